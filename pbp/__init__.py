@@ -1,0 +1,1 @@
+"""An assistant for role-playing games played by forum post and by email."""
