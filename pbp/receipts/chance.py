@@ -1,0 +1,51 @@
+"""Sealed chance: the host commits to a secret, and the player's nonce comes second."""
+
+import hmac
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count
+from struct import unpack
+from typing import Protocol
+
+_WORDS = 2**32
+
+
+class Chance(Protocol):
+    def below(self, n: int, /) -> int:
+        """One of 0 to n - 1, each as likely as the others."""
+        ...
+
+
+class Stream:
+    """The chance that follows from one secret and one nonce."""
+
+    def __init__(self, secret: bytes, nonce: bytes) -> None:
+        self._words = _words(secret, nonce)
+
+    def below(self, n: int, /) -> int:
+        if not 0 < n <= _WORDS:
+            raise ValueError(f"cannot choose among {n} things")
+        # Words past the last whole multiple of n would favour the low results.
+        limit = _WORDS - _WORDS % n
+        while (word := next(self._words)) >= limit:
+            pass
+        return word % n
+
+
+def seal_of(secret: bytes) -> bytes:
+    return sha256(b"pbp1 seal" + secret).digest()
+
+
+def mail_nonce(message_id: str) -> bytes:
+    """The nonce of a move by mail. The Message-ID is given with its angle brackets."""
+    return sha256(b"pbp1 nonce" + message_id.encode(errors="replace")).digest()[:16]
+
+
+def hidden_digest(secret: bytes, nonce: bytes, result: str) -> bytes:
+    return sha256(b"pbp1 hidden" + secret + nonce + result.encode()).digest()
+
+
+def _words(secret: bytes, nonce: bytes) -> Iterator[int]:
+    for block in count():
+        message = b"pbp1 chance" + block.to_bytes(4) + nonce
+        yield from unpack(">8I", hmac.digest(secret, message, "sha256"))

@@ -1,0 +1,59 @@
+"""The forms in which a receipt is pasted into a post."""
+
+import html
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from pbp.receipts.signing import Receipt
+
+Markup = Literal["plain", "bbcode", "markdown", "html"]
+
+RECAP = "Recap: "
+# phpBB and vBulletin shorten the text of a longer link, which would cut the code out of a copy.
+_LONGEST_SHOWN_LINK = 55
+_BETWEEN = {"plain": "\n", "bbcode": "\n", "markdown": "\n\n", "html": "<br>\n"}
+# BBCode has no escape that forums agree on; full-width brackets read the same and do nothing.
+_BBCODE = str.maketrans("[]", "［］")
+# Not every Markdown takes a backslash before these, but all of them take an entity.
+_MARKDOWN_ENTITY = re.compile(r"[<~|]|&(?=#?\w+;)|^ {0,3}\B=", re.MULTILINE)
+_MARKDOWN_MARK = re.compile(r"(^ *\d+(?=[.)])|^ *(?=[#>+-])|(?=[\\`*_\[\]]))(.)", re.MULTILINE)
+
+
+def link(base_url: str, receipt: Receipt, full: bool = False) -> str:
+    """The full link carries the receipt itself, and so needs no server."""
+    short = f"{base_url.rstrip('/')}/r/{receipt.entry.code}"
+    return f"{short}#{receipt.text}" if full else short
+
+
+def paste(receipt: Receipt, base_url: str, markup: Markup) -> str:
+    line = escape(receipt.entry.line, markup)
+    proof = f"proof {receipt.entry.code}"
+    url = link(base_url, receipt, full=markup != "plain")
+    match markup:
+        case "plain":
+            return f"{line}\n{url}" + (f" {proof}" if len(url) > _LONGEST_SHOWN_LINK else "")
+        case "bbcode":
+            return f"{line} [url={url}]{proof}[/url]"
+        case "markdown":
+            return f"{line} [{proof}]({url})"
+        case "html":
+            return f'{line} <a href="{html.escape(url)}">{proof}</a>'
+
+
+def recap(receipts: Iterable[Receipt], base_url: str, markup: Markup) -> str:
+    """Entries told again. Each is marked, so that no reader takes one for a new draw."""
+    return _BETWEEN[markup].join(RECAP + paste(each, base_url, markup) for each in receipts)
+
+
+def escape(text: str, markup: Markup) -> str:
+    match markup:
+        case "plain":
+            return text
+        case "bbcode":
+            return text.translate(_BBCODE)
+        case "markdown":
+            text = _MARKDOWN_MARK.sub(r"\1\\\2", text)
+            return _MARKDOWN_ENTITY.sub(lambda mark: f"&#{ord(mark[0][-1])};", text)
+        case "html":
+            return html.escape(text, quote=False)
