@@ -52,7 +52,7 @@ _STEPS = [
 _PLAINLY_CLEAN = re.compile(r"[A-Za-z']+(?:,? [A-Za-z']+)*")
 
 _TYPOGRAPHY = {"'": "‘’‚‛ʼ′‹›", '"': "“”„‟«»", "-": "‐‑‒–—―−"}
-_TYPED = str.maketrans({mark: typed for typed, marks in _TYPOGRAPHY.items() for mark in marks})
+TYPED = str.maketrans({mark: typed for typed, marks in _TYPOGRAPHY.items() for mark in marks})
 
 _NUMBER = r"(?:\d+|no|one|two|three|four|five|six|seven|eight|nine|ten)"
 _READS_AS_RESULT = re.compile(
@@ -102,7 +102,7 @@ def fold(text: str) -> str:
     True
     """
     if not text.isascii():
-        text = normalize("NFKC", INVISIBLE.sub("", text)).translate(_TYPED)
+        text = normalize("NFKC", INVISIBLE.sub("", text)).translate(TYPED)
     return " ".join(text.casefold().split())
 
 

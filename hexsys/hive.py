@@ -1,0 +1,67 @@
+"""The hive: 19 hexagons. Cell 0 is the archetype, 1 to 6 the qualities, 7 to 18 the abilities.
+
+Both rings run clockwise from the top, so cell 7 touches quality 1, and cell 8 qualities 1 and 2.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from hexsys.errors import IllegalMove
+
+Ring = Literal["archetype", "quality", "ability"]
+
+CELLS = 19
+NEW_HERO: dict[Ring, int] = {"archetype": 1, "quality": 3, "ability": 4}
+
+
+@dataclass(frozen=True)
+class Hive:
+    # An empty cell is an empty string.
+    cells: tuple[str, ...] = ("",) * CELLS
+
+    def __post_init__(self) -> None:
+        if len(self.cells) != CELLS:
+            raise IllegalMove(f"A hive has {CELLS} hexagons, not {len(self.cells)}.")
+        if len({trait.casefold() for trait in self.traits}) < len(self.traits):
+            raise IllegalMove("Two hexagons have the same name. Each trait needs its own.")
+
+    @staticmethod
+    def ring(cell: int) -> Ring:
+        return "archetype" if cell == 0 else "quality" if cell <= 6 else "ability"
+
+    @staticmethod
+    def touches(cell: int) -> tuple[int, ...]:
+        """The qualities beside an ability.
+
+        >>> Hive.touches(7), Hive.touches(8), Hive.touches(18)
+        ((1,), (1, 2), (6, 1))
+        """
+        if cell < 7:
+            return ()
+        quality, between = divmod(cell - 7, 2)
+        return (quality + 1, (quality + 1) % 6 + 1)[: between + 1]
+
+    @property
+    def traits(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.cells))
+
+    @property
+    def fits_a_new_hero(self) -> bool:
+        """A new hero may also have fewer, and finish choosing during play."""
+        filled = Counter(self.ring(cell) for cell, trait in enumerate(self.cells) if trait)
+        return all(filled[ring] <= most for ring, most in NEW_HERO.items())
+
+    @property
+    def adrift(self) -> tuple[str, ...]:
+        """Abilities beside no filled quality. They are legal, and earn a hint."""
+        return tuple(
+            trait
+            for cell, trait in enumerate(self.cells)
+            if trait and cell > 6 and not any(self.cells[each] for each in self.touches(cell))
+        )
+
+    def written(self, cell: int, trait: str) -> "Hive":
+        if not 0 <= cell < CELLS:
+            raise IllegalMove(f"The hexagons are numbered 0 to {CELLS - 1}.")
+        return Hive((*self.cells[:cell], trait, *self.cells[cell + 1 :]))

@@ -1,0 +1,148 @@
+"""Spending a hand: every token goes somewhere, once."""
+
+from dataclasses import dataclass, replace
+
+from hexsys.errors import IllegalMove
+from hexsys.hero import MOST_ON_A_MISFORTUNE, PLACES, Hero, Lesson
+from hexsys.misfortunes import Placed, place
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Tokens to be spent, and what of their test bears on that."""
+
+    successes: int
+    complications: int
+    traits: tuple[str, ...] = ()
+    scars: tuple[str, ...] = ()
+    danger: int = 0
+    risked: bool = False
+    group: bool = False
+
+    def discarded(self, parked: int = 0) -> int:
+        """How many complications go with the hero out of the scene."""
+        return self.danger if self.complications - parked >= self.danger else 0
+
+    def to_place(self, parked: int = 0) -> int:
+        """How many complications the holder must find other places for."""
+        return 0 if self.risked else self.complications - parked - self.discarded(parked)
+
+
+@dataclass(frozen=True)
+class Spend:
+    outcome: int = 0
+    strengthen: tuple[str, ...] = ()
+    scene: int = 0
+    misfortune: int = 0
+    misfortune_name: str = ""
+    worsen: tuple[str, ...] = ()
+    adrenaline: bool = False
+    confusion: bool = False
+    park: tuple[str, ...] = ()
+    # Each with the tokens that go on it now.
+    lessons: tuple[Lesson, ...] = ()
+
+    @property
+    def successes(self) -> int:
+        return self.outcome + len(self.strengthen) + sum(each.successes for each in self.lessons)
+
+    @property
+    def complications(self) -> int:
+        """Those parked on scars aside."""
+        on_hero = self.misfortune + len(self.worsen) + self.adrenaline + self.confusion
+        return self.scene + on_hero + sum(each.complications for each in self.lessons)
+
+
+@dataclass(frozen=True)
+class Spent:
+    hero: Hero
+    succeeded: bool
+    left_the_scene: bool
+    misfortunes: tuple[Placed, ...]
+    # Also forced tokens that fitted on no misfortune.
+    on_the_scene: int
+    for_the_narrator: int
+
+
+def spend(
+    hero: Hero, tokens: Tokens, choice: Spend, *, period: int = 0, places: int = PLACES
+) -> Spent:
+    """`period` names the turn, or outside turns the test: a misfortune grows once in each.
+
+    >>> spent = spend(Hero(), Tokens(1, 1), Spend(outcome=1, adrenaline=True))
+    >>> spent.succeeded, spent.hero.adrenaline
+    (True, True)
+    """
+    _require_exact(tokens, choice)
+    hero = _on_the_sheet(hero, tokens, choice)
+    placed = []
+    for name in choice.worsen:
+        hero = hero.worsen(name, period)
+        placed.append(Placed(name, 1))
+    if choice.misfortune:
+        hero, new, unplaced = place(
+            hero, choice.misfortune, choice.misfortune_name, places=places, period=period
+        )
+        if unplaced:
+            raise IllegalMove("No misfortune has room for that. Spend the token another way.")
+        placed += new
+    parked, overflow = len(choice.park), 0
+    if discarded := tokens.discarded(parked):
+        forced = min(discarded, MOST_ON_A_MISFORTUNE)
+        hero, new, overflow = place(replace(hero, out=True), forced, places=places, period=None)
+        placed += new
+    return Spent(
+        hero=hero,
+        succeeded=choice.outcome > 0,
+        left_the_scene=discarded > 0,
+        misfortunes=tuple(placed),
+        on_the_scene=choice.scene + overflow,
+        for_the_narrator=tokens.complications - parked - discarded if tokens.risked else 0,
+    )
+
+
+def _require_exact(tokens: Tokens, choice: Spend) -> None:
+    parked = len(choice.park)
+    on_lessons = (n for each in choice.lessons for n in (each.successes, each.complications))
+    if min(choice.outcome, choice.scene, choice.misfortune, *on_lessons) < 0:
+        raise IllegalMove("A place cannot take fewer than 0 tokens.")
+    if parked > tokens.complications:
+        raise IllegalMove("There are not that many complications to park.")
+    if tokens.risked and choice.complications:
+        raise IllegalMove("After a risk, the narrator spends the complications.")
+    if choice.successes != tokens.successes:
+        raise IllegalMove(_miscount("Successes", tokens.successes, choice.successes))
+    if choice.complications != (due := tokens.to_place(parked)):
+        gone = tokens.discarded(parked)
+        why = f" The danger is met, so {gone} went with leaving the scene." if gone else ""
+        raise IllegalMove(_miscount("Complications", due, choice.complications) + why)
+    if tokens.group and tokens.successes and not choice.outcome:
+        raise IllegalMove("In a group test the first success goes to the outcome.")
+
+
+def _miscount(colour: str, held: int, placed: int) -> str:
+    return f"{colour}: the hand has {held} to spend, and this places {placed}."
+
+
+def _on_the_sheet(hero: Hero, tokens: Tokens, choice: Spend) -> Hero:
+    for trait in choice.strengthen:
+        if trait not in tokens.traits:
+            raise IllegalMove(f"{trait} was not used in this test, so it cannot be strengthened.")
+        if trait in hero.strengthened:
+            raise IllegalMove(f"{trait} can hold only one token.")
+        hero = replace(hero, strengthened=(*hero.strengthened, trait))
+    for scar in choice.park:
+        if scar not in tokens.scars:
+            raise IllegalMove(f"{scar} was not in play, so nothing can be parked on it.")
+        hero = hero.with_scar_holding(scar, True)
+    for lesson in choice.lessons:
+        hero = hero.with_lesson_tokens(lesson.name, lesson.successes, lesson.complications)
+    if choice.adrenaline and hero.adrenaline:
+        raise IllegalMove("Adrenaline holds a token already.")
+    if choice.confusion and hero.confusion:
+        raise IllegalMove("Confusion holds a token already.")
+    return replace(
+        hero,
+        adrenaline=hero.adrenaline or choice.adrenaline,
+        confusion=hero.confusion or choice.confusion,
+    )

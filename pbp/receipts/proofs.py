@@ -1,0 +1,116 @@
+"""Finding the links, codes and receipts in what a post shows."""
+
+import re
+from bisect import bisect_right
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from pbp.receipts.decoding import TooMuch
+from pbp.receipts.markup import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Shown
+from pbp.receipts.signing import MAX_RECEIPT, PREFIX, message_size
+
+MAX_PROOFS = 5000
+
+_BREAK = rf"(?: ?\n[ {QUOTED_LINE}]{{0,9}})"
+_CODE = rf"(?:[0-9a-f]{_BREAK}?){{23}}[0-9a-f](?![0-9a-f])"
+_PROOF = re.compile(
+    rf"(?P<link>{LINK_END})"
+    rf"|/{_BREAK}?r{_BREAK}?/{_BREAK}?(?:(?P<code>{_CODE})(?P<picture>\.png)?"
+    r"|(?P<cut>(?=[a-f]{0,23}\d)[0-9a-f]{8,}+))"
+    rf"|proof[\s{QUOTED_LINE}:]{{1,9}}(?P<label>{_CODE})"
+    rf"|{PREFIX}(?P<receipt>[0-9a-f]{{8}}|(?={_BREAK}?d{_BREAK}?2))",
+    re.IGNORECASE,
+)
+_HEX = re.compile(rf"{_BREAK}?([0-9a-f]++)", re.IGNORECASE)
+_NOT_HEX = re.compile("[^0-9a-f]")
+_FILLER = re.compile(r"[\W_]*+(?:[0-9a-f]{1,24}[\W_]*+)?", re.IGNORECASE)
+_QUOTE_EDGE = re.compile(f"[{QUOTE_IN}{QUOTE_OUT}]")
+_QUOTED_LINE = re.compile(f"{QUOTED_LINE}.*")
+
+
+@dataclass
+class Proof:
+    start: int
+    end: int
+    code: str = ""
+    receipt: str = ""
+    # False for a bare "proof <code>", which is all that a copy keeps of a link.
+    has_target: bool = True
+    # The code that the link's text gives, where it is not its target's.
+    mislabelled: str = ""
+
+
+class Quotes:
+    def __init__(self, text: str) -> None:
+        self._edges = [edge.start() for edge in _QUOTE_EDGE.finditer(text)]
+        self._lines = [at for line in _QUOTED_LINE.finditer(text) for at in line.span()]
+
+    def __contains__(self, at: int) -> bool:
+        return bool(bisect_right(self._edges, at) % 2 or bisect_right(self._lines, at) % 2)
+
+
+def find_proofs(shown: Shown) -> list[Proof]:
+    text, links = shown.text, iter(shown.links)
+    proofs: list[Proof] = []
+    at = 0
+    while match := _PROOF.search(text, at):
+        at = match.end()
+        if match["link"]:
+            found = _target(next(links), match.start())
+        else:
+            found = _written(text, match)
+            at = found.end if found else at
+        if found and not (
+            proofs and _merge(proofs[-1], found, text, is_target=bool(match["link"]))
+        ):
+            proofs.append(found)
+        if len(proofs) > MAX_PROOFS:
+            raise TooMuch(f"A paste can have at most {MAX_PROOFS:,} receipts. Check it in parts.")
+    return proofs
+
+
+def _written(text: str, match: re.Match[str]) -> Proof | None:
+    start, end = match.span()
+    if match["picture"]:
+        return None
+    if match["receipt"] is not None:
+        receipt, end = _receipt(text, start + len(PREFIX))
+        return Proof(start, end, receipt=receipt)
+    code = _NOT_HEX.sub("", (match["code"] or match["label"] or "").lower())
+    return Proof(start, end, code, has_target=not match["label"])
+
+
+def _target(href: str, at: int) -> Proof | None:
+    inner = find_proofs(Shown(unquote(href).replace(LINK_END, ""), [], has_markup=False))
+    return Proof(at, at + 1, inner[0].code, inner[0].receipt) if inner else None
+
+
+def _receipt(text: str, at: int) -> tuple[str, int]:
+    """Join a receipt over wrapped lines, as far as its own header says that it goes."""
+    digits, wanted = "", MAX_RECEIPT
+    while len(digits) < wanted and (run := _HEX.match(text, at)):
+        digits, at = digits + run[1][: MAX_RECEIPT + 2], run.end()
+        with suppress(ValueError):
+            if len(digits) >= 32:
+                wanted = min(MAX_RECEIPT, 2 * message_size(bytes.fromhex(digits[:32])))
+    return PREFIX + digits, at
+
+
+def _merge(last: Proof, new: Proof, text: str, *, is_target: bool) -> bool:
+    """A link's text, its target, its fragment and a “proof” after it are all one proof."""
+    if new.start - last.end > 60 or not _FILLER.fullmatch(text, last.end, new.start):
+        return False
+    gap = text[last.end : new.start]
+    if is_target and LINK_END not in text[last.end - 1 : last.end]:
+        if last.code and new.code and last.code != new.code:
+            last.mislabelled = last.code
+        last.code, last.receipt = new.code or last.code, new.receipt
+    elif new.receipt and not new.code and not last.receipt and "#" in gap:
+        last.receipt = new.receipt
+    elif not new.has_target and last.has_target and last.code in ("", new.code):
+        last.code = new.code
+    else:
+        return False
+    last.end, last.has_target = new.end, True
+    return True

@@ -1,0 +1,87 @@
+"""What a verifier knows beforehand. It never learns a key from the text under test."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pbp.receipts.entry import is_bytes
+from pbp.receipts.signing import PREFIX, Damaged, Receipt
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What a ledger says about one of its entries."""
+
+    receipt: Receipt
+    posted: bool = False
+    # The risks that followed it, and whether each is marked as posted.
+    risks: Mapping[int, bool] = field(default_factory=dict)
+    struck: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Record(Protocol):
+    """Keys that are trusted, and perhaps ledgers too."""
+
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Standing]: ...
+
+    def keys(self, thread: bytes) -> Iterable[bytes]: ...
+
+    @property
+    def has_ledgers(self) -> bool: ...
+
+    def unposted(self, thread: bytes, latest: Mapping[int, int]) -> list[int] | None:
+        """Each seat's unposted draws before its serial, or None if that is not for us to see."""
+        ...
+
+    def remarks(self, thread: bytes) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A key that the user names: for every thread, or by an opening receipt for just its own."""
+
+    key: bytes
+    thread: bytes | None = None
+
+    @classmethod
+    def read(cls, text: str) -> "Pin":
+        text = "".join(text.split()).lower()
+        if PREFIX not in text:
+            if len(text) != 64 or set(text) - set("0123456789abcdef"):
+                raise Damaged("a key is 64 hex digits, or a thread's opening receipt")
+            return cls(bytes.fromhex(text))
+        start = text.rindex(PREFIX) + len(PREFIX)
+        digits = len(text) - start - len(text[start:].lstrip("0123456789abcdef"))
+        receipt = Receipt.from_text(PREFIX + text[start : start + digits])
+        key = receipt.entry.facts.get("key", b"")
+        if not (is_bytes(key, 32) and receipt.signed_by(key)):
+            raise Damaged("that receipt neither opens a thread nor changes its key")
+        return cls(key, receipt.entry.thread)
+
+
+@dataclass(frozen=True)
+class Pins:
+    """The record of a verifier with no server."""
+
+    pins: tuple[Pin, ...]
+    has_ledgers = False
+
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Standing]:
+        return {}
+
+    def keys(self, thread: bytes) -> Iterable[bytes]:
+        # With one thread pinned, its neighbours are told apart as from another thread.
+        return [pin.key for pin in self.pins if self.thread or pin.thread in (None, thread)]
+
+    def unposted(self, thread: bytes, latest: Mapping[int, int]) -> None:
+        return None
+
+    def remarks(self, thread: bytes) -> list[str]:
+        return []
+
+    @property
+    def thread(self) -> bytes | None:
+        """The one thread that the pins are for, if they are all for one."""
+        threads = {pin.thread for pin in self.pins}
+        return threads.pop() if len(threads) == 1 else None

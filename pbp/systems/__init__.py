@@ -1,0 +1,21 @@
+"""The games that pbp plays. A new one is a package here, its templates, and a line below."""
+
+from functools import cache
+
+from pbp.systems.dice import DICE
+from pbp.systems.end_of_the_world import END_OF_THE_WORLD
+from pbp.systems.not_the_end import NOT_THE_END
+from pbp.table import Malformed
+from pbp.table.core import CORE
+from pbp.table.rules import Rules
+from pbp.table.wording import listed
+
+SYSTEMS = {system.name: system for system in (NOT_THE_END, END_OF_THE_WORLD, DICE)}
+
+
+@cache
+def rules_for(name: str) -> Rules:
+    """A thread runs its own game, plain dice, and the table's own rules."""
+    if name not in SYSTEMS:
+        raise Malformed(f"There is no game called {name[:40]!r}. Choose {listed(SYSTEMS, 'or')}.")
+    return Rules((*([] if name == DICE.name else [SYSTEMS[name]]), DICE, CORE))

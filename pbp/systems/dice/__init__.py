@@ -1,0 +1,98 @@
+"""Plain dice, for any game. Every thread has them."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from types import SimpleNamespace
+from typing import Any
+
+from pbp.systems.dice.actions import NAME, CallRoll, Roll, Rolls, owed
+from pbp.systems.dice.parser import parse
+from pbp.systems.dice.roller import Result, roll
+from pbp.table import Command, Luck, Malformed, Play, System, Table, calls, phrases
+from pbp.table.phrases import Phrase
+
+_DICE = r"[-+]?(?:\d+ ?[-+] ?)*\d* ?d ?(?:\d|%|f\b)"
+
+
+def _called(words: str, table: Table, seat: int) -> str | None:
+    """The dice of the open call that a /roll with no dice of its own would answer."""
+    serial = Phrase(words).number("call")
+    for call in table.game(Rolls).calls:
+        if call.seat == seat and (call.serial == serial or not words.strip(" .")):
+            return call.dice
+    return None
+
+
+def _is_roll(words: str, table: Table, seat: int) -> bool:
+    return bool(re.match(_DICE, words, re.IGNORECASE) or _called(words, table, seat))
+
+
+def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
+    phrase = Phrase(words)
+    call = phrase.number("(?:on )?call")
+    return {"action": "roll", "dice": phrase.rest or _called(words, table, seat), "call": call}
+
+
+def _split_call(words: str) -> re.Match[str] | None:
+    return re.fullmatch(rf"(?i)((?:(?!\b(?:to|for) )[^:])*?)(?:\bfor |\b|^)({_DICE}.*)", words)
+
+
+def _read_call(words: str, table: Table, seat: int) -> dict[str, Any]:
+    if not (match := _split_call(words)):
+        raise Malformed("Say who rolls which dice, as in /call Ada d20+2 to spot the trap.")
+    return {"action": "call", "seats": phrases.seats(match[1], table), "dice": match[2]}
+
+
+def _dismiss(play: Play, seat: int) -> None:
+    rolls = play.table.game(Rolls)
+    rolls.calls = [call for call in rolls.calls if call.seat != seat]
+
+
+def _luck(pool: Mapping[str, Any]) -> Luck | None:
+    """Each die counts from 0 for its lowest face to 1 for its highest, so that all compare."""
+    dice = [(sides, face) for sides, faces in pool.get("dice", []) for face in faces if sides > 1]
+    if "roll" not in pool or not dice:
+        return None
+    got = sum((Fraction(face - 1, sides - 1) for sides, face in dice), Fraction())
+    variance = sum((Fraction(sides + 1, 12 * (sides - 1)) for sides, _ in dice), Fraction())
+    return Luck("dice points", got, Fraction(len(dice), 2), variance)
+
+
+class _Recorded:
+    def __init__(self, pools: list[Mapping[str, Any]]) -> None:
+        self._faces = (face for pool in pools for _, faces in pool["dice"] for face in faces)
+
+    def below(self, n: int, /) -> int:
+        return int(next(self._faces)) - 1
+
+
+def results(pools: list[Mapping[str, Any]]) -> list[Result]:
+    """An entry's rolls with the fate of each die, read back from its facts."""
+    return roll([parse(pool["roll"])[0] for pool in pools], _Recorded(pools))
+
+
+DICE = System(
+    name=NAME,
+    title="Plain dice",
+    blurb="For any other game: 2d6+1, d20, 4dF and the rest.",
+    templates="systems/dice",
+    state=Rolls,
+    actions=(CallRoll, Roll),
+    commands=(
+        Command("roll", "/roll 2d6+1 for initiative", "roll dice", _read_roll, claims=_is_roll),
+        Command(
+            "call",
+            "/call Ada d20+2 to spot the trap",
+            "call for a roll of dice",
+            _read_call,
+            narrators_only=True,
+            claims=lambda words, table, seat: _split_call(words) is not None,
+        ),
+    ),
+    owed=owed,
+    withdraw=lambda play, serial, seat: calls.drop(play.table.game(Rolls).calls, serial, seat),
+    dismiss=_dismiss,
+    luck=_luck,
+    reference=SimpleNamespace(results=results),
+)

@@ -1,0 +1,63 @@
+"""A cursor over typed dice text, which knows where it is when something is wrong."""
+
+import re
+import unicodedata
+
+from pbp.table import Malformed
+
+_DASHES = dict.fromkeys("‐‑‒–—−", "-")
+_MOST_DIGITS = 6
+
+
+def bad_dice(text: str, place: int, cause: str) -> Malformed:
+    """`place` counts characters from 1."""
+    rest = " ".join(text[place - 1 :].split())[:12]
+    where = f"at character {place} (“{rest}”)" if rest else f"at the end (character {place})"
+    return Malformed(f"The dice cannot be read {where}: {cause}.")
+
+
+def _fold(character: str) -> str:
+    """One plain character for each typed one, so that places stay true."""
+    if character in "\r\n\u2028\u2029":
+        return ";"
+    if character.isspace() or unicodedata.category(character) == "Cf":
+        return " "
+    plain = unicodedata.normalize("NFKC", character).lower()
+    return _DASHES.get(plain, plain) if len(plain) == 1 else character
+
+
+class Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._folded = "".join(map(_fold, text))
+        self.at = 0
+        self._advance(0)
+
+    def _advance(self, to: int) -> None:
+        self.at = len(self._folded) - len(self._folded[to:].lstrip(" "))
+
+    def sees(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self._folded, self.at)
+
+    def take(self, pattern: str) -> str:
+        """Move past the pattern, and give what it matched without spaces, or nothing."""
+        if not (match := self.sees(pattern)):
+            return ""
+        self._advance(match.end())
+        return match[0].replace(" ", "")
+
+    def number(self) -> int | None:
+        start = self.at
+        digits = self.take("[0-9]+")
+        if len(digits) > _MOST_DIGITS:
+            raise self.fault(f"a number has at most {_MOST_DIGITS} digits", start)
+        return int(digits) if digits else None
+
+    def words(self) -> str:
+        """The rest of this roll, as it was typed."""
+        start = self.at
+        self.take("[^;]*")
+        return self.text[start : self.at].strip()
+
+    def fault(self, cause: str, at: int | None = None) -> Malformed:
+        return bad_dice(self.text, (self.at if at is None else at) + 1, cause)

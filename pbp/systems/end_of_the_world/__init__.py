@@ -1,0 +1,57 @@
+"""The End of the World, and its reskin The End of the Galaxy: pools of green and purple dice."""
+
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any
+
+from pbp.systems.end_of_the_world import characters, conflict, healing, opposing, testing, undoing
+from pbp.systems.end_of_the_world.commands import COMMANDS
+from pbp.systems.end_of_the_world.odds import odds
+from pbp.systems.end_of_the_world.owed import owed
+from pbp.systems.end_of_the_world.pool import Pool, Result
+from pbp.systems.end_of_the_world.ranges import BANDS
+from pbp.systems.end_of_the_world.sheet import CATEGORIES, NAMES, slot
+from pbp.systems.end_of_the_world.state import NAME, World
+from pbp.table import Luck, System
+
+
+def result_of(pool: Mapping[str, Any]) -> Result:
+    positive, *negative = (tuple(faces) for _, faces in pool["dice"])
+    return Result(pool["characteristic"], positive, negative[0] if negative else ())
+
+
+def _luck(pool: Mapping[str, Any]) -> Luck | None:
+    if "characteristic" not in pool:
+        return None
+    result = result_of(pool)
+    rolled = Pool(result.characteristic, len(result.positive), len(result.negative))
+    return Luck.of("successes", result.successes, odds(rolled).successes)
+
+
+END_OF_THE_WORLD = System(
+    name=NAME,
+    title="The End of the World",
+    blurb="Green and purple dice, stress and trauma. Also The End of the Galaxy.",
+    templates="systems/end_of_the_world",
+    state=World,
+    actions=(
+        *(testing.CallTest, testing.Roll, testing.Foes),
+        *(opposing.CallOpposed, opposing.RollOpposed, opposing.DropOpposed),
+        *(conflict.BeginConflict, conflict.EndEncounter, conflict.SetRange, conflict.MoveRange),
+        *(healing.Cling, healing.Succumb, healing.TakeTrauma, healing.Treat, healing.Heal),
+        *(healing.PassTime, healing.Tend, healing.Harm),
+        *(characters.WriteSheet, characters.RemoveFoe, characters.SetNames),
+    ),
+    commands=COMMANDS,
+    owed=owed,
+    withdraw=undoing.withdraw,
+    strike=undoing.strike,
+    dismiss=undoing.dismiss,
+    sits_out=lambda table, seat: table.game(World).peek(seat).health.standing != "in",
+    status=characters.status,
+    export=characters.export,
+    luck=_luck,
+    reference=SimpleNamespace(
+        BANDS=BANDS, CATEGORIES=CATEGORIES, NAMES=NAMES, slot=slot, result_of=result_of
+    ),
+)

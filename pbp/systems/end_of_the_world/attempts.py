@@ -1,0 +1,168 @@
+"""Building a pool from what the player ticks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from pbp.receipts.words import fold
+from pbp.systems.end_of_the_world.odds import Odds, odds
+from pbp.systems.end_of_the_world.pool import Pool
+from pbp.systems.end_of_the_world.ranges import awkward
+from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, Weapon, slot
+from pbp.systems.end_of_the_world.state import Attempt, Character, Die, TestCall, World, world
+from pbp.table import Part, Play, Refusal
+from pbp.table.fields import Count, Label, OptionalLabel, Words
+from pbp.table.wording import pick
+
+# For the narrator's characters and absent players, where the sheet says nothing.
+USUAL_VALUE = 3
+
+Labels = Annotated[list[Label], Field(max_length=12)]
+# A value, a name such as "Logic", or "offensive" or "defensive" beside a category.
+Characteristic = Annotated[Count | Label, Field(union_mode="left_to_right")]
+
+
+class Ticks(Part):
+    """`positive` and `negative` are the dice before those that the other fields add."""
+
+    # One of the narrator's characters.
+    character: OptionalLabel = ""
+    goal: Words = ""
+    category: Category | None = None
+    characteristic: Characteristic | None = None
+    # The characteristic's value, where there is no sheet to read it from.
+    value: Count | None = None
+    positive: Count = 1
+    negative: Count = 0
+    features: Labels = []
+    equipment: Labels = []
+    assistants: Labels = []
+    favourable: Count = 0
+    unfavourable: Count = 0
+    push: bool = False
+    target: OptionalLabel = ""
+    weapon: OptionalLabel = ""
+    damage: Count = 0
+    awkward_range: bool = False
+
+
+@dataclass(frozen=True)
+class Outlook:
+    attempt: Attempt
+    pool: Pool
+    odds: Odds
+    offers_range_die: bool
+
+
+def tested(
+    game: World, category: Category | None, characteristic: int | str | None
+) -> tuple[Category, bool]:
+    """The category, and whether its defensive characteristic is meant."""
+    if not isinstance(characteristic, str):
+        return category or "physical", False
+    if fold(characteristic) in ("offensive", "defensive"):
+        return category or "physical", fold(characteristic) == "defensive"
+    place = game.names.index(pick(characteristic, game.names, "characteristic"))
+    if category not in (None, CATEGORIES[place // 2]):
+        raise Refusal(f"{game.names[place]} is {CATEGORIES[place // 2]}, not {category}.")
+    return CATEGORIES[place // 2], bool(place % 2)
+
+
+def pool_of(attempt: Attempt) -> Pool:
+    positive = sum(die.positive for die in attempt.dice)
+    return Pool(attempt.value, positive, sum(die.negative for die in attempt.dice))
+
+
+def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | None) -> Attempt:
+    game = world(play)
+    if call:
+        category, defensive = call.category, call.defensive
+    else:
+        category, defensive = tested(game, ticks.category, ticks.characteristic)
+    place, value = _value(play, character, ticks, call, slot(category, defensive=defensive))
+    weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
+    weapon = weapons[pick(ticks.weapon, weapons, "weapon")] if ticks.weapon else None
+    target = call.target if call else None
+    if ticks.target and target is None:
+        target = game.called(play.table, ticks.target).id
+    if target is not None and (
+        target == character.id or game.peek(target).health.standing == "dead"
+    ):
+        raise Refusal("An attack needs another character, and a living one, as its target.")
+    difficulty = max(ticks.negative, call.difficulty if call else 0)
+    dice = (
+        Die("the test", ticks.positive, difficulty),
+        *_ticked(play, character, ticks, weapon),
+        *(Die(trauma.name, negative=1) for trauma in character.health.traumas_in(category)),
+    )
+    attempt = Attempt(
+        character=character.id,
+        category=category,
+        characteristic=game.names[place] if place is not None else f"{category} characteristic",
+        value=value,
+        dice=tuple(die for die in dice if die.positive or die.negative),
+        goal=(call.goal if call else "") or ticks.goal,
+        target=target,
+        damage=weapon.damage if weapon else ticks.damage,
+        weapon=weapon.name if weapon else "",
+    )
+    pool_of(attempt)
+    return attempt
+
+
+def outlook(play: Play, attempt: Attempt, *, stressful: bool = True) -> Outlook:
+    game = world(play)
+    character, pool = game.peek(attempt.character), pool_of(attempt)
+    protection = character.sheet.protection(attempt.category, own_test=True)
+    resistance = character.health.resistance(attempt.category, protection)
+    gap = None if attempt.target is None else game.gap(character.id, attempt.target)
+    offer = any(
+        gap and w.best_range and awkward(gap.range.band, w.best_range, heavy=w.heavy)
+        for w in character.sheet.weapons
+        if w.name == attempt.weapon
+    )
+    chances = odds(pool).resisted(resistance if stressful else pool.negative)
+    return Outlook(attempt, pool, chances, offer)
+
+
+def _value(
+    play: Play, character: Character, ticks: Ticks, call: TestCall | None, place: int
+) -> tuple[int | None, int]:
+    """Which of the six is tested, if that is known, and its value."""
+    game, written = world(play), character.sheet.characteristics
+    bare = ticks.characteristic if isinstance(ticks.characteristic, int) else None
+    given = bare if ticks.value is None else ticks.value
+    if call and call.value:
+        return None, call.value
+    if given is None:
+        if not (written[place] or play.by_narrator):
+            raise Refusal(f"Give {character.name(play.table)} a value for {game.names[place]}.")
+        return place, written[place] or USUAL_VALUE
+    if not 1 <= given <= game.highest:
+        raise Refusal(f"A characteristic is from 1 to {game.highest}, not {given}.")
+    either = bare is not None and call is None
+    allowed = written[place : place + 1 + either]
+    if all(allowed) and given not in allowed and not play.by_narrator:
+        raise Refusal(f"The sheet gives {game.names[place]} as {written[place]}, not {given}.")
+    return None if either else place, given
+
+
+def _ticked(play: Play, character: Character, ticks: Ticks, weapon: Weapon | None) -> Iterator[Die]:
+    features = {feature.name: feature for feature in character.sheet.features}
+    for name in dict.fromkeys(pick(typed, features, "feature") for typed in ticks.features):
+        yield Die(name, int(not features[name].negative), int(features[name].negative))
+    equipment = {item.name: item for item in character.sheet.equipment}
+    for name in dict.fromkeys(pick(typed, equipment, "equipment") for typed in ticks.equipment):
+        yield Die(name, 1 + equipment[name].superior)
+    if weapon:
+        yield Die(weapon.name, weapon.positive, weapon.negative)
+    for number in dict.fromkeys(world(play).called(play.table, a).id for a in ticks.assistants):
+        assistant = world(play).peek(number)
+        if number == character.id or assistant.health.standing != "in":
+            raise Refusal(f"{assistant.name(play.table)} cannot assist in this test.")
+        yield Die(f"help from {assistant.name(play.table)}", 1)
+    yield Die("circumstances", ticks.favourable, ticks.unfavourable)
+    yield Die("the range", negative=int(ticks.awkward_range))
+    yield Die("pushing", int(ticks.push), int(ticks.push))

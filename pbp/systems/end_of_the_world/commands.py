@@ -1,0 +1,196 @@
+"""Slash commands."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pbp.systems.end_of_the_world.ranges import BANDS
+from pbp.systems.end_of_the_world.sheet import CATEGORIES
+from pbp.systems.end_of_the_world.state import World
+from pbp.table import NARRATOR, Command, Table, phrases
+from pbp.table.core import bare
+from pbp.table.phrases import NUMBER, Phrase
+from pbp.table.wording import matches, pick
+
+Fields = dict[str, Any]
+Reader = Callable[[str, Table, int], Fields]
+_CATEGORY = "|".join(CATEGORIES)
+
+
+def _tested(phrase: Phrase, table: Table) -> Fields:
+    names = "|".join(map(re.escape, [*table.game(World).names, "offensive", "defensive"]))
+    category = phrase.take(_CATEGORY)
+    return {"category": category and category.lower(), "characteristic": phrase.take(names)}
+
+
+def _ticks(phrase: Phrase) -> Fields:
+    """Take what every kind of roll shares. The rest is the caller's."""
+    ticks: Fields = {"goal": phrase.goal(), "push": phrase.flag("push(?:ing|ed)?")}
+    ticks["awkward_range"] = phrase.flag("awkward")
+    words = {"positive": "green|positive", "negative": "purple|negative|difficulty"}
+    for field in ("positive", "negative", "favourable", "unfavourable", "damage", "value"):
+        if (number := phrase.number(words.get(field, field))) is not None:
+            ticks[field] = number
+    ticks["assistants"] = phrases.parts(phrase.tail("helped by"))
+    ticks["carried"] = phrases.parts(phrase.tail("with|using"))
+    return ticks
+
+
+def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
+    """Tell features, equipment and weapons apart by the sheet."""
+    game = table.game(World)
+    foe = ticks.get("character")
+    sheet = (game.called(table, foe) if foe else game.peek(seat)).sheet
+    kinds = {
+        **{each.name: "features" for each in sheet.features},
+        **{each.name: "equipment" for each in sheet.equipment},
+        **{each.name: "weapon" for each in sheet.weapons},
+    }
+    for typed in ticks.pop("carried"):
+        name = pick(typed, kinds, "feature, equipment or weapon")
+        kind = kinds[name]
+        ticks[kind] = name if kind == "weapon" else [*ticks.get(kind, []), name]
+    return ticks
+
+
+def _roll(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    roll = {"action": "roll", "call": phrase.number("(?:on )?call")} | _ticks(phrase)
+    roll["target"] = phrase.tail("at|against")
+    roll |= _tested(phrase, table)
+    if seat == NARRATOR:
+        return _sorted(roll | {"character": phrase.rest}, table, seat)
+    if value := phrase.take("[0-9]"):
+        roll["value"] = value
+    phrase.finish("/roll Logic with Toolkit difficulty 2 to slice the door")
+    return _sorted(roll, table, seat)
+
+
+def _attack(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    roll = {"action": "roll"} | _ticks(phrase) | _tested(phrase, table)
+    roll["character"] = phrase.tail("by")
+    return _sorted(roll | {"target": phrase.rest or "?"}, table, seat)
+
+
+def _cling(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    cling = {"action": "cling"} | _ticks(phrase)
+    return _sorted(cling | {"character": phrase.rest}, table, seat)
+
+
+def _heal(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    heal = {"action": "heal"} | _ticks(phrase)
+    heal["character"] = phrase.tail("of") if seat == NARRATOR else ""
+    return _sorted(heal | {"trauma": phrase.rest}, table, seat)
+
+
+def _trauma(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    category, confirm = phrase.take(_CATEGORY) or "", phrase.flag("confirm")
+    return {
+        "action": "trauma",
+        "category": category.lower(),
+        "confirm": confirm,
+        "name": phrase.rest,
+    }
+
+
+def _move(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    away = phrase.tail("away from|from")
+    to = away or phrase.tail("towards?|to")
+    return {"action": "move", "to": to, "away": bool(away), "character": phrase.rest}
+
+
+def _call(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    call = {"action": "call", "goal": phrase.goal(), "difficulty": phrase.number("difficulty") or 0}
+    call |= {"target": phrase.tail("at|against")} | _tested(phrase, table)
+    return call | {"seats": phrases.seats(phrase.rest, table)}
+
+
+def _opposed(words: str, table: Table, seat: int, *, standoff: bool = False) -> Fields:
+    phrase = Phrase(words)
+    opposed = {"action": "opposed", "standoff": standoff, "goal": phrase.goal()}
+    opposed |= {"difficulty": phrase.number("difficulty") or 0} | _tested(phrase, table)
+    return opposed | {"characters": phrases.parts(phrase.rest.replace(" against ", ","))}
+
+
+def _numbered(action: str) -> Reader:
+    def read(words: str, table: Table, seat: int) -> Fields:
+        return {"action": action, "call": phrases.number(words) if words.strip(" .") else None}
+
+    return read
+
+
+def _foe_sheet(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    value = phrase.number("value")
+    return {"action": "sheet", "character": phrase.rest, "characteristics": value and [value] * 6}
+
+
+def _range(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    to, band = phrase.tail("from"), phrase.take("|".join(BANDS)) or ""
+    return {"action": "range", "to": to, "band": band.lower(), "character": phrase.rest}
+
+
+def _harm(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    harm = {"action": "harm", "stress": phrase.number("for")}
+    category = phrase.take(_CATEGORY) or "physical"
+    return harm | {"category": category.lower(), "character": phrase.rest}
+
+
+def _time(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    count = phrases.number(phrase.take(NUMBER) or "1")
+    unit = pick(phrase.rest or "days", ["days", "weeks", "months"], "unit of time")
+    return {"action": "time", "days": count * {"days": 1, "weeks": 7, "months": 30}[unit]}
+
+
+def _conflict(words: str, table: Table, seat: int) -> Fields:
+    first = matches(words.lower().removesuffix(" first") or "players", ["players", "foes"])
+    return {"action": "conflict", "first": first[0] if first else words}
+
+
+def _named(action: str, field: str) -> Reader:
+    return lambda words, table, seat: {"action": action, field: words.strip(" .")}
+
+
+COMMANDS = (
+    Command(
+        "roll",
+        "/roll Logic with Toolkit difficulty 2 to slice the door",
+        "answer a call, or test; add push, green 3, value 3, or helped by Bo",
+        _roll,
+    ),
+    Command(
+        "attack", "/attack Guards with Blaster", "attack; the narrator adds by Guards", _attack
+    ),
+    Command("move", "/move toward Guards", "or away from Guards", _move),
+    Command("cling", "/cling", "cling to life", _cling),
+    Command("succumb", "/succumb", "die without the test", _named("succumb", "character")),
+    Command("trauma", "/trauma physical Cracked ribs", "turn stress into a trauma", _trauma),
+    Command("treat", "/treat Cracked ribs", "begin a treatment", _named("treat", "trauma")),
+    Command("heal", "/heal Cracked ribs", "test at the end of a treatment", _heal),
+    Command("call", "/call Ada Logic difficulty 2 to slice the door", "call a test", _call, True),
+    Command("opposed", "/opposed Ada, Guards Charisma", "call an opposed test", _opposed, True),
+    Command(
+        "standoff",
+        "/standoff Ada, Guards",
+        "roll for who goes first",
+        lambda *given: _opposed(*given, standoff=True),
+        True,
+    ),
+    Command("go", "/go 7", "roll or reroll an opposed test now", _numbered("roll_opposed"), True),
+    Command("stand", "/stand 7", "let a draw stand", _numbered("let_stand"), True),
+    Command("conflict", "/conflict foes first", "start structured time", _conflict, True),
+    bare("peace", "end the encounter", "end_encounter", narrators_only=True),
+    Command("foe", "/foe Guards value 3", "add a character of your own", _foe_sheet, True),
+    Command("range", "/range Guards medium from Ada", "set a range", _range, True),
+    Command("harm", "/harm Ada for 3 mental", "deal stress from the story", _harm, True),
+    Command("time", "/time 2 weeks", "move the story's clock", _time, True),
+)

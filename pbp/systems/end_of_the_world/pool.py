@@ -1,0 +1,77 @@
+"""A pool of green and purple dice, and how it is read.
+
+>>> result = Result(characteristic=3, positive=(2, 2, 5), negative=(2, 6))
+>>> result.successes, result.stress
+(1, 1)
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from pbp.table import Chance, Refusal
+
+SIDES = 6
+MOST_DICE = 20
+
+Fate = Literal["cancelled", "success", "miss", "stress"]
+
+
+@dataclass(frozen=True)
+class Result:
+    characteristic: int
+    positive: tuple[int, ...]
+    negative: tuple[int, ...]
+
+    @property
+    def positive_fates(self) -> list[tuple[int, Fate]]:
+        return [
+            (face, "cancelled" if paired else "success" if face <= self.characteristic else "miss")
+            for face, paired in _pair(self.positive, self.negative)
+        ]
+
+    @property
+    def negative_fates(self) -> list[tuple[int, Fate]]:
+        return [
+            (face, "cancelled" if paired else "stress")
+            for face, paired in _pair(self.negative, self.positive)
+        ]
+
+    @property
+    def successes(self) -> int:
+        return sum(fate == "success" for _, fate in self.positive_fates)
+
+    @property
+    def stress(self) -> int:
+        """The purple dice that are left, before any resistance."""
+        return sum(fate == "stress" for _, fate in self.negative_fates)
+
+
+@dataclass(frozen=True)
+class Pool:
+    characteristic: int
+    positive: int
+    negative: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.characteristic <= SIDES:
+            raise Refusal(f"A characteristic is from 1 to {SIDES}, not {self.characteristic}.")
+        if not 1 <= self.positive <= MOST_DICE:
+            raise Refusal(f"A pool has 1 to {MOST_DICE} positive dice, not {self.positive}.")
+        if not 0 <= self.negative <= MOST_DICE:
+            raise Refusal(f"A pool has 0 to {MOST_DICE} negative dice, not {self.negative}.")
+
+    def roll(self, chance: Chance) -> Result:
+        positive = tuple(chance.below(SIDES) + 1 for _ in range(self.positive))
+        negative = tuple(chance.below(SIDES) + 1 for _ in range(self.negative))
+        return Result(self.characteristic, positive, negative)
+
+
+def _pair(faces: tuple[int, ...], others: tuple[int, ...]) -> list[tuple[int, bool]]:
+    """Each face, and whether a die of the other colour takes it away."""
+    unpaired = Counter(others)
+    pairs = []
+    for face in faces:
+        pairs.append((face, unpaired[face] > 0))
+        unpaired[face] -= 1
+    return pairs

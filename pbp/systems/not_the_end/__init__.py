@@ -1,0 +1,71 @@
+"""Not the End at a table that is days apart. The arithmetic is in `hexsys`."""
+
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import hexsys
+from hexsys.misfortunes import UNNAMED
+from hexsys.story import DEEPENING
+from pbp.systems.not_the_end import calling, desk, places, prompts, sheets, tasks, together, undoing
+from pbp.systems.not_the_end.commands import PLAYERS
+from pbp.systems.not_the_end.contests import Settle
+from pbp.systems.not_the_end.drawing import Draw, DrawContest
+from pbp.systems.not_the_end.narrator_commands import NARRATORS
+from pbp.systems.not_the_end.owed import owed
+from pbp.systems.not_the_end.risking import Risk
+from pbp.systems.not_the_end.spending import SpendTokens
+from pbp.systems.not_the_end.state import NAME, Story
+from pbp.table import Luck, System, Table
+
+
+def _status(table: Table) -> Iterator[str]:
+    game = table.game(Story)
+    for seat in table.players:
+        if condition := sheets.condition(game.hero(seat.number)):
+            yield f"{seat.name}: {condition}"
+    for goal in game.goals:
+        yield f"Goal, {goal.name}: {goal.marked} of {goal.depth}"
+
+
+def _luck(pool: Mapping[str, Any]) -> Luck | None:
+    if "bag" not in pool:
+        return None
+    chances = hexsys.odds(hexsys.Bag(*pool["bag"]), len(pool["drawn"])).successes
+    return Luck.of("successes", pool["drawn"].upper().count("S"), chances)
+
+
+NOT_THE_END = System(
+    name=NAME,
+    title="Not the End",
+    blurb="Heroes, a hive of traits and a bag of tokens.",
+    templates="systems/not_the_end",
+    state=Story,
+    actions=(
+        *(calling.CallTest, calling.CallContest, calling.Amend, calling.Return),
+        *(Draw, DrawContest, Risk, SpendTokens, Settle),
+        *(together.Help, together.Object, together.SetOrders, together.Attack, together.Defend),
+        *(tasks.Tell, tasks.NameMisfortune, tasks.Grow),
+        *(sheets.WriteHero, sheets.Recover, sheets.UseLesson),
+        *(desk.SetSetting, desk.WriteChallenge, desk.SetGoal, desk.Mark, desk.PutAway),
+        desk.CorrectHand,
+    ),
+    commands=(*PLAYERS, *NARRATORS),
+    owed=owed,
+    errors=(hexsys.IllegalMove,),
+    withdraw=undoing.withdraw,
+    strike=undoing.strike,
+    dismiss=undoing.dismiss,
+    status=_status,
+    export=sheets.export,
+    luck=_luck,
+    reference=SimpleNamespace(
+        hexsys=hexsys,
+        places=places,
+        prompts=prompts,
+        condition=sheets.condition,
+        awaited=together.awaited,
+        DEEPENING=DEEPENING,
+        UNNAMED=UNNAMED,
+    ),
+)

@@ -1,0 +1,225 @@
+"""The narrator calls tests: plain ones, group tests, contests and tests to return."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pbp.systems.not_the_end import fields
+from pbp.systems.not_the_end.fields import CalledDifficulty, Danger, Difficulty, Labels
+from pbp.systems.not_the_end.state import TestCall, story
+from pbp.table import NarratorAction, Part, Play, Refusal, calls
+from pbp.table.fields import OptionalLabel, Serial, Words
+from pbp.table.scenes import Seats
+from pbp.table.wording import listed, pick, purpose
+
+MOST_IN_A_TEST = 8
+
+
+def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | None:
+    """Whom this test would bring back. A hero who is out can test for nothing else."""
+    if story(play).hero(seat).out:
+        if returns not in (None, seat):
+            raise Refusal(f"{play.table.name(seat)} is out of the scene, and must return first.")
+        returns = seat
+    if returns is not None:
+        name = play.table.player(returns).name
+        if not story(play).hero(returns).out:
+            raise Refusal(f"{name} is in the scene already.")
+        if danger:
+            raise Refusal(f"{name} is out of the scene, and a test to return has no danger.")
+    return returns
+
+
+def require_in_scene(play: Play, seat: int) -> None:
+    if story(play).hero(seat).out:
+        raise Refusal(f"{play.table.name(seat)} is out of the scene, and must return first.")
+
+
+def bring_back(play: Play, seat: int, draw: int = -1) -> str:
+    game = story(play)
+    game.change(seat, replace(game.hero(seat), out=False), draw)
+    return f"{play.table.name(seat)} returns to the scene"
+
+
+class CallTest(NarratorAction):
+    """Call a test from `seat`, from each of `seats`, or from the whole cast.
+
+    With `group`, the first seat leads and the others, or else the whole cast, take part.
+    """
+
+    action: Literal["call"] = "call"
+    seat: Serial | None = None
+    seats: Seats = []
+    goal: Words = ""
+    difficulty: CalledDifficulty | None = None
+    danger: Danger | None = None
+    challenge: OptionalLabel = ""
+    exception: OptionalLabel = ""
+    misfortunes: Labels = []
+    group: bool = False
+    returns: Serial | None = None
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        seats = calls.called_seats(play, self.seat, self.seats, len(game.calls))
+        if self.seat is None and not self.seats:
+            seats = [seat for seat in seats if not game.hero(seat).out] or seats
+        difficulty, danger, card = self._terms(play)
+        if isinstance(difficulty, str):
+            self._automatic(play, seats, succeeds=difficulty == "elementary")
+            return
+        members = self._members(play, seats) if self.group else []
+        seats = seats[:1] if self.group else seats
+        new = [self._call(play, seat, difficulty, danger, members) for seat in seats]
+        game.calls += new
+        names = listed(map(play.table.name, seats))
+        sentence = f"{play.who} called a test for {names}"
+        if members:
+            others = listed(map(play.table.name, members))
+            sentence = f"{play.who} called a group test led by {names} with {others}"
+        sentence += f"{card}, {fields.terms_text(difficulty, danger)}"
+        if in_play := listed(dict.fromkeys(name for call in new for name in call.misfortunes)):
+            sentence += f", {in_play} in play"
+        if back := listed({play.table.name(c.returns): 0 for c in new if c.returns is not None}):
+            sentence += f", for the return of {back}"
+        play.write("call", sentence + purpose(self.goal))
+
+    def _terms(self, play: Play) -> tuple[int | str, int, str]:
+        if not self.challenge:
+            if self.difficulty is None:
+                raise Refusal("Give the test a difficulty, from 1 to 6.")
+            return self.difficulty, self.danger or 0, ""
+        cards = {card.name: card for card in story(play).challenges}
+        card = cards[pick(self.challenge, cards, "challenge")]
+        exceptions = [each.when for each in card.exceptions]
+        terms = card.terms(self.exception and pick(self.exception, exceptions, "exception"))
+        danger = terms.danger if self.danger is None else self.danger
+        facing = f", facing {card.name}" + (f" by {terms.when}" if terms.when else "")
+        return self.difficulty or terms.difficulty, danger, facing
+
+    def _members(self, play: Play, seats: list[int]) -> list[int]:
+        game = story(play)
+        members = seats[1:] or [
+            seat
+            for seat in play.table.cast(play.scene)
+            if seat != seats[0] and (seat == self.returns or not game.hero(seat).out)
+        ]
+        if not 0 < len(members) < MOST_IN_A_TEST:
+            raise Refusal(f"A group test has a leader and 1 to {MOST_IN_A_TEST - 1} other heroes.")
+        for member in set(members) - {self.returns}:
+            require_in_scene(play, member)
+        return members
+
+    def _call(
+        self, play: Play, seat: int, difficulty: int, danger: int, members: list[int]
+    ) -> TestCall:
+        return TestCall(
+            serial=play.serial,
+            seat=seat,
+            scene=play.scene.id,
+            goal=self.goal,
+            difficulty=difficulty,
+            danger=danger,
+            misfortunes=fields.misfortunes(story(play).hero(seat), self.misfortunes),
+            members=members,
+            returns=returning(play, seat, self.returns, danger),
+        )
+
+    def _automatic(self, play: Play, seats: list[int], *, succeeds: bool) -> None:
+        names = listed(map(play.table.name, seats))
+        ruling = "elementary, a success" if succeeds else "impossible, a failure"
+        clauses = [f"{play.who} ruled the test for {names} {ruling}"]
+        for seat in seats:
+            if succeeds and (back := returning(play, seat, self.returns, 0)) is not None:
+                clauses.append(bring_back(play, back))
+        play.write("call", ", and ".join(clauses) + purpose(self.goal))
+        for seat in seats:
+            play.acted(seat)
+
+
+class OwnTest(Part):
+    seat: Serial
+    goal: Words = ""
+    difficulty: Difficulty | None = None
+    danger: Danger | None = None
+
+
+class CallContest(NarratorAction):
+    """A competition among `seats`, or conflicting goals, where `tests` gives each its own."""
+
+    action: Literal["contest"] = "contest"
+    seats: Seats = []
+    tests: Annotated[list[OwnTest], Field(max_length=MOST_IN_A_TEST)] = []
+    goal: Words = ""
+    difficulty: Difficulty = 3
+    danger: Danger = 0
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        own = {test.seat: test for test in self.tests}
+        seats = calls.called_seats(play, None, [*self.seats, *own], len(game.calls))
+        if not 2 <= len(seats) <= MOST_IN_A_TEST:
+            raise Refusal(f"A contest takes 2 to {MOST_IN_A_TEST} heroes.")
+        told = []
+        for seat in seats:
+            require_in_scene(play, seat)
+            test = own.get(seat) or OwnTest(seat=seat)
+            call = TestCall(
+                serial=play.serial,
+                seat=seat,
+                scene=play.scene.id,
+                goal=test.goal or self.goal,
+                difficulty=test.difficulty or self.difficulty,
+                danger=self.danger if test.danger is None else test.danger,
+                contest=True,
+            )
+            game.calls.append(call)
+            terms = fields.terms_text(call.difficulty, call.danger)
+            told.append(f"{play.table.name(seat)} at {terms}{purpose(test.goal)}")
+        kind = "conflicting goals" if any(test.goal for test in self.tests) else "a competition"
+        play.write("call", f"{play.who} called {kind}, {'; '.join(told)}{purpose(self.goal)}")
+
+
+class Amend(NarratorAction):
+    """Change a call's difficulty, danger or misfortunes before it is drawn."""
+
+    action: Literal["amend"] = "amend"
+    call: Serial
+    seat: Serial | None = None
+    difficulty: Difficulty | None = None
+    danger: Danger | None = None
+    misfortunes: Labels | None = None
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        amended = [c for c in game.calls if c.serial == self.call and self.seat in (None, c.seat)]
+        if not amended or amended[0].defender is not None:
+            raise Refusal(f"Call {self.call} is not an open test with a difficulty to amend.")
+        told = []
+        for call in amended:
+            # The player chose their bag on the old terms, and may choose again.
+            call.ready = None
+            call.difficulty = self.difficulty or call.difficulty
+            call.danger = call.danger if self.danger is None else self.danger
+            if call.returns is not None and call.danger:
+                raise Refusal("A test to return has no danger.")
+            if self.misfortunes is not None:
+                call.misfortunes = fields.misfortunes(game.hero(call.seat), self.misfortunes)
+            in_play = f", {listed(call.misfortunes)} in play" if call.misfortunes else ""
+            terms = fields.terms_text(call.difficulty, call.danger)
+            told.append(f"{play.table.name(call.seat)} to {terms}{in_play}")
+        play.enter(amended[0].scene)
+        sentence = f"{play.who} amended call {self.call} for {'; '.join(told)}"
+        play.write("amend", sentence, label="Amended", of=self.call)
+
+
+class Return(NarratorAction):
+    """Bring a hero back into the scene, when nothing is at stake."""
+
+    action: Literal["return"] = "return"
+    seat: Serial
+
+    def apply(self, play: Play) -> None:
+        returning(play, self.seat, self.seat, 0)
+        play.write("return", f"{bring_back(play, self.seat)}, on the word of {play.name}")

@@ -1,0 +1,273 @@
+"""Filling the bag and drawing from it."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
+from hexsys.misfortunes import place
+from pbp.systems.not_the_end import fields
+from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, returning
+from pbp.systems.not_the_end.fields import Danger, Difficulty, Labels
+from pbp.systems.not_the_end.spending import give_extra_tokens
+from pbp.systems.not_the_end.state import (
+    NAME,
+    Contest,
+    Held,
+    Ready,
+    Task,
+    TestCall,
+    Trace,
+    period,
+    story,
+)
+from pbp.systems.not_the_end.tasks import add_task
+from pbp.systems.not_the_end.together import Helper, awaited, gather
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, calls
+from pbp.table.fields import Count, Serial, Words
+from pbp.table.wording import counted, listed, purpose
+
+
+@dataclass(frozen=True)
+class Outlook:
+    filling: Filling
+    danger: int
+    by_count: dict[int, Odds]
+
+
+class Draw(Action):
+    """Answer a call, or give a difficulty to draw without one.
+
+    In a contest this fixes the bag, and the last hero to do so sets off every draw.
+    """
+
+    action: Literal["draw"] = "draw"
+    call: Serial | None = None
+    goal: Words = ""
+    difficulty: Difficulty | None = None
+    danger: Danger = 0
+    traits: Labels = []
+    misfortunes: Labels = []
+    scars: Labels = []
+    helpers: Annotated[list[Helper], Field(max_length=MOST_IN_A_TEST)] = []
+    confuse_helpers: bool = False
+    crucial: bool = False
+    returns: Serial | None = None
+    # Under adrenaline there is no choice, so it may be left out.
+    count: Count | None = None
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        _require_free_hands(play, play.table.player(play.seat).number)
+        call = self._call(play)
+        ready = self._ready(play, call)
+        self._require_drawable(play, call, ready)
+        call.ready, call.goal = ready, call.goal or self.goal
+        rivals = [c for c in game.calls if c.serial == call.serial] if call.contest else [call]
+        if all(rival.ready for rival in rivals):
+            draw(play, rivals)
+            return
+        sentence = f"{play.who} will draw {ready.count} from {bag_text(ready.filling.bag)}"
+        play.write("ready", f"{sentence}, on call {call.serial}", of=call.serial)
+
+    def preview(self, play: Play) -> Outlook:
+        call = self._call(play)
+        filling = self._ready(play, call).filling
+        scars = len(filling.names("scar"))
+        by_count = {
+            n: odds(filling.bag, n, danger=call.danger, scars=scars) for n in filling.counts
+        }
+        return Outlook(filling, call.danger, by_count)
+
+    def _call(self, play: Play) -> TestCall:
+        waiting = [call for call in story(play).calls if not call.ready]
+        if self.call is not None or self.difficulty is None:
+            call = calls.answered(play, waiting, self.call)
+            if story(play).hero(play.seat).out and call.returns != play.seat:
+                raise Refusal(f"{play.name} is out of the scene, and must return first.")
+            return call
+        play.require_call()
+        return TestCall(
+            serial=play.serial,
+            seat=play.seat,
+            scene=play.scene.id,
+            goal=self.goal,
+            difficulty=self.difficulty,
+            danger=self.danger,
+            returns=returning(play, play.seat, self.returns, self.danger),
+        )
+
+    def _ready(self, play: Play, call: TestCall) -> Ready:
+        hero = story(play).hero(play.seat)
+        aid = gather(play, call, self.helpers)
+        narrators = [each.name for each in hero.misfortunes if each.name in call.misfortunes]
+        filling = fill(
+            hero,
+            fields.traits(hero, self.traits),
+            call.difficulty,
+            misfortunes=[*dict.fromkeys(narrators + fields.misfortunes(hero, self.misfortunes))],
+            scars=fields.scars(hero, self.scars),
+            helpers={play.table.name(each.seat): bool(each.trait) for each in aid},
+            confuse_helpers=self.confuse_helpers,
+        )
+        forced = min(filling.counts, default=0) if hero.adrenaline else None
+        return Ready(
+            filling, (forced or 0) if self.count is None else self.count, aid, self.crucial
+        )
+
+    def _require_drawable(self, play: Play, call: TestCall, ready: Ready) -> None:
+        if call.defender is not None and not call.defended:
+            raise Refusal(f"{play.table.name(call.defender)} defends first.")
+        silent = set(awaited(story(play), call)) - {each.seat for each in ready.aid}
+        if silent and not play.by_narrator:
+            names = listed(map(play.table.name, sorted(silent)))
+            raise Refusal(f"Say what {names} will bring to the group test, or wait for them.")
+        ready.filling.bag.require(ready.count)
+        if ready.count not in ready.filling.counts:
+            raise Refusal(f"Adrenaline: {play.name} must draw {ready.filling.counts[0]}.")
+
+
+class DrawContest(NarratorAction):
+    """Draw a contest now, without those who have not fixed their bags."""
+
+    action: Literal["draw_contest"] = "draw_contest"
+    call: Serial
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        if not (ready := [c for c in game.calls if c.serial == self.call and c.ready]):
+            raise Refusal(f"Nobody has fixed a bag for call {self.call}.")
+        game.calls = [c for c in game.calls if c.serial != self.call or c.ready]
+        play.enter(ready[0].scene)
+        draw(play, ready)
+
+
+def _require_free_hands(play: Play, seat: int) -> None:
+    game = story(play)
+    for held in game.held:
+        if held.holder == seat:
+            raise Refusal(f"{play.name} still has tokens from draw {held.draw}. Spend those first.")
+    for call in game.calls:
+        if call.seat == seat and call.ready:
+            raise Refusal(f"{play.name} has a bag fixed for call {call.serial}, which comes first.")
+
+
+def bag_text(bag: Bag) -> str:
+    random = f" and {bag.random} random" if bag.random else ""
+    return f"{bag.successes}{random} against {bag.complications}"
+
+
+def hand_text(hand: Hand) -> str:
+    return f"{counted(hand.successes, 'success')} and {counted(hand.complications, 'complication')}"
+
+
+def pool(seat: int, bag: Bag, drawn: str) -> dict[str, Any]:
+    return {"for": seat, "bag": [bag.successes, bag.complications, bag.random], "drawn": drawn}
+
+
+def draw(play: Play, tests: list[TestCall]) -> None:
+    """Draw every bag of one test or contest, in one entry."""
+    game, serial = story(play), play.serial
+    bags = [(call, call.ready) for call in tests if call.ready]
+    hands = [ready.filling.bag.draw(ready.count, play.chance) for _, ready in bags]
+    pools, clauses = [], []
+    for (call, ready), hand in zip(bags, hands, strict=True):
+        sources = [list(asdict(source).values()) for source in ready.filling.sources]
+        # Eight heroes' sources would not fit in one receipt.
+        extra = {} if call.contest else {"sources": sources}
+        pools.append(pool(call.seat, ready.filling.bag, hand.drawn) | extra)
+        clauses.append(_clause(play, call, ready, hand))
+    shared_goal = len({call.goal for call in tests}) == 1
+    if not shared_goal:
+        clauses = [text + purpose(call.goal) for text, call in zip(clauses, tests, strict=True)]
+    sentence = "; ".join(clauses) + (purpose(tests[0].goal) if shared_goal else "")
+    if tests[0].contest and play.actor != play.seat:
+        sentence = f"{play.who} set off the contest; {sentence}"
+    play.write_chance(NAME, "draw", sentence, list(pools))
+
+    strikable = {drawn.serial for drawn in play.table.drawn}
+    trace = Trace(serial, calls=[call for call in tests if call in game.calls])
+    game.traces = [*(each for each in game.traces if each.draw in strikable), trace]
+    game.calls = [call for call in game.calls if call not in tests]
+    if tests[0].contest:
+        game.contests.append(Contest(serial, play.scene.id))
+    for (call, ready), hand in zip(bags, hands, strict=True):
+        call.ready = None
+        _hand_over(play, trace, call, ready, hand)
+
+
+def _clause(play: Play, call: TestCall, ready: Ready, hand: Hand) -> str:
+    who = play.table.name(call.seat) if call.contest else play.who
+    notes = [f"{who} drew {hand_text(hand)} from {bag_text(ready.filling.bag)}"]
+    if call.danger:
+        notes.append(f"danger {call.danger}")
+    if call.serial == play.serial:
+        notes.append(f"difficulty set by the {'narrator' if play.by_narrator else 'player'}")
+    if ready.crucial:
+        notes.append("crucial")
+    if call.defender is not None:
+        notes.append(f"opposing {play.table.name(call.defender)}")
+    for verb, has_trait in (("helped", True), ("hampered", False)):
+        if names := listed(
+            play.table.name(a.seat) for a in ready.aid if bool(a.trait) == has_trait
+        ):
+            notes.append(f"{verb} by {names}")
+    return ", ".join(notes)
+
+
+def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Hand) -> None:
+    game, seat, filling = story(play), call.seat, ready.filling
+    game.change(seat, filling.drawn_by(game.hero(seat)), trace.draw)
+    if game.hero(seat).hive.traits and seat not in game.settled:
+        game.settled.append(seat)
+    trace.carried_misfortunes += [seat] if filling.names("misfortune") else []
+    trace.spoken_for += [each.seat for each in ready.aid if each.on_leaders_word]
+    helpers = [each.seat for each in ready.aid]
+    if call.defender is not None:
+        _wound(play, trace.draw, call.defender, hand.successes)
+        _wound(play, trace.draw, seat, hand.complications)
+        if ready.crucial:
+            add_task(game, Task("grow", trace.draw, trace.draw, call.scene, seat, seat))
+        play.acted(seat)
+    else:
+        tokens = Tokens(
+            hand.successes,
+            hand.complications,
+            traits=filling.names("trait"),
+            scars=filling.names("scar"),
+            danger=call.danger,
+            group=bool(call.members),
+        )
+        held = Held(
+            draw=trace.draw,
+            ref=trace.draw,
+            scene=call.scene,
+            hero=seat,
+            holder=seat,
+            tokens=tokens,
+            hand=hand,
+            decides=True,
+            crucial=ready.crucial,
+            returns=call.returns,
+            members=[each for each in call.members if each in helpers],
+            spared=[] if hand.complications else helpers,
+        )
+        game.held.append(held)
+    if hand.complications:
+        give_extra_tokens(play, trace.draw, helpers)
+
+
+def _wound(play: Play, serial: int, seat: int, tokens: int) -> None:
+    """Between heroes each token is a misfortune of its own, which the sufferer's player names."""
+    game, scene, overflow = story(play), play.scene.id, 0
+    for _ in range(tokens):
+        hero, placed, unplaced = place(
+            game.hero(seat), 1, places=game.misfortune_places, period=period(play, serial)
+        )
+        game.change(seat, hero, serial)
+        overflow += unplaced
+        for each in placed:
+            add_task(game, Task("name", serial, serial, scene, seat, seat, each.name, 1))
+    if overflow:
+        add_task(game, Task("describe", serial, serial, scene, seat, NARRATOR, tokens=overflow))

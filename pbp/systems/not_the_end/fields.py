@@ -1,0 +1,61 @@
+"""Values that this game's actions share, and finding a hero's things by name."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from hexsys import DANGER, DIFFICULTY, Hero
+from pbp.receipts.words import fold
+from pbp.table.fields import Label
+from pbp.table.wording import counted, listed, pick
+
+
+def _named_difficulty(value: object) -> object:
+    if value in (0, "0"):
+        return "elementary"
+    return DIFFICULTY.get(fold(value), fold(value)) if isinstance(value, str) else value
+
+
+def _named_danger(value: object) -> object:
+    if isinstance(value, str):
+        return DANGER.get(fold(value).removesuffix(" dangerous"), value)
+    return 0 if value is None else value
+
+
+Difficulty = Annotated[int, Field(ge=1, le=6), BeforeValidator(_named_difficulty)]
+CalledDifficulty = Annotated[
+    Annotated[int, Field(ge=1, le=6)] | Literal["elementary", "impossible"],
+    BeforeValidator(_named_difficulty),
+]
+Danger = Annotated[int, Field(ge=0, le=4), BeforeValidator(_named_danger)]
+Labels = Annotated[list[Label], Field(max_length=19)]
+
+
+def traits(hero: Hero, typed: Iterable[str]) -> list[str]:
+    """As the sheet spells them. With no hive, any name will do, and a known one is recognised."""
+    if hero.hive.traits:
+        return [pick(name, hero.hive.traits, "trait") for name in typed]
+    known = {fold(name): name for name in hero.strengthened}
+    return [known.get(fold(name), name) for name in typed]
+
+
+def misfortunes(hero: Hero, typed: Iterable[str]) -> list[str]:
+    return [pick(name, (each.name for each in hero.misfortunes), "misfortune") for name in typed]
+
+
+def scars(hero: Hero, typed: Iterable[str]) -> list[str]:
+    return [pick(name, (each.name for each in hero.scars), "scar") for name in typed]
+
+
+def lesson(hero: Hero, typed: str) -> str:
+    return pick(typed, (each.name for each in hero.lessons), "lesson")
+
+
+def tokens_text(successes: int, complications: int) -> str:
+    counts = [(successes, "success"), (complications, "complication")]
+    return listed(counted(*each) for each in counts if each[0]) or "no token"
+
+
+def terms_text(difficulty: int, danger: int) -> str:
+    return f"difficulty {difficulty}, " + (f"danger {danger}" if danger else "no danger")

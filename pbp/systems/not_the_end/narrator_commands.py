@@ -1,0 +1,83 @@
+"""The narrator's slash commands."""
+
+from pbp.systems.not_the_end.commands import Fields, danger, difficulty
+from pbp.table import Command, Table, phrases
+from pbp.table.phrases import NUMBER, Phrase
+
+
+def _call(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    call: Fields = {"action": "call", "goal": phrase.goal(), "group": phrase.flag("group")}
+    call |= {"danger": danger(phrase), "difficulty": difficulty(phrase)}
+    call["misfortunes"] = phrases.parts(phrase.tail("with"))
+    facing = Phrase(phrase.tail("facing"))
+    call |= {"exception": facing.tail("by"), "challenge": facing.rest}
+    if back := phrase.tail("bringing back"):
+        call["returns"] = table.seat_called(back)
+    if call["difficulty"] is None and (number := phrase.take("[0-9]")):
+        call["difficulty"] = number
+    return call | {"seats": phrases.seats(phrase.rest, table)}
+
+
+def _contest(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    contest: Fields = {"action": "contest", "goal": phrase.goal(), "danger": danger(phrase)}
+    contest["difficulty"] = difficulty(phrase) or 3
+    return contest | {"seats": phrases.seats(phrase.rest, table)}
+
+
+def _amend(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    amend: Fields = {"action": "amend", "danger": danger(phrase), "difficulty": difficulty(phrase)}
+    amend["misfortunes"] = phrases.parts(phrase.tail("with")) or None
+    phrase.take("call")
+    return amend | {"call": phrases.number(phrase.rest)}
+
+
+def _told(words: str, table: Table, seat: int) -> Fields:
+    return {"action": "tell", "of": phrases.number(words) if words.strip(" .") else None}
+
+
+def _settle(words: str, table: Table, seat: int) -> Fields:
+    tie = words.lower().strip(" .") in ("", "tie")
+    return {"action": "settle", "winner": None if tie else table.seat_called(words)}
+
+
+def _goal(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    return {"action": "goal", "base": phrase.number("depth"), "name": phrase.rest}
+
+
+def _mark(words: str, table: Table, seat: int) -> Fields:
+    phrase = Phrase(words)
+    successes = phrases.number(phrase.take(rf"({NUMBER}) on") or "1")
+    return {"action": "mark", "successes": successes, "goal": phrase.rest}
+
+
+def _return(words: str, table: Table, seat: int) -> Fields:
+    return {"action": "return", "seat": table.seat_called(words)}
+
+
+def _go(words: str, table: Table, seat: int) -> Fields:
+    return {"action": "draw_contest", "call": phrases.number(words)}
+
+
+NARRATORS = tuple(
+    Command(name, example, purpose, read, narrators_only=True)
+    for name, example, purpose, read in [
+        (
+            "call",
+            "/call Ada difficulty 4 danger 3 to catch the thief",
+            "call a test; add group, facing A card by An exception, or bringing back Bo",
+            _call,
+        ),
+        ("contest", "/contest Ada, Bo difficulty 3 to reach the gate", "call a contest", _contest),
+        ("go", "/go 7", "draw a contest with those who are ready", _go),
+        ("amend", "/amend 7 difficulty 2", "change a call", _amend),
+        ("told", "/told", "clear owed prose; the rest of your text is the telling", _told),
+        ("settle", "/settle Ada", "settle a tie", _settle),
+        ("return", "/return Ada", "bring a hero back", _return),
+        ("goal", "/goal Escape the cells depth 4", "announce a goal", _goal),
+        ("mark", "/mark 2 on Escape", "mark successes toward a goal", _mark),
+    ]
+)

@@ -1,0 +1,55 @@
+"""The risk: drawing on to five, at the price of the narrator spending the complications."""
+
+from dataclasses import replace
+from typing import Literal
+
+from hexsys import Spend, spend
+from pbp.systems.not_the_end.drawing import hand_text, pool
+from pbp.systems.not_the_end.spending import conclude, give_extra_tokens, take_effect
+from pbp.systems.not_the_end.state import NAME, story
+from pbp.table import Action, Play, Refusal
+
+
+class Risk(Action):
+    """Draw on to a hand of 5."""
+
+    action: Literal["risk"] = "risk"
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        held = next((h for h in game.held if h.hero == play.seat and h.decides), None)
+        if held is None or held.hand is None:
+            if any(
+                h.hero == play.seat and (h.tokens.risked or h.holder != h.hero) for h in game.held
+            ):
+                raise Refusal("A hand can be risked only once.")
+            raise Refusal(
+                f"{play.name} has no hand to risk. A risk follows a draw, before spending."
+            )
+        play.enter(held.scene)
+        before, hand = held.hand, held.hand.risk(play.chance)
+        held.hand, held.ref = None, play.serial
+        held.tokens = replace(
+            held.tokens, successes=hand.successes, complications=hand.complications, risked=True
+        )
+        if trace := game.trace(held.draw):
+            trace.risks.append(play.serial)
+        sentence = f"{play.who} risked draw {held.draw} and holds {hand_text(hand)}"
+        # With a scar in play, the complications wait for the player's choice to park one.
+        if not (held.tokens.scars and hand.complications):
+            spent = spend(
+                game.hero(held.hero),
+                replace(held.tokens, successes=0),
+                Spend(),
+                places=game.misfortune_places,
+            )
+            take_effect(play, held, spent)
+            held.tokens = replace(held.tokens, complications=0)
+            sentence += ", and leaves the scene" if spent.left_the_scene else ""
+        new = pool(play.seat, before.left, hand.drawn[len(before.drawn) :]) | {"held": before.drawn}
+        play.write_chance(NAME, "risk", sentence, [new], of=held.draw)
+        if hand.complications:
+            give_extra_tokens(play, held.draw, held.spared)
+        if not (held.tokens.successes or held.tokens.complications):
+            game.held.remove(held)
+            conclude(play, held, outcome=0)

@@ -1,0 +1,172 @@
+"""All that a game of Not the End remembers."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from hexsys import Challenge, Filling, Goal, Hand, Hero, Tokens
+from hexsys.hero import PLACES
+from pbp.table import Play
+from pbp.table.calls import Call
+
+NAME = "not-the-end"
+HERO = TypeAdapter(Hero)
+
+ExtraPlace = Literal["scene", "misfortune", "adrenaline", "confusion"]
+
+
+@dataclass(frozen=True)
+class Aid:
+    """Another hero's part in a test. With no trait, it is a complication."""
+
+    seat: int
+    trait: str = ""
+    on_leaders_word: bool = False
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A bag that is filled, and not yet drawn."""
+
+    filling: Filling
+    count: int
+    aid: tuple[Aid, ...] = ()
+    crucial: bool = False
+
+
+@dataclass(kw_only=True)
+class TestCall(Call):
+    __test__ = False
+
+    difficulty: int
+    danger: int = 0
+    misfortunes: list[str] = field(default_factory=list)
+    # The other heroes of a group test.
+    members: list[int] = field(default_factory=list)
+    aid: list[Aid] = field(default_factory=list)
+    # The hero whom a success brings back.
+    returns: int | None = None
+    contest: bool = False
+    ready: Ready | None = None
+    # Against a hero, the difficulty is the defender's traits, once they have answered.
+    defender: int | None = None
+    defended: bool = False
+
+
+@dataclass(kw_only=True)
+class Held:
+    """Tokens that are drawn and not yet spent."""
+
+    draw: int
+    ref: int
+    scene: int
+    hero: int
+    holder: int
+    tokens: Tokens
+    # The hand as it was drawn, for as long as it can be risked.
+    hand: Hand | None = None
+    # Whether these decide a test. A helper's extra token and the narrator's share do not.
+    decides: bool = False
+    crucial: bool = False
+    returns: int | None = None
+    members: list[int] = field(default_factory=list)
+    # Helpers who get their extra token if a risk brings the first complication.
+    spared: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Task:
+    """Words or a choice that a draw leaves somebody to give. A task blocks nothing."""
+
+    what: Literal["describe", "leaving", "objection", "name", "grow"]
+    ref: int
+    draw: int
+    scene: int
+    hero: int
+    holder: int
+    name: str = ""
+    tokens: int = 0
+
+
+@dataclass
+class Contest:
+    draw: int
+    scene: int
+    outcomes: dict[int, int] = field(default_factory=dict)
+    tied: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Orders:
+    joins_groups: bool = False
+    help_with: str = ""
+    defend_with: tuple[str, ...] = ()
+    extra_token: ExtraPlace | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    seat: int
+    part: str
+    before: Any
+    after: Any
+
+
+@dataclass
+class Trace:
+    """What a draw has done so far, so that a strike can undo it."""
+
+    draw: int
+    calls: list[TestCall] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    risks: list[int] = field(default_factory=list)
+    carried_misfortunes: list[int] = field(default_factory=list)
+    spoken_for: list[int] = field(default_factory=list)
+
+
+@dataclass
+class Story:
+    place: str = ""
+    period: str = ""
+    misfortune_places: int = PLACES
+    heroes: dict[int, Hero] = field(default_factory=dict)
+    # Seats that have drawn with their hive, whose traits now change only by growth.
+    settled: list[int] = field(default_factory=list)
+    orders: dict[int, Orders] = field(default_factory=dict)
+    calls: list[TestCall] = field(default_factory=list)
+    held: list[Held] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    contests: list[Contest] = field(default_factory=list)
+    challenges: list[Challenge] = field(default_factory=list)
+    goals: list[Goal] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
+
+    def hero(self, seat: int) -> Hero:
+        return self.heroes.get(seat) or Hero()
+
+    def orders_of(self, seat: int) -> Orders:
+        return self.orders.get(seat) or Orders()
+
+    def trace(self, draw: int) -> Trace | None:
+        return next((trace for trace in self.traces if trace.draw == draw), None)
+
+    def change(self, seat: int, hero: Hero, draw: int) -> None:
+        """Change a sheet as an effect of a draw."""
+        old, self.heroes[seat] = self.hero(seat), hero
+        if hero != old and (trace := self.trace(draw)):
+            before, after = (HERO.dump_python(each, mode="json") for each in (old, hero))
+            trace.changes += [
+                Change(seat, part, before[part], after[part])
+                for part in before
+                if before[part] != after[part]
+            ]
+
+
+def story(play: Play) -> Story:
+    return play.table.game(Story)
+
+
+def period(play: Play, draw: int) -> int:
+    """The span in which a misfortune grows once: the turn, or outside turns the test."""
+    return play.scene.turn.serial if play.scene.turn else draw

@@ -1,0 +1,164 @@
+"""What a draw leaves to be told, named or chosen."""
+
+from dataclasses import replace
+from typing import Literal
+
+from hexsys import Hero, Lesson, Scar
+from hexsys.hero import named
+from pbp.systems.not_the_end import fields
+from pbp.systems.not_the_end.state import Story, Task, period, story
+from pbp.table import Action, NarratorAction, Play, Refusal
+from pbp.table.fields import Count, OptionalLabel, Serial, Words
+from pbp.table.wording import listed, matches, pick
+
+TELLINGS = ("describe", "leaving", "objection")
+MOST_TELLINGS = 20
+MOST_LESSONS = 10
+
+
+def add_task(game: Story, task: Task) -> None:
+    game.tasks.append(task)
+    # A narrator who is this far behind has told the oldest on the forum long ago.
+    tellings = [each for each in game.tasks if each.what in TELLINGS]
+    if len(tellings) > MOST_TELLINGS:
+        game.tasks.remove(tellings[0])
+
+
+def open_tasks(game: Story) -> list[Task]:
+    """A misfortune that has ended needs no name."""
+    return [
+        task
+        for task in game.tasks
+        if task.what != "name" or any(m.name == task.name for m in game.hero(task.hero).misfortunes)
+    ]
+
+
+class Tell(NarratorAction):
+    """Clear owed prose: that of one entry, or all. Send `text`, or none if it is on the forum."""
+
+    action: Literal["tell"] = "tell"
+    of: Serial | None = None
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        told = [t for t in game.tasks if t.what in TELLINGS and self.of in (None, t.ref, t.draw)]
+        if not told:
+            raise Refusal("Nothing of that kind is waiting to be told.")
+        game.tasks = [task for task in game.tasks if task not in told]
+        play.enter(told[0].scene)
+        draws = listed(dict.fromkeys(str(task.draw) for task in told))
+        play.write("tell", f"{play.who} told what came of draw {draws}", label="Told")
+
+
+class NameMisfortune(Action):
+    """Name a misfortune, or keep its name. With `worsen`, its token goes on an older one."""
+
+    action: Literal["name"] = "name"
+    of: Serial | None = None
+    hero: Serial | None = None
+    misfortune: OptionalLabel = ""
+    name: OptionalLabel = ""
+    worsen: OptionalLabel = ""
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        game.tasks = open_tasks(game)
+        found = [
+            task
+            for task in game.tasks
+            if task.what == "name" and task.holder == play.seat
+            if self.of in (None, task.ref, task.draw) and self.hero in (None, task.hero)
+            if not self.misfortune or matches(self.misfortune, [task.name])
+        ]
+        if not found:
+            raise Refusal(f"No misfortune is waiting for {play.name} to name it.")
+        task = next((each for each in found if each.name == self.misfortune), found[0])
+        game.tasks.remove(task)
+        play.enter(task.scene)
+        hero, old = self._moved(play, task)
+        now = replace(named(hero.misfortunes, old, "misfortune"), name=self.name or old)
+        game.change(task.hero, hero.with_misfortune(old, now), task.draw)
+        _follow_rename(game, task.hero, old, now.name)
+        whose = play.table.name(task.hero)
+        sentence = f"{play.who} named a misfortune of {whose}, {now.name}, which holds {now.tokens}"
+        play.write("name", sentence, label="Misfortune", of=task.draw)
+
+    def _moved(self, play: Play, task: Task) -> tuple[Hero, str]:
+        hero = story(play).hero(task.hero)
+        target = fields.misfortunes(hero, [self.worsen])[0] if self.worsen else task.name
+        if target == task.name:
+            return hero, target
+        if task.tokens > 1:
+            raise Refusal("A misfortune grows by 1 at a time, so these tokens need their own.")
+        source = named(hero.misfortunes, task.name, "misfortune")
+        eased = (
+            replace(source, tokens=source.tokens - 1, grew_in=None) if source.tokens > 1 else None
+        )
+        return hero.with_misfortune(task.name, eased).worsen(
+            target, period(play, task.draw)
+        ), target
+
+
+def _follow_rename(game: Story, seat: int, old: str, new: str) -> None:
+    game.tasks = [
+        replace(task, name=new) if (task.hero, task.name) == (seat, old) else task
+        for task in game.tasks
+    ]
+    for call in game.calls:
+        if call.seat == seat:
+            call.misfortunes = [new if name == old else name for name in call.misfortunes]
+
+
+class Grow(Action):
+    """After a crucial test, choose one: a trait, a scar or a lesson. With none, let it go."""
+
+    action: Literal["grow"] = "grow"
+    trait: OptionalLabel = ""
+    replaces: OptionalLabel = ""
+    scar: OptionalLabel = ""
+    cell: Count | None = None
+    lesson: OptionalLabel = ""
+    lesson_text: Words = ""
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        task = next((t for t in game.tasks if t.what == "grow" and t.hero == play.seat), None)
+        if task is None:
+            raise Refusal(f"{play.name} grows only after a crucial test.")
+        if sum(map(bool, (self.trait, self.scar, self.lesson))) > 1:
+            raise Refusal("Choose just one: a trait, a scar or a lesson.")
+        game.tasks.remove(task)
+        hero, told = self._grown(game.hero(play.seat))
+        game.change(play.seat, hero, task.draw)
+        play.enter(task.scene)
+        play.write("grow", f"{play.who} {told}", label="Growth", of=task.draw)
+
+    def _grown(self, hero: Hero) -> tuple[Hero, str]:
+        if self.lesson:
+            if len(hero.lessons) >= MOST_LESSONS:
+                raise Refusal(f"A sheet holds at most {MOST_LESSONS} lessons.")
+            lessons = (*hero.lessons, Lesson(self.lesson, self.lesson_text))
+            return replace(hero, lessons=lessons), f"learned the lesson {self.lesson}"
+        if self.scar:
+            scars = (*hero.scars, Scar(self.scar, self._cell(hero)))
+            return replace(hero, scars=scars), f"took the scar {self.scar}"
+        if not self.trait:
+            return hero, "came through unchanged"
+        if not hero.hive.traits:
+            # The sheet is kept on the forum, and one filled hexagon would shut out the rest.
+            return hero, f"gained the trait {self.trait}"
+        cell = self._cell(hero)
+        old = hero.hive.cells[cell]
+        told = f"changed {old} into {self.trait}" if old else f"gained the trait {self.trait}"
+        return hero.with_trait(cell, self.trait), told
+
+    def _cell(self, hero: Hero) -> int:
+        if self.replaces:
+            return hero.hive.cells.index(pick(self.replaces, hero.hive.traits, "trait"))
+        if self.cell is not None:
+            if self.cell >= len(hero.hive.cells):
+                raise Refusal("The hexagons are numbered 0 to 18.")
+            return self.cell
+        if not hero.free_cells:
+            raise Refusal("The hive has no free hexagon. Change a trait instead.")
+        return hero.free_cells[-1]

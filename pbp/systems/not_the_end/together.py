@@ -1,0 +1,191 @@
+"""Heroes in each other's tests: help, hindrance, standing orders, and hero against hero."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pbp.systems.not_the_end import fields
+from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene
+from pbp.systems.not_the_end.fields import Labels
+from pbp.systems.not_the_end.state import Aid, ExtraPlace, Orders, Story, Task, TestCall, story
+from pbp.systems.not_the_end.tasks import add_task
+from pbp.table import NARRATOR, Action, Part, Play, Refusal, calls
+from pbp.table.fields import OptionalLabel, Serial, Words
+from pbp.table.wording import listed, purpose
+
+
+class Helper(Part):
+    """A hero who said on the forum that they take part. With no trait they add a complication."""
+
+    seat: Serial
+    trait: OptionalLabel = ""
+
+
+def awaited(game: Story, call: TestCall) -> list[int]:
+    """The members of a group test who have not said what they bring."""
+    known = {aid.seat for aid in call.aid}
+    return [s for s in call.members if s not in known and not game.orders_of(s).joins_groups]
+
+
+def gather(play: Play, call: TestCall, entered: Sequence[Helper]) -> tuple[Aid, ...]:
+    """Everyone's part. A hero's own move counts over the leader's word, and that over an order."""
+    game = story(play)
+    aid = {
+        seat: Aid(seat, game.orders_of(seat).help_with)
+        for seat in call.members
+        if game.orders_of(seat).joins_groups
+    }
+    for helper in entered:
+        trait = _brought(play, call, helper.seat, helper.trait)
+        ordered = bool(trait) and trait == game.orders_of(helper.seat).help_with
+        aid[helper.seat] = Aid(helper.seat, trait, on_leaders_word=not ordered)
+    aid |= {own.seat: own for own in call.aid}
+    if len(aid) >= MOST_IN_A_TEST:
+        raise Refusal(f"At most {MOST_IN_A_TEST} heroes take part in one test.")
+    return tuple(aid.values())
+
+
+def _brought(play: Play, call: TestCall, seat: int, trait: str) -> str:
+    play.table.player(seat)
+    if seat in (call.seat, call.defender):
+        raise Refusal(f"{play.table.name(seat)} cannot help or hinder their own test.")
+    if seat != call.returns:
+        require_in_scene(play, seat)
+    return fields.traits(story(play).hero(seat), [trait])[0] if trait else ""
+
+
+def _only(found: list[TestCall], nothing: str) -> TestCall:
+    if not found:
+        raise Refusal(nothing)
+    if len(found) > 1:
+        numbers = listed(dict.fromkeys(str(call.serial) for call in found), "or")
+        raise Refusal(f"Several tests are open. Say whose, or which: call {numbers}.")
+    return found[0]
+
+
+class Help(Action):
+    """Take part in another hero's test: with a trait to add a success, or else a complication."""
+
+    action: Literal["help"] = "help"
+    call: Serial | None = None
+    leader: Serial | None = None
+    trait: OptionalLabel = ""
+    hinder: bool = False
+
+    def apply(self, play: Play) -> None:
+        found = [
+            call
+            for call in story(play).calls
+            if call.seat != play.seat and not call.ready
+            if self.call in (None, call.serial) and self.leader in (None, call.seat)
+        ]
+        found = [call for call in found if play.seat in call.members] or found
+        call = _only(found, "No other hero has such a test open. It may have been drawn.")
+        trait = "" if self.hinder else _brought(play, call, play.seat, self.trait)
+        _brought(play, call, play.seat, "")
+        if not (trait or self.hinder or play.seat in call.members):
+            raise Refusal("Name the trait that you help with, or choose to hinder.")
+        call.aid = [*(aid for aid in call.aid if aid.seat != play.seat), Aid(play.seat, trait)]
+        gather(play, call, [])
+        play.enter(call.scene)
+        verb = "joined" if play.seat in call.members else "helped" if trait else "hindered"
+        brings = f", with {trait or 'no trait'}" if verb != "hindered" else ""
+        leader = play.table.name(call.seat)
+        play.write("help", f"{play.who} {verb} {leader} on call {call.serial}{brings}")
+
+
+class Object(Action):
+    """Object to having been put into a test on its leader's word."""
+
+    action: Literal["object"] = "object"
+    of: Serial | None = None
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        traces = [t for t in game.traces if play.seat in t.spoken_for and self.of in (None, t.draw)]
+        if not traces:
+            raise Refusal(f"Nobody has lately put {play.name} into a test on their word.")
+        draw = traces[-1].draw
+        traces[-1].spoken_for.remove(play.seat)
+        sentence = f"{play.who} objected to being counted in draw {draw}"
+        serial = play.write("objection", sentence, of=draw)
+        add_task(game, Task("objection", serial, draw, play.scene.id, play.seat, NARRATOR))
+
+
+class SetOrders(Action):
+    """Standing orders, so that nobody has to wait for this hero. They replace the old ones."""
+
+    action: Literal["orders"] = "orders"
+    joins_groups: bool = False
+    help_with: OptionalLabel = ""
+    defend_with: Labels = []
+    extra_token: ExtraPlace | None = None
+    any_time = True
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        hero = game.hero(play.table.player(play.seat).number)
+        help_with = fields.traits(hero, [self.help_with])[0] if self.help_with else ""
+        defence = tuple(dict.fromkeys(fields.traits(hero, self.defend_with)))
+        joins = self.joins_groups or bool(help_with)
+        game.orders[play.seat] = Orders(joins, help_with, defence, self.extra_token)
+        orders = [
+            f"helps with {help_with or 'no trait'}" if joins else "",
+            f"defends with {listed(defence)}" if defence else "",
+            f"spends an extra token on {self.extra_token}" if self.extra_token else "",
+        ]
+        told = "; ".join(filter(None, orders)) or "none"
+        play.write("orders", f"{play.who} set standing orders, {told}")
+
+
+class Attack(Action):
+    """Go against another hero. The defender answers first, and then the attacker draws."""
+
+    action: Literal["attack"] = "attack"
+    defender: Serial
+    goal: Words = ""
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        if self.defender == play.seat:
+            raise Refusal("Choose another hero to go against.")
+        calls.called_seats(play, play.seat, [self.defender], len(game.calls))
+        for seat in (play.seat, self.defender):
+            require_in_scene(play, seat)
+        defence = game.orders_of(self.defender).defend_with
+        call = TestCall(
+            serial=play.serial,
+            seat=play.seat,
+            scene=play.scene.id,
+            goal=self.goal,
+            difficulty=len(defence),
+            defender=self.defender,
+            defended=bool(defence),
+        )
+        game.calls.append(call)
+        sentence = f"{play.who} went against {play.table.name(self.defender)}"
+        if defence:
+            sentence += f", who defends by standing order with {listed(defence)}"
+        play.write("call", sentence + purpose(self.goal))
+
+
+class Defend(Action):
+    """Name the traits that stand against another hero's attack."""
+
+    action: Literal["defend"] = "defend"
+    call: Serial | None = None
+    traits: Labels = []
+
+    def apply(self, play: Play) -> None:
+        game = story(play)
+        found = [
+            call
+            for call in game.calls
+            if call.defender == play.seat and not call.defended and self.call in (None, call.serial)
+        ]
+        call = _only(found, f"Nobody is waiting for {play.name} to defend.")
+        traits = list(dict.fromkeys(fields.traits(game.hero(play.seat), self.traits)))
+        call.difficulty, call.defended = len(traits), True
+        play.enter(call.scene)
+        attacker = play.table.name(call.seat)
+        sentence = f"{play.who} stood against {attacker} with {listed(traits) or 'no trait'}"
+        play.write("defence", sentence, of=call.serial)

@@ -1,0 +1,76 @@
+"""Taking things back: a struck draw, a withdrawn call, a seat that leaves."""
+
+from pbp.systems.not_the_end.contests import score
+from pbp.systems.not_the_end.state import HERO, Story, Trace, story
+from pbp.table import Play, Refusal, calls
+
+
+def strike(play: Play, serial: int) -> None:
+    game = story(play)
+    trace = game.trace(serial)
+    if trace is None:
+        draw = next((each.draw for each in game.traces if serial in each.risks), None)
+        advice = (
+            f"Strike draw {draw}, and the risk goes with it." if draw else "Its draw is too old."
+        )
+        raise Refusal(f"A risk cannot be struck alone. {advice}")
+    _require_nothing_built_on(play, game, trace)
+    for change in reversed(trace.changes):
+        sheet = HERO.dump_python(game.hero(change.seat), mode="json")
+        if sheet[change.part] != change.after:
+            raise Refusal(
+                f"The sheet of {play.table.name(change.seat)} has changed since ({change.part}), "
+                "so this cannot be undone. Correct the sheet instead."
+            )
+        game.heroes[change.seat] = HERO.validate_python(sheet | {change.part: change.before})
+    game.traces.remove(trace)
+    game.held = [held for held in game.held if held.draw != serial]
+    game.tasks = [task for task in game.tasks if task.draw != serial]
+    game.contests = [contest for contest in game.contests if contest.draw != serial]
+    game.calls += trace.calls
+    for seat in play.table.seats:
+        if seat.left:
+            dismiss(play, seat.number)
+    for risk in trace.risks:
+        play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
+        reason = f"along with draw {serial}"
+        sentence = f"{play.who} struck risk {risk}, {reason}"
+        play.write("void", sentence, label="Struck", of=risk, reason=reason)
+
+
+def _require_nothing_built_on(play: Play, game: Story, trace: Trace) -> None:
+    touched = {(change.seat, change.part) for change in trace.changes}
+    for later in reversed(game.traces):
+        used = {(change.seat, change.part) for change in later.changes}
+        used |= {(seat, "misfortunes") for seat in later.carried_misfortunes}
+        if later.draw > trace.draw and (shared := touched & used):
+            seat, part = min(shared)
+            raise Refusal(
+                f"Draw {later.draw} has built on it ({play.table.name(seat)}, {part}). "
+                "Strike that one first, or correct the sheet instead."
+            )
+
+
+def withdraw(play: Play, serial: int, seat: int) -> bool:
+    game = story(play)
+    if calls.drop(game.calls, serial, seat):
+        return True
+    for call in game.calls:
+        if call.serial == serial and seat in call.members:
+            call.members = [member for member in call.members if member != seat]
+            call.aid = [aid for aid in call.aid if aid.seat != seat]
+            return True
+    return False
+
+
+def dismiss(play: Play, seat: int) -> None:
+    game = story(play)
+    game.calls = [call for call in game.calls if seat not in (call.seat, call.defender)]
+    for call in game.calls:
+        withdraw(play, call.serial, seat)
+        call.aid = [aid for aid in call.aid if aid.seat != seat]
+    game.tasks = [task for task in game.tasks if task.hero != seat]
+    for held in [held for held in game.held if held.hero == seat]:
+        game.held.remove(held)
+        if held.decides:
+            score(play, held.draw, seat, outcome=0)

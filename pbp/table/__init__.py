@@ -1,0 +1,30 @@
+"""What every game shares: seats, scenes, turns, calls and what is owed. Pure."""
+
+from pbp.receipts.chance import Chance
+from pbp.table.action import Action, Move, NarratorAction, Part
+from pbp.table.play import Draft, Play
+from pbp.table.refusal import Forbidden, Malformed, Refusal
+from pbp.table.state import NARRATOR, Scene, Seat, Table
+from pbp.table.system import Command, Luck, Owed, Shortcut, System
+
+__all__ = [
+    "NARRATOR",
+    "Action",
+    "Chance",
+    "Command",
+    "Draft",
+    "Forbidden",
+    "Luck",
+    "Malformed",
+    "Move",
+    "NarratorAction",
+    "Owed",
+    "Part",
+    "Play",
+    "Refusal",
+    "Scene",
+    "Seat",
+    "Shortcut",
+    "System",
+    "Table",
+]

@@ -1,0 +1,63 @@
+"""An action is what somebody asks for. Every door builds the same ones."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from pbp.table.play import Play
+
+
+class Part(BaseModel):
+    """A group of fields within an action."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Action(Part):
+    action: str
+
+    narrators_only: ClassVar[bool] = False
+    # Made by the service, and taken from no door.
+    internal: ClassVar[bool] = False
+    # Allowed while the thread is paused or has ended.
+    any_time: ClassVar[bool] = False
+    # Where two systems use one name, the field by which this one is known.
+    marker: ClassVar[str] = ""
+
+    def apply(self, play: Play) -> None:
+        """Change the table and write at least one entry, or raise a refusal.
+
+        Refuse before taking chance. A later refusal would let a player throw a result away.
+        """
+        raise NotImplementedError
+
+    def preview(self, play: Play) -> object:
+        """What a page shows of this action before it is made, such as its odds."""
+        return None
+
+    def joined(self, later: "Action") -> "Action | None":
+        """Both as one action, where one entry can hold the pools of both."""
+        return None
+
+    def as_facts(self) -> dict[str, Any]:
+        known_by = self.model_dump(mode="json", include={"action", self.marker})
+        return known_by | self.model_dump(mode="json", exclude_defaults=True)
+
+
+class NarratorAction(Action):
+    narrators_only = True
+
+
+@dataclass(frozen=True)
+class Move:
+    """An action, and who makes it for whom. With no actor, it is the service's own."""
+
+    action: Action
+    actor: int | None
+    for_seat: int | None = None
+    scene_id: int | None = None
+
+    @property
+    def seat(self) -> int:
+        return self.for_seat if self.for_seat is not None else self.actor or 0

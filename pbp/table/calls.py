@@ -1,0 +1,86 @@
+"""What calls have in common, whatever the game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from pbp.table.action import NarratorAction
+from pbp.table.fields import Serial
+from pbp.table.play import Play
+from pbp.table.refusal import Refusal
+from pbp.table.system import Shortcut
+from pbp.table.wording import listed
+
+MOST_OPEN = 100
+
+
+@dataclass(kw_only=True)
+class Call:
+    serial: int
+    seat: int
+    scene: int
+    goal: str
+
+
+AnyCall = TypeVar("AnyCall", bound=Call)
+
+
+def called_seats(play: Play, seat: int | None, seats: Sequence[int], open_now: int) -> list[int]:
+    """Those named, or else the scene's whole cast."""
+    named = list(dict.fromkeys([*seats] if seat is None else [seat, *seats]))
+    for number in named:
+        play.table.player(number)
+    if len(named) == 1 and play.scene_id is None:
+        play.enter(play.table.scene_of(named[0]).id)
+    chosen = named or play.table.cast(play.scene)
+    if not chosen:
+        raise Refusal("There is nobody to call yet. Add a player first.")
+    if open_now + len(chosen) > MOST_OPEN:
+        raise Refusal(f"At most {MOST_OPEN} calls can be open. Withdraw some first.")
+    return chosen
+
+
+def answered(play: Play, calls: Sequence[AnyCall], serial: int | None) -> AnyCall:
+    """The seat's call of that serial, or its only one."""
+    own = [call for call in calls if call.seat == play.seat and serial in (None, call.serial)]
+    if not own and serial is None:
+        raise Refusal(f"No test is called for {play.name}. Give the difficulty to set your own.")
+    if not own:
+        raise Refusal(f"Call {serial} is not open for {play.name}. It may have been answered.")
+    if len(own) > 1:
+        numbers = listed((str(call.serial) for call in own), "or")
+        raise Refusal(f"{play.name} has several calls open. Say which: call {numbers}.")
+    play.enter(own[0].scene)
+    return own[0]
+
+
+def drop(calls: list[AnyCall], serial: int, seat: int) -> bool:
+    """Take a seat's call off the list, and say whether it was there."""
+    found = [call for call in calls if (call.serial, call.seat) == (serial, seat)]
+    for call in found:
+        calls.remove(call)
+    return bool(found)
+
+
+def withdrawal(serial: int, seat: int) -> Shortcut:
+    return Shortcut("Withdraw", {"action": "withdraw", "call": serial, "seat": seat})
+
+
+class Withdraw(NarratorAction):
+    """Take back a call, from one seat or from all who have not answered."""
+
+    action: Literal["withdraw"] = "withdraw"
+    call: Serial
+    seat: Serial | None = None
+
+    def apply(self, play: Play) -> None:
+        seats = play.table.seats if self.seat is None else [play.table.seat(self.seat)]
+        names = [
+            seat.name
+            for seat in seats
+            if any(system.withdraw(play, self.call, seat.number) for system in play.systems)
+        ]
+        if not names:
+            raise Refusal(f"Call {self.call} is not open.")
+        sentence = f"{play.who} withdrew call {self.call} from {listed(names)}"
+        play.write("withdraw", sentence, label="Withdrawn", of=self.call)

@@ -1,0 +1,59 @@
+"""The narrator's say over draws: striking one, and rolling in secret to show it later."""
+
+from typing import Any, Literal
+
+from pbp.table.action import NarratorAction
+from pbp.table.fields import Phrase, Serial
+from pbp.table.play import STRIKABLE, Play
+from pbp.table.refusal import Refusal
+
+MOST_HIDDEN = 200
+
+
+class Strike(NarratorAction):
+    """Strike a draw. It stays visible, and is undone if nothing has built on it."""
+
+    action: Literal["strike"] = "strike"
+    of: Serial
+    reason: Phrase
+
+    def apply(self, play: Play) -> None:
+        drawn = next((each for each in play.table.drawn if each.serial == self.of), None)
+        if drawn is None:
+            raise Refusal(
+                f"Entry {self.of} is not one of the last {STRIKABLE} draws, or is struck already."
+            )
+        play.table.drawn.remove(drawn)
+        system = next(system for system in play.systems if system.name == drawn.system)
+        system.strike(play, self.of)
+        sentence = f"{play.who} struck {drawn.kind} {self.of}, {self.reason}"
+        play.write("void", sentence, label="Struck", of=self.of, reason=self.reason)
+
+
+class Hidden(NarratorAction):
+    action: Literal["hidden"] = "hidden"
+    internal = True
+
+    def apply(self, play: Play) -> None:
+        play.table.hidden = [*play.table.hidden, play.serial][-MOST_HIDDEN:]
+        play.write("hidden", f"{play.who} rolled in secret")
+
+
+class Shown(NarratorAction):
+    action: Literal["shown"] = "shown"
+    of: Serial
+    result: str
+    pools: list[dict[str, Any]]
+    # The action that was rolled, so that an audit can hold the result's words against its dice.
+    rolled: dict[str, Any]
+    internal = any_time = True
+
+    def apply(self, play: Play) -> None:
+        if self.of not in play.table.hidden:
+            raise Refusal(f"Entry {self.of} is not a hidden roll that is still to be shown.")
+        play.table.hidden.remove(self.of)
+        play.write("shown", self.result, of=self.of, result=self.result, pools=self.pools)
+
+    def as_facts(self) -> dict[str, Any]:
+        # The rest stands in the entry's own facts, and would not fit twice.
+        return {"action": self.action, "rolled": self.rolled}

@@ -1,0 +1,86 @@
+"""Picking the words after a slash command apart."""
+
+import re
+
+from pbp.table.refusal import Malformed
+from pbp.table.state import Table
+
+_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+NUMBER = rf"(?:[0-9]{{1,9}}|{'|'.join(_NUMBERS)})\b"
+
+
+def number(word: str) -> int:
+    word = word.strip(" .,#").lower()
+    if not re.fullmatch(NUMBER, word):
+        raise Malformed(f"“{word[:20]}” is not a number." if word else "A number is missing.")
+    return _NUMBERS.index(word) if word in _NUMBERS else int(word)
+
+
+def parts(words: str) -> list[str]:
+    """
+    >>> parts("Archery,  Veteran; and Cunning.")
+    ['Archery', 'Veteran', 'Cunning']
+    """
+    pieces = re.split(r"(?i)[,;、](?: ?and\b)?", words)
+    return [part for piece in pieces if (part := piece.strip(" ."))]
+
+
+def seats(words: str, table: Table) -> list[int]:
+    """Seats by name. None at all means everyone."""
+    if words.strip(" .,").lower() in ("", "all", "everyone"):
+        return []
+    names = {seat.name.lower() for seat in table.seats}
+    return [
+        table.seat_called(name)
+        for part in parts(words)
+        for name in ([part] if part.lower() in names else re.split(r"(?i) and ", part))
+    ]
+
+
+class Phrase:
+    """Words from which known pieces are taken out until only a known rest remains.
+
+    >>> phrase = Phrase("3 with Archery danger 2 to climb with care")
+    >>> phrase.goal(), phrase.number("danger"), phrase.tail("with"), phrase.rest
+    ('climb with care', 2, 'Archery', '3')
+    """
+
+    def __init__(self, words: str) -> None:
+        self._words = f" {words} "
+
+    @property
+    def rest(self) -> str:
+        return " ".join(self._words.split()).strip(" ,.;")
+
+    def take(self, pattern: str) -> str | None:
+        """Remove the first match, and give its group or else itself."""
+        match = re.search(rf"(?i)(?<![^\s,;])(?:{pattern})(?!\w)", self._words)
+        if match is None:
+            return None
+        self._words = f"{self._words[: match.start()]} {self._words[match.end() :]}"
+        return match[match.lastindex or 0].strip()
+
+    def flag(self, word: str) -> bool:
+        return self.take(word) is not None
+
+    def number(self, word: str) -> int | None:
+        found = self.take(rf"(?:{word}) ?[=#]? ?({NUMBER})")
+        return None if found is None else number(found)
+
+    def tail(self, word: str) -> str:
+        """All that follows the word."""
+        return (self.take(rf"(?:{word})\b(.*)") or "").strip(" ,.;")
+
+    def story(self) -> str:
+        """All that follows the first colon."""
+        self._words, _, story = self._words.partition(":")
+        return story.strip()
+
+    def goal(self) -> str:
+        """All that follows a colon, or else “to” or “for”. Take it first: it may hold any word."""
+        goal = self.story() or self.take(r"(?:to|for) .*") or ""
+        return re.sub(r"(?i)^to ", "", goal).rstrip(". ")
+
+    def finish(self, example: str) -> None:
+        if self.rest:
+            raise Malformed(f"“{self.rest[:40]}” is not understood. Write it like {example}")

@@ -1,0 +1,118 @@
+"""All the rules of one thread: its systems' and the table's own, behind one set of questions."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any, get_args
+
+from pydantic import TypeAdapter
+
+from pbp.receipts.chance import Chance
+from pbp.table.action import Action, Move
+from pbp.table.play import Draft, Play
+from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
+from pbp.table.state import NARRATOR, Table
+from pbp.table.system import Owed, System
+
+_adapter = cache(TypeAdapter)
+
+
+class NoChance:
+    def below(self, n: int, /) -> int:
+        raise Refusal("This move cannot draw.")
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    # The thread's own game comes first.
+    systems: tuple[System, ...]
+
+    @property
+    def game(self) -> System:
+        return self.systems[0]
+
+    @cached_property
+    def actions(self) -> dict[str, list[type[Action]]]:
+        by_name: dict[str, list[type[Action]]] = {}
+        for system in self.systems:
+            for action in system.actions:
+                for name in get_args(action.model_fields["action"].annotation):
+                    by_name.setdefault(name, []).append(action)
+        return by_name
+
+    def new_table(self) -> Table:
+        games = {system.name: system.state() for system in self.systems if system.state}
+        return Table(self.game.name, games=games)
+
+    def dump(self, table: Table) -> str:
+        return _adapter(Table).dump_json(table).decode()
+
+    def load(self, snapshot: str) -> Table:
+        table: Table = _adapter(Table).validate_python(json.loads(snapshot))
+        for system in self.systems:
+            if system.state:
+                stored = table.games.get(system.name, {})
+                table.games[system.name] = _adapter(system.state).validate_python(stored)
+        return table
+
+    def kind_of(self, fields: Mapping[str, Any], *, internal: bool = False) -> type[Action]:
+        name = fields.get("action")
+        named = self.actions.get(name, []) if isinstance(name, str) else []
+        if not (kinds := [kind for kind in named if internal or not kind.internal]):
+            raise Malformed(f"{self.game.title} has no action called {repr(name)[:40]}.")
+        return next((kind for kind in kinds if kind.marker in fields), kinds[0])
+
+    def read(self, fields: Mapping[str, Any], *, internal: bool = False) -> Action:
+        with explained():
+            return self.kind_of(fields, internal=internal).model_validate(fields)
+
+    def system_of(self, action: Action) -> System:
+        return next(system for system in self.systems if type(action) in system.actions)
+
+    def play(self, table: Table, move: Move, time: int, chance: Chance) -> list[Draft]:
+        """Make the move. After a refusal the table is half changed, and must be thrown away."""
+        play = self._begin(table, move, time, chance)
+        with self._refusing():
+            move.action.apply(play)
+        record = {"action": move.action.as_facts(), "for": move.for_seat, "scene": move.scene_id}
+        first, *rest = play.drafts
+        facts = first.facts | {key: value for key, value in record.items() if value is not None}
+        return [replace(first, facts=facts), *rest]
+
+    def preview(self, table: Table, move: Move, time: int) -> object:
+        scratch = self.load(self.dump(table))
+        with self._refusing():
+            return move.action.preview(self._begin(scratch, move, time, NoChance()))
+
+    def owed(self, table: Table) -> list[Owed]:
+        return [item for _, item in self.owed_by_system(table)]
+
+    def owed_by_system(self, table: Table) -> Iterator[tuple[System, Owed]]:
+        if table.status in ("playing", "paused"):
+            for system in self.systems:
+                yield from ((system, item) for item in system.owed(table))
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except self.game.errors as error:
+            raise Refusal(str(error)) from None
+
+    def _begin(self, table: Table, move: Move, time: int, chance: Chance) -> Play:
+        action = move.action
+        if table.status == "moved":
+            raise Refusal("This thread has moved to another host, and play goes on there.")
+        if move.actor != NARRATOR and move.for_seat is not None:
+            raise Forbidden("Only the narrator can make a move for another seat.")
+        if action.narrators_only and (move.actor, move.seat) != (NARRATOR, NARRATOR):
+            raise Forbidden("Only the narrator can do that, and in their own name.")
+        if table.status != "playing" and not action.any_time:
+            raise Refusal(f"The game is {table.status}. The narrator can resume it.")
+        if table.seats and table.seat(move.seat).left:
+            raise Refusal(f"{table.name(move.seat)} has left the game. Ask for a new invite.")
+        if move.scene_id is not None:
+            table.scene(move.scene_id)
+        return Play(table, self.systems, move.actor, move.seat, move.scene_id, time, chance)

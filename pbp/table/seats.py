@@ -1,0 +1,95 @@
+"""Who sits at the table."""
+
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from pbp.receipts.words import fold
+from pbp.table.action import Action, NarratorAction
+from pbp.table.fields import Name, Serial
+from pbp.table.play import Play
+from pbp.table.refusal import Refusal
+from pbp.table.state import NARRATOR, Seat, Table
+
+MOST_SEATS = 50
+
+
+def _require_free(table: Table, name: str, but: int | None = None) -> None:
+    for seat in table.seats:
+        if seat.number != but and fold(seat.name) == fold(name):
+            raise Refusal(f"This thread already has a seat called {seat.name}.")
+
+
+class AddSeat(NarratorAction):
+    action: Literal["seat"] = "seat"
+    name: Name
+    internal = any_time = True
+
+    def apply(self, play: Play) -> None:
+        seats = play.table.seats
+        _require_free(play.table, self.name)
+        if len(seats) >= MOST_SEATS:
+            raise Refusal(f"A thread has at most {MOST_SEATS} seats.")
+        seats.append(Seat(len(seats), self.name))
+        play.write("seat", f"{self.name} joins", seat=len(seats) - 1)
+
+
+class Invite(NarratorAction):
+    """Give a seat to whoever opens its new invite: a lost link, a new player, a new narrator."""
+
+    action: Literal["invite"] = "invite"
+    seat: Serial
+    internal = any_time = True
+
+    def apply(self, play: Play) -> None:
+        seat = play.table.seat(self.seat)
+        seat.left = False
+        whose = "the narrator's seat" if self.seat == NARRATOR else seat.name
+        play.write("invite", f"{play.who} made a new invite for {whose}", seat=self.seat)
+
+
+class Rename(Action):
+    """Change the seat's name."""
+
+    action: Literal["rename"] = "rename"
+    name: Name
+    any_time = True
+
+    def apply(self, play: Play) -> None:
+        _require_free(play.table, self.name, but=play.seat)
+        play.write("rename", f"{play.who} took the name {self.name}", label="Name")
+        play.table.seat(play.seat).name = self.name
+
+
+class Leave(Action):
+    """Retire from the game. A new invite brings the seat back."""
+
+    action: Literal["leave"] = "leave"
+    any_time = True
+
+    def apply(self, play: Play) -> None:
+        play.table.player(play.seat).left = True
+        play.write("leave", f"{play.who} retired from the game", label="Retired")
+        for system in play.systems:
+            system.dismiss(play, play.seat)
+        for scene in play.table.scenes:
+            play.excuse(play.seat, scene)
+
+
+class Away(Action):
+    """Have turns go on without the seat until a date. With no date, come back."""
+
+    action: Literal["away"] = "away"
+    until: date | None = None
+    any_time = True
+
+    def apply(self, play: Play) -> None:
+        play.table.seat(play.seat).away_until = self.until
+        if self.until is None:
+            play.write("away", f"{play.who} is back", label="Back")
+            return
+        if not 0 < (self.until - datetime.fromtimestamp(play.time, UTC).date()).days <= 366:
+            raise Refusal("Give the day of your return, from tomorrow to a year from now.")
+        play.write("away", f"{play.who} is away until {self.until}")
+        if play.seat != NARRATOR:
+            for scene in play.table.scenes:
+                play.excuse(play.seat, scene)

@@ -1,0 +1,113 @@
+"""Slash commands, as typed in a mail or the quick box. Any other line is the player's post."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from unicodedata import normalize
+
+from pbp.receipts.words import INVISIBLE
+from pbp.table.action import Move
+from pbp.table.refusal import Forbidden, Malformed, Refusal
+from pbp.table.rules import Rules
+from pbp.table.state import NARRATOR, Table
+from pbp.table.system import Command
+from pbp.table.wording import pick
+
+MOST_COMMANDS = 20
+LONGEST_COMMAND = 1000
+QUESTIONS = {"status": "who owes what", "help": "this list"}
+
+_COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
+_PREFIX = re.compile(r"([^/]*)(/.*)")
+
+
+@dataclass(frozen=True)
+class Script:
+    moves: list[Move]
+    prose: str
+    # "status" and "help", which change nothing.
+    questions: set[str]
+
+
+def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> Script:
+    """Read every command before any runs. The first of `seats` speaks unless a command says."""
+    lines = [(line, _tidy(line)) for line in text.splitlines()]
+    commands = [tidy for _, tidy in lines if _COMMAND.match(tidy)]
+    if len(commands) > MOST_COMMANDS:
+        raise Malformed(f"At most {MOST_COMMANDS} commands go together.")
+    moves: list[Move] = []
+    questions = set()
+    for line in commands:
+        if (name := _split(line)[0]) in QUESTIONS:
+            questions.add(name)
+            continue
+        try:
+            _append(moves, _move(line, rules, table, seats))
+        except Refusal as refusal:
+            raise type(refusal)(f"In “{line[:60]}”: {refusal}") from None
+    prose = "\n".join(line for line, tidy in lines if not _COMMAND.match(tidy))
+    return Script(moves, prose.strip(), questions)
+
+
+def commands_for(rules: Rules, *, narrator: bool) -> Iterator[Command]:
+    for system in rules.systems:
+        yield from (each for each in system.commands if narrator or not each.narrators_only)
+
+
+def _tidy(line: str) -> str:
+    start = INVISIBLE.sub("", line).lstrip()
+    if not start.startswith(("/", "／")):
+        return ""
+    return " ".join(normalize("NFKC", start).split())
+
+
+def _split(line: str) -> tuple[str, str]:
+    if len(line) > LONGEST_COMMAND:
+        raise Malformed(f"A command has at most {LONGEST_COMMAND} characters.")
+    if not (match := _COMMAND.match(line)):
+        raise Malformed("A command is a slash and a word, such as /status.")
+    return match[1].lower(), match[2]
+
+
+def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
+    scenes = {scene.title: scene.id for scene in table.scenes}
+    prefixes: dict[str, Callable[[str], int]] = {
+        "as": table.seat_called,
+        "for": table.seat_called,
+        "in": lambda title: scenes[pick(title, scenes, "scene")],
+    }
+    said: dict[str, int] = {}
+    name, words = _split(line)
+    while name in prefixes:
+        if not (match := _PREFIX.fullmatch(words)):
+            raise Malformed(f"Follow it with a name and a command, as in /{name} Ada /pass.")
+        said[name] = prefixes[name](match[1].strip(" :,"))
+        name, words = _split(match[2])
+    actor = said.get("as", seats[0])
+    if actor not in seats:
+        raise Forbidden(f"{table.name(actor)} is not one of your seats.")
+    seat = said.get("for", actor)
+    command = _command(name, words, rules, table, seat, narrator=actor == NARRATOR)
+    action = rules.read(command.read(words, table, seat))
+    return Move(action, actor, seat if seat != actor else None, said.get("in"))
+
+
+def _command(
+    name: str, words: str, rules: Rules, table: Table, seat: int, *, narrator: bool
+) -> Command:
+    named = [each for each in commands_for(rules, narrator=True) if each.name == name]
+    if not named:
+        raise Malformed(f"There is no command called /{name[:30]}. Send /help for the list.")
+    command = next((c for c in named if c.claims and c.claims(words, table, seat)), named[0])
+    if command.narrators_only and not narrator:
+        raise Forbidden("Only the narrator can do that.")
+    return command
+
+
+def _append(moves: list[Move], move: Move) -> None:
+    for place, earlier in enumerate(moves):
+        alike = replace(earlier, action=move.action) == move
+        if alike and (both := earlier.action.joined(move.action)):
+            moves[place] = replace(move, action=both)
+            return
+    moves.append(move)

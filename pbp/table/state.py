@@ -1,0 +1,129 @@
+"""A thread as it stands: the fold of its entries. It stays small however long the game runs."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any, Literal, TypeVar
+
+from pbp.table.refusal import Refusal
+from pbp.table.wording import pick
+
+NARRATOR = 0
+
+Order = Literal["any", "fixed", "sides"]
+AtDeadline = Literal["remind", "pass"]
+Game = TypeVar("Game")
+
+
+@dataclass
+class Seat:
+    number: int
+    name: str
+    left: bool = False
+    away_until: date | None = None
+
+    def is_away(self, time: int) -> bool:
+        today = datetime.fromtimestamp(time, UTC).date()
+        return self.away_until is not None and today < self.away_until
+
+
+@dataclass
+class Turn:
+    number: int
+    serial: int
+    order: Order
+    # Groups act one after another, and the seats within a group in any order.
+    groups: list[list[int]]
+    waiting: list[list[int]]
+    ended: int | None = None
+
+    @property
+    def now(self) -> list[int]:
+        return self.waiting[0] if self.waiting else []
+
+
+@dataclass
+class Scene:
+    id: int
+    title: str
+    # No cast means everyone, those who join later too.
+    cast: list[int] = field(default_factory=list)
+    pace_hours: int = 0
+    weekends_off: bool = False
+    turn: Turn | None = None
+
+    @property
+    def running_turn(self) -> Turn | None:
+        return self.turn if self.turn and self.turn.waiting else None
+
+    def has(self, seat: int) -> bool:
+        return seat == NARRATOR or not self.cast or seat in self.cast
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """An entry with chance that can still be struck."""
+
+    serial: int
+    kind: str
+    system: str
+
+
+@dataclass
+class Table:
+    system: str
+    title: str = ""
+    next_serial: int = 0
+    seats: list[Seat] = field(default_factory=list)
+    scenes: list[Scene] = field(default_factory=list)
+    scenes_opened: int = 0
+    private: bool = False
+    by_email: bool = False
+    calls_only: bool = False
+    at_deadline: AtDeadline = "remind"
+    status: Literal["playing", "paused", "ended", "moved"] = "playing"
+    drawn: list[Drawn] = field(default_factory=list)
+    hidden: list[int] = field(default_factory=list)
+    # Each system's own state, by the system's name.
+    games: dict[str, Any] = field(default_factory=dict)
+
+    def game(self, kind: type[Game]) -> Game:
+        return next(game for game in self.games.values() if isinstance(game, kind))
+
+    @property
+    def players(self) -> list[Seat]:
+        return [seat for seat in self.seats[1:] if not seat.left]
+
+    def seat(self, number: int) -> Seat:
+        if not 0 <= number < len(self.seats):
+            raise Refusal(f"This thread has no seat {number}.")
+        return self.seats[number]
+
+    def player(self, number: int) -> Seat:
+        seat = self.seat(number)
+        if number == NARRATOR:
+            raise Refusal(f"{seat.name} is the narrator. Choose a player for this.")
+        if seat.left:
+            raise Refusal(f"{seat.name} has left the game.")
+        return seat
+
+    def name(self, seat: int) -> str:
+        return self.seat(seat).name
+
+    def seat_called(self, typed: str) -> int:
+        numbers = {seat.name: seat.number for seat in self.seats if not seat.left}
+        return numbers[pick(typed, numbers, "seat")]
+
+    def scene(self, scene_id: int) -> Scene:
+        for scene in self.scenes:
+            if scene.id == scene_id:
+                return scene
+        raise Refusal(f"Scene {scene_id} is not open.")
+
+    def scene_of(self, seat: int) -> Scene:
+        """Where a seat's move belongs when it names no scene."""
+        waited_on = [scene for scene in self.scenes if scene.turn and seat in scene.turn.now]
+        cast_in = [scene for scene in self.scenes if scene.has(seat)]
+        return waited_on[0] if waited_on else (cast_in or self.scenes)[-1]
+
+    def cast(self, scene: Scene) -> list[int]:
+        return [seat.number for seat in self.players if scene.has(seat.number)]

@@ -1,0 +1,100 @@
+"""The protocol by which a game plugs in. See docs/adding-a-system.md."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from pbp.table.action import Action
+from pbp.table.play import Play
+from pbp.table.state import Table
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """One tap by which the narrator goes on without an absent seat."""
+
+    label: str
+    action: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Owed:
+    seat: int
+    what: str
+    # The serial of the entry that gave rise to it.
+    ref: int
+    scene: int
+    # Follows a name and "is to": "spend 2 successes".
+    text: str
+    # Slash commands that would settle it.
+    hints: tuple[str, ...] = ()
+    shortcuts: tuple[Shortcut, ...] = ()
+    # Tells apart items of one kind from one entry.
+    about: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.seat}/{self.what}/{self.ref}/{self.about}"
+
+
+@dataclass(frozen=True)
+class Command:
+    """A slash command. `read` turns the words after its name into an action's fields."""
+
+    name: str
+    example: str
+    help: str
+    read: Callable[[str, Table, int], Mapping[str, Any]]
+    narrators_only: bool = False
+    # Where two systems use one name: whether these words are meant for this one.
+    claims: Callable[[str, Table, int], bool] | None = None
+
+
+@dataclass(frozen=True)
+class Luck:
+    """What a pool gave, beside what it would give on average."""
+
+    unit: str
+    got: Fraction
+    mean: Fraction
+    variance: Fraction
+
+    @classmethod
+    def of(cls, unit: str, got: int, chances: Sequence[Fraction]) -> "Luck":
+        mean = sum((n * chance for n, chance in enumerate(chances)), Fraction())
+        variance = sum(((n - mean) ** 2 * p for n, p in enumerate(chances)), Fraction())
+        return cls(unit, Fraction(got), mean, variance)
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    title: str
+    # Its folder under templates/.
+    templates: str
+    actions: Sequence[type[Action]]
+    commands: Sequence[Command]
+    owed: Callable[[Table], Iterable[Owed]]
+    # A dataclass that starts empty and holds all that the game remembers.
+    state: type | None = None
+    # The version of its rules and wording, by which a thread replays.
+    rules: int = 1
+    blurb: str = ""
+    # Errors of a rules library that are to be shown as refusals.
+    errors: tuple[type[Exception], ...] = ()
+    # Take back what the entry of this serial still asks of a seat, and say if there was any.
+    withdraw: Callable[[Play, int, int], bool] = lambda play, serial, seat: False
+    # Undo what the draw of this serial did, or refuse with what stands in the way.
+    strike: Callable[[Play, int], None] = lambda play, serial: None
+    # Drop all that a seat owes or is owed, when it leaves the game.
+    dismiss: Callable[[Play, int], None] = lambda play, seat: None
+    # Whether turns should go on without this seat, as when its character is dead.
+    sits_out: Callable[[Table, int], bool] = lambda table, seat: False
+    # How things stand, a line for each character, for the status block.
+    status: Callable[[Table], Iterable[str]] = lambda table: ()
+    # A character's sheet by name: as the fields of the action that imports it, and as text.
+    export: Callable[[Table, str], tuple[Mapping[str, Any], str] | None] = lambda table, name: None
+    luck: Callable[[Mapping[str, Any]], Luck | None] = lambda pool: None
+    # What its templates may use, as `rules`.
+    reference: Any = None

@@ -1,0 +1,155 @@
+"""Turns: a turn ends when each of its seats has acted, posted or passed."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pbp.table.action import Action, NarratorAction
+from pbp.table.fields import Serial
+from pbp.table.play import Play
+from pbp.table.refusal import Refusal
+from pbp.table.scenes import Seats
+from pbp.table.seats import MOST_SEATS
+from pbp.table.state import NARRATOR, Order, Scene, Table, Turn
+from pbp.table.system import Owed, Shortcut
+from pbp.table.wording import listed
+
+
+def owed(table: Table) -> Iterator[Owed]:
+    for scene in table.scenes:
+        if (turn := scene.turn) is None:
+            continue
+        where = f" in {scene.title}" if len(table.scenes) > 1 else ""
+        shortcuts = (
+            Shortcut("Has posted", {"action": "post"}),
+            Shortcut("Pass", {"action": "pass"}),
+        )
+        for seat in turn.now:
+            text = f"take turn {turn.number}{where}"
+            yield Owed(seat, "turn", turn.serial, scene.id, text, ("/posted", "/pass"), shortcuts)
+        if turn.ended is not None:
+            text = f"answer turn {turn.number}{where} and start the next"
+            yield Owed(NARRATOR, "next", turn.ended, scene.id, text, ("/turn", "/turn none"))
+
+
+def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
+    table, scene = play.table, play.scene
+
+    def present(seat: int) -> bool:
+        sitting = table.seat(seat)
+        out = sitting.left or any(system.sits_out(table, seat) for system in play.systems)
+        return seat == NARRATOR or not (out or sitting.is_away(play.time))
+
+    waiting = [kept for group in groups if (kept := [s for s in group if present(s)])]
+    if not waiting:
+        raise Refusal("There is nobody to take a turn. Add a player, or wait for one to return.")
+    number = scene.turn.number + 1 if scene.turn else 1
+    scene.turn = Turn(number, play.serial, order, groups, waiting)
+    names = ", then ".join(listed(map(table.name, group)) for group in waiting)
+    play.write("turn", f"{play.who} began turn {number} of {scene.title}, for {names}")
+
+
+class StartTurn(NarratorAction):
+    """Start the scene's next turn. With no order given, it goes as the last one did."""
+
+    action: Literal["turn"] = "turn"
+    order: Order | Literal["none"] | None = None
+    # For "fixed", the seats in order. For "sides", see `sides`.
+    seats: Seats = []
+    sides: Annotated[list[Seats], Field(max_length=MOST_SEATS)] = []
+
+    def apply(self, play: Play) -> None:
+        scene = play.scene
+        play.enter(scene.id)
+        if self.order == "none":
+            scene.turn = None
+            play.write("turn", f"{play.who} let {scene.title} go on without turns")
+            return
+        implied: Order | None = "sides" if self.sides else "fixed" if self.seats else None
+        order = self.order or implied or (scene.turn.order if scene.turn else "any")
+        begin_turn(play, order, self._groups(play.table, scene, order))
+
+    def _groups(self, table: Table, scene: Scene, order: Order) -> list[list[int]]:
+        cast = table.cast(scene)
+        named = [*self.seats, *(seat for side in self.sides for seat in side)]
+        if len(set(named)) < len(named):
+            raise Refusal("Each seat has one place in a turn, and one is named twice.")
+        if outside := [
+            table.name(seat) for seat in named if not scene.has(table.seat(seat).number)
+        ]:
+            raise Refusal(f"Add {listed(outside)} to the cast of {scene.title} first.")
+        if order == "any":
+            return [named or cast]
+        if order == "sides" and self.sides:
+            return [side for side in self.sides if side]
+        if named:
+            return [[seat] for seat in named]
+        if scene.turn and scene.turn.order == order:
+            return _with_newcomers(scene, scene.turn, cast)
+        return [[seat] for seat in cast] if order == "fixed" else [cast, [NARRATOR]]
+
+
+def _with_newcomers(scene: Scene, last: Turn, cast: list[int]) -> list[list[int]]:
+    groups = [[seat for seat in group if scene.has(seat)] for group in last.groups]
+    newcomers = [seat for seat in cast if not any(seat in group for group in groups)]
+    if last.order == "fixed":
+        return groups + [[seat] for seat in newcomers]
+    next((group for group in groups if NARRATOR not in group), groups[-1]).extend(newcomers)
+    return groups
+
+
+class Post(Action):
+    """Post the request's `text`, or say that a post is on the forum. Either takes the turn."""
+
+    action: Literal["post"] = "post"
+    keep_turn: bool = False
+    any_time = True
+
+    def apply(self, play: Play) -> None:
+        play.write("post", f"{play.who} posted")
+        if not self.keep_turn:
+            play.acted(play.seat)
+
+
+class Pass(Action):
+    """Let this turn go by."""
+
+    action: Literal["pass"] = "pass"
+
+    def apply(self, play: Play) -> None:
+        turn = play.scene.running_turn
+        if not turn or not any(play.seat in group for group in turn.waiting):
+            raise Refusal(f"No turn is waiting for {play.name}.")
+        play.write("pass", f"{play.who} passed turn {turn.number}")
+        play.excuse(play.seat, play.scene)
+
+
+class TickOff(NarratorAction):
+    """Say who has posted this turn."""
+
+    action: Literal["tick_off"] = "tick_off"
+    seats: Seats = []
+
+    def apply(self, play: Play) -> None:
+        scene = play.scene
+        waiting = [seat for group in (scene.turn.waiting if scene.turn else []) for seat in group]
+        if not (seats := [seat for seat in waiting if seat in self.seats]):
+            raise Refusal("Tick at least one of those whom the turn is waiting for.")
+        play.write("post", f"{play.who} saw that {listed(map(play.table.name, seats))} posted")
+        for seat in seats:
+            play.excuse(seat, scene)
+
+
+class Deadline(Action):
+    action: Literal["deadline"] = "deadline"
+    seat: Serial
+    internal = True
+
+    def apply(self, play: Play) -> None:
+        turn = play.scene.running_turn
+        if not turn or self.seat not in turn.now:
+            raise Refusal(f"No turn is waiting for {play.table.name(self.seat)}.")
+        sentence = f"turn {turn.number} went on without {play.table.name(self.seat)}"
+        play.write("deadline", sentence)
+        play.excuse(self.seat, play.scene)

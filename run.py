@@ -1,0 +1,51 @@
+"""Set pbp up in .venv, and run it.
+
+python3 run.py            start the service
+python3 run.py test       run the tests
+python3 run.py demo       any other words are passed on to the pbp command
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def install(extras: str) -> None:
+    """Install once, and again whenever the dependencies change."""
+    pinned = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = VENV / f"installed{extras}-{hashlib.sha256(pinned).hexdigest()[:12]}"
+    if stamp.exists():
+        return
+    print("Installing into .venv. This takes a minute or two, the first time only.", flush=True)
+    try:
+        venv.create(VENV, with_pip=True)
+        pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        subprocess.run([*pip, "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT, check=True)
+    except subprocess.CalledProcessError:
+        sys.exit("That failed. Check the network; Debian and Ubuntu also need python3-venv.")
+    stamp.touch()
+
+
+def main(words: list[str]) -> None:
+    if words[:1] == ["test"]:
+        install("[test]")
+        sys.exit(subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *words[1:]], cwd=ROOT))
+    install("")
+    os.environ.setdefault("PBP_INSTANCE", str(ROOT / "instance"))
+    command = [PYTHON, "-m", "pbp", *(words or ["serve"])]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("pbp needs Python 3.11 or newer.")
+    main(sys.argv[1:])
