@@ -35,6 +35,8 @@ class Audit:
 
     pins: Sequence[Pin] = ()
     verify: Verify = Receipt.signed_by
+    # For a host's own ledgers, where a key without a handover is the host's own doing.
+    trust_key_changes: bool = False
     count: int = 0
     thread: bytes = b""
     key: bytes = b""
@@ -75,6 +77,7 @@ class Audit:
         if entry.kind == "open":
             _require(named or not self.pins, "its key is not one of those that you named")
         elif entry.facts.get("handover") is None:
+            named = named or self.trust_key_changes
             _require(named, f"the key changes with no handover; to go on, name {key.hex()} too")
         else:
             _require(is_handover(entry, self.key), "the old key did not hand this thread over")

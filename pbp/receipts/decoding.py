@@ -26,17 +26,21 @@ def text_of(paste: str | bytes) -> str:
     return text
 
 
-def decode(data: bytes) -> str:
-    start = data[:400]
+def encoding_of(start: bytes) -> str:
+    """UTF-16 is known by its mark, or else by its many zero bytes."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+        return "utf-16"
     if start.count(0) * 4 > len(start):
-        big_endian = start[::2].count(0) > start[1::2].count(0)
-        return data.decode("utf-16-be" if big_endian else "utf-16-le", errors="replace")
+        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+    return "utf-8-sig"
+
+
+def decode(data: bytes) -> str:
+    encoding = encoding_of(data[:400])
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(encoding)
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        return data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
 
 
 def _unix(text: str) -> str:

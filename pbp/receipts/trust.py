@@ -85,3 +85,13 @@ class Pins:
         """The one thread that the pins are for, if they are all for one."""
         threads = {pin.thread for pin in self.pins}
         return threads.pop() if len(threads) == 1 else None
+
+
+def thread_named(typed: str) -> bytes | None:
+    """From a thread's id, or any link to it."""
+    if not (typed := typed.strip()):
+        return None
+    typed = typed.partition("/t/")[2][:20] or typed
+    if len(typed) != 20 or set(typed.lower()) - set("0123456789abcdef"):
+        raise Damaged("A thread is named by its link, or by its id of 20 hex digits.")
+    return bytes.fromhex(typed)

@@ -5,7 +5,7 @@ from pbp.table.action import Action, Move, NarratorAction, Part
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.state import NARRATOR, Scene, Seat, Table
-from pbp.table.system import Command, Luck, Owed, Shortcut, System
+from pbp.table.system import Command, Luck, Owed, Piece, Shortcut, System
 
 __all__ = [
     "NARRATOR",
@@ -20,6 +20,7 @@ __all__ = [
     "NarratorAction",
     "Owed",
     "Part",
+    "Piece",
     "Play",
     "Refusal",
     "Scene",

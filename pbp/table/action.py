@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict
 
 from pbp.table.play import Play
+from pbp.table.refusal import Refusal
 
 
 class Part(BaseModel):
@@ -30,7 +31,7 @@ class Action(Part):
 
         Refuse before taking chance. A later refusal would let a player throw a result away.
         """
-        raise NotImplementedError
+        raise Refusal("The rules cannot make this move by themselves.")
 
     def preview(self, play: Play) -> object:
         """What a page shows of this action before it is made, such as its odds."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from pbp.table import phrases, turns
 from pbp.table.calls import Withdraw
-from pbp.table.oversight import Hidden, Shown, Strike
+from pbp.table.oversight import Hidden, Hide, Show, Shown, Strike
 from pbp.table.phrases import Phrase
 from pbp.table.refusal import Malformed
 from pbp.table.scenes import CloseScene, OpenScene, SetScene
@@ -62,6 +62,14 @@ def _strike(words: str, table: Table, seat: int) -> dict[str, Any]:
     return {"action": "strike", "of": phrases.number(serial.rstrip(":")), "reason": reason}
 
 
+def _hide(words: str, table: Table, seat: int) -> dict[str, Any]:
+    return {"action": "hide", "dice": words}
+
+
+def _show(words: str, table: Table, seat: int) -> dict[str, Any]:
+    return {"action": "show", "of": phrases.number(words)}
+
+
 def _withdraw(words: str, table: Table, seat: int) -> dict[str, Any]:
     phrase = Phrase(words)
     name = phrase.tail("from")
@@ -79,7 +87,7 @@ CORE = System(
         *(AddSeat, Invite, Rename, Leave, Away),
         *(OpenScene, SetScene, CloseScene),
         *(turns.StartTurn, turns.Post, turns.Pass, turns.TickOff, turns.Deadline),
-        *(Withdraw, Strike, Hidden, Shown),
+        *(Withdraw, Strike, Hide, Hidden, Show, Shown),
     ),
     commands=(
         bare("posted", "say that your post is on the forum", "post"),
@@ -93,6 +101,8 @@ CORE = System(
         Command("pace", "/pace 2 days, weekends off", "give the scene deadlines", _pace, True),
         Command("withdraw", "/withdraw 7 from Ada", "take back a call", _withdraw, True),
         Command("strike", "/strike 12 wrong difficulty", "strike a draw", _strike, True),
+        Command("hide", "/hide d20 to notice the thief", "roll in secret", _hide, True),
+        Command("show", "/show 12", "show a hidden roll", _show, True),
         bare("pause", "stop the clock and the reminders", narrators_only=True),
         bare("resume", "play on", narrators_only=True),
         bare("end", "end the game", narrators_only=True),

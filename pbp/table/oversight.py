@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from pbp.table.action import NarratorAction
-from pbp.table.fields import Phrase, Serial
+from pbp.table.fields import Phrase, Serial, Words
 from pbp.table.play import STRIKABLE, Play
 from pbp.table.refusal import Refusal
 
@@ -28,6 +28,21 @@ class Strike(NarratorAction):
         system.strike(play, self.of)
         sentence = f"{play.who} struck {drawn.kind} {self.of}, {self.reason}"
         play.write("void", sentence, label="Struck", of=self.of, reason=self.reason)
+
+
+class Hide(NarratorAction):
+    """Roll plain dice in secret. The service rolls them, and the ledger gets a `hidden` entry."""
+
+    action: Literal["hide"] = "hide"
+    dice: str
+    goal: Words = ""
+
+
+class Show(NarratorAction):
+    """Show a hidden roll. The service looks it up, and the ledger gets a `shown` entry."""
+
+    action: Literal["show"] = "show"
+    of: Serial
 
 
 class Hidden(NarratorAction):

@@ -77,6 +77,8 @@ class Replay:
         table.next_serial, table.status = shown.of, "playing"
         table.seats[NARRATOR].name = self._narrators_names.get(shown.of, "")
         move = Move(self.rules.read(shown.rolled), NARRATOR)
+        if move.action.marker != "dice":
+            raise ValueError("only plain dice are rolled in secret")
         stream = Stream(facts["secret"], facts["nonce"])
         roll = self.rules.play(table, move, time, stream)[0]
         if (roll.line, roll.facts.get("pools")) != (shown.result, shown.pools):

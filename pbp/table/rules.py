@@ -14,7 +14,7 @@ from pbp.table.action import Action, Move
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
 from pbp.table.state import NARRATOR, Table
-from pbp.table.system import Owed, System
+from pbp.table.system import Owed, Piece, System
 
 _adapter = cache(TypeAdapter)
 
@@ -90,9 +90,12 @@ class Rules:
         return [item for _, item in self.owed_by_system(table)]
 
     def owed_by_system(self, table: Table) -> Iterator[tuple[System, Owed]]:
-        if table.status in ("playing", "paused"):
+        if table.status != "ended":
             for system in self.systems:
                 yield from ((system, item) for item in system.owed(table))
+
+    def pieces(self, pool: Mapping[str, Any]) -> list[Piece]:
+        return [piece for system in self.systems for piece in system.pieces(pool)]
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -103,8 +106,6 @@ class Rules:
 
     def _begin(self, table: Table, move: Move, time: int, chance: Chance) -> Play:
         action = move.action
-        if table.status == "moved":
-            raise Refusal("This thread has moved to another host, and play goes on there.")
         if move.actor != NARRATOR and move.for_seat is not None:
             raise Forbidden("Only the narrator can make a move for another seat.")
         if action.narrators_only and (move.actor, move.seat) != (NARRATOR, NARRATOR):

@@ -80,7 +80,7 @@ class Table:
     by_email: bool = False
     calls_only: bool = False
     at_deadline: AtDeadline = "remind"
-    status: Literal["playing", "paused", "ended", "moved"] = "playing"
+    status: Literal["playing", "paused", "ended"] = "playing"
     drawn: list[Drawn] = field(default_factory=list)
     hidden: list[int] = field(default_factory=list)
     # Each system's own state, by the system's name.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from pbp.table.action import Action
 from pbp.table.play import Play
@@ -68,6 +68,15 @@ class Luck:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """A token or a die, as pages and pictures show it."""
+
+    kind: Literal["success", "complication", "die", "green", "purple"]
+    face: str = ""
+    fate: Literal["", "success", "cancelled", "dropped", "rerolled", "random", "held"] = ""
+
+
+@dataclass(frozen=True)
 class System:
     name: str
     title: str
@@ -93,8 +102,12 @@ class System:
     sits_out: Callable[[Table, int], bool] = lambda table, seat: False
     # How things stand, a line for each character, for the status block.
     status: Callable[[Table], Iterable[str]] = lambda table: ()
+    # Those who have a sheet, by a number: a player's is their seat's.
+    characters: Callable[[Table], Mapping[int, str]] = lambda table: {}
     # A character's sheet by name: as the fields of the action that imports it, and as text.
     export: Callable[[Table, str], tuple[Mapping[str, Any], str] | None] = lambda table, name: None
+    # Both are asked of every pool, and have nothing to say of another game's.
+    pieces: Callable[[Mapping[str, Any]], Iterable[Piece]] = lambda pool: ()
     luck: Callable[[Mapping[str, Any]], Luck | None] = lambda pool: None
     # What its templates may use, as `rules`.
     reference: Any = None

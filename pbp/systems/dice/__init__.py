@@ -8,8 +8,8 @@ from typing import Any
 
 from pbp.systems.dice.actions import NAME, CallRoll, Roll, Rolls, owed
 from pbp.systems.dice.parser import parse
-from pbp.systems.dice.roller import Result, roll
-from pbp.table import Command, Luck, Malformed, Play, System, Table, calls, phrases
+from pbp.systems.dice.roller import roll
+from pbp.table import Command, Luck, Malformed, Piece, Play, System, Table, calls, phrases
 from pbp.table.phrases import Phrase
 
 _DICE = r"[-+]?(?:\d+ ?[-+] ?)*\d* ?d ?(?:\d|%|f\b)"
@@ -59,17 +59,16 @@ def _luck(pool: Mapping[str, Any]) -> Luck | None:
     return Luck("dice points", got, Fraction(len(dice), 2), variance)
 
 
-class _Recorded:
-    def __init__(self, pools: list[Mapping[str, Any]]) -> None:
-        self._faces = (face for pool in pools for _, faces in pool["dice"] for face in faces)
-
-    def below(self, n: int, /) -> int:
-        return int(next(self._faces)) - 1
-
-
-def results(pools: list[Mapping[str, Any]]) -> list[Result]:
-    """An entry's rolls with the fate of each die, read back from its facts."""
-    return roll([parse(pool["roll"])[0] for pool in pools], _Recorded(pools))
+def _pieces(pool: Mapping[str, Any]) -> list[Piece]:
+    """Roll the expression again on its recorded faces, to learn the fate of each."""
+    if "roll" not in pool:
+        return []
+    faces = [face for _, thrown in pool["dice"] for face in thrown]
+    recorded = iter(faces)
+    chance = SimpleNamespace(below=lambda sides: next(recorded) - 1)
+    [result] = roll(parse(pool["roll"]), chance, most=len(faces))
+    dice = (die for handful in result.handfuls for die in handful.shown)
+    return [Piece("die", str(d.value), "" if d.fate == "kept" else d.fate) for d in dice]
 
 
 DICE = System(
@@ -94,5 +93,5 @@ DICE = System(
     withdraw=lambda play, serial, seat: calls.drop(play.table.game(Rolls).calls, serial, seat),
     dismiss=_dismiss,
     luck=_luck,
-    reference=SimpleNamespace(results=results),
+    pieces=_pieces,
 )

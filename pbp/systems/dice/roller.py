@@ -45,13 +45,13 @@ class Result:
         return [[each.dice.sides, list(throw)] for each in self.handfuls for throw in each.throws]
 
 
-def roll(expressions: Sequence[Expression], chance: Chance) -> list[Result]:
+def roll(expressions: Sequence[Expression], chance: Chance, most: int = MOST_DICE) -> list[Result]:
     """Roll each in order.
 
     At the limit, dice stop exploding and rerolling. Refusing instead would let a player throw
     away a result that chance had already given.
     """
-    spare = MOST_DICE - sum(dice.count for each in expressions for dice in each.dice)
+    spare = most - sum(dice.count for each in expressions for dice in each.dice)
     results = []
     for expression in expressions:
         handfuls, total = [], 0

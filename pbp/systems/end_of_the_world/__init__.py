@@ -1,6 +1,6 @@
 """The End of the World, and its reskin The End of the Galaxy: pools of green and purple dice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,18 +12,28 @@ from pbp.systems.end_of_the_world.pool import Pool, Result
 from pbp.systems.end_of_the_world.ranges import BANDS
 from pbp.systems.end_of_the_world.sheet import CATEGORIES, NAMES, slot
 from pbp.systems.end_of_the_world.state import NAME, World
-from pbp.table import Luck, System
+from pbp.table import Luck, Piece, System
 
 
-def result_of(pool: Mapping[str, Any]) -> Result:
+def _result(pool: Mapping[str, Any]) -> Result:
     positive, *negative = (tuple(faces) for _, faces in pool["dice"])
     return Result(pool["characteristic"], positive, negative[0] if negative else ())
+
+
+def _pieces(pool: Mapping[str, Any]) -> Iterable[Piece]:
+    if "characteristic" not in pool:
+        return
+    result = _result(pool)
+    for face, fate in result.positive_fates:
+        yield Piece("green", str(face), fate if fate in ("success", "cancelled") else "")
+    for face, fate in result.negative_fates:
+        yield Piece("purple", str(face), "cancelled" if fate == "cancelled" else "")
 
 
 def _luck(pool: Mapping[str, Any]) -> Luck | None:
     if "characteristic" not in pool:
         return None
-    result = result_of(pool)
+    result = _result(pool)
     rolled = Pool(result.characteristic, len(result.positive), len(result.negative))
     return Luck.of("successes", result.successes, odds(rolled).successes)
 
@@ -49,9 +59,9 @@ END_OF_THE_WORLD = System(
     dismiss=undoing.dismiss,
     sits_out=lambda table, seat: table.game(World).peek(seat).health.standing != "in",
     status=characters.status,
+    characters=lambda table: {c.id: c.name(table) for c in table.game(World).everyone(table)},
     export=characters.export,
+    pieces=_pieces,
     luck=_luck,
-    reference=SimpleNamespace(
-        BANDS=BANDS, CATEGORIES=CATEGORIES, NAMES=NAMES, slot=slot, result_of=result_of
-    ),
+    reference=SimpleNamespace(BANDS=BANDS, CATEGORIES=CATEGORIES, NAMES=NAMES, slot=slot),
 )

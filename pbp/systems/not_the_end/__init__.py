@@ -16,7 +16,7 @@ from pbp.systems.not_the_end.owed import owed
 from pbp.systems.not_the_end.risking import Risk
 from pbp.systems.not_the_end.spending import SpendTokens
 from pbp.systems.not_the_end.state import NAME, Story
-from pbp.table import Luck, System, Table
+from pbp.table import Luck, Piece, System, Table
 
 
 def _status(table: Table) -> Iterator[str]:
@@ -26,6 +26,15 @@ def _status(table: Table) -> Iterator[str]:
             yield f"{seat.name}: {condition}"
     for goal in game.goals:
         yield f"Goal, {goal.name}: {goal.marked} of {goal.depth}"
+
+
+def _pieces(pool: Mapping[str, Any]) -> Iterator[Piece]:
+    held = pool.get("held", "")
+    for place, token in enumerate(held + pool.get("drawn", "")):
+        yield Piece(
+            "success" if token in "Ss" else "complication",
+            fate="held" if place < len(held) else "random" if token.islower() else "",
+        )
 
 
 def _luck(pool: Mapping[str, Any]) -> Luck | None:
@@ -57,7 +66,9 @@ NOT_THE_END = System(
     strike=undoing.strike,
     dismiss=undoing.dismiss,
     status=_status,
+    characters=lambda table: {seat.number: seat.name for seat in table.players},
     export=sheets.export,
+    pieces=_pieces,
     luck=_luck,
     reference=SimpleNamespace(
         hexsys=hexsys,

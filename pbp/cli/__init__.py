@@ -1,0 +1,54 @@
+"""The `pbp` command. Each subcommand loads only what it needs, so that `verify` starts quickly."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pbp import __version__
+from pbp.settings import SetupError
+
+_MODULES = {
+    "serving": ("serve", "worker", "tick", "mail-in"),
+    "demo": ("demo",),
+    "verify": ("verify",),
+    "audit": ("audit",),
+    "odds": ("odds",),
+    "doctor": ("doctor",),
+    "hosting": (
+        "backup",
+        "restore",
+        "copy-to",
+        "rotate-key",
+        "move-out",
+        "move-in",
+        "take-down",
+        "rebuild",
+    ),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _MODULES.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _MODULES.items():
+            if cmd_name in names:
+                found: click.Command = getattr(
+                    import_module(f"pbp.cli.{module}"), cmd_name.replace("-", "_")
+                )
+                return found
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SetupError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands)
+@click.version_option(__version__, prog_name="pbp")
+def main() -> None:
+    """Signed draws, turns and reminders for role-playing games played by post."""

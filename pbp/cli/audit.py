@@ -1,0 +1,85 @@
+"""Auditing a ledger file from the command line."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from pbp.cli.verify import key_option
+from pbp.receipts.audit import Audit, Fault, read_ledger
+from pbp.receipts.decoding import TooMuch, encoding_of, text_of
+from pbp.receipts.markup import shown
+from pbp.receipts.proofs import find_proofs
+from pbp.receipts.signing import MAX_RECEIPT, Damaged, Receipt
+from pbp.receipts.trust import Pin
+from pbp.systems import rules_for
+from pbp.table.auditing import Findings, audit_ledger
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_LONG = 1 << 20
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@click.argument("others", type=_FILE, nargs=-1)
+@key_option
+def audit(file: Path, others: tuple[Path, ...], pins: tuple[Pin, ...]) -> None:
+    """Check a ledger file whole. OTHERS, a second copy or saved posts, are searched for forks."""
+    try:
+        rivals = [receipt for other in others for receipt in _receipts_in(other)]
+        findings = audit_ledger(read_ledger(_lines(file)), Audit(pins), rules_for, rivals)
+    except TooMuch as error:
+        raise click.UsageError(str(error)) from None
+    except Fault as fault:
+        click.echo(fault)
+        sys.exit(1)
+    click.echo("\n".join(_told(findings, pinned=bool(pins))))
+    sys.exit(1 if findings.forks else 0)
+
+
+def _lines(file: Path) -> Iterator[str]:
+    size = file.stat().st_size
+    bar = click.progressbar(
+        length=size, file=sys.stderr, hidden=size < _LONG, update_min_steps=_LONG // 8
+    )
+    with file.open("rb") as raw, bar:
+        text = io.TextIOWrapper(raw, encoding_of(raw.peek(400)[:400]), errors="replace")
+        while line := text.readline(2 * MAX_RECEIPT):
+            bar.update(len(line))
+            yield line
+
+
+def _receipts_in(file: Path) -> list[Receipt]:
+    with suppress(Fault):
+        return list(read_ledger(_lines(file)))
+    receipts = []
+    for proof in find_proofs(shown(text_of(file.read_bytes()))):
+        with suppress(Damaged):
+            receipts.append(Receipt.from_text(proof.receipt))
+    return receipts
+
+
+def _told(findings: Findings, *, pinned: bool) -> Iterator[str]:
+    ledger = findings.audit
+    if findings.forks:
+        first = findings.forks[0]
+        restores = [serial for serial in ledger.restores if serial <= first]
+        record = (
+            f"A restore is on record at {restores[-1]}."
+            if restores
+            else "No restore is on record in this ledger."
+        )
+        yield f"Fork at entry {first}: the host signed two different entries. {record}"
+    else:
+        yield f"All {ledger.count} entries of thread {ledger.thread.hex()} hold."
+    if findings.replay is None:
+        yield "This ledger does not record its actions, so the rules were not replayed."
+    if not pinned:
+        yield f"No key was named, so this shows only that it is whole under key {ledger.key.hex()}."
+    if findings.beyond:
+        yield f"The other files have later entries, up to {findings.beyond[-1]}."
+    if ledger.unshown:
+        yield f"Hidden rolls that were not shown: {', '.join(map(str, ledger.unshown))}."

@@ -1,0 +1,119 @@
+"""Checking an installation, with a fix for each finding."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from urllib.request import urlopen
+
+import click
+from sqlalchemy import func, select
+
+from pbp.cli.opening import opened
+from pbp.mail.letter import Letter, Section, on_the_wire
+from pbp.mail.polling import mailbox
+from pbp.mail.transport import NotNow, Rejected, Transport
+from pbp.service.host import Host, current_key
+from pbp.service.timing import HOUR
+from pbp.settings import SetupError
+from pbp.store.models import Outgoing
+
+
+def _key(host: Host) -> str:
+    with host.db.reading() as session:
+        public = current_key(session)
+    path = host.keyring.path(public)
+    if os.name == "posix" and path.stat().st_mode & 0o077:
+        raise SetupError(f"Others can read the signing key. Run: chmod 600 {path}")
+    return public.hex()
+
+
+def _database(host: Host) -> str:
+    with host.db.writing() as session:
+        late = (Outgoing.send_at < host.now - HOUR) | (Outgoing.attempts > 3)
+        stuck = session.scalar(select(func.count()).where(late))
+    if shutil.disk_usage(host.settings.instance).free < 100 * 2**20:
+        raise SetupError("The disk has under 100 MB free. Make room, or lower PBP_BACKUPS_KEPT.")
+    if stuck:
+        raise SetupError(f"{stuck} mails are stuck. Run pbp serve or pbp worker, and check SMTP.")
+    return "writable, and up to date"
+
+
+def _base_url(host: Host) -> str:
+    base = host.settings.base
+    if not host.settings.base_url:
+        return "not set, so links work on this machine only. Set PBP_BASE_URL to share them."
+    try:
+        with urlopen(f"{base}/api/v1/keys", timeout=10) as answer:
+            served = json.load(answer)["keys"][0]["public"]
+    except (OSError, ValueError, LookupError) as error:
+        raise SetupError(
+            f"{base} does not answer ({error}). Start pbp, or mend the proxy."
+        ) from None
+    with host.db.reading() as session:
+        if served != current_key(session).hex():
+            raise SetupError(f"{base} is another installation. Correct PBP_BASE_URL.")
+    return f"{base} answers"
+
+
+def _smtp(host: Host, send_to: str | None) -> str:
+    settings = host.settings
+    if not settings.smtp_url:
+        return (
+            f"not set, so mail goes to {settings.instance / 'mail'}. Set PBP_SMTP_URL to send it."
+        )
+    if "@localhost" in settings.mail_from:
+        raise SetupError("Mail needs a sender. Set PBP_MAIL_FROM to your mailbox's address.")
+    try:
+        with closing(Transport(settings)) as transport:
+            transport.connect().noop()
+            if send_to:
+                letter = Letter(send_to, "pbp can send mail", [Section(lines=["It works."])])
+                transport.send(
+                    send_to, on_the_wire(letter, settings, os.urandom(12).hex(), host.now)
+                )
+    except (OSError, NotNow, Rejected) as error:
+        raise SetupError(
+            f"{error}. Check PBP_SMTP_URL: many mailboxes need an app password."
+        ) from None
+    return "a mail was sent" if send_to else "the server lets us in"
+
+
+def _replies(host: Host) -> str:
+    settings = host.settings
+    if not settings.imap_url:
+        return "by pbp mail-in only" if settings.reply_address else "off. See PBP_IMAP_URL."
+    if not settings.reply_address:
+        raise SetupError(
+            "Replies have nowhere to go. Set PBP_REPLY_ADDRESS to the mailbox's address."
+        )
+    try:
+        with mailbox(settings.imap_url):
+            return "the mailbox opens"
+    except NotNow as error:
+        raise SetupError(f"{error}. Check PBP_IMAP_URL, and that IMAP is switched on.") from None
+
+
+@click.command()
+@click.option("--send-to", metavar="ADDRESS", help="Also send a trial mail there.")
+def doctor(send_to: str | None) -> None:
+    """Check the settings, the key, the database, mail and the base URL."""
+    checks: dict[str, Callable[[Host], str]] = {
+        "key": _key,
+        "database": _database,
+        "base URL": _base_url,
+        "sending": lambda host: _smtp(host, send_to),
+        "replies": _replies,
+    }
+    healthy = True
+    with opened(existing=False) as host:
+        click.echo(f"ok   settings: {host.settings.instance}")
+        for name, check in checks.items():
+            try:
+                click.echo(f"ok   {name}: {check(host)}")
+            except SetupError as finding:
+                click.echo(f"FIX  {name}: {finding}")
+                healthy = False
+    sys.exit(0 if healthy else 1)

@@ -1,0 +1,96 @@
+"""The operator's commands."""
+
+from pathlib import Path
+
+import click
+
+from pbp.cli.opening import opened, plainly
+from pbp.cli.verify import key_option
+from pbp.receipts.trust import Pin
+from pbp.service import backups, moving, upkeep
+from pbp.settings import Settings
+
+_NEW = click.Path(dir_okay=False, path_type=Path)
+_EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("file", type=_NEW)
+def backup(file: Path) -> None:
+    """Write a copy of the data and the keys. The service can keep running."""
+    with opened() as host:
+        backups.back_up(host, file)
+    click.echo(f"Wrote {file}. It holds the signing key, so keep it private.")
+
+
+@click.command()
+@click.argument("file", type=_EXISTING)
+def restore(file: Path) -> None:
+    """Check a backup, and put it in place of the data here. Stop the service first."""
+    with plainly():
+        kept = backups.restore(Settings.load(), file)
+    click.echo(
+        "Restored, and every seat has a new seal."
+        + (f" The old data is in {kept}." if kept else "")
+    )
+
+
+@click.command("copy-to")
+@click.argument("url")
+def copy_to(url: str) -> None:
+    """Copy this installation into an empty PostgreSQL database. Stop the service first."""
+    with opened() as host:
+        count = backups.copy_into(host, url)
+    click.echo(
+        f"Copied {count} threads. Set PBP_DATABASE_URL to it, and never serve the old one again."
+    )
+
+
+@click.command("rotate-key")
+@click.option("--lost", is_flag=True, help="The old key is lost or leaked, and signs no handover.")
+def rotate_key(lost: bool) -> None:
+    """Sign with a new key from now on. Old receipts stay good."""
+    with opened(key_is_lost=lost) as host:
+        click.echo(f"The new key is {upkeep.rotate_key(host, lost=lost).hex()}")
+    if lost:
+        click.echo("Ask each narrator to paste their thread's Key entry into the forum.")
+
+
+@click.command("move-out")
+@click.argument("thread")
+@click.argument("file", type=_NEW)
+@click.option("--to", "base", metavar="URL", required=True, help="The new host's address.")
+@key_option
+def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...]) -> None:
+    """Close a thread here, and write the file that moves it to the host with --key."""
+    if len(pins) != 1 or not base.startswith(("http://", "https://")):
+        raise click.UsageError("Give the new host's URL as --to, and its key once as --key.")
+    with opened() as host:
+        moving.move_out(host, thread, pins[0].key, base.rstrip("/"), file)
+    click.echo(f"Wrote {file}. On the new host, run: pbp move-in {file.name}")
+
+
+@click.command("move-in")
+@click.argument("file", type=_EXISTING)
+def move_in(file: Path) -> None:
+    """Audit a thread that another host has handed over, and play it on here."""
+    with opened() as host:
+        click.echo(f"It is now at {host.settings.base}/t/{moving.move_in(host, file)}")
+
+
+@click.command("take-down")
+@click.argument("thread")
+@click.option("--undo", is_flag=True, help="Put it back.")
+def take_down(thread: str, undo: bool) -> None:
+    """Stop serving a thread and mailing about it."""
+    with opened() as host:
+        upkeep.take_down(host, thread, undo=undo)
+    click.echo("It is back." if undo else "It is down. Nothing was deleted.")
+
+
+@click.command()
+def rebuild() -> None:
+    """Audit every stored ledger, and rebuild each thread's state from it."""
+    with opened() as host:
+        mended = [each for each in upkeep.thread_ids(host) if upkeep.rebuild(host, each)]
+    click.echo(f"Every ledger holds. State mended: {', '.join(mended) or 'none'}.")

@@ -1,0 +1,118 @@
+"""Running the service and its scheduler."""
+
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import click
+import waitress
+
+from pbp.cli.opening import opened
+from pbp.mail import replies, scheduler
+from pbp.mail.incoming import MAX_MAIL
+from pbp.service.host import Host
+from pbp.settings import Settings, SetupError
+from pbp.store.database import Unavailable
+from pbp.web.app import MAX_CHECK_REQUEST, create_app
+
+# sysexits.h: the mail server keeps the message, and tries again.
+TRY_AGAIN = 75
+
+host_option = click.option(
+    "--host", "address", default="127.0.0.1", help="The address to listen on."
+)
+port_option = click.option(
+    "--port", default=8000, type=click.IntRange(0, 65535), help="0 is any free port."
+)
+
+
+def listen(address: str, port: int) -> tuple[socket.socket, str]:
+    """Give the socket, and a URL that reaches it."""
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        listener = socket.create_server((address, port), family=family)
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {address} port {port}: {error}. Try --port.") from None
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    return listener, f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
+
+
+@contextmanager
+def scheduling(host: Host) -> Iterator[None]:
+    """SIGTERM ends the block as Ctrl-C does, and work in hand is finished."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    running = scheduler.start(host)
+    try:
+        yield
+    finally:
+        running.shutdown()
+
+
+def run(host: Host, listener: socket.socket, *announcement: str) -> None:
+    server = waitress.create_server(
+        create_app(host),
+        sockets=[listener],
+        ident="pbp",
+        max_request_body_size=2 * MAX_CHECK_REQUEST,
+        # The app trusts these only as far as PBP_PROXIES says.
+        clear_untrusted_proxy_headers=False,
+    )
+    with scheduling(host):
+        click.echo("\n".join(announcement))
+        server.run()
+
+
+@click.command()
+@host_option
+@port_option
+def serve(address: str, port: int) -> None:
+    """Serve the pages and the API, and run the scheduler."""
+    settings = Settings.load()
+    listener, url = listen(address, port)
+    with (
+        listener,
+        opened(replace(settings, base_url=settings.base_url or url), existing=False) as host,
+    ):
+        behind = f" (listening at {url})" if host.settings.base != url else ""
+        run(host, listener, f"pbp is at {host.settings.base}{behind}", "Ctrl-C stops it.")
+
+
+@click.command()
+def worker() -> None:
+    """Run the scheduler alone, beside web processes."""
+    with opened(existing=False) as host, scheduling(host):
+        click.echo("The scheduler is running.")
+        threading.Event().wait()
+
+
+@click.command()
+@click.option("--now", metavar="ISO", help="Act as if it were this time; UTC unless it says.")
+def tick(now: str | None) -> None:
+    """Make one scheduler pass, and send its mail."""
+    try:
+        moment = datetime.fromisoformat(now) if now else None
+    except ValueError:
+        raise click.BadParameter("write it like 2031-07-15T09:00Z", param_hint="--now") from None
+    clock = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp if moment else time.time
+    with opened(clock=clock, existing=False) as host:
+        click.echo(f"Sent {scheduler.tick(host)}.")
+
+
+@click.command("mail-in")
+def mail_in() -> None:
+    """Take one message from standard input. The scheduler sends the answer."""
+    raw = sys.stdin.buffer.read(MAX_MAIL + 1)
+    while sys.stdin.buffer.read(1 << 20):
+        pass
+    try:
+        with opened() as host:
+            click.echo(replies.receive(host, raw))
+    except (click.ClickException, SetupError, Unavailable) as trouble:
+        click.echo(trouble, err=True)
+        sys.exit(TRY_AGAIN)

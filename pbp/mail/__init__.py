@@ -1,0 +1,1 @@
+"""The door for mail: reminders out, and moves by reply in."""

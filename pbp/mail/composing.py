@@ -1,0 +1,217 @@
+"""Choosing each mail's words at the moment of sending, so that none is ever out of date."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlalchemy.orm import Session
+
+from pbp.mail.letter import Letter, Section, reply_address
+from pbp.receipts.paste import link
+from pbp.service import blocks, credentials, history, inbox
+from pbp.service.host import Host
+from pbp.service.prose import to_html
+from pbp.service.timing import DAY
+from pbp.service.views import Item, ThreadView
+from pbp.store.models import Member, Outgoing, Person
+from pbp.table.slash import QUESTIONS, commands_for
+
+LINK_LIFE = 30 * DAY
+REPLY_LIFE = 90 * DAY
+
+
+@dataclass
+class Composer:
+    host: Host
+    session: Session
+    row: Outgoing
+    # The owed items that the mail speaks of, by thread and key.
+    mentioned: list[tuple[str, str]] = field(default_factory=list)
+
+    def letter(self) -> Letter | None:
+        """None when there is no longer anything to say, or anyone to say it to."""
+        write: dict[str, Callable[[], Letter | None]] = {
+            "confirm": self._confirm,
+            "sign-in": self._sign_in,
+            "reminder": self._reminder,
+            "stalled": self._stalled,
+            "news": self._news,
+            "answer": self._answer,
+        }
+        return write[self.row.kind]()
+
+    def _confirm(self) -> Letter | None:
+        view, email = self._view(), self.row.data["email"]
+        if view is None or view.member is None or view.member.unconfirmed_email != email:
+            return None
+        url = self._url("confirm", "confirm", 7 * DAY, member_id=view.member.id, email=email)
+        reply_to = self._reply_to(view, email)
+        lines = [
+            f"Somebody gave this address for {view.table.name(view.seats[0])} in {view.table.title}.",
+            "Confirm it to get a mail when it is your move."
+            + (" Replying to this mail confirms it too." if reply_to else ""),
+            "If that was not you, do nothing, and no more mail will come.",
+        ]
+        section = Section("", lines, link=url, link_words="Confirm this address")
+        return Letter(
+            email, f"[{view.table.title}] Confirm your address", [section], view.id, reply_to
+        )
+
+    def _sign_in(self) -> Letter:
+        person = self.session.get_one(Person, self.row.person_id)
+        url = self._url("sign-in", "sign-in", 3600, person_id=person.id)
+        lines = ["This link opens all your games. It works for an hour; do not forward it."]
+        return Letter(
+            person.email,
+            "Your way back to pbp",
+            [Section("", lines, link=url, link_words="Sign in")],
+        )
+
+    def _reminder(self) -> Letter | None:
+        person = self.session.get_one(Person, self.row.person_id)
+        views = inbox.views_of(self.session, credentials.visitors_of(self.session, person.id))
+        wanted = [
+            view
+            for view, item in inbox.owed_in(views)
+            if item.unsent
+            or (person.digest_at is not None and is_current(view, item, self.host.now))
+        ]
+        if person.paused or not (wanted := list(dict.fromkeys(wanted))):
+            return None
+        self.mentioned = [(v.id, item.owed.key) for v in wanted for item in v.items_of(v.seats)]
+        if len(wanted) == 1:
+            [view] = wanted
+            first = view.items_of(view.seats)[0].owed
+            return self._about(
+                view, person, f"{view.table.name(first.seat)} is to {first.text}", []
+            )
+        sections = [self._owed(view, person) for view in wanted]
+        for view, section in zip(wanted, sections, strict=True):
+            section.title, section.reply_to = view.table.title, self._reply_to(view, person.email)
+        subject = f"Your move in {len(wanted)} games: {', '.join(v.table.title for v in wanted)}"
+        return Letter(person.email, subject[:200], sections, unsubscribe=self._unsubscribe(person))
+
+    def _stalled(self) -> Letter | None:
+        view = self._view()
+        if view is None or view.person is None or view.person.paused:
+            return None
+        stalled = [i for i in view.items if i.stalled and i.owed.seat not in view.seats]
+        if not stalled:
+            return None
+        lines = [self._told(view, item, view.person) for item in stalled]
+        lines.append("Reminders have stopped. You can move for them, or give the seat to another.")
+        return self._about(
+            view, view.person, "The game has stalled", [Section("Still waiting", lines)]
+        )
+
+    def _news(self) -> Letter | None:
+        view = self._view()
+        if view is None or view.person is None or view.person.paused:
+            return None
+        told = history.span(view, self.row.data["first"], self.row.data["stop"])
+        # It tells what is owed too, so no reminder need follow it.
+        self.mentioned = [(view.id, item.owed.key) for item in view.items_of(view.seats)]
+        subject = told[0].entry.line.partition(": ")[2]
+        return self._about(view, view.person, subject, self._entries(told))
+
+    def _answer(self) -> Letter | None:
+        view, data = self._view(), self.row.data
+        if view is None or view.person is None:
+            return None
+        told = history.span(view, data["first"], data["stop"])
+        sections = self._entries(told, with_prose=False)
+        if data["trouble"]:
+            sections.append(
+                Section("" if told else "Nothing was done", [data["trouble"]], data["text"])
+            )
+        if "status" in data["questions"]:
+            sections.append(Section("How things stand", list(blocks.status_lines(view))))
+        if "help" in data["questions"]:
+            commands = commands_for(view.rules, narrator=view.is_narrator)
+            examples = [f"{each.example} ({each.help})" for each in commands]
+            examples += [f"/{name} ({purpose})" for name, purpose in QUESTIONS.items()]
+            examples += ["/for Ada /pass (move for a seat)"] if view.is_narrator else []
+            sections.append(Section("Commands", commands=examples))
+        subject = told[0].entry.line if told else "Not done" if data["trouble"] else "Your question"
+        letter = self._about(view, view.person, subject, sections)
+        letter.in_reply_to = data["message_id"]
+        return letter
+
+    def _about(
+        self, view: ThreadView, person: Person, subject: str, sections: list[Section]
+    ) -> Letter:
+        subject = subject if len(subject) < 120 else subject[:119] + "…"
+        return Letter(
+            person.email,
+            f"[{view.table.title}] {subject}",
+            [*sections, self._owed(view, person)],
+            view.id,
+            self._reply_to(view, person.email),
+            self._unsubscribe(person),
+        )
+
+    def _entries(self, told: list[history.Told], *, with_prose: bool = True) -> list[Section]:
+        base = self.host.settings.base
+        return [
+            Section(
+                lines=[each.entry.line, *([link(base, each.receipt)] if each.entry.chance else [])],
+                prose=(prose := each.prose or "" if with_prose else ""),
+                prose_html=to_html(prose) if prose else "",
+            )
+            for each in told
+        ]
+
+    def _owed(self, view: ThreadView, person: Person) -> Section:
+        own = view.items_of(view.seats)
+        hints = [
+            hint
+            if item.owed.seat == view.seats[0]
+            else f"/as {view.table.name(item.owed.seat)} {hint}"
+            for item in own
+            for hint in item.owed.hints
+        ]
+        member_id = view.visitor.member_id if view.visitor else None
+        return Section(
+            "Your move" if own else "Nothing is owed by you",
+            [self._told(view, item, person) for item in own or view.items],
+            link=self._url("k", "link", LINK_LIFE, member_id=member_id, email=person.email) + "?m",
+            link_words="Make your move" if own else "Open the game",
+            commands=[*dict.fromkeys(hints), "/help"] if self.host.settings.reply_address else [],
+        )
+
+    def _told(self, view: ThreadView, item: Item, person: Person) -> str:
+        moment = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
+        when = f"{'due' if item.due else 'since'} {moment:%a %d %b %H:%M %Z}"
+        return f"{view.table.name(item.owed.seat)} is to {item.owed.text} ({when})."
+
+    def _view(self) -> ThreadView | None:
+        visitor = credentials.visitor_of(
+            self.session, self.session.get_one(Member, self.row.member_id)
+        )
+        return next(iter(inbox.views_of(self.session, [visitor] if visitor else [])), None)
+
+    def _url(self, path: str, purpose: credentials.Purpose, life: int, **whose: str | None) -> str:
+        token = credentials.issue(self.session, purpose, expires=self.host.now + life, **whose)
+        return f"{self.host.settings.base}/{path}/{token}"
+
+    def _unsubscribe(self, person: Person) -> str:
+        return self._url("unsubscribe", "unsubscribe", 365 * DAY, person_id=person.id)
+
+    def _reply_to(self, view: ThreadView, email: str) -> str:
+        if not (self.host.settings.reply_address and view.visitor):
+            return ""
+        token = credentials.issue(
+            self.session,
+            "reply",
+            member_id=view.visitor.member_id,
+            email=email,
+            seen=view.seen,
+            expires=self.host.now + REPLY_LIFE,
+        )
+        return reply_address(self.host.settings, token)
+
+
+def is_current(view: ThreadView, item: Item, now: int) -> bool:
+    """Whether a daily digest should still speak of it."""
+    return not (item.stalled or view.table.seat(item.owed.seat).is_away(now))

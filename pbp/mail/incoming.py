@@ -1,0 +1,103 @@
+"""What kind of mail has come: a person's, a machine's answer, or a report of a failure."""
+
+import re
+from dataclasses import dataclass
+from email import message_from_bytes
+from email.errors import MessageError
+from email.header import decode_header, make_header
+from email.message import Message
+from email.utils import getaddresses
+from hashlib import sha256
+from typing import Literal
+
+from pbp.service.people import address
+
+MAX_MAIL = 10 * 1024 * 1024
+HEADER_BYTES = 64 * 1024
+
+Kind = Literal["person", "automatic", "bounce", "too large"]
+
+_TOKEN = re.compile(r"\+([0-9a-f]{32})@", re.IGNORECASE)
+_RECIPIENTS = ("to", "delivered-to", "x-original-to", "envelope-to", "cc")
+_MACHINE_HEADERS = ("x-autoreply", "x-autorespond", "x-failed-recipients")
+_MACHINE_SUBJECT = re.compile(
+    r"(?i)\s*(?:auto(?:matic|mated)?[ -]?(?:reply|respons)|out of (?:the )?office|abwesen"
+    r"|automatische antwort|r[ée]ponse automatique|risposta automatica|respuesta autom)"
+)
+_DAEMON = re.compile(r"(?i)\b(?:mailer-daemon|postmaster)\b")
+_DELAY = re.compile(r"(?im)^action: *delayed|^status: *4\.|^subject:.*(?:delay|warning)")
+_FAILURE = re.compile(
+    r"(?i)\b5\.[1-5]\.\d+\b|\b55[0-4]\b|permanent|couldn.t be (?:found|delivered)"
+)
+
+
+@dataclass(frozen=True)
+class Incoming:
+    kind: Kind
+    message: Message
+    sender: str
+    tokens: list[str]
+    message_id: str
+
+
+def read(raw: bytes) -> Incoming:
+    too_large = len(raw) > MAX_MAIL
+    try:
+        message = message_from_bytes(raw[:HEADER_BYTES] if too_large else raw)
+        kind = _kind(message)
+    except RecursionError:
+        message, kind = Message(), "automatic"
+    # A report goes to our From address, and has the token only in the headers that it quotes.
+    places = [_all_text(message)] if kind == "bounce" else []
+    places += [str(value) for name in _RECIPIENTS for value in message.get_all(name, [])]
+    given_id = re.search(r"<[!-;=?-~]{1,250}>", str(message.get("message-id", "")))
+    return Incoming(
+        "too large" if too_large and kind == "person" else kind,
+        message,
+        _sender(message),
+        list(dict.fromkeys(_TOKEN.findall(" ".join(places))))[:10],
+        given_id[0] if given_id else f"<{sha256(raw).hexdigest()}@no-id.invalid>",
+    )
+
+
+def _header(message: Message, name: str) -> str:
+    try:
+        return str(make_header(decode_header(message.get(name, "")))).strip().lower()
+    except (MessageError, LookupError, ValueError):
+        return str(message.get(name, "")).strip().lower()
+
+
+def _sender(message: Message) -> str:
+    senders = getaddresses([str(value) for value in message.get_all("from", [])])
+    try:
+        return address(senders[0][1]) if len(senders) == 1 else ""
+    except ValueError:
+        return ""
+
+
+def _kind(message: Message) -> Kind:
+    is_report = message.get_content_type() == "multipart/report"
+    if is_report or _DAEMON.search(_header(message, "from")):
+        text = _all_text(message)
+        said = f"Subject: {_header(message, 'subject')}\n{text}"
+        failed = re.search(r"(?im)^action: *failed", text) or not _DELAY.search(said[:2000])
+        return "bounce" if failed and _FAILURE.search(text) else "automatic"
+    automatic = (
+        _header(message, "auto-submitted").partition(";")[0] not in ("", "no")
+        or _header(message, "precedence") in ("bulk", "junk", "list", "auto_reply")
+        or _header(message, "return-path") == "<>"
+        or _header(message, "x-apple-action") == "vacation"
+        or any(name in message for name in _MACHINE_HEADERS)
+        or _MACHINE_SUBJECT.match(_header(message, "subject"))
+    )
+    return "automatic" if automatic else "person"
+
+
+def _all_text(message: Message) -> str:
+    pieces = []
+    for part in message.walk():
+        if part is not message:
+            pieces += [f"{name}: {value}" for name, value in part.items()]
+        if isinstance(body := part.get_payload(decode=True), bytes):
+            pieces.append(body[:200_000].decode("latin-1"))
+    return "\n".join(pieces)

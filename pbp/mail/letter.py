@@ -1,0 +1,96 @@
+"""A mail's content, and its form on the wire."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.charset import QP, Charset
+from email.header import Header
+from email.message import Message
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+from email.policy import compat32
+from email.utils import format_datetime, formataddr, parseaddr
+
+from jinja2 import Environment, FileSystemLoader, select_autoescape
+
+from pbp.settings import Settings
+from pbp.templating import TEMPLATES
+
+# Every mail begins so, which is how a reply's quote is known when it has no quote marks.
+MARK = "⬡ pbp ⬡"
+
+_JINJA = Environment(
+    loader=FileSystemLoader(TEMPLATES / "mail"),
+    autoescape=select_autoescape(["html"]),
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+# The newer policies encode any token of 78 characters or more, which breaks links in headers.
+_WIRE = compat32.clone(linesep="\r\n", max_line_length=0)
+_UTF8 = Charset("utf-8")
+_UTF8.body_encoding = QP
+
+
+@dataclass
+class Section:
+    title: str = ""
+    lines: list[str] = field(default_factory=list)
+    # Somebody's own words, as they wrote them and as HTML.
+    prose: str = ""
+    prose_html: str = ""
+    link: str = ""
+    link_words: str = ""
+    commands: list[str] = field(default_factory=list)
+    # Where this section's commands go, if not to the mail's own reply address.
+    reply_to: str = ""
+
+
+@dataclass
+class Letter:
+    to: str
+    subject: str
+    sections: list[Section]
+    thread_id: str = ""
+    reply_to: str = ""
+    unsubscribe: str = ""
+    in_reply_to: str = ""
+
+
+def domain(settings: Settings) -> str:
+    return parseaddr(settings.mail_from)[1].rpartition("@")[2]
+
+
+def reply_address(settings: Settings, token: str) -> str:
+    local, _, host = parseaddr(settings.reply_address)[1].rpartition("@")
+    return f"{local.partition('+')[0]}+{token}@{host}"
+
+
+def on_the_wire(letter: Letter, settings: Settings, message_id: str, now: int) -> bytes:
+    message: Message = MIMEMultipart("alternative", boundary=f"=_{message_id}")
+    for name, subtype in (("letter.txt", "plain"), ("letter.html", "html")):
+        part = MIMEText("", subtype)
+        del part["Content-Transfer-Encoding"]
+        part.set_payload(_JINJA.get_template(name).render(letter=letter, mark=MARK), _UTF8)
+        message.attach(part)
+    subject = " ".join(letter.subject.split())
+    # Text that looks like an encoded word must be encoded, or a reader would decode it.
+    plain = subject.isascii() and "=?" not in subject
+    game = f"<thread-{letter.thread_id}@{domain(settings)}>" if letter.thread_id else ""
+    headers = {
+        "From": formataddr(parseaddr(settings.mail_from)),
+        "To": letter.to,
+        "Subject": subject if plain else Header(subject, "utf-8", header_name="Subject"),
+        "Date": format_datetime(datetime.fromtimestamp(now, UTC)),
+        "Message-ID": f"<{message_id}@{domain(settings)}>",
+        "Reply-To": letter.reply_to,
+        "In-Reply-To": letter.in_reply_to or game,
+        "References": f"{game} {letter.in_reply_to}".strip(),
+        "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
+        "X-Auto-Response-Suppress": "All",
+        "List-Unsubscribe": letter.unsubscribe and f"<{letter.unsubscribe}>",
+        "List-Unsubscribe-Post": letter.unsubscribe and "List-Unsubscribe=One-Click",
+    }
+    for name, value in headers.items():
+        if value:
+            message[name] = value.encode(linesep="\r\n") if isinstance(value, Header) else value
+    return message.as_bytes(policy=_WIRE)

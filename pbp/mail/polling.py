@@ -1,0 +1,61 @@
+"""Fetching replies from an IMAP mailbox. A message is marked as read once it is dealt with."""
+
+import logging
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from imapclient import SEEN, IMAPClient
+from imapclient.exceptions import IMAPClientError
+
+from pbp.mail.incoming import HEADER_BYTES, MAX_MAIL
+from pbp.mail.replies import receive
+from pbp.mail.transport import TIMEOUT, NoServer
+from pbp.service.host import Host
+from pbp.store.database import Unavailable
+
+log = logging.getLogger("pbp.mail")
+
+
+@contextmanager
+def mailbox(imap_url: str) -> Iterator[Any]:
+    url, tls = urlsplit(imap_url), ssl.create_default_context()
+    secure = url.scheme == "imaps"
+    try:
+        with IMAPClient(
+            url.hostname, url.port, ssl=secure, ssl_context=tls, timeout=TIMEOUT
+        ) as imap:
+            if url.scheme == "imap+starttls":
+                imap.starttls(tls)
+            imap.login(unquote(url.username or ""), unquote(url.password or ""))
+            imap.select_folder(unquote(url.path.strip("/")) or "INBOX")
+            yield imap
+    except (OSError, IMAPClientError) as error:
+        raise NoServer(str(error)) from None
+
+
+def poll(host: Host) -> None:
+    """No UID is remembered: repeats are known by Message-ID, so UIDVALIDITY may change freely."""
+    with mailbox(host.settings.imap_url) as imap:
+        for uid in sorted(imap.search(["UNSEEN"])):
+            if (raw := _fetch(imap, uid)) is None:
+                continue
+            try:
+                log.info("A message was %s.", receive(host, raw).partition(":")[0])
+            except Unavailable:
+                raise
+            except Exception:
+                # One unreadable message must not be met again on every pass.
+                log.exception("A message could not be read, and is left in the mailbox.")
+            imap.add_flags([uid], [SEEN])
+
+
+def _fetch(imap: Any, uid: int) -> bytes | None:
+    size = imap.fetch([uid], ["RFC822.SIZE"]).get(uid, {}).get(b"RFC822.SIZE", 0)
+    # Of a mail that is too large only the start is fetched, and padded to be refused as such.
+    part = "BODY.PEEK[]" if size <= MAX_MAIL else f"BODY.PEEK[]<0.{HEADER_BYTES}>"
+    fetched = imap.fetch([uid], [part]).get(uid, {})
+    raw: bytes | None = fetched.get(b"BODY[]") or fetched.get(b"BODY[]<0>")
+    return raw.ljust(MAX_MAIL + 1) if raw and size > MAX_MAIL else raw

@@ -1,0 +1,89 @@
+"""Handing mail over: to an SMTP server, or to a Maildir when none is set."""
+
+import mailbox
+import smtplib
+import ssl
+from contextlib import suppress
+from email.utils import parseaddr
+from urllib.parse import unquote, urlsplit
+
+from pbp.mail.letter import domain
+from pbp.settings import Settings
+
+TIMEOUT = 20
+
+
+class NotNow(Exception):
+    """This one should be tried again later."""
+
+
+class NoServer(NotNow):
+    """Nothing can be sent just now."""
+
+
+class Rejected(Exception):
+    """This one will never be taken."""
+
+    def __init__(self, reason: str, *, bad_address: bool = False) -> None:
+        super().__init__(reason)
+        self.bad_address = bad_address
+
+
+class Transport:
+    """It connects when it first sends, and keeps the connection until it is closed."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._smtp: smtplib.SMTP | None = None
+
+    def send(self, to: str, message: bytes) -> None:
+        try:
+            if self._settings.smtp_url:
+                self.connect().sendmail(parseaddr(self._settings.mail_from)[1], [to], message)
+            else:
+                self._maildir().add(message.replace(b"\r\n", b"\n"))
+        except smtplib.SMTPRecipientsRefused as refusal:
+            raise _judged(*refusal.recipients[to], about_address=True) from None
+        except smtplib.SMTPDataError as refusal:
+            raise _judged(refusal.smtp_code, refusal.smtp_error, about_address=False) from None
+        except OSError as error:
+            self.close()
+            raise NoServer(str(error)) from None
+
+    def connect(self) -> smtplib.SMTP:
+        if self._smtp is None:
+            url = urlsplit(self._settings.smtp_url)
+            port = url.port or {"smtp": 25, "smtp+starttls": 587, "smtps": 465}[url.scheme]
+            server = (url.hostname or "", port, domain(self._settings))
+            if url.scheme == "smtps":
+                tls = ssl.create_default_context()
+                self._smtp = smtplib.SMTP_SSL(*server, timeout=TIMEOUT, context=tls)
+            else:
+                self._smtp = smtplib.SMTP(*server, timeout=TIMEOUT)
+            if url.scheme == "smtp+starttls":
+                self._smtp.starttls(context=ssl.create_default_context())
+            if url.username:
+                self._smtp.login(unquote(url.username), unquote(url.password or ""))
+        return self._smtp
+
+    def close(self) -> None:
+        if self._smtp is not None:
+            with suppress(OSError):
+                self._smtp.quit()
+            self._smtp.close()
+        self._smtp = None
+
+    def _maildir(self) -> mailbox.Maildir:
+        folder = self._settings.instance / "mail"
+        for part in ("tmp", "new", "cur"):
+            (folder / part).mkdir(mode=0o700, parents=True, exist_ok=True)
+        return mailbox.Maildir(folder)
+
+
+def _judged(code: int, said: bytes | str, *, about_address: bool) -> Exception:
+    words = said.decode(errors="replace") if isinstance(said, bytes) else said
+    reason = f"{code} {' '.join(words.split())[:200]}"
+    # 5.7 is about the sender's right to relay, which is no fault of the address.
+    if code < 500 or (about_address and (code == 530 or "5.7." in words)):
+        return NotNow(reason)
+    return Rejected(reason, bad_address=about_address)

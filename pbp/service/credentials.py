@@ -1,0 +1,85 @@
+"""Tokens, which are stored only as hashes, and who holds one."""
+
+import secrets
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Literal
+
+from sqlalchemy import bindparam, or_, select
+from sqlalchemy.orm import Session
+
+from pbp.service.errors import Unauthorised
+from pbp.service.host import Host
+from pbp.store.models import Credential, Holder, Member
+from pbp.table import NARRATOR, Forbidden
+
+Purpose = Literal["link", "reply", "confirm", "sign-in", "unsubscribe", "feed"]
+
+_SEATS_OF_A_LINK = (
+    select(Holder.thread_id, Holder.member_id, Holder.seat)
+    .join(Credential, Credential.member_id == Holder.member_id)
+    .where(Credential.digest == bindparam("digest"), Credential.purpose == "link")
+    .where(or_(Credential.expires.is_(None), Credential.expires > bindparam("now")))
+    .order_by(Holder.seat)
+)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """A member who has shown a good credential."""
+
+    thread_id: str
+    member_id: str
+    seats: tuple[int, ...]
+
+    @property
+    def is_narrator(self) -> bool:
+        return NARRATOR in self.seats
+
+    def require_narrator(self) -> None:
+        if not self.is_narrator:
+            raise Forbidden("Only the narrator can do that.")
+
+
+def new_token() -> str:
+    # Lower-case hex survives forums, mail servers and being read aloud.
+    return secrets.token_hex(16)
+
+
+def digest(token: str) -> bytes:
+    return sha256(token.strip().lower().encode(errors="replace")).digest()
+
+
+def issue(session: Session, purpose: Purpose, **columns: str | int | None) -> str:
+    token = new_token()
+    session.add(Credential(digest=digest(token), purpose=purpose, **columns))
+    return token
+
+
+def find(session: Session, token: str, purpose: Purpose, now: int) -> Credential | None:
+    found = session.get(Credential, digest(token))
+    good = found and found.purpose == purpose and (found.expires is None or found.expires > now)
+    return found if good else None
+
+
+def visitor_of(session: Session, member: Member) -> Visitor | None:
+    seats = select(Holder.seat).where(Holder.member_id == member.id).order_by(Holder.seat)
+    held = tuple(session.scalars(seats))
+    return Visitor(member.thread_id, member.id, held) if held else None
+
+
+def visitors_of(session: Session, person_id: str) -> list[Visitor]:
+    members = session.scalars(select(Member).where(Member.person_id == person_id)).all()
+    return [visitor for member in members if (visitor := visitor_of(session, member))]
+
+
+def identify(host: Host, token: str) -> Visitor:
+    with host.db.reading() as session:
+        given = {"digest": digest(token), "now": host.now}
+        rows = session.connection().execute(_SEATS_OF_A_LINK, given).all()
+    if not rows:
+        raise Unauthorised(
+            "This private link does not work any more. Sign in by mail, "
+            "or ask the narrator for a new invite."
+        )
+    return Visitor(rows[0].thread_id, rows[0].member_id, tuple(row.seat for row in rows))

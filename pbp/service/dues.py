@@ -1,0 +1,111 @@
+"""Keeping a clock on each thing that the rules say is owed."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+
+from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from pbp.service.timing import due_time, next_reminder
+from pbp.store.models import Due, Holder, Member, Person
+from pbp.table import NARRATOR, Table
+from pbp.table.rules import Rules
+
+_DROP = delete(Due).where(Due.thread_id == bindparam("thread"), Due.key == bindparam("item"))
+_ADD = insert(Due)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that an item's clock depends on. When any of it changes, the clock starts again."""
+
+    seat: int
+    running: bool
+    hours: int
+    weekends_off: bool
+    away_until: date | None
+    passes: bool
+
+
+def terms_of(rules: Rules, table: Table) -> dict[str, Terms]:
+    scenes = {scene.id: scene for scene in table.scenes}
+    terms = {}
+    for item in rules.owed(table):
+        scene = scenes.get(item.scene) or table.scenes[-1]
+        terms[item.key] = Terms(
+            item.seat,
+            table.status == "playing",
+            scene.pace_hours,
+            scene.weekends_off,
+            table.seat(item.seat).away_until,
+            table.at_deadline == "pass" and item.what == "turn" and item.seat != NARRATOR,
+        )
+    return terms
+
+
+def sync(
+    session: Session,
+    thread_id: str,
+    before: Mapping[str, Terms],
+    after: Mapping[str, Terms],
+    now: int,
+    present: Collection[int | None] = (),
+) -> None:
+    """`present` are the seats that made the move, and need no mail to learn what came of it."""
+    connection, new = session.connection(), []
+    if gone := [{"thread": thread_id, "item": key} for key in before.keys() - after.keys()]:
+        connection.execute(_DROP, gone)
+    for key, terms in after.items():
+        if terms == before.get(key):
+            continue
+        told = terms.seat in present
+        if key in before:
+            row = (Due.thread_id == thread_id, Due.key == key)
+            told |= bool(session.scalar(select(Due.reminders).where(*row, ~Due.unsent)))
+        clock = _clock(session, thread_id, terms, now, known=told)
+        if key in before:
+            connection.execute(update(Due).where(*row).values(clock))
+        else:
+            new.append(
+                {"thread_id": thread_id, "key": key, "seat": terms.seat, "since": now} | clock
+            )
+    if new:
+        connection.execute(_ADD, new)
+
+
+def _clock(
+    session: Session, thread_id: str, terms: Terms, now: int, *, known: bool
+) -> dict[str, int | None]:
+    if not terms.running:
+        return {"due": None, "pass_at": None, "remind_at": None, "reminders": 0, "unsent": False}
+    start = now
+    if terms.away_until:
+        start = max(now, int(datetime.combine(terms.away_until, time(), UTC).timestamp()))
+    zone = _zone(session, thread_id, terms.seat) if terms.weekends_off else None
+    due = due_time(start, terms.hours, zone) if terms.hours else None
+    known = known and start == now
+    return {
+        "due": due,
+        "pass_at": due if terms.passes else None,
+        "remind_at": next_reminder(now, now, due, 1) if known else start,
+        "reminders": int(known),
+        "unsent": False,
+    }
+
+
+def _zone(session: Session, thread_id: str, seat: int) -> str:
+    zone = session.scalar(
+        select(func.coalesce(Person.timezone, Member.timezone))
+        .select_from(Holder)
+        .join(Member, Member.id == Holder.member_id)
+        .outerjoin(Person, Person.id == Member.person_id)
+        .where(Holder.thread_id == thread_id, Holder.seat == seat)
+    )
+    return zone or "UTC"
+
+
+def remind_afresh(session: Session, thread_id: str, seats: Collection[int], now: int) -> None:
+    """For somebody who is new to these seats, or newly within reach of mail."""
+    items = update(Due).where(Due.thread_id == thread_id, Due.seat.in_(seats), Due.reminders > 0)
+    session.execute(items.values(remind_at=now, reminders=0))

@@ -1,0 +1,43 @@
+"""Rate limits. They are counted in the database, so they hold across processes."""
+
+from hashlib import sha256
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+from pbp.service.errors import TooOften
+from pbp.service.host import Host
+from pbp.store.database import upsert
+from pbp.store.models import Tally
+from pbp.table.wording import counted
+
+Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers"]
+
+# So many, in so many seconds.
+LIMITS: dict[Limit, tuple[int, int]] = {
+    "threads": (10, 3600),
+    "mails": (10, 3600),
+    "mails to one address": (5, 24 * 3600),
+    "moves": (120, 60),
+    "checks": (30, 60),
+    "answers": (30, 3600),
+}
+
+
+def count(host: Host, session: Session, limit: Limit, whose: str) -> None:
+    if not host.settings.rate_limits:
+        return
+    most, span = LIMITS[limit]
+    until = (host.now // span + 1) * span
+    key = sha256(f"{limit} {until} {whose}".encode(errors="replace")).digest()
+    tally = upsert(session, Tally).values(key=key, count=1, until=until)
+    tally = tally.on_conflict_do_update(index_elements=["key"], set_={"count": Tally.count + 1})
+    if session.scalars(tally.returning(Tally.count)).one() > most:
+        wait = counted((until - host.now) // 60 + 1, "minute")
+        raise TooOften(f"That is too many {limit} for now. Try again in {wait}.", until - host.now)
+
+
+def count_alone(host: Host, limit: Limit, whose: str) -> None:
+    if host.settings.rate_limits:
+        with host.db.writing() as session:
+            count(host, session, limit, whose)

@@ -1,0 +1,53 @@
+"""Putting things in the outbox. They are sent later, so no mail server can hold up a move."""
+
+from typing import Any, Literal
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pbp.service.timing import reminder_time
+from pbp.store.database import upsert
+from pbp.store.models import Holder, Member, Outgoing, Person
+
+Kind = Literal["confirm", "sign-in", "reminder", "stalled", "news", "answer", "webhook"]
+
+
+def queue(
+    session: Session,
+    kind: Kind,
+    now: int,
+    *,
+    member_id: str | None = None,
+    person_id: str | None = None,
+    **data: Any,
+) -> None:
+    session.add(
+        Outgoing(kind=kind, member_id=member_id, person_id=person_id, data=data, send_at=now)
+    )
+
+
+def queue_once(session: Session, kind: Kind, slot: str, send_at: int, **whose: str) -> None:
+    """However much falls due, one mail of a slot waits, and says it all when it goes."""
+    row = upsert(session, Outgoing).values(kind=kind, slot=slot, data={}, send_at=send_at, **whose)
+    # Updating takes the row's lock, so a sender that is just finishing sees what we have done.
+    session.execute(row.on_conflict_do_update(index_elements=["slot"], set_={"slot": slot}))
+
+
+def queue_reminder(session: Session, person: Person, now: int) -> None:
+    if not person.paused:
+        send_at = reminder_time(person, now)
+        queue_once(session, "reminder", f"reminder {person.id}", send_at, person_id=person.id)
+
+
+def reachable(
+    session: Session, thread_id: str, seat: int | None = None
+) -> list[tuple[Member, Person]]:
+    """The thread's members who have a confirmed address that takes mail."""
+    found = (
+        select(Member, Person)
+        .join(Person, Person.id == Member.person_id)
+        .join(Holder, Holder.member_id == Member.id)
+        .where(Holder.thread_id == thread_id, Person.paused == "")
+    )
+    found = found if seat is None else found.where(Holder.seat == seat)
+    return [(member, person) for member, person in session.execute(found.distinct())]

@@ -1,0 +1,103 @@
+"""Settings, from `PBP_*` in the environment or else from `config.toml` in the instance folder."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+_SCHEMES = {
+    "base_url": ("http", "https"),
+    "smtp_url": ("smtp", "smtp+starttls", "smtps"),
+    "imap_url": ("imap", "imap+starttls", "imaps"),
+}
+_SWITCH = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+
+
+class SetupError(Exception):
+    """The installation cannot run as it is. The message says how to mend it."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    instance: Path
+    base_url: str = ""
+    database_url: str = ""
+    smtp_url: str = ""
+    mail_from: str = "pbp <pbp@localhost>"
+    reply_address: str = ""
+    imap_url: str = ""
+    rate_limits: bool = True
+    proxies: int = 0
+    start_code: str = ""
+    webhook_hosts: str = ""
+    backups_kept: int = 7
+
+    def __post_init__(self) -> None:
+        for name, schemes in _SCHEMES.items():
+            if getattr(self, name) and not _is_url(getattr(self, name), schemes):
+                starts = " or ".join(f"{scheme}://" for scheme in schemes)
+                raise SetupError(
+                    f"PBP_{name.upper()} must be {starts} and a host. "
+                    "In a password, write @ as %40, / as %2F and # as %23."
+                )
+        for name in ("mail_from", "reply_address"):
+            if getattr(self, name) and "@" not in parseaddr(getattr(self, name))[1]:
+                raise SetupError(f"PBP_{name.upper()} must be an address, such as pbp@example.org.")
+
+    @property
+    def base(self) -> str:
+        """What every link begins with."""
+        return self.base_url.rstrip("/") or "http://127.0.0.1:8000"
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.instance / 'pbp.sqlite'}"
+
+    @property
+    def is_installed(self) -> bool:
+        return bool(self.database_url) or (self.instance / "pbp.sqlite").exists()
+
+    @classmethod
+    def load(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        instance = Path(environment.get("PBP_INSTANCE") or "instance").expanduser().resolve()
+        given = _from_file(instance / "config.toml")
+        defaults = {each.name: each.default for each in fields(cls) if each.name != "instance"}
+        if unknown := given.keys() - defaults.keys():
+            raise SetupError(f"config.toml has a setting that pbp does not know: {min(unknown)}.")
+        for name in defaults:
+            if value := environment.get(f"PBP_{name.upper()}"):
+                given[name] = value
+        return cls(instance, **{n: _typed(n, value, defaults[n]) for n, value in given.items()})
+
+
+def _is_url(text: str, schemes: tuple[str, ...]) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in schemes and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    try:
+        given = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except (OSError, ValueError) as error:
+        raise SetupError(f"{path} cannot be read: {error}.") from None
+    return {name.lower().removeprefix("pbp_"): value for name, value in given.items()}
+
+
+def _typed(name: str, value: object, default: object) -> Any:
+    text = (",".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
+    if isinstance(default, bool):
+        if text.lower() not in _SWITCH:
+            raise SetupError(f"PBP_{name.upper()} must be on or off, not {text!r}.")
+        return _SWITCH[text.lower()]
+    if isinstance(default, int):
+        if not text.isdecimal():
+            raise SetupError(f"PBP_{name.upper()} must be a whole number, not {text!r}.")
+        return int(text)
+    return text

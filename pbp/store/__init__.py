@@ -1,0 +1,1 @@
+"""What is stored, and the database that holds it."""

@@ -1,0 +1,45 @@
+"""Copying a whole database, between SQLite and PostgreSQL in either direction."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import MetaData, Table
+from sqlalchemy.orm import Session
+
+from pbp.store.database import Database
+from pbp.store.models import Base
+
+_ROWS_AT_ONCE = 1000
+
+
+def replace_contents(source: Database, target: Database) -> None:
+    """In one transaction. Both must have the current schema."""
+    tables = Base.metadata.sorted_tables
+    with source.reading() as reading, target.writing() as writing:
+        for table in reversed(tables):
+            writing.execute(table.delete())
+        _copy(tables, reading, writing)
+
+
+def snapshot(source: Database, file: Path) -> None:
+    """A consistent copy as a SQLite file, whatever the schema's version, while play goes on."""
+    if source.file:
+        with closing(sqlite3.connect(source.file)) as live, closing(sqlite3.connect(file)) as copy:
+            live.backup(copy)
+        return
+    target, found = Database(f"sqlite:///{file}"), MetaData()
+    with closing(target), source.reading() as reading, target.writing() as writing:
+        found.reflect(reading.connection())
+        for table in found.sorted_tables:
+            for column in table.columns:
+                column.type = column.type.as_generic()
+        found.create_all(writing.connection())
+        _copy(found.sorted_tables, reading, writing)
+
+
+def _copy(tables: list[Table], reading: Session, writing: Session) -> None:
+    for table in tables:
+        rows = reading.execute(table.select().execution_options(yield_per=_ROWS_AT_ONCE))
+        for batch in rows.mappings().partitions():
+            writing.execute(table.insert(), [dict(row) for row in batch])

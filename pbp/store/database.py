@@ -1,0 +1,115 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from pbp.settings import SetupError
+from pbp.store.models import Base
+
+# Seconds to wait for a lock or a connection before giving up.
+PATIENCE = 10
+
+
+class Unavailable(Exception):
+    """The database is full, locked or out of reach."""
+
+
+class Database:
+    def __init__(self, url: str, patience: float = PATIENCE) -> None:
+        self.url = _parsed(url)
+        if self.file:
+            # Writers queue for one connection, which is far quicker than polling SQLite's lock.
+            self.writer = _sqlite(
+                self.url, "BEGIN IMMEDIATE", patience, pool_size=1, max_overflow=0
+            )
+            self.reader = _sqlite(self.url, "BEGIN", patience, pool_size=8, max_overflow=-1)
+        else:
+            self.writer = _postgresql(self.url, patience)
+            self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with unavailable(), Session(self.reader) as session:
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """Everything in the block is on disk when it ends, or nothing is."""
+        with unavailable(), Session(self.writer, expire_on_commit=False) as session:
+            yield session
+            session.commit()
+
+    def close(self) -> None:
+        self.reader.dispose()
+        self.writer.dispose()
+
+
+@contextmanager
+def unavailable() -> Iterator[None]:
+    try:
+        yield
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        cause = str(getattr(error, "orig", "it is busy")).partition("\n")[0]
+        raise Unavailable(cause) from error
+
+
+def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can be told what to do on a conflict."""
+    on_sqlite = session.get_bind().dialect.name == "sqlite"
+    return sqlite.insert(model) if on_sqlite else postgresql.insert(model)
+
+
+def _parsed(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise SetupError("PBP_DATABASE_URL must be postgresql://… or sqlite:/// and a file.")
+    return url.set(drivername="sqlite")
+
+
+def _sqlite(url: URL, begin: str, patience: float, **pool: int) -> Engine:
+    options = {"timeout": patience, "isolation_level": None}
+    engine = create_engine(
+        url, connect_args=options, pool_timeout=patience, hide_parameters=True, **pool
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+def _postgresql(url: URL, patience: float) -> Engine:
+    options = {"connect_timeout": PATIENCE, "options": f"-c lock_timeout={int(patience * 1000)}"}
+    try:
+        return create_engine(
+            url,
+            connect_args=options,
+            pool_pre_ping=True,
+            pool_timeout=patience,
+            hide_parameters=True,
+        )
+    except ImportError:
+        raise SetupError("PostgreSQL needs its driver: install pbp with [postgres].") from None

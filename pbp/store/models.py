@@ -1,0 +1,227 @@
+"""The tables. Times are Unix seconds, and ids are random, so rows can move between databases."""
+
+import secrets
+from typing import Annotated, Any
+
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, LargeBinary, MetaData, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Time = Annotated[int, mapped_column(BigInteger)]
+Id = Annotated[str, mapped_column(primary_key=True, default=lambda: secrets.token_hex(12))]
+Key = Annotated[int, mapped_column(primary_key=True, autoincrement=False)]
+InThread = Annotated[
+    str, mapped_column(ForeignKey("threads.id", ondelete="CASCADE"), primary_key=True)
+]
+OfMember = Annotated[str, mapped_column(ForeignKey("members.id", ondelete="CASCADE"), index=True)]
+OfPerson = Annotated[str, mapped_column(ForeignKey("people.id", ondelete="CASCADE"), index=True)]
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map = {str: Text, bytes: LargeBinary, dict[str, Any]: JSON}
+
+
+class HostKey(Base):
+    """A public key that this host signs with, or once did."""
+
+    __tablename__ = "host_keys"
+
+    public: Mapped[bytes] = mapped_column(primary_key=True)
+    made: Mapped[Time]
+    current: Mapped[bool]
+
+
+class Thread(Base):
+    __tablename__ = "threads"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    system: Mapped[str]
+    # The table as the ledger leaves it, so that an action's cost stays flat.
+    snapshot: Mapped[str]
+    head: Mapped[bytes]
+    key: Mapped[bytes]
+    # Each seat's unopened secret, 16 bytes apiece, in the order of the seats.
+    secrets: Mapped[bytes]
+    markup: Mapped[str] = mapped_column(default="bbcode")
+    webhook: Mapped[str] = mapped_column(default="")
+    moved_to: Mapped[str] = mapped_column(default="")
+    taken_down: Mapped[bool] = mapped_column(default=False)
+
+
+class Entry(Base):
+    """A receipt, what it is found by, and the prose that lives beside it."""
+
+    __tablename__ = "entries"
+    __table_args__ = (
+        Index(None, "thread_id", "of"),
+        Index(None, "thread_id", "kind", "serial"),
+    )
+
+    thread_id: Mapped[InThread]
+    serial: Mapped[Key]
+    code: Mapped[str] = mapped_column(unique=True)
+    message: Mapped[bytes]
+    kind: Mapped[str]
+    # The seat whose move it was.
+    seat: Mapped[int | None]
+    scene: Mapped[int]
+    of: Mapped[int | None]
+    prose: Mapped[str | None]
+    salt: Mapped[bytes | None]
+    link: Mapped[str | None]
+    author: Mapped[str | None]
+
+
+class Draw(Base):
+    """An entry with chance, once for each seat that it counts for."""
+
+    __tablename__ = "draws"
+    __table_args__ = (Index(None, "thread_id", "unposted", "serial"),)
+
+    thread_id: Mapped[InThread]
+    seat: Mapped[Key]
+    serial: Mapped[Key]
+    # A struck draw needs no posting.
+    unposted: Mapped[bool] = mapped_column(default=True)
+
+
+class HiddenRoll(Base):
+    __tablename__ = "hidden_rolls"
+
+    thread_id: Mapped[InThread]
+    serial: Mapped[Key]
+    secret: Mapped[bytes]
+    nonce: Mapped[bytes]
+    # Its result, pools and action.
+    roll: Mapped[dict[str, Any]]
+
+
+class Note(Base):
+    """For the narrator's eyes only."""
+
+    __tablename__ = "notes"
+
+    thread_id: Mapped[InThread]
+    topic: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]
+
+
+class Due(Base):
+    """The clock of one owed item. What is owed is the rules' to say."""
+
+    __tablename__ = "dues"
+
+    thread_id: Mapped[InThread]
+    key: Mapped[str] = mapped_column(primary_key=True)
+    seat: Mapped[int]
+    since: Mapped[Time]
+    due: Mapped[Time | None]
+    pass_at: Mapped[Time | None] = mapped_column(index=True)
+    remind_at: Mapped[Time | None] = mapped_column(index=True)
+    reminders: Mapped[int] = mapped_column(default=0)
+    # A reminder has fallen due, and has not been sent.
+    unsent: Mapped[bool] = mapped_column(default=False)
+
+
+class Person(Base):
+    """The owner of a confirmed address."""
+
+    __tablename__ = "people"
+
+    id: Mapped[Id]
+    email: Mapped[str] = mapped_column(unique=True)
+    timezone: Mapped[str] = mapped_column(default="UTC")
+    # Minutes after local midnight.
+    quiet_from: Mapped[int | None]
+    quiet_until: Mapped[int | None]
+    digest_at: Mapped[int | None]
+    digested: Mapped[Time | None]
+    # Why no mail goes to this address, if none does.
+    paused: Mapped[str] = mapped_column(default="")
+
+
+class Member(Base):
+    """Somebody in one thread, with one or more of its seats."""
+
+    __tablename__ = "members"
+
+    id: Mapped[Id]
+    thread_id: Mapped[str] = mapped_column(ForeignKey("threads.id", ondelete="CASCADE"), index=True)
+    person_id: Mapped[str | None] = mapped_column(
+        ForeignKey("people.id", ondelete="SET NULL"), index=True
+    )
+    unconfirmed_email: Mapped[str] = mapped_column(default="")
+    timezone: Mapped[str] = mapped_column(default="")
+    mail_fault: Mapped[str] = mapped_column(default="")
+
+
+class Holder(Base):
+    """Who has a seat, or the invite that will give it."""
+
+    __tablename__ = "holders"
+
+    thread_id: Mapped[InThread]
+    seat: Mapped[Key]
+    member_id: Mapped[str | None] = mapped_column(
+        ForeignKey("members.id", ondelete="SET NULL"), index=True
+    )
+    invite: Mapped[bytes | None] = mapped_column(unique=True)
+    nudged: Mapped[Time | None]
+
+
+class Credential(Base):
+    __tablename__ = "credentials"
+
+    digest: Mapped[bytes] = mapped_column(primary_key=True)
+    purpose: Mapped[str]
+    member_id: Mapped[OfMember | None]
+    person_id: Mapped[OfPerson | None]
+    expires: Mapped[Time | None] = mapped_column(index=True)
+    # For a mail's tokens: where it went, and the last entry that there was by then.
+    email: Mapped[str | None]
+    seen: Mapped[int | None]
+
+
+class Answer(Base):
+    """What a request did, so that a repeat of it gets the same."""
+
+    __tablename__ = "answers"
+
+    key: Mapped[bytes] = mapped_column(primary_key=True)
+    body: Mapped[bytes]
+    first: Mapped[int]
+    stop: Mapped[int]
+    time: Mapped[Time] = mapped_column(index=True)
+
+
+class Outgoing(Base):
+    """A mail or webhook call in the outbox. Its words are chosen when it is sent."""
+
+    __tablename__ = "outbox"
+
+    id: Mapped[Id]
+    kind: Mapped[str]
+    member_id: Mapped[OfMember | None]
+    person_id: Mapped[OfPerson | None]
+    # Only one of a slot waits at a time.
+    slot: Mapped[str | None] = mapped_column(unique=True)
+    data: Mapped[dict[str, Any]]
+    send_at: Mapped[Time] = mapped_column(index=True)
+    attempts: Mapped[int] = mapped_column(default=0)
+
+
+class Tally(Base):
+    """A count toward a rate limit."""
+
+    __tablename__ = "tallies"
+
+    key: Mapped[bytes] = mapped_column(primary_key=True)
+    count: Mapped[int]
+    until: Mapped[Time] = mapped_column(index=True)

@@ -1,0 +1,142 @@
+"""The API's bodies and answers, as its OpenAPI document gives them."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from pbp.receipts.report import Finding
+from pbp.table import Part
+from pbp.table.fields import Count, Name
+
+
+class NewSeat(Part):
+    name: Name
+
+
+class AnyAction(BaseModel):
+    """Stands for the actions, which the document lists one by one."""
+
+
+class Paste(Part):
+    text: str
+    thread: str | None = None
+
+
+class BagQuery(BaseModel):
+    successes: Count
+    complications: Count
+    random: Count = 0
+    count: Annotated[int, Field(ge=1, le=5)]
+    danger: Annotated[int, Field(ge=0, le=4)] = 0
+    scars: Count = 0
+
+
+class PoolQuery(BaseModel):
+    positive: Annotated[int, Field(ge=1, le=20)]
+    negative: Annotated[int, Field(ge=0, le=20)]
+    characteristic: Annotated[int, Field(ge=1, le=6)]
+
+
+class Problem(BaseModel):
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+class Started(BaseModel):
+    id: str
+    token: str
+    link: str
+
+
+class Invited(BaseModel):
+    seat: int
+    invite: str
+    link: str
+
+
+class Saved(BaseModel):
+    confirming: bool
+
+
+class SignedEntry(BaseModel):
+    serial: int
+    time: int
+    seat: int | None
+    kind: str
+    line: str
+    facts: dict[str, Any]
+    chance: dict[str, str] | None
+    code: str
+    receipt: str
+    url: str
+    paste: dict[str, str]
+
+
+class Entries(BaseModel):
+    entries: list[SignedEntry]
+
+
+class OwedItem(BaseModel):
+    seat: int
+    what: str
+    ref: int
+    scene: int
+    text: str
+    hints: list[str]
+    since: int
+    due: int | None
+
+
+class SeatState(BaseModel):
+    seat: int
+    name: str
+    seal: str
+    left: bool
+    away_until: str | None
+
+
+class State(BaseModel):
+    id: str
+    title: str
+    system: str
+    status: str
+    private: bool
+    seen: int
+    key: str
+    yours: list[int]
+    seats: list[SeatState]
+    scenes: list[dict[str, Any]]
+    owed: list[OwedItem]
+    sheets: dict[str, dict[str, Any]]
+    game: dict[str, Any] = Field(description="The game's own state. Its shape may change.")
+
+
+class Key(BaseModel):
+    id: str
+    public: str
+    current: bool
+
+
+class Keys(BaseModel):
+    keys: list[Key]
+
+
+class Checked(BaseModel):
+    ok: bool
+    complete: bool
+    headline: str
+    findings: list[Finding]
+    missing: list[int]
+    notes: list[str]
+
+
+class BagOdds(BaseModel):
+    successes: list[str]
+    leaving: str
+
+
+class PoolOdds(BaseModel):
+    successes: list[str]
+    stress: list[str]

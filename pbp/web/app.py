@@ -1,0 +1,85 @@
+"""The Flask application."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from flask import Flask, Response
+from flask_wtf import CSRFProtect
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from pbp.receipts.decoding import MAX_PASTE
+from pbp.service.host import Host, open_host
+from pbp.settings import Settings
+from pbp.templating import TEMPLATES
+from pbp.web import account, api, downloads, errors, feeds, filters, front, proof, thread
+
+if TYPE_CHECKING:
+    from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+MAX_REQUEST = 1024 * 1024
+# A paste of the greatest size may grow sixfold when it is written as JSON.
+MAX_CHECK_REQUEST = 6 * MAX_PASTE + MAX_REQUEST
+
+
+def create_app(host: Host | None = None) -> Flask:
+    """With no host, one is opened from the environment, as a WSGI server needs."""
+    host = host or open_host(Settings.load())
+    base = urlsplit(host.settings.base)
+    app = Flask("pbp.web", instance_path=str(host.settings.instance), template_folder=TEMPLATES)
+    app.extensions["pbp"] = host
+    app.config.update(
+        SECRET_KEY=host.keyring.cookie_secret(),
+        SESSION_COOKIE_NAME="pbp",
+        SESSION_COOKIE_PATH=base.path or "/",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=base.scheme == "https",
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        # A background poll that sent the cookie back could undo what another tab had just put in.
+        SESSION_REFRESH_EACH_REQUEST=False,
+        MAX_CONTENT_LENGTH=MAX_REQUEST,
+        MAX_FORM_MEMORY_SIZE=MAX_CHECK_REQUEST,
+        SEND_FILE_MAX_AGE_DEFAULT=3600,
+        # Posts take long to write, and no Referer is sent for the strict check to read.
+        WTF_CSRF_TIME_LIMIT=None,
+        WTF_CSRF_SSL_STRICT=False,
+    )
+    app.url_map.strict_slashes = app.url_map.merge_slashes = False
+    app.before_request(lambda: proof.allow_long_pastes(MAX_CHECK_REQUEST))
+    csrf = CSRFProtect(app)
+    csrf.exempt(api.routes)
+    csrf.exempt(account.unsubscribe)
+    for module in (front, account, thread, downloads, proof, feeds, api):
+        app.register_blueprint(module.routes)
+    errors.register(app)
+    filters.register(app)
+    app.after_request(_guarded)
+    wsgi = _under_prefix(app.wsgi_app, base.path)
+    app.wsgi_app = ProxyFix(wsgi, x_for=host.settings.proxies, x_proto=0)  # type: ignore[method-assign]
+    return app
+
+
+def _guarded(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = POLICY
+    response.headers["Referrer-Policy"] = "no-referrer"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["X-Robots-Tag"] = "noindex"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _under_prefix(app: "WSGIApplication", prefix: str) -> "WSGIApplication":
+    """The base URL's path is the app's root, whether or not the proxy has taken it off."""
+
+    def serve(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
+        path = environ.get("SCRIPT_NAME", "") + environ.get("PATH_INFO", "")
+        environ["SCRIPT_NAME"] = prefix
+        environ["PATH_INFO"] = path[len(prefix) :] if f"{path}/".startswith(f"{prefix}/") else path
+        return app(environ, start_response)
+
+    return serve

@@ -1,0 +1,121 @@
+"""What can be taken away from a thread: its ledger, story, archive, sheets and pictures."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from flask import Blueprint, Response, render_template, stream_template
+from markupsafe import Markup
+
+from pbp.receipts.paste import escape, paste
+from pbp.service import blocks, history
+from pbp.service.errors import NotFound
+from pbp.service.history import Told
+from pbp.service.views import ThreadView
+from pbp.web import pictures, visiting
+from pbp.web.visiting import host
+
+routes = Blueprint("downloads", __name__)
+
+
+@contextmanager
+def _readable(thread_id: str) -> Iterator[ThreadView]:
+    visitor = visiting.visitor(thread_id)
+    with host().db.reading() as session:
+        yield ThreadView(session, thread_id, visitor).readable()
+
+
+def _file(content: str | Iterable[str], name: str, mimetype: str) -> Response:
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, mimetype=mimetype, headers=disposition)
+
+
+def _inlined() -> dict[str, Markup]:
+    static = Path(__file__).with_name("static")
+    names = {"style": ["pbp.css"], "script": ["receipts.js", "posts.js", "verifier.js"]}
+    return {
+        part: Markup("\n".join((static / name).read_text("utf-8") for name in files))
+        for part, files in names.items()
+    }
+
+
+@routes.get("/t/<thread_id>/ledger.txt")
+def ledger(thread_id: str) -> Response:
+    with _readable(thread_id) as view:
+        lines = history.ledger_lines(host(), view.id, view.table.next_serial)
+    return _file(lines, f"ledger-{view.id}.txt", "text/plain")
+
+
+@routes.get("/t/<thread_id>/history.md")
+def story(thread_id: str) -> Response:
+    with _readable(thread_id) as view:
+        scenes, told = (
+            history.scene_titles(view),
+            history.everything(host(), view.id, view.seen + 1),
+        )
+    text = _markdown(view.table.title, scenes, told, host().settings.base)
+    return _file(text, f"history-{view.id}.md", "text/markdown")
+
+
+def _markdown(title: str, scenes: dict[int, str], told: Iterable[Told], base: str) -> Iterator[str]:
+    yield f"# {escape(title, 'markdown')}\n"
+    scene = None
+    for each in told:
+        if each.scene != scene:
+            scene = each.scene
+            yield f"\n## {escape(scenes[scene], 'markdown')}\n"
+        is_draw = each.entry.kind in history.DRAWS
+        line = (
+            paste(each.receipt, base, "markdown")
+            if is_draw
+            else escape(each.entry.line, "markdown")
+        )
+        day = datetime.fromtimestamp(each.entry.time, UTC).date()
+        yield f"\n{line} ({day}{', struck' if each.struck else ''})\n"
+        if each.prose:
+            yield f"\n{each.prose.replace('<', '&lt;')}\n"
+
+
+@routes.get("/t/<thread_id>/archive.html")
+def archive(thread_id: str) -> Response:
+    with _readable(thread_id) as view:
+        page = stream_template(
+            "archive.html",
+            view=view,
+            scenes=history.scene_titles(view),
+            told=history.everything(host(), view.id, view.seen + 1),
+            ledger=history.ledger_lines(host(), view.id, view.seen + 1),
+            **_inlined(),
+        )
+    return _file(page, f"archive-{view.id}.html", "text/html")
+
+
+@routes.get("/verifier.html")
+def verifier() -> Response:
+    return _file(
+        render_template("archive.html", view=None, **_inlined()), "pbp-verifier.html", "text/html"
+    )
+
+
+@routes.get("/t/<thread_id>/sheet/<int:who>.json")
+def sheet(thread_id: str, who: int) -> Response:
+    with _readable(thread_id) as view:
+        game = view.rules.game
+        exported = game.export(view.table, game.characters(view.table).get(who, ""))
+    if exported is None:
+        raise NotFound("This game has no such sheet.")
+    return _file(
+        json.dumps(exported[0], indent=2, ensure_ascii=False), "sheet.json", "application/json"
+    )
+
+
+@routes.get("/t/<thread_id>/status.png")
+def status_picture(thread_id: str) -> Response:
+    with host().db.reading() as session:
+        view = ThreadView(session, thread_id, None)
+        if view.table.private:
+            raise NotFound("A private thread has no pictures.")
+        picture = pictures.status(view.table.title, list(blocks.status_lines(view)))
+    return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

@@ -1,0 +1,69 @@
+"""What every template can use."""
+
+import difflib
+import re
+from datetime import UTC, datetime
+from fractions import Fraction
+
+from flask import Flask
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+from werkzeug.local import LocalProxy
+
+from pbp import __version__
+from pbp.receipts.words import fold
+from pbp.service.prose import to_html
+from pbp.table.wording import counted, listed
+from pbp.web.forms import flattened, forms
+from pbp.web.visiting import host
+
+
+def moment(seconds: int) -> Markup:
+    """In UTC, which the page's script turns into the reader's own zone."""
+    at = datetime.fromtimestamp(min(seconds, 2**35), UTC)
+    return Markup('<time datetime="{}">{}</time>').format(
+        at.isoformat(), f"{at:%d %b %Y, %H:%M} UTC"
+    )
+
+
+def ago(seconds: int) -> str:
+    passed = abs(host().now - seconds)
+    for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
+        if passed >= size:
+            return counted(passed // size, unit)
+    return "a moment"
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounded to certain, or to impossible."""
+    if 0 < chance < Fraction(1, 200):
+        return "<1%"
+    return ">99%" if Fraction(199, 200) <= chance < 1 else f"{float(chance):.0%}"
+
+
+def marked(text: str, other: str) -> Markup:
+    """The text, with the words that the other lacks marked."""
+    ours, theirs = (re.findall(r"\w+|\W", each) for each in (text, other))
+    matcher = difflib.SequenceMatcher(
+        None, [*map(fold, ours)], [*map(fold, theirs)], autojunk=False
+    )
+    return Markup().join(
+        Markup("{}" if change == "equal" else "<mark>{}</mark>").format("".join(ours[start:stop]))
+        for change, start, stop, _, _ in matcher.get_opcodes()
+        if stop > start
+    )
+
+
+def clock(minutes: int | None) -> str:
+    return "" if minutes is None else f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def register(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.undefined = StrictUndefined
+    for each in (moment, ago, percent, marked, clock, counted, listed, flattened):
+        jinja.filters[each.__name__] = each
+    jinja.filters["prose"] = lambda text: Markup(to_html(text))
+    settings = app.extensions["pbp"].settings
+    jinja.globals.update(forms=LocalProxy(forms), settings=settings, version=__version__)

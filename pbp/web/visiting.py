@@ -1,0 +1,71 @@
+"""Who is at the browser. Its cookie holds the private links that it has opened."""
+
+from contextlib import suppress
+
+from flask import current_app, request, session
+
+from pbp.service import credentials, people
+from pbp.service.credentials import Visitor
+from pbp.service.errors import Unauthorised
+from pbp.service.host import Host
+from pbp.store.models import Person
+
+# A cookie holds 4 KB.
+MOST_LINKS = 24
+MOST_INVITES = 12
+
+
+def host() -> Host:
+    found: Host = current_app.extensions["pbp"]
+    return found
+
+
+def client() -> str:
+    """Whom a rate limit counts against. One IPv6 customer has a whole /64."""
+    address = request.remote_addr or ""
+    return ":".join(address.split(":")[:4]) if "." not in address else address
+
+
+def links(thread_id: str | None = None) -> list[tuple[str, Visitor]]:
+    """The links that still work, with the one in use first."""
+    found = []
+    for thread, token in session.get("links", []):
+        if thread_id in (None, thread):
+            with suppress(Unauthorised):
+                found.append((token, credentials.identify(host(), token)))
+    return found
+
+
+def keep_link(thread_id: str, token: str) -> None:
+    others = [pair for pair in session.get("links", []) if pair[1] != token]
+    session.permanent = True
+    session["links"] = [[thread_id, token], *others][:MOST_LINKS]
+
+
+def signed_in() -> tuple[Person | None, list[Visitor]]:
+    return people.signed_in_as(host(), session["person"]) if "person" in session else (None, [])
+
+
+def sign_in(token: str) -> None:
+    session.permanent = True
+    session["person"] = token
+
+
+def visitor(thread_id: str) -> Visitor | None:
+    if own := links(thread_id):
+        return own[0][1]
+    return next((each for each in signed_in()[1] if each.thread_id == thread_id), None)
+
+
+def everywhere() -> list[Visitor]:
+    return [*(visitor for _, visitor in links()), *signed_in()[1]]
+
+
+def keep_invite(thread_id: str, seat: int, invite: str) -> None:
+    """The server has only an invite's hash, so the narrator's browser remembers it."""
+    others = [each for each in session.get("invites", []) if each[:2] != [thread_id, seat]]
+    session["invites"] = [[thread_id, seat, invite], *others][:MOST_INVITES]
+
+
+def invites(thread_id: str) -> dict[int, str]:
+    return {s: invite for thread, s, invite in session.get("invites", []) if thread == thread_id}
