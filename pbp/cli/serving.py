@@ -11,7 +11,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import click
-import waitress
+from waitress.server import create_server
 
 from pbp.cli.opening import opened
 from pbp.mail import replies, scheduler
@@ -55,7 +55,7 @@ def scheduling(host: Host) -> Iterator[None]:
 
 
 def run(host: Host, listener: socket.socket, *announcement: str) -> None:
-    server = waitress.create_server(
+    server = create_server(
         create_app(host),
         sockets=[listener],
         ident="pbp",

@@ -107,9 +107,8 @@ def _ask(server: str, text: str, thread: bytes | None) -> dict[str, Any]:
 def _told(report: dict[str, Any], complete: bool) -> list[str]:
     lines = [f"{report['headline']}."]
     for finding in report["findings"]:
-        lines.append(
-            f"{finding['verdict']:<13}{finding['line'] or finding['posted'] or finding['code'] or ''}"
-        )
+        words = finding["line"] or finding["posted"] or finding["code"] or ""
+        lines.append(f"{finding['verdict']:<13}{words}")
         if finding["verdict"] == "altered" and finding["posted"]:
             lines.append(f"{'  posted as':<13}{finding['posted']}")
         lines += [f"{'':<13}{note}" for note in finding["notes"]]

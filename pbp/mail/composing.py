@@ -47,8 +47,9 @@ class Composer:
             return None
         url = self._url("confirm", "confirm", 7 * DAY, member_id=view.member.id, email=email)
         reply_to = self._reply_to(view, email)
+        name = view.table.name(view.seats[0])
         lines = [
-            f"Somebody gave this address for {view.table.name(view.seats[0])} in {view.table.title}.",
+            f"Somebody gave this address for {name} in {view.table.title}.",
             "Confirm it to get a mail when it is your move."
             + (" Replying to this mail confirms it too." if reply_to else ""),
             "If that was not you, do nothing, and no more mail will come.",
@@ -82,10 +83,7 @@ class Composer:
         self.mentioned = [(v.id, item.owed.key) for v in wanted for item in v.items_of(v.seats)]
         if len(wanted) == 1:
             [view] = wanted
-            first = view.items_of(view.seats)[0].owed
-            return self._about(
-                view, person, f"{view.table.name(first.seat)} is to {first.text}", []
-            )
+            return self._about(view, person, view.sentence(view.items_of(view.seats)[0]), [])
         sections = [self._owed(view, person) for view in wanted]
         for view, section in zip(wanted, sections, strict=True):
             section.title, section.reply_to = view.table.title, self._reply_to(view, person.email)
@@ -183,7 +181,7 @@ class Composer:
     def _told(self, view: ThreadView, item: Item, person: Person) -> str:
         moment = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
         when = f"{'due' if item.due else 'since'} {moment:%a %d %b %H:%M %Z}"
-        return f"{view.table.name(item.owed.seat)} is to {item.owed.text} ({when})."
+        return f"{view.sentence(item)} ({when})."
 
     def _view(self) -> ThreadView | None:
         visitor = credentials.visitor_of(

@@ -19,7 +19,7 @@ def status_lines(view: ThreadView) -> Iterator[str]:
         yield f"The game is {table.status}."
     for item in view.items:
         due = f", by {datetime.fromtimestamp(item.due, UTC):%a %d %b %H:%M} UTC" if item.due else ""
-        yield f"{table.name(item.owed.seat)} is to {item.owed.text}{due}."
+        yield f"{view.sentence(item)}{due}."
     if not view.items and table.status == "playing":
         yield "Nobody is being waited for."
     for system in view.rules.systems:

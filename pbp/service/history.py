@@ -42,6 +42,15 @@ class Told:
     def entry(self) -> Entry:
         return self.receipt.entry
 
+    @property
+    def is_draw(self) -> bool:
+        return self.entry.kind in DRAWS
+
+    @property
+    def bare(self) -> "Told":
+        """For an outsider to a private thread."""
+        return Told(self.receipt, self.scene, struck=self.struck)
+
 
 @dataclass(frozen=True)
 class Filter:

@@ -94,6 +94,9 @@ class ThreadView:
         wanted = set(seats)
         return [item for item in self.items if item.owed.seat in wanted]
 
+    def sentence(self, item: Item) -> str:
+        return f"{self.table.name(item.owed.seat)} is to {item.owed.text}"
+
     def preview(self, request: Mapping[str, Any], now: int) -> object:
         if self.visitor is None:
             return None

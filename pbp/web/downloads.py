@@ -66,10 +66,9 @@ def _markdown(title: str, scenes: dict[int, str], told: Iterable[Told], base: st
         if each.scene != scene:
             scene = each.scene
             yield f"\n## {escape(scenes[scene], 'markdown')}\n"
-        is_draw = each.entry.kind in history.DRAWS
         line = (
             paste(each.receipt, base, "markdown")
-            if is_draw
+            if each.is_draw
             else escape(each.entry.line, "markdown")
         )
         day = datetime.fromtimestamp(each.entry.time, UTC).date()

@@ -1,7 +1,8 @@
 """From a form's flat fields to an action's, guided by the action's own types.
 
 A repeated name is a list. `rows.2.name` is a field of a list's row. `names:list` is split at
-commas. A blank field counts as left out, and so does a row whose first field is blank.
+commas. A blank field counts as left out, and so does a row whose first field is blank. A name
+that begins with `_` is the page's own, and no part of the action.
 """
 
 import json
@@ -25,7 +26,7 @@ _VALUES = ""
 def request_from(form: MultiDict[str, str], rules: Rules, imported: bytes = b"") -> dict[str, Any]:
     tree: Tree = {}
     for name, values in form.lists():
-        if name not in OWN:
+        if name not in OWN and not name.startswith("_"):
             path, _, split = name.partition(":")
             node = tree
             for part in path.split(".")[:4]:

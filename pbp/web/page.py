@@ -1,6 +1,6 @@
 """What a thread's templates know, as `page`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,7 @@ from flask import request, url_for
 from pbp.receipts.paste import Markup
 from pbp.service import blocks, history
 from pbp.service.history import Told
-from pbp.service.views import ThreadView
+from pbp.service.views import Item, ThreadView
 from pbp.table import NARRATOR, Refusal, System
 from pbp.table.slash import commands_for
 from pbp.table.state import Scene
@@ -35,6 +35,8 @@ def number(name: str) -> int | None:
 class Page:
     view: ThreadView
     markups = MARKUPS
+    # Of any list of forms, so many are drawn. It keeps a page light however much is open.
+    most_forms = 6
 
     @cached_property
     def seat(self) -> int | None:
@@ -50,6 +52,38 @@ class Page:
 
     def acting(self, seat: int) -> dict[str, int]:
         return {"as": seat} if seat in self.view.seats else {"as": NARRATOR, "for": seat}
+
+    @cached_property
+    def own_items(self) -> list[Item]:
+        if self.view.table.status != "playing":
+            return []
+        chosen = self.seat is not None and self.seat == number("seat")
+        return self.view.items_of([self.seat or 0] if chosen else self.view.seats)
+
+    def named(self, seats: Iterable[int]) -> list[tuple[int, str]]:
+        return [(seat, self.view.table.name(seat)) for seat in seats]
+
+    @property
+    def players(self) -> list[tuple[int, str]]:
+        return [(seat.number, seat.name) for seat in self.view.table.players]
+
+    def open_scene(self, scene_id: int) -> int | None:
+        return next((scene.id for scene in self.view.table.scenes if scene.id == scene_id), None)
+
+    def tabs(self) -> Iterator[tuple[str, str]]:
+        view = self.view
+        side = {"seat": self.seat} if view.seats and self.seat != view.seats[0] else {}
+        yield "Now", self.url("thread.now", **side)
+        if self.seat in view.rules.game.characters(view.table):
+            yield "Sheet", self.url("thread.sheet", who=self.seat)
+        elif view.is_narrator:
+            yield "Desk", self.url("thread.desk")
+        if view.seats:
+            yield "Write", self.url("thread.write", **side)
+        yield "History", self.url("thread.story")
+        yield "Table", self.url("thread.table")
+        if view.seats:
+            yield "You", self.url("thread.you", **side)
 
     def url(self, endpoint: str, **values: Any) -> str:
         return url_for(endpoint, thread_id=self.view.id, **values)
@@ -68,22 +102,27 @@ class Page:
 
     @cached_property
     def new(self) -> list[Told]:
-        """What the last move wrote, with the draw that it belongs to, so all are posted together."""
-        first, stop = number("new"), number("to")
-        if first is None or stop is None:
+        """The last move with the draw that it belongs to, so that all are posted together."""
+        if not (told := self.fresh):
             return []
-        told = history.span(self.view, first, stop)
         draws = {t.entry.facts["of"] for t in told if t.entry.kind in ("risk", "spend")}
         return history.with_risks(self.view, {t.entry.serial for t in told} | draws)
 
-    def entries(self, serial: int) -> list[Told]:
-        return history.with_risks(self.view, {serial})
+    @cached_property
+    def fresh(self) -> list[Told]:
+        """What the last move wrote."""
+        first, stop = number("new"), number("to")
+        return [] if first is None or stop is None else history.span(self.view, first, stop)
+
+    def strikable(self) -> list[tuple[int, str]]:
+        told = history.chosen(self.view, (drawn.serial for drawn in self.view.table.drawn))
+        return [(each.entry.serial, each.entry.line[:100]) for each in reversed(told)]
 
     def latest(self, count: int, **wanted: Any) -> list[Told]:
         return history.latest(self.view, count, history.Filter(**wanted))
 
-    def paste(self, told: list[Told]) -> str:
-        return blocks.draws(told, self.base, self.markup)
+    def paste(self, told: list[Told], markup: Markup | None = None) -> str:
+        return blocks.draws(told, self.base, markup or self.markup)
 
     def status(self) -> str:
         return blocks.status(self.view, self.base, self.markup)
@@ -97,6 +136,11 @@ class Page:
     def sheet_text(self, name: str) -> str:
         sheet = self.view.rules.game.export(self.view.table, name)
         return blocks.lines(sheet[1].split("\n"), self.markup) if sheet else ""
+
+    def importing(self, name: str) -> dict[str, Any]:
+        """The fields that make any imported sheet this character's."""
+        fields, _ = self.view.rules.game.export(self.view.table, name) or ({}, "")
+        return {key: value for key, value in fields.items() if key in ("action", "character")}
 
     def picture(self, told: Told) -> str:
         return blocks.picture(f"{self.base}/r/{told.entry.code}.png", "The result", self.markup)

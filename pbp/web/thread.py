@@ -79,10 +79,9 @@ def _move(visitor: Visitor, *, as_script: bool) -> Outcome:
     )
 
 
-def _seated(page: Page) -> dict[str, Any]:
+def _seated(page: Page) -> None:
     if not page.view.seats:
         raise Unauthorised("This page is for those with a seat. Open your private link.")
-    return {}
 
 
 @routes.route("", methods=BOTH)
@@ -112,7 +111,8 @@ def table(thread_id: str) -> ResponseReturnValue:
 @routes.route("/you", methods=BOTH)
 def you(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
-        return _seated(page) | _links(page) | {"zones": people.zones().values()}
+        _seated(page)
+        return _links(page) | {"zones": people.zones().values()}
 
     return serve(thread_id, "you", context)
 
@@ -139,13 +139,16 @@ def sheet(thread_id: str, who: int) -> ResponseReturnValue:
 @routes.route("/write", methods=BOTH)
 def write(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
-        draws = page.latest(6, seat=page.seat, kind="draws")
-        ticked = [told for told in draws if str(told.entry.serial) in request.form.getlist("draws")]
-        text, with_status = request.form.get("text", "")[:20_000], "status" in request.form
+        _seated(page)
+        draws = page.latest(4, seat=page.seat, kind="draws")
+        ticked = [
+            told for told in draws if str(told.entry.serial) in request.form.getlist("_draws")
+        ]
+        text, with_status = request.form.get("text", "")[:20_000], "_status" in request.form
         whole = blocks.whole_post(
             page.view, text, ticked, page.base, page.markup, with_status=with_status
         )
-        return _seated(page) | {"draws": draws, "whole": whole, "text": text}
+        return {"draws": draws, "whole": whole, "text": text}
 
     return serve(thread_id, "write", context)
 
@@ -153,7 +156,7 @@ def write(thread_id: str) -> ResponseReturnValue:
 @routes.get("/history")
 def story(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
-        wanted = {name: number(name) for name in ("seat", "scene", "before")}
+        wanted = {"seat": number("by"), "scene": number("scene"), "before": number("before")}
         told = page.latest(HISTORY_PAGE, kind=request.args.get("kind", ""), **wanted)
         more = len(told) == HISTORY_PAGE and told[0].entry.serial > 0
         return {"told": told, "more": more, "scenes": history.scene_titles(page.view)}

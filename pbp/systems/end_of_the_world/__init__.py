@@ -4,13 +4,21 @@ from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
-from pbp.systems.end_of_the_world import characters, conflict, healing, opposing, testing, undoing
+from pbp.systems.end_of_the_world import (
+    characters,
+    conflict,
+    healing,
+    opposing,
+    sheet,
+    testing,
+    undoing,
+)
 from pbp.systems.end_of_the_world.commands import COMMANDS
+from pbp.systems.end_of_the_world.health import Trauma
 from pbp.systems.end_of_the_world.odds import odds
 from pbp.systems.end_of_the_world.owed import owed
 from pbp.systems.end_of_the_world.pool import Pool, Result
 from pbp.systems.end_of_the_world.ranges import BANDS
-from pbp.systems.end_of_the_world.sheet import CATEGORIES, NAMES, slot
 from pbp.systems.end_of_the_world.state import NAME, World
 from pbp.table import Luck, Piece, System
 
@@ -63,5 +71,15 @@ END_OF_THE_WORLD = System(
     export=characters.export,
     pieces=_pieces,
     luck=_luck,
-    reference=SimpleNamespace(BANDS=BANDS, CATEGORIES=CATEGORIES, NAMES=NAMES, slot=slot),
+    reference=SimpleNamespace(
+        BANDS=BANDS,
+        CATEGORIES=sheet.CATEGORIES,
+        NAMES=sheet.NAMES,
+        Feature=sheet.Feature,
+        Equipment=sheet.Equipment,
+        Weapon=sheet.Weapon,
+        Armour=sheet.Armour,
+        Trauma=Trauma,
+        described=characters.described,
+    ),
 )

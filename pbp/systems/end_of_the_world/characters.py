@@ -183,11 +183,11 @@ def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
     if character is None:
         return None
     fields = {"action": "sheet", "character": name} | asdict(character.sheet)
-    lines = [f"{name}: {condition(character.health)}", *_described(game, character.sheet)]
+    lines = [f"{name}: {condition(character.health)}", *described(game, character.sheet)]
     return fields | asdict(character.health), "\n".join(lines)
 
 
-def _described(game: World, sheet: Sheet) -> Iterator[str]:
+def described(game: World, sheet: Sheet) -> Iterator[str]:
     values = zip(game.names, sheet.characteristics, strict=True)
     rows = {
         "Characteristics": [f"{name} {value}" for name, value in values if value],

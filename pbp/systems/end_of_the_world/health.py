@@ -43,6 +43,10 @@ class Health:
         """The tracks for which the character must cling to life."""
         return [c for c in CATEGORIES if self.stress(c) == FULL and self.standing != "dead"]
 
+    @property
+    def stressed(self) -> list[Category]:
+        return [category for category in CATEGORIES if self.stress(category)]
+
     def resistance(self, category: Category, protection: int = 0) -> int:
         return self.stress(category) // TIER + protection
 

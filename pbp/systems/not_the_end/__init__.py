@@ -12,7 +12,7 @@ from pbp.systems.not_the_end.commands import PLAYERS
 from pbp.systems.not_the_end.contests import Settle
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
-from pbp.systems.not_the_end.owed import owed
+from pbp.systems.not_the_end.owed import held_for, owed
 from pbp.systems.not_the_end.risking import Risk
 from pbp.systems.not_the_end.spending import SpendTokens
 from pbp.systems.not_the_end.state import NAME, Story
@@ -76,6 +76,9 @@ NOT_THE_END = System(
         prompts=prompts,
         condition=sheets.condition,
         awaited=together.awaited,
+        held_for=held_for,
+        cell_name=sheets.cell_name,
+        free_cells=sheets.free_cells,
         DEEPENING=DEEPENING,
         UNNAMED=UNNAMED,
     ),

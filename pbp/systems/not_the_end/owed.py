@@ -29,6 +29,14 @@ def owed(table: Table) -> Iterator[Owed]:
     yield from (_task(table, task) for task in open_tasks(game))
 
 
+def held_for(game: Story, item: Owed) -> Held:
+    return next(h for h in game.held if (h.holder, _about(h)) == (item.seat, item.about))
+
+
+def _about(held: Held) -> str:
+    return f"{held.draw}.{held.hero}"
+
+
 def _spend(table: Table, held: Held) -> Owed:
     tokens = held.tokens
     text = f"spend {tokens_text(tokens.successes, tokens.complications)} from draw {held.draw}"
@@ -41,7 +49,7 @@ def _spend(table: Table, held: Held) -> Owed:
     plainly = {"action": "spend", "draw": held.draw, "hero": held.hero}
     plainly |= {"outcome": tokens.successes, "scene": tokens.to_place()}
     shortcuts = (Shortcut("Spend on outcome and scene", plainly),)
-    about = f"{held.draw}.{held.hero}"
+    about = _about(held)
     return Owed(held.holder, "spend", held.ref, held.scene, text, tuple(hints), shortcuts, about)
 
 

@@ -166,6 +166,21 @@ def condition(hero: Hero) -> str:
     )
 
 
+def cell_name(cell: int, hive: Hive | None = None) -> str:
+    """
+    >>> cell_name(2), cell_name(8)
+    ('Quality 2', 'Ability by quality 1 and 2')
+    """
+    if cell < 7:
+        return f"Quality {cell}" if cell else "Archetype"
+    beside = [(hive and hive.cells[each]) or str(each) for each in Hive.touches(cell)]
+    return f"Ability by {'quality ' * beside[0].isdigit()}{listed(beside)}"
+
+
+def free_cells(hero: Hero) -> list[tuple[int, str]]:
+    return [(cell, cell_name(cell, hero.hive)) for cell in hero.free_cells]
+
+
 def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
     seat = next((seat for seat in table.seats[1:] if seat.name == name), None)
     if seat is None:
