@@ -62,7 +62,7 @@ class Pairing:
         rivals = [c for c in after if (c.label, c.serial) == key and c.at - proof.end < _BESIDE]
         if rivals:
             return self._false(rivals[0], stop)
-        lead = text[max(start, proof.start - _BESIDE) : proof.start].rsplit("\n", 2)[-2:]
+        lead = re.split(r"\n\s*", text[max(start, proof.start - _BESIDE) : proof.start])[-2:]
         loose = " ".join([*lead, text[proof.end : end] if end < stop or stop == len(text) else ""])
         if contradicts(loose, line):
             return Words(proof.start, _readable(loose), true=False)

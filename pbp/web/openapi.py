@@ -47,11 +47,12 @@ def _schemas() -> tuple[dict[Model, dict[str, Any]], dict[str, Any]]:
     kinds = (k for name in SYSTEMS for kinds in rules_for(name).actions.values() for k in kinds)
     actions: list[Model] = list(dict.fromkeys(kind for kind in kinds if not kind.internal))
     named = [m for call in _CALLS.values() for m in (call.json, call.answer) if m]
+    models: list[Model] = [*actions, *named, Problem, Envelope]
     found, top = models_json_schema(
-        [(model, "validation") for model in (*actions, *named, Problem, Envelope)],
+        [(model, "validation") for model in models],
         ref_template="#/components/schemas/{model}",
     )
-    refs, schemas = {model: ref for (model, _), ref in found.items()}, top["$defs"]
+    refs, schemas = {model: found[model, "validation"] for model in models}, top["$defs"]
     for action in actions:
         schema = schemas[refs[action]["$ref"].rpartition("/")[2]]
         schema["properties"] |= schemas["Envelope"]["properties"]

@@ -108,7 +108,7 @@ class Roll(Action):
         own = [call for call in open_calls if call.seat == play.seat]
         if self.call is None and self.dice:
             # The very dice that were called answer the call, or a player could roll and choose.
-            same = (call for call in own if _bare(call.dice) == _bare(self.dice))
+            same = (call for call in own if _bare(call.dice) <= _bare(self.dice))
             if (call := next(same, None)) is None:
                 return None
             return calls.answered(play, own, call.serial)
@@ -124,8 +124,8 @@ class Roll(Action):
         return Roll(dice=f"{self.dice}; {later.dice}")
 
 
-def _bare(dice: str) -> list[Expression]:
-    return [replace(each, purpose="") for each in parse(dice)]
+def _bare(dice: str) -> set[Expression]:
+    return {replace(each, purpose="") for each in parse(dice)}
 
 
 def _told(result: Result) -> str:

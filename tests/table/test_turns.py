@@ -1,0 +1,99 @@
+import pytest
+
+from pbp.table import Forbidden, Refusal
+from pbp.table.slash import commands_for, read_script
+from tests.support.game import ADA, BO, LOTHAR, MARA
+from tests.support.tabletop import Tabletop
+
+
+@pytest.fixture
+def t():
+    return Tabletop("not-the-end")
+
+
+def waiting(t):
+    return [seat for seat, what in t.owed if what == "turn"]
+
+
+def test_a_turn_ends_when_each_has_acted_posted_or_passed(t):
+    t.do(MARA, "turn")
+    t.do(LOTHAR, "draw", [0], difficulty=1, traits=["Veteran"], count=1)
+    t.do(LOTHAR, "spend", outcome=1)
+    t.do(ADA, "post")
+    assert waiting(t) == [BO]
+    t.do(BO, "pass")
+    assert t.owed == [(MARA, "next")]
+
+
+def test_a_fixed_order_is_kept_for_the_next_turn(t):
+    t.say(MARA, "/turn Bo then Ada, Lothar")
+    assert waiting(t) == [BO]
+    t.do(MARA, "tick_off", seats=[BO])
+    assert waiting(t) == [ADA, LOTHAR]
+    t.do(MARA, "turn")
+    assert waiting(t) == [BO]
+    t.say(MARA, "/turn none")
+    assert not t.owed
+
+
+def test_scenes_side_by_side_have_their_own_turns(t):
+    t.do(MARA, "set_scene", cast=[LOTHAR])
+    t.say(MARA, "/scene The docks; with Ada, Bo")
+    t.say(MARA, "/in The first /turn\n/in The docks /turn")
+    t.do(LOTHAR, "post")
+    assert t.owed == [(MARA, "next"), (ADA, "turn"), (BO, "turn")]
+
+
+def test_turns_go_on_without_the_away_and_the_retired(t):
+    t.say(ADA, "/away until 2031-08-01")
+    t.do(MARA, "turn")
+    t.say(BO, "/retire")
+    assert waiting(t) == [LOTHAR]
+
+
+def test_a_paused_game_takes_no_draw(t):
+    t.do(MARA, "pause")
+    t.refuses("paused", LOTHAR, "roll", dice="d6")
+    t.do(MARA, "resume")
+    assert "rolled" in t.do(LOTHAR, "roll", dice="d6")
+
+
+def test_a_thread_can_forbid_draws_without_a_call(t):
+    assert "difficulty set by the player" in t.do(ADA, "draw", difficulty=1, count=1)
+    t.do(MARA, "options", calls_only=True)
+    t.refuses("narrator calls every test", LOTHAR, "draw", difficulty=1, count=1)
+
+
+@pytest.mark.parametrize("typed", ["/turn", "/for Ada /pass", "/as Ada /pass", "/strike 4 no"])
+def test_a_player_has_none_of_the_narrators_powers(t, typed):
+    with pytest.raises(Forbidden):
+        t.say(LOTHAR, typed)
+
+
+def test_names_are_unique_to_a_reader(t):
+    t.refuses("already has a seat", MARA, "seat", name="ＬＯＴＨＡＲ")
+    t.refuses("comma or a colon", MARA, "seat", name="Ada, for Bo")
+    t.refuses("read as a result", MARA, "seat", name="Ada drew 3 successes")
+    assert t.do(MARA, "seat", name="K-2SO") == "Seat 4: K-2SO joins"
+
+
+@pytest.mark.parametrize("system", ["not-the-end", "end-of-the-world", "dice"])
+def test_every_commands_own_example_can_be_read(system):
+    t = Tabletop(system)
+    if system == "end-of-the-world":
+        t.do(MARA, "sheet", character="Guards")
+        t.do(LOTHAR, "sheet", equipment=[{"name": "Toolkit"}], weapons=[{"name": "Blaster"}])
+    elif system == "not-the-end":
+        t.do(MARA, "hero", for_seat=LOTHAR, misfortunes=[{"name": "Hunted"}])
+    for command in commands_for(t.rules, narrator=True):
+        seat = MARA if command.narrators_only else LOTHAR
+        assert len(read_script(command.example, t.rules, t.table, [seat]).moves) == 1
+
+
+def test_only_a_line_that_starts_with_a_command_is_one(t):
+    script = read_script(
+        "He and/or she\n/pass\n/usr/bin is a path\n// aside", t.rules, t.table, [ADA]
+    )
+    assert (len(script.moves), script.prose) == (1, "He and/or she\n/usr/bin is a path\n// aside")
+    with pytest.raises(Refusal, match="no command called /drow"):
+        read_script("/pass\n/drow 3", t.rules, t.table, [ADA])
