@@ -78,6 +78,9 @@ class Rules:
             move.action.apply(play)
         record = {"action": move.action.as_facts(), "for": move.for_seat, "scene": move.scene_id}
         first, *rest = play.drafts
+        if any(draft.has_chance for draft in rest):
+            # A replay takes the move's chance from its first entry, so this would never audit.
+            raise TypeError(f"{type(move.action).__name__} must write its draw first")
         facts = first.facts | {key: value for key, value in record.items() if value is not None}
         return [replace(first, facts=facts), *rest]
 

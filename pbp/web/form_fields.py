@@ -6,6 +6,7 @@ that begins with `_` is the page's own, and no part of the action.
 """
 
 import json
+import re
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -41,7 +42,7 @@ def request_from(form: MultiDict[str, str], rules: Rules, imported: bytes = b"")
 
 
 def _imported(text: str, action: str) -> dict[str, Any]:
-    text = text.strip().replace("\xa0", " ")
+    text = re.sub("[\ufeff\u200b]", "", text).replace("\xa0", " ").strip()
     # Forums and word processors curl the quotes of a pasted sheet.
     text = text if '"' in text else text.replace("“", '"').replace("”", '"')
     try:

@@ -132,6 +132,12 @@ def test_every_opposed_pool_is_fixed_first_and_only_the_tied_reroll_without_stre
     assert [health(t, seat).tracks[0] for seat in (LOTHAR, ADA, BO)] == [1, 1, 1]
 
 
+def test_an_opposed_test_among_foes_alone_is_one_entry(t):
+    t.do(MARA, "sheet", character="Hound")
+    assert "Hound wins" in t.do(MARA, "opposed", dice(6, 1), characters=["Guards", "Hound"])
+    assert [draft.kind for draft in t.drafts] == ["roll"]
+
+
 def test_a_standoff_gives_its_winners_side_the_first_go_and_one_test_a_round(t):
     t.say(MARA, "/standoff Lothar, Guards")
     t.do(LOTHAR, "roll", dice(1, 6))

@@ -74,12 +74,13 @@ class CallOpposed(NarratorAction):
                 opposed.attempts.append(prepare(play, rival, ticks.get(rival.id, Ticks()), call))
             else:
                 game.calls.append(call)
+        if len(opposed.attempts) == len(rivals):
+            _roll(play, opposed)
+            return
         name = game.names[slot(category, defensive=defensive)]
         kind = "a standoff" if self.standoff else "an opposed test"
         sentence = f"{play.who} called {kind} of {name} for {listed(r.name(table) for r in rivals)}"
         play.write("call", f"{sentence}, difficulty {self.difficulty}{purpose(self.goal)}")
-        if len(opposed.attempts) == len(rivals):
-            _roll(play, opposed)
 
 
 def fix(play: Play, call: TestCall, attempt: Attempt) -> None:
@@ -135,9 +136,8 @@ def _roll(play: Play, opposed: Opposed) -> None:
     game, throw = world(play), Throw.begin(play)
     first = opposed.drawn_at is None
     throw.trace.opposed = replace(opposed)
-    throw.clauses.append(
-        f"{play.who} set off {'call' if first else 'a reroll of call'} {opposed.serial}"
-    )
+    what = "an opposed test" if opposed.serial == play.serial else f"call {opposed.serial}"
+    throw.clauses.append(f"{play.who} set off {'' if first else 'a reroll of '}{what}")
     results = {a.character: throw.roll(a, stressful=first) for a in opposed.attempts}
     top = [game.character(number) for number in leaders(results)]
     names = listed(each.name(play.table) for each in top)

@@ -1,0 +1,121 @@
+from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, faces, hand
+
+
+def seated(visit, game):
+    return [visit(f"/k/{token}") for token in game.tokens]
+
+
+def test_a_group_test_a_risk_leaving_returning_and_a_crucial_test(visit, game):
+    mara, lothar, ada, _ = seated(visit, game)
+    lothar.go("Make your hero")
+    for cell, trait in enumerate(HIVE):
+        if trait:
+            lothar.page.locator(f'[name="hive.{cell}"]').fill(trait)
+    lothar.press("Save the hero")
+
+    mara.page.locator("summary", has_text="Call a test").click()
+    mara.unfold("Call a group test")
+    mara.fill("To", "force the door")
+    mara.choose("Danger", 3)
+    mara.press("Call the group test")
+    ada.page.reload()
+    ada.fill("Your trait", "Strong")
+    ada.press("Join the test")
+
+    lothar.go("Now")
+    lothar.tick("Veteran", "Cunning")
+    lothar.sees("1 for from Ada (helper)")
+    lothar.will_draw(game, LOTHAR, hand("CC", 3, 4))
+    lothar.press("Draw 2")
+    lothar.will_draw(game, LOTHAR, hand("SSC", 3, 2))
+    lothar.press("Risk")
+    lothar.sees("and leaves the scene")
+    lothar.page.locator('[name="places.2"]').select_option("strengthen:Cunning")
+    lothar.press("Spend")
+    ada.page.reload()
+    ada.choose("This complication", "misfortune")
+    ada.fill("A name for a new misfortune", "Splinters")
+    ada.press("Spend")
+
+    mara.go("Now")
+    mara.press("Spend on outcome and scene")
+    mara.press("Told on the forum")
+    mara.fill("Its name", "Head injury")
+    mara.press("Name it")
+    mara.press("Name it")
+    mara.press("Told on the forum")
+    assert not game.owed
+
+    lothar.go("Now")
+    lothar.unfold("Try to return")
+    lothar.tick("Cunning", "Head injury")
+    lothar.unfold("a crucial test")
+    lothar.tick("This test is crucial")
+    lothar.will_draw(game, LOTHAR, hand("S", 2, 6))
+    lothar.press("Draw 1")
+    lothar.press("Spend")
+    lothar.sees("Lothar returns to the scene")
+    lothar.unfold("Take a scar")
+    lothar.fill("The scar", "Old burn")
+    lothar.press("Take the scar")
+    lothar.go("Sheet")
+    lothar.sees("Old burn, scar")
+    assert game.audits()
+
+
+def test_a_standoff_two_rounds_a_full_track_and_a_trauma(visit, host):
+    game = Game(host, "end-of-the-world")
+    mara, lothar, ada, bo = seated(visit, game)
+    mara.go("Desk")
+    mara.unfold("Names of the")
+    mara.field("The End of the Galaxy").check()
+    mara.press("Save the names")
+    mara.unfold("Add a character")
+    mara.fill("Name", "Guards")
+    mara.fill("Weapon", "Cannon")
+    mara.fill("Damage bonus", "8")
+    mara.press("Add the character")
+    lothar.go("Sheet")
+    lothar.choose("Agility", 4)
+    lothar.unfold("Weapons")
+    lothar.fill("Name", "Blaster")
+    lothar.fill("Damage bonus", "2")
+    lothar.press("Save the sheet")
+
+    mara.unfold("Start a conflict")
+    mara.press("Call a standoff")
+    lothar.go("Now")
+    lothar.will_draw(game, LOTHAR, faces(6, 1))
+    lothar.press("Fix my pool")
+    lothar.sees("Lothar wins")
+    for round_number, foes_dice in ((1, (1, 6)), (2, (6, 5))):
+        lothar.go("Now")
+        lothar.choose("Attack", "Guards")
+        lothar.choose("With", "Blaster")
+        lothar.sees("1 green from Blaster")
+        lothar.will_draw(game, LOTHAR, faces(1, 6))
+        lothar.press("Roll")
+        for person in (ada, bo) if round_number == 1 else (bo,):
+            person.go("Now")
+            person.press("Pass")
+        mara.go("Now")
+        mara.choose("Attacks", "Ada" if round_number == 1 else "Bo")
+        mara.will_draw(game, MARA, faces(*foes_dice))
+        mara.press("Roll for the foes")
+        assert game.check(mara.copy("Copy the summary")).ok
+        if round_number == 1:
+            ada.go("Now")
+            ada.sees("Cling to life")
+            ada.will_draw(game, ADA, faces(1))
+            ada.press("Roll")
+            mara.press("Start the next turn")
+
+    mara.go("Desk")
+    mara.press("End the encounter")
+    ada.go("Sheet")
+    ada.unfold("Rest, and turn")
+    ada.fill("The trauma", "Cracked ribs")
+    ada.press("Take the trauma")
+    ada.sees("Near death physical trauma, severity 3")
+    ada.sees("Cracked ribs physical trauma, severity 1")
+    assert game.audits()

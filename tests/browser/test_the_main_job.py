@@ -1,0 +1,132 @@
+import mailbox
+from email import message_from_bytes, policy
+
+from pbp.mail import scheduler
+from tests.support.chromium import DESKTOP
+from tests.support.game import ADA, HIVE, LOTHAR, MARA
+from tests.support.post import confirm, links_in
+from tests.support.second_opinions import FORUMS
+
+
+def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
+    mara = visit("/", DESKTOP)
+    mara.fill("Title", "The Cells")
+    mara.fill("Your name", "Mara")
+    mara.press("Start the game")
+    mara.fill("Their characters", "Lothar, Ada")
+    mara.press("Add players")
+    assert "Thread 0: Mara opened The Cells [url=" in mara.copy("Copy the block")
+    lothar = visit(mara.copy("Copy the invite for Lothar"))
+    lothar.press("Take this seat")
+    assert "/k/" in lothar.copy("Copy my private link")
+
+    mara.go("Now")
+    mara.press("Start a turn")
+    mara.unfold("Call a test")
+    mara.tick("Lothar")
+    mara.fill("To", "catch the fugitive")
+    mara.choose("Difficulty", 4)
+    mara.press("Call the test")
+
+    lothar.go("Go to the game")
+    lothar.fill("Traits that help", "Veteran, Cunning")
+    lothar.sees("80% succeed")
+    lothar.press("Draw 3")
+    lothar.sees("the host could not have picked the result")
+    lothar.unfold("Or risk it")
+    lothar.press("Risk")
+    lothar.press("Spend")
+    post = lothar.copy("Copy for the forum")
+
+    stranger = visit(post.partition("[url=")[2].partition("]")[0])
+    stranger.sees("Genuine")
+    stranger.sees("Lothar risked draw")
+    mara.go("Check a post")
+    mara.fill("A post", post)
+    mara.press("Check")
+    mara.sees("All 3 entries are genuine")
+    mara.fill("A post", post.replace("against 4", "against 6"))
+    mara.press("Check")
+    mara.sees("Draw 5 was changed")
+    assert mara.page.locator("mark").all_inner_texts() == ["6", "4"]
+
+    mara.go("Inbox")
+    mara.go("The Cells")
+    mara.sees("Ada to take turn 1 for a moment")
+    mara.press("Has posted")
+    mara.sees("answer turn 1 and start the next")
+
+
+def test_from_the_reminder_to_the_clipboard_is_three_taps(visit, game):
+    confirm(game, LOTHAR)
+    game.do(MARA, "call", seat=LOTHAR, difficulty=3)
+    scheduler.tick(game.host)
+    [mail] = mailbox.Maildir(game.host.settings.instance / "mail")
+    lothar = visit(links_in(message_from_bytes(mail.as_bytes(), policy=policy.default))[0])
+    lothar.press("Draw 2")
+    assert game.check(lothar.copy("Copy for the forum")).complete
+
+
+def test_a_page_copied_from_a_forum_keeps_its_links(visit, game):
+    forum = FORUMS["bbcode"][0](game.paste(game.roll(), "plain"))
+    mara = visit("/check")
+    mara.page.evaluate(
+        """html => navigator.clipboard.write([new ClipboardItem({
+            "text/html": new Blob([html], {type: "text/html"}),
+            "text/plain": new Blob(["its text has lost the link"], {type: "text/plain"}),
+        })])""",
+        forum,
+    )
+    mara.field("A post").press("Control+V")
+    mara.page.wait_for_function("() => document.querySelector('[name=html]').value")
+    mara.press("Check")
+    mara.sees("Roll 4 is genuine")
+
+
+def test_the_browser_notices_a_draw_that_ignored_its_nonce(visit, game):
+    ada = visit(f"/k/{game.tokens[ADA]}")
+
+    def swap(route):
+        body = (route.request.post_data or "").partition("&nonce=")[0]
+        route.continue_(post_data=body or None)
+
+    ada.page.route(f"**/t/{game.id}", swap)
+    ada.unfold("Roll plain dice")
+    ada.fill("Dice", "d6")
+    ada.press("Roll")
+    ada.sees("did not use your browser's half")
+
+
+def test_a_draw_works_by_keyboard_without_scripts(visit, game):
+    game.do(LOTHAR, "hero", hive=HIVE)
+    game.do(MARA, "call", seat=LOTHAR, difficulty=3)
+    page = visit(f"/k/{game.tokens[LOTHAR]}", java_script_enabled=False).page
+    page.get_by_role("link", name="You", exact=True).focus()
+    for key in ("Tab", "Space", "Tab", "Space"):
+        page.keyboard.press(key)
+    for button in ("Update the odds", "Draw 4"):
+        with page.expect_navigation():
+            page.get_by_role("button", name=button).press("Enter")
+    assert game.told[-1].entry.facts["pools"][0]["bag"] == [2, 3, 0]
+
+
+def test_a_half_written_post_survives_a_reload_until_it_is_posted(visit, game):
+    ada = visit(f"/k/{game.tokens[ADA]}")
+    ada.go("Write")
+    ada.fill("Your post", "She **waits**")
+    ada.page.reload()
+    assert ada.copy("Copy it all") == "She [b]waits[/b]"
+    ada.press("Post it here")
+    assert (game.told[-1].prose, ada.field("Your post").input_value()) == ("She **waits**", "")
+
+
+def test_an_open_page_notices_news_and_tells_time_in_the_readers_zone(visit, game):
+    ada = visit(f"/k/{game.tokens[ADA]}", timezone_id="Asia/Tokyo", locale="en-GB")
+    ada.sees("14 Jul 2031, 21:00")
+    ada.page.clock.install()
+    ada.page.reload()
+    assert ada.page.locator("#news").is_hidden()
+    game.roll()
+    ada.page.clock.run_for(16_000)
+    ada.go("Show it")
+    ada.sees("Lothar rolled")

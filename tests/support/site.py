@@ -1,0 +1,82 @@
+"""A browser without scripts: it follows links, and sends forms as they stand."""
+
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+
+from werkzeug.datastructures import MultiDict
+
+from pbp.web import create_app
+
+
+@dataclass
+class Form:
+    fields: MultiDict = field(default_factory=MultiDict)
+    buttons: dict = field(default_factory=dict)
+
+
+class _Forms(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.forms, self.open, self.select, self.words = [], None, None, ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "form":
+            self.forms.append(Form())
+        elif tag == "input" and "name" in attrs and attrs["type"] != "file":
+            if attrs["type"] not in ("checkbox", "radio") or "checked" in attrs:
+                self.forms[-1].fields.add(attrs["name"], attrs["value"])
+        elif tag == "select":
+            self.select = attrs["name"]
+        elif tag == "option" and self.select:
+            if "selected" in attrs or self.select not in self.forms[-1].fields:
+                self.forms[-1].fields[self.select] = attrs["value"]
+        elif tag in ("button", "textarea") and self.forms and attrs.get("type") != "button":
+            self.open, self.words = attrs, ""
+
+    def handle_data(self, data):
+        self.words += data
+
+    def handle_endtag(self, tag):
+        if tag == "select":
+            self.select = None
+        elif tag in ("button", "textarea") and self.open is not None:
+            name, form = self.open.get("name"), self.forms[-1]
+            if tag == "button":
+                form.buttons[self.words.strip()] = {name: self.open["value"]} if name else {}
+            elif name:
+                form.fields[name] = self.words.removeprefix("\n")
+            self.open = None
+
+
+def forms_on(page):
+    return _Forms(page.text).forms
+
+
+class Browserless:
+    def __init__(self, host):
+        self.base, self.app = host.settings.base, create_app(host)
+        self.client = self.app.test_client()
+
+    def get(self, url):
+        return self.client.get(url if "://" in url else self.base + url, follow_redirects=True)
+
+    def enter(self, game, seat, path=""):
+        page = self.get(f"/k/{game.tokens[seat]}")
+        return self.get(f"/t/{game.id}{path}") if path else page
+
+    def send(self, page, fields):
+        return self.client.post(page.request.url, data=fields, follow_redirects=True)
+
+    def submit(self, page, button, typed=None):
+        form, pressed = next(
+            (form, pressed)
+            for form in forms_on(page)
+            for words, pressed in form.buttons.items()
+            if words.startswith(button)
+        )
+        for name, value in ((typed or {}) | pressed).items():
+            assert name in form.fields or f'name="{name}"' in page.text, name
+            form.fields.setlist(name, value if isinstance(value, list) else [value])
+        return self.send(page, form.fields)
