@@ -1,8 +1,10 @@
 """Set pbp up in .venv, and run it.
 
-python3 run.py            start the service
-python3 run.py test       run the tests
-python3 run.py demo       any other words are passed on to the pbp command
+python3 run.py              start the service
+python3 run.py test         run the tests
+python3 run.py benchmarks   measure speed and memory
+python3 run.py screenshots  make the pictures in docs/
+python3 run.py demo         any other words are passed on to the pbp command
 """
 
 import hashlib
@@ -37,6 +39,9 @@ def main(words: list[str]) -> None:
     if words[:1] == ["test"]:
         install("[test]")
         sys.exit(subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *words[1:]], cwd=ROOT))
+    if words[:1] in (["benchmarks"], ["screenshots"]):
+        install("[test]")
+        sys.exit(subprocess.call([PYTHON, "-m", f"tests.{words[0]}", *words[1:]], cwd=ROOT))
     install("")
     os.environ.setdefault("PBP_INSTANCE", str(ROOT / "instance"))
     command = [PYTHON, "-m", "pbp", *(words or ["serve"])]

@@ -177,7 +177,9 @@ def setting_of(session: Session, thread_id: str, serial: int, visitor: Visitor |
                 own.where(Draw.serial < serial).order_by(Draw.serial.desc()).limit(2)
             )
             near += session.scalars(own.where(Draw.serial > serial).order_by(Draw.serial).limit(2))
-    return Setting(view, one, followed, chosen(view, near))
+    return Setting(
+        view, one, followed, chosen(view, set(near) - {t.entry.serial for t in followed})
+    )
 
 
 def fortunes(host: Host, view: ThreadView) -> dict[tuple[int, str], Fortune]:

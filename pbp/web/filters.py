@@ -33,8 +33,8 @@ def ago(seconds: int) -> str:
     passed = abs(host().now - seconds)
     for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
         if passed >= size:
-            return counted(passed // size, unit)
-    return "a moment"
+            return f"{counted(passed // size, unit)} ago"
+    return "just now"
 
 
 def percent(chance: Fraction) -> str:

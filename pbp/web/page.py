@@ -60,6 +60,10 @@ class Page:
         chosen = self.seat is not None and self.seat == number("seat")
         return self.view.items_of([self.seat or 0] if chosen else self.view.seats)
 
+    @property
+    def may_draw_uncalled(self) -> bool:
+        return self.view.is_narrator or not self.view.table.calls_only
+
     def named(self, seats: Iterable[int]) -> list[tuple[int, str]]:
         return [(seat, self.view.table.name(seat)) for seat in seats]
 

@@ -24,7 +24,7 @@ def test_a_group_test_a_risk_leaving_returning_and_a_crucial_test(visit, game):
 
     lothar.go("Now")
     lothar.tick("Veteran", "Cunning")
-    lothar.sees("1 for from Ada (helper)")
+    lothar.sees("3 successes from Veteran, Cunning, Ada (helper)")
     lothar.will_draw(game, LOTHAR, hand("CC", 3, 4))
     lothar.press("Draw 2")
     lothar.will_draw(game, LOTHAR, hand("SSC", 3, 2))

@@ -52,7 +52,7 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
 
     mara.go("Inbox")
     mara.go("The Cells")
-    mara.sees("Ada to take turn 1 for a moment")
+    mara.sees("Ada to take turn 1 since just now")
     mara.press("Has posted")
     mara.sees("answer turn 1 and start the next")
 

@@ -12,7 +12,8 @@ from tests.support.game import LOTHAR, MARA, Game
 from tests.support.second_opinions import FORUMS
 from tests.support.site import Browserless
 
-AUDIT = "([text, key]) => Receipts.audit(text, [key]).then(a => a.entries.map(e => e.code), e => e.message)"
+AUDIT = """([text, key]) => Receipts.audit(text, [key])
+    .then(audit => audit.entries.map(entry => entry.code), flaw => flaw.message)"""
 
 
 @pytest.fixture
@@ -34,7 +35,8 @@ def test_it_passes_the_vectors(download):
         told = page.evaluate(AUDIT, ["\n".join(lines), KEY.hex()])
         assert told.startswith(f"Entry {failing_serial(reason)} fails"), reason
     below = """async ({secret, nonce, below_in_turn}) => {
-        const below = await Receipts.stream(Receipts.unhex(secret), Receipts.unhex(nonce)), got = [];
+        const below = await Receipts.stream(Receipts.unhex(secret), Receipts.unhex(nonce));
+        const got = [];
         for (const [n] of below_in_turn) got.push([n, await below(n)]);
         return got;
     }"""

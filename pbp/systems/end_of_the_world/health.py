@@ -44,6 +44,10 @@ class Health:
         return [c for c in CATEGORIES if self.stress(c) == FULL and self.standing != "dead"]
 
     @property
+    def able(self) -> bool:
+        return self.standing == "in" and not self.full
+
+    @property
     def stressed(self) -> list[Category]:
         return [category for category in CATEGORIES if self.stress(category)]
 

@@ -1,0 +1,19 @@
+"""Every figure of docs/performance.md. Name some benchmarks to run only those."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import checking, growth, mail, serving
+
+BENCHMARKS = [
+    *(serving.draws, serving.memory, growth.long_thread, growth.many_threads),
+    *(checking.verify, checking.pastes, checking.audit, checking.pool_odds),
+    *(mail.idle_pass, mail.sending),
+]
+
+for benchmark in BENCHMARKS:
+    if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        with tempfile.TemporaryDirectory(prefix="pbp-benchmark-") as folder:
+            for figure in benchmark(Path(folder)):
+                print(f"{benchmark.__name__:<13}{figure}", flush=True)

@@ -1,0 +1,43 @@
+import statistics
+import time
+
+from pbp.service.host import open_host
+from pbp.service.sitting import sit
+from pbp.settings import Settings
+from pbp.table import Move
+from tests.support.game import BASE, Game
+
+
+def new_host(folder, **settings):
+    usual = {"base_url": BASE, "rate_limits": False, "backups_kept": 0}
+    return open_host(Settings(folder, **usual | settings))
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def medians(times, *works):
+    """The works take turns, so that a busy moment slows them all alike."""
+    rounds = [[seconds(work) for work in works] for _ in range(times)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def draw_and_spend(serial):
+    """A bag of one complication, so that what can be spent is known beforehand."""
+    if serial % 2:
+        return {"action": "spend", "scene": 1}
+    return {"action": "draw", "goal": "catch the fugitive", "difficulty": 1, "count": 1}
+
+
+def played(host, entries):
+    """A game of Not the End whose players have drawn and spent until it has this many entries."""
+    game = Game(host)
+    while game.table.next_serial < entries:
+        with sit(host, game.id) as sitting:
+            for serial in range(sitting.table.next_serial, entries)[:500]:
+                sitting.has_drawn = False
+                sitting.play(Move(sitting.rules.read(draw_and_spend(serial)), serial // 2 % 3 + 1))
+    return game
