@@ -43,7 +43,8 @@ def pastes(folder):
     }
     for name, shape in shapes.items():
         small, large = medians(3, *(partial(game.check, shape(n)) for n in (1, 4)))
-        yield f"{name}, {len(shape(4)) / 1e6:.1f} MB: {large:.2f} s, {large / small:.1f} times a quarter of it"
+        size = f"{len(shape(4)) / 1e6:.1f} MB"
+        yield f"{name}, {size}: {large:.2f} s, {large / small:.1f} times a quarter of it"
 
 
 def audit(folder):
@@ -54,7 +55,8 @@ def audit(folder):
     ours, theirs = medians(
         3, command("audit", folder / "ledger"), lambda: [bare() for _ in range(size)]
     )
-    yield f"{size / ours:.0f} entries a second, {theirs / ours:.0%} of bare Ed25519 ({size / theirs:.0f})"
+    share = f"{theirs / ours:.0%} of bare Ed25519 ({size / theirs:.0f})"
+    yield f"{size / ours:.0f} entries a second, {share}"
 
 
 def pool_odds(folder):

@@ -35,7 +35,8 @@ def compared(small, large):
         ("a draw and its spend", "the thread page"), visits(small), visits(large), strict=True
     ):
         before, after = medians(40, *works)
-        yield f"{name}: {before * 1000:.1f} ms, then {after * 1000:.1f} ms, {after / before:.2f} times"
+        ratio = f"{after / before:.2f} times"
+        yield f"{name}: {before * 1000:.1f} ms, then {after * 1000:.1f} ms, {ratio}"
 
 
 def long_thread(folder):

@@ -106,4 +106,5 @@ def memory(folder):
                     auditing = peak_megabytes(audit.pid)
                     time.sleep(0.05)
                 assert audit.wait() == 0
-            yield f"{size} entries: exporting {peak_megabytes(pid):.0f} MB, auditing {auditing:.0f} MB"
+            exporting = peak_megabytes(pid)
+            yield f"{size} entries: exporting {exporting:.0f} MB, auditing {auditing:.0f} MB"

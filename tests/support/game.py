@@ -54,6 +54,13 @@ class Game:
         for _, invite in threads.add_seats(host, self.visitor(MARA), names):
             self.tokens.append(threads.accept(host, invite)[1])
 
+    @classmethod
+    def resumed(cls, host, tokens):
+        game = cls.__new__(cls)
+        game.host, game.tokens = host, list(tokens)
+        game.id = game.visitor(MARA).thread_id
+        return game
+
     def visitor(self, seat):
         return credentials.identify(self.host, self.tokens[seat])
 

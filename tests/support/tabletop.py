@@ -33,7 +33,8 @@ def dice(*faces):
 
 class Tabletop:
     def __init__(self, system, names=NAMES):
-        self.rules, self.random = rules_for(system), random.Random(1)
+        rules = rules_for(system) if isinstance(system, str) else system
+        self.rules, self.random = rules, random.Random(1)
         self.table = self.rules.new_table()
         self.do(0, "open", title="The Cells", narrator="Mara")
         for name in names:
