@@ -74,9 +74,7 @@ def visitors_of(session: Session, person_id: str) -> list[Visitor]:
 
 
 def identify(host: Host, token: str) -> Visitor:
-    with host.db.reading() as session:
-        given = {"digest": digest(token), "now": host.now}
-        rows = session.connection().execute(_SEATS_OF_A_LINK, given).all()
+    rows = host.db.ask(_SEATS_OF_A_LINK, {"digest": digest(token), "now": host.now})
     if not rows:
         raise Unauthorised(
             "This private link does not work any more. Sign in by mail, "

@@ -1,11 +1,11 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -48,6 +48,11 @@ class Database:
         with unavailable(), Session(self.writer, expire_on_commit=False) as session:
             yield session
             session.commit()
+
+    def ask(self, query: Executable, given: Mapping[str, object]) -> Sequence[Row[Any]]:
+        """One query, without the cost of a session."""
+        with unavailable(), self.reader.connect() as connection:
+            return connection.execute(query, given).all()
 
     def close(self) -> None:
         self.reader.dispose()
@@ -97,7 +102,8 @@ def _sqlite(url: URL, begin: str, patience: float, **pool: int) -> Engine:
         ):
             connection.execute(f"PRAGMA {pragma}")
 
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    # A "begin" listener would do as well, but any listener slows every statement down.
+    engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign, assignment]
     return engine
 
 

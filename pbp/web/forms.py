@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from flask import g, request
@@ -21,8 +22,10 @@ class Forms:
     drawn: set[str] = field(default_factory=set)
 
     def begin(self, hidden: Mapping[str, Any], name: str = "") -> str:
-        """A form is known by its hidden fields."""
-        self.current = sha256(repr((name, sorted(hidden.items()))).encode()).hexdigest()[:8]
+        """A form is known by its hidden fields, and twins by their order."""
+        known = (repr((name, sorted(hidden.items()), twin)).encode() for twin in count())
+        ids = (sha256(each).hexdigest()[:8] for each in known)
+        self.current = next(each for each in ids if each not in self.drawn)
         self.hidden = hidden
         self.drawn.add(self.current)
         return self.current

@@ -99,7 +99,7 @@ def test_the_browser_notices_a_draw_that_ignored_its_nonce(visit, game):
 
 def test_a_draw_works_by_keyboard_without_scripts(visit, game):
     game.do(LOTHAR, "hero", hive=HIVE)
-    game.do(MARA, "call", seat=LOTHAR, difficulty=3)
+    game.do(MARA, "call", seat=LOTHAR, difficulty=3, goal="climb")
     page = visit(f"/k/{game.tokens[LOTHAR]}", java_script_enabled=False).page
     page.get_by_role("link", name="You", exact=True).focus()
     for key in ("Tab", "Space", "Tab", "Space"):
