@@ -27,8 +27,10 @@ class Filling:
 
     @property
     def bag(self) -> Bag:
-        colours = ("success", "complication", "random")
-        return Bag(*(sum(s.tokens for s in self.sources if s.colour == c) for c in colours))
+        tokens = {"success": 0, "complication": 0, "random": 0}
+        for source in self.sources:
+            tokens[source.colour] += source.tokens
+        return Bag(*tokens.values())
 
     @property
     def counts(self) -> range:
@@ -41,6 +43,8 @@ class Filling:
 
     def drawn_by(self, hero: Hero) -> Hero:
         """The hero once the draw is made: what it used up is gone."""
+        if not (hero.strengthened or hero.adrenaline or hero.confusion):
+            return hero
         kept = tuple(each for each in hero.strengthened if each not in self.names("strengthened"))
         return replace(hero, strengthened=kept, adrenaline=False, confusion=False)
 

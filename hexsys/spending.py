@@ -141,8 +141,5 @@ def _on_the_sheet(hero: Hero, tokens: Tokens, choice: Spend) -> Hero:
         raise IllegalMove("Adrenaline holds a token already.")
     if choice.confusion and hero.confusion:
         raise IllegalMove("Confusion holds a token already.")
-    return replace(
-        hero,
-        adrenaline=hero.adrenaline or choice.adrenaline,
-        confusion=hero.confusion or choice.confusion,
-    )
+    hero = replace(hero, adrenaline=True) if choice.adrenaline else hero
+    return replace(hero, confusion=True) if choice.confusion else hero

@@ -3,7 +3,9 @@
 import io
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -30,7 +32,7 @@ def audit(file: Path, others: tuple[Path, ...], pins: tuple[Pin, ...]) -> None:
     """Check a ledger file whole. OTHERS, a second copy or saved posts, are searched for forks."""
     try:
         rivals = [receipt for other in others for receipt in _receipts_in(other)]
-        findings = audit_ledger(read_ledger(_lines(file)), Audit(pins), rules_for, rivals)
+        findings = _audited(file, pins, rivals)
     except TooMuch as error:
         raise click.UsageError(str(error)) from None
     except Fault as fault:
@@ -40,10 +42,39 @@ def audit(file: Path, others: tuple[Path, ...], pins: tuple[Pin, ...]) -> None:
     sys.exit(1 if findings.forks else 0)
 
 
-def _lines(file: Path) -> Iterator[str]:
+def _audited(file: Path, pins: tuple[Pin, ...], rivals: list[Receipt]) -> Findings:
+    """For a long file, another process checks the signatures while this one replays the rules."""
+    ledger = read_ledger(_lines(file, progress=True))
+    if file.stat().st_size < _LONG:
+        return audit_ledger(ledger, Audit(pins), rules_for, rivals)
+    with ProcessPoolExecutor(1) as other:
+        signatures = other.submit(_first_fault, file, pins)
+        try:
+            findings = audit_ledger(ledger, Audit(pins, lambda *_: True), rules_for, rivals)
+        except Fault as fault:
+            raise min(signatures.result() or fault, fault, key=attrgetter("serial")) from None
+        if forgery := signatures.result():
+            raise forgery
+    return findings
+
+
+def _first_fault(file: Path, pins: tuple[Pin, ...]) -> Fault | None:
+    checked = Audit(pins)
+    try:
+        for receipt in read_ledger(_lines(file)):
+            checked.take(receipt)
+    except Fault as fault:
+        return fault
+    return None
+
+
+def _lines(file: Path, *, progress: bool = False) -> Iterator[str]:
     size = file.stat().st_size
     bar = click.progressbar(
-        length=size, file=sys.stderr, hidden=size < _LONG, update_min_steps=_LONG // 8
+        length=size,
+        file=sys.stderr,
+        hidden=size < _LONG or not progress,
+        update_min_steps=_LONG // 8,
     )
     with file.open("rb") as raw, bar:
         text = io.TextIOWrapper(raw, encoding_of(raw.peek(400)[:400]), errors="replace")

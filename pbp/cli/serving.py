@@ -60,6 +60,7 @@ def run(host: Host, listener: socket.socket, *announcement: str) -> None:
         sockets=[listener],
         ident="pbp",
         max_request_body_size=2 * MAX_CHECK_REQUEST,
+        outbuf_high_watermark=1 << 20,
         # The app trusts these only as far as PBP_PROXIES says.
         clear_untrusted_proxy_headers=False,
     )

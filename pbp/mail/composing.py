@@ -76,7 +76,7 @@ class Composer:
             view
             for view, item in inbox.owed_in(views)
             if item.unsent
-            or (person.digest_at is not None and is_current(view, item, self.host.now))
+            or (person.digest_at is not None and _is_current(view, item, self.host.now))
         ]
         if person.paused or not (wanted := list(dict.fromkeys(wanted))):
             return None
@@ -210,6 +210,6 @@ class Composer:
         return reply_address(self.host.settings, token)
 
 
-def is_current(view: ThreadView, item: Item, now: int) -> bool:
+def _is_current(view: ThreadView, item: Item, now: int) -> bool:
     """Whether a daily digest should still speak of it."""
     return not (item.stalled or view.table.seat(item.owed.seat).is_away(now))

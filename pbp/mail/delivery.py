@@ -6,20 +6,20 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from sqlalchemy import delete, select, tuple_, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from pbp.mail import webhook
-from pbp.mail.composing import Composer, is_current
+from pbp.mail.composing import Composer
 from pbp.mail.letter import on_the_wire
 from pbp.mail.transport import NoServer, NotNow, Rejected, Transport
-from pbp.service import credentials, inbox, outbox
+from pbp.service import outbox
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.threads import webhook_allowed
 from pbp.service.timing import HOUR, after_quiet_hours
 from pbp.service.views import ThreadView
-from pbp.store.models import Due, Member, Outgoing, Person
+from pbp.store.models import Due, Holder, Member, Outgoing, Person
 
 log = logging.getLogger("pbp.mail")
 
@@ -27,13 +27,43 @@ log = logging.getLogger("pbp.mail")
 CLAIM = 10 * 60
 MOST_ATTEMPTS = 20
 
+_NEXT = (
+    select(Outgoing)
+    .where(Outgoing.send_at <= bindparam("now"))
+    .order_by(Outgoing.send_at)
+    .limit(1)
+    .with_for_update(skip_locked=True)
+)
+_SENT = delete(Outgoing).where(Outgoing.id == bindparam("sent"))
+_TOLD = (
+    update(Due)
+    .where(Due.thread_id == bindparam("thread"), Due.key == bindparam("item"))
+    .values(unsent=False)
+)
+_UNTOLD = (
+    select(Due.key)
+    .join(Holder, (Holder.thread_id == Due.thread_id) & (Holder.seat == Due.seat))
+    .join(Member)
+    .where(Member.person_id == bindparam("person"), Due.unsent)
+)
+
 
 @dataclass
 class Job:
     row: Outgoing
     send: Callable[[], None] | None = None
-    person_id: str | None = None
+    person: Person | None = None
     mentioned: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def person_id(self) -> str | None:
+        return self.person.id if self.person else None
+
+    @property
+    def is_digest(self) -> bool:
+        return self.row.kind == "reminder" and bool(
+            self.person and self.person.digest_at is not None
+        )
 
 
 def deliver(host: Host, transport: Transport | None = None) -> int:
@@ -59,13 +89,14 @@ def deliver(host: Host, transport: Transport | None = None) -> int:
 
 def _claim(host: Host, carrier: Transport) -> Job | None:
     now = host.now
-    due = select(Outgoing).where(Outgoing.send_at <= now).order_by(Outgoing.send_at).limit(1)
     with host.db.writing() as session:
-        if (row := session.scalar(due.with_for_update(skip_locked=True))) is None:
+        if (row := session.scalar(_NEXT, {"now": now})) is None:
             return None
         person = _addressee(session, row)
-        job = Job(row, person_id=person.id if person else None)
-        if person and (wake := _waking(row, person, now)) > now:
+        job = Job(row, person=person)
+        # What somebody has just asked for, or has set a time for, does not wait for the morning.
+        expected = job.is_digest or row.kind in ("answer", "sign-in")
+        if person and not expected and (wake := after_quiet_hours(person, now)) > now:
             row.send_at = wake
             return job
         row.send_at, row.attempts = now + CLAIM, row.attempts + 1
@@ -84,12 +115,6 @@ def _addressee(session: Session, row: Outgoing) -> Person | None:
     if row.member_id and row.kind != "confirm":
         person_id = session.get_one(Member, row.member_id).person_id
     return session.get(Person, person_id) if person_id else None
-
-
-def _waking(row: Outgoing, person: Person, now: int) -> int:
-    """What somebody has just asked for, or has set a time for, does not wait for the morning."""
-    chosen = row.kind == "reminder" and person.digest_at is not None
-    return now if chosen or row.kind in ("answer", "sign-in") else after_quiet_hours(person, now)
 
 
 def _sender(
@@ -113,18 +138,16 @@ def _sender(
 
 
 def _finish(session: Session, job: Job, now: int) -> None:
+    connection = session.connection()
     if job.mentioned:
-        told = tuple_(Due.thread_id, Due.key).in_(job.mentioned)
-        session.execute(update(Due).where(told).values(unsent=False))
-    session.execute(delete(Outgoing).where(Outgoing.id == job.row.id))
-    person = session.get(Person, job.person_id) if job.row.kind == "reminder" else None
-    if person is None:
+        connection.execute(_TOLD, [{"thread": t, "item": key} for t, key in job.mentioned])
+    connection.execute(_SENT, {"sent": job.row.id})
+    if job.row.kind != "reminder":
         return
-    digest = person.digest_at is not None
-    person.digested = now if digest else None
-    # More may have fallen due while this one was on its way, and a digest comes every day.
-    owed = inbox.owed_in(inbox.views_of(session, credentials.visitors_of(session, person.id)))
-    if any(item.unsent or (digest and is_current(view, item, now)) for view, item in owed):
+    # A digest comes every day, and more may have fallen due while this one was on its way.
+    again = job.is_digest or connection.scalar(_UNTOLD, {"person": job.person_id})
+    if again and (person := session.get(Person, job.person_id)):
+        person.digested = now if job.is_digest else None
         outbox.queue_reminder(session, person, now)
 
 

@@ -1,12 +1,11 @@
 """A mail's content, and its form on the wire."""
 
+import quopri
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from email.charset import QP, Charset
 from email.header import Header
 from email.message import Message
 from email.mime.multipart import MIMEMultipart
-from email.mime.text import MIMEText
 from email.policy import compat32
 from email.utils import format_datetime, formataddr, parseaddr
 
@@ -27,8 +26,6 @@ _JINJA = Environment(
 )
 # The newer policies encode any token of 78 characters or more, which breaks links in headers.
 _WIRE = compat32.clone(linesep="\r\n", max_line_length=0)
-_UTF8 = Charset("utf-8")
-_UTF8.body_encoding = QP
 
 
 @dataclass
@@ -68,9 +65,11 @@ def reply_address(settings: Settings, token: str) -> str:
 def on_the_wire(letter: Letter, settings: Settings, message_id: str, now: int) -> bytes:
     message: Message = MIMEMultipart("alternative", boundary=f"=_{message_id}")
     for name, subtype in (("letter.txt", "plain"), ("letter.html", "html")):
-        part = MIMEText("", subtype)
-        del part["Content-Transfer-Encoding"]
-        part.set_payload(_JINJA.get_template(name).render(letter=letter, mark=MARK), _UTF8)
+        text = _JINJA.get_template(name).render(letter=letter, mark=MARK)
+        part = Message()
+        part["Content-Type"] = f"text/{subtype}; charset=utf-8"
+        part["Content-Transfer-Encoding"] = "quoted-printable"
+        part.set_payload(quopri.encodestring(text.encode()).decode())
         message.attach(part)
     subject = " ".join(letter.subject.split())
     # Text that looks like an encoded word must be encoded, or a reader would decode it.

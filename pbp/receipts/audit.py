@@ -16,8 +16,11 @@ class Fault(ValueError):
     """The first entry that fails, and why."""
 
     def __init__(self, serial: int, reason: str) -> None:
-        super().__init__(f"Entry {serial} fails: {reason}.")
-        self.serial = serial
+        super().__init__(serial, reason)
+        self.serial, self.reason = serial, reason
+
+    def __str__(self) -> str:
+        return f"Entry {self.serial} fails: {self.reason}."
 
 
 def read_ledger(lines: Iterable[str]) -> Iterator[Receipt]:

@@ -47,7 +47,7 @@ class Entry:
         """The next entry's `prev`."""
         return sha256(self.payload).digest()
 
-    @property
+    @cached_property
     def code(self) -> str:
         return sha256(b"pbp1 code" + self.payload).hexdigest()[:24]
 

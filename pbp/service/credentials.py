@@ -1,9 +1,11 @@
 """Tokens, which are stored only as hashes, and who holds one."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Literal
+from itertools import groupby
+from typing import Any, Literal
 
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
@@ -15,12 +17,15 @@ from pbp.table import NARRATOR, Forbidden
 
 Purpose = Literal["link", "reply", "confirm", "sign-in", "unsubscribe", "feed"]
 
+_SEATS = select(Holder.thread_id, Holder.member_id, Holder.seat).order_by(
+    Holder.member_id, Holder.seat
+)
+_SEATS_OF_A_MEMBER = _SEATS.where(Holder.member_id == bindparam("member"))
+_SEATS_OF_A_PERSON = _SEATS.join(Member).where(Member.person_id == bindparam("person"))
 _SEATS_OF_A_LINK = (
-    select(Holder.thread_id, Holder.member_id, Holder.seat)
-    .join(Credential, Credential.member_id == Holder.member_id)
+    _SEATS.join(Credential, Credential.member_id == Holder.member_id)
     .where(Credential.digest == bindparam("digest"), Credential.purpose == "link")
     .where(or_(Credential.expires.is_(None), Credential.expires > bindparam("now")))
-    .order_by(Holder.seat)
 )
 
 
@@ -63,14 +68,18 @@ def find(session: Session, token: str, purpose: Purpose, now: int) -> Credential
 
 
 def visitor_of(session: Session, member: Member) -> Visitor | None:
-    seats = select(Holder.seat).where(Holder.member_id == member.id).order_by(Holder.seat)
-    held = tuple(session.scalars(seats))
-    return Visitor(member.thread_id, member.id, held) if held else None
+    return next(iter(_visitors(session.execute(_SEATS_OF_A_MEMBER, {"member": member.id}))), None)
 
 
 def visitors_of(session: Session, person_id: str) -> list[Visitor]:
-    members = session.scalars(select(Member).where(Member.person_id == person_id)).all()
-    return [visitor for member in members if (visitor := visitor_of(session, member))]
+    return _visitors(session.execute(_SEATS_OF_A_PERSON, {"person": person_id}))
+
+
+def _visitors(seats: Iterable[Any]) -> list[Visitor]:
+    return [
+        Visitor(thread_id, member_id, tuple(row.seat for row in rows))
+        for (thread_id, member_id), rows in groupby(seats, lambda row: row[:2])
+    ]
 
 
 def identify(host: Host, token: str) -> Visitor:
@@ -80,4 +89,4 @@ def identify(host: Host, token: str) -> Visitor:
             "This private link does not work any more. Sign in by mail, "
             "or ask the narrator for a new invite."
         )
-    return Visitor(rows[0].thread_id, rows[0].member_id, tuple(row.seat for row in rows))
+    return _visitors(rows)[0]

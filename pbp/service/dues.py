@@ -1,8 +1,8 @@
 """Keeping a clock on each thing that the rules say is owed."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
@@ -16,8 +16,7 @@ _DROP = delete(Due).where(Due.thread_id == bindparam("thread"), Due.key == bindp
 _ADD = insert(Due)
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     """All that an item's clock depends on. When any of it changes, the clock starts again."""
 
     seat: int

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pbp.service.timing import reminder_time
@@ -10,6 +10,13 @@ from pbp.store.database import upsert
 from pbp.store.models import Holder, Member, Outgoing, Person
 
 Kind = Literal["confirm", "sign-in", "reminder", "stalled", "news", "answer", "webhook"]
+
+_REACHABLE = (
+    select(Member, Person, Holder.seat)
+    .join(Person, Person.id == Member.person_id)
+    .join(Holder, Holder.member_id == Member.id)
+    .where(Holder.thread_id == bindparam("thread"), Person.paused == "")
+)
 
 
 def queue(
@@ -43,11 +50,5 @@ def reachable(
     session: Session, thread_id: str, seat: int | None = None
 ) -> list[tuple[Member, Person]]:
     """The thread's members who have a confirmed address that takes mail."""
-    found = (
-        select(Member, Person)
-        .join(Person, Person.id == Member.person_id)
-        .join(Holder, Holder.member_id == Member.id)
-        .where(Holder.thread_id == thread_id, Person.paused == "")
-    )
-    found = found if seat is None else found.where(Holder.seat == seat)
-    return [(member, person) for member, person in session.execute(found.distinct())]
+    found = session.execute(_REACHABLE, {"thread": thread_id})
+    return list({m.id: (m, person) for m, person, held in found if seat in (None, held)}.values())

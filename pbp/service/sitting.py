@@ -23,6 +23,7 @@ from pbp.table import Draft, Malformed, Move, Refusal
 SECRET = 16
 
 _LOCK = select(Thread).where(Thread.id == bindparam("id")).with_for_update()
+_SAVE = update(Thread).where(Thread.id == bindparam("thread"))
 _ADD_ENTRY = insert(models.Entry)
 _ADD_DRAW = insert(Draw)
 
@@ -194,9 +195,14 @@ def lock(session: Session, thread_id: str) -> Thread | None:
 @contextmanager
 def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitting]:
     with host.db.writing() as session:
-        thread = require_readable(lock(session, thread_id))
+        # Every move comes this way, and an object that no session tracks is far cheaper.
+        connection = session.connection()
+        row = dict(connection.execute(_LOCK, {"id": thread_id}).mappings().first() or {})
+        thread = require_readable(Thread(**row) if row else None)
         if thread.moved_to:
             raise Refusal(f"This thread has moved, and play goes on at {thread.moved_to}.")
         sitting = Sitting(host, session, thread, nonce)
         yield sitting
         sitting.close()
+        if changed := {name: now for name in row if (now := getattr(thread, name)) != row[name]}:
+            connection.execute(_SAVE, changed | {"thread": thread_id})

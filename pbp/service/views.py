@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pbp.receipts.chance import seal_of
@@ -16,6 +16,8 @@ from pbp.service.sitting import require_readable, secret_of
 from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
 from pbp.systems import rules_for
 from pbp.table import Owed, System
+
+_CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class ThreadView:
 
     @cached_property
     def items(self) -> list[Item]:
-        found = self.session.scalars(select(Due).where(Due.thread_id == self.id))
+        found = self.session.connection().execute(_CLOCKS, {"thread": self.id})
         clocks = {clock.key: clock for clock in found}
         return [
             Item(owed, system, c.since, c.due, c.reminders > 1 and c.remind_at is None, c.unsent)

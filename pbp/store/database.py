@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, exc, make_url
+from sqlalchemy import URL, Engine, Executable, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -49,7 +49,7 @@ class Database:
             yield session
             session.commit()
 
-    def ask(self, query: Executable, given: Mapping[str, object]) -> Sequence[Row[Any]]:
+    def ask(self, query: Executable, given: Mapping[str, object]) -> Sequence[Any]:
         """One query, without the cost of a session."""
         with unavailable(), self.reader.connect() as connection:
             return connection.execute(query, given).all()

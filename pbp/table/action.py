@@ -42,7 +42,7 @@ class Action(Part):
         return None
 
     def as_facts(self) -> dict[str, Any]:
-        known_by = self.model_dump(mode="json", include={"action", self.marker})
+        known_by = {name: getattr(self, name) for name in ("action", self.marker) if name}
         return known_by | self.model_dump(mode="json", exclude_defaults=True)
 
 

@@ -1,13 +1,13 @@
 """All the rules of one thread: its systems' and the table's own, behind one set of questions."""
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, get_args
 
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move
@@ -50,7 +50,7 @@ class Rules:
         return _adapter(Table).dump_json(table).decode()
 
     def load(self, snapshot: str) -> Table:
-        table: Table = _adapter(Table).validate_python(json.loads(snapshot))
+        table: Table = _adapter(Table).validate_python(from_json(snapshot))
         for system in self.systems:
             if system.state:
                 stored = table.games.get(system.name, {})
@@ -81,8 +81,8 @@ class Rules:
         if any(draft.has_chance for draft in rest):
             # A replay takes the move's chance from its first entry, so this would never audit.
             raise TypeError(f"{type(move.action).__name__} must write its draw first")
-        facts = first.facts | {key: value for key, value in record.items() if value is not None}
-        return [replace(first, facts=facts), *rest]
+        first.facts.update((key, value) for key, value in record.items() if value is not None)
+        return play.drafts
 
     def preview(self, table: Table, move: Move, time: int) -> object:
         scratch = self.load(self.dump(table))

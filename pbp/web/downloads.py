@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
 from flask import Blueprint, Response, render_template, stream_template
@@ -29,7 +30,14 @@ def _readable(thread_id: str) -> Iterator[ThreadView]:
 
 def _file(content: str | Iterable[str], name: str, mimetype: str) -> Response:
     disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, mimetype=mimetype, headers=disposition)
+    body = content if isinstance(content, str) else _in_chunks(iter(content))
+    return Response(body, mimetype=mimetype, headers=disposition)
+
+
+def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
+    """A template streams a few letters at a time, and each would be a write of its own."""
+    while chunk := list(islice(pieces, 200)):
+        yield "".join(chunk)
 
 
 def _inlined() -> dict[str, Markup]:

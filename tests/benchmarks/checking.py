@@ -11,6 +11,7 @@ from tests.benchmarks.measuring import medians, new_host, played, seconds
 from tests.support.game import Game
 from tests.support.programs import PBP, environment
 from tests.support.second_opinions import icepool_odds
+from tests.support.wire import serving
 
 
 def command(*words, **options):
@@ -21,8 +22,10 @@ def verify(folder):
     game = Game(new_host(folder))
     given = {"input": game.paste(game.draw()).encode(), "env": environment(game.host.settings)}
     offline = command("verify", "-", "--key", game.told[0].receipt.text, **given)
-    with_key, here = medians(7, offline, command("verify", "-", **given))
-    yield f"whole process: {with_key:.2f} s with --key, {here:.2f} s against the database"
+    with serving(game.host) as served:
+        asking = command("verify", "-", "--server", served.settings.base, **given)
+        taken = medians(7, offline, asking, command("verify", "-", **given))
+    yield "{:.2f} s with --key, {:.2f} s with --server, {:.2f} s on the database".format(*taken)
 
 
 def pastes(folder):

@@ -1,3 +1,5 @@
+import sys
+
 from pbp.mail import scheduler
 from tests.benchmarks.growth import fill
 from tests.benchmarks.measuring import medians, new_host, seconds
@@ -13,13 +15,19 @@ def idle_pass(folder):
 
 
 def sending(folder):
-    with programs.smtp() as server:
-        host = new_host(folder, smtp_url=server.url, reply_address="pbp@example.org")
+    port = programs.free_port()
+    sink = ["-n", "-l", f"127.0.0.1:{port}", "-c", "aiosmtpd.handlers.Sink"]
+    with programs.running([sys.executable, "-m", "aiosmtpd", *sink]):
+        programs.wait_for_port(port)
+        host = new_host(
+            folder, smtp_url=f"smtp://127.0.0.1:{port}", reply_address="pbp@example.org"
+        )
         for number in range(200):
             game = Game(host)
             for seat in (1, 2, 3):
                 confirm(game, seat, f"seat{seat}.{number}@example.org")
             game.do(0, "turn")
-        taken = seconds(lambda: scheduler.send_due(host))
-        assert len(server.raw) == 600
+        sent = []
+        taken = seconds(lambda: sent.append(scheduler.send_due(host)))
+        assert sent == [600]
     yield f"600 reminders, written and sent: {600 / taken:.0f} a second"

@@ -70,6 +70,17 @@ def test_audit_names_the_first_entry_that_fails(pbp, tmp_path, encoding):
     assert pbp("audit", file, "--key", KEY) == (1, "Entry 2 fails: the signature fails.\n")
 
 
+def test_a_long_ledger_gets_the_same_audit_from_two_processes(pbp, game, tmp_path):
+    game.draw()
+    file, lines, padding = tmp_path / "ledger", game.ledger.split(), ["#" * 1000] * 1100
+    file.write_text("\n".join(lines + padding))
+    assert pbp("audit", file)[0] == 0
+    lines[2] = lines[2][:-8] + "00000000"
+    for rest in (lines[3:], lines[4:]):
+        file.write_text("\n".join(lines[:3] + rest + padding))
+        assert pbp("audit", file)[1].strip() == "Entry 2 fails: the signature fails."
+
+
 def test_backup_restore_and_a_fork_found_in_posts(pbp, game, tmp_path):
     assert pbp("backup", tmp_path / "backup.zip")[0] == 0
     (tmp_path / "posts").write_text(game.paste(game.roll()))

@@ -5,6 +5,7 @@
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 from pbp.systems.dice.notation import (
     MOST_DICE,
@@ -24,7 +25,8 @@ _END = r";|\Z"
 _PURPOSE = r"(for|to)\b|#"
 
 
-def parse(text: str) -> list[Expression]:
+@lru_cache(maxsize=256)
+def parse(text: str) -> tuple[Expression, ...]:
     """Read one roll, or several parted by semicolons or lines."""
     if len(text) > LONGEST:
         raise bad_dice(text, LONGEST + 1, f"dice text has at most {LONGEST} characters")
@@ -39,7 +41,7 @@ def parse(text: str) -> list[Expression]:
         if sum(dice.count for each in expressions for dice in each.dice) > MOST_DICE:
             raise scanner.fault(f"at most {MOST_DICE} dice are rolled in all", start)
         scanner.take("[; ]+")
-    return expressions
+    return tuple(expressions)
 
 
 def _expression(scanner: Scanner) -> Expression:

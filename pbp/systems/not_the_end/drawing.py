@@ -1,6 +1,6 @@
 """Filling the bag and drawing from it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -173,7 +173,7 @@ def draw(play: Play, tests: list[TestCall]) -> None:
     hands = [ready.filling.bag.draw(ready.count, play.chance) for _, ready in bags]
     pools, clauses = [], []
     for (call, ready), hand in zip(bags, hands, strict=True):
-        sources = [list(asdict(source).values()) for source in ready.filling.sources]
+        sources = [[s.origin, s.name, s.colour, s.tokens] for s in ready.filling.sources]
         # Eight heroes' sources would not fit in one receipt.
         extra = {} if call.contest else {"sources": sources}
         pools.append(pool(call.seat, ready.filling.bag, hand.drawn) | extra)

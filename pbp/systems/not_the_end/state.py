@@ -149,12 +149,12 @@ class Story:
         return self.orders.get(seat) or Orders()
 
     def trace(self, draw: int) -> Trace | None:
-        return next((trace for trace in self.traces if trace.draw == draw), None)
+        return next((trace for trace in reversed(self.traces) if trace.draw == draw), None)
 
     def change(self, seat: int, hero: Hero, draw: int) -> None:
         """Change a sheet as an effect of a draw."""
         old, self.heroes[seat] = self.hero(seat), hero
-        if hero != old and (trace := self.trace(draw)):
+        if hero is not old and (trace := self.trace(draw)):
             before, after = (HERO.dump_python(each, mode="json") for each in (old, hero))
             trace.changes += [
                 Change(seat, part, before[part], after[part])
@@ -164,7 +164,8 @@ class Story:
 
 
 def story(play: Play) -> Story:
-    return play.table.game(Story)
+    game: Story = play.table.games[NAME]
+    return game
 
 
 def period(play: Play, draw: int) -> int:
