@@ -9,6 +9,7 @@ python3 run.py demo         any other words are passed on to the pbp command
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -27,7 +28,8 @@ def install(extras: str) -> None:
         return
     print("Installing into .venv. This takes a minute or two, the first time only.", flush=True)
     try:
-        venv.create(VENV, with_pip=True)
+        if not shutil.which("pip", path=Path(PYTHON).parent):
+            venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         subprocess.run([*pip, "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT, check=True)
     except subprocess.CalledProcessError:
