@@ -68,9 +68,6 @@ class Rules:
         with explained():
             return self.kind_of(fields, internal=internal).model_validate(fields)
 
-    def system_of(self, action: Action) -> System:
-        return next(system for system in self.systems if type(action) in system.actions)
-
     def play(self, table: Table, move: Move, time: int, chance: Chance) -> list[Draft]:
         """Make the move. After a refusal the table is half changed, and must be thrown away."""
         play = self._begin(table, move, time, chance)

@@ -6,6 +6,7 @@ from random import Random
 from unittest.mock import patch
 
 from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from pbp.service import moves
 from pbp.service.host import open_host
@@ -80,3 +81,17 @@ class RandomGame:
         finally:
             self._host.close()
             self._folder.cleanup()
+
+
+class RandomTable(RuleBasedStateMachine):
+    """The moves that every system has. A subclass sets `game`, and adds its own."""
+
+    @precondition(lambda self: self.game.table.drawn)
+    @rule(data=st.data())
+    def strike(self, data):
+        drawn = data.draw(st.sampled_from(self.game.table.drawn))
+        self.game.attempt(MARA, "strike", of=drawn.serial, reason="a slip")
+
+    @rule(data=st.data())
+    def move_on(self, data):
+        self.game.settle_one(data)

@@ -1,10 +1,10 @@
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import invariant, rule
 
 from pbp.systems.end_of_the_world.state import World
 from tests.support.game import MARA
-from tests.support.random_play import RandomGame
+from tests.support.random_play import RandomGame, RandomTable
 
 anyone = st.sampled_from(["Lothar", "Ada", "Bo", "Guards"])
 NARRATORS = [
@@ -31,7 +31,7 @@ PLAYERS = [
 ]
 
 
-class EndOfTheWorld(RuleBasedStateMachine):
+class EndOfTheWorld(RandomTable):
     def __init__(self):
         super().__init__()
         self.game = RandomGame("end-of-the-world")
@@ -52,16 +52,6 @@ class EndOfTheWorld(RuleBasedStateMachine):
     @rule(character=anyone, stress=st.integers(1, 9))
     def harm(self, **fields):
         self.game.attempt(MARA, "harm", **fields)
-
-    @precondition(lambda self: self.game.table.drawn)
-    @rule(data=st.data())
-    def strike(self, data):
-        drawn = data.draw(st.sampled_from(self.game.table.drawn))
-        self.game.attempt(MARA, "strike", of=drawn.serial, reason="a slip")
-
-    @rule(data=st.data())
-    def move_on(self, data):
-        self.game.settle_one(data)
 
     @invariant()
     def tracks_stay_within_their_boxes(self):

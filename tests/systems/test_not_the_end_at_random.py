@@ -5,12 +5,12 @@ from collections import Counter
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import invariant, precondition, rule
 
 from pbp.systems.not_the_end import places
 from pbp.systems.not_the_end.state import Story
 from tests.support.game import HIVE, LOTHAR, MARA
-from tests.support.random_play import RandomGame
+from tests.support.random_play import RandomGame, RandomTable
 
 heroes = st.integers(1, 3)
 traits = st.lists(st.sampled_from(["Veteran", "Cunning", "Archery", "Nonsense"]), max_size=3)
@@ -18,7 +18,7 @@ some_heroes = st.lists(heroes, max_size=3)
 helpers = st.lists(st.fixed_dictionaries({"seat": heroes, "trait": st.just("Veteran")}), max_size=1)
 
 
-class NotTheEnd(RuleBasedStateMachine):
+class NotTheEnd(RandomTable):
     def __init__(self):
         super().__init__()
         self.game = RandomGame("not-the-end")
@@ -88,16 +88,6 @@ class NotTheEnd(RuleBasedStateMachine):
     )
     def other_move(self, seat, move):
         self.game.attempt(MARA if move["action"] == "turn" else seat, **move)
-
-    @precondition(lambda self: self.game.table.drawn)
-    @rule(data=st.data())
-    def strike(self, data):
-        drawn = data.draw(st.sampled_from(self.game.table.drawn))
-        self.game.attempt(MARA, "strike", of=drawn.serial, reason="a slip")
-
-    @rule(data=st.data())
-    def move_on(self, data):
-        self.game.settle_one(data)
 
     @invariant()
     def every_token_is_spent_or_owed_once(self):

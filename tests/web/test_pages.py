@@ -15,7 +15,7 @@ from pbp.service import backups
 from pbp.service.host import open_host
 from pbp.store.copying import replace_contents
 from tests.support import busy
-from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game
+from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, hand
 from tests.support.site import Browserless, forms_on
 
 TYPED = {
@@ -221,3 +221,15 @@ def test_links_and_cookies_follow_the_base_url_and_never_the_host_header(host):
     page = client.get(f"/dice/t/{game.id}/table", headers={"Host": "evil.example"}).text
     assert "https://forum.example/dice/r/" in page
     assert "evil" not in page
+
+
+def test_the_check_page_keeps_a_paste_only_when_nothing_in_it_could_be_checked(site, game):
+    for paste, kept in ((game.paste(game.roll()), ""), ("Only story.", "Only story.")):
+        page = site.submit(site.get("/check"), "Check", {"text": paste})
+        assert forms_on(page)[0].fields["text"] == kept
+
+
+def test_the_luck_page_sets_a_seats_successes_beside_the_exact_average(site, game):
+    game.do(ADA, "draw", hand("SC", 1, 3), traits=["Quick"], difficulty=3, count=2)
+    page = site.get(f"/t/{game.id}/luck").text
+    assert "Successes in 1 draw: <b>1</b>. The average is 0.5." in page

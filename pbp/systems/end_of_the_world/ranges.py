@@ -14,7 +14,6 @@ Band = Literal["engaged", "short", "medium", "long", "extreme"]
 # How many turns of movement each band is from engaged.
 _TURNS: dict[Band, int] = {"engaged": 0, "short": 1, "medium": 2, "long": 4, "extreme": 6}
 BANDS = tuple(_TURNS)
-METRES: dict[Band, int] = {"engaged": 2, "short": 18, "medium": 36, "long": 108, "extreme": 180}
 
 
 def turns_between(one: Band, other: Band) -> int:
