@@ -33,4 +33,4 @@ if __name__ == "__main__":
         return {"signature": signature.hex()}
 
     logging.disable(logging.WARNING)
-    waitress.serve(app, host="127.0.0.1", port=int(sys.argv[2]))
+    waitress.serve(app, host="127.0.0.1", threads=int(sys.argv[2]), port=int(sys.argv[3]))

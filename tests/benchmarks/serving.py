@@ -62,10 +62,12 @@ def draws(folder):
     bare = [sys.executable, "-m", "tests.benchmarks.bare", f"sqlite:///{folder}/bare.sqlite"]
     with (
         started(host, *PBP, "serve", "--port") as (port, _),
-        started(host, *bare) as (bare_port, _),
+        started(host, *bare, "4") as (like_ours, _),
+        started(host, *bare, "1") as (at_its_best, _),
     ):
         loads = {
-            "bare endpoint": (bare_port, games["dice"], roll),
+            "bare, four threads": (like_ours, games["dice"], roll),
+            "bare, one thread": (at_its_best, games["dice"], roll),
             "dice rolls": (port, games["dice"], roll),
             "bag draws and spends": (port, games["not-the-end"], [*map(draw_and_spend, (0, 1))]),
         }
@@ -74,9 +76,9 @@ def draws(folder):
             for name, given in loads.items():
                 times[name] += load(*given)
     for name, each in times.items():
-        rate, share = len(each) / SECONDS / ROUNDS, len(each) / len(times["bare endpoint"])
-        p99 = statistics.quantiles(each, n=100)[-1]
-        yield f"{name}: {rate:.0f} a second, {share:.0%} of bare, p99 {p99 * 1000:.0f} ms"
+        rate, p99 = len(each) / SECONDS / ROUNDS, statistics.quantiles(each, n=100)[-1]
+        shares = [f"{len(each) / len(times[bare]):.0%} of {bare}" for bare in list(loads)[:2]]
+        yield f"{name}: {rate:.0f} a second, p99 {p99 * 1000:.0f} ms; {'; '.join(shares)}"
 
 
 def peak_megabytes(pid):
