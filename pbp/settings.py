@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 _SCHEMES = {
     "base_url": ("http", "https"),
@@ -43,6 +43,12 @@ class Settings:
                 raise SetupError(
                     f"PBP_{name.upper()} must be {starts} and a host. "
                     "In a password, write @ as %40, / as %2F and # as %23."
+                )
+        for name in ("smtp_url", "imap_url"):
+            if not unquote(urlsplit(getattr(self, name)).netloc.rpartition("@")[0]).isascii():
+                raise SetupError(
+                    f"The name and password in PBP_{name.upper()} must be plain ASCII. "
+                    "Ask your provider for an app password."
                 )
         for name in ("mail_from", "reply_address"):
             if getattr(self, name) and "@" not in parseaddr(getattr(self, name))[1]:

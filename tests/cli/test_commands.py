@@ -149,6 +149,8 @@ def test_settings_come_from_the_file_and_the_environment_wins(tmp_path):
     assert (loaded.proxies, loaded.base, loaded.rate_limits) == (1, "https://b.example", False)
     with pytest.raises(SetupError, match="PBP_SMTP_URL must be"):
         Settings.load(given | {"PBP_SMTP_URL": "mail.example"})
+    with pytest.raises(SetupError, match="PBP_IMAP_URL must be plain ASCII"):
+        Settings.load(given | {"PBP_IMAP_URL": "imaps://me:caf%C3%A9@mail.example"})
 
 
 def test_the_demo_serves_its_links_logs_none_and_stops_on_sigterm():

@@ -100,7 +100,7 @@ state_dir = {folder}/state
 log_path = {folder}/log
 listen = 127.0.0.1
 protocols = imap lmtp
-ssl = no
+{tls}
 disable_plaintext_auth = no
 auth_username_format = %Ln
 auth_failure_delay = 0
@@ -122,6 +122,10 @@ service imap-login {{
   chroot =
   inet_listener imap {{
     port = {imap}
+    ssl = {implicit}
+  }}
+  inet_listener imaps {{
+    port = 0
   }}
 }}
 service lmtp {{
@@ -134,8 +138,11 @@ service lmtp {{
 
 
 @contextmanager
-def dovecot():
-    """Gives the IMAP URL, the LMTP port, and the mailbox's folder."""
+def dovecot(certificate=None, implicit=False):
+    """Gives the IMAP URL, the LMTP port, and the mailbox's folder.
+
+    With a certificate's file it speaks TLS: at once if `implicit`, and otherwise after STARTTLS.
+    """
     program, imap, lmtp = need("dovecot"), free_port(), free_port()
     with _folder() as (folder, user):
         folder.chmod(0o755)
@@ -144,9 +151,9 @@ def dovecot():
             users = f"default_login_user = {user.pw_name}\ndefault_internal_user = {user.pw_name}\n"
             users += f"default_internal_group = {grp.getgrgid(user.pw_gid).gr_name}"
         config = folder / "dovecot.conf"
-        config.write_text(
-            _DOVECOT.format(folder=folder, user=user, users=users, imap=imap, lmtp=lmtp)
-        )
+        tls = f"ssl_cert = <{certificate}\nssl_key = <{certificate}" if certificate else "ssl = no"
+        ports = {"imap": imap, "lmtp": lmtp, "implicit": "yes" if implicit else "no"}
+        config.write_text(_DOVECOT.format(folder=folder, user=user, users=users, tls=tls, **ports))
         with running([program, "-F", "-c", config]):
             wait_for_port(imap)
             yield f"imap://pbp:secret@127.0.0.1:{imap}", lmtp, folder / "pbp"
@@ -175,10 +182,10 @@ class Smtp:
 
 
 @contextmanager
-def smtp():
+def smtp(**options):
     handler = Smtp()
     controller = Controller(
-        handler, "127.0.0.1", handler.port, ready_timeout=30, server_hostname="test"
+        handler, "127.0.0.1", handler.port, ready_timeout=30, server_hostname="test", **options
     )
     controller.start()
     try:
