@@ -18,7 +18,6 @@ from pbp.mail import replies, scheduler
 from pbp.mail.incoming import MAX_MAIL
 from pbp.service.host import Host
 from pbp.settings import Settings, SetupError
-from pbp.store.database import Unavailable
 from pbp.web.app import MAX_CHECK_REQUEST, create_app
 
 # sysexits.h: the mail server keeps the message, and tries again.
@@ -114,6 +113,6 @@ def mail_in() -> None:
     try:
         with opened() as host:
             click.echo(replies.receive(host, raw))
-    except (click.ClickException, SetupError, Unavailable) as trouble:
+    except (click.ClickException, SetupError) as trouble:
         click.echo(trouble, err=True)
         sys.exit(TRY_AGAIN)

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from contextlib import closing
 from typing import Any, BinaryIO
 
 import click
@@ -70,8 +71,6 @@ def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
         raise SetupError(
             "Say whom to trust: --key with the thread's key, or --server with its host."
         )
-    from contextlib import closing
-
     from pbp.service.checking import Ledgers
     from pbp.store.database import Database, Unavailable
 

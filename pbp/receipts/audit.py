@@ -93,8 +93,7 @@ class Audit:
         if entry.seat is None or self.seals.get(entry.seat) != seal_of(opening.secret):
             raise Damaged("it does not open the seal that stood for its seat")
         _require(opening.next_seal != self.seals[entry.seat], "it leaves an opened seal standing")
-        follows = pools.follow_from(entry.facts.get("pools"), opening.secret, opening.nonce)
-        _require(follows, "its result is not what the secret and the nonce give")
+        _require_follows(entry, opening.secret, opening.nonce)
         self.seals[entry.seat] = opening.next_seal
 
     def _secret_rolls(self, entry: Entry) -> None:
@@ -109,8 +108,7 @@ class Audit:
             _require(is_bytes(secret, 16) and is_bytes(nonce, 16), "it lacks its secret or nonce")
             opened = seal_of(secret), hidden_digest(secret, nonce, str(facts.get("result")))
             _require(opened == self.unshown.pop(of), "it is not the roll that was hidden")
-            follows = pools.follow_from(facts.get("pools"), secret, nonce)
-            _require(follows, "its result is not what the secret and the nonce give")
+            _require_follows(entry, secret, nonce)
 
     def _new_seals(self, entry: Entry) -> None:
         seals = entry.facts.get("seals", {})
@@ -123,6 +121,11 @@ class Audit:
             allowed = entry.kind in concerned and list(seals) == [concerned[entry.kind]]
             _require(allowed, "it sets a seal that is not its to set")
         self.seals |= seals
+
+
+def _require_follows(entry: Entry, secret: bytes, nonce: bytes) -> None:
+    follows = pools.follow_from(entry.facts.get("pools"), secret, nonce)
+    _require(follows, "its result is not what the secret and the nonce give")
 
 
 def _require(holds: bool, otherwise: str) -> None:

@@ -15,7 +15,7 @@ from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.copying import replace_contents
 from pbp.store.database import Database
-from pbp.store.keyring import Keyring, write_privately
+from pbp.store.keyring import write_privately
 from pbp.store.models import HostKey, Outgoing, Thread
 from pbp.store.schema import migrate
 
@@ -77,7 +77,7 @@ def _set_aside(settings: Settings, now: int) -> tuple[Path | None, list[HostKey]
     try:
         with closing(open_host(settings, key_is_lost=True)) as host, host.db.reading() as session:
             kept = folder / f"before-restore-{now}.zip"
-            archives.write_backup(host.db, Keyring(settings.instance / "keys"), kept)
+            back_up(host, kept)
             return kept, public_keys(session)
     except SetupError:
         if file is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from pbp.receipts.paste import Markup, escape, paste, recap
+from pbp.receipts.paste import Markup, escape, link, paste, recap
 from pbp.service import history
 from pbp.service.history import Told
 from pbp.service.prose import to_markup
@@ -41,7 +41,7 @@ def first_post(view: ThreadView, base: str, markup: Markup) -> str:
     url = f"{base}/t/{view.id}"
     pinned = paste(opening.receipt, base, markup)
     if markup == "plain":
-        pinned = f"{opening.entry.line}\n{base}/r/{opening.entry.code}#{opening.receipt.text}"
+        pinned = f"{opening.entry.line}\n{link(base, opening.receipt, full=True)}"
     parts = [pinned, _link(url, "Whose move it is, and every draw", markup)]
     if not view.table.private:
         parts.append(picture(f"{url}/status.png", "Whose move it is", markup))

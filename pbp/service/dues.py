@@ -62,10 +62,10 @@ def sync(
         if key in before:
             row = (Due.thread_id == thread_id, Due.key == key)
             told |= bool(session.scalar(select(Due.reminders).where(*row, ~Due.unsent)))
-        clock = _clock(session, thread_id, terms, now, known=told)
-        if key in before:
+            clock = _clock(session, thread_id, terms, now, known=told)
             connection.execute(update(Due).where(*row).values(clock))
         else:
+            clock = _clock(session, thread_id, terms, now, known=told)
             new.append(
                 {"thread_id": thread_id, "key": key, "seat": terms.seat, "since": now} | clock
             )

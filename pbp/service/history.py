@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
 from pbp.receipts.entry import Entry
-from pbp.receipts.signing import Receipt
+from pbp.receipts.signing import PREFIX, Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
@@ -16,6 +16,7 @@ from pbp.service.views import ThreadView
 from pbp.store import models
 from pbp.store.models import Draw
 from pbp.table import Luck
+from pbp.table.thread import FIRST_SCENE
 
 Row = models.Entry
 DRAWS = ("draw", "risk", "roll", "shown")
@@ -78,12 +79,8 @@ class Fortune:
 
 
 def told(session: Session, thread_id: str, *where: ColumnElement[bool], last: int) -> list[Told]:
-    rows = select(Row).where(Row.thread_id == thread_id, *where).order_by(Row.serial.desc())
-    return _told(session, thread_id, session.scalars(rows.limit(last)).all()[::-1])
-
-
-def _told(session: Session, thread_id: str, rows: Iterable[Row]) -> list[Told]:
-    rows = list(rows)
+    newest = select(Row).where(Row.thread_id == thread_id, *where).order_by(Row.serial.desc())
+    rows = session.scalars(newest.limit(last)).all()[::-1]
     draws = [row.serial for row in rows if row.kind in DRAWS]
     later = select(Row.of, Row.kind).where(Row.thread_id == thread_id, Row.of.in_(draws))
     struck = {of for of, kind in session.execute(later) if kind == "void"} if draws else set()
@@ -122,29 +119,32 @@ def latest(view: ThreadView, count: int, wanted: Filter | None = None) -> list[T
     return told(view.session, view.id, *where, last=count)
 
 
+def _batches(stop: int) -> Iterator[ColumnElement[bool]]:
+    """Short reads, so that neither memory nor a transaction grows with the ledger."""
+    for first in range(0, stop, _AT_ONCE):
+        yield Row.serial.between(first, min(stop, first + _AT_ONCE) - 1)
+
+
 def everything(
     host: Host, thread_id: str, stop: int, *where: ColumnElement[bool]
 ) -> Iterator[Told]:
-    """In short reads, so that neither memory nor a transaction grows with the ledger."""
-    for first in range(0, stop, _AT_ONCE):
+    for within in _batches(stop):
         with host.db.reading() as session:
-            within = Row.serial.between(first, min(stop, first + _AT_ONCE) - 1)
             batch = told(session, thread_id, within, *where, last=_AT_ONCE)
         yield from batch
 
 
 def ledger_lines(host: Host, thread_id: str, stop: int) -> Iterator[str]:
-    for first in range(0, stop, _AT_ONCE):
-        within = Row.serial.between(first, min(stop, first + _AT_ONCE) - 1)
+    for within in _batches(stop):
         messages = select(Row.message).where(Row.thread_id == thread_id, within)
         with host.db.reading() as session:
             batch = session.scalars(messages.order_by(Row.serial)).all()
-        yield from (f"pbp1{message.hex()}\n" for message in batch)
+        yield from (f"{PREFIX}{message.hex()}\n" for message in batch)
 
 
 def scene_titles(view: ThreadView) -> dict[int, str]:
     scenes = told(view.session, view.id, Row.kind == "scene", last=2000)
-    return {1: "The first scene"} | {each.scene: each.entry.facts["title"] for each in scenes}
+    return {1: FIRST_SCENE} | {each.scene: each.entry.facts["title"] for each in scenes}
 
 
 def thread_of(session: Session, code: str) -> tuple[str, int]:

@@ -9,7 +9,7 @@ from sqlalchemy import LargeBinary, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from pbp.receipts.audit import Audit, read_ledger
-from pbp.receipts.signing import Receipt, handover
+from pbp.receipts.signing import PREFIX, Receipt, handover
 from pbp.service import dues, upkeep
 from pbp.service.host import Host
 from pbp.service.sitting import Sitting, lock, require_readable
@@ -67,7 +67,7 @@ def move_in(host: Host, file: Path) -> str:
         raise SetupError(f"{file} is not a whole file from pbp move-out.") from None
     rows[Entry].sort(key=lambda row: row["serial"])
     audit = Audit(trust_key_changes=True)
-    ledger = read_ledger(f"pbp1{row['message'].hex()}" for row in rows[Entry])
+    ledger = read_ledger(PREFIX + row["message"].hex() for row in rows[Entry])
     if (replay := audit_ledger(ledger, audit, rules_for).replay) is None:
         raise SetupError("That ledger does not record its actions, so it cannot be played on.")
     with host.db.writing() as session:

@@ -98,10 +98,8 @@ def invite_anew(host: Host, visitor: Visitor, seat: int) -> str:
     with sit(host, visitor.thread_id) as sitting:
         limits.count(host, sitting.session, "moves", visitor.member_id)
         sitting.play(Move(action, NARRATOR))
-        holder, invite = (
-            sitting.session.get_one(Holder, (visitor.thread_id, seat)),
-            credentials.new_token(),
-        )
+        holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
+        invite = credentials.new_token()
         holder.invite = credentials.digest(invite)
         holder.member_id = holder.member_id if seat == NARRATOR else None
         return invite

@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session
 
 from pbp.receipts.chance import seal_of
 from pbp.service.credentials import Visitor, digest
-from pbp.service.errors import Unauthorised
+from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.moves import Envelope
 from pbp.service.sitting import require_readable, secret_of
 from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
 from pbp.systems import rules_for
-from pbp.table import Owed, System
+from pbp.table import Owed, System, Table
 
 _CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
 
@@ -54,7 +54,10 @@ class ThreadView:
         self.thread = require_readable(found)
         self.visitor = visitor if visitor and visitor.thread_id == thread_id else None
         self.rules = rules_for(self.thread.system)
-        self.table = self.rules.load(self.thread.snapshot)
+
+    @cached_property
+    def table(self) -> Table:
+        return self.rules.load(self.thread.snapshot)
 
     @property
     def is_open_to_visitor(self) -> bool:
@@ -65,6 +68,12 @@ class ThreadView:
             raise Unauthorised(
                 "This thread is private. Open your private link, or sign in by mail."
             )
+        return self
+
+    def pictured(self) -> "ThreadView":
+        """A forum shows a picture to everyone, whoever asked for it."""
+        if self.table.private:
+            raise NotFound("A private thread has no pictures.")
         return self
 
     @property

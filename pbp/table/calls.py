@@ -35,9 +35,13 @@ def called_seats(play: Play, seat: int | None, seats: Sequence[int], open_now: i
     chosen = named or play.table.cast(play.scene)
     if not chosen:
         raise Refusal("There is nobody to call yet. Add a player first.")
-    if open_now + len(chosen) > MOST_OPEN:
-        raise Refusal(f"At most {MOST_OPEN} calls can be open. Withdraw some first.")
+    require_room(open_now + len(chosen))
     return chosen
+
+
+def require_room(calls: int) -> None:
+    if calls > MOST_OPEN:
+        raise Refusal(f"At most {MOST_OPEN} calls can be open. Withdraw some first.")
 
 
 def answered(play: Play, calls: Sequence[AnyCall], serial: int | None) -> AnyCall:

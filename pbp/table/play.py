@@ -95,6 +95,10 @@ class Play:
         if (turn := self.scene.turn) and seat in turn.now:
             self.excuse(seat, self.scene)
 
+    def excuse_everywhere(self, seat: int) -> None:
+        for scene in self.table.scenes:
+            self.excuse(seat, scene)
+
     def excuse(self, seat: int, scene: Scene) -> None:
         """Let the scene's turn go on without waiting for the seat."""
         if turn := scene.running_turn:

@@ -34,7 +34,7 @@ class Replay:
     def mid_move(self) -> bool:
         return bool(self._expected)
 
-    def take(self, entry: Entry) -> Draft:
+    def take(self, entry: Entry) -> None:
         if not self._expected:
             self._actor = entry.seat
             try:
@@ -49,7 +49,6 @@ class Replay:
             raise ValueError("its facts are not what the rules give")
         if draft.has_chance != (entry.chance is not None):
             raise ValueError("it opens a seal without drawing, or draws without opening one")
-        return draft
 
     def _play(self, entry: Entry) -> list[Draft]:
         facts = entry.facts

@@ -71,8 +71,7 @@ class Leave(Action):
         play.write("leave", f"{play.who} retired from the game", label="Retired")
         for system in play.systems:
             system.dismiss(play, play.seat)
-        for scene in play.table.scenes:
-            play.excuse(play.seat, scene)
+        play.excuse_everywhere(play.seat)
 
 
 class Away(Action):
@@ -91,5 +90,4 @@ class Away(Action):
             raise Refusal("Give the day of your return, from tomorrow to a year from now.")
         play.write("away", f"{play.who} is away until {self.until}")
         if play.seat != NARRATOR:
-            for scene in play.table.scenes:
-                play.excuse(play.seat, scene)
+            play.excuse_everywhere(play.seat)

@@ -8,6 +8,8 @@ from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, AtDeadline, Scene, Seat
 
+FIRST_SCENE = "The first scene"
+
 
 class Open(Action):
     action: Literal["open"] = "open"
@@ -23,7 +25,7 @@ class Open(Action):
             raise Refusal("This thread is open already.")
         table.title, table.private, table.by_email = self.title, self.private, self.by_email
         table.seats = [Seat(NARRATOR, self.narrator)]
-        table.scenes, table.scenes_opened = [Scene(1, "The first scene")], 1
+        table.scenes, table.scenes_opened = [Scene(1, FIRST_SCENE)], 1
         play.write(
             "open",
             f"{self.narrator} opened {self.title}",

@@ -82,7 +82,10 @@ def _entry(receipt: Receipt) -> dict[str, Any]:
 @described(json=threads.NewThread, answer=shapes.Started, status=201)
 def start() -> ResponseReturnValue:
     """Start a thread. The token is the narrator's."""
-    thread_id, token = threads.start(host(), _body(), visiting.client())
+    return _started(*threads.start(host(), _body(), visiting.client()))
+
+
+def _started(thread_id: str, token: str) -> ResponseReturnValue:
     return {"id": thread_id, "token": token, "link": f"{host().settings.base}/k/{token}"}, 201
 
 
@@ -112,9 +115,7 @@ def _invited(seat: int, invite: str) -> ResponseReturnValue:
 @described(answer=shapes.Started, status=201)
 def accept(invite: str) -> ResponseReturnValue:
     """Take an invite. With a token of the same thread, the seat is added to that member's."""
-    onto = _bearer()
-    thread_id, token = threads.accept(host(), invite, onto)
-    return {"id": thread_id, "token": token, "link": f"{host().settings.base}/k/{token}"}, 201
+    return _started(*threads.accept(host(), invite, _bearer()))
 
 
 @routes.put("/threads/<thread_id>/me")

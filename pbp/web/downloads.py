@@ -59,10 +59,8 @@ def ledger(thread_id: str) -> Response:
 @routes.get("/t/<thread_id>/history.md")
 def story(thread_id: str) -> Response:
     with _readable(thread_id) as view:
-        scenes, told = (
-            history.scene_titles(view),
-            history.everything(host(), view.id, view.seen + 1),
-        )
+        scenes = history.scene_titles(view)
+    told = history.everything(host(), view.id, view.seen + 1)
     text = _markdown(view.table.title, scenes, told, host().settings.base)
     return _file(text, f"history-{view.id}.md", "text/markdown")
 
@@ -121,8 +119,6 @@ def sheet(thread_id: str, who: int) -> Response:
 @routes.get("/t/<thread_id>/status.png")
 def status_picture(thread_id: str) -> Response:
     with host().db.reading() as session:
-        view = ThreadView(session, thread_id, None)
-        if view.table.private:
-            raise NotFound("A private thread has no pictures.")
+        view = ThreadView(session, thread_id, None).pictured()
         picture = pictures.status(view.table.title, list(blocks.status_lines(view)))
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

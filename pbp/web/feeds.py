@@ -27,10 +27,8 @@ def _rows(token: str) -> list[dict[str, str | datetime | None]]:
 
 @routes.get("/<token>.atom")
 def atom(token: str) -> Response:
-    now, name = (
-        datetime.fromtimestamp(host().now, UTC),
-        sha256(f"feed {token}".encode()).hexdigest(),
-    )
+    now = datetime.fromtimestamp(host().now, UTC)
+    name = sha256(f"feed {token}".encode()).hexdigest()
     feed = render_template("feed.xml", rows=_rows(token), now=now, name=name[:32])
     return Response(feed, mimetype="application/atom+xml")
 

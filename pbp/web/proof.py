@@ -7,6 +7,7 @@ from pbp.receipts.report import Report
 from pbp.receipts.trust import thread_named
 from pbp.service import checking, history, limits
 from pbp.service.errors import NotFound
+from pbp.service.views import ThreadView
 from pbp.table import Malformed
 from pbp.web import pictures, visiting
 from pbp.web.errors import submit
@@ -40,11 +41,11 @@ def receipt(code: str) -> ResponseReturnValue:
 @routes.get("/r/<code>.png")
 def picture(code: str) -> Response:
     with host().db.reading() as session:
-        setting = history.setting_of(session, *history.thread_of(session, code), None)
-    if setting.view.table.private:
-        raise NotFound("A private thread has no pictures.")
-    entry, pieces = setting.told.entry, setting.view.rules.pieces
-    line = f"Struck by the narrator. {entry.line}" if setting.told.struck else entry.line
+        thread_id, serial = history.thread_of(session, code)
+        view = ThreadView(session, thread_id, None).pictured()
+        [told] = history.chosen(view, [serial])
+    entry, pieces = told.entry, view.rules.pieces
+    line = f"Struck by the narrator. {entry.line}" if told.struck else entry.line
     image = pictures.result(line, [pieces(pool) for pool in entry.facts.get("pools", [])])
     return Response(image, mimetype="image/png", headers={"Cache-Control": "max-age=600"})
 

@@ -15,6 +15,7 @@ from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.moves import Envelope, Outcome
 from pbp.service.views import ThreadView
 from pbp.table import Forbidden, Malformed
+from pbp.table.fields import MAX_PROSE
 from pbp.web import visiting
 from pbp.web.errands import ERRANDS
 from pbp.web.errors import submit
@@ -144,7 +145,7 @@ def write(thread_id: str) -> ResponseReturnValue:
         ticked = [
             told for told in draws if str(told.entry.serial) in request.form.getlist("_draws")
         ]
-        text, with_status = request.form.get("text", "")[:20_000], "_status" in request.form
+        text, with_status = request.form.get("text", "")[:MAX_PROSE], "_status" in request.form
         whole = blocks.whole_post(
             page.view, text, ticked, page.base, page.markup, with_status=with_status
         )

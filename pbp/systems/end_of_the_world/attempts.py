@@ -8,7 +8,7 @@ from pydantic import Field
 
 from pbp.receipts.words import fold
 from pbp.systems.end_of_the_world.odds import Odds, odds
-from pbp.systems.end_of_the_world.pool import Pool
+from pbp.systems.end_of_the_world.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.ranges import awkward
 from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, Weapon, slot
 from pbp.systems.end_of_the_world.state import Attempt, Character, Die, TestCall, World, world
@@ -140,8 +140,7 @@ def _value(
         if not (written[place] or play.by_narrator):
             raise Refusal(f"Give {character.name(play.table)} a value for {game.names[place]}.")
         return place, written[place] or USUAL_VALUE
-    if not 1 <= given <= game.highest:
-        raise Refusal(f"A characteristic is from 1 to {game.highest}, not {given}.")
+    require_characteristic(given, game.highest)
     either = bare is not None and call is None
     allowed = written[place : place + 1 + either]
     if all(allowed) and given not in allowed and not play.by_narrator:

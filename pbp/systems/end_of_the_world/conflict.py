@@ -95,8 +95,9 @@ class MoveRange(Action):
     def apply(self, play: Play) -> None:
         game, mover = world(play), own(play, self.character)
         require_able(play, mover)
-        other = game.called(play.table, self.to).name(play.table)
-        if (gap := game.gap(mover.id, game.called(play.table, self.to).id)) is None:
+        target = game.called(play.table, self.to)
+        other = target.name(play.table)
+        if (gap := game.gap(mover.id, target.id)) is None:
             raise Refusal(f"The narrator has not said how far away {other} is.")
         if round_of(play) is not None and mover.moved_in == round_of(play):
             raise Refusal(f"{mover.name(play.table)} has moved this round already.")

@@ -19,7 +19,7 @@ from pbp.systems.end_of_the_world.sheet import Category, slot
 from pbp.systems.end_of_the_world.state import Attempt, Opposed, TestCall, world
 from pbp.systems.end_of_the_world.throwing import Throw, require_able
 from pbp.table import NarratorAction, Play, Refusal
-from pbp.table.calls import MOST_OPEN
+from pbp.table.calls import require_room
 from pbp.table.fields import Serial, Words
 from pbp.table.wording import listed, purpose
 
@@ -52,8 +52,7 @@ class CallOpposed(NarratorAction):
             raise Refusal(f"An opposed test takes 2 to {MOST_OPPOSED} characters.")
         if self.standoff and sorted(bool(each.foe_name) for each in rivals) != [False, True]:
             raise Refusal("A standoff is between one player's character and one of the narrator's.")
-        if len(game.calls) + len(game.opposed) >= MOST_OPEN:
-            raise Refusal(f"At most {MOST_OPEN} calls can be open. Withdraw some first.")
+        require_room(len(game.calls) + len(game.opposed) + 1)
         said = (None, None) if self.standoff else (self.category, self.characteristic)
         category, defensive = tested(game, *said)
         opposed = Opposed(play.serial, play.scene.id, self.goal, self.standoff)

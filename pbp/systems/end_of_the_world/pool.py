@@ -54,8 +54,7 @@ class Pool:
     negative: int
 
     def __post_init__(self) -> None:
-        if not 1 <= self.characteristic <= SIDES:
-            raise Refusal(f"A characteristic is from 1 to {SIDES}, not {self.characteristic}.")
+        require_characteristic(self.characteristic)
         if not 1 <= self.positive <= MOST_DICE:
             raise Refusal(f"A pool has 1 to {MOST_DICE} positive dice, not {self.positive}.")
         if not 0 <= self.negative <= MOST_DICE:
@@ -65,6 +64,11 @@ class Pool:
         positive = tuple(chance.below(SIDES) + 1 for _ in range(self.positive))
         negative = tuple(chance.below(SIDES) + 1 for _ in range(self.negative))
         return Result(self.characteristic, positive, negative)
+
+
+def require_characteristic(value: int, highest: int = SIDES) -> None:
+    if not 1 <= value <= highest:
+        raise Refusal(f"A characteristic is from 1 to {highest}, not {value}.")
 
 
 def _pair(faces: tuple[int, ...], others: tuple[int, ...]) -> list[tuple[int, bool]]:

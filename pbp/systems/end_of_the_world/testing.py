@@ -13,7 +13,7 @@ from pbp.systems.end_of_the_world.attempts import (
     prepare,
     tested,
 )
-from pbp.systems.end_of_the_world.pool import MOST_DICE, SIDES
+from pbp.systems.end_of_the_world.pool import MOST_DICE, require_characteristic
 from pbp.systems.end_of_the_world.sheet import Category, slot
 from pbp.systems.end_of_the_world.state import Attempt, TestCall, own, round_of, world
 from pbp.systems.end_of_the_world.throwing import Throw, require_able
@@ -44,8 +44,8 @@ class CallTest(NarratorAction):
             seats = [seat for seat in seats if game.peek(seat).health.standing == "in"] or seats
         category, defensive = tested(game, self.category, self.characteristic)
         value = self.characteristic if isinstance(self.characteristic, int) else None
-        if value is not None and not 1 <= value <= SIDES:
-            raise Refusal(f"A characteristic is from 1 to {SIDES}, not {value}.")
+        if value is not None:
+            require_characteristic(value)
         target = game.called(play.table, self.target) if self.target else None
         for seat in seats:
             require_able(play, game.peek(seat))

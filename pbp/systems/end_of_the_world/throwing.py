@@ -32,8 +32,7 @@ def set_health(play: Play, character: Character, health: Health) -> None:
 def excuse_the_fallen(play: Play) -> None:
     for character in world(play).characters.values():
         if character.health.standing != "in" and not character.foe_name:
-            for scene in play.table.scenes:
-                play.excuse(character.seat, scene)
+            play.excuse_everywhere(character.seat)
 
 
 @dataclass

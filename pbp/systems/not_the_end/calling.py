@@ -18,9 +18,9 @@ MOST_IN_A_TEST = 8
 
 def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | None:
     """Whom this test would bring back. A hero who is out can test for nothing else."""
+    if returns not in (None, seat):
+        require_in_scene(play, seat)
     if story(play).hero(seat).out:
-        if returns not in (None, seat):
-            raise Refusal(f"{play.table.name(seat)} is out of the scene, and must return first.")
         returns = seat
     if returns is not None:
         name = play.table.player(returns).name

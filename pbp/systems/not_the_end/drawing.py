@@ -8,7 +8,7 @@ from pydantic import Field
 from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
 from hexsys.misfortunes import place
 from pbp.systems.not_the_end import fields
-from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, returning
+from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene, returning
 from pbp.systems.not_the_end.fields import Danger, Difficulty, Labels
 from pbp.systems.not_the_end.spending import give_extra_tokens
 from pbp.systems.not_the_end.state import (
@@ -84,8 +84,8 @@ class Draw(Action):
         waiting = [call for call in story(play).calls if not call.ready]
         if self.call is not None or self.difficulty is None:
             call = calls.answered(play, waiting, self.call)
-            if story(play).hero(play.seat).out and call.returns != play.seat:
-                raise Refusal(f"{play.name} is out of the scene, and must return first.")
+            if call.returns != play.seat:
+                require_in_scene(play, play.seat)
             return call
         play.require_call()
         return TestCall(

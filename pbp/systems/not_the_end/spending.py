@@ -12,7 +12,7 @@ from pbp.receipts.words import fold
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.calling import bring_back
 from pbp.systems.not_the_end.contests import score
-from pbp.systems.not_the_end.fields import Labels, tokens_text
+from pbp.systems.not_the_end.fields import Labels
 from pbp.systems.not_the_end.places import tally
 from pbp.systems.not_the_end.state import Held, Task, period, story
 from pbp.systems.not_the_end.tasks import add_task
@@ -167,7 +167,7 @@ def _places(choice: Spend, spent: Spent) -> str:
         ),
     ]
     told = listed(f"{tokens} on {place}" for tokens, place in places if tokens)
-    return told or f"with {tokens_text(0, 0)} to place"
+    return told or "with no token to place"
 
 
 def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> None:

@@ -80,8 +80,7 @@ class Help(Action):
         ]
         found = [call for call in found if play.seat in call.members] or found
         call = _only(found, "No other hero has such a test open. It may have been drawn.")
-        trait = "" if self.hinder else _brought(play, call, play.seat, self.trait)
-        _brought(play, call, play.seat, "")
+        trait = _brought(play, call, play.seat, "" if self.hinder else self.trait)
         if not (trait or self.hinder or play.seat in call.members):
             raise Refusal("Name the trait that you help with, or choose to hinder.")
         call.aid = [*(aid for aid in call.aid if aid.seat != play.seat), Aid(play.seat, trait)]
