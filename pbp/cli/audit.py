@@ -11,12 +11,12 @@ from pathlib import Path
 import click
 
 from pbp.cli.verify import key_option
+from pbp.posts.decoding import TooMuch, encoding_of, text_of
+from pbp.posts.markup import visible
+from pbp.posts.proofs import find_proofs
 from pbp.receipts.audit import Audit, Fault, read_ledger
-from pbp.receipts.decoding import TooMuch, encoding_of, text_of
-from pbp.receipts.markup import shown
-from pbp.receipts.proofs import find_proofs
+from pbp.receipts.pins import Pin
 from pbp.receipts.signing import MAX_RECEIPT, Damaged, Receipt
-from pbp.receipts.trust import Pin
 from pbp.systems import rules_for
 from pbp.table.auditing import Findings, audit_ledger
 
@@ -87,7 +87,7 @@ def _receipts_in(file: Path) -> list[Receipt]:
     with suppress(Fault):
         return list(read_ledger(_lines(file)))
     receipts = []
-    for proof in find_proofs(shown(text_of(file.read_bytes()))):
+    for proof in find_proofs(visible(text_of(file.read_bytes()))):
         with suppress(Damaged):
             receipts.append(Receipt.from_text(proof.receipt))
     return receipts

@@ -6,7 +6,7 @@ import click
 
 from pbp.cli.opening import opened, plainly
 from pbp.cli.verify import key_option
-from pbp.receipts.trust import Pin
+from pbp.receipts.pins import Pin
 from pbp.service import backups, moving, upkeep
 from pbp.settings import Settings
 

@@ -8,10 +8,11 @@ from typing import Any, BinaryIO
 
 import click
 
-from pbp.receipts.check import check
-from pbp.receipts.decoding import MAX_PASTE, TooMuch, text_of
+from pbp.posts.check import check
+from pbp.posts.decoding import MAX_PASTE, TooMuch, text_of
+from pbp.posts.record import Pins, thread_named
+from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged
-from pbp.receipts.trust import Pin, Pins, thread_named
 from pbp.settings import Settings, SetupError
 
 

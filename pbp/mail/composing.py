@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy.orm import Session
 
 from pbp.mail.letter import Letter, Section, reply_address
-from pbp.receipts.paste import link
+from pbp.posts.paste import link
 from pbp.service import blocks, credentials, history, inbox
 from pbp.service.host import Host
 from pbp.service.prose import to_html

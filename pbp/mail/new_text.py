@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from mailparser_reply import EmailReplyParser
 
 from pbp.mail.letter import MARK
-from pbp.receipts.decoding import decode
+from pbp.posts.decoding import decode
 
 # What senders mean by these names is the larger character set.
 _MEANT = {

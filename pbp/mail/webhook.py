@@ -6,7 +6,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from pbp.mail.transport import NotNow, Rejected
-from pbp.receipts.paste import escape, link
+from pbp.posts.paste import escape, link
 from pbp.service import history
 from pbp.service.views import ThreadView
 

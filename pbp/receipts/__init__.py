@@ -1,1 +1,1 @@
-"""The receipt format of docs/receipts.md: signing, chance, paste forms, the check and the audit."""
+"""The frozen format of docs/receipts.md: entries, signing, chance and the audit."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pbp.receipts import pools
 from pbp.receipts.chance import hidden_digest, seal_of
 from pbp.receipts.entry import Entry, is_bytes
+from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged, Receipt, is_handover
-from pbp.receipts.trust import Pin
 
 Verify = Callable[[Receipt, bytes], bool]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from pbp.receipts.paste import Markup, escape, link, paste, recap
+from pbp.posts.paste import Markup, escape, link, paste, recap
 from pbp.service import history
 from pbp.service.history import Told
 from pbp.service.prose import to_markup

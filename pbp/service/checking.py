@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from pbp.receipts.check import check
-from pbp.receipts.report import Report
+from pbp.posts.check import check
+from pbp.posts.record import Recorded
+from pbp.posts.report import Report
 from pbp.receipts.signing import Receipt
-from pbp.receipts.trust import Standing
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, public_keys
@@ -31,16 +31,16 @@ class Ledgers:
         self._keys: dict[bytes, list[bytes]] = {}
         self._own_keys = [key.public for key in public_keys(session)]
 
-    def look_up(self, codes: Collection[str]) -> Mapping[str, Standing]:
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
         found = select(Entry.thread_id, Entry.message).where(Entry.code.in_(codes))
         by_thread: dict[str, list[Receipt]] = {}
         for thread_id, message in self._session.execute(found):
             by_thread.setdefault(thread_id, []).append(Receipt.from_message(message))
         return {
-            standing.receipt.entry.code: standing
+            recorded.receipt.entry.code: recorded
             for thread_id, receipts in by_thread.items()
             if (view := self._view(thread_id))
-            for standing in self._standings(view, receipts)
+            for recorded in self._recorded(view, receipts)
         }
 
     def keys(self, thread: bytes) -> Iterable[bytes]:
@@ -77,7 +77,7 @@ class Ledgers:
         messages = select(Entry.message).where(Entry.thread_id == thread_id, *where)
         return [Receipt.from_message(message) for message in self._session.scalars(messages)]
 
-    def _standings(self, view: ThreadView, receipts: list[Receipt]) -> Iterable[Standing]:
+    def _recorded(self, view: ThreadView, receipts: list[Receipt]) -> Iterable[Recorded]:
         serials = [receipt.entry.serial for receipt in receipts]
         later = self._receipts(view.id, Entry.of.in_(serials), Entry.kind.in_(("risk", "void")))
         asked = {*serials, *(receipt.entry.serial for receipt in later)}
@@ -102,7 +102,7 @@ class Ledgers:
             ]
             was_posted = entry.serial in posted and entry.serial not in struck
             its_risks = risks.get(entry.serial, {})
-            yield Standing(
+            yield Recorded(
                 receipt, was_posted, its_risks, struck.get(entry.serial), tuple(notes[:1])
             )
 

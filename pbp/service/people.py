@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from pbp.receipts.words import INVISIBLE
+from pbp.posts.words import INVISIBLE
 from pbp.service import credentials, dues, limits, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound, TooOften

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pbp.receipts.paste import Markup
+from pbp.posts.paste import Markup
 from pbp.service import credentials, dues, limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from pbp.receipts.words import MAX_NAME, clean, fold, name_fault
+from pbp.posts.words import MAX_NAME, clean, fold, name_fault
 
 MAX_PROSE = 20_000
 

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime
 from typing import Literal
 
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.table.action import Action, NarratorAction
 from pbp.table.fields import Name, Serial
 from pbp.table.play import Play

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
-from pbp.receipts.words import INVISIBLE
+from pbp.posts.words import INVISIBLE
 from pbp.table.action import Move
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.rules import Rules

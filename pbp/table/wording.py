@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pbp.receipts.words import clean, fold
+from pbp.posts.words import clean, fold
 from pbp.table.refusal import Malformed
 
 

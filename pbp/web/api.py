@@ -8,9 +8,9 @@ from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
 import hexsys
-from pbp.receipts.paste import Markup, link, paste
+from pbp.posts.paste import Markup, link, paste
+from pbp.posts.record import thread_named
 from pbp.receipts.signing import Receipt, key_id
-from pbp.receipts.trust import thread_named
 from pbp.service import checking, credentials, history, limits, moves, people, threads
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised

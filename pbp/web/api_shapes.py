@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from pbp.receipts.report import Finding
+from pbp.posts.report import Finding
 from pbp.table import Part
 from pbp.table.fields import Count, Name
 

@@ -9,7 +9,7 @@ from flask import Flask, Response
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from pbp.receipts.decoding import MAX_PASTE
+from pbp.posts.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.templating import TEMPLATES

@@ -10,7 +10,7 @@ from pathlib import Path
 from flask import Blueprint, Response, render_template, stream_template
 from markupsafe import Markup
 
-from pbp.receipts.paste import escape, paste
+from pbp.posts.paste import escape, paste
 from pbp.service import blocks, history
 from pbp.service.errors import NotFound
 from pbp.service.history import Told

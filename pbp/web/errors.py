@@ -10,7 +10,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
-from pbp.receipts.decoding import TooMuch
+from pbp.posts.decoding import TooMuch
 from pbp.receipts.signing import Damaged
 from pbp.service.errors import NotFound, TooOften, Unauthorised
 from pbp.settings import SetupError

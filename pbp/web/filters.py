@@ -14,7 +14,7 @@ from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from pbp import __version__
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.service.prose import to_html
 from pbp.table.wording import counted, listed
 from pbp.web.forms import flattened, forms

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import BaseModel
 from werkzeug.datastructures import MultiDict
 
-from pbp.receipts.decoding import decode
+from pbp.posts.decoding import decode
 from pbp.table import Malformed, phrases
 from pbp.table.rules import Rules
 

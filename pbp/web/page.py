@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import request, url_for
 
-from pbp.receipts.paste import Markup
+from pbp.posts.paste import Markup
 from pbp.service import blocks, history
 from pbp.service.history import Told
 from pbp.service.views import Item, ThreadView

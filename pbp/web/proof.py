@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from pbp.receipts.report import Report
-from pbp.receipts.trust import thread_named
+from pbp.posts.record import thread_named
+from pbp.posts.report import Report
 from pbp.service import checking, history, limits
 from pbp.service.errors import NotFound
 from pbp.service.views import ThreadView

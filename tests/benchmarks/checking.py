@@ -3,8 +3,9 @@ from functools import partial
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from pbp.receipts.check import check
-from pbp.receipts.trust import Pin, Pins
+from pbp.posts.check import check
+from pbp.posts.record import Pins
+from pbp.receipts.pins import Pin
 from pbp.systems.end_of_the_world.odds import odds
 from pbp.systems.end_of_the_world.pool import Pool
 from tests.benchmarks.measuring import medians, new_host, played, seconds

@@ -6,13 +6,13 @@ from cwt import COSE, COSEKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbp.posts.check import check
+from pbp.posts.decoding import MAX_PASTE, TooMuch
+from pbp.posts.record import Pins
+from pbp.posts.words import clean
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.chance import Stream, mail_nonce, seal_of
-from pbp.receipts.check import check
-from pbp.receipts.decoding import MAX_PASTE, TooMuch
 from pbp.receipts.signing import Damaged, Receipt, key_id, sign
-from pbp.receipts.trust import Pins
-from pbp.receipts.words import clean
 from pbp.systems import rules_for
 from pbp.table.auditing import audit_ledger
 from tests.receipts.vectors import KEY, LEDGER, PINS, VECTORS, failing_serial

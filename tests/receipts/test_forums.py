@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbp.receipts.paste import escape, recap
+from pbp.posts.paste import escape, recap
 from pbp.service.host import open_host
 from pbp.settings import Settings
 from tests.support.game import ADA, BASE, BO, LOTHAR, Game, hand

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from pbp.receipts.audit import Audit, Fault, read_ledger
-from pbp.receipts.trust import Pin
+from pbp.receipts.pins import Pin
 from pbp.service import backups, moving, threads, upkeep
 from pbp.service.errors import NotFound
 from pbp.service.host import current_key, open_host

@@ -6,8 +6,8 @@ from itertools import count
 
 from hexsys import Bag
 from hexsys.bag import take
+from pbp.posts.paste import paste
 from pbp.receipts.chance import Stream, seal_of
-from pbp.receipts.paste import paste
 from pbp.service import checking, credentials, history, moves, scripts, threads, upkeep
 from pbp.service.sitting import secret_of
 from pbp.service.views import ThreadView

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbp.receipts.words import clean
+from pbp.posts.words import clean
 from pbp.table import Refusal
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.odds import Odds, odds
 from pbp.systems.end_of_the_world.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.ranges import awkward

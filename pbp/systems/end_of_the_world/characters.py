@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.health import FULL, Health, Standing, Trauma
 from pbp.systems.end_of_the_world.ranges import Band
 from pbp.systems.end_of_the_world.sheet import (

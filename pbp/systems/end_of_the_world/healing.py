@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.attempts import Outlook, Ticks, outlook, prepare
 from pbp.systems.end_of_the_world.health import MOST_TRAUMAS, Health, Trauma
 from pbp.systems.end_of_the_world.sheet import Category

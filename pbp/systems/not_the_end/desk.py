@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hexsys import Challenge, Goal, Terms, depth
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.systems.not_the_end.fields import Danger, Difficulty, terms_text, tokens_text
 from pbp.systems.not_the_end.spending import conclude
 from pbp.systems.not_the_end.state import story

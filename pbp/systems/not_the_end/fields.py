@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from hexsys import DANGER, DIFFICULTY, Hero
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.table.fields import Label
 from pbp.table.wording import counted, listed, pick
 

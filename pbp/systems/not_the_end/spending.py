@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from hexsys import Hero, IllegalMove, Lesson, Spend, Spent, Tokens, spend
 from hexsys.misfortunes import UNNAMED
-from pbp.receipts.words import fold
+from pbp.posts.words import fold
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.calling import bring_back
 from pbp.systems.not_the_end.contests import score

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from pbp.receipts.words import ENTITY, INVISIBLE, TYPED, unescape
+from pbp.posts.words import ENTITY, INVISIBLE, TYPED, unescape
 
 # Control characters stand in the shown text for what is not text.
 LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, REVERSED = "\x01\x02\x03\x04\x05"
@@ -41,7 +41,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)(\w[^*\n]{0,400}+)(?<! )\1(?![\w*])
 
 
 @dataclass(frozen=True)
-class Shown:
+class Visible:
     text: str
     # The target of each LINK_END in the text, in order.
     links: list[str]
@@ -56,7 +56,7 @@ def tidy(text: str) -> str:
     return _SPACES.sub(" ", text)
 
 
-def shown(source: str) -> Shown:
+def visible(source: str) -> Visible:
     reader, at = _Reader(_hiding_selectors(source)), 0
     for token in _TOKEN.finditer(source):
         reader.text(source[at : token.start()])
@@ -65,7 +65,7 @@ def shown(source: str) -> Shown:
     reader.text(source[at:])
     reader.end_link()
     text = _QUOTE_MARKS.sub(QUOTED_LINE, tidy("".join(reader.pieces)))
-    return Shown(_EMPHASIS.sub(r"\2", text), reader.links, at > 0 or QUOTED_LINE in text)
+    return Visible(_EMPHASIS.sub(r"\2", text), reader.links, at > 0 or QUOTED_LINE in text)
 
 
 def _hiding_selectors(source: str) -> set[str]:

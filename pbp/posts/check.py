@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pbp.receipts.decoding import text_of
-from pbp.receipts.markup import shown
-from pbp.receipts.pairing import Pairing, Words
-from pbp.receipts.proofs import Proof, Quotes, find_proofs
-from pbp.receipts.report import Finding, Report, Verdict
+from pbp.posts.decoding import text_of
+from pbp.posts.markup import visible
+from pbp.posts.pairing import Excerpt, Pairing
+from pbp.posts.proofs import Proof, Quotes, find_proofs
+from pbp.posts.record import Record, Recorded
+from pbp.posts.report import Finding, Report, Verdict
 from pbp.receipts.signing import Damaged, Receipt, key_id
-from pbp.receipts.trust import Record, Standing
 
 
 @dataclass
@@ -17,7 +17,7 @@ class _Seen:
     proof: Proof
     finding: Finding
     receipt: Receipt | None = None
-    standing: Standing | None = None
+    recorded: Recorded | None = None
 
     def fail(self, verdict: Verdict, note: str = "") -> None:
         """The first fault gives the verdict."""
@@ -29,13 +29,13 @@ class _Seen:
 
 def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None = None) -> Report:
     """Raises `TooMuch` for a paste past the limits."""
-    page = shown(text_of(paste))
+    page = visible(text_of(paste))
     seen = [_read(proof) for proof in find_proofs(page)]
-    standings = record.look_up({each.finding.code for each in seen if each.finding.code})
+    found_by_code = record.look_up({each.finding.code for each in seen if each.finding.code})
     pairing, quotes = Pairing(page.text, [each.proof for each in seen]), Quotes(page.text)
     shown_as_new: dict[str | None, _Seen] = {}
     for index, each in enumerate(seen):
-        _authenticate(each, standings, record, now)
+        _authenticate(each, found_by_code, record, now)
         words = pairing.words_for(index, each.finding.line)
         _compare(each, words, thread)
         each.finding.quoted = words.recap or words.at in quotes or each.proof.start in quotes
@@ -63,18 +63,20 @@ def _read(proof: Proof) -> _Seen:
     return seen
 
 
-def _authenticate(seen: _Seen, standings: Mapping[str, Standing], record: Record, now: int) -> None:
+def _authenticate(
+    seen: _Seen, found_by_code: Mapping[str, Recorded], record: Record, now: int
+) -> None:
     finding = seen.finding
     if finding.verdict == "damaged":
         return
-    standing = standings.get(finding.code or "")
-    receipt = seen.receipt or (standing.receipt if standing else None)
+    recorded = found_by_code.get(finding.code or "")
+    receipt = seen.receipt or (recorded.receipt if recorded else None)
     if receipt is None:
         lacking = "This host has no entry with that code."
         seen.fail("unknown", lacking if record.has_ledgers else "A short link needs its server.")
         return
     entry = receipt.entry
-    if standing is None or standing.receipt.message != receipt.message:
+    if recorded is None or recorded.receipt.message != receipt.message:
         keys = [key for key in record.keys(entry.thread) if key_id(key) == receipt.key_id]
         if not any(receipt.signed_by(key) for key in keys):
             stranger = "It names a key that is not trusted here, so it may be another server's."
@@ -83,12 +85,12 @@ def _authenticate(seen: _Seen, standings: Mapping[str, Standing], record: Record
             return
         if record.has_ledgers:
             seen.fail("lost", "The host may have restored a backup from before it.")
-    seen.receipt, seen.standing = receipt, standing
+    seen.receipt, seen.recorded = receipt, recorded
     finding.thread, finding.serial, finding.kind = entry.thread.hex(), entry.serial, entry.kind
     finding.line, finding.time, finding.age = entry.line, entry.time, max(0, now - entry.time)
 
 
-def _compare(seen: _Seen, words: Words, thread: bytes | None) -> None:
+def _compare(seen: _Seen, words: Excerpt, thread: bytes | None) -> None:
     seen.finding.posted = words.text or None
     if seen.receipt is None:
         return
@@ -113,13 +115,13 @@ def _follow_up(seen: list[_Seen]) -> None:
     """What the ledger says happened afterwards."""
     present = {(each.finding.thread, each.finding.serial) for each in seen}
     for each in seen:
-        if (standing := each.standing) is None:
+        if (recorded := each.recorded) is None:
             continue
-        each.finding.posted_before = standing.posted
-        each.finding.notes += standing.notes
-        if standing.struck is not None:
-            each.fail("void", standing.struck and f"The reason given: {standing.struck}.")
-        for risk, posted in standing.risks.items():
+        each.finding.posted_before = recorded.posted
+        each.finding.notes += recorded.notes
+        if recorded.struck is not None:
+            each.fail("void", recorded.struck and f"The reason given: {recorded.struck}.")
+        for risk, posted in recorded.risks.items():
             if not posted and (each.finding.thread, risk) not in present:
                 each.fail("superseded", f"Risk {risk} followed it.")
 

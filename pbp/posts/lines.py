@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pbp.receipts.markup import tidy
+from pbp.posts.markup import tidy
 
 # What carries meaning: numbers, signs, letters and symbols. Forums are free with the rest.
 _MARK = re.compile(r"""\d+|\*+|-(?= ?\d)|[^\s\x01-\x04"#$&'(),\-./:;<>?@\[\\\]^_`{|}~]""")

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pbp.receipts.lines import Claim, contradicts, find_claims, line_end, runs_on
-from pbp.receipts.proofs import MAX_PROOFS, Proof
+from pbp.posts.lines import Claim, contradicts, find_claims, line_end, runs_on
+from pbp.posts.proofs import MAX_PROOFS, Proof
 
 # How far from its link a false line still counts as that link's.
 _BESIDE = 600
@@ -17,7 +17,7 @@ _LINK_START = re.compile(r"(?i)\[?proof\s*$|\S*://\S*$")
 
 
 @dataclass(frozen=True)
-class Words:
+class Excerpt:
     """What a post shows for one proof. With no text, the link stands bare."""
 
     at: int
@@ -34,7 +34,7 @@ class Pairing:
         self._taken: set[int] = set()
         self._true_lines: dict[tuple[str, int], str] = {}
 
-    def words_for(self, index: int, line: str | None) -> Words:
+    def words_for(self, index: int, line: str | None) -> Excerpt:
         """Ask for each proof in order. `line` is None where the proof could not be read."""
         text, proof = self._text, self._proofs[index]
         start = self._proofs[index - 1].end if index else 0
@@ -43,7 +43,9 @@ class Pairing:
         if line is None:
             near = [c for c in before if c.is_result and proof.start - c.at < _BESIDE]
             return (
-                self._false(_first_of_last_line(near), proof.start) if near else Words(proof.start)
+                self._false(_first_of_last_line(near), proof.start)
+                if near
+                else Excerpt(proof.start)
             )
         label, _, number = line.partition(":")[0].lower().partition(" ")
         key = (label, int(number) if number.isdecimal() else -1)
@@ -65,10 +67,10 @@ class Pairing:
         lead = re.split(r"\n\s*", text[max(start, proof.start - _BESIDE) : proof.start])[-2:]
         loose = " ".join([*lead, text[proof.end : end] if end < stop or stop == len(text) else ""])
         if contradicts(loose, line):
-            return Words(proof.start, _readable(loose), true=False)
-        return Words(proof.start)
+            return Excerpt(proof.start, _readable(loose), true=False)
+        return Excerpt(proof.start)
 
-    def unsigned(self) -> Iterator[Words]:
+    def unsigned(self) -> Iterator[Excerpt]:
         """Result lines that no proof has spoken for. A true line's copy is not one."""
         found = 0
         for claim in self._claims:
@@ -95,17 +97,17 @@ class Pairing:
 
     def _true(
         self, claims: list[Claim], key: tuple[str, int], line: str, stop: int
-    ) -> Words | None:
+    ) -> Excerpt | None:
         text = self._text
         for claim in [c for c in claims if (c.label, c.serial) == key][:_MOST_TRIES]:
             end = line_end(line, text, claim.at, stop)
             if end is not None and not (end < stop and runs_on(text, end)):
                 self._take(claim.at, end)
                 recap = bool(_RECAP.search(text[max(0, claim.at - 16) : claim.at]))
-                return Words(claim.at, _readable(text[claim.at : end]), recap=recap)
+                return Excerpt(claim.at, _readable(text[claim.at : end]), recap=recap)
         return None
 
-    def _false(self, claim: Claim, stop: int) -> Words:
+    def _false(self, claim: Claim, stop: int) -> Excerpt:
         text, start = self._text, claim.at
         if not claim.label:
             start = max(text.rfind("\n", max(0, start - 60), start) + 1, start - 60)
@@ -118,7 +120,7 @@ class Pairing:
         )
         end = next(later, claim.at + len(words))
         self._take(claim.at, end)
-        return Words(start, _readable(text[start:end]), true=False)
+        return Excerpt(start, _readable(text[start:end]), true=False)
 
 
 def _first_of_last_line(claims: list[Claim]) -> Claim:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from pbp.receipts.decoding import TooMuch
-from pbp.receipts.markup import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Shown
+from pbp.posts.decoding import TooMuch
+from pbp.posts.markup import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Visible
 from pbp.receipts.signing import MAX_RECEIPT, PREFIX, message_size
 
 MAX_PROOFS = 5000
@@ -50,8 +50,8 @@ class Quotes:
         return bool(bisect_right(self._edges, at) % 2 or bisect_right(self._lines, at) % 2)
 
 
-def find_proofs(shown: Shown) -> list[Proof]:
-    text, links = shown.text, iter(shown.links)
+def find_proofs(page: Visible) -> list[Proof]:
+    text, links = page.text, iter(page.links)
     proofs: list[Proof] = []
     at = 0
     while match := _PROOF.search(text, at):
@@ -82,7 +82,7 @@ def _written(text: str, match: re.Match[str]) -> Proof | None:
 
 
 def _target(href: str, at: int) -> Proof | None:
-    inner = find_proofs(Shown(unquote(href).replace(LINK_END, ""), [], has_markup=False))
+    inner = find_proofs(Visible(unquote(href).replace(LINK_END, ""), [], has_markup=False))
     return Proof(at, at + 1, inner[0].code, inner[0].receipt) if inner else None
 
 

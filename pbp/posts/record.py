@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from pbp.receipts.entry import is_bytes
-from pbp.receipts.signing import PREFIX, Damaged, Receipt
+from pbp.receipts.pins import Pin
+from pbp.receipts.signing import Damaged, Receipt
 
 
 @dataclass(frozen=True)
-class Standing:
+class Recorded:
     """What a ledger says about one of its entries."""
 
     receipt: Receipt
@@ -23,7 +23,7 @@ class Standing:
 class Record(Protocol):
     """Keys that are trusted, and perhaps ledgers too."""
 
-    def look_up(self, codes: Collection[str]) -> Mapping[str, Standing]: ...
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]: ...
 
     def keys(self, thread: bytes) -> Iterable[bytes]: ...
 
@@ -38,36 +38,13 @@ class Record(Protocol):
 
 
 @dataclass(frozen=True)
-class Pin:
-    """A key that the user names: for every thread, or by an opening receipt for just its own."""
-
-    key: bytes
-    thread: bytes | None = None
-
-    @classmethod
-    def read(cls, text: str) -> "Pin":
-        text = "".join(text.split()).lower()
-        if PREFIX not in text:
-            if len(text) != 64 or set(text) - set("0123456789abcdef"):
-                raise Damaged("a key is 64 hex digits, or a thread's opening receipt")
-            return cls(bytes.fromhex(text))
-        start = text.rindex(PREFIX) + len(PREFIX)
-        digits = len(text) - start - len(text[start:].lstrip("0123456789abcdef"))
-        receipt = Receipt.from_text(PREFIX + text[start : start + digits])
-        key = receipt.entry.facts.get("key", b"")
-        if not (is_bytes(key, 32) and receipt.signed_by(key)):
-            raise Damaged("that receipt neither opens a thread nor changes its key")
-        return cls(key, receipt.entry.thread)
-
-
-@dataclass(frozen=True)
 class Pins:
     """The record of a verifier with no server."""
 
     pins: tuple[Pin, ...]
     has_ledgers = False
 
-    def look_up(self, codes: Collection[str]) -> Mapping[str, Standing]:
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
         return {}
 
     def keys(self, thread: bytes) -> Iterable[bytes]:
