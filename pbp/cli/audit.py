@@ -18,7 +18,7 @@ from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.pins import Pin
 from pbp.receipts.signing import MAX_RECEIPT, Damaged, Receipt
 from pbp.systems import rules_for
-from pbp.table.auditing import Findings, audit_ledger
+from pbp.table.audit import Findings, audit_ledger
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _LONG = 1 << 20

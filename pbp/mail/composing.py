@@ -15,7 +15,7 @@ from pbp.service.prose import to_html
 from pbp.service.timing import DAY
 from pbp.service.views import Item, ThreadView
 from pbp.store.models import Member, Outgoing, Person
-from pbp.table.slash import QUESTIONS, commands_for
+from pbp.table.commands.script import QUESTIONS, commands_for
 
 LINK_LIFE = 30 * DAY
 REPLY_LIFE = 90 * DAY

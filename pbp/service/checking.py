@@ -16,7 +16,7 @@ from pbp.service.sitting import mark_posted, sit
 from pbp.service.views import ThreadView
 from pbp.store.models import Draw, Entry, Thread
 from pbp.table import NARRATOR, Move
-from pbp.table.turns import TickOff
+from pbp.table.actions.turns import TickOff
 from pbp.table.wording import listed
 
 

@@ -4,7 +4,7 @@ from pbp.receipts.chance import hidden_digest
 from pbp.service.sitting import Sitting, secret_of
 from pbp.store.models import HiddenRoll
 from pbp.table import NARRATOR, Move, Refusal
-from pbp.table.oversight import Hidden, Hide, Show, Shown
+from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
 
 
 def hide(sitting: Sitting, move: Move, action: Hide) -> None:

@@ -16,7 +16,7 @@ from pbp.service.views import ThreadView
 from pbp.store import models
 from pbp.store.models import Draw
 from pbp.table import Luck
-from pbp.table.thread import FIRST_SCENE
+from pbp.table.actions.thread import FIRST_SCENE
 
 Row = models.Entry
 DRAWS = ("draw", "risk", "roll", "shown")

@@ -16,7 +16,7 @@ from pbp.service.host import Host
 from pbp.service.sitting import Nonce, Prose, Sitting, sit
 from pbp.store.models import Answer, Entry
 from pbp.table import Forbidden, Malformed, Move, Part, Refusal, fields
-from pbp.table.oversight import Hide, Show
+from pbp.table.actions.secret_rolls import Hide, Show
 from pbp.table.refusal import explained
 from pbp.table.rules import Rules
 

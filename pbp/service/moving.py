@@ -18,7 +18,7 @@ from pbp.store import models
 from pbp.store.keyring import write_privately
 from pbp.store.models import Base, Credential, Due, Entry, Member, Person, Thread
 from pbp.systems import rules_for
-from pbp.table.auditing import audit_ledger
+from pbp.table.audit import audit_ledger
 
 FORMAT = "pbp move 1"
 _CARRIED = (Entry, models.Draw, models.HiddenRoll, models.Note, Member, models.Holder)

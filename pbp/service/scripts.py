@@ -6,8 +6,8 @@ from pbp.service.host import Host
 from pbp.service.moves import Envelope, Outcome
 from pbp.service.sitting import Prose, Sitting, sit
 from pbp.table import NARRATOR, Malformed, Move, Refusal
-from pbp.table.slash import read_script
-from pbp.table.turns import Post
+from pbp.table.actions.turns import Post
+from pbp.table.commands.script import read_script
 
 
 def run(host: Host, visitor: Visitor, envelope: Envelope, key: str = "") -> Outcome:

@@ -20,9 +20,9 @@ from pbp.settings import Settings
 from pbp.store.models import Credential, Holder, Member, Note, Thread
 from pbp.systems import rules_for
 from pbp.table import NARRATOR, Forbidden, Malformed, Move, Part, Refusal, Table, fields
+from pbp.table.actions.seats import AddSeat, Invite
+from pbp.table.actions.thread import Open
 from pbp.table.refusal import explained
-from pbp.table.seats import AddSeat, Invite
-from pbp.table.thread import Open
 
 MOST_NOTES = 100
 

@@ -16,9 +16,9 @@ from pbp.settings import SetupError
 from pbp.store.models import Answer, Credential, Due, Entry, HostKey, Tally, Thread
 from pbp.systems import rules_for
 from pbp.table import Move, Table
-from pbp.table.auditing import audit_ledger
-from pbp.table.thread import NewKey, Restored
-from pbp.table.turns import Deadline
+from pbp.table.actions.thread import NewKey, Restored
+from pbp.table.actions.turns import Deadline
+from pbp.table.audit import audit_ledger
 
 
 def pass_late_turns(host: Host) -> None:

@@ -40,7 +40,7 @@ def _link(text: str) -> str:
 
 
 Words = Annotated[str, _cleaned(200)]
-Phrase = Annotated[str, _cleaned(200, required=True)]
+Reason = Annotated[str, _cleaned(200, required=True)]
 Title = Annotated[str, _cleaned(80, required=True)]
 Label = Annotated[str, _cleaned(MAX_NAME, required=True)]
 OptionalLabel = Annotated[str, _cleaned(MAX_NAME)]

@@ -6,7 +6,7 @@ from typing import Any
 from pbp.receipts.chance import Stream
 from pbp.receipts.entry import Entry
 from pbp.table.action import Move
-from pbp.table.oversight import Shown
+from pbp.table.actions.secret_rolls import Shown
 from pbp.table.play import Draft
 from pbp.table.refusal import Refusal
 from pbp.table.rules import NoChance, Rules

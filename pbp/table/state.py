@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Literal, TypeVar
 
+from pbp.table.names import pick
 from pbp.table.refusal import Refusal
-from pbp.table.wording import pick
 
 NARRATOR = 0
 

@@ -6,7 +6,8 @@ from flask import flash, request
 
 from pbp.service import inbox, people, threads
 from pbp.service.credentials import Visitor
-from pbp.table import Malformed, phrases
+from pbp.table import Malformed
+from pbp.table.commands import arguments
 from pbp.web import visiting
 from pbp.web.visiting import host
 
@@ -29,12 +30,12 @@ def _add_seats(visitor: Visitor) -> None:
 
 
 def _invite(visitor: Visitor) -> None:
-    seat = phrases.number(_field("seat"))
+    seat = arguments.number(_field("seat"))
     visiting.keep_invite(visitor.thread_id, seat, threads.invite_anew(host(), visitor, seat))
 
 
 def _nudge(visitor: Visitor) -> None:
-    people.nudge(host(), visitor, phrases.number(_field("seat")))
+    people.nudge(host(), visitor, arguments.number(_field("seat")))
     flash("A gentle reminder is on its way.")
 
 

@@ -14,7 +14,8 @@ from pydantic import BaseModel
 from werkzeug.datastructures import MultiDict
 
 from pbp.posts.decoding import decode
-from pbp.table import Malformed, phrases
+from pbp.table import Malformed
+from pbp.table.commands import arguments
 from pbp.table.rules import Rules
 
 # What a form says about itself.
@@ -32,7 +33,9 @@ def request_from(form: MultiDict[str, str], rules: Rules, imported: bytes = b"")
             node = tree
             for part in path.split(".")[:4]:
                 node = node.setdefault(part or "_", {})
-            typed = [part for value in values for part in phrases.parts(value)] if split else values
+            typed = (
+                [part for value in values for part in arguments.parts(value)] if split else values
+            )
             node.setdefault(_VALUES, []).extend(typed)
     kind = rules.kind_of({name: _last(node) for name, node in tree.items()})
     fields = _model(tree, kind)

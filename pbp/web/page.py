@@ -12,7 +12,7 @@ from pbp.service import blocks, history
 from pbp.service.history import Told
 from pbp.service.views import Item, ThreadView
 from pbp.table import NARRATOR, Refusal, System
-from pbp.table.slash import commands_for
+from pbp.table.commands.script import commands_for
 from pbp.table.state import Scene
 from pbp.web.form_fields import request_from
 from pbp.web.forms import forms

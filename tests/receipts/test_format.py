@@ -14,7 +14,7 @@ from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.chance import Stream, mail_nonce, seal_of
 from pbp.receipts.signing import Damaged, Receipt, key_id, sign
 from pbp.systems import rules_for
-from pbp.table.auditing import audit_ledger
+from pbp.table.audit import audit_ledger
 from tests.receipts.vectors import KEY, LEDGER, PINS, VECTORS, failing_serial
 
 PRIVATE = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(VECTORS["private_key"]))

@@ -9,7 +9,7 @@ import hexsys
 from pbp.cli import main
 from pbp.settings import Settings
 from pbp.systems import SYSTEMS, rules_for
-from pbp.table.slash import commands_for
+from pbp.table.commands.script import commands_for
 from pbp.web import create_app
 
 LINKS = ("/api/", "/r/", "/k/", "/i/", "/feed/", "/unsubscribe/", "/check", "/verifier", "/health")

@@ -11,7 +11,7 @@ from pbp.receipts.audit import Audit, read_ledger
 from pbp.service import backups
 from pbp.service.host import open_host
 from pbp.systems import rules_for
-from pbp.table.auditing import audit_ledger
+from pbp.table.audit import audit_ledger
 from tests.releases.surface import surface
 from tests.support.game import Game
 from tests.support.site import Browserless

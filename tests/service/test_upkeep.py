@@ -13,7 +13,7 @@ from pbp.settings import Settings, SetupError
 from pbp.store.models import Thread
 from pbp.systems import rules_for
 from pbp.table import Refusal
-from pbp.table.auditing import audit_ledger
+from pbp.table.audit import audit_ledger
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.post import confirm
 

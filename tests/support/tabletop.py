@@ -7,7 +7,7 @@ import pytest
 from hexsys import Bag, chance_from
 from pbp.systems import rules_for
 from pbp.table import Move, Refusal
-from pbp.table.slash import read_script
+from pbp.table.commands.script import read_script
 from tests.support.game import NAMES
 
 NOON = 1_941_796_800

@@ -1,7 +1,7 @@
 import pytest
 
 from pbp.table import Forbidden, Refusal
-from pbp.table.slash import commands_for, read_script
+from pbp.table.commands.script import commands_for, read_script
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.tabletop import Tabletop
 

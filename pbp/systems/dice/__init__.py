@@ -9,15 +9,17 @@ from typing import Any
 from pbp.systems.dice.actions import NAME, CallRoll, Roll, Rolls, owed
 from pbp.systems.dice.parser import parse
 from pbp.systems.dice.roller import roll
-from pbp.table import Command, Luck, Malformed, Piece, Play, System, Table, calls, phrases
-from pbp.table.phrases import Phrase
+from pbp.table import Command, Luck, Malformed, Piece, Play, System, Table
+from pbp.table.actions import calls
+from pbp.table.commands import arguments
+from pbp.table.commands.arguments import Arguments
 
 _DICE = r"[-+]?(?:\d+ ?[-+] ?)*\d* ?d ?(?:\d|%|f\b)"
 
 
 def _called(words: str, table: Table, seat: int) -> str | None:
     """The dice of the open call that a /roll with no dice of its own would answer."""
-    serial = Phrase(words).number("call")
+    serial = Arguments(words).number("call")
     for call in table.game(Rolls).calls:
         if call.seat == seat and (call.serial == serial or not words.strip(" .")):
             return call.dice
@@ -29,9 +31,9 @@ def _is_roll(words: str, table: Table, seat: int) -> bool:
 
 
 def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
-    phrase = Phrase(words)
-    call = phrase.number("(?:on )?call")
-    return {"action": "roll", "dice": phrase.rest or _called(words, table, seat), "call": call}
+    args = Arguments(words)
+    call = args.number("(?:on )?call")
+    return {"action": "roll", "dice": args.rest or _called(words, table, seat), "call": call}
 
 
 def _split_call(words: str) -> re.Match[str] | None:
@@ -41,7 +43,7 @@ def _split_call(words: str) -> re.Match[str] | None:
 def _read_call(words: str, table: Table, seat: int) -> dict[str, Any]:
     if not (match := _split_call(words)):
         raise Malformed("Say who rolls which dice, as in /call Ada d20+2 to spot the trap.")
-    return {"action": "call", "seats": phrases.seats(match[1], table), "dice": match[2]}
+    return {"action": "call", "seats": arguments.seats(match[1], table), "dice": match[2]}
 
 
 def _dismiss(play: Play, seat: int) -> None:

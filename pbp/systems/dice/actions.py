@@ -9,10 +9,11 @@ from pydantic import AfterValidator, TypeAdapter
 from pbp.systems.dice.notation import MOST_DICE, Expression
 from pbp.systems.dice.parser import parse
 from pbp.systems.dice.roller import Result, roll
-from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table, calls
+from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table
+from pbp.table.actions import calls
+from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.refusal import Refusal
-from pbp.table.scenes import Seats
 from pbp.table.wording import counted, listed
 
 NAME = "dice"

@@ -8,9 +8,9 @@ from pbp.systems.end_of_the_world import (
     characters,
     conflict,
     healing,
-    opposing,
+    opposed,
+    rolls,
     sheet,
-    testing,
     undoing,
 )
 from pbp.systems.end_of_the_world.commands import COMMANDS
@@ -53,8 +53,8 @@ END_OF_THE_WORLD = System(
     templates="systems/end_of_the_world",
     state=World,
     actions=(
-        *(testing.CallTest, testing.Roll, testing.Foes),
-        *(opposing.CallOpposed, opposing.RollOpposed, opposing.DropOpposed),
+        *(rolls.CallTest, rolls.Roll, rolls.Foes),
+        *(opposed.CallOpposed, opposed.RollOpposed, opposed.DropOpposed),
         *(conflict.BeginConflict, conflict.EndEncounter, conflict.SetRange, conflict.MoveRange),
         *(healing.Cling, healing.Succumb, healing.TakeTrauma, healing.Treat, healing.Heal),
         *(healing.PassTime, healing.Tend, healing.Harm),

@@ -14,7 +14,7 @@ from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, Weapon, slo
 from pbp.systems.end_of_the_world.state import Attempt, Character, Die, TestCall, World, world
 from pbp.table import Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Words
-from pbp.table.wording import pick
+from pbp.table.names import pick
 
 # For the narrator's characters and absent players, where the sheet says nothing.
 USUAL_VALUE = 3

@@ -20,7 +20,7 @@ from pbp.systems.end_of_the_world.sheet import (
     Weapon,
 )
 from pbp.systems.end_of_the_world.state import FIRST_FOE, Character, World, own, subject, world
-from pbp.systems.end_of_the_world.throwing import excuse_the_fallen, set_health
+from pbp.systems.end_of_the_world.throw import excuse_the_fallen, set_health
 from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal, Table
 from pbp.table.fields import Label, Name, Serial, Words
 

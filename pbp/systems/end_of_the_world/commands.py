@@ -7,32 +7,33 @@ from typing import Any
 from pbp.systems.end_of_the_world.ranges import BANDS
 from pbp.systems.end_of_the_world.sheet import CATEGORIES
 from pbp.systems.end_of_the_world.state import World
-from pbp.table import NARRATOR, Command, Table, phrases
-from pbp.table.core import bare
-from pbp.table.phrases import NUMBER, Phrase
-from pbp.table.wording import matches, pick
+from pbp.table import NARRATOR, Command, Table
+from pbp.table.commands import arguments
+from pbp.table.commands.arguments import NUMBER, Arguments
+from pbp.table.commands.shared import bare
+from pbp.table.names import matches, pick
 
 Fields = dict[str, Any]
 Reader = Callable[[str, Table, int], Fields]
 _CATEGORY = "|".join(CATEGORIES)
 
 
-def _tested(phrase: Phrase, table: Table) -> Fields:
+def _tested(args: Arguments, table: Table) -> Fields:
     names = "|".join(map(re.escape, [*table.game(World).names, "offensive", "defensive"]))
-    category = phrase.take(_CATEGORY)
-    return {"category": category and category.lower(), "characteristic": phrase.take(names)}
+    category = args.take(_CATEGORY)
+    return {"category": category and category.lower(), "characteristic": args.take(names)}
 
 
-def _ticks(phrase: Phrase) -> Fields:
+def _ticks(args: Arguments) -> Fields:
     """Take what every kind of roll shares. The rest is the caller's."""
-    ticks: Fields = {"goal": phrase.goal(), "push": phrase.flag("push(?:ing|ed)?")}
-    ticks["awkward_range"] = phrase.flag("awkward")
+    ticks: Fields = {"goal": args.goal(), "push": args.flag("push(?:ing|ed)?")}
+    ticks["awkward_range"] = args.flag("awkward")
     words = {"positive": "green|positive", "negative": "purple|negative|difficulty"}
     for field in ("positive", "negative", "favourable", "unfavourable", "damage", "value"):
-        if (number := phrase.number(words.get(field, field))) is not None:
+        if (number := args.number(words.get(field, field))) is not None:
             ticks[field] = number
-    ticks["assistants"] = phrases.parts(phrase.tail("helped by"))
-    ticks["carried"] = phrases.parts(phrase.tail("with|using"))
+    ticks["assistants"] = arguments.parts(args.tail("helped by"))
+    ticks["carried"] = arguments.parts(args.tail("with|using"))
     return ticks
 
 
@@ -54,100 +55,100 @@ def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
 
 
 def _roll(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    roll = {"action": "roll", "call": phrase.number("(?:on )?call")} | _ticks(phrase)
-    roll["target"] = phrase.tail("at|against")
-    roll |= _tested(phrase, table)
+    args = Arguments(words)
+    roll = {"action": "roll", "call": args.number("(?:on )?call")} | _ticks(args)
+    roll["target"] = args.tail("at|against")
+    roll |= _tested(args, table)
     if seat == NARRATOR:
-        return _sorted(roll | {"character": phrase.rest}, table, seat)
-    if value := phrase.take("[0-9]"):
+        return _sorted(roll | {"character": args.rest}, table, seat)
+    if value := args.take("[0-9]"):
         roll["value"] = value
-    phrase.finish("/roll Logic with Toolkit difficulty 2 to slice the door")
+    args.finish("/roll Logic with Toolkit difficulty 2 to slice the door")
     return _sorted(roll, table, seat)
 
 
 def _attack(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    roll = {"action": "roll"} | _ticks(phrase) | _tested(phrase, table)
-    roll["character"] = phrase.tail("by")
-    return _sorted(roll | {"target": phrase.rest or "?"}, table, seat)
+    args = Arguments(words)
+    roll = {"action": "roll"} | _ticks(args) | _tested(args, table)
+    roll["character"] = args.tail("by")
+    return _sorted(roll | {"target": args.rest or "?"}, table, seat)
 
 
 def _cling(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    cling = {"action": "cling"} | _ticks(phrase)
-    return _sorted(cling | {"character": phrase.rest}, table, seat)
+    args = Arguments(words)
+    cling = {"action": "cling"} | _ticks(args)
+    return _sorted(cling | {"character": args.rest}, table, seat)
 
 
 def _heal(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    heal = {"action": "heal"} | _ticks(phrase)
-    heal["character"] = phrase.tail("of") if seat == NARRATOR else ""
-    return _sorted(heal | {"trauma": phrase.rest}, table, seat)
+    args = Arguments(words)
+    heal = {"action": "heal"} | _ticks(args)
+    heal["character"] = args.tail("of") if seat == NARRATOR else ""
+    return _sorted(heal | {"trauma": args.rest}, table, seat)
 
 
 def _trauma(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    category, confirm = phrase.take(_CATEGORY) or "", phrase.flag("confirm")
+    args = Arguments(words)
+    category, confirm = args.take(_CATEGORY) or "", args.flag("confirm")
     return {
         "action": "trauma",
         "category": category.lower(),
         "confirm": confirm,
-        "name": phrase.rest,
+        "name": args.rest,
     }
 
 
 def _move(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    away = phrase.tail("away from|from")
-    to = away or phrase.tail("towards?|to")
-    return {"action": "move", "to": to, "away": bool(away), "character": phrase.rest}
+    args = Arguments(words)
+    away = args.tail("away from|from")
+    to = away or args.tail("towards?|to")
+    return {"action": "move", "to": to, "away": bool(away), "character": args.rest}
 
 
 def _call(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    call = {"action": "call", "goal": phrase.goal(), "difficulty": phrase.number("difficulty") or 0}
-    call |= {"target": phrase.tail("at|against")} | _tested(phrase, table)
-    return call | {"seats": phrases.seats(phrase.rest, table)}
+    args = Arguments(words)
+    call = {"action": "call", "goal": args.goal(), "difficulty": args.number("difficulty") or 0}
+    call |= {"target": args.tail("at|against")} | _tested(args, table)
+    return call | {"seats": arguments.seats(args.rest, table)}
 
 
 def _opposed(words: str, table: Table, seat: int, *, standoff: bool = False) -> Fields:
-    phrase = Phrase(words)
-    opposed = {"action": "opposed", "standoff": standoff, "goal": phrase.goal()}
-    opposed |= {"difficulty": phrase.number("difficulty") or 0} | _tested(phrase, table)
-    return opposed | {"characters": phrases.parts(phrase.rest.replace(" against ", ","))}
+    args = Arguments(words)
+    opposed = {"action": "opposed", "standoff": standoff, "goal": args.goal()}
+    opposed |= {"difficulty": args.number("difficulty") or 0} | _tested(args, table)
+    return opposed | {"characters": arguments.parts(args.rest.replace(" against ", ","))}
 
 
 def _numbered(action: str) -> Reader:
     def read(words: str, table: Table, seat: int) -> Fields:
-        return {"action": action, "call": phrases.number(words) if words.strip(" .") else None}
+        return {"action": action, "call": arguments.number(words) if words.strip(" .") else None}
 
     return read
 
 
 def _foe_sheet(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    value = phrase.number("value")
-    return {"action": "sheet", "character": phrase.rest, "characteristics": value and [value] * 6}
+    args = Arguments(words)
+    value = args.number("value")
+    return {"action": "sheet", "character": args.rest, "characteristics": value and [value] * 6}
 
 
 def _range(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    to, band = phrase.tail("from"), phrase.take("|".join(BANDS)) or ""
-    return {"action": "range", "to": to, "band": band.lower(), "character": phrase.rest}
+    args = Arguments(words)
+    to, band = args.tail("from"), args.take("|".join(BANDS)) or ""
+    return {"action": "range", "to": to, "band": band.lower(), "character": args.rest}
 
 
 def _harm(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    harm = {"action": "harm", "stress": phrase.number("for")}
-    category = phrase.take(_CATEGORY) or "physical"
-    return harm | {"category": category.lower(), "character": phrase.rest}
+    args = Arguments(words)
+    harm = {"action": "harm", "stress": args.number("for")}
+    category = args.take(_CATEGORY) or "physical"
+    return harm | {"category": category.lower(), "character": args.rest}
 
 
 def _time(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    count = phrases.number(phrase.take(NUMBER) or "1")
-    unit = pick(phrase.rest or "days", ["days", "weeks", "months"], "unit of time")
+    args = Arguments(words)
+    count = arguments.number(args.take(NUMBER) or "1")
+    unit = pick(args.rest or "days", ["days", "weeks", "months"], "unit of time")
     return {"action": "time", "days": count * {"days": 1, "weeks": 7, "months": 30}[unit]}
 
 

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pbp.systems.end_of_the_world.ranges import Band, Range
 from pbp.systems.end_of_the_world.state import Gap, own, round_of, subject, world
-from pbp.systems.end_of_the_world.throwing import require_able
+from pbp.systems.end_of_the_world.throw import require_able
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
+from pbp.table.actions.turns import begin_turn
 from pbp.table.fields import Label, OptionalLabel
-from pbp.table.turns import begin_turn
 from pbp.table.wording import listed
 
 MOST_GAPS = 200

@@ -19,10 +19,11 @@ from pbp.systems.end_of_the_world.state import (
     subject,
     world,
 )
-from pbp.systems.end_of_the_world.throwing import Throw, excuse_the_fallen, require_able, set_health
+from pbp.systems.end_of_the_world.throw import Throw, excuse_the_fallen, require_able, set_health
 from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel
-from pbp.table.wording import counted, pick
+from pbp.table.names import pick
+from pbp.table.wording import counted
 
 
 def _defensive(play: Play, character: Character, ticks: Ticks, category: Category) -> Attempt:

@@ -1,8 +1,159 @@
-"""Who wins when tests are set against each other."""
+"""Opposed tests and standoffs: every pool is fixed before any is rolled."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from pbp.systems.end_of_the_world.attempts import (
+    Characteristic,
+    Labels,
+    Ticks,
+    pool_of,
+    prepare,
+    tested,
+)
+from pbp.systems.end_of_the_world.conflict import begin_conflict
 from pbp.systems.end_of_the_world.pool import Result
+from pbp.systems.end_of_the_world.sheet import Category, slot
+from pbp.systems.end_of_the_world.state import Attempt, Opposed, TestCall, world
+from pbp.systems.end_of_the_world.throw import Throw, require_able
+from pbp.table import NarratorAction, Play, Refusal
+from pbp.table.actions.calls import require_room
+from pbp.table.fields import Serial, Words
+from pbp.table.wording import listed, purpose
+
+MOST_OPPOSED = 8
+
+
+class CallOpposed(NarratorAction):
+    """Set characters against each other. `tests` fixes the pools of the narrator's own.
+
+    A `standoff` is between one nominee a side, and its winner's side begins structured time.
+    """
+
+    action: Literal["opposed"] = "opposed"
+    characters: Labels = []
+    tests: Annotated[list[Ticks], Field(max_length=MOST_OPPOSED)] = []
+    goal: Words = ""
+    category: Category | None = None
+    characteristic: Characteristic | None = None
+    difficulty: Annotated[int, Field(ge=0, le=16)] = 0
+    standoff: bool = False
+
+    def apply(self, play: Play) -> None:
+        game, table = world(play), play.table
+        ticks = {game.called(table, test.character).id: test for test in self.tests}
+        numbers = dict.fromkeys(
+            [*(game.called(table, name).id for name in self.characters), *ticks]
+        )
+        rivals = [game.character(number) for number in numbers]
+        if not 2 <= len(rivals) <= MOST_OPPOSED:
+            raise Refusal(f"An opposed test takes 2 to {MOST_OPPOSED} characters.")
+        if self.standoff and sorted(bool(each.foe_name) for each in rivals) != [False, True]:
+            raise Refusal("A standoff is between one player's character and one of the narrator's.")
+        require_room(len(game.calls) + len(game.opposed) + 1)
+        said = (None, None) if self.standoff else (self.category, self.characteristic)
+        category, defensive = tested(game, *said)
+        opposed = Opposed(play.serial, play.scene.id, self.goal, self.standoff)
+        game.opposed.append(opposed)
+        for rival in rivals:
+            require_able(play, rival)
+            call = TestCall(
+                serial=play.serial,
+                seat=rival.seat,
+                scene=opposed.scene,
+                goal=self.goal,
+                category=category,
+                defensive=defensive,
+                difficulty=self.difficulty,
+                opposed=True,
+            )
+            if rival.foe_name:
+                opposed.attempts.append(prepare(play, rival, ticks.get(rival.id, Ticks()), call))
+            else:
+                game.calls.append(call)
+        if len(opposed.attempts) == len(rivals):
+            _roll(play, opposed)
+            return
+        name = game.names[slot(category, defensive=defensive)]
+        kind = "a standoff" if self.standoff else "an opposed test"
+        sentence = f"{play.who} called {kind} of {name} for {listed(r.name(table) for r in rivals)}"
+        play.write("call", f"{sentence}, difficulty {self.difficulty}{purpose(self.goal)}")
+
+
+def fix(play: Play, call: TestCall, attempt: Attempt) -> None:
+    game = world(play)
+    opposed = next(each for each in game.opposed if each.serial == call.serial)
+    opposed.attempts.append(attempt)
+    if not any(other.serial == call.serial for other in game.calls):
+        _roll(play, opposed)
+        return
+    pool = pool_of(attempt)
+    sentence = f"{play.who} will roll {pool.positive} green and {pool.negative} purple"
+    play.write("ready", f"{sentence}, on call {call.serial}", of=call.serial)
+
+
+class RollOpposed(NarratorAction):
+    """Roll an opposed test now, with plain pools for the absent, or reroll a drawn one."""
+
+    action: Literal["roll_opposed"] = "roll_opposed"
+    call: Serial | None = None
+
+    def apply(self, play: Play) -> None:
+        game, opposed = world(play), _find(play, self.call)
+        for call in [call for call in game.calls if call.serial == opposed.serial]:
+            game.calls.remove(call)
+            opposed.attempts.append(prepare(play, game.character(call.seat), Ticks(), call))
+        if len(opposed.attempts) < 2:
+            raise Refusal("Fewer than two are left in that test. Let it go instead.")
+        _roll(play, opposed)
+
+
+class DropOpposed(NarratorAction):
+    """Let a draw stand, or call off an opposed test that has not been rolled."""
+
+    action: Literal["let_stand"] = "let_stand"
+    call: Serial | None = None
+
+    def apply(self, play: Play) -> None:
+        game, opposed = world(play), _find(play, self.call)
+        game.opposed.remove(opposed)
+        game.calls = [call for call in game.calls if call.serial != opposed.serial]
+        play.write("result", f"{play.who} let call {opposed.serial} go with no winner")
+
+
+def _find(play: Play, serial: int | None) -> Opposed:
+    for opposed in world(play).opposed:
+        if serial in (None, opposed.serial):
+            play.enter(opposed.scene)
+            return opposed
+    raise Refusal("No such opposed test is open.")
+
+
+def _roll(play: Play, opposed: Opposed) -> None:
+    game, throw = world(play), Throw.begin(play)
+    first = opposed.drawn_at is None
+    throw.trace.opposed = replace(opposed)
+    what = "an opposed test" if opposed.serial == play.serial else f"call {opposed.serial}"
+    throw.clauses.append(f"{play.who} set off {'' if first else 'a reroll of '}{what}")
+    results = {a.character: throw.roll(a, stressful=first) for a in opposed.attempts}
+    top = [game.character(number) for number in leaders(results)]
+    names = listed(each.name(play.table) for each in top)
+    throw.clauses.append(f"{names} wins" if len(top) == 1 else f"a draw between {names}")
+    if len(top) == 1:
+        game.opposed.remove(opposed)
+    else:
+        opposed.attempts = [a for a in opposed.attempts if game.character(a.character) in top]
+        opposed.drawn_at = play.serial
+    throw.write(opposed.goal)
+    if opposed.standoff and len(top) == 1:
+        begin_conflict(play, players_first=not top[0].foe_name)
+    elif first and opposed.scene not in game.conflicts:
+        for number in results:
+            if not game.character(number).foe_name:
+                play.acted(number)
 
 
 def leaders(results: Mapping[int, Result]) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pbp.systems.end_of_the_world.sheet import slot
 from pbp.systems.end_of_the_world.state import Character, Opposed, TestCall, World
 from pbp.table import NARRATOR, Owed, Shortcut, Table
-from pbp.table.calls import withdrawal
+from pbp.table.actions.calls import withdrawal
 from pbp.table.wording import purpose
 
 

@@ -7,8 +7,8 @@ from pbp.systems.end_of_the_world.health import Health
 from pbp.systems.end_of_the_world.ranges import Range
 from pbp.systems.end_of_the_world.sheet import NAMES, Category, Sheet
 from pbp.table import NARRATOR, Play, Refusal, Table
-from pbp.table.calls import Call
-from pbp.table.wording import pick
+from pbp.table.actions.calls import Call
+from pbp.table.names import pick
 
 NAME = "end-of-the-world"
 # A player's character has its seat's number, and the narrator's are numbered from here.

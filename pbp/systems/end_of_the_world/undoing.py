@@ -1,8 +1,9 @@
 """Taking things back: a struck roll, a withdrawn call, a seat that leaves."""
 
 from pbp.systems.end_of_the_world.state import FIRST_FOE, world
-from pbp.systems.end_of_the_world.throwing import set_health
-from pbp.table import Play, Refusal, calls
+from pbp.systems.end_of_the_world.throw import set_health
+from pbp.table import Play, Refusal
+from pbp.table.actions import calls
 
 
 def strike(play: Play, serial: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import hexsys
 from hexsys.misfortunes import UNNAMED
 from hexsys.story import DEEPENING
-from pbp.systems.not_the_end import calling, desk, places, prompts, sheets, tasks, together, undoing
+from pbp.systems.not_the_end import calling, desk, help, places, prompts, sheets, tasks, undoing
 from pbp.systems.not_the_end.commands import PLAYERS
 from pbp.systems.not_the_end.contests import Settle
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
@@ -53,7 +53,7 @@ NOT_THE_END = System(
     actions=(
         *(calling.CallTest, calling.CallContest, calling.Amend, calling.Return),
         *(Draw, DrawContest, Risk, SpendTokens, Settle),
-        *(together.Help, together.Object, together.SetOrders, together.Attack, together.Defend),
+        *(help.Help, help.Object, help.SetOrders, help.Attack, help.Defend),
         *(tasks.Tell, tasks.NameMisfortune, tasks.Grow),
         *(sheets.WriteHero, sheets.Recover, sheets.UseLesson),
         *(desk.SetSetting, desk.WriteChallenge, desk.SetGoal, desk.Mark, desk.PutAway),
@@ -75,7 +75,7 @@ NOT_THE_END = System(
         places=places,
         prompts=prompts,
         condition=sheets.condition,
-        awaited=together.awaited,
+        awaited=help.awaited,
         held_for=held_for,
         cell_name=sheets.cell_name,
         free_cells=sheets.free_cells,

@@ -8,10 +8,12 @@ from pydantic import Field
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.fields import CalledDifficulty, Danger, Difficulty, Labels
 from pbp.systems.not_the_end.state import TestCall, story
-from pbp.table import NarratorAction, Part, Play, Refusal, calls
+from pbp.table import NarratorAction, Part, Play, Refusal
+from pbp.table.actions import calls
+from pbp.table.actions.scenes import Seats
 from pbp.table.fields import OptionalLabel, Serial, Words
-from pbp.table.scenes import Seats
-from pbp.table.wording import listed, pick, purpose
+from pbp.table.names import pick
+from pbp.table.wording import listed, purpose
 
 MOST_IN_A_TEST = 8
 

@@ -5,32 +5,33 @@ from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
 from pbp.systems.not_the_end.state import Story
-from pbp.table import Command, Malformed, Table, phrases
-from pbp.table.core import bare
-from pbp.table.phrases import NUMBER, Phrase
-from pbp.table.wording import matches, pick
+from pbp.table import Command, Malformed, Table
+from pbp.table.commands import arguments
+from pbp.table.commands.arguments import NUMBER, Arguments
+from pbp.table.commands.shared import bare
+from pbp.table.names import matches, pick
 
 Fields = dict[str, Any]
 _DIFFICULTIES = "|".join(sorted([*DIFFICULTY, "elementary", "impossible"], key=len, reverse=True))
 _PLACES = ("outcome", "scene", "misfortune", "adrenaline", "confusion")
 
 
-def difficulty(phrase: Phrase) -> int | str | None:
-    number = phrase.number("difficulty|diff")
-    return phrase.take(rf"(?:difficulty )?({_DIFFICULTIES})") if number is None else number
+def difficulty(args: Arguments) -> int | str | None:
+    number = args.number("difficulty|diff")
+    return args.take(rf"(?:difficulty )?({_DIFFICULTIES})") if number is None else number
 
 
-def danger(phrase: Phrase) -> int | str | None:
-    if phrase.flag("no danger"):
+def danger(args: Arguments) -> int | str | None:
+    if args.flag("no danger"):
         return 0
-    return phrase.take(rf"({'|'.join(DANGER)}) dangerous") or phrase.number("danger")
+    return args.take(rf"({'|'.join(DANGER)}) dangerous") or args.number("danger")
 
 
 def _names(words: str, hero: Hero) -> list[str]:
     known = [*hero.hive.traits, *(each.name for each in hero.misfortunes)]
     return [
         name.strip("\"'“”‘’ ")
-        for part in phrases.parts(words)
+        for part in arguments.parts(words)
         for name in ([part] if matches(part, known) else re.split(r"(?i) and ", part))
     ]
 
@@ -44,41 +45,41 @@ def _shielded(words: str, hero: Hero) -> str:
 
 def _draw(words: str, table: Table, seat: int) -> Fields:
     hero = table.game(Story).hero(seat)
-    phrase = Phrase(_shielded(words, hero))
-    draw: Fields = {"action": "draw", "goal": phrase.goal().replace("\u00b7", " ")}
-    draw |= {"call": phrase.number("(?:on )?call"), "crucial": phrase.flag("crucial")}
-    draw |= {"danger": danger(phrase), "difficulty": phrase.number("difficulty|diff")}
-    draw["helpers"] = [_helper(part, table) for part in phrases.parts(phrase.tail("helped by"))]
+    args = Arguments(_shielded(words, hero))
+    draw: Fields = {"action": "draw", "goal": args.goal().replace("\u00b7", " ")}
+    draw |= {"call": args.number("(?:on )?call"), "crucial": args.flag("crucial")}
+    draw |= {"danger": danger(args), "difficulty": args.number("difficulty|diff")}
+    draw["helpers"] = [_helper(part, table) for part in arguments.parts(args.tail("helped by"))]
     scars, burdens = ([each.name for each in kind] for kind in (hero.scars, hero.misfortunes))
-    for name in _names(phrase.tail("with|using").replace("\u00b7", " "), hero):
+    for name in _names(args.tail("with|using").replace("\u00b7", " "), hero):
         known = (
             pick(name, [*hero.hive.traits, *scars, *burdens], "trait") if hero.hive.traits else name
         )
         exact = next((each for each in (*scars, *burdens) if each.lower() == known.lower()), known)
         kind = "scars" if exact in scars else "misfortunes" if exact in burdens else "traits"
         draw.setdefault(kind, []).append(exact)
-    if back := phrase.tail("bringing back"):
+    if back := args.tail("bringing back"):
         draw["returns"] = table.seat_called(back)
     if draw["difficulty"] is None:
-        draw["difficulty"] = difficulty(phrase)
-    if count := phrase.take(rf"({NUMBER})(?: tokens?)?"):
-        draw["count"] = phrases.number(count)
-    phrase.finish("/draw 3 with Archery, Veteran")
+        draw["difficulty"] = difficulty(args)
+    if count := args.take(rf"({NUMBER})(?: tokens?)?"):
+        draw["count"] = arguments.number(count)
+    args.finish("/draw 3 with Archery, Veteran")
     return draw
 
 
 def _helper(words: str, table: Table) -> Fields:
-    phrase = Phrase(words.replace("\u00b7", " "))
-    trait = phrase.tail("using")
-    return {"seat": table.seat_called(phrase.rest), "trait": trait}
+    args = Arguments(words.replace("\u00b7", " "))
+    trait = args.tail("using")
+    return {"seat": table.seat_called(args.rest), "trait": trait}
 
 
 def _spend(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    spend: Fields = {"action": "spend", "story": phrase.story(), "draw": phrase.number("draw")}
+    args = Arguments(words)
+    spend: Fields = {"action": "spend", "story": args.story(), "draw": args.number("draw")}
     places = spend["places"] = []
-    for part in phrases.parts(
-        re.sub(r"(?i) and (?=\d|outcome|scene|adren|confus)", ",", phrase.rest)
+    for part in arguments.parts(
+        re.sub(r"(?i) and (?=\d|outcome|scene|adren|confus)", ",", args.rest)
     ):
         match = re.fullmatch(
             rf"(?i)(?:({NUMBER}) ?)?(?:on )?(?:the |a )?(\S+) ?(.*?)(?: x(\d))?", part
@@ -92,7 +93,7 @@ def _spend(words: str, table: Table, seat: int) -> Fields:
         if kind == "misfortune" and name:
             spend["misfortune_name"], name = name, ""
         places += [_place(kind, name, f"{match[2]} {name}", table, seat)] * min(
-            phrases.number(times), 9
+            arguments.number(times), 9
         )
     return spend
 
@@ -103,56 +104,56 @@ def _place(kind: str, name: str, whole: str, table: Table, seat: int) -> str:
     if name and kind in ("strengthen", "worsen", "park", "lesson-success", "lesson-complication"):
         return f"{kind}:{name}"
     if name and kind == "end":
-        phrase = Phrase(name)
-        whose = phrase.tail("for")
-        return f"ends:{table.seat_called(whose) if whose else seat}:{phrase.rest}"
+        args = Arguments(name)
+        whose = args.tail("for")
+        return f"ends:{table.seat_called(whose) if whose else seat}:{args.rest}"
     return f"strengthen:{whole.strip()}"
 
 
 def _join(words: str, table: Table, seat: int, *, hinder: bool = False) -> Fields:
-    phrase = Phrase(words)
-    trait, call = phrase.tail("with|using"), phrase.number("call")
-    leader = table.seat_called(phrase.rest) if phrase.rest else None
+    args = Arguments(words)
+    trait, call = args.tail("with|using"), args.number("call")
+    leader = table.seat_called(args.rest) if args.rest else None
     trait = "" if trait.lower() in ("nothing", "no trait") else trait
     return {"action": "help", "call": call, "leader": leader, "trait": trait, "hinder": hinder}
 
 
 def _attack(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    return {"action": "attack", "goal": phrase.goal(), "defender": table.seat_called(phrase.rest)}
+    args = Arguments(words)
+    return {"action": "attack", "goal": args.goal(), "defender": table.seat_called(args.rest)}
 
 
 def _defend(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    call = phrase.number("call")
-    traits = _names(phrase.tail("with|using") or phrase.rest, table.game(Story).hero(seat))
+    args = Arguments(words)
+    call = args.number("call")
+    traits = _names(args.tail("with|using") or args.rest, table.game(Story).hero(seat))
     return {"action": "defend", "call": call, "traits": traits}
 
 
 def _name(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    of, worsen = phrase.number("draw"), phrase.tail("worsening")
-    return {"action": "name", "of": of, "worsen": worsen, "name": phrase.rest}
+    args = Arguments(words)
+    of, worsen = args.number("draw"), args.tail("worsening")
+    return {"action": "name", "of": of, "worsen": worsen, "name": args.rest}
 
 
 def _grow(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    grow: Fields = {"action": "grow", "lesson_text": phrase.story()}
-    grow |= {"replaces": phrase.tail("replacing"), "cell": phrase.number("cell")}
-    kind, _, name = phrase.rest.partition(" ")
+    args = Arguments(words)
+    grow: Fields = {"action": "grow", "lesson_text": args.story()}
+    grow |= {"replaces": args.tail("replacing"), "cell": args.number("cell")}
+    kind, _, name = args.rest.partition(" ")
     if (kind := pick(kind, ["trait", "scar", "lesson", "none"], "way to grow")) != "none":
         grow[kind] = name
     return grow
 
 
 def _orders(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
+    args = Arguments(words)
     orders: Fields = {"action": "orders"}
-    orders["extra_token"] = (phrase.take(r"extra (?:on )?(\w+)") or "").lower() or None
-    orders["defend_with"] = phrases.parts(phrase.tail("defend with"))
-    orders["help_with"] = phrase.tail("help with")
-    phrase.take("none")
-    phrase.finish("/orders help with Archery; defend with Veteran; extra on scene")
+    orders["extra_token"] = (args.take(r"extra (?:on )?(\w+)") or "").lower() or None
+    orders["defend_with"] = arguments.parts(args.tail("defend with"))
+    orders["help_with"] = args.tail("help with")
+    args.take("none")
+    args.finish("/orders help with Archery; defend with Veteran; extra on scene")
     return orders
 
 
@@ -164,11 +165,11 @@ def _recover(words: str, table: Table, seat: int) -> Fields:
 
 
 def _lesson(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    lesson: Fields = {"action": "lesson", "story": phrase.story()}
+    args = Arguments(words)
+    lesson: Fields = {"action": "lesson", "story": args.story()}
     for field, word in (("successes", "success(?:es)?"), ("complications", "complications?")):
-        lesson[field] = phrases.number(phrase.take(rf"({NUMBER}) {word}") or "0")
-    return lesson | {"name": phrase.rest}
+        lesson[field] = arguments.number(args.take(rf"({NUMBER}) {word}") or "0")
+    return lesson | {"name": args.rest}
 
 
 PLAYERS = (

@@ -12,7 +12,8 @@ from pbp.systems.not_the_end.spending import conclude
 from pbp.systems.not_the_end.state import story
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.fields import Count, Label, Serial, Title, Words
-from pbp.table.wording import counted, pick
+from pbp.table.names import pick
+from pbp.table.wording import counted
 
 MOST_CARDS = 30
 

@@ -10,6 +10,7 @@ from hexsys.misfortunes import place
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene, returning
 from pbp.systems.not_the_end.fields import Danger, Difficulty, Labels
+from pbp.systems.not_the_end.help import Helper, awaited, gather
 from pbp.systems.not_the_end.spending import give_extra_tokens
 from pbp.systems.not_the_end.state import (
     NAME,
@@ -23,8 +24,8 @@ from pbp.systems.not_the_end.state import (
     story,
 )
 from pbp.systems.not_the_end.tasks import add_task
-from pbp.systems.not_the_end.together import Helper, awaited, gather
-from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, calls
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
+from pbp.table.actions import calls
 from pbp.table.fields import Count, Serial, Words
 from pbp.table.wording import counted, listed, purpose
 

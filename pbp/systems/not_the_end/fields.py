@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, Field
 from hexsys import DANGER, DIFFICULTY, Hero
 from pbp.posts.words import fold
 from pbp.table.fields import Label
-from pbp.table.wording import counted, listed, pick
+from pbp.table.names import pick
+from pbp.table.wording import counted, listed
 
 
 def _named_difficulty(value: object) -> object:

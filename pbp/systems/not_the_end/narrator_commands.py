@@ -1,41 +1,42 @@
 """The narrator's slash commands."""
 
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty
-from pbp.table import Command, Table, phrases
-from pbp.table.phrases import NUMBER, Phrase
+from pbp.table import Command, Table
+from pbp.table.commands import arguments
+from pbp.table.commands.arguments import NUMBER, Arguments
 
 
 def _call(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    call: Fields = {"action": "call", "goal": phrase.goal(), "group": phrase.flag("group")}
-    call |= {"danger": danger(phrase), "difficulty": difficulty(phrase)}
-    call["misfortunes"] = phrases.parts(phrase.tail("with"))
-    facing = Phrase(phrase.tail("facing"))
+    args = Arguments(words)
+    call: Fields = {"action": "call", "goal": args.goal(), "group": args.flag("group")}
+    call |= {"danger": danger(args), "difficulty": difficulty(args)}
+    call["misfortunes"] = arguments.parts(args.tail("with"))
+    facing = Arguments(args.tail("facing"))
     call |= {"exception": facing.tail("by"), "challenge": facing.rest}
-    if back := phrase.tail("bringing back"):
+    if back := args.tail("bringing back"):
         call["returns"] = table.seat_called(back)
-    if call["difficulty"] is None and (number := phrase.take("[0-9]")):
+    if call["difficulty"] is None and (number := args.take("[0-9]")):
         call["difficulty"] = number
-    return call | {"seats": phrases.seats(phrase.rest, table)}
+    return call | {"seats": arguments.seats(args.rest, table)}
 
 
 def _contest(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    contest: Fields = {"action": "contest", "goal": phrase.goal(), "danger": danger(phrase)}
-    contest["difficulty"] = difficulty(phrase) or 3
-    return contest | {"seats": phrases.seats(phrase.rest, table)}
+    args = Arguments(words)
+    contest: Fields = {"action": "contest", "goal": args.goal(), "danger": danger(args)}
+    contest["difficulty"] = difficulty(args) or 3
+    return contest | {"seats": arguments.seats(args.rest, table)}
 
 
 def _amend(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    amend: Fields = {"action": "amend", "danger": danger(phrase), "difficulty": difficulty(phrase)}
-    amend["misfortunes"] = phrases.parts(phrase.tail("with")) or None
-    phrase.take("call")
-    return amend | {"call": phrases.number(phrase.rest)}
+    args = Arguments(words)
+    amend: Fields = {"action": "amend", "danger": danger(args), "difficulty": difficulty(args)}
+    amend["misfortunes"] = arguments.parts(args.tail("with")) or None
+    args.take("call")
+    return amend | {"call": arguments.number(args.rest)}
 
 
 def _told(words: str, table: Table, seat: int) -> Fields:
-    return {"action": "tell", "of": phrases.number(words) if words.strip(" .") else None}
+    return {"action": "tell", "of": arguments.number(words) if words.strip(" .") else None}
 
 
 def _settle(words: str, table: Table, seat: int) -> Fields:
@@ -44,14 +45,14 @@ def _settle(words: str, table: Table, seat: int) -> Fields:
 
 
 def _goal(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    return {"action": "goal", "base": phrase.number("depth"), "name": phrase.rest}
+    args = Arguments(words)
+    return {"action": "goal", "base": args.number("depth"), "name": args.rest}
 
 
 def _mark(words: str, table: Table, seat: int) -> Fields:
-    phrase = Phrase(words)
-    successes = phrases.number(phrase.take(rf"({NUMBER}) on") or "1")
-    return {"action": "mark", "successes": successes, "goal": phrase.rest}
+    args = Arguments(words)
+    successes = arguments.number(args.take(rf"({NUMBER}) on") or "1")
+    return {"action": "mark", "successes": successes, "goal": args.rest}
 
 
 def _return(words: str, table: Table, seat: int) -> Fields:
@@ -59,7 +60,7 @@ def _return(words: str, table: Table, seat: int) -> Fields:
 
 
 def _go(words: str, table: Table, seat: int) -> Fields:
-    return {"action": "draw_contest", "call": phrases.number(words)}
+    return {"action": "draw_contest", "call": arguments.number(words)}
 
 
 NARRATORS = tuple(

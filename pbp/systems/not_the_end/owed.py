@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from hexsys.misfortunes import UNNAMED
 from pbp.systems.not_the_end.fields import terms_text, tokens_text
+from pbp.systems.not_the_end.help import awaited
 from pbp.systems.not_the_end.state import Held, Story, Task, TestCall
 from pbp.systems.not_the_end.tasks import open_tasks
-from pbp.systems.not_the_end.together import awaited
 from pbp.table import NARRATOR, Owed, Shortcut, Table
-from pbp.table.calls import withdrawal
+from pbp.table.actions.calls import withdrawal
 from pbp.table.wording import counted, listed, purpose
 
 

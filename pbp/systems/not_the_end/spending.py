@@ -18,7 +18,8 @@ from pbp.systems.not_the_end.state import Held, Task, period, story
 from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Serial, Words
-from pbp.table.wording import listed, pick
+from pbp.table.names import pick
+from pbp.table.wording import listed
 
 
 class OnLesson(Part):

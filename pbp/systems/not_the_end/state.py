@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from hexsys import Challenge, Filling, Goal, Hand, Hero, Tokens
 from hexsys.hero import PLACES
 from pbp.table import Play
-from pbp.table.calls import Call
+from pbp.table.actions.calls import Call
 
 NAME = "not-the-end"
 HERO = TypeAdapter(Hero)

@@ -9,7 +9,8 @@ from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.state import Story, Task, period, story
 from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, OptionalLabel, Serial, Words
-from pbp.table.wording import listed, matches, pick
+from pbp.table.names import matches, pick
+from pbp.table.wording import listed
 
 TELLINGS = ("describe", "leaving", "objection")
 MOST_TELLINGS = 20

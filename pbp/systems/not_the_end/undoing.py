@@ -2,7 +2,8 @@
 
 from pbp.systems.not_the_end.contests import score
 from pbp.systems.not_the_end.state import HERO, Story, Trace, story
-from pbp.table import Play, Refusal, calls
+from pbp.table import Play, Refusal
+from pbp.table.actions import calls
 
 
 def strike(play: Play, serial: int) -> None:

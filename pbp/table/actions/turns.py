@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pbp.table.action import Action, NarratorAction
+from pbp.table.actions.scenes import Seats
+from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
-from pbp.table.scenes import Seats
-from pbp.table.seats import MOST_SEATS
 from pbp.table.state import NARRATOR, Order, Scene, Table, Turn
 from pbp.table.system import Owed, Shortcut
 from pbp.table.wording import listed

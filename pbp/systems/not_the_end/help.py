@@ -8,7 +8,8 @@ from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene
 from pbp.systems.not_the_end.fields import Labels
 from pbp.systems.not_the_end.state import Aid, ExtraPlace, Orders, Story, Task, TestCall, story
 from pbp.systems.not_the_end.tasks import add_task
-from pbp.table import NARRATOR, Action, Part, Play, Refusal, calls
+from pbp.table import NARRATOR, Action, Part, Play, Refusal
+from pbp.table.actions import calls
 from pbp.table.fields import OptionalLabel, Serial, Words
 from pbp.table.wording import listed, purpose
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.systems.end_of_the_world import opposing
+from pbp.systems.end_of_the_world import opposed
 from pbp.systems.end_of_the_world.attempts import (
     Characteristic,
     Outlook,
@@ -16,10 +16,11 @@ from pbp.systems.end_of_the_world.attempts import (
 from pbp.systems.end_of_the_world.pool import MOST_DICE, require_characteristic
 from pbp.systems.end_of_the_world.sheet import Category, slot
 from pbp.systems.end_of_the_world.state import Attempt, TestCall, own, round_of, world
-from pbp.systems.end_of_the_world.throwing import Throw, require_able
-from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, calls
+from pbp.systems.end_of_the_world.throw import Throw, require_able
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
+from pbp.table.actions import calls
+from pbp.table.actions.scenes import Seats
 from pbp.table.fields import OptionalLabel, Serial, Words
-from pbp.table.scenes import Seats
 from pbp.table.wording import listed, purpose
 
 MOST_AT_ONCE = 10
@@ -82,7 +83,7 @@ class Roll(Ticks, Action):
         if call:
             game.calls.remove(call)
         if call and call.opposed:
-            opposing.fix(play, call, attempt)
+            opposed.fix(play, call, attempt)
             return
         throw = Throw.begin(play)
         throw.trace.calls += [call] if call else []

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pbp.table.action import NarratorAction
+from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial, Title
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
-from pbp.table.seats import MOST_SEATS
 from pbp.table.state import NARRATOR, Scene, Table
 from pbp.table.wording import counted, listed
 

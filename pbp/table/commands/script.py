@@ -7,11 +7,11 @@ from unicodedata import normalize
 
 from pbp.posts.words import INVISIBLE
 from pbp.table.action import Move
+from pbp.table.names import pick
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.rules import Rules
 from pbp.table.state import NARRATOR, Table
 from pbp.table.system import Command
-from pbp.table.wording import pick
 
 MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000

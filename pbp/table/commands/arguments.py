@@ -37,11 +37,11 @@ def seats(words: str, table: Table) -> list[int]:
     ]
 
 
-class Phrase:
+class Arguments:
     """Words from which known pieces are taken out until only a known rest remains.
 
-    >>> phrase = Phrase("3 with Archery danger 2 to climb with care")
-    >>> phrase.goal(), phrase.number("danger"), phrase.tail("with"), phrase.rest
+    >>> args = Arguments("3 with Archery danger 2 to climb with care")
+    >>> args.goal(), args.number("danger"), args.tail("with"), args.rest
     ('climb with care', 2, 'Archery', '3')
     """
 

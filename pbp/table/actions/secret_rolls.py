@@ -1,33 +1,13 @@
-"""The narrator's say over draws: striking one, and rolling in secret to show it later."""
+"""The narrator rolls in secret, and may show the roll later."""
 
 from typing import Any, Literal
 
 from pbp.table.action import NarratorAction
-from pbp.table.fields import Phrase, Serial, Words
-from pbp.table.play import STRIKABLE, Play
+from pbp.table.fields import Serial, Words
+from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 
 MOST_HIDDEN = 200
-
-
-class Strike(NarratorAction):
-    """Strike a draw. It stays visible, and is undone if nothing has built on it."""
-
-    action: Literal["strike"] = "strike"
-    of: Serial
-    reason: Phrase
-
-    def apply(self, play: Play) -> None:
-        drawn = next((each for each in play.table.drawn if each.serial == self.of), None)
-        if drawn is None:
-            raise Refusal(
-                f"Entry {self.of} is not one of the last {STRIKABLE} draws, or is struck already."
-            )
-        play.table.drawn.remove(drawn)
-        system = next(system for system in play.systems if system.name == drawn.system)
-        system.strike(play, self.of)
-        sentence = f"{play.who} struck {drawn.kind} {self.of}, {self.reason}"
-        play.write("void", sentence, label="Struck", of=self.of, reason=self.reason)
 
 
 class Hide(NarratorAction):

@@ -1,0 +1,1 @@
+"""The actions that every thread has, whatever its game."""

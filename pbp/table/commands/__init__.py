@@ -1,0 +1,1 @@
+"""Slash commands: reading a message, picking a command's words apart, and the table's own."""
