@@ -38,7 +38,7 @@ def audit(file: Path, others: tuple[Path, ...], pins: tuple[Pin, ...]) -> None:
     except Fault as fault:
         click.echo(fault)
         sys.exit(1)
-    click.echo("\n".join(_told(findings, pinned=bool(pins))))
+    click.echo("\n".join(_report(findings, pinned=bool(pins))))
     sys.exit(1 if findings.forks else 0)
 
 
@@ -93,7 +93,7 @@ def _receipts_in(file: Path) -> list[Receipt]:
     return receipts
 
 
-def _told(findings: Findings, *, pinned: bool) -> Iterator[str]:
+def _report(findings: Findings, *, pinned: bool) -> Iterator[str]:
     ledger = findings.audit
     if findings.forks:
         first = findings.forks[0]

@@ -8,8 +8,10 @@ import click
 
 from pbp.cli.opening import opened
 from pbp.cli.serving import host_option, listen, port_option, run
-from pbp.service import credentials, moves, threads
+from pbp.service import credentials
 from pbp.service.host import Host
+from pbp.service.members import threads
+from pbp.service.play import moves
 from pbp.settings import Settings
 
 _HIVE = [

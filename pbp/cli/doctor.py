@@ -14,7 +14,8 @@ from sqlalchemy import func, select
 from pbp.cli.opening import opened
 from pbp.mail.letter import Letter, Section, on_the_wire
 from pbp.mail.polling import mailbox
-from pbp.mail.transport import NotNow, Rejected, Transport
+from pbp.mail.transport import Transport
+from pbp.service.errors import NotNow, Rejected
 from pbp.service.host import Host, current_key
 from pbp.service.timing import HOUR
 from pbp.settings import SetupError

@@ -7,7 +7,10 @@ import click
 from pbp.cli.opening import opened, plainly
 from pbp.cli.verify import key_option
 from pbp.receipts.pins import Pin
-from pbp.service import backups, moving, upkeep
+from pbp.service import rows
+from pbp.service.admin import backups, keys, transfer
+from pbp.service.admin.rebuild import rebuild_thread
+from pbp.service.admin.take_down import set_taken_down
 from pbp.settings import Settings
 
 _NEW = click.Path(dir_okay=False, path_type=Path)
@@ -51,7 +54,7 @@ def copy_to(url: str) -> None:
 def rotate_key(lost: bool) -> None:
     """Sign with a new key from now on. Old receipts stay good."""
     with opened(key_is_lost=lost) as host:
-        click.echo(f"The new key is {upkeep.rotate_key(host, lost=lost).hex()}")
+        click.echo(f"The new key is {keys.rotate_key(host, lost=lost).hex()}")
     if lost:
         click.echo("Ask each narrator to paste their thread's Key entry into the forum.")
 
@@ -66,7 +69,7 @@ def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...]) -> None:
     if len(pins) != 1 or not base.startswith(("http://", "https://")):
         raise click.UsageError("Give the new host's URL as --to, and its key once as --key.")
     with opened() as host:
-        moving.move_out(host, thread, pins[0].key, base.rstrip("/"), file)
+        transfer.move_out(host, thread, pins[0].key, base.rstrip("/"), file)
     click.echo(f"Wrote {file}. On the new host, run: pbp move-in {file.name}")
 
 
@@ -75,7 +78,7 @@ def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...]) -> None:
 def move_in(file: Path) -> None:
     """Audit a thread that another host has handed over, and play it on here."""
     with opened() as host:
-        click.echo(f"It is now at {host.settings.base}/t/{moving.move_in(host, file)}")
+        click.echo(f"It is now at {host.settings.base}/t/{transfer.move_in(host, file)}")
 
 
 @click.command("take-down")
@@ -84,7 +87,7 @@ def move_in(file: Path) -> None:
 def take_down(thread: str, undo: bool) -> None:
     """Stop serving a thread and mailing about it."""
     with opened() as host:
-        upkeep.take_down(host, thread, undo=undo)
+        set_taken_down(host, thread, undo=undo)
     click.echo("It is back." if undo else "It is down. Nothing was deleted.")
 
 
@@ -92,5 +95,5 @@ def take_down(thread: str, undo: bool) -> None:
 def rebuild() -> None:
     """Audit every stored ledger, and rebuild each thread's state from it."""
     with opened() as host:
-        mended = [each for each in upkeep.thread_ids(host) if upkeep.rebuild(host, each)]
+        mended = [each for each in rows.thread_ids(host) if rebuild_thread(host, each)]
     click.echo(f"Every ledger holds. State mended: {', '.join(mended) or 'none'}.")

@@ -14,11 +14,12 @@ import click
 from waitress.server import create_server
 
 from pbp.cli.opening import opened
-from pbp.mail import replies, scheduler
+from pbp.mail import replies
 from pbp.mail.incoming import MAX_MAIL
 from pbp.service.host import Host
 from pbp.settings import Settings, SetupError
 from pbp.web.app import MAX_CHECK_REQUEST, create_app
+from pbp.worker import scheduler
 
 # sysexits.h: the mail server keeps the message, and tries again.
 TRY_AGAIN = 75

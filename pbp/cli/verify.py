@@ -62,7 +62,7 @@ def verify(
             report = _ask(server, text_of(paste), named) if server else _look_up(paste, named)
     except (TooMuch, Damaged, SetupError) as error:
         raise click.UsageError(str(error)) from None
-    click.echo(json.dumps(report, indent=2) if as_json else "\n".join(_told(report, complete)))
+    click.echo(json.dumps(report, indent=2) if as_json else "\n".join(_report(report, complete)))
     sys.exit(0 if report["complete" if complete else "ok"] else 1)
 
 
@@ -72,7 +72,7 @@ def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
         raise SetupError(
             "Say whom to trust: --key with the thread's key, or --server with its host."
         )
-    from pbp.service.checking import Ledgers
+    from pbp.service.reading.checking import Ledgers
     from pbp.store.database import Database, Unavailable
 
     try:
@@ -104,7 +104,7 @@ def _ask(server: str, text: str, thread: bytes | None) -> dict[str, Any]:
         raise SetupError(f"{server} gave no report: {error}.") from None
 
 
-def _told(report: dict[str, Any], complete: bool) -> list[str]:
+def _report(report: dict[str, Any], complete: bool) -> list[str]:
     lines = [f"{report['headline']}."]
     for finding in report["findings"]:
         words = finding["line"] or finding["posted"] or finding["code"] or ""

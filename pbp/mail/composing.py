@@ -9,11 +9,12 @@ from sqlalchemy.orm import Session
 
 from pbp.mail.letter import Letter, Section, reply_address
 from pbp.posts.paste import link
-from pbp.service import blocks, credentials, history, inbox
+from pbp.service import credentials
 from pbp.service.host import Host
-from pbp.service.prose import to_html
+from pbp.service.reading import blocks, history, inbox
+from pbp.service.reading.prose import to_html
+from pbp.service.reading.views import Item, ThreadView
 from pbp.service.timing import DAY
-from pbp.service.views import Item, ThreadView
 from pbp.store.models import Member, Outgoing, Person
 from pbp.table.commands.script import QUESTIONS, commands_for
 
@@ -97,7 +98,7 @@ class Composer:
         stalled = [i for i in view.items if i.stalled and i.owed.seat not in view.seats]
         if not stalled:
             return None
-        lines = [self._told(view, item, view.person) for item in stalled]
+        lines = [self._with_clock(view, item, view.person) for item in stalled]
         lines.append("Reminders have stopped. You can move for them, or give the seat to another.")
         return self._about(
             view, view.person, "The game has stalled", [Section("Still waiting", lines)]
@@ -107,21 +108,21 @@ class Composer:
         view = self._view()
         if view is None or view.person is None or view.person.paused:
             return None
-        told = history.span(view, self.row.data["first"], self.row.data["stop"])
+        stored = history.span(view, self.row.data["first"], self.row.data["stop"])
         # It tells what is owed too, so no reminder need follow it.
         self.mentioned = [(view.id, item.owed.key) for item in view.items_of(view.seats)]
-        subject = told[0].entry.line.partition(": ")[2]
-        return self._about(view, view.person, subject, self._entries(told))
+        subject = stored[0].entry.line.partition(": ")[2]
+        return self._about(view, view.person, subject, self._entries(stored))
 
     def _answer(self) -> Letter | None:
         view, data = self._view(), self.row.data
         if view is None or view.person is None:
             return None
-        told = history.span(view, data["first"], data["stop"])
-        sections = self._entries(told, with_prose=False)
+        stored = history.span(view, data["first"], data["stop"])
+        sections = self._entries(stored, with_prose=False)
         if data["trouble"]:
             sections.append(
-                Section("" if told else "Nothing was done", [data["trouble"]], data["text"])
+                Section("" if stored else "Nothing was done", [data["trouble"]], data["text"])
             )
         if "status" in data["questions"]:
             sections.append(Section("How things stand", list(blocks.status_lines(view))))
@@ -131,7 +132,9 @@ class Composer:
             examples += [f"/{name} ({purpose})" for name, purpose in QUESTIONS.items()]
             examples += ["/for Ada /pass (move for a seat)"] if view.is_narrator else []
             sections.append(Section("Commands", commands=examples))
-        subject = told[0].entry.line if told else "Not done" if data["trouble"] else "Your question"
+        subject = (
+            stored[0].entry.line if stored else "Not done" if data["trouble"] else "Your question"
+        )
         letter = self._about(view, view.person, subject, sections)
         letter.in_reply_to = data["message_id"]
         return letter
@@ -149,7 +152,9 @@ class Composer:
             self._unsubscribe(person),
         )
 
-    def _entries(self, told: list[history.Told], *, with_prose: bool = True) -> list[Section]:
+    def _entries(
+        self, stored: list[history.StoredEntry], *, with_prose: bool = True
+    ) -> list[Section]:
         base = self.host.settings.base
         return [
             Section(
@@ -157,7 +162,7 @@ class Composer:
                 prose=(prose := each.prose or "" if with_prose else ""),
                 prose_html=to_html(prose) if prose else "",
             )
-            for each in told
+            for each in stored
         ]
 
     def _owed(self, view: ThreadView, person: Person) -> Section:
@@ -172,13 +177,13 @@ class Composer:
         member_id = view.visitor.member_id if view.visitor else None
         return Section(
             "Your move" if own else "Nothing is owed by you",
-            [self._told(view, item, person) for item in own or view.items],
+            [self._with_clock(view, item, person) for item in own or view.items],
             link=self._url("k", "link", LINK_LIFE, member_id=member_id, email=person.email) + "?m",
             link_words="Make your move" if own else "Open the game",
             commands=[*dict.fromkeys(hints), "/help"] if self.host.settings.reply_address else [],
         )
 
-    def _told(self, view: ThreadView, item: Item, person: Person) -> str:
+    def _with_clock(self, view: ThreadView, item: Item, person: Person) -> str:
         moment = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
         when = f"{'due' if item.due else 'since'} {moment:%a %d %b %H:%M %Z}"
         return f"{view.sentence(item)} ({when})."

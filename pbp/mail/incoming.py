@@ -10,7 +10,7 @@ from email.utils import getaddresses
 from hashlib import sha256
 from typing import Literal
 
-from pbp.service.people import address
+from pbp.service.members.people import address
 
 MAX_MAIL = 10 * 1024 * 1024
 HEADER_BYTES = 64 * 1024

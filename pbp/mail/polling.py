@@ -12,7 +12,8 @@ from imapclient.exceptions import IMAPClientError
 
 from pbp.mail.incoming import HEADER_BYTES, MAX_MAIL
 from pbp.mail.replies import receive
-from pbp.mail.transport import TIMEOUT, NoServer
+from pbp.mail.transport import TIMEOUT
+from pbp.service.errors import NoServer
 from pbp.service.host import Host
 from pbp.store.database import Unavailable
 

@@ -4,16 +4,19 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pbp.mail import incoming
-from pbp.mail.delivery import note_failure
 from pbp.mail.incoming import Incoming
 from pbp.mail.new_text import new_text
 from pbp.receipts.chance import mail_nonce
-from pbp.service import credentials, limits, moves, outbox, people, scripts
+from pbp.service import credentials, limits, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
-from pbp.service.moves import Envelope, Outcome
-from pbp.service.sitting import Nonce, Sitting, sit
+from pbp.service.members import people
+from pbp.service.members.people import note_failure
+from pbp.service.play import commands, moves
+from pbp.service.play.envelope import Envelope
+from pbp.service.play.moves import Outcome
+from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.store.models import Credential, Member
 from pbp.table import Forbidden, Malformed, Refusal
 from pbp.table.fields import MAX_PROSE
@@ -59,7 +62,7 @@ def _answered(
             raise Forbidden("A reply came from an address that is not yours, and was refused.")
         if mail.kind == "too large":
             raise Malformed("A mail can be at most 10 MB. Send it again without attachments.")
-        return scripts.play(sitting, visitor, Envelope.open({"text": text, "seen": token.seen})[0])
+        return commands.play(sitting, visitor, Envelope.open({"text": text, "seen": token.seen})[0])
 
     def answered(make: Callable[[Sitting], Outcome], quoting: str) -> bool:
         with sit(host, visitor.thread_id, Nonce(mail_nonce(mail.message_id), "mail")) as sitting:

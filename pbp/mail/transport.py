@@ -8,25 +8,10 @@ from email.utils import parseaddr
 from urllib.parse import unquote, urlsplit
 
 from pbp.mail.letter import domain
+from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.settings import Settings
 
 TIMEOUT = 20
-
-
-class NotNow(Exception):
-    """This one should be tried again later."""
-
-
-class NoServer(NotNow):
-    """Nothing can be sent just now."""
-
-
-class Rejected(Exception):
-    """This one will never be taken."""
-
-    def __init__(self, reason: str, *, bad_address: bool = False) -> None:
-        super().__init__(reason)
-        self.bad_address = bad_address
 
 
 class Transport:

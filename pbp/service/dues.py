@@ -16,7 +16,7 @@ _DROP = delete(Due).where(Due.thread_id == bindparam("thread"), Due.key == bindp
 _ADD = insert(Due)
 
 
-class Terms(NamedTuple):
+class Schedule(NamedTuple):
     """All that an item's clock depends on. When any of it changes, the clock starts again."""
 
     seat: int
@@ -27,12 +27,12 @@ class Terms(NamedTuple):
     passes: bool
 
 
-def terms_of(rules: Rules, table: Table) -> dict[str, Terms]:
+def schedules_of(rules: Rules, table: Table) -> dict[str, Schedule]:
     scenes = {scene.id: scene for scene in table.scenes}
-    terms = {}
+    schedules = {}
     for item in rules.owed(table):
         scene = scenes.get(item.scene) or table.scenes[-1]
-        terms[item.key] = Terms(
+        schedules[item.key] = Schedule(
             item.seat,
             table.status == "playing",
             scene.pace_hours,
@@ -40,14 +40,14 @@ def terms_of(rules: Rules, table: Table) -> dict[str, Terms]:
             table.seat(item.seat).away_until,
             table.at_deadline == "pass" and item.what == "turn" and item.seat != NARRATOR,
         )
-    return terms
+    return schedules
 
 
 def sync(
     session: Session,
     thread_id: str,
-    before: Mapping[str, Terms],
-    after: Mapping[str, Terms],
+    before: Mapping[str, Schedule],
+    after: Mapping[str, Schedule],
     now: int,
     present: Collection[int | None] = (),
 ) -> None:
@@ -55,38 +55,38 @@ def sync(
     connection, new = session.connection(), []
     if gone := [{"thread": thread_id, "item": key} for key in before.keys() - after.keys()]:
         connection.execute(_DROP, gone)
-    for key, terms in after.items():
-        if terms == before.get(key):
+    for key, schedule in after.items():
+        if schedule == before.get(key):
             continue
-        told = terms.seat in present
+        told = schedule.seat in present
         if key in before:
             row = (Due.thread_id == thread_id, Due.key == key)
             told |= bool(session.scalar(select(Due.reminders).where(*row, ~Due.unsent)))
-            clock = _clock(session, thread_id, terms, now, known=told)
+            clock = _clock(session, thread_id, schedule, now, known=told)
             connection.execute(update(Due).where(*row).values(clock))
         else:
-            clock = _clock(session, thread_id, terms, now, known=told)
+            clock = _clock(session, thread_id, schedule, now, known=told)
             new.append(
-                {"thread_id": thread_id, "key": key, "seat": terms.seat, "since": now} | clock
+                {"thread_id": thread_id, "key": key, "seat": schedule.seat, "since": now} | clock
             )
     if new:
         connection.execute(_ADD, new)
 
 
 def _clock(
-    session: Session, thread_id: str, terms: Terms, now: int, *, known: bool
+    session: Session, thread_id: str, schedule: Schedule, now: int, *, known: bool
 ) -> dict[str, int | None]:
-    if not terms.running:
+    if not schedule.running:
         return {"due": None, "pass_at": None, "remind_at": None, "reminders": 0, "unsent": False}
     start = now
-    if terms.away_until:
-        start = max(now, int(datetime.combine(terms.away_until, time(), UTC).timestamp()))
-    zone = _zone(session, thread_id, terms.seat) if terms.weekends_off else None
-    due = due_time(start, terms.hours, zone) if terms.hours else None
+    if schedule.away_until:
+        start = max(now, int(datetime.combine(schedule.away_until, time(), UTC).timestamp()))
+    zone = _zone(session, thread_id, schedule.seat) if schedule.weekends_off else None
+    due = due_time(start, schedule.hours, zone) if schedule.hours else None
     known = known and start == now
     return {
         "due": due,
-        "pass_at": due if terms.passes else None,
+        "pass_at": due if schedule.passes else None,
         "remind_at": next_reminder(now, now, due, 1) if known else start,
         "reminders": int(known),
         "unsent": False,

@@ -13,7 +13,9 @@ from pbp.posts.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.templating import TEMPLATES
-from pbp.web import account, api, downloads, errors, feeds, filters, front, proof, thread
+from pbp.web import errors
+from pbp.web.api import routes as api
+from pbp.web.pages import account, downloads, feeds, filters, front, proof, thread
 
 if TYPE_CHECKING:
     from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment

@@ -16,7 +16,7 @@ from pbp.service.errors import NotFound, TooOften, Unauthorised
 from pbp.settings import SetupError
 from pbp.store.database import Unavailable
 from pbp.table import Forbidden, Malformed, Refusal
-from pbp.web.forms import forms, typed_text
+from pbp.web.forms.state import forms, typed_text
 
 log = logging.getLogger("pbp.web")
 

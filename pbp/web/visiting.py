@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from flask import current_app, request, session
 
-from pbp.service import credentials, people
+from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.host import Host
+from pbp.service.members import people
 from pbp.store.models import Person
 
 # A cookie holds 4 KB.

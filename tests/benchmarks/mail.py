@@ -1,6 +1,6 @@
 import sys
 
-from pbp.mail import scheduler
+from pbp.worker import scheduler
 from tests.benchmarks.growth import fill
 from tests.benchmarks.measuring import medians, new_host, seconds
 from tests.support import programs

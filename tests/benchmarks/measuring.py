@@ -2,7 +2,7 @@ import statistics
 import time
 
 from pbp.service.host import open_host
-from pbp.service.sitting import sit
+from pbp.service.play.sitting import sit
 from pbp.settings import Settings
 from pbp.table import Move
 from tests.support.game import BASE, Game

@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from pbp.service import threads
+from pbp.service.members import threads
 from tests.support import busy
 from tests.support.chromium import DESKTOP, PHONE
 from tests.support.game import MARA

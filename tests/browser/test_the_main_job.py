@@ -1,7 +1,7 @@
 import mailbox
 from email import message_from_bytes, policy
 
-from pbp.mail import scheduler
+from pbp.worker import scheduler
 from tests.support.chromium import DESKTOP
 from tests.support.game import ADA, HIVE, LOTHAR, MARA
 from tests.support.post import confirm, links_in

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from pbp.service import upkeep
+from pbp.service.admin import keys
 from tests.browser.test_for_everyone import faults_on
 from tests.receipts.vectors import KEY, LEDGER, VECTORS, failing_serial
 from tests.support import busy
@@ -70,7 +70,7 @@ def test_alone_it_checks_posts_against_an_opening_receipt(download, game):
 @pytest.mark.parametrize("stage", busy.GAMES[:2])
 def test_an_archive_audits_itself(download, host, stage):
     game = stage(host)
-    upkeep.rotate_key(host)
+    keys.rotate_key(host)
     game.do(MARA, "show", of=game.do(MARA, "hide", dice="d6").entry.serial)
     reader = download(f"/t/{game.id}/archive.html")
     reader.sees(f"All {game.table.next_serial} entries hold")

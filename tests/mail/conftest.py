@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.mail import scheduler
+from pbp.worker import scheduler
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pbp.mail import delivery, reminders
 from pbp.mail.transport import Transport
-from pbp.service import people
 from pbp.service.errors import TooOften
+from pbp.service.members import people
 from pbp.web import create_app
+from pbp.worker import outbox, reminders
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, confirm, links_in, text_of
 from tests.support.programs import PBP, environment, free_port
@@ -142,7 +142,7 @@ def test_a_crash_after_claiming_is_sent_later_with_the_same_id(called, settings,
 
     reminders.queue_due_reminders(called.host)
     with pytest.raises(KeyboardInterrupt):
-        delivery.deliver(called.host, dying := Dying(settings))
+        outbox.deliver(called.host, dying := Dying(settings))
     assert not tick()
     clock.advance(hours=0.2)
     [mail] = tick()
@@ -230,7 +230,7 @@ def test_a_scanner_that_gets_every_link_twice_changes_nothing(called, tick):
 def test_a_long_unsubscribe_link_is_not_encoded_and_takes_one_click(called, smtp, tick, clock):
     host = changed(called.host, base_url=f"{BASE}/{'long' * 22}")
     reminders.queue_due_reminders(host)
-    delivery.deliver(host)
+    outbox.deliver(host)
     raw = smtp.raw[0].decode()
     [mail] = smtp.take()
     link = links_in(mail)[-1]

@@ -6,7 +6,7 @@ import pytest
 
 from pbp.mail.replies import receive
 from pbp.receipts.chance import mail_nonce
-from pbp.service import people, threads
+from pbp.service.members import people, threads
 from tests.support import programs
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, confirm, quoted, reply, text_of

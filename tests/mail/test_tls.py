@@ -9,7 +9,8 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from pbp.mail.polling import mailbox
-from pbp.mail.transport import NoServer, Transport
+from pbp.mail.transport import Transport
+from pbp.service.errors import NoServer
 from pbp.settings import Settings
 from tests.support import programs
 

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from pbp.service import threads
-from pbp.service.threads import webhook_allowed
+from pbp.service.members import threads
+from pbp.service.members.threads import webhook_allowed
 from tests.support.game import MARA
 
 

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pbp.service import backups, upkeep
+from pbp.service.admin import backups, keys
 from tests.benchmarks.measuring import new_host
 from tests.releases.surface import surface
 from tests.support import busy
@@ -15,7 +15,7 @@ from tests.support.post import confirm
 
 def record(folder, host):
     games = [stage(host) for stage in busy.GAMES]
-    upkeep.rotate_key(host)
+    keys.rotate_key(host)
     for game in games:
         confirm(game, LOTHAR)
         game.roll()

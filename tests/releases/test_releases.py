@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pbp.receipts.audit import Audit, read_ledger
-from pbp.service import backups
+from pbp.service.admin import backups
 from pbp.service.host import open_host
 from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from pbp.receipts.chance import seal_of
-from pbp.service import moves, people, threads
 from pbp.service.errors import NotFound, TooOften, Unauthorised
 from pbp.service.host import open_host
+from pbp.service.members import people, threads
+from pbp.service.play import moves
 from pbp.table import Forbidden, Malformed, Refusal
 from tests.support.game import ADA, LOTHAR, MARA, Game
 

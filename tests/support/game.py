@@ -8,9 +8,12 @@ from hexsys import Bag
 from hexsys.bag import take
 from pbp.posts.paste import paste
 from pbp.receipts.chance import Stream, seal_of
-from pbp.service import checking, credentials, history, moves, scripts, threads, upkeep
-from pbp.service.sitting import secret_of
-from pbp.service.views import ThreadView
+from pbp.service import credentials, ledgers
+from pbp.service.members import threads
+from pbp.service.play import commands, envelope, moves
+from pbp.service.reading import checking, history
+from pbp.service.reading.views import ThreadView
+from pbp.service.rows import secret_of
 
 BASE = "https://pbp.example"
 MARA, LOTHAR, ADA, BO = range(4)
@@ -96,7 +99,7 @@ class Game:
         return moves.act(self.host, self.visitor(actor), {"action": action, **fields}).receipts[0]
 
     def say(self, actor, text):
-        return scripts.run(self.host, self.visitor(actor), moves.Envelope(text=text))
+        return commands.run(self.host, self.visitor(actor), envelope.Envelope(text=text))
 
     def roll(self, seat=LOTHAR, dice="2d6+1", **fields):
         return self.do(seat, "roll", dice=dice, **fields)
@@ -128,7 +131,7 @@ class Game:
 
     @property
     def ledger(self):
-        return "".join(history.ledger_lines(self.host, self.id, self.table.next_serial))
+        return "".join(ledgers.ledger_lines(self.host, self.id, self.table.next_serial))
 
     def audits(self):
-        return upkeep.replayed(self.host, self.id) == self.table
+        return ledgers.replayed(self.host, self.id) == self.table

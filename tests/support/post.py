@@ -5,7 +5,7 @@ import textwrap
 from email.message import EmailMessage
 from email.utils import make_msgid
 
-from pbp.service import people
+from pbp.service.members import people
 from pbp.store.models import Member
 
 ADDRESSES = [f"{name}@example.org" for name in ("mara", "lothar", "ada", "bo")]

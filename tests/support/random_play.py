@@ -8,8 +8,8 @@ from unittest.mock import patch
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
-from pbp.service import moves
 from pbp.service.host import open_host
+from pbp.service.play import moves
 from pbp.settings import Settings
 from pbp.systems import rules_for
 from pbp.table import Refusal
@@ -36,7 +36,7 @@ class RandomGame:
         self.table = self.thread.table
 
     def _seeded(self):
-        return patch("pbp.service.sitting.secrets.token_bytes", self._random.randbytes)
+        return patch("pbp.service.play.sitting.secrets.token_bytes", self._random.randbytes)
 
     def attempt(self, actor, action, **fields):
         """Say whether the move was taken. A refused one must change nothing."""

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
 
 from pbp.systems.not_the_end import places
-from pbp.systems.not_the_end.state import Story
+from pbp.systems.not_the_end.state import Adventure
 from tests.support.game import HIVE, LOTHAR, MARA
 from tests.support.random_play import RandomGame, RandomTable
 
@@ -26,7 +26,7 @@ class NotTheEnd(RandomTable):
 
     @property
     def story(self):
-        return self.game.table.game(Story)
+        return self.game.table.game(Adventure)
 
     @rule(
         seats=some_heroes,

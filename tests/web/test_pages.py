@@ -11,7 +11,7 @@ import pytest
 from icalendar import Calendar
 from PIL import Image
 
-from pbp.service import backups
+from pbp.service.admin import backups
 from pbp.service.host import open_host
 from pbp.store.copying import replace_contents
 from tests.support import busy

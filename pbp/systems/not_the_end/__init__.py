@@ -15,12 +15,12 @@ from pbp.systems.not_the_end.narrator_commands import NARRATORS
 from pbp.systems.not_the_end.owed import held_for, owed
 from pbp.systems.not_the_end.risking import Risk
 from pbp.systems.not_the_end.spending import SpendTokens
-from pbp.systems.not_the_end.state import NAME, Story
+from pbp.systems.not_the_end.state import NAME, Adventure
 from pbp.table import Luck, Piece, System, Table
 
 
 def _status(table: Table) -> Iterator[str]:
-    game = table.game(Story)
+    game = table.game(Adventure)
     for seat in table.players:
         if condition := sheets.condition(game.hero(seat.number)):
             yield f"{seat.name}: {condition}"
@@ -49,7 +49,7 @@ NOT_THE_END = System(
     title="Not the End",
     blurb="Heroes, a hive of traits and a bag of tokens.",
     templates="systems/not_the_end",
-    state=Story,
+    state=Adventure,
     actions=(
         *(calling.CallTest, calling.CallContest, calling.Amend, calling.Return),
         *(Draw, DrawContest, Risk, SpendTokens, Settle),

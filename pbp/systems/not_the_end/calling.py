@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.fields import CalledDifficulty, Danger, Difficulty, Labels
-from pbp.systems.not_the_end.state import TestCall, story
+from pbp.systems.not_the_end.state import TestCall, adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
@@ -22,11 +22,11 @@ def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | 
     """Whom this test would bring back. A hero who is out can test for nothing else."""
     if returns not in (None, seat):
         require_in_scene(play, seat)
-    if story(play).hero(seat).out:
+    if adventure(play).hero(seat).out:
         returns = seat
     if returns is not None:
         name = play.table.player(returns).name
-        if not story(play).hero(returns).out:
+        if not adventure(play).hero(returns).out:
             raise Refusal(f"{name} is in the scene already.")
         if danger:
             raise Refusal(f"{name} is out of the scene, and a test to return has no danger.")
@@ -34,12 +34,12 @@ def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | 
 
 
 def require_in_scene(play: Play, seat: int) -> None:
-    if story(play).hero(seat).out:
+    if adventure(play).hero(seat).out:
         raise Refusal(f"{play.table.name(seat)} is out of the scene, and must return first.")
 
 
 def bring_back(play: Play, seat: int, draw: int = -1) -> str:
-    game = story(play)
+    game = adventure(play)
     game.change(seat, replace(game.hero(seat), out=False), draw)
     return f"{play.table.name(seat)} returns to the scene"
 
@@ -63,7 +63,7 @@ class CallTest(NarratorAction):
     returns: Serial | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         seats = calls.called_seats(play, self.seat, self.seats, len(game.calls))
         if self.seat is None and not self.seats:
             seats = [seat for seat in seats if not game.hero(seat).out] or seats
@@ -92,7 +92,7 @@ class CallTest(NarratorAction):
             if self.difficulty is None:
                 raise Refusal("Give the test a difficulty, from 1 to 6.")
             return self.difficulty, self.danger or 0, ""
-        cards = {card.name: card for card in story(play).challenges}
+        cards = {card.name: card for card in adventure(play).challenges}
         card = cards[pick(self.challenge, cards, "challenge")]
         exceptions = [each.when for each in card.exceptions]
         terms = card.terms(self.exception and pick(self.exception, exceptions, "exception"))
@@ -101,7 +101,7 @@ class CallTest(NarratorAction):
         return self.difficulty or terms.difficulty, danger, facing
 
     def _members(self, play: Play, seats: list[int]) -> list[int]:
-        game = story(play)
+        game = adventure(play)
         members = seats[1:] or [
             seat
             for seat in play.table.cast(play.scene)
@@ -123,7 +123,7 @@ class CallTest(NarratorAction):
             goal=self.goal,
             difficulty=difficulty,
             danger=danger,
-            misfortunes=fields.misfortunes(story(play).hero(seat), self.misfortunes),
+            misfortunes=fields.misfortunes(adventure(play).hero(seat), self.misfortunes),
             members=members,
             returns=returning(play, seat, self.returns, danger),
         )
@@ -158,7 +158,7 @@ class CallContest(NarratorAction):
     danger: Danger = 0
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         own = {test.seat: test for test in self.tests}
         seats = calls.called_seats(play, None, [*self.seats, *own], len(game.calls))
         if not 2 <= len(seats) <= MOST_IN_A_TEST:
@@ -194,7 +194,7 @@ class Amend(NarratorAction):
     misfortunes: Labels | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         amended = [c for c in game.calls if c.serial == self.call and self.seat in (None, c.seat)]
         if not amended or amended[0].defender is not None:
             raise Refusal(f"Call {self.call} is not an open test with a difficulty to amend.")

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
-from pbp.systems.not_the_end.state import Story
+from pbp.systems.not_the_end.state import Adventure
 from pbp.table import Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments
@@ -44,7 +44,7 @@ def _shielded(words: str, hero: Hero) -> str:
 
 
 def _draw(words: str, table: Table, seat: int) -> Fields:
-    hero = table.game(Story).hero(seat)
+    hero = table.game(Adventure).hero(seat)
     args = Arguments(_shielded(words, hero))
     draw: Fields = {"action": "draw", "goal": args.goal().replace("\u00b7", " ")}
     draw |= {"call": args.number("(?:on )?call"), "crucial": args.flag("crucial")}
@@ -126,7 +126,7 @@ def _attack(words: str, table: Table, seat: int) -> Fields:
 def _defend(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     call = args.number("call")
-    traits = _names(args.tail("with|using") or args.rest, table.game(Story).hero(seat))
+    traits = _names(args.tail("with|using") or args.rest, table.game(Adventure).hero(seat))
     return {"action": "defend", "call": call, "traits": traits}
 
 
@@ -158,7 +158,7 @@ def _orders(words: str, table: Table, seat: int) -> Fields:
 
 
 def _recover(words: str, table: Table, seat: int) -> Fields:
-    hero = table.game(Story).hero(seat)
+    hero = table.game(Adventure).hero(seat)
     scars = [scar.name for scar in hero.scars if scar.holding]
     name = pick(words, [*(each.name for each in hero.misfortunes), *scars], "misfortune or scar")
     return {"action": "recover", "scar" if name in scars else "misfortune": name}

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from hexsys import winners
-from pbp.systems.not_the_end.state import story
+from pbp.systems.not_the_end.state import adventure
 from pbp.table import NarratorAction, Play, Refusal
 from pbp.table.fields import Serial
 from pbp.table.wording import listed
@@ -11,7 +11,7 @@ from pbp.table.wording import listed
 
 def score(play: Play, draw: int, seat: int, outcome: int) -> None:
     """Note what a hero spent on the outcome, and tell the result once all have."""
-    game = story(play)
+    game = adventure(play)
     contest = next((each for each in game.contests if each.draw == draw), None)
     if contest is None:
         return
@@ -36,7 +36,7 @@ class Settle(NarratorAction):
     winner: Serial | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         contest = next((c for c in game.contests if c.tied and self.of in (None, c.draw)), None)
         if contest is None:
             raise Refusal("No tie is waiting to be settled.")

@@ -9,7 +9,7 @@ from hexsys import Challenge, Goal, Terms, depth
 from pbp.posts.words import fold
 from pbp.systems.not_the_end.fields import Danger, Difficulty, terms_text, tokens_text
 from pbp.systems.not_the_end.spending import conclude
-from pbp.systems.not_the_end.state import story
+from pbp.systems.not_the_end.state import adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.fields import Count, Label, Serial, Title, Words
 from pbp.table.names import pick
@@ -29,7 +29,7 @@ class SetSetting(NarratorAction):
     misfortune_places: Annotated[int, Field(ge=1, le=9)] | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         game.place, game.period = self.place or game.place, self.period or game.period
         game.misfortune_places = self.misfortune_places or game.misfortune_places
         places = f"{counted(game.misfortune_places, 'place')} for misfortunes"
@@ -56,7 +56,7 @@ class WriteChallenge(NarratorAction):
     complications: Prompts = []
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         others = [card for card in game.challenges if fold(card.name) != fold(self.name)]
         if len(others) >= MOST_CARDS:
             raise Refusal(f"At most {MOST_CARDS} challenges are kept. Put one away first.")
@@ -82,7 +82,7 @@ class SetGoal(NarratorAction):
     deepening: Annotated[list[Label], Field(max_length=5)] = []
 
     def apply(self, play: Play) -> None:
-        game, goal = story(play), self.preview(play)
+        game, goal = adventure(play), self.preview(play)
         others = [each for each in game.goals if fold(each.name) != fold(self.name)]
         if len(others) >= MOST_CARDS:
             raise Refusal(f"At most {MOST_CARDS} goals are kept. Put one away first.")
@@ -101,7 +101,7 @@ class Mark(NarratorAction):
     successes: Annotated[int, Field(ge=-20, le=20)] = 1
 
     def apply(self, play: Play) -> None:
-        goals = story(play).goals
+        goals = adventure(play).goals
         names = [goal.name for goal in goals]
         place = names.index(pick(self.goal, names, "goal"))
         marked = min(goals[place].depth, max(0, goals[place].marked + self.successes))
@@ -119,7 +119,7 @@ class PutAway(NarratorAction):
     name: Title
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         names = [*(card.name for card in game.challenges), *(goal.name for goal in game.goals)]
         name = pick(self.name, names, "card or goal")
         game.challenges = [card for card in game.challenges if card.name != name]
@@ -138,7 +138,7 @@ class CorrectHand(NarratorAction):
     complications: Annotated[int, Field(ge=0, le=5)]
 
     def apply(self, play: Play) -> None:
-        game, name = story(play), play.table.name(self.holder)
+        game, name = adventure(play), play.table.name(self.holder)
         hands = (held for held in game.held if (held.draw, held.holder) == (self.draw, self.holder))
         if (held := next((each for each in hands if self.hero in (None, each.hero)), None)) is None:
             raise Refusal(f"{name} holds no tokens from draw {self.draw}.")

@@ -20,8 +20,8 @@ from pbp.systems.not_the_end.state import (
     Task,
     TestCall,
     Trace,
+    adventure,
     period,
-    story,
 )
 from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
@@ -59,7 +59,7 @@ class Draw(Action):
     count: Count | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         _require_free_hands(play, play.table.player(play.seat).number)
         call = self._call(play)
         ready = self._ready(play, call)
@@ -82,7 +82,7 @@ class Draw(Action):
         return Outlook(filling, call.danger, by_count)
 
     def _call(self, play: Play) -> TestCall:
-        waiting = [call for call in story(play).calls if not call.ready]
+        waiting = [call for call in adventure(play).calls if not call.ready]
         if self.call is not None or self.difficulty is None:
             call = calls.answered(play, waiting, self.call)
             if call.returns != play.seat:
@@ -100,7 +100,7 @@ class Draw(Action):
         )
 
     def _ready(self, play: Play, call: TestCall) -> Ready:
-        hero = story(play).hero(play.seat)
+        hero = adventure(play).hero(play.seat)
         aid = gather(play, call, self.helpers)
         narrators = [each.name for each in hero.misfortunes if each.name in call.misfortunes]
         filling = fill(
@@ -120,7 +120,7 @@ class Draw(Action):
     def _require_drawable(self, play: Play, call: TestCall, ready: Ready) -> None:
         if call.defender is not None and not call.defended:
             raise Refusal(f"{play.table.name(call.defender)} defends first.")
-        silent = set(awaited(story(play), call)) - {each.seat for each in ready.aid}
+        silent = set(awaited(adventure(play), call)) - {each.seat for each in ready.aid}
         if silent and not play.by_narrator:
             names = listed(map(play.table.name, sorted(silent)))
             raise Refusal(f"Say what {names} will bring to the group test, or wait for them.")
@@ -136,7 +136,7 @@ class DrawContest(NarratorAction):
     call: Serial
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         if not (ready := [c for c in game.calls if c.serial == self.call and c.ready]):
             raise Refusal(f"Nobody has fixed a bag for call {self.call}.")
         game.calls = [c for c in game.calls if c.serial != self.call or c.ready]
@@ -145,7 +145,7 @@ class DrawContest(NarratorAction):
 
 
 def _require_free_hands(play: Play, seat: int) -> None:
-    game = story(play)
+    game = adventure(play)
     for held in game.held:
         if held.holder == seat:
             raise Refusal(f"{play.name} still has tokens from draw {held.draw}. Spend those first.")
@@ -169,7 +169,7 @@ def pool(seat: int, bag: Bag, drawn: str) -> dict[str, Any]:
 
 def draw(play: Play, tests: list[TestCall]) -> None:
     """Draw every bag of one test or contest, in one entry."""
-    game, serial = story(play), play.serial
+    game, serial = adventure(play), play.serial
     bags = [(call, call.ready) for call in tests if call.ready]
     hands = [ready.filling.bag.draw(ready.count, play.chance) for _, ready in bags]
     pools, clauses = [], []
@@ -218,7 +218,7 @@ def _clause(play: Play, call: TestCall, ready: Ready, hand: Hand) -> str:
 
 
 def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Hand) -> None:
-    game, seat, filling = story(play), call.seat, ready.filling
+    game, seat, filling = adventure(play), call.seat, ready.filling
     game.change(seat, filling.drawn_by(game.hero(seat)), trace.draw)
     if game.hero(seat).hive.traits and seat not in game.settled:
         game.settled.append(seat)
@@ -261,7 +261,7 @@ def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Han
 
 def _wound(play: Play, serial: int, seat: int, tokens: int) -> None:
     """Between heroes each token is a misfortune of its own, which the sufferer's player names."""
-    game, scene, overflow = story(play), play.scene.id, 0
+    game, scene, overflow = adventure(play), play.scene.id, 0
     for _ in range(tokens):
         hero, placed, unplaced = place(
             game.hero(seat), 1, places=game.misfortune_places, period=period(play, serial)

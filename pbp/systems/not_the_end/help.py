@@ -6,7 +6,15 @@ from typing import Literal
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene
 from pbp.systems.not_the_end.fields import Labels
-from pbp.systems.not_the_end.state import Aid, ExtraPlace, Orders, Story, Task, TestCall, story
+from pbp.systems.not_the_end.state import (
+    Adventure,
+    Aid,
+    ExtraPlace,
+    Orders,
+    Task,
+    TestCall,
+    adventure,
+)
 from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.actions import calls
@@ -21,7 +29,7 @@ class Helper(Part):
     trait: OptionalLabel = ""
 
 
-def awaited(game: Story, call: TestCall) -> list[int]:
+def awaited(game: Adventure, call: TestCall) -> list[int]:
     """The members of a group test who have not said what they bring."""
     known = {aid.seat for aid in call.aid}
     return [s for s in call.members if s not in known and not game.orders_of(s).joins_groups]
@@ -29,7 +37,7 @@ def awaited(game: Story, call: TestCall) -> list[int]:
 
 def gather(play: Play, call: TestCall, entered: Sequence[Helper]) -> tuple[Aid, ...]:
     """Everyone's part. A hero's own move counts over the leader's word, and that over an order."""
-    game = story(play)
+    game = adventure(play)
     aid = {
         seat: Aid(seat, game.orders_of(seat).help_with)
         for seat in call.members
@@ -51,7 +59,7 @@ def _brought(play: Play, call: TestCall, seat: int, trait: str) -> str:
         raise Refusal(f"{play.table.name(seat)} cannot help or hinder their own test.")
     if seat != call.returns:
         require_in_scene(play, seat)
-    return fields.traits(story(play).hero(seat), [trait])[0] if trait else ""
+    return fields.traits(adventure(play).hero(seat), [trait])[0] if trait else ""
 
 
 def _only(found: list[TestCall], nothing: str) -> TestCall:
@@ -75,7 +83,7 @@ class Help(Action):
     def apply(self, play: Play) -> None:
         found = [
             call
-            for call in story(play).calls
+            for call in adventure(play).calls
             if call.seat != play.seat and not call.ready
             if self.call in (None, call.serial) and self.leader in (None, call.seat)
         ]
@@ -100,7 +108,7 @@ class Object(Action):
     of: Serial | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         traces = [t for t in game.traces if play.seat in t.spoken_for and self.of in (None, t.draw)]
         if not traces:
             raise Refusal(f"Nobody has lately put {play.name} into a test on their word.")
@@ -122,7 +130,7 @@ class SetOrders(Action):
     any_time = True
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         hero = game.hero(play.table.player(play.seat).number)
         help_with = fields.traits(hero, [self.help_with])[0] if self.help_with else ""
         defence = tuple(dict.fromkeys(fields.traits(hero, self.defend_with)))
@@ -145,7 +153,7 @@ class Attack(Action):
     goal: Words = ""
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         if self.defender == play.seat:
             raise Refusal("Choose another hero to go against.")
         calls.called_seats(play, play.seat, [self.defender], len(game.calls))
@@ -176,7 +184,7 @@ class Defend(Action):
     traits: Labels = []
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         found = [
             call
             for call in game.calls

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hexsys.misfortunes import UNNAMED
 from pbp.systems.not_the_end.fields import terms_text, tokens_text
 from pbp.systems.not_the_end.help import awaited
-from pbp.systems.not_the_end.state import Held, Story, Task, TestCall
+from pbp.systems.not_the_end.state import Adventure, Held, Task, TestCall
 from pbp.systems.not_the_end.tasks import open_tasks
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
@@ -13,7 +13,7 @@ from pbp.table.wording import counted, listed, purpose
 
 
 def owed(table: Table) -> Iterator[Owed]:
-    game = table.game(Story)
+    game = table.game(Adventure)
     yield from (_spend(table, held) for held in game.held)
     for call in game.calls:
         yield from _answer(table, game, call)
@@ -29,7 +29,7 @@ def owed(table: Table) -> Iterator[Owed]:
     yield from (_task(table, task) for task in open_tasks(game))
 
 
-def held_for(game: Story, item: Owed) -> Held:
+def held_for(game: Adventure, item: Owed) -> Held:
     return next(h for h in game.held if (h.holder, _about(h)) == (item.seat, item.about))
 
 
@@ -53,7 +53,7 @@ def _spend(table: Table, held: Held) -> Owed:
     return Owed(held.holder, "spend", held.ref, held.scene, text, tuple(hints), shortcuts, about)
 
 
-def _answer(table: Table, game: Story, call: TestCall) -> Iterator[Owed]:
+def _answer(table: Table, game: Adventure, call: TestCall) -> Iterator[Owed]:
     serial, leader = call.serial, table.name(call.seat)
     if call.ready:
         return

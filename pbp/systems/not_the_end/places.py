@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pbp.systems.not_the_end.state import Held, Story
+from pbp.systems.not_the_end.state import Adventure, Held
 from pbp.table import Table
 
 
@@ -41,7 +41,7 @@ def tally(places: object) -> dict[str, Any]:
 
 
 def for_a_success(table: Table, held: Held) -> Iterator[tuple[str, str]]:
-    game = table.game(Story)
+    game = table.game(Adventure)
     hero = game.hero(held.hero)
     yield "outcome", "The outcome"
     for trait in held.tokens.traits:
@@ -56,7 +56,7 @@ def for_a_success(table: Table, held: Held) -> Iterator[tuple[str, str]]:
 
 
 def for_a_complication(table: Table, held: Held) -> Iterator[tuple[str, str]]:
-    game = table.game(Story)
+    game = table.game(Adventure)
     hero = game.hero(held.hero)
     turn = next((scene.turn for scene in table.scenes if scene.id == held.scene), None)
     yield "scene", "Complicate the scene"

@@ -6,7 +6,7 @@ from typing import Literal
 from hexsys import Spend, spend
 from pbp.systems.not_the_end.drawing import hand_text, pool
 from pbp.systems.not_the_end.spending import conclude, give_extra_tokens, take_effect
-from pbp.systems.not_the_end.state import NAME, story
+from pbp.systems.not_the_end.state import NAME, adventure
 from pbp.table import Action, Play, Refusal
 
 
@@ -16,7 +16,7 @@ class Risk(Action):
     action: Literal["risk"] = "risk"
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         held = next((h for h in game.held if h.hero == play.seat and h.decides), None)
         if held is None or held.hand is None:
             if any(

@@ -9,7 +9,7 @@ from pydantic import Field
 from hexsys import Hero, Hive, Lesson, Misfortune, Resource, Scar
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.fields import Labels, tokens_text
-from pbp.systems.not_the_end.state import HERO, Story, story
+from pbp.systems.not_the_end.state import HERO, Adventure, adventure
 from pbp.systems.not_the_end.tasks import MOST_LESSONS
 from pbp.table import Action, Part, Play, Refusal, Table
 from pbp.table.fields import Count, Label, OptionalLabel, Words
@@ -64,7 +64,7 @@ class WriteHero(Action):
     any_time = True
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         old = game.hero(play.table.player(play.seat).number)
         new = self._written(old)
         if not play.by_narrator:
@@ -124,7 +124,7 @@ class Recover(Action):
     scar: OptionalLabel = ""
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         hero = game.hero(play.table.player(play.seat).number)
         if self.scar:
             [name] = fields.scars(hero, [self.scar])
@@ -145,7 +145,7 @@ class UseLesson(Action):
     story: Words = ""
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         hero = game.hero(play.seat)
         name = fields.lesson(hero, self.name)
         game.heroes[play.seat] = hero.with_lesson_tokens(name, -self.successes, -self.complications)
@@ -185,7 +185,7 @@ def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
     seat = next((seat for seat in table.seats[1:] if seat.name == name), None)
     if seat is None:
         return None
-    hero = table.game(Story).hero(seat.number)
+    hero = table.game(Adventure).hero(seat.number)
     sheet = HERO.dump_python(hero, mode="json", exclude={"misfortunes": {"__all__": {"grew_in"}}})
     cells = hero.hive.cells
     sheet |= {"action": "hero", "hive": list(cells), "grown": not hero.hive.fits_a_new_hero}

@@ -14,7 +14,7 @@ from pbp.systems.not_the_end.calling import bring_back
 from pbp.systems.not_the_end.contests import score
 from pbp.systems.not_the_end.fields import Labels
 from pbp.systems.not_the_end.places import tally
-from pbp.systems.not_the_end.state import Held, Task, period, story
+from pbp.systems.not_the_end.state import Held, Task, adventure, period
 from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Serial, Words
@@ -70,7 +70,7 @@ class SpendTokens(Action):
     def apply(self, play: Play) -> None:
         held = self._held(play)
         play.enter(held.scene)
-        choice = self._choice(story(play).hero(held.hero), held.tokens)
+        choice = self._choice(adventure(play).hero(held.hero), held.tokens)
         if len(self.ends) > max(0, self.outcome - 1):
             raise Refusal("Ending a misfortune takes a success on the outcome, after the first.")
         settle(play, held, choice, play.who, self.ends, self.story)
@@ -78,12 +78,12 @@ class SpendTokens(Action):
     def preview(self, play: Play) -> Spent:
         held = self._held(play)
         play.enter(held.scene)
-        return _spent(play, held, self._choice(story(play).hero(held.hero), held.tokens))
+        return _spent(play, held, self._choice(adventure(play).hero(held.hero), held.tokens))
 
     def _held(self, play: Play) -> Held:
         found = [
             held
-            for held in story(play).held
+            for held in adventure(play).held
             if held.holder == play.seat
             if self.draw in (None, held.draw) and self.hero in (None, held.hero)
         ]
@@ -117,7 +117,7 @@ class SpendTokens(Action):
 
 
 def _spent(play: Play, held: Held, choice: Spend) -> Spent:
-    game = story(play)
+    game = adventure(play)
     hero, places = game.hero(held.hero), game.misfortune_places
     return spend(hero, held.tokens, choice, period=period(play, held.draw), places=places)
 
@@ -125,7 +125,7 @@ def _spent(play: Play, held: Held, choice: Spend) -> Spent:
 def settle(
     play: Play, held: Held, choice: Spend, who: str, ends: Sequence[Ending] = (), words: str = ""
 ) -> None:
-    game = story(play)
+    game = adventure(play)
     spent = _spent(play, held, choice)
     game.held.remove(held)
     take_effect(play, held, spent, told=bool(words) and held.holder == NARRATOR)
@@ -173,7 +173,7 @@ def _places(choice: Spend, spent: Spent) -> str:
 
 def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> None:
     """Call it just before writing the entry, which all that it leaves owed refers to."""
-    game = story(play)
+    game = adventure(play)
     game.change(held.hero, spent.hero, held.draw)
     task = Task("describe", play.serial, held.draw, held.scene, held.hero, NARRATOR)
     if spent.on_the_scene and not told:
@@ -200,14 +200,14 @@ def conclude(play: Play, held: Held, outcome: int) -> None:
     """The hero's part in the test is over."""
     if held.crucial:
         ref = play.serial - 1
-        add_task(story(play), Task("grow", ref, held.draw, held.scene, held.hero, held.hero))
+        add_task(adventure(play), Task("grow", ref, held.draw, held.scene, held.hero, held.hero))
     score(play, held.draw, held.hero, outcome)
     for seat in (held.hero, *held.members):
         play.acted(seat)
 
 
 def give_extra_tokens(play: Play, draw: int, seats: Sequence[int]) -> None:
-    game = story(play)
+    game = adventure(play)
     for seat in seats:
         if play.table.seat(seat).left:
             continue

@@ -126,7 +126,7 @@ class Trace:
 
 
 @dataclass
-class Story:
+class Adventure:
     place: str = ""
     period: str = ""
     misfortune_places: int = PLACES
@@ -163,8 +163,8 @@ class Story:
             ]
 
 
-def story(play: Play) -> Story:
-    game: Story = play.table.games[NAME]
+def adventure(play: Play) -> Adventure:
+    game: Adventure = play.table.games[NAME]
     return game
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from hexsys import Hero, Lesson, Scar
 from hexsys.hero import named
 from pbp.systems.not_the_end import fields
-from pbp.systems.not_the_end.state import Story, Task, period, story
+from pbp.systems.not_the_end.state import Adventure, Task, adventure, period
 from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, OptionalLabel, Serial, Words
 from pbp.table.names import matches, pick
@@ -17,7 +17,7 @@ MOST_TELLINGS = 20
 MOST_LESSONS = 10
 
 
-def add_task(game: Story, task: Task) -> None:
+def add_task(game: Adventure, task: Task) -> None:
     game.tasks.append(task)
     # A narrator who is this far behind has told the oldest on the forum long ago.
     tellings = [each for each in game.tasks if each.what in TELLINGS]
@@ -25,7 +25,7 @@ def add_task(game: Story, task: Task) -> None:
         game.tasks.remove(tellings[0])
 
 
-def open_tasks(game: Story) -> list[Task]:
+def open_tasks(game: Adventure) -> list[Task]:
     """A misfortune that has ended needs no name."""
     return [
         task
@@ -41,7 +41,7 @@ class Tell(NarratorAction):
     of: Serial | None = None
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         told = [t for t in game.tasks if t.what in TELLINGS and self.of in (None, t.ref, t.draw)]
         if not told:
             raise Refusal("Nothing of that kind is waiting to be told.")
@@ -62,7 +62,7 @@ class NameMisfortune(Action):
     worsen: OptionalLabel = ""
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         game.tasks = open_tasks(game)
         found = [
             task
@@ -85,7 +85,7 @@ class NameMisfortune(Action):
         play.write("name", sentence, label="Misfortune", of=task.draw)
 
     def _moved(self, play: Play, task: Task) -> tuple[Hero, str]:
-        hero = story(play).hero(task.hero)
+        hero = adventure(play).hero(task.hero)
         target = fields.misfortunes(hero, [self.worsen])[0] if self.worsen else task.name
         if target == task.name:
             return hero, target
@@ -100,7 +100,7 @@ class NameMisfortune(Action):
         ), target
 
 
-def _follow_rename(game: Story, seat: int, old: str, new: str) -> None:
+def _follow_rename(game: Adventure, seat: int, old: str, new: str) -> None:
     game.tasks = [
         replace(task, name=new) if (task.hero, task.name) == (seat, old) else task
         for task in game.tasks
@@ -122,7 +122,7 @@ class Grow(Action):
     lesson_text: Words = ""
 
     def apply(self, play: Play) -> None:
-        game = story(play)
+        game = adventure(play)
         task = next((t for t in game.tasks if t.what == "grow" and t.hero == play.seat), None)
         if task is None:
             raise Refusal(f"{play.name} grows only after a crucial test.")

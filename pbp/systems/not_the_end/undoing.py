@@ -1,13 +1,13 @@
 """Taking things back: a struck draw, a withdrawn call, a seat that leaves."""
 
 from pbp.systems.not_the_end.contests import score
-from pbp.systems.not_the_end.state import HERO, Story, Trace, story
+from pbp.systems.not_the_end.state import HERO, Adventure, Trace, adventure
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
 
 
 def strike(play: Play, serial: int) -> None:
-    game = story(play)
+    game = adventure(play)
     trace = game.trace(serial)
     if trace is None:
         draw = next((each.draw for each in game.traces if serial in each.risks), None)
@@ -39,7 +39,7 @@ def strike(play: Play, serial: int) -> None:
         play.write("void", sentence, label="Struck", of=risk, reason=reason)
 
 
-def _require_nothing_built_on(play: Play, game: Story, trace: Trace) -> None:
+def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None:
     touched = {(change.seat, change.part) for change in trace.changes}
     for later in reversed(game.traces):
         used = {(change.seat, change.part) for change in later.changes}
@@ -53,7 +53,7 @@ def _require_nothing_built_on(play: Play, game: Story, trace: Trace) -> None:
 
 
 def withdraw(play: Play, serial: int, seat: int) -> bool:
-    game = story(play)
+    game = adventure(play)
     if calls.drop(game.calls, serial, seat):
         return True
     for call in game.calls:
@@ -65,7 +65,7 @@ def withdraw(play: Play, serial: int, seat: int) -> bool:
 
 
 def dismiss(play: Play, seat: int) -> None:
-    game = story(play)
+    game = adventure(play)
     game.calls = [call for call in game.calls if seat not in (call.seat, call.defender)]
     for call in game.calls:
         withdraw(play, call.serial, seat)

@@ -1,0 +1,1 @@
+"""The channel to chat rooms, by webhook."""

@@ -1,0 +1,44 @@
+"""Telling a chat channel what happened, by a Discord-style webhook."""
+
+import http.client
+import json
+from contextlib import closing
+from urllib.parse import urlsplit
+
+from pbp.posts.paste import escape, link
+from pbp.service.errors import NotNow, Rejected
+from pbp.service.reading import history
+from pbp.service.reading.views import ThreadView
+
+_LONGEST = 2000
+
+
+def announcement(view: ThreadView, first: int, stop: int, base: str) -> bytes:
+    lines = [
+        escape(each.entry.line, "markdown")
+        + (f" <{link(base, each.receipt)}>" if each.entry.chance else "")
+        for each in history.span(view, first, stop)
+    ]
+    waiting = dict.fromkeys(view.table.name(item.owed.seat) for item in view.items)
+    lines += [escape(f"Waiting for {', '.join(waiting)}", "markdown")] if waiting else []
+    content = "\n".join(lines).replace("@", "@\u200b")[:_LONGEST]
+    return json.dumps({"content": content, "allowed_mentions": {"parse": []}}).encode()
+
+
+def call(url: str, body: bytes) -> None:
+    """No redirect is followed, so the call goes only where the operator allows."""
+    parts = urlsplit(url)
+    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+    path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+    try:
+        with closing(kind(parts.netloc, timeout=10)) as connection:
+            connection.request(
+                "POST", path, body, {"Content-Type": "application/json", "User-Agent": "pbp"}
+            )
+            status = connection.getresponse().status
+    except (OSError, http.client.HTTPException) as error:
+        raise NotNow(type(error).__name__) from None
+    if status == 429 or status >= 500:
+        raise NotNow(f"HTTP {status}")
+    if status >= 300:
+        raise Rejected(f"HTTP {status}")

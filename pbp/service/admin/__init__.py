@@ -1,0 +1,1 @@
+"""What a host's operator does: backups, keys, transfers, rebuilding and taking down."""

@@ -1,0 +1,135 @@
+"""Moving one thread to another installation, with all that lives beside its ledger."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import LargeBinary, delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from pbp.receipts.audit import Audit, read_ledger
+from pbp.receipts.signing import PREFIX, Receipt, handover
+from pbp.service import dues
+from pbp.service.admin import keys
+from pbp.service.host import Host
+from pbp.service.play.sitting import Sitting
+from pbp.service.rows import lock, require_readable
+from pbp.settings import SetupError
+from pbp.store import models
+from pbp.store.keyring import write_privately
+from pbp.store.models import Base, Credential, Due, Entry, Member, Person, Thread
+from pbp.systems import rules_for
+from pbp.table.audit import audit_ledger
+
+FORMAT = "pbp move 1"
+_CARRIED = (Entry, models.Draw, models.HiddenRoll, models.Note, Member, models.Holder)
+
+
+def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path) -> None:
+    """The thread closes here only once the file is safely written."""
+    with host.db.writing() as session:
+        thread = require_readable(lock(session, thread_id))
+        if thread.moved_to not in ("", new_base):
+            raise SetupError(f"This thread has moved to {thread.moved_to} already.")
+        word = handover(
+            host.keyring.private(thread.key), bytes.fromhex(thread.id), thread.head, new_key
+        )
+        members = select(Member.id).where(Member.thread_id == thread_id)
+        people = select(Member.person_id).where(Member.thread_id == thread_id)
+        links = Credential.member_id.in_(members) & Credential.expires.is_(None)
+        rows = {
+            m.__tablename__: list(_rows(session, m, m.thread_id == thread_id)) for m in _CARRIED
+        }
+        rows["people"] = list(_rows(session, Person, Person.id.in_(people)))
+        rows["credentials"] = list(_rows(session, Credential, links))
+        moved = {"format": FORMAT, "handover": word.hex(), "markup": thread.markup, "rows": rows}
+        write_privately(file, json.dumps(moved).encode())
+        thread.moved_to = new_base
+        session.execute(delete(Due).where(Due.thread_id == thread_id))
+
+
+def _rows(session: Session, model: type[Base], where: Any) -> Iterator[dict[str, Any]]:
+    for row in session.execute(select(model.__table__).where(where)).mappings():
+        yield {name: v.hex() if isinstance(v, bytes) else v for name, v in row.items()}
+
+
+def move_in(host: Host, file: Path) -> str:
+    """Give the thread's id. Raises `Fault` if its ledger, or the handover to this host, fails."""
+    try:
+        moved = json.loads(file.read_bytes())
+        if moved["format"] != FORMAT:
+            raise ValueError(moved["format"])
+        word = bytes.fromhex(moved["handover"])
+        rows = {
+            model: [_typed(model, row) for row in moved["rows"][model.__tablename__]]
+            for model in (*_CARRIED, Person, Credential)
+        }
+    except (KeyError, TypeError, ValueError):
+        raise SetupError(f"{file} is not a whole file from pbp move-out.") from None
+    rows[Entry].sort(key=lambda row: row["serial"])
+    audit = Audit(trust_key_changes=True)
+    ledger = read_ledger(PREFIX + row["message"].hex() for row in rows[Entry])
+    if (replay := audit_ledger(ledger, audit, rules_for).replay) is None:
+        raise SetupError("That ledger does not record its actions, so it cannot be played on.")
+    with host.db.writing() as session:
+        thread = Thread(
+            id=audit.thread.hex(),
+            system=replay.table.system,
+            snapshot=replay.rules.dump(replay.table),
+            head=audit.head,
+            key=audit.key,
+            secrets=b"",
+            markup=moved.get("markup", "bbcode"),
+        )
+        _make_room(session, thread.id, rows[Entry])
+        session.add(thread)
+        session.flush()
+        _insert(session, thread.id, rows)
+        sitting = Sitting(host, session, thread, None)
+        keys.take_over(sitting, word, moved=True)
+        audit.take(sitting.receipts[0])
+        dues.sync(session, thread.id, {}, dues.schedules_of(sitting.rules, sitting.table), host.now)
+        return thread.id
+
+
+def _typed(model: type[Base], row: dict[str, Any]) -> dict[str, Any]:
+    columns = model.__table__.columns
+    return {
+        name: bytes.fromhex(v)
+        if v is not None and isinstance(columns[name].type, LargeBinary)
+        else v
+        for name, v in row.items()
+    }
+
+
+def _make_room(session: Session, thread_id: str, entries: list[dict[str, Any]]) -> None:
+    if (known := lock(session, thread_id)) is None:
+        return
+    digests = [Receipt.from_message(row["message"]).entry.digest for row in entries]
+    if known.head not in digests[:-1]:
+        raise SetupError("This host has that thread already, and the file does not extend it.")
+    session.delete(known)
+    session.flush()
+
+
+def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any]]]) -> None:
+    """Nothing in the file may reach beyond its own thread."""
+    people = {}
+    for person in rows.pop(Person):
+        known = session.scalar(select(Person.id).where(Person.email == person["email"]))
+        fields = {name: value for name, value in person.items() if name != "id"}
+        people[person["id"]] = known or session.scalar(insert(Person).returning(Person.id), fields)
+    members = {member["id"] for member in rows[Member]}
+    for member in rows[Member]:
+        member["person_id"] = people.get(member["person_id"])
+    links = [
+        row | {"person_id": None} for row in rows.pop(Credential) if row["member_id"] in members
+    ]
+    for model, found in rows.items():
+        if found:
+            session.execute(insert(model.__table__), [r | {"thread_id": thread_id} for r in found])
+    if links:
+        session.execute(insert(Credential), links)
+    strangers = models.Holder.thread_id == thread_id, models.Holder.member_id.not_in(members)
+    session.execute(update(models.Holder).where(*strangers).values(member_id=None))

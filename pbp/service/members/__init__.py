@@ -1,0 +1,1 @@
+"""Who is at the table: starting a thread, its seats, and people's addresses."""

@@ -1,0 +1,247 @@
+"""Addresses, and how each person wants their mail."""
+
+from collections.abc import Mapping
+from datetime import time
+from functools import cache
+from typing import Annotated, Any
+from zoneinfo import available_timezones
+
+from email_validator import validate_email
+from pydantic import AfterValidator, Field
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from pbp.posts.words import INVISIBLE
+from pbp.service import credentials, dues, limits, outbox
+from pbp.service.credentials import Visitor
+from pbp.service.errors import NotFound, TooOften
+from pbp.service.host import Host
+from pbp.service.play.sitting import sit
+from pbp.service.timing import DAY, reminder_time
+from pbp.store.database import upsert
+from pbp.store.models import Credential, Due, Entry, Holder, Member, Outgoing, Person
+from pbp.table import Part, Refusal
+from pbp.table.refusal import explained
+
+
+@cache
+def zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in sorted(available_timezones()) if zone != "localtime"}
+
+
+def address(typed: str) -> str:
+    """One spelling for each mailbox. Raises `ValueError` with a sentence."""
+    typed = INVISIBLE.sub("", typed).strip().removeprefix("mailto:")
+    checked = validate_email(
+        typed, check_deliverability=False, allow_smtputf8=False, allow_display_name=True
+    )
+    return (checked.ascii_email or "").lower()
+
+
+def _zone(typed: str) -> str:
+    if zone := zones().get(typed.strip().lower().replace(" ", "_")):
+        return zone
+    raise ValueError("that is no time zone. One is written like Europe/Rome.")
+
+
+Email = Annotated[str, Field(max_length=320), AfterValidator(address)]
+Zone = Annotated[str, AfterValidator(_zone)]
+
+
+class Preferences(Part):
+    """What is left out stays. Null turns quiet hours or the digest off."""
+
+    email: Email | None = None
+    timezone: Zone | None = None
+    quiet_from: time | None = None
+    quiet_until: time | None = None
+    digest_at: time | None = None
+
+
+class _SignIn(Part):
+    email: Email
+
+
+def set_preferences(host: Host, visitor: Visitor, given: Mapping[str, Any], client: str) -> bool:
+    """Say whether a confirmation is on its way."""
+    with explained():
+        wanted = Preferences.model_validate(given)
+    with host.db.writing() as session:
+        member = session.get_one(Member, visitor.member_id)
+        person = session.get(Person, member.person_id) if member.person_id else None
+        member.timezone = wanted.timezone or member.timezone
+        if person:
+            _apply(session, person, wanted, host.now)
+        elif wanted.quiet_from or wanted.quiet_until or wanted.digest_at:
+            raise Refusal("Confirm an address first, and then choose when its mail comes.")
+        if wanted.email is None or (person and person.email == wanted.email and not person.paused):
+            return False
+        if member.unconfirmed_email == wanted.email and _awaits_confirming(
+            session, member, host.now
+        ):
+            return True
+        limits.count(host, session, "mails", client)
+        limits.count(host, session, "mails to one address", wanted.email)
+        member.unconfirmed_email, member.mail_fault = wanted.email, ""
+        outbox.queue(session, "confirm", host.now, member_id=member.id, email=wanted.email)
+        return True
+
+
+def _awaits_confirming(session: Session, member: Member, now: int) -> bool:
+    """An address gets one confirmation, and another only when that has run out."""
+    queued = select(Outgoing.data).where(
+        Outgoing.member_id == member.id, Outgoing.kind == "confirm"
+    )
+    sent = select(Credential.digest).where(
+        Credential.member_id == member.id,
+        Credential.purpose == "confirm",
+        Credential.email == member.unconfirmed_email,
+        Credential.expires > now,
+    )
+    waiting = any(data["email"] == member.unconfirmed_email for data in session.scalars(queued))
+    return not member.mail_fault and (waiting or session.scalar(sent) is not None)
+
+
+def _apply(session: Session, person: Person, wanted: Preferences, now: int) -> None:
+    person.timezone = wanted.timezone or person.timezone
+    for name in wanted.model_fields_set & {"quiet_from", "quiet_until", "digest_at"}:
+        moment: time | None = getattr(wanted, name)
+        setattr(person, name, None if moment is None else moment.hour * 60 + moment.minute)
+    if (person.quiet_from is None) != (person.quiet_until is None):
+        raise Refusal("Quiet hours need both a start and an end.")
+    waiting = update(Outgoing).where(Outgoing.person_id == person.id, Outgoing.attempts == 0)
+    session.execute(
+        waiting.where(Outgoing.kind == "reminder").values(send_at=reminder_time(person, now))
+    )
+
+
+def confirmation(session: Session, token: str, now: int) -> tuple[Member, str]:
+    found = credentials.find(session, token, "confirm", now)
+    if found and found.email:
+        member = session.get_one(Member, found.member_id)
+        if found.email in (member.unconfirmed_email, email_of(session, member)):
+            return member, found.email
+    raise NotFound("This link has run out, or the address was changed. Give your address again.")
+
+
+def email_of(session: Session, member: Member) -> str | None:
+    return session.scalar(select(Person.email).where(Person.id == member.person_id))
+
+
+def attach(session: Session, member: Member, email: str, now: int) -> Person:
+    """The address is shown to be this member's."""
+    new = upsert(session, Person).values(email=email, timezone=member.timezone or "UTC")
+    session.execute(new.on_conflict_do_nothing())
+    person = session.scalars(select(Person).where(Person.email == email)).one()
+    if member.unconfirmed_email == email:
+        former, member.person_id = member.person_id, person.id
+        member.unconfirmed_email = member.mail_fault = person.paused = ""
+        if visitor := credentials.visitor_of(session, member):
+            dues.remind_afresh(session, member.thread_id, visitor.seats, now)
+        # Links in mail to the old address stop working.
+        stale = delete(Credential).where(Credential.member_id == member.id)
+        session.execute(stale.where(Credential.email != email))
+        _forget_if_seatless(session, former)
+    return person
+
+
+def confirm(host: Host, token: str) -> tuple[str, str]:
+    """Give the thread's id, and a token that signs this browser in."""
+    with host.db.writing() as session:
+        member, email = confirmation(session, token, host.now)
+        return member.thread_id, _signed_in(
+            session, attach(session, member, email, host.now).id, host.now
+        )
+
+
+def ask_to_sign_in(host: Host, email: object, client: str) -> None:
+    """Nothing tells the asker whether the address is known."""
+    with explained():
+        wanted = _SignIn.model_validate({"email": email}).email
+    with host.db.writing() as session:
+        limits.count(host, session, "mails", client)
+        limits.count(host, session, "mails to one address", wanted)
+        if person := session.scalar(select(Person).where(Person.email == wanted)):
+            outbox.queue(session, "sign-in", host.now, person_id=person.id)
+
+
+def sign_in(host: Host, token: str) -> str:
+    """Trade a mailed token, which is short-lived, for a browser's."""
+    with host.db.writing() as session:
+        found = credentials.find(session, token, "sign-in", host.now)
+        if found is None or found.person_id is None:
+            raise NotFound("This link has run out. Ask for a new one.")
+        return _signed_in(session, found.person_id, host.now)
+
+
+def _signed_in(session: Session, person_id: str, now: int) -> str:
+    return credentials.issue(session, "sign-in", person_id=person_id, expires=now + 365 * DAY)
+
+
+def signed_in_as(host: Host, token: str) -> tuple[Person | None, list[Visitor]]:
+    with host.db.reading() as session:
+        found = credentials.find(session, token, "sign-in", host.now)
+        if found is None or found.person_id is None:
+            return None, []
+        person = session.get_one(Person, found.person_id)
+        return person, credentials.visitors_of(session, person.id)
+
+
+def unsubscribe(host: Host, token: str) -> None:
+    with host.db.writing() as session:
+        found = credentials.find(session, token, "unsubscribe", host.now)
+        if found is None:
+            raise NotFound("This link has run out. Use the one in a newer mail.")
+        session.get_one(Person, found.person_id).paused = "unsubscribed"
+
+
+def erase(host: Host, visitor: Visitor) -> None:
+    """Take a member's address and prose out of a thread. Its signed lines stay."""
+    with host.db.writing() as session:
+        member = session.get_one(Member, visitor.member_id)
+        person_id, member.person_id = member.person_id, None
+        member.unconfirmed_email = member.mail_fault = member.timezone = ""
+        posts = update(Entry).where(Entry.thread_id == member.thread_id, Entry.author == member.id)
+        session.execute(posts.values(prose=None, salt=None, link=None, author=None))
+        session.execute(delete(Outgoing).where(Outgoing.member_id == member.id))
+        tokens = (Credential.member_id == member.id,)
+        session.execute(delete(Credential).where(*tokens, Credential.purpose != "link"))
+        session.execute(update(Credential).where(*tokens).values(email=None))
+        _forget_if_seatless(session, person_id)
+
+
+def _forget_if_seatless(session: Session, person_id: str | None) -> None:
+    if person_id and not session.scalar(select(Member.id).where(Member.person_id == person_id)):
+        session.execute(delete(Person).where(Person.id == person_id))
+
+
+def nudge(host: Host, visitor: Visitor, seat: int) -> None:
+    """Anyone at the table may nudge a seat, but a seat is nudged only once a day."""
+    with sit(host, visitor.thread_id) as sitting:
+        session, name = sitting.session, sitting.table.name(seat)
+        if sitting.table.status != "playing" or sitting.table.seat(seat).is_away(host.now):
+            raise Refusal(f"{name} is away, or the game is not being played.")
+        if not (reached := outbox.reachable(session, visitor.thread_id, seat)):
+            raise Refusal(
+                f"{name} gets no mail from here. Paste the status into the forum instead."
+            )
+        holder = session.get_one(Holder, (visitor.thread_id, seat))
+        if holder.nudged and (wait := holder.nudged + DAY - host.now) > 0:
+            raise TooOften(f"{name} was nudged within the last day. Give them time.", wait)
+        items = update(Due).where(Due.thread_id == visitor.thread_id, Due.seat == seat)
+        if not session.scalars(items.values(unsent=True).returning(Due.key)).all():
+            raise Refusal(f"{name} owes nothing just now.")
+        holder.nudged = host.now
+        outbox.queue_reminder(session, reached[0][1], host.now)
+
+
+def note_failure(
+    session: Session, member_id: str | None, person_id: str | None, reason: str, *, pause: bool
+) -> None:
+    """The narrator sees that mail fails, though never the address or the server's words."""
+    whose = Member.person_id == person_id if person_id else Member.id == member_id
+    code = reason.partition(" ")[0]
+    fault = f"was refused with {code}" if code.isdigit() else "could not be delivered"
+    session.execute(update(Member).where(whose).values(mail_fault=fault))
+    if pause and person_id:
+        session.execute(update(Person).where(Person.id == person_id).values(paused="bounced"))

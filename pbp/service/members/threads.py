@@ -1,0 +1,190 @@
+"""Starting a thread, giving out its seats, and what the narrator keeps beside its ledger."""
+
+import hmac
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+from urllib.parse import urlsplit
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from pbp.posts.paste import Markup
+from pbp.service import credentials, dues, limits
+from pbp.service.credentials import Visitor
+from pbp.service.errors import NotFound
+from pbp.service.host import Host, current_key
+from pbp.service.play.sitting import Sitting, sit
+from pbp.service.rows import require_readable
+from pbp.settings import Settings
+from pbp.store.models import Credential, Holder, Member, Note, Thread
+from pbp.systems import rules_for
+from pbp.table import NARRATOR, Forbidden, Malformed, Move, Part, Refusal, Table, fields
+from pbp.table.actions.seats import AddSeat, Invite
+from pbp.table.actions.thread import Open
+from pbp.table.refusal import explained
+
+MOST_NOTES = 100
+
+
+class NewThread(Part):
+    title: fields.Title
+    narrator: fields.Name
+    system: str = "not-the-end"
+    private: bool = False
+    by_email: bool = False
+    # Asked for only where the operator has set one.
+    start_code: str = ""
+
+
+@dataclass(frozen=True)
+class Invitation:
+    thread_id: str
+    table: Table
+    seat: int
+
+
+def start(host: Host, request: Mapping[str, Any], client: str = "") -> tuple[str, str]:
+    """Give the thread's id and the narrator's token."""
+    with explained():
+        new = NewThread.model_validate(request)
+    rules = rules_for(new.system)
+    limits.count_alone(host, "threads", client)
+    code = host.settings.start_code
+    if code and not hmac.compare_digest(new.start_code.strip().encode(), code.encode()):
+        raise Forbidden("Starting a thread here takes the host's start code. Ask them for it.")
+    with host.db.writing() as session:
+        thread = Thread(
+            id=secrets.token_hex(10),
+            system=new.system,
+            snapshot=rules.dump(rules.new_table()),
+            head=b"",
+            key=current_key(session),
+            secrets=b"",
+            markup="plain" if new.by_email else "bbcode",
+        )
+        session.add(thread)
+        session.flush()
+        sitting = Sitting(host, session, thread, None)
+        opening = Open(**new.model_dump(exclude={"system", "start_code"}))
+        sitting.play(Move(opening, NARRATOR), facts={"key": thread.key}, reseal=[NARRATOR])
+        member = _new_member(session, thread.id)
+        session.add(Holder(thread_id=thread.id, seat=NARRATOR, member_id=member.id))
+        return thread.id, credentials.issue(session, "link", member_id=member.id)
+
+
+def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[int, str]]:
+    """Give each new seat's number and its invite."""
+    visitor.require_narrator()
+    with explained():
+        actions = [AddSeat(name=name) for name in names]
+    added = []
+    with sit(host, visitor.thread_id) as sitting:
+        for action in actions:
+            seat, invite = len(sitting.table.seats), credentials.new_token()
+            sitting.play(Move(action, NARRATOR), reseal=[seat])
+            sitting.session.add(
+                Holder(thread_id=visitor.thread_id, seat=seat, invite=credentials.digest(invite))
+            )
+            added.append((seat, invite))
+    return added
+
+
+def invite_anew(host: Host, visitor: Visitor, seat: int) -> str:
+    """A player loses the seat at once. A narrator keeps theirs until the invite is taken."""
+    visitor.require_narrator()
+    with explained():
+        action = Invite(seat=seat)
+    with sit(host, visitor.thread_id) as sitting:
+        limits.count(host, sitting.session, "moves", visitor.member_id)
+        sitting.play(Move(action, NARRATOR))
+        holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
+        invite = credentials.new_token()
+        holder.invite = credentials.digest(invite)
+        holder.member_id = holder.member_id if seat == NARRATOR else None
+        return invite
+
+
+def invitation(host: Host, invite: str) -> Invitation:
+    with host.db.reading() as session:
+        holder = _invited(session, invite, for_update=False)
+        thread = require_readable(session.get(Thread, holder.thread_id))
+        return Invitation(thread.id, rules_for(thread.system).load(thread.snapshot), holder.seat)
+
+
+def accept(host: Host, invite: str, onto: Visitor | None = None) -> tuple[str, str]:
+    """Give the thread's id and a token. With `onto`, the seat joins those of that member."""
+    with host.db.writing() as session:
+        holder = _invited(session, invite, for_update=True)
+        require_readable(session.get(Thread, holder.thread_id))
+        if onto and onto.thread_id != holder.thread_id:
+            raise Forbidden("That invite is to another thread.")
+        member_id = onto.member_id if onto else _new_member(session, holder.thread_id).id
+        holder.member_id, holder.invite = member_id, None
+        dues.remind_afresh(session, holder.thread_id, [holder.seat], host.now)
+        return holder.thread_id, credentials.issue(session, "link", member_id=member_id)
+
+
+def new_link(host: Host, visitor: Visitor, *, revoke_others: bool) -> str:
+    with host.db.writing() as session:
+        limits.count(host, session, "moves", visitor.member_id)
+        if revoke_others:
+            session.execute(delete(Credential).where(Credential.member_id == visitor.member_id))
+        return credentials.issue(session, "link", member_id=visitor.member_id)
+
+
+def remember_markup(host: Host, visitor: Visitor, markup: str) -> None:
+    if markup not in get_args(Markup):
+        raise Malformed("Choose plain, bbcode, markdown or html.")
+    with sit(host, visitor.thread_id) as sitting:
+        sitting.thread.markup = markup
+
+
+def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
+    """An empty note is removed."""
+    visitor.require_narrator()
+    if len(text) > fields.MAX_PROSE or len(topic) > 100 or "\0" in topic + text:
+        raise Malformed(f"A note is plain text of at most {fields.MAX_PROSE:,} characters.")
+    with sit(host, visitor.thread_id) as sitting:
+        session, ours = sitting.session, Note.thread_id == visitor.thread_id
+        session.execute(delete(Note).where(ours, Note.topic == topic))
+        if session.scalars(select(func.count()).where(ours)).one() >= MOST_NOTES:
+            raise Refusal(f"A thread keeps at most {MOST_NOTES} notes. Empty one first.")
+        if text.strip():
+            session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text.strip()))
+
+
+def webhook_allowed(settings: Settings, url: str) -> bool:
+    """A listed host is reached by https, unless the operator lists it with http://."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    listed = {each.strip().lower() for each in settings.webhook_hosts.split(",") if each.strip()}
+    origins = {each if "://" in each else f"https://{each}" for each in listed}
+    plain = url.isascii() and url.isprintable() and " " not in url and len(url) < 500
+    return plain and f"{parts.scheme}://{parts.netloc}".lower() in origins
+
+
+def set_webhook(host: Host, visitor: Visitor, url: str) -> None:
+    visitor.require_narrator()
+    if (url := url.strip()) and not webhook_allowed(host.settings, url):
+        allowed = host.settings.webhook_hosts or "none"
+        raise Malformed(f"This host sends webhooks only to these places: {allowed}.")
+    with sit(host, visitor.thread_id) as sitting:
+        sitting.thread.webhook = url
+
+
+def _new_member(session: Session, thread_id: str) -> Member:
+    member = Member(thread_id=thread_id)
+    session.add(member)
+    session.flush()
+    return member
+
+
+def _invited(session: Session, invite: str, *, for_update: bool) -> Holder:
+    holder = select(Holder).where(Holder.invite == credentials.digest(invite))
+    if found := session.scalar(holder.with_for_update() if for_update else holder):
+        return found
+    raise NotFound("This invite has been used or replaced. Ask the narrator for a new one.")

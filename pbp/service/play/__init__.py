@@ -1,0 +1,1 @@
+"""Making moves: the one way in, and the only place where entries are signed."""

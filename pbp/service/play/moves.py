@@ -1,0 +1,108 @@
+"""The one way in: a form, the API and a mail all make their moves here."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+from sqlalchemy import insert, select
+
+from pbp.receipts.signing import Receipt
+from pbp.service import limits
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
+from pbp.service.play import secret_rolls
+from pbp.service.play.envelope import Envelope
+from pbp.service.play.sitting import Attachment, Sitting, sit
+from pbp.store.models import Answer, Entry
+from pbp.table import Malformed, Move, Refusal
+from pbp.table.actions.secret_rolls import Hide, Show
+
+
+@dataclass
+class Outcome:
+    receipts: list[Receipt] = field(default_factory=list)
+    repeated: bool = False
+    # Why the moves after a draw were not made. The draw itself stands.
+    cut_short: str = ""
+    questions: set[str] = field(default_factory=set)
+
+
+def act(host: Host, visitor: Visitor, request: Mapping[str, Any], key: str = "") -> Outcome:
+    """Make one move. A request with the same `key` is answered again, and not made again."""
+    envelope, action = Envelope.open(request)
+
+    def make(sitting: Sitting) -> Outcome:
+        move = envelope.move(sitting.rules, visitor, action)
+        play(sitting, move, Attachment(envelope.text, envelope.link), envelope.seen)
+        return Outcome()
+
+    with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
+        return once(sitting, visitor, key, request, make)
+
+
+def once(
+    sitting: Sitting, visitor: Visitor, key: str, body: object, make: Callable[[Sitting], Outcome]
+) -> Outcome:
+    session, sitting.mover = sitting.session, visitor.member_id
+    body_digest = sha256(json.dumps(body, sort_keys=True, default=str).encode()).digest()
+    # A device's nonce is made for one seal, so it marks a repeated draw even without a key.
+    marked = bool(key) or sitting.nonce.source == "device"
+    key_digest = sha256(f"{visitor.member_id} {key or body_digest.hex()}".encode()).digest()
+    if marked and (answer := session.get(Answer, key_digest)):
+        if answer.body != body_digest:
+            raise Malformed("That Idempotency-Key was used for a request with another body.")
+        span = Entry.serial.between(answer.first, answer.stop - 1)
+        messages = select(Entry.message).where(Entry.thread_id == visitor.thread_id, span)
+        receipts = map(Receipt.from_message, session.scalars(messages.order_by(Entry.serial)))
+        return Outcome(list(receipts), repeated=True)
+    limits.count(sitting.host, session, "moves", visitor.member_id)
+    first = sitting.table.next_serial
+    outcome = make(sitting)
+    if key or (marked and sitting.has_drawn):
+        done = {"first": first, "stop": sitting.table.next_serial, "time": sitting.now}
+        session.connection().execute(
+            insert(Answer), done | {"key": key_digest, "body": body_digest}
+        )
+    outcome.receipts = sitting.receipts
+    return outcome
+
+
+def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | None) -> None:
+    if isinstance(move.action, Hide):
+        secret_rolls.hide(sitting, move, move.action)
+    elif isinstance(move.action, Show):
+        secret_rolls.show(sitting, move, move.action)
+    else:
+        if seen is not None:
+            _require_seen(sitting, move, seen)
+        sitting.play(move, prose)
+
+
+class _Rehearsal:
+    def below(self, n: int, /) -> int:
+        return n - 1
+
+
+def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
+    """Rehearse the move, and refuse it if it would settle something that its maker has not seen."""
+    rules, own = sitting.rules, {receipt.entry.serial for receipt in sitting.receipts}
+    unseen = [
+        item
+        for item in rules.owed(sitting.table)
+        if item.seat == move.seat and item.ref > seen and item.ref not in own
+    ]
+    if not unseen or move.action.any_time:
+        return
+    table = rules.load(sitting.thread.snapshot)
+    rules.play(table, move, sitting.now, _Rehearsal())
+    left = {item.key for item in rules.owed(table)}
+    settled = [item for item in unseen if item.key not in left]
+    # A draw that was called in time may well end a turn that began later.
+    ends_a_turn_too = move.action.action != "pass" and {i.what for i in settled} == {"turn"}
+    if settled and not ends_a_turn_too:
+        raise Refusal(
+            f"The game has moved on: {sitting.table.name(move.seat)} is now to {settled[0].text}. "
+            "If that is what you meant, send it again."
+        )

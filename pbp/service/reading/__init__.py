@@ -1,0 +1,1 @@
+"""Reading a thread: views, history, blocks to paste, and the check."""

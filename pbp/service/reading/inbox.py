@@ -1,0 +1,47 @@
+"""All that one person owes, over all their threads."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from pbp.service import credentials
+from pbp.service.credentials import Visitor
+from pbp.service.errors import NotFound
+from pbp.service.host import Host
+from pbp.service.reading.views import Item, ThreadView
+from pbp.store.models import Credential, Member
+
+
+def views_of(session: Session, visitors: Iterable[Visitor]) -> list[ThreadView]:
+    views = []
+    for visitor in dict.fromkeys(visitors):
+        with suppress(NotFound):
+            views.append(ThreadView(session, visitor.thread_id, visitor))
+    return views
+
+
+def owed_in(views: Iterable[ThreadView]) -> list[tuple[ThreadView, Item]]:
+    """The most urgent comes first."""
+    playing = [view for view in views if view.table.status == "playing"]
+    owed = [(view, item) for view in playing for item in view.items_of(view.seats)]
+    return sorted(owed, key=lambda pair: pair[1].urgency)
+
+
+def new_feed(host: Host, *, member_id: str | None = None, person_id: str | None = None) -> str:
+    """A feed's token reads and does nothing else. A new one replaces the old."""
+    with host.db.writing() as session:
+        whose = Credential.member_id == member_id, Credential.person_id == person_id
+        session.execute(delete(Credential).where(Credential.purpose == "feed", *whose))
+        return credentials.issue(session, "feed", member_id=member_id, person_id=person_id)
+
+
+def feed(session: Session, token: str, now: int) -> list[tuple[ThreadView, Item]]:
+    found = credentials.find(session, token, "feed", now)
+    if found is None:
+        raise NotFound("This feed has been replaced. Make a new one from your inbox.")
+    if found.person_id:
+        return owed_in(views_of(session, credentials.visitors_of(session, found.person_id)))
+    visitor = credentials.visitor_of(session, session.get_one(Member, found.member_id))
+    return owed_in(views_of(session, [visitor] if visitor else []))

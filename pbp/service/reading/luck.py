@@ -1,0 +1,39 @@
+"""How each seat's draws compare with the average."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from pbp.service.host import Host
+from pbp.service.reading.history import (
+    DRAWS,
+    Row,
+    everything,
+)
+from pbp.service.reading.views import ThreadView
+from pbp.table import Luck
+
+
+@dataclass
+class Fortune:
+    """A seat's results in one unit. Each step is the running lead over the average."""
+
+    got: Fraction = Fraction()
+    mean: Fraction = Fraction()
+    variance: float = 0
+    steps: list[tuple[float, float]] = field(default_factory=list)
+
+    def add(self, luck: Luck) -> None:
+        self.got += luck.got
+        # Exact sums of many unlike fractions grow without bound.
+        self.mean = (self.mean + luck.mean).limit_denominator(10**12)
+        self.variance += float(luck.variance)
+        self.steps.append((float(self.got - self.mean), self.variance**0.5))
+
+
+def fortunes(host: Host, view: ThreadView) -> dict[tuple[int, str], Fortune]:
+    found: dict[tuple[int, str], Fortune] = {}
+    for each in everything(host, view.id, view.table.next_serial, Row.kind.in_(DRAWS)):
+        for pool in each.entry.facts["pools"]:
+            for luck in filter(None, (system.luck(pool) for system in view.rules.systems)):
+                found.setdefault((pool["for"], luck.unit), Fortune()).add(luck)
+    return dict(sorted(found.items()))

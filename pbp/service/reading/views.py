@@ -1,0 +1,156 @@
+"""A thread as somebody sees it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from pbp.receipts.chance import seal_of
+from pbp.service.credentials import Visitor, digest
+from pbp.service.errors import NotFound, Unauthorised
+from pbp.service.play.envelope import Envelope
+from pbp.service.rows import require_readable, secret_of
+from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
+from pbp.systems import rules_for
+from pbp.table import Owed, System, Table
+
+_CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something owed, with its clock."""
+
+    owed: Owed
+    system: System
+    since: int
+    due: int | None
+    stalled: bool
+    unsent: bool
+
+    @property
+    def urgency(self) -> tuple[bool, int]:
+        return self.due is None, self.due or self.since
+
+
+@dataclass(frozen=True)
+class Occupant:
+    seat: int
+    joined: bool
+    invited: bool
+    has_mail: bool
+    mail_fault: str
+
+
+class ThreadView:
+    """It reads as it is asked, so it is used while its session is open."""
+
+    def __init__(self, session: Session, thread_id: str, visitor: Visitor | None) -> None:
+        self.session, self.id = session, thread_id
+        found = session.get(Thread, thread_id) if thread_id.isalnum() else None
+        self.thread = require_readable(found)
+        self.visitor = visitor if visitor and visitor.thread_id == thread_id else None
+        self.rules = rules_for(self.thread.system)
+
+    @cached_property
+    def table(self) -> Table:
+        return self.rules.load(self.thread.snapshot)
+
+    @property
+    def is_open_to_visitor(self) -> bool:
+        return self.visitor is not None or not self.table.private
+
+    def readable(self) -> "ThreadView":
+        if not self.is_open_to_visitor:
+            raise Unauthorised(
+                "This thread is private. Open your private link, or sign in by mail."
+            )
+        return self
+
+    def pictured(self) -> "ThreadView":
+        """A forum shows a picture to everyone, whoever asked for it."""
+        if self.table.private:
+            raise NotFound("A private thread has no pictures.")
+        return self
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return self.visitor.seats if self.visitor else ()
+
+    @property
+    def is_narrator(self) -> bool:
+        return self.visitor is not None and self.visitor.is_narrator
+
+    @property
+    def seen(self) -> int:
+        return self.table.next_serial - 1
+
+    def seal(self, seat: int) -> str:
+        return seal_of(secret_of(self.thread, seat)).hex()
+
+    @cached_property
+    def items(self) -> list[Item]:
+        found = self.session.connection().execute(_CLOCKS, {"thread": self.id})
+        clocks = {clock.key: clock for clock in found}
+        return [
+            Item(owed, system, c.since, c.due, c.reminders > 1 and c.remind_at is None, c.unsent)
+            for system, owed in self.rules.owed_by_system(self.table)
+            if (c := clocks.pop(owed.key, None))
+        ]
+
+    def items_of(self, seats: Iterable[int]) -> list[Item]:
+        wanted = set(seats)
+        return [item for item in self.items if item.owed.seat in wanted]
+
+    def sentence(self, item: Item) -> str:
+        return f"{self.table.name(item.owed.seat)} is to {item.owed.text}"
+
+    def preview(self, request: Mapping[str, Any], now: int) -> object:
+        if self.visitor is None:
+            return None
+        envelope, action = Envelope.open(request)
+        return self.rules.preview(self.table, envelope.move(self.rules, self.visitor, action), now)
+
+    def lasts(self, token: str) -> bool:
+        """A mail's link runs out, and so is not one to save."""
+        return self.session.get_one(Credential, digest(token)).expires is None
+
+    @cached_property
+    def member(self) -> Member | None:
+        return self.session.get(Member, self.visitor.member_id) if self.visitor else None
+
+    @cached_property
+    def person(self) -> Person | None:
+        person_id = self.member.person_id if self.member else None
+        return self.session.get(Person, person_id) if person_id else None
+
+    @cached_property
+    def occupants(self) -> dict[int, Occupant]:
+        rows = self.session.execute(
+            select(Holder.seat, Holder.invite, Member.id, Member.mail_fault, Person.paused)
+            .outerjoin(Member, Member.id == Holder.member_id)
+            .outerjoin(Person, Person.id == Member.person_id)
+            .where(Holder.thread_id == self.id)
+        )
+        return {
+            seat: Occupant(seat, member is not None, invite is not None, paused == "", fault or "")
+            for seat, invite, member, fault, paused in rows
+        }
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        notes = self.session.scalars(select(Note).where(Note.thread_id == self.id))
+        return {note.topic: note.text for note in notes} if self.is_narrator else {}
+
+    def hidden_results(self, serials: Iterable[int]) -> dict[int, str]:
+        ours = HiddenRoll.thread_id == self.id
+        rolls = self.session.scalars(select(HiddenRoll).where(ours, HiddenRoll.serial.in_(serials)))
+        return {roll.serial: roll.roll["result"] for roll in rolls} if self.is_narrator else {}
+
+    def unposted(self, most: int) -> list[int]:
+        """The players' latest draws that no check by the narrator has seen."""
+        draws = select(Draw.serial).where(Draw.thread_id == self.id, Draw.unposted, Draw.seat > 0)
+        return sorted(set(self.session.scalars(draws.order_by(Draw.serial.desc()).limit(most))))

@@ -1,0 +1,236 @@
+"""The JSON API. Bytes are hex, and errors are RFC 9457 problems."""
+
+import json
+from dataclasses import asdict
+from typing import Any, get_args
+
+from flask import Blueprint, Response, jsonify, request
+from flask.typing import ResponseReturnValue
+
+import hexsys
+from pbp.posts.paste import Markup, link, paste
+from pbp.posts.record import thread_named
+from pbp.receipts.signing import Receipt, key_id
+from pbp.service import credentials, ledgers, limits
+from pbp.service.credentials import Visitor
+from pbp.service.errors import Unauthorised
+from pbp.service.host import public_keys
+from pbp.service.members import people, threads
+from pbp.service.play import moves
+from pbp.service.reading import checking
+from pbp.service.reading.views import ThreadView
+from pbp.systems.end_of_the_world.odds import odds as pool_odds
+from pbp.systems.end_of_the_world.pool import Pool
+from pbp.table import Forbidden, Malformed, Refusal
+from pbp.table.refusal import explained
+from pbp.web import visiting
+from pbp.web.api import shapes as shapes
+from pbp.web.api.openapi import described, document
+from pbp.web.visiting import host
+
+routes = Blueprint("api", __name__, url_prefix="/api/v1")
+
+
+def _body() -> dict[str, Any]:
+    try:
+        body = json.loads(request.get_data())
+    except (ValueError, RecursionError) as error:
+        raise Malformed(f"The body is not JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise Malformed("The body must be a JSON object.")
+    return body
+
+
+def _bearer() -> Visitor | None:
+    if not (header := request.headers.get("Authorization", "").strip()):
+        return None
+    scheme, _, token = header.partition(" ")
+    return credentials.identify(host(), token if scheme.lower() == "bearer" else "")
+
+
+def _member(thread_id: str) -> Visitor:
+    if (visitor := _bearer()) is None:
+        raise Unauthorised("Send your token as: Authorization: Bearer <token>")
+    if visitor.thread_id != thread_id:
+        raise Forbidden("That token is for another thread.")
+    return visitor
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    return value.hex() if isinstance(value, bytes) else value
+
+
+def _entry(receipt: Receipt) -> dict[str, Any]:
+    entry, base = receipt.entry, host().settings.base
+    return {
+        "serial": entry.serial,
+        "time": entry.time,
+        "seat": entry.seat,
+        "kind": entry.kind,
+        "line": entry.line,
+        "facts": _plain(entry.facts),
+        "chance": _plain(vars(entry.chance)) if entry.chance else None,
+        "code": entry.code,
+        "receipt": receipt.text,
+        "url": link(base, receipt),
+        "paste": {markup: paste(receipt, base, markup) for markup in get_args(Markup)},
+    }
+
+
+@routes.post("/threads")
+@described(json=threads.NewThread, answer=shapes.Started, status=201)
+def start() -> ResponseReturnValue:
+    """Start a thread. The token is the narrator's."""
+    return _started(*threads.start(host(), _body(), visiting.client()))
+
+
+def _started(thread_id: str, token: str) -> ResponseReturnValue:
+    return {"id": thread_id, "token": token, "link": f"{host().settings.base}/k/{token}"}, 201
+
+
+@routes.post("/threads/<thread_id>/seats")
+@described(json=shapes.NewSeat, answer=shapes.Invited, status=201, token=True)
+def add_seat(thread_id: str) -> ResponseReturnValue:
+    """Add a seat."""
+    visitor = _member(thread_id)
+    with explained():
+        name = shapes.NewSeat.model_validate(_body()).name
+    [(seat, invite)] = threads.add_seats(host(), visitor, [name])
+    return _invited(seat, invite)
+
+
+@routes.post("/threads/<thread_id>/seats/<int:seat>/invite")
+@described(answer=shapes.Invited, status=201, token=True)
+def invite_anew(thread_id: str, seat: int) -> ResponseReturnValue:
+    """Invite a seat anew, to replace its player or hand over the narrator's."""
+    return _invited(seat, threads.invite_anew(host(), _member(thread_id), seat))
+
+
+def _invited(seat: int, invite: str) -> ResponseReturnValue:
+    return {"seat": seat, "invite": invite, "link": f"{host().settings.base}/i/{invite}"}, 201
+
+
+@routes.post("/invites/<invite>")
+@described(answer=shapes.Started, status=201)
+def accept(invite: str) -> ResponseReturnValue:
+    """Take an invite. With a token of the same thread, the seat is added to that member's."""
+    return _started(*threads.accept(host(), invite, _bearer()))
+
+
+@routes.put("/threads/<thread_id>/me")
+@described(json=people.Preferences, answer=shapes.Saved, token=True)
+def me(thread_id: str) -> ResponseReturnValue:
+    """Set an address and when its mail comes. A new address is sent a link to confirm."""
+    return {
+        "confirming": people.set_preferences(host(), _member(thread_id), _body(), visiting.client())
+    }
+
+
+@routes.post("/threads/<thread_id>/actions")
+@described(json=shapes.AnyAction, answer=shapes.Entries, token=True)
+def act(thread_id: str) -> ResponseReturnValue:
+    """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
+    key = request.headers.get("Idempotency-Key", "")
+    outcome = moves.act(host(), _member(thread_id), _body(), key and f"api {key}")
+    return {"entries": [_entry(receipt) for receipt in outcome.receipts]}
+
+
+@routes.get("/threads/<thread_id>")
+@described(answer=shapes.State)
+def state(thread_id: str) -> ResponseReturnValue:
+    """The thread as it stands. A private one needs a token."""
+    visitor = _bearer()
+    with host().db.reading() as session:
+        view = ThreadView(session, thread_id, visitor).readable()
+        table = json.loads(view.thread.snapshot)
+        clocks = ({"since": item.since, "due": item.due} | asdict(item.owed) for item in view.items)
+        return {
+            **{name: table[name] for name in ("title", "system", "status", "private", "scenes")},
+            "id": view.id,
+            "seen": view.seen,
+            "key": view.thread.key.hex(),
+            "yours": view.seats,
+            "seats": [
+                {"seat": (number := seat.pop("number")), "seal": view.seal(number), **seat}
+                for seat in table["seats"]
+            ],
+            "owed": [
+                {name: item[name] for name in shapes.OwedItem.model_fields} for item in clocks
+            ],
+            "sheets": {
+                name: sheet[0]
+                for name in view.rules.game.characters(view.table).values()
+                if (sheet := view.rules.game.export(view.table, name))
+            },
+            "game": table["games"][view.table.system],
+        }
+
+
+@routes.get("/threads/<thread_id>/ledger")
+@described()
+def ledger(thread_id: str) -> Response:
+    """The ledger file: one receipt a line."""
+    visitor = _bearer()
+    with host().db.reading() as session:
+        view = ThreadView(session, thread_id, visitor).readable()
+    return Response(ledgers.ledger_lines(host(), view.id, view.seen + 1), mimetype="text/plain")
+
+
+@routes.get("/keys")
+@described(answer=shapes.Keys)
+def keys() -> ResponseReturnValue:
+    """Every key that this host has signed with, the current one first."""
+    with host().db.reading() as session:
+        found = public_keys(session)
+        return {
+            "keys": [
+                {"id": key_id(k.public).hex(), "public": k.public.hex(), "current": k.current}
+                for k in found
+            ]
+        }
+
+
+@routes.post("/verify")
+@described(json=shapes.Paste, answer=shapes.Checked)
+def verify() -> ResponseReturnValue:
+    """Check a post or a page. With the narrator's token, its draws are marked as posted."""
+    visitor = _bearer()
+    limits.count_alone(host(), "checks", visiting.client())
+    with explained():
+        given = shapes.Paste.model_validate(_body())
+    thread = thread_named(given.thread or "")
+    return checking.check_posts(host(), given.text, thread, visitor).as_json()
+
+
+@routes.get("/odds/bag")
+@described(query=shapes.BagQuery, answer=shapes.BagOdds)
+def bag_odds() -> ResponseReturnValue:
+    """The exact chances of 0, 1, 2 … successes from a bag."""
+    with explained():
+        asked = shapes.BagQuery.model_validate(request.args.to_dict())
+    bag = hexsys.Bag(asked.successes, asked.complications, asked.random)
+    try:
+        odds = hexsys.odds(bag, asked.count, danger=asked.danger, scars=asked.scars)
+    except hexsys.IllegalMove as error:
+        raise Refusal(str(error)) from None
+    return {"successes": [*map(str, odds.successes)], "leaving": str(odds.leaving)}
+
+
+@routes.get("/odds/pool")
+@described(query=shapes.PoolQuery, answer=shapes.PoolOdds)
+def dice_odds() -> ResponseReturnValue:
+    """The exact chances of 0, 1, 2 … successes, and of stress, from a pool."""
+    with explained():
+        odds = pool_odds(
+            Pool(**shapes.PoolQuery.model_validate(request.args.to_dict()).model_dump())
+        )
+    return {"successes": [*map(str, odds.successes)], "stress": [*map(str, odds.stress)]}
+
+
+@routes.get("/openapi.json")
+def openapi() -> Response:
+    return jsonify(document())

@@ -1,0 +1,1 @@
+"""Forms: from their fields to requests, and back again after a refusal."""

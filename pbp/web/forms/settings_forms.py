@@ -1,0 +1,74 @@
+"""A thread's forms that are not moves. Each names its errand in the field `do`."""
+
+from collections.abc import Callable
+
+from flask import flash, request
+
+from pbp.service.credentials import Visitor
+from pbp.service.members import people, threads
+from pbp.service.reading import inbox
+from pbp.table import Malformed
+from pbp.table.commands import arguments
+from pbp.web import visiting
+from pbp.web.visiting import host
+
+
+def feed_links(token: str) -> None:
+    feed = f"{host().settings.base}/feed/{token}"
+    flash(f"For a feed reader: {feed}.atom\nFor a calendar: {feed}.ics\nSave them now.")
+
+
+def _field(name: str) -> str:
+    return request.form.get(name, "")
+
+
+def _add_seats(visitor: Visitor) -> None:
+    names = [name.strip() for name in _field("names").replace("\n", ",").split(",") if name.strip()]
+    if not 0 < len(names) <= visiting.MOST_INVITES:
+        raise Malformed(f"Give 1 to {visiting.MOST_INVITES} names, with commas between them.")
+    for seat, invite in threads.add_seats(host(), visitor, names):
+        visiting.keep_invite(visitor.thread_id, seat, invite)
+
+
+def _invite(visitor: Visitor) -> None:
+    seat = arguments.number(_field("seat"))
+    visiting.keep_invite(visitor.thread_id, seat, threads.invite_anew(host(), visitor, seat))
+
+
+def _nudge(visitor: Visitor) -> None:
+    people.nudge(host(), visitor, arguments.number(_field("seat")))
+    flash("A gentle reminder is on its way.")
+
+
+def _preferences(visitor: Visitor) -> None:
+    named = people.Preferences.model_fields.keys() & request.form.keys()
+    given = {name: _field(name).strip() or None for name in named}
+    asked = people.set_preferences(host(), visitor, given, visiting.client())
+    flash("Look for a mail from us, and confirm your address there." if asked else "Saved.")
+
+
+def _new_link(visitor: Visitor) -> None:
+    token = threads.new_link(host(), visitor, revoke_others=bool(_field("revoke")))
+    visiting.keep_link(visitor.thread_id, token)
+    flash("Here is your new private link. Save it.")
+
+
+def _erase(visitor: Visitor) -> None:
+    if "true" not in request.form.getlist("sure"):
+        raise Malformed("Tick the box if you are sure. This cannot be undone.")
+    people.erase(host(), visitor)
+    flash("Your address and your posts are erased from this game.")
+
+
+ERRANDS: dict[str, Callable[[Visitor], None]] = {
+    "add-seats": _add_seats,
+    "invite": _invite,
+    "nudge": _nudge,
+    "preferences": _preferences,
+    "new-link": _new_link,
+    "erase": _erase,
+    "feed": lambda visitor: feed_links(inbox.new_feed(host(), member_id=visitor.member_id)),
+    "markup": lambda visitor: threads.remember_markup(host(), visitor, _field("markup")),
+    "note": lambda visitor: threads.write_note(host(), visitor, _field("topic"), _field("note")),
+    "webhook": lambda visitor: threads.set_webhook(host(), visitor, _field("url")),
+}

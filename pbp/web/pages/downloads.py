@@ -1,0 +1,128 @@
+"""What can be taken away from a thread: its ledger, story, archive, sheets and pictures."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+
+from flask import Blueprint, Response, render_template, stream_template
+from markupsafe import Markup
+
+from pbp.posts.paste import escape, paste
+from pbp.service import ledgers
+from pbp.service.errors import NotFound
+from pbp.service.reading import blocks, history
+from pbp.service.reading.history import StoredEntry
+from pbp.service.reading.views import ThreadView
+from pbp.web import visiting
+from pbp.web.pages import pictures
+from pbp.web.visiting import host
+
+routes = Blueprint("downloads", __name__)
+
+
+@contextmanager
+def _readable(thread_id: str) -> Iterator[ThreadView]:
+    visitor = visiting.visitor(thread_id)
+    with host().db.reading() as session:
+        yield ThreadView(session, thread_id, visitor).readable()
+
+
+def _file(content: str | Iterable[str], name: str, mimetype: str) -> Response:
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    body = content if isinstance(content, str) else _in_chunks(iter(content))
+    return Response(body, mimetype=mimetype, headers=disposition)
+
+
+def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
+    """A template streams a few letters at a time, and each would be a write of its own."""
+    while chunk := list(islice(pieces, 200)):
+        yield "".join(chunk)
+
+
+def _inlined() -> dict[str, Markup]:
+    static = Path(__file__).parents[1] / "static"
+    names = {"style": ["pbp.css"], "script": ["receipts.js", "posts.js", "verifier.js"]}
+    return {
+        part: Markup("\n".join((static / name).read_text("utf-8") for name in files))
+        for part, files in names.items()
+    }
+
+
+@routes.get("/t/<thread_id>/ledger.txt")
+def ledger(thread_id: str) -> Response:
+    with _readable(thread_id) as view:
+        lines = ledgers.ledger_lines(host(), view.id, view.table.next_serial)
+    return _file(lines, f"ledger-{view.id}.txt", "text/plain")
+
+
+@routes.get("/t/<thread_id>/history.md")
+def history_file(thread_id: str) -> Response:
+    with _readable(thread_id) as view:
+        scenes = history.scene_titles(view)
+    stored = history.everything(host(), view.id, view.seen + 1)
+    text = _markdown(view.table.title, scenes, stored, host().settings.base)
+    return _file(text, f"history-{view.id}.md", "text/markdown")
+
+
+def _markdown(
+    title: str, scenes: dict[int, str], stored: Iterable[StoredEntry], base: str
+) -> Iterator[str]:
+    yield f"# {escape(title, 'markdown')}\n"
+    scene = None
+    for each in stored:
+        if each.scene != scene:
+            scene = each.scene
+            yield f"\n## {escape(scenes[scene], 'markdown')}\n"
+        line = (
+            paste(each.receipt, base, "markdown")
+            if each.is_draw
+            else escape(each.entry.line, "markdown")
+        )
+        day = datetime.fromtimestamp(each.entry.time, UTC).date()
+        yield f"\n{line} ({day}{', struck' if each.struck else ''})\n"
+        if each.prose:
+            yield f"\n{each.prose.replace('<', '&lt;')}\n"
+
+
+@routes.get("/t/<thread_id>/archive.html")
+def archive(thread_id: str) -> Response:
+    with _readable(thread_id) as view:
+        page = stream_template(
+            "archive.html",
+            view=view,
+            scenes=history.scene_titles(view),
+            stored=history.everything(host(), view.id, view.seen + 1),
+            ledger=ledgers.ledger_lines(host(), view.id, view.seen + 1),
+            **_inlined(),
+        )
+    return _file(page, f"archive-{view.id}.html", "text/html")
+
+
+@routes.get("/verifier.html")
+def verifier() -> Response:
+    return _file(
+        render_template("archive.html", view=None, **_inlined()), "pbp-verifier.html", "text/html"
+    )
+
+
+@routes.get("/t/<thread_id>/sheet/<int:who>.json")
+def sheet(thread_id: str, who: int) -> Response:
+    with _readable(thread_id) as view:
+        game = view.rules.game
+        exported = game.export(view.table, game.characters(view.table).get(who, ""))
+    if exported is None:
+        raise NotFound("This game has no such sheet.")
+    return _file(
+        json.dumps(exported[0], indent=2, ensure_ascii=False), "sheet.json", "application/json"
+    )
+
+
+@routes.get("/t/<thread_id>/status.png")
+def status_picture(thread_id: str) -> Response:
+    with host().db.reading() as session:
+        view = ThreadView(session, thread_id, None).pictured()
+        picture = pictures.status(view.table.title, list(blocks.status_lines(view)))
+    return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

@@ -1,0 +1,50 @@
+"""Private feeds of what is owed: Atom for a reader, iCalendar for due times."""
+
+from datetime import UTC, datetime
+from hashlib import sha256
+
+from flask import Blueprint, Response, render_template
+
+from pbp.service.reading import inbox
+from pbp.web.visiting import host
+
+routes = Blueprint("feeds", __name__, url_prefix="/feed")
+
+
+def _rows(token: str) -> list[dict[str, str | datetime | None]]:
+    with host().db.reading() as session:
+        return [
+            {
+                "id": sha256(f"{view.id} {item.owed.key}".encode()).hexdigest()[:32],
+                "title": f"{view.table.title}: {view.sentence(item)}",
+                "url": f"{host().settings.base}/t/{view.id}",
+                "since": datetime.fromtimestamp(item.since, UTC),
+                "due": datetime.fromtimestamp(item.due, UTC) if item.due else None,
+            }
+            for view, item in inbox.feed(session, token, host().now)
+        ]
+
+
+@routes.get("/<token>.atom")
+def atom(token: str) -> Response:
+    now = datetime.fromtimestamp(host().now, UTC)
+    name = sha256(f"feed {token}".encode()).hexdigest()
+    feed = render_template("feed.xml", rows=_rows(token), now=now, name=name[:32])
+    return Response(feed, mimetype="application/atom+xml")
+
+
+@routes.get("/<token>.ics")
+def calendar(token: str) -> Response:
+    from icalendar import Calendar, Event  # Large, and few hosts ever need it.
+
+    feed = Calendar(prodid="-//pbp//due times//EN", version="2.0")
+    for row in _rows(token):
+        if row["due"]:
+            event = Event()
+            for name, field in _EVENT.items():
+                event.add(name, row[field])
+            feed.add_component(event)
+    return Response(feed.to_ical(), mimetype="text/calendar")
+
+
+_EVENT = {"uid": "id", "summary": "title", "url": "url", "dtstamp": "since", "dtstart": "due"}

@@ -1,0 +1,113 @@
+"""What every template can use."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from fractions import Fraction
+from operator import attrgetter
+from typing import Any
+
+from flask import Flask
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+from werkzeug.local import LocalProxy
+
+from pbp import __version__
+from pbp.posts.words import fold
+from pbp.service.reading.prose import to_html
+from pbp.table.wording import counted, listed
+from pbp.web.forms.state import flattened, forms
+from pbp.web.visiting import host
+
+
+def moment(seconds: int) -> Markup:
+    """In UTC, which the page's script turns into the reader's own zone."""
+    at = datetime.fromtimestamp(min(seconds, 2**35), UTC)
+    return Markup('<time datetime="{}">{}</time>').format(
+        at.isoformat(), f"{at:%d %b %Y, %H:%M} UTC"
+    )
+
+
+def ago(seconds: int) -> str:
+    passed = abs(host().now - seconds)
+    for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
+        if passed >= size:
+            return f"{counted(passed // size, unit)} ago"
+    return "just now"
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounded to certain, or to impossible."""
+    if 0 < chance < Fraction(1, 200):
+        return "<1%"
+    return ">99%" if Fraction(199, 200) <= chance < 1 else f"{float(chance):.0%}"
+
+
+def marked(text: str, other: str) -> Markup:
+    """The text, with the words that the other lacks marked."""
+    ours, theirs = (re.findall(r"\w+|\W", each) for each in (text, other))
+    matcher = difflib.SequenceMatcher(
+        None, [*map(fold, ours)], [*map(fold, theirs)], autojunk=False
+    )
+    return Markup().join(
+        Markup("{}" if change == "equal" else "<mark>{}</mark>").format("".join(ours[start:stop]))
+        for change, start, stop, _, _ in matcher.get_opcodes()
+        if stop > start
+    )
+
+
+def clock(minutes: int | None) -> str:
+    return "" if minutes is None else f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def paired(options: Iterable[Any]) -> list[tuple[Any, Any]]:
+    """Choices as values with their words, from a mapping, pairs or bare values."""
+    if isinstance(options, Mapping):
+        return list(options.items())
+    return [each if isinstance(each, tuple) else (each, each) for each in options]
+
+
+def keyed(things: Iterable[object], value: str, words: str) -> list[tuple[Any, Any]]:
+    return list(map(attrgetter(value, words), things))
+
+
+def plotted(steps: Sequence[tuple[float, float]]) -> dict[str, str]:
+    """A running lead and a band of two deviations, as points in a box of 300 by 100."""
+    stride = len(steps) // 150 + 1
+    kept = [(0.0, 0.0), *steps[(len(steps) - 1) % stride :: stride]]
+    reach = max(max(abs(lead), 2 * spread) for lead, spread in kept) or 1
+
+    def points(heights: Iterable[float]) -> list[str]:
+        across = 300 / (len(kept) - 1)
+        return [f"{n * across:.0f},{50 - 48 * y / reach:.0f}" for n, y in enumerate(heights)]
+
+    above, below = (points(side * spread for _, spread in kept) for side in (2, -2))
+    line = points(lead for lead, _ in kept)
+    return {"line": " ".join(line), "band": " ".join(above + below[::-1])}
+
+
+def register(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.undefined = StrictUndefined
+    for each in (
+        moment,
+        ago,
+        percent,
+        marked,
+        clock,
+        counted,
+        listed,
+        flattened,
+        paired,
+        keyed,
+        plotted,
+    ):
+        jinja.filters[each.__name__] = each
+    jinja.filters["prose"] = lambda text: Markup(to_html(text))
+    jinja.filters["seat_name"] = lambda seat, table: table.name(seat)
+    jinja.filters["called"] = lambda character, table: character.name(table)
+    jinja.filters["as_row"] = lambda value, field: {field: value}
+    settings = app.extensions["pbp"].settings
+    jinja.globals.update(forms=LocalProxy(forms), settings=settings, version=__version__)

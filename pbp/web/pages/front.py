@@ -1,0 +1,69 @@
+"""The ways in: starting a thread, an invite, a private link."""
+
+from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response as AnyResponse
+
+from pbp.service import credentials
+from pbp.service.host import current_key
+from pbp.service.members import threads
+from pbp.service.reading import inbox
+from pbp.systems import SYSTEMS
+from pbp.web import visiting
+from pbp.web.errors import submit
+from pbp.web.visiting import host
+
+routes = Blueprint("front", __name__)
+
+
+@routes.route("/", methods=["GET", "POST"])
+def home() -> ResponseReturnValue:
+    def start() -> AnyResponse:
+        given = {
+            n: request.form.getlist(n)[-1]
+            for n in threads.NewThread.model_fields
+            if n in request.form
+        }
+        thread_id, token = threads.start(host(), given, visiting.client())
+        visiting.keep_link(thread_id, token)
+        return redirect(url_for("thread.table", thread_id=thread_id), 303)
+
+    def show() -> str:
+        visitors = visiting.everywhere()
+        with host().db.reading() as session:
+            views = inbox.views_of(session, visitors)
+            return render_template("home.html", systems=SYSTEMS.values(), views=views)
+
+    return submit(start, show)
+
+
+@routes.get("/k/<token>")
+def private_link(token: str) -> ResponseReturnValue:
+    visitor = credentials.identify(host(), token)
+    # A mail's link runs out, so it must not push out a lasting one for the same seats.
+    known = (kept for kept, other in visiting.links(visitor.thread_id) if other == visitor)
+    visiting.keep_link(visitor.thread_id, next(known, token) if "m" in request.args else token)
+    return redirect(url_for("thread.now", thread_id=visitor.thread_id), 303)
+
+
+@routes.route("/i/<invite>", methods=["GET", "POST"])
+def join(invite: str) -> ResponseReturnValue:
+    invitation = threads.invitation(host(), invite)
+    visitor = visiting.visitor(invitation.thread_id)
+
+    def accept() -> AnyResponse:
+        onto = visitor if request.form.get("onto") else None
+        thread_id, token = threads.accept(host(), invite, onto)
+        visiting.keep_link(thread_id, token)
+        return redirect(url_for("thread.you", thread_id=thread_id, welcome=1), 303)
+
+    return submit(
+        accept, lambda: render_template("join.html", invitation=invitation, visitor=visitor)
+    )
+
+
+@routes.get("/health")
+def health() -> Response:
+    with host().db.reading() as session:
+        host().keyring.private(current_key(session))
+    return jsonify(status="ok")

@@ -1,0 +1,79 @@
+"""Pages for whoever doubts a draw: a receipt's own page, and the check."""
+
+from flask import Blueprint, Response, render_template, request
+from flask.typing import ResponseReturnValue
+
+from pbp.posts.record import thread_named
+from pbp.posts.report import Report
+from pbp.service import limits
+from pbp.service.errors import NotFound
+from pbp.service.reading import checking, history
+from pbp.service.reading.views import ThreadView
+from pbp.table import Malformed
+from pbp.web import visiting
+from pbp.web.errors import submit
+from pbp.web.pages import pictures
+from pbp.web.pages.page import Page
+from pbp.web.visiting import host
+
+routes = Blueprint("proof", __name__)
+
+MOST_SHOWN = 100
+
+
+def allow_long_pastes(size: int) -> None:
+    if request.endpoint in ("proof.check", "api.verify"):
+        request.max_content_length = size
+
+
+@routes.get("/r/<code>")
+def receipt(code: str) -> ResponseReturnValue:
+    try:
+        with host().db.reading() as session:
+            thread_id, serial = history.thread_of(session, code)
+    except NotFound:
+        return render_template("no_receipt.html"), 404
+    visitor = visiting.visitor(thread_id)
+    with host().db.reading() as session:
+        around = history.surroundings_of(session, thread_id, serial, visitor)
+        view = around.view
+        return render_template("receipt.html", around=around, view=view, page=Page(view))
+
+
+@routes.get("/r/<code>.png")
+def picture(code: str) -> Response:
+    with host().db.reading() as session:
+        thread_id, serial = history.thread_of(session, code)
+        view = ThreadView(session, thread_id, None).pictured()
+        [stored] = history.chosen(view, [serial])
+    entry, pieces = stored.entry, view.rules.pieces
+    line = f"Struck by the narrator. {entry.line}" if stored.struck else entry.line
+    image = pictures.result(line, [pieces(pool) for pool in entry.facts.get("pools", [])])
+    return Response(image, mimetype="image/png", headers={"Cache-Control": "max-age=600"})
+
+
+@routes.route("/check", methods=["GET", "POST"])
+def check() -> ResponseReturnValue:
+    reports: list[Report] = []
+
+    def run() -> None:
+        limits.count_alone(host(), "checks", visiting.client())
+        file = request.files.get("file")
+        paste = (
+            (file.read() if file else b"") or request.form.get("html") or request.form.get("text")
+        )
+        if not paste:
+            raise Malformed("Paste a post, or choose a saved page.")
+        thread = thread_named(request.form.get("thread", ""))
+        visitor = visiting.visitor(thread.hex()) if thread else None
+        reports.append(checking.check_posts(host(), paste, thread, visitor))
+
+    def show() -> str:
+        return render_template("check.html", report=next(iter(reports), None), most=MOST_SHOWN)
+
+    return submit(run, show)
+
+
+@routes.get("/proof")
+def explained() -> str:
+    return render_template("proof.html")

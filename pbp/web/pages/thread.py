@@ -1,0 +1,182 @@
+"""A thread's pages. Each takes its own forms, so a refused one comes back where it was."""
+
+import json
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any
+
+from flask import Blueprint, Response, flash, jsonify, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.wrappers import Response as AnyResponse
+
+from pbp.service.credentials import Visitor
+from pbp.service.errors import NotFound, Unauthorised
+from pbp.service.members import people
+from pbp.service.play import commands, moves
+from pbp.service.play.envelope import Envelope
+from pbp.service.play.moves import Outcome
+from pbp.service.reading import blocks, history
+from pbp.service.reading.luck import fortunes
+from pbp.service.reading.views import ThreadView
+from pbp.table import Forbidden, Malformed
+from pbp.table.fields import MAX_PROSE
+from pbp.web import visiting
+from pbp.web.errors import submit
+from pbp.web.forms.fields import request_from
+from pbp.web.forms.settings_forms import ERRANDS
+from pbp.web.pages.page import Page, number
+from pbp.web.visiting import host
+
+routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
+BOTH = ["GET", "POST"]
+
+HISTORY_PAGE = 40
+Context = Callable[[Page], dict[str, Any]]
+
+
+def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> ResponseReturnValue:
+    visitor = visiting.visitor(thread_id)
+
+    def show() -> str:
+        with host().db.reading() as session:
+            view = ThreadView(session, thread_id, visitor).readable()
+            page = Page(view)
+            known = {"view": view, "table": view.table, "page": page, "seat": page.seat}
+            return render_template(f"thread/{template}.html", **known | context(page))
+
+    return submit(lambda: _handle(visitor), show)
+
+
+def _handle(visitor: Visitor | None) -> AnyResponse | None:
+    if visitor is None:
+        raise Unauthorised("Open your private link first, or sign in by mail.")
+    if "preview" in request.form:
+        return None
+    kept: dict[str, Any] = {name: number(name) for name in ("seat", "welcome")}
+    errand = request.form.get("do", "move")
+    if errand in ("move", "script"):
+        outcome = _move(visitor, as_script=errand == "script")
+        serials = [receipt.entry.serial for receipt in outcome.receipts]
+        kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
+        kept |= dict.fromkeys(outcome.questions, 1)
+        if outcome.cut_short:
+            flash(outcome.cut_short)
+    elif errand in ERRANDS:
+        ERRANDS[errand](visitor)
+        kept |= {name: number(name) for name in ("new", "to") if errand == "markup"}
+    else:
+        raise Malformed("That form is not one of this page's.")
+    query = "&".join(f"{name}={value}" for name, value in kept.items() if value is not None)
+    return redirect(request.script_root + request.path + (f"?{query}" if query else ""), 303)
+
+
+def _move(visitor: Visitor, *, as_script: bool) -> Outcome:
+    # A page that is sent twice as it stands makes one move; changed and sent again, another.
+    key = sha256(json.dumps(list(request.form.lists())).encode()).hexdigest()
+    if as_script:
+        given = {name: value for name, value in request.form.items() if value}
+        return commands.run(host(), visitor, Envelope.open(given)[0], key)
+    with host().db.reading() as session:
+        rules = ThreadView(session, visitor.thread_id, visitor).rules
+    file = request.files.get("file")
+    return moves.act(
+        host(), visitor, request_from(request.form, rules, file.read() if file else b""), key
+    )
+
+
+def _seated(page: Page) -> None:
+    if not page.view.seats:
+        raise Unauthorised("This page is for those with a seat. Open your private link.")
+
+
+@routes.route("", methods=BOTH)
+def now(thread_id: str) -> ResponseReturnValue:
+    return serve(thread_id, "now")
+
+
+@routes.route("/desk", methods=BOTH)
+def desk(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        if not page.view.is_narrator:
+            raise Forbidden("The desk is the narrator's.")
+        return {"seat": 0, "unposted": history.chosen(page.view, page.view.unposted(20))}
+
+    return serve(thread_id, "desk", context)
+
+
+@routes.route("/table", methods=BOTH)
+def table(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        narrator = page.view.is_narrator
+        return {"invites": visiting.invites(thread_id) if narrator else {}, **_links(page)}
+
+    return serve(thread_id, "table", context)
+
+
+@routes.route("/you", methods=BOTH)
+def you(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        _seated(page)
+        return _links(page) | {"zones": people.zones().values()}
+
+    return serve(thread_id, "you", context)
+
+
+def _links(page: Page) -> dict[str, Any]:
+    links = visiting.links(page.view.id)
+    own = next((token for token, visitor in links if visitor == page.view.visitor), None)
+    lasting = own if own and page.view.lasts(own) else None
+    return {"token": lasting, "others": {v: t for t, v in links if v != page.view.visitor}}
+
+
+@routes.route("/sheet/<int(max=1000000000):who>", methods=BOTH)
+def sheet(thread_id: str, who: int) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        name = page.view.rules.game.characters(page.view.table).get(who)
+        if name is None:
+            raise NotFound("This game has no such sheet.")
+        owner = who if who < len(page.view.table.seats) else 0
+        return {"who": who, "name": name, "seat": owner if page.may_move(owner) else None}
+
+    return serve(thread_id, "sheet", context)
+
+
+@routes.route("/write", methods=BOTH)
+def write(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        _seated(page)
+        draws = page.latest(4, seat=page.seat, kind="draws")
+        ticked = [
+            stored for stored in draws if str(stored.entry.serial) in request.form.getlist("_draws")
+        ]
+        text, with_status = request.form.get("text", "")[:MAX_PROSE], "_status" in request.form
+        whole = blocks.whole_post(
+            page.view, text, ticked, page.base, page.markup, with_status=with_status
+        )
+        return {"draws": draws, "whole": whole, "text": text}
+
+    return serve(thread_id, "write", context)
+
+
+@routes.get("/history")
+def history_page(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        wanted = {"seat": number("by"), "scene": number("scene"), "before": number("before")}
+        stored = page.latest(HISTORY_PAGE, kind=request.args.get("kind", ""), **wanted)
+        more = len(stored) == HISTORY_PAGE and stored[0].entry.serial > 0
+        return {"stored": stored, "more": more, "scenes": history.scene_titles(page.view)}
+
+    return serve(thread_id, "history", context)
+
+
+@routes.get("/luck")
+def luck(thread_id: str) -> ResponseReturnValue:
+    return serve(thread_id, "luck", lambda page: {"fortunes": fortunes(host(), page.view)})
+
+
+@routes.get("/pulse")
+def pulse(thread_id: str) -> Response:
+    """Asked by an open page, to notice new entries."""
+    visitor = visiting.visitor(thread_id)
+    with host().db.reading() as session:
+        return jsonify(seen=ThreadView(session, thread_id, visitor).readable().seen)

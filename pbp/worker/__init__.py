@@ -1,0 +1,1 @@
+"""What happens by the clock: the scheduler, the outbox, reminders and deadlines."""
