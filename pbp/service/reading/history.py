@@ -131,7 +131,7 @@ class Surroundings:
     """One entry, and what a reader needs around it to trust it."""
 
     view: ThreadView
-    stored_entries: StoredEntry
+    stored: StoredEntry
     followed: list[StoredEntry]
     neighbours: list[StoredEntry]
 
