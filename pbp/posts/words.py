@@ -7,6 +7,8 @@ import html
 import re
 from unicodedata import normalize
 
+from pbp.messages import message
+
 MAX_NAME = 40
 
 DIRECTION = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
@@ -82,16 +84,20 @@ def clean(text: str) -> str:
 def name_fault(name: str) -> str | None:
     """Why a cleaned name cannot stand in a signed line, if it cannot."""
     if len(name) > MAX_NAME:
-        return f"A name can have at most {MAX_NAME} characters, and this one has {len(name)}."
+        return message(
+            "A name can have at most {most} characters, and this one has {size}.",
+            most=MAX_NAME,
+            size=len(name),
+        )
     folded = fold(name)
     if not folded:
-        return "A name needs at least one letter, digit or emoji."
+        return message("A name needs at least one letter, digit or emoji.")
     if re.search("[,:、،꞉∶ː˸։׃]", folded):
-        return "A name cannot have a comma or a colon, since those divide a result line."
+        return message("A name cannot have a comma or a colon, since those divide a result line.")
     if re.search(f"[{DIRECTION}]", name):
-        return "A name cannot have the invisible marks that turn the direction of text."
+        return message("A name cannot have the invisible marks that turn the direction of text.")
     if _READS_AS_RESULT.search(folded):
-        return "That name would read as a result in a post. Choose another."
+        return message("That name would read as a result in a post. Choose another.")
     return None
 
 

@@ -2,20 +2,25 @@
 
 from functools import cache
 
+from pbp.messages import one_of
 from pbp.systems.dice import DICE
 from pbp.systems.end_of_the_world import END_OF_THE_WORLD
 from pbp.systems.not_the_end import NOT_THE_END
 from pbp.table import Malformed
 from pbp.table.core import CORE
 from pbp.table.rules import Rules
-from pbp.table.wording import listed
+from pbp.table.versions import LATEST
 
 SYSTEMS = {system.name: system for system in (NOT_THE_END, END_OF_THE_WORLD, DICE)}
 
 
 @cache
-def rules_for(name: str) -> Rules:
+def rules_for(name: str, version: int = LATEST) -> Rules:
     """A thread runs its own game, plain dice, and the table's own rules."""
     if name not in SYSTEMS:
-        raise Malformed(f"There is no game called {name[:40]!r}. Choose {listed(SYSTEMS, 'or')}.")
-    return Rules((*([] if name == DICE.name else [SYSTEMS[name]]), DICE, CORE))
+        raise Malformed(
+            "There is no game called {name}. Choose {games}.",
+            name=repr(name[:40]),
+            games=one_of(SYSTEMS),
+        )
+    return Rules((*([] if name == DICE.name else [SYSTEMS[name]]), DICE, CORE), version)

@@ -2,6 +2,7 @@
 
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move, NarratorAction, Part
+from pbp.table.fact import Fact, Lines
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.state import NARRATOR, Scene, Seat, Table
@@ -13,7 +14,9 @@ __all__ = [
     "Chance",
     "Command",
     "Draft",
+    "Fact",
     "Forbidden",
+    "Lines",
     "Luck",
     "Malformed",
     "Move",

@@ -1,10 +1,13 @@
 """The table's own actions and commands, in the shape of a system that every thread runs."""
 
+from pbp.messages import message
 from pbp.table.actions import turns
 from pbp.table.actions.calls import Withdraw
+from pbp.table.actions.lines import LINES
 from pbp.table.actions.scenes import CloseScene, OpenScene, SetScene
 from pbp.table.actions.seats import AddSeat, Away, Invite, Leave, Rename
 from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
+from pbp.table.actions.spoilt import Spoil
 from pbp.table.actions.strikes import Strike
 from pbp.table.actions.thread import NewKey, Open, Restored, SetOptions, SetStatus
 from pbp.table.commands.shared import COMMANDS
@@ -12,15 +15,16 @@ from pbp.table.system import System
 
 CORE = System(
     name="table",
-    title="The table",
+    title=message("The table"),
     templates="table",
     actions=(
         *(Open, SetOptions, SetStatus, NewKey, Restored),
         *(AddSeat, Invite, Rename, Leave, Away),
         *(OpenScene, SetScene, CloseScene),
         *(turns.StartTurn, turns.Post, turns.Pass, turns.TickOff, turns.Deadline),
-        *(Withdraw, Strike, Hide, Hidden, Show, Shown),
+        *(Withdraw, Strike, Hide, Hidden, Show, Shown, Spoil),
     ),
     commands=COMMANDS,
     owed=turns.owed,
+    lines=LINES,
 )

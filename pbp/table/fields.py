@@ -2,21 +2,45 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
+from pbp.messages import message
+from pbp.posts.lookalikes import reads_as_result
 from pbp.posts.words import MAX_NAME, clean, fold, name_fault
+from pbp.table.versions import LATEST, PLAIN_WORDS
 
 MAX_PROSE = 20_000
 
 
-def _cleaned(limit: int, *, required: bool = False) -> AfterValidator:
-    def validate(typed: str) -> str:
-        # Far too long is refused unread, since cleaning is the slow part.
-        text = typed if len(typed) > 4 * limit else clean(typed)
-        if len(text) > limit:
-            raise ValueError(f"at most {limit} characters fit here, and this has {len(text)}.")
+def version_of(info: ValidationInfo) -> int:
+    """The version of the rules under which an action is being read."""
+    return info.context if isinstance(info.context, int) else LATEST
+
+
+def cleaned(typed: str, limit: int) -> str:
+    # Far too long is refused unread, since cleaning is the slow part.
+    text = typed if len(typed) > 4 * limit else clean(typed)
+    if len(text) > limit:
+        said = message(
+            "at most {limit} characters fit here, and this has {size}.", limit=limit, size=len(text)
+        )
+        raise ValueError(said)
+    return text
+
+
+def require_plain(text: str) -> None:
+    """For words that will stand in a signed line."""
+    if reads_as_result(text):
+        raise ValueError(message("this would read as a result in a post. Say it another way."))
+
+
+def _cleaned(limit: int, *, required: bool = False, in_lines: bool = True) -> AfterValidator:
+    def validate(typed: str, info: ValidationInfo) -> str:
+        text = cleaned(typed, limit)
         if required and not fold(text):
-            raise ValueError("this needs a word or two.")
+            raise ValueError(message("this needs a word or two."))
+        if in_lines and version_of(info) >= PLAIN_WORDS:
+            require_plain(text)
         return text
 
     return AfterValidator(validate)
@@ -35,11 +59,13 @@ def _prose(text: str) -> str:
 def _link(text: str) -> str:
     text = text.strip()
     if text and not (text.lower().startswith(("http://", "https://")) and text.isprintable()):
-        raise ValueError("a link begins with https:// or http://.")
+        raise ValueError(message("a link begins with https:// or http://."))
     return text
 
 
 Words = Annotated[str, _cleaned(200)]
+# For words that are kept, as on a sheet, and never stand in a line.
+Remark = Annotated[str, _cleaned(200, in_lines=False)]
 Reason = Annotated[str, _cleaned(200, required=True)]
 Title = Annotated[str, _cleaned(80, required=True)]
 Label = Annotated[str, _cleaned(MAX_NAME, required=True)]

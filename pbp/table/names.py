@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from pbp.messages import one_of
 from pbp.posts.words import clean, fold
 from pbp.table.refusal import Malformed
-from pbp.table.wording import listed
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
@@ -23,8 +23,16 @@ def pick(typed: str, names: Iterable[str], noun: str) -> str:
     names = list(names)
     found = matches(typed, names)
     if len(found) > 1:
-        raise Malformed(f"“{typed.strip()}” could be {listed(found, 'or')}. Type more of it.")
+        raise Malformed(
+            "“{typed}” could be {names}. Type more of it.", typed=typed.strip(), names=one_of(found)
+        )
+    if not names:
+        raise Malformed("There is no {noun} called “{typed}”.", noun=noun, typed=typed.strip()[:60])
     if not found:
-        choices = f" Choose from {listed(names, 'or')}." if names else ""
-        raise Malformed(f"There is no {noun} called “{typed.strip()[:60]}”.{choices}")
+        raise Malformed(
+            "There is no {noun} called “{typed}”. Choose from {names}.",
+            noun=noun,
+            typed=typed.strip()[:60],
+            names=one_of(names),
+        )
     return found[0]

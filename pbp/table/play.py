@@ -1,15 +1,15 @@
 """One move being made: what an action may look at, and the entries that it writes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from pbp.posts.lookalikes import disarmed
 from pbp.receipts.chance import Chance
+from pbp.table.fact import LEEWAY, Fact, Lines, reworded
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Drawn, Scene, Table
-
-if TYPE_CHECKING:
-    from pbp.table.system import System
+from pbp.table.versions import LATEST, PLAIN_WORDS
 
 STRIKABLE = 30
 
@@ -23,16 +23,35 @@ class Draft:
     line: str
     facts: dict[str, Any]
     scene: int
+    # For a draw: by how many bytes other chance could make it longer.
+    leeway: int = LEEWAY
 
     @property
     def has_chance(self) -> bool:
         return self.kind != "shown" and "pools" in self.facts
 
 
+class Hooks(Protocol):
+    """What a move may ask of each system of its thread. `System` says what each is for."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def lines(self) -> Lines: ...
+    @property
+    def withdraw(self) -> Callable[["Play", int, int], bool]: ...
+    @property
+    def strike(self) -> Callable[["Play", int], None]: ...
+    @property
+    def dismiss(self) -> Callable[["Play", int], None]: ...
+    @property
+    def sits_out(self) -> Callable[[Table, int], bool]: ...
+
+
 @dataclass
 class Play:
     table: Table
-    systems: Sequence["System"]
+    systems: Sequence[Hooks]
     actor: int | None
     # The seat whose move it is: the actor's own, unless the narrator acts for it.
     seat: int
@@ -40,6 +59,8 @@ class Play:
     time: int
     chance: Chance
     drafts: list[Draft] = field(default_factory=list)
+    # The version of the rules under which the move is made.
+    version: int = LATEST
 
     @property
     def by_narrator(self) -> bool:
@@ -72,18 +93,39 @@ class Play:
         if any(scene.id == scene_id for scene in self.table.scenes):
             self.scene_id = scene_id
 
+    def record(self, fact: Fact) -> int:
+        """Write an entry that says what happened, and give its serial."""
+        system = next(system for system in self.systems if type(fact) in system.lines)
+        who, said = self.who, fact
+        if self.version >= PLAIN_WORDS:
+            labels = [label for each in self.systems for label in each.lines.labels]
+            who, said = disarmed(who, labels), reworded(fact, lambda text: disarmed(text, labels))
+        line = system.lines.say(said, self.serial, who, self.version)
+        draft = Draft(self.serial, fact.kind, line, fact.signed(), self.scene.id, fact.leeway)
+        return self._add(draft, system.name)
+
     def write(self, kind: str, sentence: str, *, label: str = "", **facts: Any) -> int:
-        serial = self.serial
-        line = f"{label or kind.capitalize()} {serial}: {sentence}"
-        self.drafts.append(Draft(serial, kind, line, facts, self.scene.id))
-        self.table.next_serial += 1
-        return serial
+        """Write an entry in given words. Unlike those of `record`, they can never be changed."""
+        return self._add(self._draft(kind, sentence, label, facts), "")
 
     def write_chance(
         self, system: str, kind: str, sentence: str, pools: list[Mapping[str, Any]], **facts: Any
     ) -> int:
-        self.table.drawn = [*self.table.drawn, Drawn(self.serial, kind, system)][-STRIKABLE:]
-        return self.write(kind, sentence, pools=pools, **facts)
+        """As `write`, for a draw."""
+        label = facts.pop("label", "")
+        return self._add(self._draft(kind, sentence, label, facts | {"pools": pools}), system)
+
+    def _draft(self, kind: str, sentence: str, label: str, facts: dict[str, Any]) -> Draft:
+        line = f"{label or kind.capitalize()} {self.serial}: {sentence}"
+        return Draft(self.serial, kind, line, facts, self.scene.id)
+
+    def _add(self, draft: Draft, system: str) -> int:
+        if draft.has_chance and system:
+            drawn = Drawn(draft.serial, draft.kind, system)
+            self.table.drawn = [*self.table.drawn, drawn][-STRIKABLE:]
+        self.drafts.append(draft)
+        self.table.next_serial += 1
+        return draft.serial
 
     def require_call(self) -> None:
         """For a draw that nobody called."""

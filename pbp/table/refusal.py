@@ -5,9 +5,15 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
+from pbp.messages import Message, message, message_of
+
 
 class Refusal(Exception):
     """The move is understood, and cannot be made now."""
+
+    def __init__(self, key: str = "", /, **values: object) -> None:
+        self.message = message(key, **values)
+        super().__init__(self.message)
 
 
 class Malformed(Refusal):
@@ -18,19 +24,20 @@ class Forbidden(Refusal):
     """The move is somebody else's to make."""
 
 
-def explain(error: ValidationError) -> str:
+def explain(error: ValidationError) -> Message:
     first = error.errors(include_url=False, include_input=False)[0]
     path = [part.replace("_", " ")[:40] for part in first["loc"] if isinstance(part, str)]
-    field = ", ".join(path).capitalize().encode(errors="replace").decode() or "The request"
+    field = ", ".join(path).capitalize().encode(errors="replace").decode() or message("The request")
     match first["type"]:
         case "missing":
-            return f"{field}: this is needed."
+            return message("{field}: this is needed.", field=field)
         case "extra_forbidden" | "unexpected_keyword_argument":
-            return f"{field}: there is no such field here."
+            return message("{field}: there is no such field here.", field=field)
         case "value_error":
-            return f"{field}: {first['ctx']['error']}"
+            return message("{field}: {cause}", field=field, cause=message_of(first["ctx"]["error"]))
         case _:
-            return f"{field}: {first['msg'].replace('Input should', 'this must')}."
+            cause = first["msg"].replace("Input should", "this must")
+            return message("{field}: {cause}.", field=field, cause=cause)
 
 
 @contextmanager

@@ -3,32 +3,61 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import cbor2
+
 from pbp.receipts.chance import Stream
 from pbp.receipts.entry import Entry
-from pbp.table.action import Move
+from pbp.table.action import Action, Move
 from pbp.table.actions.secret_rolls import Shown
 from pbp.table.play import Draft
 from pbp.table.refusal import Refusal
 from pbp.table.rules import NoChance, Rules
 from pbp.table.state import NARRATOR, Table
+from pbp.table.versions import FIRST, LATEST
 
-# Facts that the service adds to what the rules write. The ledger's audit checks them.
-_SERVICE_FACTS = {"seals", "nonce_from", "text", "key", "handover", "digest", "secret", "nonce"}
+# Facts that the service adds to what the rules write, by kind. The ledger's audit checks them.
+_SERVICE_FACTS = {
+    "open": {"key", "seals"},
+    "seat": {"seals"},
+    "key": {"key", "handover", "seals"},
+    "restored": {"seals"},
+    "hidden": {"digest", "nonce_from", "seals"},
+    "shown": {"secret", "nonce"},
+}
 _HOSTS_OWN = {"deadline", "key", "restored"}
+
+
+class NewerRules(Exception):
+    """The move was made under rules that this pbp does not know. That says nothing against it."""
+
+    def __init__(self, version: int) -> None:
+        self.version = version
+
+
+def recorded_action(rules: Rules, facts: Mapping[str, Any]) -> Action:
+    """The action that a move's first entry records."""
+    fields = facts["action"]
+    if fields.get("action") == "shown":
+        fields = fields | {key: facts.get(key) for key in ("of", "result", "pools")}
+    return rules.read(fields, internal=True)
 
 
 class Replay:
     """Takes a thread's entries in order, and raises `ValueError` at one that breaks the rules."""
 
     def __init__(self, rules_for: Callable[[str], Rules], opening: Entry) -> None:
+        version = _version(opening)
         try:
             self.rules = rules_for(str(opening.facts.get("system")))
         except Refusal as refusal:
             raise ValueError(str(refusal)) from None
+        if version < self.rules.game.rules:
+            raise ValueError(f"version {version} of the rules does not have its game")
         self.table: Table = self.rules.new_table()
         self._expected: list[Draft] = []
         self._actor: int | None = None
-        self._narrators_names: dict[int, str] = {}
+        # For each hidden roll, the narrator's name and the version of the rules at that time.
+        self._hidden: dict[int, tuple[str, int]] = {}
 
     @property
     def mid_move(self) -> bool:
@@ -42,43 +71,60 @@ class Replay:
             except Refusal as refusal:
                 raise ValueError(f"the rules refuse it: {refusal}") from None
         draft = self._expected.pop(0)
-        facts = {key: value for key, value in entry.facts.items() if key not in _SERVICE_FACTS}
+        added = {"text", "nonce_from" if entry.chance else "", *_SERVICE_FACTS.get(entry.kind, ())}
+        facts = {key: value for key, value in entry.facts.items() if key not in added}
         if entry.line != draft.line:
             raise ValueError(f"its line does not follow from its facts, which give “{draft.line}”")
-        if (entry.seat, entry.kind, facts) != (self._actor, draft.kind, draft.facts):
+        if not _same([entry.seat, entry.kind, facts], [self._actor, draft.kind, draft.facts]):
             raise ValueError("its facts are not what the rules give")
         if draft.has_chance != (entry.chance is not None):
             raise ValueError("it opens a seal without drawing, or draws without opening one")
 
     def _play(self, entry: Entry) -> list[Draft]:
-        facts = entry.facts
+        facts, rules = entry.facts, self.rules.at(_version(entry))
+        if rules.version < self.table.rules:
+            raise ValueError(f"it goes back from rules {self.table.rules} to rules {rules.version}")
         fields, for_seat, scene_id = facts.get("action"), facts.get("for"), facts.get("scene")
         if not isinstance(fields, dict) or {type(for_seat), type(scene_id)} - {int, type(None)}:
             raise ValueError("it does not record the action that made it")
-        if fields.get("action") == "shown":
-            fields = fields | {key: facts.get(key) for key in ("of", "result", "pools")}
-        action = self.rules.read(fields, internal=True)
+        action = recorded_action(rules, facts)
         if (entry.seat is None) != (action.action in _HOSTS_OWN):
             raise ValueError("it is not this seat's to make")
         if (entry.serial == 0) != (action.action == "open"):
             raise ValueError("a thread is opened by its first entry, and by no other")
         if action.action == "hidden":
-            self._narrators_names[entry.serial] = self.table.name(NARRATOR)
+            self._hidden[entry.serial] = self.table.name(NARRATOR), rules.version
         if isinstance(action, Shown):
             self._check_shown(action, entry.facts, entry.time)
         opening = entry.chance
         chance = Stream(opening.secret, opening.nonce) if opening else NoChance()
         move = Move(action, entry.seat, for_seat, scene_id)
-        return self.rules.play(self.table, move, entry.time, chance)
+        return rules.play(self.table, move, entry.time, chance)
 
     def _check_shown(self, shown: Shown, facts: Mapping[str, Any], time: int) -> None:
-        table = self.rules.load(self.rules.dump(self.table))
-        table.next_serial, table.status = shown.of, "playing"
-        table.seats[NARRATOR].name = self._narrators_names.get(shown.of, "")
-        move = Move(self.rules.read(shown.rolled), NARRATOR)
+        """Roll it again as things stood when it was hidden."""
+        name, version = self._hidden.get(shown.of, ("", FIRST))
+        rules = self.rules.at(version)
+        table = rules.load(rules.dump(self.table))
+        table.next_serial, table.status, table.rules = shown.of, "playing", version
+        table.seats[NARRATOR].name = name
+        move = Move(rules.read(shown.rolled), NARRATOR)
         if move.action.marker != "dice":
             raise ValueError("only plain dice are rolled in secret")
-        stream = Stream(facts["secret"], facts["nonce"])
-        roll = self.rules.play(table, move, time, stream)[0]
-        if (roll.line, roll.facts.get("pools")) != (shown.result, shown.pools):
+        roll = rules.play(table, move, time, Stream(facts["secret"], facts["nonce"]))[0]
+        if not _same([roll.line, roll.facts.get("pools")], [shown.result, shown.pools]):
             raise ValueError("the result that it shows does not follow from its dice")
+
+
+def _version(entry: Entry) -> int:
+    version = entry.facts.get("rules", FIRST)
+    if type(version) is not int or version < FIRST:
+        raise ValueError("it names no version of the rules")
+    if version > LATEST:
+        raise NewerRules(version)
+    return version
+
+
+def _same(signed: object, given: object) -> bool:
+    """Compared as they are signed, since to Python 1 is the same as true."""
+    return cbor2.dumps(signed, canonical=True) == cbor2.dumps(given, canonical=True)

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, get_args
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
+from pbp.messages import message_of
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
 from pbp.table.state import NARRATOR, Table
 from pbp.table.system import Owed, Piece, System
+from pbp.table.versions import FIRST, LATEST
 
 _adapter = cache(TypeAdapter)
 
@@ -28,6 +30,11 @@ class NoChance:
 class Rules:
     # The thread's own game comes first.
     systems: tuple[System, ...]
+    version: int = LATEST
+
+    def at(self, version: int) -> "Rules":
+        """The same rules as they were, or are, in another version."""
+        return self if version == self.version else replace(self, version=version)
 
     @property
     def game(self) -> System:
@@ -61,12 +68,15 @@ class Rules:
         name = fields.get("action")
         named = self.actions.get(name, []) if isinstance(name, str) else []
         if not (kinds := [kind for kind in named if internal or not kind.internal]):
-            raise Malformed(f"{self.game.title} has no action called {repr(name)[:40]}.")
+            raise Malformed(
+                "{game} has no action called {name}.", game=self.game.title, name=repr(name)[:40]
+            )
         return next((kind for kind in kinds if kind.marker in fields), kinds[0])
 
     def read(self, fields: Mapping[str, Any], *, internal: bool = False) -> Action:
         with explained():
-            return self.kind_of(fields, internal=internal).model_validate(fields)
+            kind = self.kind_of(fields, internal=internal)
+            return kind.model_validate(fields, context=self.version)
 
     def play(self, table: Table, move: Move, time: int, chance: Chance) -> list[Draft]:
         """Make the move. After a refusal the table is half changed, and must be thrown away."""
@@ -74,6 +84,9 @@ class Rules:
         with self._refusing():
             move.action.apply(play)
         record = {"action": move.action.as_facts(), "for": move.for_seat, "scene": move.scene_id}
+        table.rules = self.version
+        if self.version > FIRST:
+            record["rules"] = self.version
         first, *rest = play.drafts
         if any(draft.has_chance for draft in rest):
             # A replay takes the move's chance from its first entry, so this would never audit.
@@ -102,18 +115,37 @@ class Rules:
         try:
             yield
         except self.game.errors as error:
-            raise Refusal(str(error)) from None
+            raise Refusal(message_of(error)) from None
 
     def _begin(self, table: Table, move: Move, time: int, chance: Chance) -> Play:
         action = move.action
+        if table.rules > self.version:
+            raise Refusal(
+                "A newer pbp has played this thread, under rules {version}. "
+                "The host must upgrade before it goes on.",
+                version=table.rules,
+            )
         if move.actor != NARRATOR and move.for_seat is not None:
             raise Forbidden("Only the narrator can make a move for another seat.")
         if action.narrators_only and (move.actor, move.seat) != (NARRATOR, NARRATOR):
             raise Forbidden("Only the narrator can do that, and in their own name.")
-        if table.status != "playing" and not action.any_time:
-            raise Refusal(f"The game is {table.status}. The narrator can resume it.")
+        if table.status == "paused" and not action.any_time:
+            raise Refusal("The game is paused. The narrator can resume it.")
+        if table.status == "ended" and not action.any_time:
+            raise Refusal("The game is ended. The narrator can resume it.")
         if table.seats and table.seat(move.seat).left:
-            raise Refusal(f"{table.name(move.seat)} has left the game. Ask for a new invite.")
+            raise Refusal(
+                "{name} has left the game. Ask for a new invite.", name=table.name(move.seat)
+            )
         if move.scene_id is not None:
             table.scene(move.scene_id)
-        return Play(table, self.systems, move.actor, move.seat, move.scene_id, time, chance)
+        return Play(
+            table,
+            self.systems,
+            move.actor,
+            move.seat,
+            move.scene_id,
+            time,
+            chance,
+            version=self.version,
+        )

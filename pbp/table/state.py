@@ -4,13 +4,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Literal, TypeVar
 
+from pbp.messages import message
 from pbp.table.names import pick
 from pbp.table.refusal import Refusal
+from pbp.table.versions import FIRST
 
 NARRATOR = 0
 
 Order = Literal["any", "fixed", "sides"]
 AtDeadline = Literal["remind", "pass"]
+Status = Literal["playing", "paused", "ended"]
 Game = TypeVar("Game")
 
 
@@ -80,11 +83,13 @@ class Table:
     by_email: bool = False
     calls_only: bool = False
     at_deadline: AtDeadline = "remind"
-    status: Literal["playing", "paused", "ended"] = "playing"
+    status: Status = "playing"
     drawn: list[Drawn] = field(default_factory=list)
     hidden: list[int] = field(default_factory=list)
     # Each system's own state, by the system's name.
     games: dict[str, Any] = field(default_factory=dict)
+    # The version of the rules under which the last move was made.
+    rules: int = FIRST
 
     def game(self, kind: type[Game]) -> Game:
         return next(game for game in self.games.values() if isinstance(game, kind))
@@ -95,15 +100,15 @@ class Table:
 
     def seat(self, number: int) -> Seat:
         if not 0 <= number < len(self.seats):
-            raise Refusal(f"This thread has no seat {number}.")
+            raise Refusal("This thread has no seat {number}.", number=number)
         return self.seats[number]
 
     def player(self, number: int) -> Seat:
         seat = self.seat(number)
         if number == NARRATOR:
-            raise Refusal(f"{seat.name} is the narrator. Choose a player for this.")
+            raise Refusal("{name} is the narrator. Choose a player for this.", name=seat.name)
         if seat.left:
-            raise Refusal(f"{seat.name} has left the game.")
+            raise Refusal("{name} has left the game.", name=seat.name)
         return seat
 
     def name(self, seat: int) -> str:
@@ -111,13 +116,13 @@ class Table:
 
     def seat_called(self, typed: str) -> int:
         numbers = {seat.name: seat.number for seat in self.seats if not seat.left}
-        return numbers[pick(typed, numbers, "seat")]
+        return numbers[pick(typed, numbers, message("seat"))]
 
     def scene(self, scene_id: int) -> Scene:
         for scene in self.scenes:
             if scene.id == scene_id:
                 return scene
-        raise Refusal(f"Scene {scene_id} is not open.")
+        raise Refusal("Scene {number} is not open.", number=scene_id)
 
     def scene_of(self, seat: int) -> Scene:
         """Where a seat's move belongs when it names no scene."""

@@ -1,11 +1,12 @@
 """The protocol by which a game plugs in. See docs/adding-a-system.md."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
 from pbp.table.action import Action
+from pbp.table.fact import Lines
 from pbp.table.play import Play
 from pbp.table.state import Table
 
@@ -25,7 +26,7 @@ class Owed:
     # The serial of the entry that gave rise to it.
     ref: int
     scene: int
-    # Follows a name and "is to": "spend 2 successes".
+    # A message that follows a name and "is to": "spend 2 successes".
     text: str
     # Slash commands that would settle it.
     hints: tuple[str, ...] = ()
@@ -87,7 +88,7 @@ class System:
     owed: Callable[[Table], Iterable[Owed]]
     # A dataclass that starts empty and holds all that the game remembers.
     state: type | None = None
-    # The version of its rules and wording, by which a thread replays.
+    # The first version of the rules that has this system.
     rules: int = 1
     blurb: str = ""
     # Errors of a rules library that are to be shown as refusals.
@@ -111,3 +112,5 @@ class System:
     luck: Callable[[Mapping[str, Any]], Luck | None] = lambda pool: None
     # What its templates may use, as `rules`.
     reference: Any = None
+    # How each of its facts is said in a signed line.
+    lines: Lines = field(default_factory=Lines)

@@ -1,4 +1,7 @@
-"""Small pieces of English that lines and refusals are built from."""
+"""Small pieces of English that signed lines are built from. Old lines replay through them.
+
+Anything that is not signed is a message instead: see `pbp.messages`.
+"""
 
 from collections.abc import Iterable
 

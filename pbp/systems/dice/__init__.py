@@ -6,7 +6,9 @@ from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
-from pbp.systems.dice.actions import NAME, CallRoll, Roll, Rolls, owed
+from pbp.messages import message
+from pbp.systems.dice.actions import NAME, CallRoll, Roll, Rolls, owed, strike
+from pbp.systems.dice.lines import LINES
 from pbp.systems.dice.parser import parse
 from pbp.systems.dice.roller import roll
 from pbp.table import Command, Luck, Malformed, Piece, Play, System, Table
@@ -58,7 +60,7 @@ def _luck(pool: Mapping[str, Any]) -> Luck | None:
         return None
     got = sum((Fraction(face - 1, sides - 1) for sides, face in dice), Fraction())
     variance = sum((Fraction(sides + 1, 12 * (sides - 1)) for sides, _ in dice), Fraction())
-    return Luck("dice points", got, Fraction(len(dice), 2), variance)
+    return Luck(message("dice points"), got, Fraction(len(dice), 2), variance)
 
 
 def _pieces(pool: Mapping[str, Any]) -> list[Piece]:
@@ -75,17 +77,19 @@ def _pieces(pool: Mapping[str, Any]) -> list[Piece]:
 
 DICE = System(
     name=NAME,
-    title="Plain dice",
-    blurb="For any other game: 2d6+1, d20, 4dF and the rest.",
+    title=message("Plain dice"),
+    blurb=message("For any other game: 2d6+1, d20, 4dF and the rest."),
     templates="systems/dice",
     state=Rolls,
     actions=(CallRoll, Roll),
     commands=(
-        Command("roll", "/roll 2d6+1 for initiative", "roll dice", _read_roll, claims=_is_roll),
+        Command(
+            "roll", "/roll 2d6+1 for initiative", message("roll dice"), _read_roll, claims=_is_roll
+        ),
         Command(
             "call",
             "/call Ada d20+2 to spot the trap",
-            "call for a roll of dice",
+            message("call for a roll of dice"),
             _read_call,
             narrators_only=True,
             claims=lambda words, table, seat: _split_call(words) is not None,
@@ -93,7 +97,9 @@ DICE = System(
     ),
     owed=owed,
     withdraw=lambda play, serial, seat: calls.drop(play.table.game(Rolls).calls, serial, seat),
+    strike=strike,
     dismiss=_dismiss,
     luck=_luck,
     pieces=_pieces,
+    lines=LINES,
 )

@@ -2,36 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import AfterValidator, TypeAdapter
-
-from pbp.systems.dice.notation import MOST_DICE, Expression
+from pbp.messages import message
+from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled
+from pbp.systems.dice.notation import Expression
 from pbp.systems.dice.parser import parse
 from pbp.systems.dice.roller import Result, roll
+from pbp.systems.dice.spelling import DiceText, led, rolls_in
 from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
-from pbp.table.refusal import Refusal
-from pbp.table.wording import counted, listed
+from pbp.table.refusal import Refusal, explained
+from pbp.table.versions import STRIKE_REOPENS_DICE_CALL
 
 NAME = "dice"
-_WORDS: TypeAdapter[str] = TypeAdapter(Words)
-
-
-def _spelled(text: str) -> str:
-    """One spelling for each meaning, with the purposes cleaned, since this text is signed."""
-    rolls = ((each, _WORDS.validate_python(each.purpose).replace(";", ",")) for each in parse(text))
-    return "; ".join(f"{each} {_for(purpose)}".strip() for each, purpose in rolls)
-
-
-def _for(purpose: str) -> str:
-    has_lead = not purpose or purpose.lower().startswith(("to ", "for "))
-    return purpose if has_lead else f"for {purpose}"
-
-
-DiceText = Annotated[str, AfterValidator(_spelled)]
 
 
 @dataclass(kw_only=True)
@@ -42,15 +28,27 @@ class DiceCall(calls.Call):
 @dataclass
 class Rolls:
     calls: list[DiceCall] = field(default_factory=list)
+    # The call that each roll answered, by the roll's serial, while the roll can be struck.
+    answered: dict[int, DiceCall] = field(default_factory=dict)
 
 
 def owed(table: Table) -> Iterator[Owed]:
     for call in table.game(Rolls).calls:
-        answer = Shortcut("Roll", {"action": "roll", "call": call.serial, "dice": call.dice})
+        answer = Shortcut(
+            message("Roll"), {"action": "roll", "call": call.serial, "dice": call.dice}
+        )
         shortcuts = (answer, calls.withdrawal(call.serial, call.seat))
-        text = f"roll {call.dice} {_for(call.goal)}".strip()
+        text = message("roll {dice}", dice=f"{call.dice} {led(call.goal)}".strip())
         hints = (f"/roll call {call.serial}",)
         yield Owed(call.seat, "roll", call.serial, call.scene, text, hints, shortcuts)
+
+
+def strike(play: Play, serial: int) -> None:
+    """Open the call that the roll answered, so that its seat owes the roll again."""
+    rolls = play.table.game(Rolls)
+    call = rolls.answered.pop(serial, None)
+    if call and play.version >= STRIKE_REOPENS_DICE_CALL and not play.table.seat(call.seat).left:
+        rolls.calls.append(call)
 
 
 class CallRoll(NarratorAction):
@@ -72,8 +70,8 @@ class CallRoll(NarratorAction):
             )
             for seat in seats
         ]
-        names = listed(map(play.table.name, seats))
-        play.write("call", f"{play.who} asked {names} for {self.dice} {_for(self.goal)}".strip())
+        names = tuple(map(play.table.name, seats))
+        play.record(DiceCalled(names, rolls_in(self.dice), self.goal))
 
 
 class Roll(Action):
@@ -94,14 +92,19 @@ class Roll(Action):
         else:
             play.require_call()
         results = roll(parse(dice), play.chance)
-        sentence = f"{play.who} rolled {'; '.join(map(_told, results))}"
+        serial = play.record(
+            Rolled(
+                outcomes=tuple(Outcome(each, each.expression.purpose) for each in results),
+                goal=goal,
+                call=call.serial if call else None,
+                asked=rolls_in(call.dice) if call and call.dice != dice else (),
+                pools=[_pool(play.seat, result) for result in results],
+            )
+        )
         if call:
-            sentence += f", on call {call.serial}"
-            sentence += f", which asked for {call.dice}" if call.dice != dice else ""
-        sentence += f", {_for(goal)}" if goal else ""
-        pools = [_pool(play.seat, result) for result in results]
-        play.write_chance(NAME, "roll", sentence, list(pools))
-        if call:
+            rolls, strikable = play.table.game(Rolls), {each.serial for each in play.table.drawn}
+            kept = {each: call for each, call in rolls.answered.items() if each in strikable}
+            rolls.answered = kept | {serial: call}
             play.acted(play.seat)
 
     def _call(self, play: Play) -> DiceCall | None:
@@ -122,27 +125,12 @@ class Roll(Action):
             return None
         if self.call or later.call or self.goal or later.goal:
             return None
-        return Roll(dice=f"{self.dice}; {later.dice}")
+        with explained():
+            return Roll(dice=f"{self.dice}; {later.dice}")
 
 
 def _bare(dice: str) -> set[Expression]:
     return {replace(each, purpose="") for each in parse(dice)}
-
-
-def _told(result: Result) -> str:
-    expression = result.expression
-    notes = {"dropped": " dropped", "rerolled": " rerolled"}
-    faces = " and ".join(
-        ", ".join(f"{die.value}{notes.get(die.fate, '')}" for die in handful.shown)
-        for handful in result.handfuls
-    )
-    total = f"total {result.total}"
-    if expression.counts_successes:
-        total = counted(result.total, "success")
-    told = f"{expression} as {faces}, {total}"
-    if any(handful.cut_short for handful in result.handfuls):
-        told += f", stopped at {MOST_DICE} dice"
-    return f"{told}, {expression.purpose}" if expression.purpose else told
 
 
 def _pool(seat: int, result: Result) -> dict[str, Any]:

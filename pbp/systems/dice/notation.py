@@ -55,6 +55,10 @@ class Dice:
         return face - 2 if self.fudge else face
 
     @property
+    def adds_dice(self) -> bool:
+        return self.reroll is not None or self.explode_from is not None
+
+    @property
     def values(self) -> range:
         return range(self.value(1), self.value(self.sides) + 1)
 

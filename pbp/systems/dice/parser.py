@@ -7,6 +7,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from pbp.messages import message
 from pbp.systems.dice.notation import (
     MOST_DICE,
     MOST_SIDES,
@@ -29,7 +30,9 @@ _PURPOSE = r"(for|to)\b|#"
 def parse(text: str) -> tuple[Expression, ...]:
     """Read one roll, or several parted by semicolons or lines."""
     if len(text) > LONGEST:
-        raise bad_dice(text, LONGEST + 1, f"dice text has at most {LONGEST} characters")
+        raise bad_dice(
+            text, LONGEST + 1, message("dice text has at most {most} characters", most=LONGEST)
+        )
     scanner = Scanner(text)
     expressions: list[Expression] = []
     scanner.take("[; ]+")
@@ -37,9 +40,11 @@ def parse(text: str) -> tuple[Expression, ...]:
         start = scanner.at
         expressions.append(_expression(scanner))
         if len(expressions) > MOST_ROLLS:
-            raise scanner.fault(f"at most {MOST_ROLLS} rolls go together", start)
+            raise scanner.fault(message("at most {most} rolls go together", most=MOST_ROLLS), start)
         if sum(dice.count for each in expressions for dice in each.dice) > MOST_DICE:
-            raise scanner.fault(f"at most {MOST_DICE} dice are rolled in all", start)
+            raise scanner.fault(
+                message("at most {most} dice are rolled in all", most=MOST_DICE), start
+            )
         scanner.take("[; ]+")
     return tuple(expressions)
 
@@ -50,14 +55,16 @@ def _expression(scanner: Scanner) -> Expression:
     while sign := scanner.take("[+-]"):
         terms.append(_term(scanner, sign))
     if scanner.sees(_SIGN):
-        raise scanner.fault("a target goes straight after its dice, as in 8d10>=7")
+        raise scanner.fault(message("a target goes straight after its dice, as in 8d10>=7"))
     scanner.take(f"[.,] *(?={_END}|{_PURPOSE})")
     if not scanner.sees(f"{_END}|{_PURPOSE}"):
-        raise scanner.fault("expected + or -, a semicolon and another roll, or “for” and a purpose")
+        raise scanner.fault(
+            message("expected + or -, a semicolon and another roll, or “for” and a purpose")
+        )
     scanner.take("#")
     expression = Expression(tuple(terms), scanner.words())
     if not expression.dice:
-        raise scanner.fault("there are no dice here; write them as in 2d6+1", start)
+        raise scanner.fault(message("there are no dice here; write them as in 2d6+1"), start)
     return expression
 
 
@@ -67,10 +74,10 @@ def _term(scanner: Scanner, sign: str) -> Term:
     amount = number = scanner.number()
     if scanner.take("d"):
         if number == 0:
-            raise scanner.fault("roll at least 1 die", start)
+            raise scanner.fault(message("roll at least 1 die"), start)
         amount = _modified(scanner, _dice(scanner, number or 1))
     if amount is None:
-        raise scanner.fault("expected dice such as 2d6, or a number")
+        raise scanner.fault(message("expected dice such as 2d6, or a number"))
     return Term(-1 if sign == "-" else 1, amount)
 
 
@@ -80,9 +87,9 @@ def _dice(scanner: Scanner, count: int) -> Dice:
         return Dice(count, 3, fudge=True)
     sides = 100 if scanner.take("%") else scanner.number()
     if sides is None:
-        raise scanner.fault("“d” needs a number of sides, % or F after it")
+        raise scanner.fault(message("“d” needs a number of sides, % or F after it"))
     if not 1 <= sides <= MOST_SIDES:
-        raise scanner.fault(f"a die has 1 to {MOST_SIDES} sides", start)
+        raise scanner.fault(message("a die has 1 to {most} sides", most=MOST_SIDES), start)
     return Dice(count, sides)
 
 
@@ -97,7 +104,7 @@ def _modified(scanner: Scanner, dice: Dice) -> Dice:
     while pattern := next(filter(scanner.sees, patterns), None):
         start = scanner.at
         if pattern not in unused:
-            raise scanner.fault("these dice already have a rule of that kind")
+            raise scanner.fault(message("these dice already have a rule of that kind"))
         dice = unused.pop(pattern)(scanner, dice, scanner.take(pattern))
         if cause := _flaw(dice):
             raise scanner.fault(cause, start)
@@ -105,7 +112,9 @@ def _modified(scanner: Scanner, dice: Dice) -> Dice:
 
 
 def _reroll(scanner: Scanner, dice: Dice, word: str) -> Dice:
-    target = _target(scanner, scanner.take(_SIGN) or "=", "say what to reroll, as in 4d6r1")
+    target = _target(
+        scanner, scanner.take(_SIGN) or "=", message("say what to reroll, as in 4d6r1")
+    )
     return replace(dice, reroll=target, reroll_once=word == "ro")
 
 
@@ -121,13 +130,16 @@ def _select(scanner: Scanner, dice: Dice, word: str) -> Dice:
 
 
 def _count(scanner: Scanner, dice: Dice, sign: str) -> Dice:
-    return replace(dice, success=_target(scanner, sign, "say what succeeds, as in 8d10>=7"))
+    return replace(
+        dice, success=_target(scanner, sign, message("say what succeeds, as in 8d10>=7"))
+    )
 
 
 def _target(scanner: Scanner, sign: str, if_missing: str) -> Target:
-    number = scanner.number()
+    minus, number = scanner.take("-"), scanner.number()
     if number is None:
         raise scanner.fault(if_missing)
+    number = -number if minus else number
     if sign == ">":
         return Target("≥", number + 1)
     if sign == "<":
@@ -138,19 +150,21 @@ def _target(scanner: Scanner, sign: str, if_missing: str) -> Target:
 def _flaw(dice: Dice) -> str | None:
     """Why these dice would never stop, or could never do what was asked."""
     if dice.fudge and (dice.reroll or dice.explode_from is not None):
-        return "Fudge dice are neither rerolled nor exploded"
+        return message("Fudge dice are neither rerolled nor exploded")
     for target in filter(None, (dice.reroll, dice.success)):
         if not any(value in target for value in dice.values):
-            return "no face of these dice meets that number"
+            return message("no face of these dice meets that number")
     if dice.reroll and not dice.reroll_once and all(v in dice.reroll for v in dice.values):
-        return "every face would be rerolled for ever"
+        return message("every face would be rerolled for ever")
     if dice.explode_from is not None and dice.explode_from <= 1:
-        return "every face would explode for ever"
+        return message("every face would explode for ever")
     if dice.explode_from is not None and dice.explode_from > dice.sides:
-        return "no face of these dice is that high"
+        return message("no face of these dice is that high")
     if dice.selection:
         most = dice.count if dice.selection.keep else dice.count - 1
         if not 1 <= dice.selection.count <= most:
-            verb = "keep" if dice.selection.keep else "drop"
-            return f"you cannot {verb} {dice.selection.count} of {dice.count}"
+            some = dice.selection.count
+            if dice.selection.keep:
+                return message("you cannot keep {some} of {all}", some=some, all=dice.count)
+            return message("you cannot drop {some} of {all}", some=some, all=dice.count)
     return None

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from pbp.messages import message
 from pbp.table import Malformed
 
 _DASHES = dict.fromkeys("‐‑‒–—−", "-")
@@ -12,8 +13,18 @@ _MOST_DIGITS = 6
 def bad_dice(text: str, place: int, cause: str) -> Malformed:
     """`place` counts characters from 1."""
     rest = " ".join(text[place - 1 :].split())[:12]
-    where = f"at character {place} (“{rest}”)" if rest else f"at the end (character {place})"
-    return Malformed(f"The dice cannot be read {where}: {cause}.")
+    if not rest:
+        return Malformed(
+            "The dice cannot be read at the end (character {place}): {cause}.",
+            place=place,
+            cause=cause,
+        )
+    return Malformed(
+        "The dice cannot be read at character {place} (“{rest}”): {cause}.",
+        place=place,
+        rest=rest,
+        cause=cause,
+    )
 
 
 def _fold(character: str) -> str:
@@ -50,7 +61,9 @@ class Scanner:
         start = self.at
         digits = self.take("[0-9]+")
         if len(digits) > _MOST_DIGITS:
-            raise self.fault(f"a number has at most {_MOST_DIGITS} digits", start)
+            raise self.fault(
+                message("a number has at most {most} digits", most=_MOST_DIGITS), start
+            )
         return int(digits) if digits else None
 
     def words(self) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from pbp.messages import message, one_of
 from pbp.table.action import NarratorAction
+from pbp.table.actions import facts
 from pbp.table.fields import Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.system import Shortcut
-from pbp.table.wording import listed
 
 MOST_OPEN = 100
 
@@ -41,19 +42,29 @@ def called_seats(play: Play, seat: int | None, seats: Sequence[int], open_now: i
 
 def require_room(calls: int) -> None:
     if calls > MOST_OPEN:
-        raise Refusal(f"At most {MOST_OPEN} calls can be open. Withdraw some first.")
+        raise Refusal("At most {most} calls can be open. Withdraw some first.", most=MOST_OPEN)
 
 
 def answered(play: Play, calls: Sequence[AnyCall], serial: int | None) -> AnyCall:
     """The seat's call of that serial, or its only one."""
     own = [call for call in calls if call.seat == play.seat and serial in (None, call.serial)]
     if not own and serial is None:
-        raise Refusal(f"No test is called for {play.name}. Give the difficulty to set your own.")
+        raise Refusal(
+            "No test is called for {name}. Give the difficulty to set your own.", name=play.name
+        )
     if not own:
-        raise Refusal(f"Call {serial} is not open for {play.name}. It may have been answered.")
+        raise Refusal(
+            "Call {call} is not open for {name}. It may have been answered.",
+            call=serial,
+            name=play.name,
+        )
     if len(own) > 1:
-        numbers = listed((str(call.serial) for call in own), "or")
-        raise Refusal(f"{play.name} has several calls open. Say which: call {numbers}.")
+        numbers = one_of(str(call.serial) for call in own)
+        raise Refusal(
+            "{name} has several calls open. Say which: call {numbers}.",
+            name=play.name,
+            numbers=numbers,
+        )
     play.enter(own[0].scene)
     return own[0]
 
@@ -67,7 +78,7 @@ def drop(calls: list[AnyCall], serial: int, seat: int) -> bool:
 
 
 def withdrawal(serial: int, seat: int) -> Shortcut:
-    return Shortcut("Withdraw", {"action": "withdraw", "call": serial, "seat": seat})
+    return Shortcut(message("Withdraw"), {"action": "withdraw", "call": serial, "seat": seat})
 
 
 class Withdraw(NarratorAction):
@@ -85,6 +96,5 @@ class Withdraw(NarratorAction):
             if any(system.withdraw(play, self.call, seat.number) for system in play.systems)
         ]
         if not names:
-            raise Refusal(f"Call {self.call} is not open.")
-        sentence = f"{play.who} withdrew call {self.call} from {listed(names)}"
-        play.write("withdraw", sentence, label="Withdrawn", of=self.call)
+            raise Refusal("Call {call} is not open.", call=self.call)
+        play.record(facts.Withdrew(self.call, tuple(names)))

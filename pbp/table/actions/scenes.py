@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pbp.table.action import NarratorAction
+from pbp.table.actions import facts
 from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial, Title
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Scene, Table
-from pbp.table.wording import counted, listed
 
 MOST_SCENES = 12
 
@@ -18,17 +18,9 @@ Seats = Annotated[list[Serial], Field(max_length=MOST_SEATS)]
 Hours = Annotated[int, Field(ge=0, le=24 * 60)]
 
 
-def pace(scene: Scene) -> str:
-    if not scene.pace_hours:
-        return "no deadlines"
-    days, hours = divmod(scene.pace_hours, 24)
-    span = counted(scene.pace_hours, "hour") if hours else counted(days, "day")
-    return f"{span} a turn" + (", weekends off" if scene.weekends_off else "")
-
-
-def _described(table: Table, scene: Scene) -> str:
-    cast = listed(map(table.name, scene.cast)) or "everyone"
-    return f"{scene.title}, with {cast}, {pace(scene)}"
+def _described(table: Table, scene: Scene, *, is_new: bool) -> facts.SceneSet:
+    cast = tuple(map(table.name, scene.cast))
+    return facts.SceneSet(scene.title, cast, scene.pace_hours, scene.weekends_off, is_new)
 
 
 def _cast(table: Table, seats: list[int]) -> list[int]:
@@ -47,7 +39,7 @@ class OpenScene(NarratorAction):
     def apply(self, play: Play) -> None:
         table, last = play.table, play.table.scenes[-1]
         if len(table.scenes) >= MOST_SCENES:
-            raise Refusal(f"At most {MOST_SCENES} scenes can be open. Close one first.")
+            raise Refusal("At most {most} scenes can be open. Close one first.", most=MOST_SCENES)
         table.scenes_opened += 1
         scene = Scene(
             table.scenes_opened,
@@ -58,7 +50,7 @@ class OpenScene(NarratorAction):
         )
         table.scenes.append(scene)
         play.enter(scene.id)
-        play.write("scene", f"{play.who} opened {_described(table, scene)}", title=scene.title)
+        play.record(_described(table, scene, is_new=True))
 
 
 class SetScene(NarratorAction):
@@ -79,7 +71,7 @@ class SetScene(NarratorAction):
             scene.pace_hours = self.pace_hours
         if self.weekends_off is not None:
             scene.weekends_off = self.weekends_off
-        play.write("scene", f"{play.who} set {_described(play.table, scene)}", title=scene.title)
+        play.record(_described(play.table, scene, is_new=False))
         for seat in play.table.seats:
             if not scene.has(seat.number):
                 play.excuse(seat.number, scene)
@@ -94,5 +86,5 @@ class CloseScene(NarratorAction):
         scene = play.table.scene(play.scene_id or play.table.scene_of(NARRATOR).id)
         if len(play.table.scenes) == 1:
             raise Refusal("Open the next scene before closing the last one.")
-        play.write("close", f"{play.who} closed {scene.title}", label="Scene")
+        play.record(facts.SceneClosed(scene.title))
         play.table.scenes.remove(scene)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pbp.posts.words import fold
 from pbp.table.action import Action, NarratorAction
+from pbp.table.actions import facts
 from pbp.table.fields import Name, Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
@@ -16,7 +17,7 @@ MOST_SEATS = 50
 def _require_free(table: Table, name: str, but: int | None = None) -> None:
     for seat in table.seats:
         if seat.number != but and fold(seat.name) == fold(name):
-            raise Refusal(f"This thread already has a seat called {seat.name}.")
+            raise Refusal("This thread already has a seat called {name}.", name=seat.name)
 
 
 class AddSeat(NarratorAction):
@@ -28,9 +29,9 @@ class AddSeat(NarratorAction):
         seats = play.table.seats
         _require_free(play.table, self.name)
         if len(seats) >= MOST_SEATS:
-            raise Refusal(f"A thread has at most {MOST_SEATS} seats.")
+            raise Refusal("A thread has at most {most} seats.", most=MOST_SEATS)
         seats.append(Seat(len(seats), self.name))
-        play.write("seat", f"{self.name} joins", seat=len(seats) - 1)
+        play.record(facts.Joined(len(seats) - 1, self.name))
 
 
 class Invite(NarratorAction):
@@ -43,8 +44,7 @@ class Invite(NarratorAction):
     def apply(self, play: Play) -> None:
         seat = play.table.seat(self.seat)
         seat.left = False
-        whose = "the narrator's seat" if self.seat == NARRATOR else seat.name
-        play.write("invite", f"{play.who} made a new invite for {whose}", seat=self.seat)
+        play.record(facts.Invited(self.seat, seat.name))
 
 
 class Rename(Action):
@@ -56,7 +56,7 @@ class Rename(Action):
 
     def apply(self, play: Play) -> None:
         _require_free(play.table, self.name, but=play.seat)
-        play.write("rename", f"{play.who} took the name {self.name}", label="Name")
+        play.record(facts.Renamed(self.name))
         play.table.seat(play.seat).name = self.name
 
 
@@ -68,7 +68,7 @@ class Leave(Action):
 
     def apply(self, play: Play) -> None:
         play.table.player(play.seat).left = True
-        play.write("leave", f"{play.who} retired from the game", label="Retired")
+        play.record(facts.Retired())
         for system in play.systems:
             system.dismiss(play, play.seat)
         play.excuse_everywhere(play.seat)
@@ -84,10 +84,10 @@ class Away(Action):
     def apply(self, play: Play) -> None:
         play.table.seat(play.seat).away_until = self.until
         if self.until is None:
-            play.write("away", f"{play.who} is back", label="Back")
+            play.record(facts.CameBack())
             return
         if not 0 < (self.until - datetime.fromtimestamp(play.time, UTC).date()).days <= 366:
             raise Refusal("Give the day of your return, from tomorrow to a year from now.")
-        play.write("away", f"{play.who} is away until {self.until}")
+        play.record(facts.WentAway(self.until))
         if play.seat != NARRATOR:
             play.excuse_everywhere(play.seat)

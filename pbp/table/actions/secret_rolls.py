@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from pbp.table.action import NarratorAction
+from pbp.table.actions import facts
 from pbp.table.fields import Serial, Words
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
@@ -31,7 +32,7 @@ class Hidden(NarratorAction):
 
     def apply(self, play: Play) -> None:
         play.table.hidden = [*play.table.hidden, play.serial][-MOST_HIDDEN:]
-        play.write("hidden", f"{play.who} rolled in secret")
+        play.record(facts.RolledInSecret())
 
 
 class Shown(NarratorAction):
@@ -45,9 +46,11 @@ class Shown(NarratorAction):
 
     def apply(self, play: Play) -> None:
         if self.of not in play.table.hidden:
-            raise Refusal(f"Entry {self.of} is not a hidden roll that is still to be shown.")
+            raise Refusal(
+                "Entry {serial} is not a hidden roll that is still to be shown.", serial=self.of
+            )
         play.table.hidden.remove(self.of)
-        play.write("shown", self.result, of=self.of, result=self.result, pools=self.pools)
+        play.record(facts.RollShown(self.of, self.result, self.pools))
 
     def as_facts(self) -> dict[str, Any]:
         # The rest stands in the entry's own facts, and would not fit twice.

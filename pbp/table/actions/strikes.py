@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pbp.table.action import NarratorAction
+from pbp.table.actions import facts
 from pbp.table.fields import Reason, Serial
 from pbp.table.play import STRIKABLE, Play
 from pbp.table.refusal import Refusal
@@ -19,10 +20,11 @@ class Strike(NarratorAction):
         drawn = next((each for each in play.table.drawn if each.serial == self.of), None)
         if drawn is None:
             raise Refusal(
-                f"Entry {self.of} is not one of the last {STRIKABLE} draws, or is struck already."
+                "Entry {serial} is not one of the last {most} draws, or is struck already.",
+                serial=self.of,
+                most=STRIKABLE,
             )
         play.table.drawn.remove(drawn)
         system = next(system for system in play.systems if system.name == drawn.system)
         system.strike(play, self.of)
-        sentence = f"{play.who} struck {drawn.kind} {self.of}, {self.reason}"
-        play.write("void", sentence, label="Struck", of=self.of, reason=self.reason)
+        play.record(facts.Struck(self.of, drawn.kind, self.reason))

@@ -2,13 +2,22 @@
 
 from typing import Literal
 
+from pbp.messages import message
 from pbp.table.action import Action, NarratorAction
+from pbp.table.actions import facts
+from pbp.table.fact import Fact
 from pbp.table.fields import Name, Title
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
-from pbp.table.state import NARRATOR, AtDeadline, Scene, Seat
+from pbp.table.state import NARRATOR, AtDeadline, Scene, Seat, Status
 
 FIRST_SCENE = "The first scene"
+
+_STATUSES: dict[str, tuple[Status, Fact, str]] = {
+    "pause": ("paused", facts.Paused(), message("The game is paused already.")),
+    "resume": ("playing", facts.Resumed(), message("The game is playing already.")),
+    "end": ("ended", facts.Ended(), message("The game is ended already.")),
+}
 
 
 class Open(Action):
@@ -26,13 +35,7 @@ class Open(Action):
         table.title, table.private, table.by_email = self.title, self.private, self.by_email
         table.seats = [Seat(NARRATOR, self.narrator)]
         table.scenes, table.scenes_opened = [Scene(1, FIRST_SCENE)], 1
-        play.write(
-            "open",
-            f"{self.narrator} opened {self.title}",
-            label="Thread",
-            system=table.system,
-            rules=play.systems[0].rules,
-        )
+        play.record(facts.Opened(self.title, table.system, play.version))
 
 
 class SetOptions(NarratorAction):
@@ -50,13 +53,11 @@ class SetOptions(NarratorAction):
         table = play.table
         for option, value in self.model_dump(exclude={"action"}, exclude_none=True).items():
             setattr(table, option, value)
-        options = [
-            "private" if table.private else "open to readers",
-            "played by email" if table.by_email else "played on a forum",
-            "tests by call only" if table.calls_only else "tests without a call allowed",
-            "late turns are passed" if table.at_deadline == "pass" else "late turns are awaited",
-        ]
-        play.write("options", f"{play.who} set {table.title} as {', '.join(options)}")
+        play.record(
+            facts.OptionsSet(
+                table.title, table.private, table.by_email, table.calls_only, table.at_deadline
+            )
+        )
 
 
 class SetStatus(NarratorAction):
@@ -66,17 +67,11 @@ class SetStatus(NarratorAction):
     any_time = True
 
     def apply(self, play: Play) -> None:
-        before = play.table.status
-        match self.action:
-            case "pause":
-                play.table.status, verb = "paused", "paused"
-            case "resume":
-                play.table.status, verb = "playing", "resumed"
-            case "end":
-                play.table.status, verb = "ended", "ended"
-        if play.table.status == before:
-            raise Refusal(f"The game is {before} already.")
-        play.write(self.action, f"{play.who} {verb} the game", label=verb.capitalize())
+        status, fact, already = _STATUSES[self.action]
+        if play.table.status == status:
+            raise Refusal(already)
+        play.table.status = status
+        play.record(fact)
 
 
 class NewKey(Action):
@@ -85,8 +80,7 @@ class NewKey(Action):
     internal = any_time = True
 
     def apply(self, play: Play) -> None:
-        news = "the thread moved to a new host" if self.moved else "the host changed its key"
-        play.write("key", news)
+        play.record(facts.KeyChanged(self.moved))
 
 
 class Restored(Action):
@@ -94,4 +88,4 @@ class Restored(Action):
     internal = any_time = True
 
     def apply(self, play: Play) -> None:
-        play.write("restored", "the host restored a backup")
+        play.record(facts.BackupRestored())

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pbp.messages import all_of, message
 from pbp.table.action import Action, NarratorAction
+from pbp.table.actions import facts
 from pbp.table.actions.scenes import Seats
 from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial
@@ -13,24 +15,30 @@ from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Order, Scene, Table, Turn
 from pbp.table.system import Owed, Shortcut
-from pbp.table.wording import listed
+
+_SHORTCUTS = (
+    Shortcut(message("Has posted"), {"action": "post"}),
+    Shortcut(message("Pass"), {"action": "pass"}),
+)
 
 
 def owed(table: Table) -> Iterator[Owed]:
     for scene in table.scenes:
         if (turn := scene.turn) is None:
             continue
-        where = f" in {scene.title}" if len(table.scenes) > 1 else ""
-        shortcuts = (
-            Shortcut("Has posted", {"action": "post"}),
-            Shortcut("Pass", {"action": "pass"}),
-        )
+        take = message("take turn {number}", number=turn.number)
+        answer = message("answer turn {number} and start the next", number=turn.number)
+        if len(table.scenes) > 1:
+            take = message("take turn {number} in {scene}", number=turn.number, scene=scene.title)
+            answer = message(
+                "answer turn {number} in {scene} and start the next",
+                number=turn.number,
+                scene=scene.title,
+            )
         for seat in turn.now:
-            text = f"take turn {turn.number}{where}"
-            yield Owed(seat, "turn", turn.serial, scene.id, text, ("/posted", "/pass"), shortcuts)
+            yield Owed(seat, "turn", turn.serial, scene.id, take, ("/posted", "/pass"), _SHORTCUTS)
         if turn.ended is not None:
-            text = f"answer turn {turn.number}{where} and start the next"
-            yield Owed(NARRATOR, "next", turn.ended, scene.id, text, ("/turn", "/turn none"))
+            yield Owed(NARRATOR, "next", turn.ended, scene.id, answer, ("/turn", "/turn none"))
 
 
 def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
@@ -46,8 +54,8 @@ def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
         raise Refusal("There is nobody to take a turn. Add a player, or wait for one to return.")
     number = scene.turn.number + 1 if scene.turn else 1
     scene.turn = Turn(number, play.serial, order, groups, waiting)
-    names = ", then ".join(listed(map(table.name, group)) for group in waiting)
-    play.write("turn", f"{play.who} began turn {number} of {scene.title}, for {names}")
+    names = tuple(tuple(map(table.name, group)) for group in waiting)
+    play.record(facts.TurnBegan(number, scene.title, names))
 
 
 class StartTurn(NarratorAction):
@@ -64,7 +72,7 @@ class StartTurn(NarratorAction):
         play.enter(scene.id)
         if self.order == "none":
             scene.turn = None
-            play.write("turn", f"{play.who} let {scene.title} go on without turns")
+            play.record(facts.TurnsStopped(scene.title))
             return
         implied: Order | None = "sides" if self.sides else "fixed" if self.seats else None
         order = self.order or implied or (scene.turn.order if scene.turn else "any")
@@ -78,7 +86,11 @@ class StartTurn(NarratorAction):
         if outside := [
             table.name(seat) for seat in named if not scene.has(table.seat(seat).number)
         ]:
-            raise Refusal(f"Add {listed(outside)} to the cast of {scene.title} first.")
+            raise Refusal(
+                "Add {names} to the cast of {scene} first.",
+                names=all_of(outside),
+                scene=scene.title,
+            )
         if order == "any":
             return [named or cast]
         if order == "sides" and self.sides:
@@ -107,7 +119,7 @@ class Post(Action):
     any_time = True
 
     def apply(self, play: Play) -> None:
-        play.write("post", f"{play.who} posted")
+        play.record(facts.Posted())
         if not self.keep_turn:
             play.acted(play.seat)
 
@@ -120,8 +132,8 @@ class Pass(Action):
     def apply(self, play: Play) -> None:
         turn = play.scene.running_turn
         if not turn or not any(play.seat in group for group in turn.waiting):
-            raise Refusal(f"No turn is waiting for {play.name}.")
-        play.write("pass", f"{play.who} passed turn {turn.number}")
+            raise Refusal("No turn is waiting for {name}.", name=play.name)
+        play.record(facts.Passed(turn.number))
         play.excuse(play.seat, play.scene)
 
 
@@ -136,7 +148,7 @@ class TickOff(NarratorAction):
         waiting = [seat for group in (scene.turn.waiting if scene.turn else []) for seat in group]
         if not (seats := [seat for seat in waiting if seat in self.seats]):
             raise Refusal("Tick at least one of those whom the turn is waiting for.")
-        play.write("post", f"{play.who} saw that {listed(map(play.table.name, seats))} posted")
+        play.record(facts.SawPosts(tuple(map(play.table.name, seats))))
         for seat in seats:
             play.excuse(seat, scene)
 
@@ -149,7 +161,6 @@ class Deadline(Action):
     def apply(self, play: Play) -> None:
         turn = play.scene.running_turn
         if not turn or self.seat not in turn.now:
-            raise Refusal(f"No turn is waiting for {play.table.name(self.seat)}.")
-        sentence = f"turn {turn.number} went on without {play.table.name(self.seat)}"
-        play.write("deadline", sentence)
+            raise Refusal("No turn is waiting for {name}.", name=play.table.name(self.seat))
+        play.record(facts.DeadlinePassed(turn.number, play.table.name(self.seat)))
         play.excuse(self.seat, play.scene)

@@ -11,8 +11,10 @@ NUMBER = rf"(?:[0-9]{{1,9}}|{'|'.join(_NUMBERS)})\b"
 
 def number(word: str) -> int:
     word = word.strip(" .,#").lower()
+    if not word:
+        raise Malformed("A number is missing.")
     if not re.fullmatch(NUMBER, word):
-        raise Malformed(f"“{word[:20]}” is not a number." if word else "A number is missing.")
+        raise Malformed("“{word}” is not a number.", word=word[:20])
     return _NUMBERS.index(word) if word in _NUMBERS else int(word)
 
 
@@ -83,4 +85,8 @@ class Arguments:
 
     def finish(self, example: str) -> None:
         if self.rest:
-            raise Malformed(f"“{self.rest[:40]}” is not understood. Write it like {example}")
+            raise Malformed(
+                "“{words}” is not understood. Write it like {example}",
+                words=self.rest[:40],
+                example=example,
+            )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
+from pbp.messages import message
 from pbp.posts.words import INVISIBLE
 from pbp.table.action import Move
 from pbp.table.names import pick
@@ -15,7 +16,7 @@ from pbp.table.system import Command
 
 MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000
-QUESTIONS = {"status": "who owes what", "help": "this list"}
+QUESTIONS = {"status": message("who owes what"), "help": message("this list")}
 
 _COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
 _PREFIX = re.compile(r"([^/]*)(/.*)")
@@ -34,7 +35,7 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> 
     lines = [(line, _tidy(line)) for line in text.splitlines()]
     commands = [tidy for _, tidy in lines if _COMMAND.match(tidy)]
     if len(commands) > MOST_COMMANDS:
-        raise Malformed(f"At most {MOST_COMMANDS} commands go together.")
+        raise Malformed("At most {most} commands go together.", most=MOST_COMMANDS)
     moves: list[Move] = []
     questions = set()
     for line in commands:
@@ -44,7 +45,9 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> 
         try:
             _append(moves, _move(line, rules, table, seats))
         except Refusal as refusal:
-            raise type(refusal)(f"In “{line[:60]}”: {refusal}") from None
+            raise type(refusal)(
+                "In “{line}”: {cause}", line=line[:60], cause=refusal.message
+            ) from None
     prose = "\n".join(line for line, tidy in lines if not _COMMAND.match(tidy))
     return Script(moves, prose.strip(), questions)
 
@@ -63,7 +66,7 @@ def _tidy(line: str) -> str:
 
 def _split(line: str) -> tuple[str, str]:
     if len(line) > LONGEST_COMMAND:
-        raise Malformed(f"A command has at most {LONGEST_COMMAND} characters.")
+        raise Malformed("A command has at most {most} characters.", most=LONGEST_COMMAND)
     if not (match := _COMMAND.match(line)):
         raise Malformed("A command is a slash and a word, such as /status.")
     return match[1].lower(), match[2]
@@ -74,18 +77,20 @@ def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
     prefixes: dict[str, Callable[[str], int]] = {
         "as": table.seat_called,
         "for": table.seat_called,
-        "in": lambda title: scenes[pick(title, scenes, "scene")],
+        "in": lambda title: scenes[pick(title, scenes, message("scene"))],
     }
     said: dict[str, int] = {}
     name, words = _split(line)
     while name in prefixes:
         if not (match := _PREFIX.fullmatch(words)):
-            raise Malformed(f"Follow it with a name and a command, as in /{name} Ada /pass.")
+            raise Malformed(
+                "Follow it with a name and a command, as in /{prefix} Ada /pass.", prefix=name
+            )
         said[name] = prefixes[name](match[1].strip(" :,"))
         name, words = _split(match[2])
     actor = said.get("as", seats[0])
     if actor not in seats:
-        raise Forbidden(f"{table.name(actor)} is not one of your seats.")
+        raise Forbidden("{name} is not one of your seats.", name=table.name(actor))
     seat = said.get("for", actor)
     command = _command(name, words, rules, table, seat, narrator=actor == NARRATOR)
     action = rules.read(command.read(words, table, seat))
@@ -97,7 +102,9 @@ def _command(
 ) -> Command:
     named = [each for each in commands_for(rules, narrator=True) if each.name == name]
     if not named:
-        raise Malformed(f"There is no command called /{name[:30]}. Send /help for the list.")
+        raise Malformed(
+            "There is no command called /{name}. Send /help for the list.", name=name[:30]
+        )
     command = next((c for c in named if c.claims and c.claims(words, table, seat)), named[0])
     if command.narrators_only and not narrator:
         raise Forbidden("Only the narrator can do that.")

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from pbp.messages import message
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
 from pbp.table.refusal import Malformed
@@ -14,7 +15,7 @@ def bare(name: str, purpose: str, action: str = "", *, narrators_only: bool = Fa
     """A command that takes no words."""
 
     def read(words: str, table: Table, seat: int) -> dict[str, Any]:
-        Arguments(words).finish(f"/{name}, with nothing after it.")
+        Arguments(words).finish(message("/{name}, with nothing after it.", name=name))
         return {"action": action or name}
 
     return Command(name, f"/{name}", purpose, read, narrators_only)
@@ -74,20 +75,22 @@ def _withdraw(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 
 COMMANDS = (
-    bare("posted", "say that your post is on the forum", "post"),
-    bare("pass", "let this turn go by"),
-    Command("away", "/away until 2031-07-15", "have turns go on without you", _away),
-    bare("back", "return early", "away"),
-    bare("retire", "leave the game", "leave"),
-    Command("turn", "/turn", "start a turn; add any, none, or Ada then Bo, Cy", _turn, True),
-    Command("scene", "/scene The docks; with Ada, Bo", "open a scene", _scene, True),
-    bare("close", "close the scene", "close_scene", narrators_only=True),
-    Command("pace", "/pace 2 days, weekends off", "give the scene deadlines", _pace, True),
-    Command("withdraw", "/withdraw 7 from Ada", "take back a call", _withdraw, True),
-    Command("strike", "/strike 12 wrong difficulty", "strike a draw", _strike, True),
-    Command("hide", "/hide d20 to notice the thief", "roll in secret", _hide, True),
-    Command("show", "/show 12", "show a hidden roll", _show, True),
-    bare("pause", "stop the clock and the reminders", narrators_only=True),
-    bare("resume", "play on", narrators_only=True),
-    bare("end", "end the game", narrators_only=True),
+    bare("posted", message("say that your post is on the forum"), "post"),
+    bare("pass", message("let this turn go by")),
+    Command("away", "/away until 2031-07-15", message("have turns go on without you"), _away),
+    bare("back", message("return early"), "away"),
+    bare("retire", message("leave the game"), "leave"),
+    Command(
+        "turn", "/turn", message("start a turn; add any, none, or Ada then Bo, Cy"), _turn, True
+    ),
+    Command("scene", "/scene The docks; with Ada, Bo", message("open a scene"), _scene, True),
+    bare("close", message("close the scene"), "close_scene", narrators_only=True),
+    Command("pace", "/pace 2 days, weekends off", message("give the scene deadlines"), _pace, True),
+    Command("withdraw", "/withdraw 7 from Ada", message("take back a call"), _withdraw, True),
+    Command("strike", "/strike 12 wrong difficulty", message("strike a draw"), _strike, True),
+    Command("hide", "/hide d20 to notice the thief", message("roll in secret"), _hide, True),
+    Command("show", "/show 12", message("show a hidden roll"), _show, True),
+    bare("pause", message("stop the clock and the reminders"), narrators_only=True),
+    bare("resume", message("play on"), narrators_only=True),
+    bare("end", message("end the game"), narrators_only=True),
 )

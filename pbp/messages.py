@@ -1,0 +1,73 @@
+"""Sentences for people, kept as a key and its values until a door words them. Pure.
+
+The key is the whole English sentence, as gettext expects. A message is also a string, its English
+wording, so a log or a test can read it as it is. `pbp.language` words it for anybody else.
+
+>>> plural("{name} holds {count} token.", "{name} holds {count} tokens.", 2, name="Ada")
+'Ada holds 2 tokens.'
+>>> refusal = message("Choose {traits}.", traits=one_of(["Archery", "Cunning", "Veteran"]))
+>>> refusal, refusal.key
+('Choose Archery, Cunning or Veteran.', 'Choose {traits}.')
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+
+class Message(str):
+    key: str
+    # The English for any count but one, where the sentence depends on `values["count"]`.
+    plural_key: str
+    values: Mapping[str, object]
+
+
+class Listing(str):
+    """Several things, which each language joins in its own way."""
+
+    parts: tuple[str, ...]
+    joint: Literal["and", "or"]
+
+
+def message(key: str, /, **values: object) -> Message:
+    """A whole sentence. Values fill its `{places}`, and may be messages themselves."""
+    if isinstance(key, Message):
+        return key
+    return _message(key, key, "", values)
+
+
+def plural(one: str, many: str, count: int, /, **values: object) -> Message:
+    """A sentence that depends on a number, which fills `{count}`."""
+    return _message(one if count == 1 else many, one, many, values | {"count": count})
+
+
+def all_of(parts: Iterable[str]) -> Listing:
+    return _listing(parts, "and")
+
+
+def one_of(parts: Iterable[str]) -> Listing:
+    return _listing(parts, "or")
+
+
+def message_of(error: Exception) -> str:
+    """What an error says, as a message if it was raised with one."""
+    said = error.args[0] if error.args else None
+    return said if isinstance(said, Message) else str(error)
+
+
+def filled(template: str, values: Mapping[str, object]) -> str:
+    # A sentence with no values may be any text, braces and all.
+    return template.format_map(values) if values else template
+
+
+def _message(english: str, key: str, plural_key: str, values: Mapping[str, object]) -> Message:
+    made = Message(filled(english, values))
+    made.key, made.plural_key, made.values = key, plural_key, values
+    return made
+
+
+def _listing(parts: Iterable[str], joint: Literal["and", "or"]) -> Listing:
+    kept = tuple(part for part in parts if part)
+    *first, final = kept or ("",)
+    made = Listing(f"{', '.join(first)} {joint} {final}" if first else final)
+    made.parts, made.joint = kept, joint
+    return made

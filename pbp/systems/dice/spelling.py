@@ -1,0 +1,49 @@
+"""One spelling for each meaning of typed dice, since the text is signed and must read back."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+from pbp.systems.dice.parser import parse
+from pbp.table import fields
+from pbp.table.versions import PLAIN_WORDS
+
+LONGEST_PURPOSE = 200
+_LEAD = "for "
+
+
+def led(purpose: str) -> str:
+    """
+    >>> led("luck"), led("to hit"), led("")
+    ('for luck', 'to hit', '')
+    """
+    has_lead = not purpose or purpose.lower().startswith(("to ", _LEAD))
+    return purpose if has_lead else _LEAD + purpose
+
+
+def rolls_in(spelled: str) -> tuple[str, ...]:
+    return tuple(spelled.split("; "))
+
+
+def _spelled(text: str, info: ValidationInfo) -> str:
+    if fields.version_of(info) < PLAIN_WORDS:
+        # It was spelled before it was signed, and spelling it again could change or refuse it.
+        return text
+    while text != (text := _respelled(text)):
+        pass
+    return text
+
+
+def _respelled(text: str) -> str:
+    return "; ".join(f"{each} {_purpose(each.purpose)}".strip() for each in parse(text))
+
+
+def _purpose(typed: str) -> str:
+    # The lead that spelling adds does not count against the limit.
+    limit = LONGEST_PURPOSE + len(_LEAD) * typed.startswith(_LEAD)
+    purpose = led(fields.cleaned(typed, limit).replace(";", ","))
+    fields.require_plain(purpose)
+    return purpose
+
+
+DiceText = Annotated[str, AfterValidator(_spelled)]
