@@ -1,0 +1,68 @@
+import argparse
+import gzip
+import json
+from pathlib import Path
+
+from tests.recording import (
+    end_of_the_world,
+    faulty_dice,
+    faulty_end_of_the_world,
+    faulty_not_the_end,
+    mid_game,
+    not_the_end,
+    random_games,
+    table,
+    unreadable,
+)
+from tests.recording.stage import Staged, scratch_host
+
+LEDGERS = {
+    "play": [*table.script, *not_the_end.script, *end_of_the_world.script],
+    "random": random_games.SCRIPTS,
+    "faulty": [*faulty_dice.script, *faulty_not_the_end.script, *faulty_end_of_the_world.script],
+    "unreadable": [*unreadable.dice, *unreadable.world],
+}
+PARTS = [*LEDGERS, "mid-game"]
+
+
+def record(script, folder):
+    """Write the script's ledger, and give what is owed at its end."""
+    with scratch_host(script.name) as host:
+        game = Staged(host, script.system, script.players)
+        script.play(game)
+        packed = gzip.compress(game.ledger.encode(), mtime=0)
+        (folder / f"{script.name}.ledger.gz").write_bytes(packed)
+        return [[item.seat, item.what, item.text] for item in game.owed_items]
+
+
+def write_owed(file, owed):
+    """An item to a line, so that a difference can be read."""
+
+    def listed(items):
+        rows = ",".join(f"\n  {json.dumps(item, ensure_ascii=False)}" for item in items)
+        return f"[{rows}\n ]" if rows else "[]"
+
+    ledgers = ",\n".join(f' "{name}": {listed(owed[name])}' for name in sorted(owed))
+    file.write_text(f"{{\n{ledgers}\n}}\n", encoding="utf-8")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.recording")
+    parser.add_argument("out", type=Path, help="the folder to write into")
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; by default all")
+    arguments = parser.parse_args()
+    folder, parts = arguments.out, arguments.parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"there is no part called {min(unknown)}")
+    folder.mkdir(parents=True, exist_ok=True)
+    file = folder / "owed.json"
+    owed = json.loads(file.read_bytes()) if file.exists() else {}
+    for part in parts:
+        owed |= {script.name: record(script, folder) for script in LEDGERS.get(part, [])}
+    write_owed(file, owed)
+    if "mid-game" in parts:
+        mid_game.record(folder)
+
+
+if __name__ == "__main__":
+    main()

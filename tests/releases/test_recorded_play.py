@@ -1,0 +1,85 @@
+"""Ledgers that `tests.recording` made with a release. Their keys and tokens guard nothing.
+
+`faulty-*` hold play that the release should not have signed as it did, and `unreadable-*` hold
+moves that it signed and could not itself replay.
+"""
+
+import gzip
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from pbp.receipts.audit import Audit, Fault, read_ledger
+from pbp.systems import SYSTEMS, rules_for
+from pbp.table.audit import audit_ledger
+
+RELEASES = Path(__file__).parent
+RECORDED = sorted(RELEASES.glob("*/*.ledger.gz"))
+# The service turns these requests into the action that the ledger records.
+RECORDED_AS = {"hide": "hidden", "show": "shown"}
+
+UNREADABLE = pytest.mark.xfail(strict=True, raises=Fault, reason="Its release cannot replay it.")
+
+
+def name_of(file):
+    return file.name.removesuffix(".ledger.gz")
+
+
+def case(file):
+    marks = [UNREADABLE] if file.name.startswith("unreadable-end-of-the-world-") else []
+    return pytest.param(file, id=f"{file.parent.name}/{name_of(file)}", marks=marks)
+
+
+@cache
+def receipts(file):
+    stored = file.read_bytes()
+    text = gzip.decompress(stored) if file.suffix == ".gz" else stored
+    return list(read_ledger(text.decode().splitlines()))
+
+
+@cache
+def replayed(file):
+    return audit_ledger(receipts(file), Audit(), rules_for).replay
+
+
+@cache
+def owed_in(folder):
+    return json.loads((folder / "owed.json").read_bytes())
+
+
+@pytest.mark.parametrize("file", [case(file) for file in RECORDED])
+def test_a_recorded_ledger_audits(file):
+    assert replayed(file).table.next_serial == len(receipts(file))
+
+
+@pytest.mark.parametrize("file", [case(file) for file in RECORDED])
+def test_it_ends_owing_what_it_did(file):
+    replay = replayed(file)
+    owed = [[item.seat, item.what, item.text] for item in replay.rules.owed(replay.table)]
+    assert owed == owed_in(file.parent)[name_of(file)]
+
+
+def test_no_recorded_ledger_is_missing():
+    listed = {(f.parent, name) for f in RELEASES.glob("*/owed.json") for name in owed_in(f.parent)}
+    assert listed
+    assert listed == {(file.parent, name_of(file)) for file in RECORDED}
+
+
+def test_every_action_has_a_recorded_ledger():
+    recorded = set()
+    for file in [*RELEASES.glob("*/*.ledger"), *RECORDED]:
+        facts = [receipt.entry.facts for receipt in receipts(file)]
+        rules = rules_for(facts[0]["system"])
+        actions = [each["action"] for each in facts if "action" in each]
+        recorded |= {(each["action"], rules.kind_of(each, internal=True)) for each in actions}
+    missing = {
+        f"{name} ({kind.__module__}.{kind.__name__})"
+        for system in SYSTEMS
+        for name, kinds in rules_for(system).actions.items()
+        for kind in kinds
+        if name not in RECORDED_AS and (name, kind) not in recorded
+    }
+    assert not missing, "Play these in tests/recording, and record them into a new folder here."
+    assert set(RECORDED_AS.values()) <= {name for name, _ in recorded}
