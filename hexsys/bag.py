@@ -46,9 +46,15 @@ class Bag:
     def require(self, count: int, most: int = MOST_DRAWN) -> None:
         """Raise unless this many can be drawn."""
         if not 1 <= count <= most:
-            raise IllegalMove(f"Draw 1 to {MOST_DRAWN} tokens. Only a risk takes a hand to 5.")
+            raise IllegalMove(
+                "Draw 1 to {most} tokens. Only a risk takes a hand to 5.", most=MOST_DRAWN
+            )
         if count > len(self):
-            raise IllegalMove(f"The bag holds only {len(self)}, so {count} cannot be drawn.")
+            raise IllegalMove(
+                "The bag holds only {size}, so {count} cannot be drawn.",
+                size=len(self),
+                count=count,
+            )
 
     def draw(self, count: int, chance: Chance) -> "Hand":
         """

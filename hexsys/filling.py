@@ -6,7 +6,7 @@ from typing import Literal
 
 from hexsys.bag import MOST_DRAWN, Bag
 from hexsys.errors import IllegalMove
-from hexsys.hero import Hero, named
+from hexsys.hero import Hero, Misfortune, Scar, named
 
 Origin = Literal["trait", "strengthened", "helper", "difficulty", "misfortune", "scar"]
 Colour = Literal["success", "complication", "random"]
@@ -74,7 +74,7 @@ def fill(
     sources = []
     for trait in traits:
         if hero.hive.traits and trait not in hero.hive.traits:
-            raise IllegalMove(f"{trait} is not one of this hero's traits.")
+            raise IllegalMove("{trait} is not one of this hero's traits.", trait=trait)
         sources.append(Source("trait", trait, own))
         if trait in hero.strengthened:
             sources.append(Source("strengthened", trait, own))
@@ -82,10 +82,10 @@ def fill(
         sources.append(Source("helper", helper, lent if has_trait else "complication"))
     sources.append(Source("difficulty", "", "complication", difficulty))
     for name in misfortunes:
-        tokens = named(hero.misfortunes, name, "misfortune").tokens
+        tokens = named(hero.misfortunes, name, Misfortune).tokens
         sources.append(Source("misfortune", name, "complication", tokens))
     for name in scars:
-        if named(hero.scars, name, "scar").holding:
-            raise IllegalMove(f"{name} holds a token, so it cannot be put in play.")
+        if named(hero.scars, name, Scar).holding:
+            raise IllegalMove("{name} holds a token, so it cannot be put in play.", name=name)
         sources.append(Source("scar", name, "complication"))
     return Filling(tuple(sources), hero.adrenaline)

@@ -21,7 +21,7 @@ class Misfortune:
 
     def __post_init__(self) -> None:
         if not 1 <= self.tokens <= MOST_ON_A_MISFORTUNE:
-            raise IllegalMove(f"A misfortune holds 1 to {MOST_ON_A_MISFORTUNE} tokens.")
+            raise IllegalMove("A misfortune holds 1 to {most} tokens.", most=MOST_ON_A_MISFORTUNE)
 
     def can_grow(self, period: int) -> bool:
         return self.tokens < MOST_ON_A_MISFORTUNE and self.grew_in != period
@@ -51,11 +51,15 @@ class Resource:
 Named = TypeVar("Named", Misfortune, Scar, Lesson)
 
 
-def named(things: Iterable[Named], name: str, noun: str) -> Named:
+def named(things: Iterable[Named], name: str, kind: type[Named]) -> Named:
     for thing in things:
         if thing.name == name:
             return thing
-    raise IllegalMove(f"This hero has no {noun} called {name}.")
+    if kind is Misfortune:
+        raise IllegalMove("This hero has no misfortune called {name}.", name=name)
+    if kind is Scar:
+        raise IllegalMove("This hero has no scar called {name}.", name=name)
+    raise IllegalMove("This hero has no lesson called {name}.", name=name)
 
 
 def _swapped(things: tuple[Named, ...], old: Named, new: Named) -> tuple[Named, ...]:
@@ -80,7 +84,9 @@ class Hero:
 
     def __post_init__(self) -> None:
         if len(self.resources) > MOST_RESOURCES or sum(each.rare for each in self.resources) > 1:
-            raise IllegalMove(f"A hero has at most {MOST_RESOURCES} resources, and 1 rare one.")
+            raise IllegalMove(
+                "A hero has at most {most} resources, and 1 rare one.", most=MOST_RESOURCES
+            )
         for things in (self.misfortunes, self.scars, self.lessons):
             if len({thing.name.casefold() for thing in things}) < len(things):
                 raise IllegalMove("That name is on the sheet already. Choose another.")
@@ -105,31 +111,40 @@ class Hero:
         >>> Hero().suffer("Hunted").worsen("Hunted", period=1).misfortunes[0].tokens
         2
         """
-        old = named(self.misfortunes, name, "misfortune")
+        old = named(self.misfortunes, name, Misfortune)
         if old.tokens == MOST_ON_A_MISFORTUNE:
-            raise IllegalMove(f"{name} holds {old.tokens} tokens already, which is the most.")
+            raise IllegalMove.plural(
+                "{name} holds {count} token already, which is the most.",
+                "{name} holds {count} tokens already, which is the most.",
+                old.tokens,
+                name=name,
+            )
         if not old.can_grow(period):
-            raise IllegalMove(f"{name} has just grown. A misfortune grows by at most 1 a turn.")
+            raise IllegalMove(
+                "{name} has just grown. A misfortune grows by at most 1 a turn.", name=name
+            )
         return self.with_misfortune(name, Misfortune(name, old.tokens + 1, period))
 
     def with_misfortune(self, name: str, new: Misfortune | None) -> "Hero":
         """Put another in a misfortune's place, or with `None` end it."""
-        old = named(self.misfortunes, name, "misfortune")
+        old = named(self.misfortunes, name, Misfortune)
         kept = _swapped(self.misfortunes, old, new) if new else self.misfortunes
         return replace(self, misfortunes=tuple(each for each in kept if new or each != old))
 
     def with_scar_holding(self, name: str, holding: bool) -> "Hero":
-        scar = named(self.scars, name, "scar")
-        if scar.holding == holding:
-            raise IllegalMove(f"{name} holds {'a token already' if holding else 'no token'}.")
+        scar = named(self.scars, name, Scar)
+        if holding and scar.holding:
+            raise IllegalMove("{name} holds a token already.", name=name)
+        if not (holding or scar.holding):
+            raise IllegalMove("{name} holds no token.", name=name)
         return replace(self, scars=_swapped(self.scars, scar, replace(scar, holding=holding)))
 
     def with_lesson_tokens(self, name: str, successes: int, complications: int) -> "Hero":
         """Put tokens on a lesson, or with negative numbers use them."""
-        old = named(self.lessons, name, "lesson")
+        old = named(self.lessons, name, Lesson)
         new = Lesson(name, old.text, old.successes + successes, old.complications + complications)
         if min(new.successes, new.complications) < 0:
-            raise IllegalMove(f"{name} does not hold that many tokens.")
+            raise IllegalMove("{name} does not hold that many tokens.", name=name)
         return replace(self, lessons=_swapped(self.lessons, old, new))
 
     def with_trait(self, cell: int, trait: str) -> "Hero":

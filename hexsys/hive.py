@@ -22,7 +22,9 @@ class Hive:
 
     def __post_init__(self) -> None:
         if len(self.cells) != CELLS:
-            raise IllegalMove(f"A hive has {CELLS} hexagons, not {len(self.cells)}.")
+            raise IllegalMove(
+                "A hive has {cells} hexagons, not {given}.", cells=CELLS, given=len(self.cells)
+            )
         if len({trait.casefold() for trait in self.traits}) < len(self.traits):
             raise IllegalMove("Two hexagons have the same name. Each trait needs its own.")
 
@@ -63,5 +65,5 @@ class Hive:
 
     def written(self, cell: int, trait: str) -> "Hive":
         if not 0 <= cell < CELLS:
-            raise IllegalMove(f"The hexagons are numbered 0 to {CELLS - 1}.")
+            raise IllegalMove("The hexagons are numbered 0 to {last}.", last=CELLS - 1)
         return Hive((*self.cells[:cell], trait, *self.cells[cell + 1 :]))

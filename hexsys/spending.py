@@ -110,30 +110,48 @@ def _require_exact(tokens: Tokens, choice: Spend) -> None:
         raise IllegalMove("There are not that many complications to park.")
     if tokens.risked and choice.complications:
         raise IllegalMove("After a risk, the narrator spends the complications.")
-    if choice.successes != tokens.successes:
-        raise IllegalMove(_miscount("Successes", tokens.successes, choice.successes))
-    if choice.complications != (due := tokens.to_place(parked)):
-        gone = tokens.discarded(parked)
-        why = f" The danger is met, so {gone} went with leaving the scene." if gone else ""
-        raise IllegalMove(_miscount("Complications", due, choice.complications) + why)
+    _require_all_placed(tokens, choice)
     if tokens.group and tokens.successes and not choice.outcome:
         raise IllegalMove("In a group test the first success goes to the outcome.")
 
 
-def _miscount(colour: str, held: int, placed: int) -> str:
-    return f"{colour}: the hand has {held} to spend, and this places {placed}."
+def _require_all_placed(tokens: Tokens, choice: Spend) -> None:
+    if choice.successes != tokens.successes:
+        raise IllegalMove(
+            "Successes: the hand has {held} to spend, and this places {placed}.",
+            held=tokens.successes,
+            placed=choice.successes,
+        )
+    held, placed = tokens.to_place(len(choice.park)), choice.complications
+    if placed == held:
+        return
+    if gone := tokens.discarded(len(choice.park)):
+        raise IllegalMove(
+            "Complications: the hand has {held} to spend, and this places {placed}. "
+            "The danger is met, so {gone} went with leaving the scene.",
+            held=held,
+            placed=placed,
+            gone=gone,
+        )
+    raise IllegalMove(
+        "Complications: the hand has {held} to spend, and this places {placed}.",
+        held=held,
+        placed=placed,
+    )
 
 
 def _on_the_sheet(hero: Hero, tokens: Tokens, choice: Spend) -> Hero:
     for trait in choice.strengthen:
         if trait not in tokens.traits:
-            raise IllegalMove(f"{trait} was not used in this test, so it cannot be strengthened.")
+            raise IllegalMove(
+                "{trait} was not used in this test, so it cannot be strengthened.", trait=trait
+            )
         if trait in hero.strengthened:
-            raise IllegalMove(f"{trait} can hold only one token.")
+            raise IllegalMove("{trait} can hold only one token.", trait=trait)
         hero = replace(hero, strengthened=(*hero.strengthened, trait))
     for scar in choice.park:
         if scar not in tokens.scars:
-            raise IllegalMove(f"{scar} was not in play, so nothing can be parked on it.")
+            raise IllegalMove("{scar} was not in play, so nothing can be parked on it.", scar=scar)
         hero = hero.with_scar_holding(scar, True)
     for lesson in choice.lessons:
         hero = hero.with_lesson_tokens(lesson.name, lesson.successes, lesson.complications)

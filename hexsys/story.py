@@ -44,7 +44,9 @@ class Challenge:
         for terms in (self.usual, *self.exceptions):
             if terms.when == exception:
                 return terms
-        raise IllegalMove(f"{self.name} has no exception called {exception}.")
+        raise IllegalMove(
+            "{name} has no exception called {exception}.", name=self.name, exception=exception
+        )
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def depth(base: int, deepening: Collection[str] = ()) -> int:
     if not 1 <= base <= 9:
         raise IllegalMove("A goal starts from 1 to 3 if low, 4 to 6 if medium, 6 to 9 if high.")
     if unknown := set(deepening) - set(DEEPENING):
-        raise IllegalMove(f"“{min(unknown)}” is not one of: {', '.join(DEEPENING)}.")
+        raise IllegalMove(
+            "“{given}” is not one of: {choices}.", given=min(unknown), choices=", ".join(DEEPENING)
+        )
     return base + len(set(deepening))
 
 

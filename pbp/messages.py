@@ -11,7 +11,7 @@ wording, so a log or a test can read it as it is. `pbp.language` words it for an
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, Protocol, runtime_checkable
 
 
 class Message(str):
@@ -48,8 +48,21 @@ def one_of(parts: Iterable[str]) -> Listing:
     return _listing(parts, "or")
 
 
+@runtime_checkable
+class _Keyed(Protocol):
+    """An error of a rules library, which keeps the parts of a message without importing pbp."""
+
+    key: str
+    plural_key: str
+    values: Mapping[str, object]
+
+
 def message_of(error: Exception) -> str:
-    """What an error says, as a message if it was raised with one."""
+    """What an error says, as a message if it was raised with one, or with its parts."""
+    if isinstance(error, _Keyed):
+        many = error.plural_key and error.values["count"] != 1
+        english = error.plural_key if many else error.key
+        return _message(english, error.key, error.plural_key, error.values)
     said = error.args[0] if error.args else None
     return said if isinstance(said, Message) else str(error)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from hexsys import Hero, Lesson, Scar
+from hexsys import Hero, Lesson, Misfortune, Scar
 from hexsys.hero import named
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.state import Adventure, Task, adventure, period
@@ -77,7 +77,7 @@ class NameMisfortune(Action):
         game.tasks.remove(task)
         play.enter(task.scene)
         hero, old = self._moved(play, task)
-        now = replace(named(hero.misfortunes, old, "misfortune"), name=self.name or old)
+        now = replace(named(hero.misfortunes, old, Misfortune), name=self.name or old)
         game.change(task.hero, hero.with_misfortune(old, now), task.draw)
         _follow_rename(game, task.hero, old, now.name)
         whose = play.table.name(task.hero)
@@ -91,7 +91,7 @@ class NameMisfortune(Action):
             return hero, target
         if task.tokens > 1:
             raise Refusal("A misfortune grows by 1 at a time, so these tokens need their own.")
-        source = named(hero.misfortunes, task.name, "misfortune")
+        source = named(hero.misfortunes, task.name, Misfortune)
         eased = (
             replace(source, tokens=source.tokens - 1, grew_in=None) if source.tokens > 1 else None
         )
