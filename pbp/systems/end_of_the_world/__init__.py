@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
+from pbp.messages import message
 from pbp.systems.end_of_the_world import (
     characters,
     conflict,
+    describing,
     healing,
     opposed,
     rolls,
@@ -15,6 +17,7 @@ from pbp.systems.end_of_the_world import (
 )
 from pbp.systems.end_of_the_world.commands import COMMANDS
 from pbp.systems.end_of_the_world.health import Trauma
+from pbp.systems.end_of_the_world.lines import LINES
 from pbp.systems.end_of_the_world.odds import odds
 from pbp.systems.end_of_the_world.owed import owed
 from pbp.systems.end_of_the_world.pool import Pool, Result
@@ -43,13 +46,13 @@ def _luck(pool: Mapping[str, Any]) -> Luck | None:
         return None
     result = _result(pool)
     rolled = Pool(result.characteristic, len(result.positive), len(result.negative))
-    return Luck.of("successes", result.successes, odds(rolled).successes)
+    return Luck.of(message("successes"), result.successes, odds(rolled).successes)
 
 
 END_OF_THE_WORLD = System(
     name=NAME,
-    title="The End of the World",
-    blurb="Green and purple dice, stress and trauma. Also The End of the Galaxy.",
+    title=message("The End of the World"),
+    blurb=message("Green and purple dice, stress and trauma. Also The End of the Galaxy."),
     templates="systems/end_of_the_world",
     state=World,
     actions=(
@@ -66,9 +69,9 @@ END_OF_THE_WORLD = System(
     strike=undoing.strike,
     dismiss=undoing.dismiss,
     sits_out=lambda table, seat: table.game(World).peek(seat).health.standing != "in",
-    status=characters.status,
+    status=describing.status,
     characters=lambda table: {c.id: c.name(table) for c in table.game(World).everyone(table)},
-    export=characters.export,
+    export=describing.export,
     pieces=_pieces,
     luck=_luck,
     reference=SimpleNamespace(
@@ -80,6 +83,8 @@ END_OF_THE_WORLD = System(
         Weapon=sheet.Weapon,
         Armour=sheet.Armour,
         Trauma=Trauma,
-        described=characters.described,
+        carried=describing.carried,
+        range_to=describing.range_to,
     ),
+    lines=LINES,
 )

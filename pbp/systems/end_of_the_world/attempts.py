@@ -4,24 +4,40 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
+from pbp.messages import message
 from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.odds import Odds, odds
 from pbp.systems.end_of_the_world.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.ranges import awkward
 from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, Weapon, slot
 from pbp.systems.end_of_the_world.state import Attempt, Character, Die, TestCall, World, world
+from pbp.systems.end_of_the_world.terms import CATEGORY
 from pbp.table import Part, Play, Refusal
-from pbp.table.fields import Count, Label, OptionalLabel, Words
+from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
 from pbp.table.names import pick
+from pbp.table.versions import FIRST
 
 # For the narrator's characters and absent players, where the sheet says nothing.
 USUAL_VALUE = 3
 
+_LABEL: TypeAdapter[str] = TypeAdapter(Label)
+
+
+def _as_signed(given: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+    """Cleaning can turn a name into a number, as it does `*3*`. It must read back the same."""
+    if version_of(info) == FIRST and isinstance(given, str):
+        # The first rules signed a value as a number, so any text that they signed was a name.
+        return _LABEL.validate_python(given, context=FIRST)
+    return read(read(given))
+
+
 Labels = Annotated[list[Label], Field(max_length=12)]
 # A value, a name such as "Logic", or "offensive" or "defensive" beside a category.
-Characteristic = Annotated[Count | Label, Field(union_mode="left_to_right")]
+Characteristic = Annotated[
+    Count | Label, Field(union_mode="left_to_right"), WrapValidator(_as_signed)
+]
 
 
 class Ticks(Part):
@@ -64,9 +80,14 @@ def tested(
         return category or "physical", False
     if fold(characteristic) in ("offensive", "defensive"):
         return category or "physical", fold(characteristic) == "defensive"
-    place = game.names.index(pick(characteristic, game.names, "characteristic"))
-    if category not in (None, CATEGORIES[place // 2]):
-        raise Refusal(f"{game.names[place]} is {CATEGORIES[place // 2]}, not {category}.")
+    place = game.names.index(pick(characteristic, game.names, message("characteristic")))
+    if category and category != CATEGORIES[place // 2]:
+        raise Refusal(
+            "{characteristic} is {right}, not {wrong}.",
+            characteristic=game.names[place],
+            right=CATEGORY[CATEGORIES[place // 2]],
+            wrong=CATEGORY[category],
+        )
     return CATEGORIES[place // 2], bool(place % 2)
 
 
@@ -83,7 +104,7 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         category, defensive = tested(game, ticks.category, ticks.characteristic)
     place, value = _value(play, character, ticks, call, slot(category, defensive=defensive))
     weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
-    weapon = weapons[pick(ticks.weapon, weapons, "weapon")] if ticks.weapon else None
+    weapon = weapons[pick(ticks.weapon, weapons, message("weapon"))] if ticks.weapon else None
     target = call.target if call else None
     if ticks.target and target is None:
         target = game.called(play.table, ticks.target).id
@@ -93,14 +114,14 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         raise Refusal("An attack needs another character, and a living one, as its target.")
     difficulty = max(ticks.negative, call.difficulty if call else 0)
     dice = (
-        Die("the test", ticks.positive, difficulty),
+        Die(message("the test"), ticks.positive, difficulty),
         *_ticked(play, character, ticks, weapon),
         *(Die(trauma.name, negative=1) for trauma in character.health.traumas_in(category)),
     )
     attempt = Attempt(
         character=character.id,
         category=category,
-        characteristic=game.names[place] if place is not None else f"{category} characteristic",
+        characteristic="" if place is None else game.names[place],
         value=value,
         dice=tuple(die for die in dice if die.positive or die.negative),
         goal=(call.goal if call else "") or ticks.goal,
@@ -138,30 +159,41 @@ def _value(
         return None, call.value
     if given is None:
         if not (written[place] or play.by_narrator):
-            raise Refusal(f"Give {character.name(play.table)} a value for {game.names[place]}.")
+            raise Refusal(
+                "Give {name} a value for {characteristic}.",
+                name=character.name(play.table),
+                characteristic=game.names[place],
+            )
         return place, written[place] or USUAL_VALUE
     require_characteristic(given, game.highest)
     either = bare is not None and call is None
     allowed = written[place : place + 1 + either]
     if all(allowed) and given not in allowed and not play.by_narrator:
-        raise Refusal(f"The sheet gives {game.names[place]} as {written[place]}, not {given}.")
+        raise Refusal(
+            "The sheet gives {characteristic} as {written}, not {given}.",
+            characteristic=game.names[place],
+            written=written[place],
+            given=given,
+        )
     return None if either else place, given
 
 
 def _ticked(play: Play, character: Character, ticks: Ticks, weapon: Weapon | None) -> Iterator[Die]:
     features = {feature.name: feature for feature in character.sheet.features}
-    for name in dict.fromkeys(pick(typed, features, "feature") for typed in ticks.features):
+    picked = (pick(typed, features, message("feature")) for typed in ticks.features)
+    for name in dict.fromkeys(picked):
         yield Die(name, int(not features[name].negative), int(features[name].negative))
     equipment = {item.name: item for item in character.sheet.equipment}
-    for name in dict.fromkeys(pick(typed, equipment, "equipment") for typed in ticks.equipment):
+    picked = (pick(typed, equipment, message("equipment")) for typed in ticks.equipment)
+    for name in dict.fromkeys(picked):
         yield Die(name, 1 + equipment[name].superior)
     if weapon:
         yield Die(weapon.name, weapon.positive, weapon.negative)
     for number in dict.fromkeys(world(play).called(play.table, a).id for a in ticks.assistants):
         assistant = world(play).peek(number)
         if number == character.id or assistant.health.standing != "in":
-            raise Refusal(f"{assistant.name(play.table)} cannot assist in this test.")
-        yield Die(f"help from {assistant.name(play.table)}", 1)
-    yield Die("circumstances", ticks.favourable, ticks.unfavourable)
-    yield Die("the range", negative=int(ticks.awkward_range))
-    yield Die("pushing", int(ticks.push), int(ticks.push))
+            raise Refusal("{name} cannot assist in this test.", name=assistant.name(play.table))
+        yield Die(message("help from {name}", name=assistant.name(play.table)), 1)
+    yield Die(message("circumstances"), ticks.favourable, ticks.unfavourable)
+    yield Die(message("the range"), negative=int(ticks.awkward_range))
+    yield Die(message("pushing"), int(ticks.push), int(ticks.push))

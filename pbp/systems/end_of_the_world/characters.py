@@ -1,13 +1,14 @@
 """Writing, importing and correcting characters, and the names that a thread uses."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from pbp.messages import message
 from pbp.posts.words import fold
-from pbp.systems.end_of_the_world.health import FULL, Health, Standing, Trauma
+from pbp.systems.end_of_the_world import facts
+from pbp.systems.end_of_the_world.health import Health, Standing, Trauma
 from pbp.systems.end_of_the_world.ranges import Band
 from pbp.systems.end_of_the_world.sheet import (
     CATEGORIES,
@@ -16,17 +17,24 @@ from pbp.systems.end_of_the_world.sheet import (
     Category,
     Equipment,
     Feature,
-    Sheet,
     Weapon,
 )
-from pbp.systems.end_of_the_world.state import FIRST_FOE, Character, World, own, subject, world
+from pbp.systems.end_of_the_world.state import FIRST_FOE, Character, own, world
 from pbp.systems.end_of_the_world.throw import excuse_the_fallen, set_health
-from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal, Table
-from pbp.table.fields import Label, Name, Serial, Words
+from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal
+from pbp.table.fields import Label, Name, Remark, Serial
 
 MOST_FOES = 30
 
 Few = Annotated[int, Field(ge=0, le=9)]
+
+_NAMED_TWICE = {
+    "features": message("Two of the features have one name. Each needs its own."),
+    "equipment": message("Two of the equipment have one name. Each needs its own."),
+    "weapons": message("Two of the weapons have one name. Each needs its own."),
+    "armour": message("Two of the armour have one name. Each needs its own."),
+    "traumas": message("Two of the traumas have one name. Each needs its own."),
+}
 
 
 class FeatureFields(Part):
@@ -34,7 +42,7 @@ class FeatureFields(Part):
     category: Category = "physical"
     negative: bool = False
     temporary: bool = False
-    text: Words = ""
+    text: Remark = ""
 
 
 class EquipmentFields(Part):
@@ -90,23 +98,23 @@ class WriteSheet(Action):
         for part, kind in (kinds | {"traumas": Trauma}).items():
             rows = given.get(part, [])
             if len({fold(row["name"]) for row in rows}) < len(rows):
-                raise Refusal(f"Two of the {part} have one name. Each needs its own.")
+                raise Refusal(_NAMED_TWICE[part])
             given |= {part: [kind(**row) for row in rows]} if part in given else {}
         given = {part: tuple(v) if isinstance(v, list) else v for part, v in given.items()}
         harm = {part: given.pop(part) for part in vars(character.health) if part in given}
         sheet, health = replace(character.sheet, **given), replace(character.health, **harm)
         if max(sheet.characteristics) > game.highest:
-            raise Refusal(f"A characteristic is at most {game.highest} in this thread.")
+            raise Refusal(
+                "A characteristic is at most {highest} in this thread.", highest=game.highest
+            )
         if not play.by_narrator and character.health not in (health, Health()):
             raise Refusal("Only play or the narrator changes stress and traumas.")
-        note = "" if health == character.health else f"; now {condition(health)}"
+        changed = None if health == character.health else health
         for category in CATEGORIES:
             health = health.hit(category, 0)
         character.sheet = sheet
         set_health(play, character, health)
-        values = zip(game.names, sheet.characteristics, strict=True)
-        told = "".join(f", {name} {value}" for name, value in values if value)
-        play.write("sheet", f"{subject(play, character)} wrote the sheet{told}{note}")
+        play.record(facts.SheetWritten(character.foe_name, game.written(sheet), changed))
         excuse_the_fallen(play)
 
     def _character(self, play: Play) -> Character:
@@ -117,7 +125,9 @@ class WriteSheet(Action):
         if self.character is None or fold(self.character) in known:
             return own(play, self.character or "")
         if len(game.foes) >= MOST_FOES:
-            raise Refusal(f"The narrator keeps at most {MOST_FOES} characters. Remove one first.")
+            raise Refusal(
+                "The narrator keeps at most {most} characters. Remove one first.", most=MOST_FOES
+            )
         game.foes_made += 1
         foe = game.character(FIRST_FOE + game.foes_made)
         foe.foe_name = self.character
@@ -136,11 +146,11 @@ class RemoveFoe(NarratorAction):
         involved = {call.target for call in game.calls} | {a.character for a in attempts}
         if foe.id in involved | {attempt.target for attempt in attempts}:
             raise Refusal(
-                f"{foe.foe_name} has a part in an open test. Finish or withdraw it first."
+                "{name} has a part in an open test. Finish or withdraw it first.", name=foe.foe_name
             )
         del game.characters[foe.id]
         game.gaps = [gap for gap in game.gaps if foe.id not in gap.between]
-        play.write("remove", f"{play.who} took {foe.foe_name} out of the story", label="Gone")
+        play.record(facts.FoeRemoved(foe.foe_name))
 
 
 class SetNames(NarratorAction):
@@ -157,48 +167,4 @@ class SetNames(NarratorAction):
         if len(set(map(fold, game.names))) != 6:
             raise Refusal("Give six different names: offensive, then defensive, for each category.")
         game.highest = 6 if self.allow_six else 5
-        play.write("names", f"{play.who} chose {', '.join(game.names)}, up to {game.highest}")
-
-
-def condition(health: Health) -> str:
-    if health.standing == "dead":
-        return "dead"
-    return ", ".join(
-        [
-            *(f"{category} {health.stress(category)}/{FULL}" for category in CATEGORIES),
-            *(f"{trauma.name} at severity {trauma.severity}" for trauma in health.traumas),
-            *(["out of the encounter"] if health.standing == "out" else []),
-        ]
-    )
-
-
-def status(table: Table) -> Iterator[str]:
-    for character in table.game(World).everyone(table):
-        yield f"{character.name(table)}: {condition(character.health)}"
-
-
-def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
-    game = table.game(World)
-    character = next((each for each in game.everyone(table) if each.name(table) == name), None)
-    if character is None:
-        return None
-    fields = {"action": "sheet", "character": name} | asdict(character.sheet)
-    lines = [f"{name}: {condition(character.health)}", *described(game, character.sheet)]
-    return fields | asdict(character.health), "\n".join(lines)
-
-
-def described(game: World, sheet: Sheet) -> Iterator[str]:
-    values = zip(game.names, sheet.characteristics, strict=True)
-    rows = {
-        "Characteristics": [f"{name} {value}" for name, value in values if value],
-        "Features": [
-            f"{f.name} ({'-' if f.negative else '+'}{f.category})" for f in sheet.features
-        ],
-        "Equipment": [item.name + " (superior)" * item.superior for item in sheet.equipment],
-        "Weapons": [
-            f"{w.name} ({w.positive} green, {w.negative} purple, damage {w.damage})"
-            for w in sheet.weapons
-        ],
-        "Armour": [f"{each.name} ({each.resistance} {each.category})" for each in sheet.armour],
-    }
-    yield from (f"{label}: {', '.join(items)}" for label, items in rows.items() if items)
+        play.record(facts.NamesChosen(game.names, game.highest))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from pbp.messages import message
 from pbp.systems.end_of_the_world.ranges import BANDS
 from pbp.systems.end_of_the_world.sheet import CATEGORIES
 from pbp.systems.end_of_the_world.state import World
@@ -48,7 +49,7 @@ def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
         **{each.name: "weapon" for each in sheet.weapons},
     }
     for typed in ticks.pop("carried"):
-        name = pick(typed, kinds, "feature, equipment or weapon")
+        name = pick(typed, kinds, message("feature, equipment or weapon"))
         kind = kinds[name]
         ticks[kind] = name if kind == "weapon" else [*ticks.get(kind, []), name]
     return ticks
@@ -148,7 +149,7 @@ def _harm(words: str, table: Table, seat: int) -> Fields:
 def _time(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     count = arguments.number(args.take(NUMBER) or "1")
-    unit = pick(args.rest or "days", ["days", "weeks", "months"], "unit of time")
+    unit = pick(args.rest or "days", ["days", "weeks", "months"], message("unit of time"))
     return {"action": "time", "days": count * {"days": 1, "weeks": 7, "months": 30}[unit]}
 
 
@@ -165,33 +166,54 @@ COMMANDS = (
     Command(
         "roll",
         "/roll Logic with Toolkit difficulty 2 to slice the door",
-        "answer a call, or test; add push, green 3, value 3, or helped by Bo",
+        message("answer a call, or test; add push, green 3, value 3, or helped by Bo"),
         _roll,
     ),
     Command(
-        "attack", "/attack Guards with Blaster", "attack; the narrator adds by Guards", _attack
+        "attack",
+        "/attack Guards with Blaster",
+        message("attack; the narrator adds by Guards"),
+        _attack,
     ),
-    Command("move", "/move toward Guards", "or away from Guards", _move),
-    Command("cling", "/cling", "cling to life", _cling),
-    Command("succumb", "/succumb", "die without the test", _named("succumb", "character")),
-    Command("trauma", "/trauma physical Cracked ribs", "turn stress into a trauma", _trauma),
-    Command("treat", "/treat Cracked ribs", "begin a treatment", _named("treat", "trauma")),
-    Command("heal", "/heal Cracked ribs", "test at the end of a treatment", _heal),
-    Command("call", "/call Ada Logic difficulty 2 to slice the door", "call a test", _call, True),
-    Command("opposed", "/opposed Ada, Guards Charisma", "call an opposed test", _opposed, True),
+    Command("move", "/move toward Guards", message("or away from Guards"), _move),
+    Command("cling", "/cling", message("cling to life"), _cling),
+    Command("succumb", "/succumb", message("die without the test"), _named("succumb", "character")),
+    Command(
+        "trauma", "/trauma physical Cracked ribs", message("turn stress into a trauma"), _trauma
+    ),
+    Command(
+        "treat", "/treat Cracked ribs", message("begin a treatment"), _named("treat", "trauma")
+    ),
+    Command("heal", "/heal Cracked ribs", message("test at the end of a treatment"), _heal),
+    Command(
+        "call",
+        "/call Ada Logic difficulty 2 to slice the door",
+        message("call a test"),
+        _call,
+        True,
+    ),
+    Command(
+        "opposed", "/opposed Ada, Guards Charisma", message("call an opposed test"), _opposed, True
+    ),
     Command(
         "standoff",
         "/standoff Ada, Guards",
-        "roll for who goes first",
+        message("roll for who goes first"),
         lambda *given: _opposed(*given, standoff=True),
         True,
     ),
-    Command("go", "/go 7", "roll or reroll an opposed test now", _numbered("roll_opposed"), True),
-    Command("stand", "/stand 7", "let a draw stand", _numbered("let_stand"), True),
-    Command("conflict", "/conflict foes first", "start structured time", _conflict, True),
-    bare("peace", "end the encounter", "end_encounter", narrators_only=True),
-    Command("foe", "/foe Guards value 3", "add a character of your own", _foe_sheet, True),
-    Command("range", "/range Guards medium from Ada", "set a range", _range, True),
-    Command("harm", "/harm Ada for 3 mental", "deal stress from the story", _harm, True),
-    Command("time", "/time 2 weeks", "move the story's clock", _time, True),
+    Command(
+        "go",
+        "/go 7",
+        message("roll or reroll an opposed test now"),
+        _numbered("roll_opposed"),
+        True,
+    ),
+    Command("stand", "/stand 7", message("let a draw stand"), _numbered("let_stand"), True),
+    Command("conflict", "/conflict foes first", message("start structured time"), _conflict, True),
+    bare("peace", message("end the encounter"), "end_encounter", narrators_only=True),
+    Command("foe", "/foe Guards value 3", message("add a character of your own"), _foe_sheet, True),
+    Command("range", "/range Guards medium from Ada", message("set a range"), _range, True),
+    Command("harm", "/harm Ada for 3 mental", message("deal stress from the story"), _harm, True),
+    Command("time", "/time 2 weeks", message("move the story's clock"), _time, True),
 )

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Literal
 
+from pbp.systems.end_of_the_world import facts
 from pbp.systems.end_of_the_world.ranges import Band, Range
-from pbp.systems.end_of_the_world.state import Gap, own, round_of, subject, world
+from pbp.systems.end_of_the_world.state import Gap, own, round_of, world
 from pbp.systems.end_of_the_world.throw import require_able
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
 from pbp.table.actions.turns import begin_turn
 from pbp.table.fields import Label, OptionalLabel
-from pbp.table.wording import listed
 
 MOST_GAPS = 200
 
@@ -57,8 +57,7 @@ class EndEncounter(NarratorAction):
             raise Refusal("There is no encounter to end.")
         for each in out:
             each.health = replace(each.health, standing="in")
-        back = f"; back in play, {listed(each.name(play.table) for each in out)}" if out else ""
-        play.write("encounter", f"{play.who} ended the encounter{back}")
+        play.record(facts.EncounterEnded(tuple(each.name(play.table) for each in out)))
 
 
 class SetRange(NarratorAction):
@@ -80,8 +79,8 @@ class SetRange(NarratorAction):
             if old := game.gap(one.id, other.id):
                 game.gaps.remove(old)
             game.gaps = [*game.gaps, Gap((one.id, other.id), Range(self.band))][-MOST_GAPS:]
-        names = listed(other.name(table) for other in others)
-        play.write("range", f"{play.who} put {one.name(table)} at {self.band} range from {names}")
+        names = tuple(other.name(table) for other in others)
+        play.record(facts.RangeSet(one.name(table), self.band, names))
 
 
 class MoveRange(Action):
@@ -98,9 +97,8 @@ class MoveRange(Action):
         target = game.called(play.table, self.to)
         other = target.name(play.table)
         if (gap := game.gap(mover.id, target.id)) is None:
-            raise Refusal(f"The narrator has not said how far away {other} is.")
+            raise Refusal("The narrator has not said how far away {name} is.", name=other)
         if round_of(play) is not None and mover.moved_in == round_of(play):
-            raise Refusal(f"{mover.name(play.table)} has moved this round already.")
+            raise Refusal("{name} has moved this round already.", name=mover.name(play.table))
         gap.range, mover.moved_in = gap.range.moved(closer=not self.away), round_of(play)
-        way = "away from" if self.away else "toward"
-        play.write("move", f"{subject(play, mover)} moved {way} {other}, now {gap.range}")
+        play.record(facts.Moved(mover.foe_name, other, self.away, gap.range))

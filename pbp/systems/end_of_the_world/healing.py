@@ -6,24 +6,24 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pbp.messages import message, plural
 from pbp.posts.words import fold
+from pbp.systems.end_of_the_world import facts
 from pbp.systems.end_of_the_world.attempts import Outlook, Ticks, outlook, prepare
 from pbp.systems.end_of_the_world.health import MOST_TRAUMAS, Health, Trauma
 from pbp.systems.end_of_the_world.sheet import Category
-from pbp.systems.end_of_the_world.state import (
-    Attempt,
-    Character,
-    TestCall,
-    own,
-    round_of,
-    subject,
-    world,
+from pbp.systems.end_of_the_world.state import Attempt, Character, TestCall, own, round_of, world
+from pbp.systems.end_of_the_world.terms import CATEGORY
+from pbp.systems.end_of_the_world.throw import (
+    Throw,
+    excuse_the_fallen,
+    require_able,
+    set_health,
+    track_of,
 )
-from pbp.systems.end_of_the_world.throw import Throw, excuse_the_fallen, require_able, set_health
 from pbp.table import Action, NarratorAction, Play, Refusal
-from pbp.table.fields import Count, Label, OptionalLabel
+from pbp.table.fields import Count, Label, OptionalLabel, Remark
 from pbp.table.names import pick
-from pbp.table.wording import counted
 
 
 def _defensive(play: Play, character: Character, ticks: Ticks, category: Category) -> Attempt:
@@ -35,7 +35,7 @@ def _defensive(play: Play, character: Character, ticks: Ticks, category: Categor
 
 def _trauma(character: Character, typed: str) -> Trauma:
     traumas = {trauma.name: trauma for trauma in character.health.traumas}
-    return traumas[pick(typed, traumas, "trauma")]
+    return traumas[pick(typed, traumas, message("trauma"))]
 
 
 def _unused(health: Health, name: str) -> str:
@@ -47,7 +47,7 @@ def _unused(health: Health, name: str) -> str:
 def _dying(play: Play, typed: str) -> tuple[Character, Category]:
     character = own(play, typed)
     if not character.health.full:
-        raise Refusal(f"{character.name(play.table)} has no full track.")
+        raise Refusal("{name} has no full track.", name=character.name(play.table))
     return character, character.health.full[0]
 
 
@@ -55,17 +55,17 @@ class Cling(Ticks, Action):
     """With a full track, test its defensive characteristic to stay alive."""
 
     action: Literal["cling"] = "cling"
+    goal: Remark = ""
     trauma: Label = "Near death"
 
     def apply(self, play: Play) -> None:
         character, category = _dying(play, self.character)
         throw = Throw.begin(play)
         attempt = _defensive(play, character, self, category)
-        lives = throw.roll(attempt, stressful=False, alone=True).successes > 0
+        lives = throw.roll(attempt, stressful=False).successes > 0
         name = _unused(character.health, self.trauma)
         throw.change(character, character.health.clung(category, name, succeeded=lives))
-        throw.add(f", and lives, out of the encounter with {name}" if lives else ", and dies")
-        throw.write("cling to life")
+        throw.record(facts.Clung(throw.thrown, throw.pools, character.foe_name, lives, name))
 
     def preview(self, play: Play) -> Outlook:
         character, category = _dying(play, self.character)
@@ -81,7 +81,7 @@ class Succumb(Action):
     def apply(self, play: Play) -> None:
         character, _ = _dying(play, self.character)
         set_health(play, character, replace(character.health, standing="dead"))
-        play.write("death", f"{subject(play, character)} did not cling to life")
+        play.record(facts.Succumbed(character.foe_name))
         excuse_the_fallen(play)
 
 
@@ -103,16 +103,18 @@ class TakeTrauma(Action):
         health = character.health.rested(self.category, _unused(character.health, self.name))
         if health.standing == "dead" and not self.confirm:
             raise Refusal(
-                f"{character.name(play.table)} has {MOST_TRAUMAS} {self.category} traumas, "
-                "and a fourth kills. Confirm if that is what you want."
+                "{name} has {most} {category} traumas, and a fourth kills. "
+                "Confirm if that is what you want.",
+                name=character.name(play.table),
+                most=MOST_TRAUMAS,
+                category=CATEGORY[self.category],
             )
         trauma = health.traumas[-1]
         if self.treat:
             health = health.with_trauma(trauma, trauma.in_treatment(world(play).day))
         set_health(play, character, health)
-        sentence = f"{subject(play, character)} turned {self.category} stress into {trauma.name}"
-        fate = ", and dies of it" if health.standing == "dead" else ""
-        play.write("trauma", f"{sentence}, severity {trauma.severity}{fate}")
+        foe, dies = character.foe_name, health.standing == "dead"
+        play.record(facts.TraumaTaken(foe, self.category, trauma.name, trauma.severity, dies))
         excuse_the_fallen(play)
 
 
@@ -127,32 +129,32 @@ class Treat(Action):
     def apply(self, play: Play) -> None:
         character = own(play, self.character)
         old = _trauma(character, self.trauma)
-        if (old.ready_on is None) == self.stop:
-            raise Refusal(f"{old.name} is {'not' if self.stop else 'already'} being treated.")
+        if self.stop and old.ready_on is None:
+            raise Refusal("{trauma} is not being treated.", trauma=old.name)
+        if not self.stop and old.ready_on is not None:
+            raise Refusal("{trauma} is already being treated.", trauma=old.name)
         new = replace(old, ready_on=None) if self.stop else old.in_treatment(world(play).day)
         set_health(play, character, character.health.with_trauma(old, new))
-        told = (
-            f"stopped treating {old.name}"
-            if self.stop
-            else f"treats {old.name} until day {new.ready_on}"
-        )
-        play.write("treat", f"{subject(play, character)} {told}", label="Treatment")
+        if new.ready_on is None:
+            play.record(facts.TreatmentStopped(character.foe_name, old.name))
+        else:
+            play.record(facts.TreatmentBegun(character.foe_name, old.name, new.ready_on))
 
 
 class Heal(Ticks, Action):
     """The test at the end of a treatment."""
 
     action: Literal["heal"] = "heal"
+    goal: Remark = ""
     trauma: Label
 
     def apply(self, play: Play) -> None:
         character, trauma, attempt = self._attempt(play)
         throw = Throw.begin(play)
-        eased = throw.roll(attempt, alone=True).successes > 0
+        eased = throw.roll(attempt).successes > 0
         throw.change(character, character.health.treated(trauma, world(play).day, succeeded=eased))
-        left = trauma.severity - eased
-        throw.add(f", {trauma.name} " + (f"now severity {left}" if left else "is gone"))
-        throw.write("recover")
+        foe, left = character.foe_name, trauma.severity - eased
+        throw.record(facts.TreatmentTested(throw.thrown, throw.pools, foe, trauma.name, left))
 
     def preview(self, play: Play) -> Outlook:
         return outlook(play, self._attempt(play)[2])
@@ -162,9 +164,16 @@ class Heal(Ticks, Action):
         require_able(play, character)
         trauma, today = _trauma(character, self.trauma), world(play).day
         if trauma.ready_on is None:
-            raise Refusal(f"Begin treating {trauma.name} first.")
+            raise Refusal("Begin treating {trauma} first.", trauma=trauma.name)
         if trauma.ready_on > today:
-            raise Refusal(f"{trauma.name} needs {counted(trauma.ready_on - today, 'day')} more.")
+            raise Refusal(
+                plural(
+                    "{trauma} needs {count} day more.",
+                    "{trauma} needs {count} days more.",
+                    trauma.ready_on - today,
+                    trauma=trauma.name,
+                )
+            )
         return character, trauma, _defensive(play, character, self, trauma.category)
 
 
@@ -177,7 +186,7 @@ class PassTime(NarratorAction):
     def apply(self, play: Play) -> None:
         game = world(play)
         game.day += self.days
-        play.write("time", f"{play.who} let {counted(self.days, 'day')} pass, to day {game.day}")
+        play.record(facts.TimePassed(self.days, game.day))
 
 
 class Tend(NarratorAction):
@@ -197,9 +206,8 @@ class Tend(NarratorAction):
         name = _unused(character.health.with_trauma(old, None), self.rename or old.name)
         new = replace(old, name=name, ready_on=world(play).day if self.medic else old.ready_on)
         set_health(play, character, character.health.with_trauma(old, new))
-        notes = f", now called {name}" * (name != old.name) + ", ready for its test" * self.medic
-        sentence = f"{play.who} tended {old.name} of {character.name(play.table)}{notes}"
-        play.write("tend", sentence, label="Treatment")
+        renamed = "" if name == old.name else name
+        play.record(facts.Tended(character.name(play.table), old.name, renamed, self.medic))
 
 
 class Harm(NarratorAction):
@@ -214,9 +222,6 @@ class Harm(NarratorAction):
         character = world(play).called(play.table, self.character)
         protection = character.sheet.protection(self.category, own_test=False)
         set_health(play, character, character.health.hit(self.category, self.stress, protection))
-        health = character.health
-        now = f"now at {health.stress(self.category)} {self.category}"
-        now += " and dead" * (health.standing == "dead")
-        sentence = f"{play.who} hit {character.name(play.table)} for {self.stress}, {now}"
-        play.write("harm", sentence, label="Stress")
+        track = track_of(character, self.category)
+        play.record(facts.Harmed(character.name(play.table), self.stress, track))
         excuse_the_fallen(play)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category
+from pbp.systems.end_of_the_world.terms import CATEGORY
 from pbp.table import Refusal
 
 TIER = 3
@@ -74,7 +75,7 @@ class Health:
     def rested(self, category: Category, name: str) -> "Health":
         """Turn a track's stress into a trauma. A fourth in one category kills."""
         if not self.stress(category):
-            raise Refusal(f"The {category} track is empty already.")
+            raise Refusal("The {category} track is empty already.", category=CATEGORY[category])
         trauma = Trauma(name, category, (self.stress(category) - 1) // TIER + 1)
         fatal = len(self.traumas_in(category)) >= MOST_TRAUMAS
         health = replace(self._with(category, 0), traumas=(*self.traumas, trauma))

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pbp.systems.end_of_the_world import facts
 from pbp.systems.end_of_the_world.attempts import (
     Characteristic,
     Labels,
@@ -22,7 +23,6 @@ from pbp.systems.end_of_the_world.throw import Throw, require_able
 from pbp.table import NarratorAction, Play, Refusal
 from pbp.table.actions.calls import require_room
 from pbp.table.fields import Serial, Words
-from pbp.table.wording import listed, purpose
 
 MOST_OPPOSED = 8
 
@@ -50,7 +50,7 @@ class CallOpposed(NarratorAction):
         )
         rivals = [game.character(number) for number in numbers]
         if not 2 <= len(rivals) <= MOST_OPPOSED:
-            raise Refusal(f"An opposed test takes 2 to {MOST_OPPOSED} characters.")
+            raise Refusal("An opposed test takes 2 to {most} characters.", most=MOST_OPPOSED)
         if self.standoff and sorted(bool(each.foe_name) for each in rivals) != [False, True]:
             raise Refusal("A standoff is between one player's character and one of the narrator's.")
         require_room(len(game.calls) + len(game.opposed) + 1)
@@ -78,9 +78,8 @@ class CallOpposed(NarratorAction):
             _roll(play, opposed)
             return
         name = game.names[slot(category, defensive=defensive)]
-        kind = "a standoff" if self.standoff else "an opposed test"
-        sentence = f"{play.who} called {kind} of {name} for {listed(r.name(table) for r in rivals)}"
-        play.write("call", f"{sentence}, difficulty {self.difficulty}{purpose(self.goal)}")
+        names = tuple(rival.name(table) for rival in rivals)
+        play.record(facts.OpposedCalled(names, name, self.difficulty, self.standoff, self.goal))
 
 
 def fix(play: Play, call: TestCall, attempt: Attempt) -> None:
@@ -91,8 +90,7 @@ def fix(play: Play, call: TestCall, attempt: Attempt) -> None:
         _roll(play, opposed)
         return
     pool = pool_of(attempt)
-    sentence = f"{play.who} will roll {pool.positive} green and {pool.negative} purple"
-    play.write("ready", f"{sentence}, on call {call.serial}", of=call.serial)
+    play.record(facts.PoolFixed(call.serial, pool.positive, pool.negative))
 
 
 class RollOpposed(NarratorAction):
@@ -121,7 +119,7 @@ class DropOpposed(NarratorAction):
         game, opposed = world(play), _find(play, self.call)
         game.opposed.remove(opposed)
         game.calls = [call for call in game.calls if call.serial != opposed.serial]
-        play.write("result", f"{play.who} let call {opposed.serial} go with no winner")
+        play.record(facts.OpposedDropped(opposed.serial))
 
 
 def _find(play: Play, serial: int | None) -> Opposed:
@@ -136,18 +134,23 @@ def _roll(play: Play, opposed: Opposed) -> None:
     game, throw = world(play), Throw.begin(play)
     first = opposed.drawn_at is None
     throw.trace.opposed = replace(opposed)
-    what = "an opposed test" if opposed.serial == play.serial else f"call {opposed.serial}"
-    throw.clauses.append(f"{play.who} set off {'' if first else 'a reroll of '}{what}")
     results = {a.character: throw.roll(a, stressful=first) for a in opposed.attempts}
     top = [game.character(number) for number in leaders(results)]
-    names = listed(each.name(play.table) for each in top)
-    throw.clauses.append(f"{names} wins" if len(top) == 1 else f"a draw between {names}")
     if len(top) == 1:
         game.opposed.remove(opposed)
     else:
         opposed.attempts = [a for a in opposed.attempts if game.character(a.character) in top]
         opposed.drawn_at = play.serial
-    throw.write(opposed.goal)
+    throw.record(
+        facts.OpposedRolled(
+            throw.thrown,
+            throw.pools,
+            call=None if opposed.serial == play.serial else opposed.serial,
+            reroll=not first,
+            leaders=tuple(each.name(play.table) for each in top),
+            goal=opposed.goal,
+        )
+    )
     if opposed.standoff and len(top) == 1:
         begin_conflict(play, players_first=not top[0].foe_name)
     elif first and opposed.scene not in game.conflicts:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from pbp.systems.end_of_the_world.sheet import slot
+from pbp.messages import message
+from pbp.systems.end_of_the_world.sheet import Category, slot
 from pbp.systems.end_of_the_world.state import Character, Opposed, TestCall, World
+from pbp.systems.end_of_the_world.terms import CATEGORY
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
-from pbp.table.wording import purpose
 
 
 def owed(table: Table) -> Iterator[Owed]:
@@ -21,19 +22,20 @@ def owed(table: Table) -> Iterator[Owed]:
 
 def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
     seat, health, foe = character.seat, character.health, character.foe_name
-    scene, whose = table.scene_of(seat).id, f" for {foe}" if foe else ""
-    prefix = f" {foe}" if foe else ""
+    scene, prefix = table.scene_of(seat).id, f" {foe}" if foe else ""
     if health.full:
-        text = f"cling to life{whose}, with a full {health.full[0]} track"
-        cling = (Shortcut("Roll", {"action": "cling", "character": foe}),)
+        text = _to_cling(foe, health.full[0])
+        cling = (Shortcut(message("Roll"), {"action": "cling", "character": foe}),)
         hints = (f"/cling{prefix}", f"/succumb{prefix}")
         yield Owed(seat, "cling", character.since, scene, text, hints, cling, str(character.id))
     elif health.standing == "in":
         for trauma in health.traumas:
             if trauma.ready_on is not None and trauma.ready_on <= game.day:
-                text = f"test the treatment of {trauma.name}{whose}"
+                text = _to_heal(foe, trauma.name)
                 heal = (
-                    Shortcut("Roll", {"action": "heal", "character": foe, "trauma": trauma.name}),
+                    Shortcut(
+                        message("Roll"), {"action": "heal", "character": foe, "trauma": trauma.name}
+                    ),
                 )
                 about = f"{character.id}.{trauma.name}"
                 hint = f"/heal {trauma.name}" + (f" of {foe}" if foe else "")
@@ -42,10 +44,8 @@ def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
 
 def _answer(game: World, call: TestCall) -> Owed:
     place = slot(call.category, defensive=call.defensive)
-    name = f"{call.category} {call.value}" if call.value else game.names[place]
-    kind = "an opposed test" if call.opposed else "a test"
-    text = f"roll {kind} of {name} at difficulty {call.difficulty}{purpose(call.goal)}"
-    plainly = Shortcut("Roll a plain pool", {"action": "roll", "call": call.serial})
+    text = _to_roll(call, game.names[place])
+    plainly = Shortcut(message("Roll a plain pool"), {"action": "roll", "call": call.serial})
     known = call.value or game.peek(call.seat).sheet.characteristics[place]
     hint = f"/roll call {call.serial}" + ("" if known else " value 3")
     shortcuts = (plainly, withdrawal(call.serial, call.seat))
@@ -54,8 +54,45 @@ def _answer(game: World, call: TestCall) -> Owed:
 
 def _decide(opposed: Opposed) -> Owed:
     serial = opposed.serial
-    verb = "reroll" if opposed.drawn_at else "roll"
-    text = f"{verb} the opposed test of call {serial}, or let it go"
+    if opposed.drawn_at:
+        text = message("reroll the opposed test of call {call}, or let it go", call=serial)
+    else:
+        text = message("roll the opposed test of call {call}, or let it go", call=serial)
     hints = (f"/go {serial}", f"/stand {serial}")
     ref = opposed.drawn_at or serial
     return Owed(NARRATOR, "opposed", ref, opposed.scene, text, hints, about=str(serial))
+
+
+def _to_cling(foe: str, category: Category) -> str:
+    track = CATEGORY[category]
+    if foe:
+        return message(
+            "cling to life for {foe}, with a full {category} track", foe=foe, category=track
+        )
+    return message("cling to life, with a full {category} track", category=track)
+
+
+def _to_heal(foe: str, trauma: str) -> str:
+    if foe:
+        return message("test the treatment of {trauma} for {foe}", trauma=trauma, foe=foe)
+    return message("test the treatment of {trauma}", trauma=trauma)
+
+
+def _to_roll(call: TestCall, name: str) -> str:
+    if call.value:
+        name = message("{category} {value}", category=CATEGORY[call.category], value=call.value)
+    if call.opposed:
+        task = message(
+            "roll an opposed test of {characteristic} at difficulty {difficulty}",
+            characteristic=name,
+            difficulty=call.difficulty,
+        )
+    else:
+        task = message(
+            "roll a test of {characteristic} at difficulty {difficulty}",
+            characteristic=name,
+            difficulty=call.difficulty,
+        )
+    if call.goal.lower().startswith(("to ", "for ")):
+        return message("{task}, {goal}", task=task, goal=call.goal)
+    return message("{task}, to {goal}", task=task, goal=call.goal) if call.goal else task

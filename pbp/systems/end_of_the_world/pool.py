@@ -56,9 +56,17 @@ class Pool:
     def __post_init__(self) -> None:
         require_characteristic(self.characteristic)
         if not 1 <= self.positive <= MOST_DICE:
-            raise Refusal(f"A pool has 1 to {MOST_DICE} positive dice, not {self.positive}.")
+            raise Refusal(
+                "A pool has 1 to {most} positive dice, not {dice}.",
+                most=MOST_DICE,
+                dice=self.positive,
+            )
         if not 0 <= self.negative <= MOST_DICE:
-            raise Refusal(f"A pool has 0 to {MOST_DICE} negative dice, not {self.negative}.")
+            raise Refusal(
+                "A pool has 0 to {most} negative dice, not {dice}.",
+                most=MOST_DICE,
+                dice=self.negative,
+            )
 
     def roll(self, chance: Chance) -> Result:
         positive = tuple(chance.below(SIDES) + 1 for _ in range(self.positive))
@@ -68,7 +76,9 @@ class Pool:
 
 def require_characteristic(value: int, highest: int = SIDES) -> None:
     if not 1 <= value <= highest:
-        raise Refusal(f"A characteristic is from 1 to {highest}, not {value}.")
+        raise Refusal(
+            "A characteristic is from 1 to {highest}, not {value}.", highest=highest, value=value
+        )
 
 
 def _pair(faces: tuple[int, ...], others: tuple[int, ...]) -> list[tuple[int, bool]]:

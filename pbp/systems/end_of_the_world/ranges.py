@@ -7,6 +7,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pbp.systems.end_of_the_world.terms import BAND
 from pbp.table import Refusal
 
 Band = Literal["engaged", "short", "medium", "long", "extreme"]
@@ -30,16 +31,13 @@ class Range:
     def moved(self, *, closer: bool) -> "Range":
         place = BANDS.index(self.band) + (-1 if closer else 1)
         if not 0 <= place < len(BANDS):
-            raise Refusal(f"The range is {self.band} already.")
+            raise Refusal("The range is {band} already.", band=BAND[self.band])
         goal = BANDS[place]
         if self.heading not in (None, goal):
             return Range(self.band)
         if self.heading or turns_between(self.band, goal) == 1:
             return Range(goal)
         return Range(self.band, heading=goal)
-
-    def __str__(self) -> str:
-        return f"{self.band}, halfway to {self.heading}" if self.heading else self.band
 
 
 def awkward(band: Band, best: Band, *, heavy: bool) -> bool:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.systems.end_of_the_world import opposed
+from pbp.systems.end_of_the_world import facts, opposed
 from pbp.systems.end_of_the_world.attempts import (
     Characteristic,
     Outlook,
@@ -21,7 +21,6 @@ from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import OptionalLabel, Serial, Words
-from pbp.table.wording import listed, purpose
 
 MOST_AT_ONCE = 10
 
@@ -62,10 +61,16 @@ class CallTest(NarratorAction):
                 target=target.id if target else None,
             )
             game.calls.append(call)
-        name = f"{category} {value}" if value else game.names[slot(category, defensive=defensive)]
-        sentence = f"{play.who} called a test of {name} for {listed(map(play.table.name, seats))}"
-        attack = f", attacking {target.name(play.table)}" if target else ""
-        play.write("call", f"{sentence}, difficulty {self.difficulty}{attack}{purpose(self.goal)}")
+        name = "" if value else game.names[slot(category, defensive=defensive)]
+        play.record(
+            facts.Called(
+                names=tuple(map(play.table.name, seats)),
+                tested=facts.Tested(category, name, value),
+                difficulty=self.difficulty,
+                target=target.name(play.table) if target else "",
+                goal=self.goal,
+            )
+        )
 
 
 class Roll(Ticks, Action):
@@ -88,10 +93,9 @@ class Roll(Ticks, Action):
         throw = Throw.begin(play)
         throw.trace.calls += [call] if call else []
         _use_turn(play, throw, attempt)
-        throw.roll(attempt, alone=True)
-        if not (call or play.by_narrator):
-            throw.add(", difficulty set by the player")
-        throw.write(attempt.goal)
+        throw.roll(attempt)
+        foe, own_difficulty = game.peek(attempt.character).foe_name, not (call or play.by_narrator)
+        throw.record(facts.Rolled(throw.thrown, throw.pools, foe, own_difficulty))
         _end_go(play)
 
     def preview(self, play: Play) -> Outlook:
@@ -138,11 +142,9 @@ class Foes(NarratorAction):
             require_able(play, character)
             attempts.append(prepare(play, character, ticks, None))
             _use_turn(play, throw, attempts[-1])
-        throw.clauses.append(f"{play.who} played the foes")
         for attempt in attempts:
             throw.roll(attempt)
-            throw.add(purpose(attempt.goal))
-        throw.write()
+        throw.record(facts.FoesRolled(throw.thrown, throw.pools))
         if self.done:
             play.acted(NARRATOR)
         _end_go(play)
@@ -158,8 +160,10 @@ def _use_turn(play: Play, throw: Throw, attempt: Attempt) -> None:
     if this_round is None:
         return
     if character.tested_in == this_round:
-        name = character.name(play.table)
-        raise Refusal(f"{name} has had a test this round. The next comes with the next round.")
+        raise Refusal(
+            "{name} has had a test this round. The next comes with the next round.",
+            name=character.name(play.table),
+        )
     character.tested_in = this_round
     throw.trace.tested.append(character.id)
 

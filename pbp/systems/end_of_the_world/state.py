@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pbp.messages import message
 from pbp.systems.end_of_the_world.health import Health
 from pbp.systems.end_of_the_world.ranges import Range
 from pbp.systems.end_of_the_world.sheet import NAMES, Category, Sheet
@@ -51,6 +52,7 @@ class Attempt:
 
     character: int
     category: Category
+    # Empty where a value was given, and not which of the category's two it is.
     characteristic: str
     value: int
     dice: tuple[Die, ...]
@@ -129,7 +131,12 @@ class World:
 
     def called(self, table: Table, typed: str) -> Character:
         numbers = {each.name(table): each.id for each in reversed(self.everyone(table))}
-        return self.character(numbers[pick(typed, sorted(numbers), "character")])
+        return self.character(numbers[pick(typed, sorted(numbers), message("character"))])
+
+    def written(self, sheet: Sheet) -> tuple[tuple[str, int], ...]:
+        """The name and value of each characteristic that a sheet fills in."""
+        values = zip(self.names, sheet.characteristics, strict=True)
+        return tuple((name, value) for name, value in values if value)
 
     def gap(self, one: int, other: int) -> Gap | None:
         return next((gap for gap in self.gaps if set(gap.between) == {one, other}), None)
@@ -147,12 +154,12 @@ def own(play: Play, typed: str) -> Character:
         return world(play).character(play.seat)
     character = world(play).called(play.table, typed)
     if character.seat != play.seat:
-        raise Refusal(f"{character.name(play.table)} is not a character of {play.name}.")
+        raise Refusal(
+            "{character} is not a character of {name}.",
+            character=character.name(play.table),
+            name=play.name,
+        )
     return character
-
-
-def subject(play: Play, character: Character) -> str:
-    return f"{play.name}, for {character.foe_name}," if character.foe_name else play.who
 
 
 def round_of(play: Play) -> int | None:

@@ -20,13 +20,14 @@ def strike(play: Play, serial: int) -> None:
     for later in game.traces:
         same = later.opposed and trace.opposed and later.opposed.serial == trace.opposed.serial
         if same and later.roll > serial:
-            raise Refusal(f"Roll {later.roll} is its reroll. Strike that one first.")
+            raise Refusal("Roll {roll} is its reroll. Strike that one first.", roll=later.roll)
     for number, before, after in reversed(trace.changes):
         character = game.character(number)
         if character.health != after:
             raise Refusal(
-                f"The stress or traumas of {character.name(play.table)} have changed since, "
-                "so this cannot be undone. Strike the later roll first, or correct the sheet."
+                "The stress or traumas of {name} have changed since, "
+                "so this cannot be undone. Strike the later roll first, or correct the sheet.",
+                name=character.name(play.table),
             )
         set_health(play, character, before)
     for number in trace.tested:

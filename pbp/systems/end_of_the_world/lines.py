@@ -1,0 +1,200 @@
+"""The lines of The End of the World. They are signed: see docs/changing-the-rules.md."""
+
+from pbp.systems.end_of_the_world import facts
+from pbp.systems.end_of_the_world.health import FULL, Health
+from pbp.systems.end_of_the_world.sheet import CATEGORIES
+from pbp.table import Lines
+from pbp.table.wording import counted, listed, purpose
+
+LINES = Lines()
+
+
+@LINES.of(facts.Called)
+def called(fact: facts.Called, who: str) -> str:
+    tested = fact.tested.name or f"{fact.tested.category} {fact.tested.value}"
+    attack = f", attacking {fact.target}" if fact.target else ""
+    return (
+        f"{who} called a test of {tested} for {listed(fact.names)}, "
+        f"difficulty {fact.difficulty}{attack}{purpose(fact.goal)}"
+    )
+
+
+@LINES.of(facts.Rolled)
+def rolled(fact: facts.Rolled, who: str) -> str:
+    [thrown] = fact.throws
+    note = ", difficulty set by the player" if fact.own_difficulty else ""
+    return f"{_thrown(thrown, _subject(who, fact.foe))}{note}{purpose(thrown.goal)}"
+
+
+@LINES.of(facts.FoesRolled)
+def foes_rolled(fact: facts.FoesRolled, who: str) -> str:
+    throws = (_thrown(each, each.name) + purpose(each.goal) for each in fact.throws)
+    return "; ".join([f"{who} played the foes", *throws])
+
+
+@LINES.of(facts.OpposedCalled)
+def opposed_called(fact: facts.OpposedCalled, who: str) -> str:
+    kind = "a standoff" if fact.standoff else "an opposed test"
+    return (
+        f"{who} called {kind} of {fact.characteristic} for {listed(fact.names)}, "
+        f"difficulty {fact.difficulty}{purpose(fact.goal)}"
+    )
+
+
+@LINES.of(facts.PoolFixed)
+def pool_fixed(fact: facts.PoolFixed, who: str) -> str:
+    return f"{who} will roll {fact.positive} green and {fact.negative} purple, on call {fact.of}"
+
+
+@LINES.of(facts.OpposedRolled)
+def opposed_rolled(fact: facts.OpposedRolled, who: str) -> str:
+    what = "an opposed test" if fact.call is None else f"call {fact.call}"
+    leaders = listed(fact.leaders)
+    clauses = [
+        f"{who} set off a reroll of {what}" if fact.reroll else f"{who} set off {what}",
+        *(_thrown(each, each.name) for each in fact.throws),
+        f"{leaders} wins" if len(fact.leaders) == 1 else f"a draw between {leaders}",
+    ]
+    return "; ".join(clauses) + purpose(fact.goal)
+
+
+@LINES.of(facts.OpposedDropped)
+def opposed_dropped(fact: facts.OpposedDropped, who: str) -> str:
+    return f"{who} let call {fact.call} go with no winner"
+
+
+@LINES.of(facts.EncounterEnded)
+def encounter_ended(fact: facts.EncounterEnded, who: str) -> str:
+    back = f"; back in play, {listed(fact.back_in_play)}" if fact.back_in_play else ""
+    return f"{who} ended the encounter{back}"
+
+
+@LINES.of(facts.RangeSet)
+def range_set(fact: facts.RangeSet, who: str) -> str:
+    return f"{who} put {fact.name} at {fact.band} range from {listed(fact.others)}"
+
+
+@LINES.of(facts.Moved)
+def moved(fact: facts.Moved, who: str) -> str:
+    way = "away from" if fact.away else "toward"
+    halfway = f", halfway to {fact.range.heading}" if fact.range.heading else ""
+    return f"{_subject(who, fact.foe)} moved {way} {fact.other}, now {fact.range.band}{halfway}"
+
+
+@LINES.of(facts.Clung)
+def clung(fact: facts.Clung, who: str) -> str:
+    [thrown] = fact.throws
+    fate = f"lives, out of the encounter with {fact.trauma}" if fact.lives else "dies"
+    return f"{_thrown(thrown, _subject(who, fact.foe))}, and {fate}, to cling to life"
+
+
+@LINES.of(facts.Succumbed)
+def succumbed(fact: facts.Succumbed, who: str) -> str:
+    return f"{_subject(who, fact.foe)} did not cling to life"
+
+
+@LINES.of(facts.TraumaTaken)
+def trauma_taken(fact: facts.TraumaTaken, who: str) -> str:
+    fate = ", and dies of it" if fact.dies else ""
+    return (
+        f"{_subject(who, fact.foe)} turned {fact.category} stress into {fact.trauma}, "
+        f"severity {fact.severity}{fate}"
+    )
+
+
+@LINES.of(facts.TreatmentBegun, label="Treatment")
+def treatment_begun(fact: facts.TreatmentBegun, who: str) -> str:
+    return f"{_subject(who, fact.foe)} treats {fact.trauma} until day {fact.ready_on}"
+
+
+@LINES.of(facts.TreatmentStopped, label="Treatment")
+def treatment_stopped(fact: facts.TreatmentStopped, who: str) -> str:
+    return f"{_subject(who, fact.foe)} stopped treating {fact.trauma}"
+
+
+@LINES.of(facts.TreatmentTested)
+def treatment_tested(fact: facts.TreatmentTested, who: str) -> str:
+    [thrown] = fact.throws
+    left = f"now severity {fact.severity_left}" if fact.severity_left else "is gone"
+    return f"{_thrown(thrown, _subject(who, fact.foe))}, {fact.trauma} {left}, to recover"
+
+
+@LINES.of(facts.TimePassed)
+def time_passed(fact: facts.TimePassed, who: str) -> str:
+    return f"{who} let {counted(fact.days, 'day')} pass, to day {fact.today}"
+
+
+@LINES.of(facts.Tended, label="Treatment")
+def tended(fact: facts.Tended, who: str) -> str:
+    renamed = f", now called {fact.renamed}" if fact.renamed else ""
+    ready = ", ready for its test" if fact.medic else ""
+    return f"{who} tended {fact.trauma} of {fact.name}{renamed}{ready}"
+
+
+@LINES.of(facts.Harmed, label="Stress")
+def harmed(fact: facts.Harmed, who: str) -> str:
+    track, fate = fact.track, " and dead" if fact.track.dead else ""
+    return f"{who} hit {fact.name} for {fact.stress}, now at {track.stress} {track.category}{fate}"
+
+
+@LINES.of(facts.SheetWritten)
+def sheet_written(fact: facts.SheetWritten, who: str) -> str:
+    values = "".join(f", {name} {value}" for name, value in fact.characteristics)
+    health = f"; now {_condition(fact.health)}" if fact.health else ""
+    return f"{_subject(who, fact.foe)} wrote the sheet{values}{health}"
+
+
+@LINES.of(facts.FoeRemoved, label="Gone")
+def foe_removed(fact: facts.FoeRemoved, who: str) -> str:
+    return f"{who} took {fact.name} out of the story"
+
+
+@LINES.of(facts.NamesChosen)
+def names_chosen(fact: facts.NamesChosen, who: str) -> str:
+    return f"{who} chose {', '.join(fact.names)}, up to {fact.highest}"
+
+
+def _subject(who: str, foe: str) -> str:
+    return f"{who}, for {foe}," if foe else who
+
+
+def _thrown(thrown: facts.Thrown, subject: str) -> str:
+    result, tested = thrown.result, thrown.tested
+    stress = f" and {result.stress} stress" if thrown.stressful else ""
+    characteristic = tested.name or f"{tested.category} characteristic"
+    purple = f" against purple {_faces(result.negative)}" if result.negative else ""
+    notes = [
+        f"{subject} rolled {counted(result.successes, 'success')}{stress}",
+        f"{characteristic} {tested.value}",
+        f"green {_faces(result.positive)}{purple}",
+        _track(thrown.name, thrown.track) if thrown.track else "",
+        _attack(thrown.attack) if thrown.attack else "",
+    ]
+    return ", ".join(filter(None, notes))
+
+
+def _attack(attack: facts.Attack) -> str:
+    target = f"{attack.target} with {attack.weapon}" if attack.weapon else attack.target
+    if attack.track is None:
+        return f"missing {target}"
+    return f"hitting {target} for {attack.damage}, {_track(attack.target, attack.track)}"
+
+
+def _track(name: str, track: facts.Track) -> str:
+    fate = " and dead" if track.dead else " and full" if track.full else ""
+    return f"{name} now at {track.stress} {track.category}{fate}"
+
+
+def _faces(faces: tuple[int, ...]) -> str:
+    return " ".join(map(str, faces))
+
+
+def _condition(health: Health) -> str:
+    if health.standing == "dead":
+        return "dead"
+    notes = [
+        *(f"{category} {health.stress(category)}/{FULL}" for category in CATEGORIES),
+        *(f"{trauma.name} at severity {trauma.severity}" for trauma in health.traumas),
+        "out of the encounter" if health.standing == "out" else "",
+    ]
+    return ", ".join(filter(None, notes))
