@@ -156,3 +156,11 @@ def everything_owed(game):
     game.narrate("call", seat=LOTHAR, characteristic="Dexterity", target="Guards", goal="fire")
     game.narrate("call", seat=DI, category="mental", characteristic=2, difficulty=1)
     game.narrate("opposed", characters=["Ada", "Guards"], characteristic="Charisma")
+
+
+@script
+def rare_paths(game):
+    cast(game)
+    game.narrate("opposed", characters=["Lothar", "Ada"], characteristic="offensive")
+    game.narrate("let_stand", call=game.narrate("opposed", characters=["Bo", "Cy"]))
+    game.narrate("call", seat=DI, characteristic="defensive")

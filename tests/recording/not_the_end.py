@@ -248,3 +248,37 @@ def everything_owed(game):
     game.move(DI, "draw", call=call, count=1)
     game.narrate("withdraw", call=call, seat=CY)
     draw(game, LOTHAR, 1, 1)
+
+
+@script
+def rare_paths(game):
+    game.narrate("hero", for_=LOTHAR, hive=HIVE, misfortunes=[{"name": "Hunted"}, {"name": "Cold"}])
+    draw(game, LOTHAR, 0, 1)
+    game.move(LOTHAR, "spend", worsen=["Hunted"])
+    game.narrate("name", worsen="Cold")
+    draw(game, LOTHAR, 0, 1)
+    game.move(LOTHAR, "spend", misfortune=1)
+    call = game.narrate("call", seat=LOTHAR, difficulty=1, misfortunes=["Unnamed", "Cold"])
+    game.narrate("name", name="Winded")
+    helped = draw(game, LOTHAR, 0, 1, call=call, helpers=[{"seat": ADA, "trait": "Sly"}])
+    game.narrate("correct", draw=helped, holder=ADA, successes=0, complications=0)
+    spend_plainly(game, LOTHAR)
+    game.move(LOTHAR, "hero", concept="A tired hunter")
+    draw(game, ADA, 1, 0, traits=[*TRAITS, "Sly"], difficulty=1)
+    game.move(ADA, "risk", holds(5, 0))
+    spend_plainly(game, ADA)
+    draw(game, ADA, 1, 0, helpers=[{"seat": DI, "trait": "Sly"}])
+    game.move(DI, "leave")
+    # A risk can still follow a draw that is too old to strike.
+    for _ in range(30):
+        game.roll(BO)
+    put_out(game, CY)
+    game.move(ADA, "risk", holds(3, 2))
+    spend_plainly(game, ADA, MARA)
+    call = game.narrate("call", seats=[ADA, CY], group=True, difficulty=2, returns=CY)
+    game.move(CY, "help", trait="Stubborn")
+    draw(game, ADA, 1, 0, call=call)
+    spend_plainly(game, ADA)
+    game.narrate("hero", for_=BO, adrenaline=True)
+    game.narrate("contest", tests=[{"seat": ADA, "danger": 2}, {"seat": BO}])
+    game.move(ADA, "draw", count=1)

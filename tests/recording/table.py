@@ -1,6 +1,7 @@
 """The table's own actions and plain dice, in each of their wordings."""
 
 from dataclasses import replace
+from inspect import signature
 
 from tests.recording.stage import CY, DI, Scripts, scratch_host, service
 from tests.support.game import ADA, BO, LOTHAR, MARA
@@ -134,7 +135,10 @@ def keys_restores_and_hosts(game):
     game.roll()
     service("rotate_key")(game.host)
     hidden = game.narrate("hide", dice="d20")
-    service("mark_restored")(game.host)
+    mark_restored = service("mark_restored")
+    # The first release marks every thread at once.
+    thread = {"thread_id": game.id} if "thread_id" in signature(mark_restored).parameters else {}
+    mark_restored(game.host, **thread)
     game.roll()
     file = game.host.settings.instance / "moving.json"
     with scratch_host("the new host") as other:
@@ -151,3 +155,11 @@ def keys_restores_and_hosts(game):
         service("move_in")(game.host, file)
     game.narrate("show", of=hidden)
     game.roll()
+
+
+@script
+def labels_of_punctuation(game):
+    for label in (",;", ",&#59;", ",\u037e", ";d6", "...", "to", "x" * 196):
+        game.move(LOTHAR, "roll", dice=f"d20 # {label}", goal=label)
+        game.narrate("show", of=game.narrate("hide", dice=f"d20 # {label}"))
+    game.narrate("call", seat=ADA, dice="d20 # ,;", goal=",;")

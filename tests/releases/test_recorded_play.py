@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pbp.receipts.audit import Audit, Fault, read_ledger
+from pbp.receipts.audit import Audit, read_ledger
 from pbp.systems import SYSTEMS, rules_for
 from pbp.table.audit import audit_ledger
 
@@ -20,16 +20,14 @@ RECORDED = sorted(RELEASES.glob("*/*.ledger.gz"))
 # The service turns these requests into the action that the ledger records.
 RECORDED_AS = {"hide": "hidden", "show": "shown"}
 
-UNREADABLE = pytest.mark.xfail(strict=True, raises=Fault, reason="Its release cannot replay it.")
-
 
 def name_of(file):
     return file.name.removesuffix(".ledger.gz")
 
 
-def case(file):
-    marks = [UNREADABLE] if file.name.startswith("unreadable-end-of-the-world-") else []
-    return pytest.param(file, id=f"{file.parent.name}/{name_of(file)}", marks=marks)
+each_ledger = pytest.mark.parametrize(
+    "file", RECORDED, ids=lambda file: f"{file.parent.name}/{name_of(file)}"
+)
 
 
 @cache
@@ -49,12 +47,12 @@ def owed_in(folder):
     return json.loads((folder / "owed.json").read_bytes())
 
 
-@pytest.mark.parametrize("file", [case(file) for file in RECORDED])
+@each_ledger
 def test_a_recorded_ledger_audits(file):
     assert replayed(file).table.next_serial == len(receipts(file))
 
 
-@pytest.mark.parametrize("file", [case(file) for file in RECORDED])
+@each_ledger
 def test_it_ends_owing_what_it_did(file):
     replay = replayed(file)
     owed = [[item.seat, item.what, item.text] for item in replay.rules.owed(replay.table)]
