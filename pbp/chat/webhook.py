@@ -5,6 +5,8 @@ import json
 from contextlib import closing
 from urllib.parse import urlsplit
 
+from pbp.language import ENGLISH, Language
+from pbp.messages import message
 from pbp.posts.paste import escape, link
 from pbp.service.errors import NotNow, Rejected
 from pbp.service.reading import history
@@ -13,14 +15,17 @@ from pbp.service.reading.views import ThreadView
 _LONGEST = 2000
 
 
-def announcement(view: ThreadView, first: int, stop: int, base: str) -> bytes:
+def announcement(
+    view: ThreadView, first: int, stop: int, base: str, language: Language = ENGLISH
+) -> bytes:
     lines = [
         escape(each.entry.line, "markdown")
         + (f" <{link(base, each.receipt)}>" if each.entry.chance else "")
         for each in history.span(view, first, stop)
     ]
-    waiting = dict.fromkeys(view.table.name(item.owed.seat) for item in view.items)
-    lines += [escape(f"Waiting for {', '.join(waiting)}", "markdown")] if waiting else []
+    if waiting := dict.fromkeys(view.table.name(item.owed.seat) for item in view.items):
+        sentence = message("Waiting for {names}", names=", ".join(waiting))
+        lines.append(escape(language.word(sentence), "markdown"))
     content = "\n".join(lines).replace("@", "@\u200b")[:_LONGEST]
     return json.dumps({"content": content, "allowed_mentions": {"parse": []}}).encode()
 

@@ -22,6 +22,8 @@ from pbp.table.audit import Findings, audit_ledger
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _LONG = 1 << 20
+# The exit status when nothing is wrong, but not all could be checked.
+_NEWER = 2
 
 
 @click.command()
@@ -39,7 +41,7 @@ def audit(file: Path, others: tuple[Path, ...], pins: tuple[Pin, ...]) -> None:
         click.echo(fault)
         sys.exit(1)
     click.echo("\n".join(_report(findings, pinned=bool(pins))))
-    sys.exit(1 if findings.forks else 0)
+    sys.exit(1 if findings.forks else _NEWER if findings.newer else 0)
 
 
 def _audited(file: Path, pins: tuple[Pin, ...], rivals: list[Receipt]) -> Findings:
@@ -104,9 +106,13 @@ def _report(findings: Findings, *, pinned: bool) -> Iterator[str]:
             else "No restore is on record in this ledger."
         )
         yield f"Fork at entry {first}: the host signed two different entries. {record}"
+    elif findings.newer:
+        yield f"The signatures, chain and chance of all {ledger.count} entries hold."
     else:
         yield f"All {ledger.count} entries of thread {ledger.thread.hex()} hold."
-    if findings.replay is None:
+    if findings.newer:
+        yield str(findings.newer)
+    elif findings.replay is None:
         yield "This ledger does not record its actions, so the rules were not replayed."
     if not pinned:
         yield f"No key was named, so this shows only that it is whole under key {ledger.key.hex()}."

@@ -15,6 +15,8 @@ from pbp.cli.opening import opened
 from pbp.mail.letter import Letter, Section, on_the_wire
 from pbp.mail.polling import mailbox
 from pbp.mail.transport import Transport
+from pbp.service.admin.backups import troubles_in
+from pbp.service.admin.health import troubles_of
 from pbp.service.errors import NotNow, Rejected
 from pbp.service.host import Host, current_key
 from pbp.service.timing import HOUR
@@ -40,6 +42,22 @@ def _database(host: Host) -> str:
     if stuck:
         raise SetupError(f"{stuck} mails are stuck. Run pbp serve or pbp worker, and check SMTP.")
     return "writable, and up to date"
+
+
+def _backups(host: Host) -> str:
+    """A backup made now would hold the ledgers as they are, and the latest may be damaged."""
+    if troubles := troubles_of(host):
+        would = {True: "A restore would keep it.", False: "It would not restore from a backup."}
+        raise SetupError(
+            "\n     ".join(f"{each} {would[each.playable]}" for each in troubles)
+            + "\n     See “When a thread fails its audit” in docs/hosting.md."
+        )
+    latest = max((host.settings.instance / "backups").glob("daily-*.zip"), default=None)
+    if latest is None:
+        return "every ledger holds, so a backup would restore"
+    if broken := [each for each in troubles_in(host.settings, latest) if not each.playable]:
+        raise SetupError(f"{latest.name} would not restore whole. {broken[0]} Run pbp backup.")
+    return f"every ledger holds, and {latest.name} would restore"
 
 
 def _base_url(host: Host) -> str:
@@ -100,10 +118,11 @@ def _replies(host: Host) -> str:
 @click.command()
 @click.option("--send-to", metavar="ADDRESS", help="Also send a trial mail there.")
 def doctor(send_to: str | None) -> None:
-    """Check the settings, the key, the database, mail and the base URL."""
+    """Check the settings, the key, the database, backups, mail and the base URL."""
     checks: dict[str, Callable[[Host], str]] = {
         "key": _key,
         "database": _database,
+        "backups": _backups,
         "base URL": _base_url,
         "sending": lambda host: _smtp(host, send_to),
         "replies": _replies,

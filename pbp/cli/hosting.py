@@ -1,5 +1,6 @@
 """The operator's commands."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,9 +8,9 @@ import click
 from pbp.cli.opening import opened, plainly
 from pbp.cli.verify import key_option
 from pbp.receipts.pins import Pin
-from pbp.service import rows
 from pbp.service.admin import backups, keys, transfer
-from pbp.service.admin.rebuild import rebuild_thread
+from pbp.service.admin.health import Trouble
+from pbp.service.admin.rebuild import rebuild_all
 from pbp.service.admin.take_down import set_taken_down
 from pbp.settings import Settings
 
@@ -20,10 +21,12 @@ _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.command()
 @click.argument("file", type=_NEW)
 def backup(file: Path) -> None:
-    """Write a copy of the data and the keys. The service can keep running."""
+    """Write a copy of the data and the keys, and check it. The service can keep running."""
     with opened() as host:
         backups.back_up(host, file)
-    click.echo(f"Wrote {file}. It holds the signing key, so keep it private.")
+        click.echo(f"Wrote {file}. It holds the signing key, so keep it private.")
+        troubles = backups.troubles_in(host.settings, file)
+    _report(troubles, kept="A restore would keep it.", lost="This thread would not restore.")
 
 
 @click.command()
@@ -31,11 +34,12 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Check a backup, and put it in place of the data here. Stop the service first."""
     with plainly():
-        kept = backups.restore(Settings.load(), file)
+        done = backups.restore(Settings.load(), file)
     click.echo(
-        "Restored, and every seat has a new seal."
-        + (f" The old data is in {kept}." if kept else "")
+        "Restored, and every seat in play has a new seal."
+        + (f" The old data is in {done.kept}." if done.kept else "")
     )
+    _report(done.troubles, kept="It is kept, and plays on.", lost="It is kept, but taken down.")
 
 
 @click.command("copy-to")
@@ -54,9 +58,11 @@ def copy_to(url: str) -> None:
 def rotate_key(lost: bool) -> None:
     """Sign with a new key from now on. Old receipts stay good."""
     with opened(key_is_lost=lost) as host:
-        click.echo(f"The new key is {keys.rotate_key(host, lost=lost).hex()}")
+        done = keys.rotate_key(host, lost=lost)
+    click.echo(f"The new key is {done.key.hex()}")
     if lost:
         click.echo("Ask each narrator to paste their thread's Key entry into the forum.")
+    _report(done.troubles, lost="It stays with its old key.")
 
 
 @click.command("move-out")
@@ -95,5 +101,20 @@ def take_down(thread: str, undo: bool) -> None:
 def rebuild() -> None:
     """Audit every stored ledger, and rebuild each thread's state from it."""
     with opened() as host:
-        mended = [each for each in rows.thread_ids(host) if rebuild_thread(host, each)]
-    click.echo(f"Every ledger holds. State mended: {', '.join(mended) or 'none'}.")
+        done = rebuild_all(host)
+    holding = "Every other ledger holds." if done.troubles else "Every ledger holds."
+    left = "Its state was left as it is."
+    _name(done.troubles, kept=left, lost=left)
+    click.echo(f"{holding} State mended: {', '.join(done.mended) or 'none'}.")
+    sys.exit(1 if done.troubles else 0)
+
+
+def _name(troubles: list[Trouble], *, lost: str, kept: str = "") -> None:
+    for trouble in troubles:
+        click.echo(f"{trouble} {kept if trouble.playable else lost}")
+
+
+def _report(troubles: list[Trouble], *, lost: str, kept: str = "") -> None:
+    """Name each thread in trouble, and fail if one of them cannot be played."""
+    _name(troubles, lost=lost, kept=kept)
+    sys.exit(0 if all(trouble.playable for trouble in troubles) else 1)

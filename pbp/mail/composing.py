@@ -1,13 +1,14 @@
 """Choosing each mail's words at the moment of sending, so that none is ever out of date."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
 from pbp.mail.letter import Letter, Section, reply_address
+from pbp.messages import message, plural
 from pbp.posts.paste import link
 from pbp.service import credentials
 from pbp.service.host import Host
@@ -40,7 +41,8 @@ class Composer:
             "news": self._news,
             "answer": self._answer,
         }
-        return write[self.row.kind]()
+        letter = write[self.row.kind]()
+        return letter and replace(letter, language=self.host.language)
 
     def _confirm(self) -> Letter | None:
         view, email = self._view(), self.row.data["email"]
@@ -48,27 +50,28 @@ class Composer:
             return None
         url = self._url("confirm", "confirm", 7 * DAY, member_id=view.member.id, email=email)
         reply_to = self._reply_to(view, email)
-        name = view.table.name(view.seats[0])
-        lines = [
-            f"Somebody gave this address for {name} in {view.table.title}.",
-            "Confirm it to get a mail when it is your move."
-            + (" Replying to this mail confirms it too." if reply_to else ""),
-            "If that was not you, do nothing, and no more mail will come.",
+        name, title = view.table.name(view.seats[0]), view.table.title
+        ask = message("Confirm it to get a mail when it is your move.")
+        if reply_to:
+            ask = message(
+                "Confirm it to get a mail when it is your move. "
+                "Replying to this mail confirms it too."
+            )
+        lines: list[str] = [
+            message("Somebody gave this address for {name} in {title}.", name=name, title=title),
+            ask,
+            message("If that was not you, do nothing, and no more mail will come."),
         ]
-        section = Section("", lines, link=url, link_words="Confirm this address")
-        return Letter(
-            email, f"[{view.table.title}] Confirm your address", [section], view.id, reply_to
-        )
+        section = Section("", lines, link=url, link_words=message("Confirm this address"))
+        subject = self._subject(view, message("Confirm your address"))
+        return Letter(email, subject, [section], view.id, reply_to)
 
     def _sign_in(self) -> Letter:
         person = self.session.get_one(Person, self.row.person_id)
         url = self._url("sign-in", "sign-in", 3600, person_id=person.id)
-        lines = ["This link opens all your games. It works for an hour; do not forward it."]
-        return Letter(
-            person.email,
-            "Your way back to pbp",
-            [Section("", lines, link=url, link_words="Sign in")],
-        )
+        line = message("This link opens all your games. It works for an hour; do not forward it.")
+        section = Section("", [line], link=url, link_words=message("Sign in"))
+        return Letter(person.email, message("Your way back to pbp"), [section])
 
     def _reminder(self) -> Letter | None:
         person = self.session.get_one(Person, self.row.person_id)
@@ -88,8 +91,14 @@ class Composer:
         sections = [self._owed(view, person) for view in wanted]
         for view, section in zip(wanted, sections, strict=True):
             section.title, section.reply_to = view.table.title, self._reply_to(view, person.email)
-        subject = f"Your move in {len(wanted)} games: {', '.join(v.table.title for v in wanted)}"
-        return Letter(person.email, subject[:200], sections, unsubscribe=self._unsubscribe(person))
+        moves = plural(
+            "Your move in {count} game: {titles}",
+            "Your move in {count} games: {titles}",
+            len(wanted),
+            titles=", ".join(view.table.title for view in wanted),
+        )
+        subject = self.host.language.word(moves)[:200]
+        return Letter(person.email, subject, sections, unsubscribe=self._unsubscribe(person))
 
     def _stalled(self) -> Letter | None:
         view = self._view()
@@ -99,9 +108,14 @@ class Composer:
         if not stalled:
             return None
         lines = [self._with_clock(view, item, view.person) for item in stalled]
-        lines.append("Reminders have stopped. You can move for them, or give the seat to another.")
+        lines.append(
+            message("Reminders have stopped. You can move for them, or give the seat to another.")
+        )
         return self._about(
-            view, view.person, "The game has stalled", [Section("Still waiting", lines)]
+            view,
+            view.person,
+            message("The game has stalled"),
+            [Section(message("Still waiting"), lines)],
         )
 
     def _news(self) -> Letter | None:
@@ -122,19 +136,16 @@ class Composer:
         sections = self._entries(stored, with_prose=False)
         if data["trouble"]:
             sections.append(
-                Section("" if stored else "Nothing was done", [data["trouble"]], data["text"])
+                Section(
+                    "" if stored else message("Nothing was done"), [data["trouble"]], data["text"]
+                )
             )
         if "status" in data["questions"]:
-            sections.append(Section("How things stand", list(blocks.status_lines(view))))
+            sections.append(Section(message("How things stand"), list(blocks.status_lines(view))))
         if "help" in data["questions"]:
-            commands = commands_for(view.rules, narrator=view.is_narrator)
-            examples = [f"{each.example} ({each.help})" for each in commands]
-            examples += [f"/{name} ({purpose})" for name, purpose in QUESTIONS.items()]
-            examples += ["/for Ada /pass (move for a seat)"] if view.is_narrator else []
-            sections.append(Section("Commands", commands=examples))
-        subject = (
-            stored[0].entry.line if stored else "Not done" if data["trouble"] else "Your question"
-        )
+            sections.append(Section(message("Commands"), commands=_commands(view)))
+        subject: str = message("Not done") if data["trouble"] else message("Your question")
+        subject = stored[0].entry.line if stored else subject
         letter = self._about(view, view.person, subject, sections)
         letter.in_reply_to = data["message_id"]
         return letter
@@ -142,15 +153,18 @@ class Composer:
     def _about(
         self, view: ThreadView, person: Person, subject: str, sections: list[Section]
     ) -> Letter:
-        subject = subject if len(subject) < 120 else subject[:119] + "…"
         return Letter(
             person.email,
-            f"[{view.table.title}] {subject}",
+            self._subject(view, subject),
             [*sections, self._owed(view, person)],
             view.id,
             self._reply_to(view, person.email),
             self._unsubscribe(person),
         )
+
+    def _subject(self, view: ThreadView, subject: str) -> str:
+        words = self.host.language.word(subject)
+        return f"[{view.table.title}] {words if len(words) < 120 else words[:119] + '…'}"
 
     def _entries(
         self, stored: list[history.StoredEntry], *, with_prose: bool = True
@@ -176,17 +190,19 @@ class Composer:
         ]
         member_id = view.visitor.member_id if view.visitor else None
         return Section(
-            "Your move" if own else "Nothing is owed by you",
+            message("Your move") if own else message("Nothing is owed by you"),
             [self._with_clock(view, item, person) for item in own or view.items],
             link=self._url("k", "link", LINK_LIFE, member_id=member_id, email=person.email) + "?m",
-            link_words="Make your move" if own else "Open the game",
+            link_words=message("Make your move") if own else message("Open the game"),
             commands=[*dict.fromkeys(hints), "/help"] if self.host.settings.reply_address else [],
         )
 
     def _with_clock(self, view: ThreadView, item: Item, person: Person) -> str:
         moment = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
-        when = f"{'due' if item.due else 'since'} {moment:%a %d %b %H:%M %Z}"
-        return f"{view.sentence(item)} ({when})."
+        owed, when = view.sentence(item), f"{moment:%a %d %b %H:%M %Z}"
+        if item.due:
+            return message("{owed} (due {moment}).", owed=owed, moment=when)
+        return message("{owed} (since {moment}).", owed=owed, moment=when)
 
     def _view(self) -> ThreadView | None:
         visitor = credentials.visitor_of(
@@ -213,6 +229,14 @@ class Composer:
             expires=self.host.now + REPLY_LIFE,
         )
         return reply_address(self.host.settings, token)
+
+
+def _commands(view: ThreadView) -> list[str]:
+    commands = commands_for(view.rules, narrator=view.is_narrator)
+    uses = [(each.example, each.help) for each in commands]
+    uses += [(f"/{name}", purpose) for name, purpose in QUESTIONS.items()]
+    uses += [("/for Ada /pass", message("move for a seat"))] if view.is_narrator else []
+    return [message("{example} ({use})", example=example, use=use) for example, use in uses]
 
 
 def _is_current(view: ThreadView, item: Item, now: int) -> bool:

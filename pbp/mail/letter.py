@@ -9,13 +9,22 @@ from email.mime.multipart import MIMEMultipart
 from email.policy import compat32
 from email.utils import format_datetime, formataddr, parseaddr
 
-from jinja2 import Environment, FileSystemLoader, select_autoescape
+from jinja2 import Environment, FileSystemLoader, pass_context, select_autoescape
+from jinja2.runtime import Context
 
+from pbp.language import ENGLISH, Language
+from pbp.messages import message
 from pbp.settings import Settings
 from pbp.templating import TEMPLATES
 
 # Every mail begins so, which is how a reply's quote is known when it has no quote marks.
 MARK = "⬡ pbp ⬡"
+
+
+@pass_context
+def _worded(context: Context, value: object) -> object:
+    return context["letter"].language.word(value)
+
 
 _JINJA = Environment(
     loader=FileSystemLoader(TEMPLATES / "mail"),
@@ -23,7 +32,14 @@ _JINJA = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    finalize=_worded,
 )
+_JINJA.globals["says"] = {
+    "reply": message("Or reply, with each command at the start of its own line."),
+    "write": message("Or write to this game, with each command at the start of its own line."),
+    "the_rest": message("The rest is your post."),
+    "unsubscribe": message("Stop all mail from here"),
+}
 # The newer policies encode any token of 78 characters or more, which breaks links in headers.
 _WIRE = compat32.clone(linesep="\r\n", max_line_length=0)
 
@@ -41,6 +57,13 @@ class Section:
     # Where this section's commands go, if not to the mail's own reply address.
     reply_to: str = ""
 
+    @property
+    def write_to(self) -> str:
+        return message(
+            "Or write to {address}, with each command at the start of its own line.",
+            address=self.reply_to,
+        )
+
 
 @dataclass
 class Letter:
@@ -51,6 +74,7 @@ class Letter:
     reply_to: str = ""
     unsubscribe: str = ""
     in_reply_to: str = ""
+    language: Language = ENGLISH
 
 
 def domain(settings: Settings) -> str:
@@ -63,15 +87,15 @@ def reply_address(settings: Settings, token: str) -> str:
 
 
 def on_the_wire(letter: Letter, settings: Settings, message_id: str, now: int) -> bytes:
-    message: Message = MIMEMultipart("alternative", boundary=f"=_{message_id}")
+    mail: Message = MIMEMultipart("alternative", boundary=f"=_{message_id}")
     for name, subtype in (("letter.txt", "plain"), ("letter.html", "html")):
         text = _JINJA.get_template(name).render(letter=letter, mark=MARK)
         part = Message()
         part["Content-Type"] = f"text/{subtype}; charset=utf-8"
         part["Content-Transfer-Encoding"] = "quoted-printable"
         part.set_payload(quopri.encodestring(text.encode()).decode())
-        message.attach(part)
-    subject = " ".join(letter.subject.split())
+        mail.attach(part)
+    subject = " ".join(letter.language.word(letter.subject).split())
     # Text that looks like an encoded word must be encoded, or a reader would decode it.
     plain = subject.isascii() and "=?" not in subject
     game = f"<thread-{letter.thread_id}@{domain(settings)}>" if letter.thread_id else ""
@@ -91,5 +115,5 @@ def on_the_wire(letter: Letter, settings: Settings, message_id: str, now: int) -
     }
     for name, value in headers.items():
         if value:
-            message[name] = value.encode(linesep="\r\n") if isinstance(value, Header) else value
-    return message.as_bytes(policy=_WIRE)
+            mail[name] = value.encode(linesep="\r\n") if isinstance(value, Header) else value
+    return mail.as_bytes(policy=_WIRE)

@@ -7,7 +7,7 @@ from pbp.mail import incoming
 from pbp.mail.incoming import Incoming
 from pbp.mail.new_text import new_text
 from pbp.receipts.chance import mail_nonce
-from pbp.service import credentials, limits, outbox
+from pbp.service import credentials, limits, outbox, privacy
 from pbp.service.credentials import Visitor
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
@@ -79,8 +79,8 @@ def _answered(
                     member_id=visitor.member_id,
                     first=first,
                     stop=sitting.table.next_serial,
-                    trouble=outcome.cut_short,
-                    text=quoting,
+                    trouble=" ".join(map(host.language.word, outcome.notices)),
+                    text=privacy.without_secrets(sitting.session, quoting),
                     questions=sorted(outcome.questions),
                     message_id=mail.message_id,
                 )
@@ -89,7 +89,7 @@ def _answered(
     try:
         return "done" if answered(move, "") else "ignored: seen before"
     except Refusal as refusal:
-        trouble = Outcome(cut_short=str(refusal))
+        trouble = Outcome(cut_short=refusal.message)
     # A thread that has moved or been taken down answers nobody.
     with suppress(Refusal):
         answered(lambda _: trouble, text[: 2 * MAX_PROSE])

@@ -121,9 +121,9 @@ def _follow_up(seen: list[_Seen]) -> None:
         each.finding.notes += recorded.notes
         if recorded.struck is not None:
             each.fail("void", recorded.struck and f"The reason given: {recorded.struck}.")
-        for risk, posted in recorded.risks.items():
-            if not posted and (each.finding.thread, risk) not in present:
-                each.fail("superseded", f"Risk {risk} followed it.")
+        for later in recorded.follow_ups:
+            if not later.posted and (each.finding.thread, later.serial) not in present:
+                each.fail("superseded", f"{later.kind.capitalize()} {later.serial} followed it.")
 
 
 def _survey(report: Report, seen: list[_Seen], record: Record, thread: bytes | None) -> None:
@@ -134,7 +134,7 @@ def _survey(report: Report, seen: list[_Seen], record: Record, thread: bytes | N
         return
     if not record.has_ledgers:
         report.notes.append(
-            "Without the ledger, risks, strikes and left-out draws are not checked."
+            "Without the ledger, what followed a draw, strikes and left-out draws are not checked."
         )
     if (subject := thread or next(iter(threads), None)) is None or not record.has_ledgers:
         return

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pbp.posts.markup import tidy
+from pbp.posts.vocabulary import RESULT_LABELS, RESULT_WORD
 
 # What carries meaning: numbers, signs, letters and symbols. Forums are free with the rest.
 _MARK = re.compile(r"""\d+|\*+|-(?= ?\d)|[^\s\x01-\x04"#$&'(),\-./:;<>?@\[\\\]^_`{|}~]""")
@@ -25,7 +26,7 @@ _RESULT = re.compile(
     ).replace(" ", _GAP + "{1,9}"),
     re.IGNORECASE,
 )
-_RESULT_WORD = re.compile(r"(?i)drew|rolled|risked|success|complication")
+_RESULT_WORD = re.compile(RESULT_WORD, re.IGNORECASE)
 _BOAST = re.compile(
     r"(?i)\b(?:\d{1,9}|one|two|three|four|five) (?:success|complication)"
     r"|\b(?:total|rolled|drew)(?: an?| of)? -?\d+"
@@ -47,7 +48,7 @@ def find_claims(text: str) -> list[Claim]:
     claims = [Claim(match.start(), "", None, True) for match in _RESULT.finditer(plain)]
     for match in _LABEL.finditer(plain):
         label = match[1].lower()
-        is_result = label in ("draw", "risk", "roll", "shown") and bool(
+        is_result = label in RESULT_LABELS and bool(
             _RESULT_WORD.search(plain, match.end(), match.end() + 130)
         )
         claims.append(Claim(match.start(), label, int(match[2]), is_result))

@@ -7,32 +7,13 @@ import re
 from collections.abc import Iterable
 from unicodedata import category, digit, normalize
 
+from pbp.posts.vocabulary import RESULT_IN_WORDS
 from pbp.posts.words import fold
 
 _LATIN = str.maketrans(
     "авсԁеһніјкӏморԛгѕтуԝхαβεηικνορτυχɡıł", "abcdehhijklmopqrstywxabenikvoptuxgil"
 )
-_NUMBER = r"(?:-?\d+|no|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
-_DICE = r"\d* ?d ?(?:\d+|f\b|%)"
-_TOKENS = r"(?:success(?:es)?|complications?|stress)"
-# A result ends its clause, or goes on to its purpose. “Total 3 cars” does neither.
-_ENDS = r"\b(?! (?!to\b|for\b|on call\b)[a-z])"
-_RESULT = re.compile(
-    "|".join(
-        [
-            rf"\b{_DICE}\S*(?: ?[-+] ?\S+)* as:? -?\d",
-            rf"\btotal ?[:=]? ?-?\d+{_ENDS}",
-            rf"[^\w\s] ?-?\d+ success(?:es)?{_ENDS}",
-            rf"\b(?:drew|rolled|holds) (?:{_NUMBER} ?{_TOKENS}|{_DICE})",
-            rf"\b{_NUMBER} ?success(?:es)?,? (?:and|&) {_NUMBER} ?{_TOKENS}",
-            r"\bfrom \d+ (?:and \d+ random )?against \d",
-            r"\bgreen(?: \d)+ against purple \d",
-            r"\bnow at \d+ (?:physical|mental|social)\b",
-            r"\b(?:spent|risked|struck) (?:draw|risk|roll) \d",
-            r"[^\w\s] ?the test (?:succeeds|fails)\b",
-        ]
-    )
-)
+_RESULT = re.compile(RESULT_IN_WORDS)
 
 
 def reads_as_result(text: str) -> bool:

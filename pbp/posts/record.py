@@ -1,11 +1,20 @@
 """What a verifier knows beforehand. It never learns a key from the text under test."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged, Receipt
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """A later draw that takes an earlier one further, so that the earlier no longer tells all."""
+
+    kind: str
+    serial: int
+    posted: bool
 
 
 @dataclass(frozen=True)
@@ -14,8 +23,7 @@ class Recorded:
 
     receipt: Receipt
     posted: bool = False
-    # The risks that followed it, and whether each is marked as posted.
-    risks: Mapping[int, bool] = field(default_factory=dict)
+    follow_ups: tuple[FollowUp, ...] = ()
     struck: str | None = None
     notes: tuple[str, ...] = ()
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from pbp.posts.vocabulary import RESULT_LABELS, SUPERSEDED
+
 Verdict = Literal[
     "genuine",
     "altered",
@@ -21,7 +23,7 @@ _SENTENCES: dict[Verdict, str] = {
     "altered": "{} was changed",
     "forged": "{} is forged",
     "unsigned": "A result has no proof",
-    "superseded": "{} was risked, and the risk is not shown",
+    "superseded": SUPERSEDED,
     "void": "{} was struck by the narrator",
     "other-thread": "{} is from another thread",
     "repeated": "{} is shown twice",
@@ -79,7 +81,7 @@ class Report:
             more = "1 more needs" if others == 1 else f"{others} more need"
             return worst.sentence + (f", and {more} a look" if others else "")
         count = len({each.code for each in self.findings})
-        draws = all(each.kind in ("draw", "risk", "roll") for each in self.findings)
+        draws = all(each.kind in RESULT_LABELS for each in self.findings)
         good = f"All {count} {'draws' if draws else 'entries'} are genuine"
         good = self.findings[0].sentence if count == 1 else good
         unposted = (

@@ -8,6 +8,7 @@ import re
 from unicodedata import normalize
 
 from pbp.messages import message
+from pbp.posts.vocabulary import RESULT_IN_A_NAME, SIGNED_LABEL
 
 MAX_NAME = 40
 
@@ -46,7 +47,7 @@ _STEPS = [
         (r"(pbp(?=1[0-9a-f]{8})|/r/(?=[0-9a-f]{8}))", r"\1 "),
         (r"(proof)(?= ?[0-9a-f]{8})", r"\1,"),
         # Otherwise a goal could carry a second, false result inside a genuine line.
-        (r"\b((?:draw|risk|roll|shown) ?\d+) ?[:：]", r"\1,"),
+        (rf"\b((?:{SIGNED_LABEL}) ?\d+) ?[:：]", r"\1,"),
         (r"\s+", " "),
         (r"^(?:[ #>\u200c\u200d]|[-+] |\d+\. )+| $", ""),
     ]
@@ -56,12 +57,7 @@ _PLAINLY_CLEAN = re.compile(r"[A-Za-z']+(?:,? [A-Za-z']+)*")
 _TYPOGRAPHY = {"'": "‘’‚‛ʼ′‹›", '"': "“”„‟«»", "-": "‐‑‒–—―−"}
 TYPED = str.maketrans({mark: typed for typed, marks in _TYPOGRAPHY.items() for mark in marks})
 
-_NUMBER = r"(?:\d+|no|one|two|three|four|five|six|seven|eight|nine|ten)"
-_READS_AS_RESULT = re.compile(
-    rf"\b(?:drew|rolled|risked|holds|spent|against) (?:draw )?{_NUMBER}\b|\b(?:drew|rolled) \d*d\d"
-    rf"|\b{_NUMBER} ?(?:success|complication|stress)|\b(?:successes|complications)\b"
-    r"|\b(?:draw|risk|roll|danger|difficulty|total) \d"
-)
+_READS_AS_RESULT = re.compile(RESULT_IN_A_NAME)
 
 
 def clean(text: str) -> str:

@@ -47,6 +47,12 @@ class Entry:
         """The next entry's `prev`."""
         return sha256(self.payload).digest()
 
+    @property
+    def takes_further(self) -> int | None:
+        """The serial of the earlier draw that this draw builds on, if it builds on one."""
+        earlier = self.facts.get("of")
+        return earlier if self.chance and isinstance(earlier, int) else None
+
     @cached_property
     def code(self) -> str:
         return sha256(b"pbp1 code" + self.payload).hexdigest()[:24]

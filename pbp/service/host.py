@@ -8,6 +8,7 @@ from sqlalchemy import select, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
+from pbp.language import ENGLISH, Language
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.database import Database, Unavailable
@@ -22,6 +23,7 @@ class Host:
     db: Database
     keyring: Keyring
     clock: Callable[[], float] = time.time
+    language: Language = ENGLISH
 
     @property
     def now(self) -> int:

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
 
 from pbp.receipts.audit import Audit, read_ledger
-from pbp.receipts.signing import PREFIX
+from pbp.receipts.signing import PREFIX, Receipt
 from pbp.service.host import Host
 from pbp.settings import SetupError
 from pbp.store.models import Entry, Thread
 from pbp.systems import rules_for
 from pbp.table import Table
-from pbp.table.audit import audit_ledger
+from pbp.table.audit import Findings, examine_ledger
+from pbp.table.replay import NewerRules, Replay
 
 AT_ONCE = 500
 
@@ -30,13 +32,37 @@ def ledger_lines(host: Host, thread_id: str, stop: int) -> Iterator[str]:
         yield from (f"{PREFIX}{message.hex()}\n" for message in batch)
 
 
-def replayed(host: Host, thread_id: str) -> Table:
-    """Audit a stored ledger, and give the table that it leads to. Raises `Fault`."""
+def examined(host: Host, thread_id: str) -> Findings:
+    """Audit a stored ledger. Raises `Fault` or `SetupError` unless its chain holds to its end."""
     with host.db.reading() as session:
         head = session.get_one(Thread, thread_id).head
         last = session.scalar(select(func.max(Entry.serial)).where(Entry.thread_id == thread_id))
     ledger = read_ledger(ledger_lines(host, thread_id, (last or 0) + 1))
-    findings = audit_ledger(ledger, Audit(trust_key_changes=True), rules_for)
-    if findings.replay is None or findings.audit.head != head:
-        raise SetupError(f"The ledger of thread {thread_id} does not end where it should.")
+    findings = examine_ledger(ledger, Audit(trust_key_changes=True), rules_for)
+    if findings.audit.head != head:
+        raise SetupError("Its ledger does not end where it should.")
+    return findings
+
+
+def replayed(host: Host, thread_id: str) -> Table:
+    """Audit a stored ledger, and give the table that it leads to. Raises `Fault`."""
+    findings = examined(host, thread_id)
+    if findings.mismatch:
+        raise findings.mismatch
+    if findings.replay is None:
+        raise SetupError(f"The ledger of thread {thread_id} cannot be replayed by this pbp.")
     return findings.replay.table
+
+
+def refolded(session: Session, thread_id: str) -> Table | None:
+    """The table that a thread's entries lead to, if they replay. No signature is checked."""
+    messages = select(Entry.message).where(Entry.thread_id == thread_id).order_by(Entry.serial)
+    replay = None
+    try:
+        with session.scalars(messages.execution_options(yield_per=AT_ONCE)) as stored:
+            for entry in (Receipt.from_message(message).entry for message in stored):
+                replay = replay or Replay(rules_for, entry)
+                replay.take(entry)
+    except (ValueError, NewerRules):
+        return None
+    return replay.table if replay else None

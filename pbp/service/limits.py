@@ -5,11 +5,11 @@ from typing import Literal
 
 from sqlalchemy.orm import Session
 
+from pbp.messages import message, plural
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.store.database import upsert
 from pbp.store.models import Tally
-from pbp.table.wording import counted
 
 Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers"]
 
@@ -22,6 +22,14 @@ LIMITS: dict[Limit, tuple[int, int]] = {
     "checks": (30, 60),
     "answers": (30, 3600),
 }
+_TOO_MANY: dict[Limit, str] = {
+    "threads": message("That is too many threads for now."),
+    "mails": message("That is too many mails for now."),
+    "mails to one address": message("That is too many mails to one address for now."),
+    "moves": message("That is too many moves for now."),
+    "checks": message("That is too many checks for now."),
+    "answers": message("That is too many answers for now."),
+}
 
 
 def count(host: Host, session: Session, limit: Limit, whose: str) -> None:
@@ -33,8 +41,14 @@ def count(host: Host, session: Session, limit: Limit, whose: str) -> None:
     tally = upsert(session, Tally).values(key=key, count=1, until=until)
     tally = tally.on_conflict_do_update(index_elements=["key"], set_={"count": Tally.count + 1})
     if session.scalars(tally.returning(Tally.count)).one() > most:
-        wait = counted((until - host.now) // 60 + 1, "minute")
-        raise TooOften(f"That is too many {limit} for now. Try again in {wait}.", until - host.now)
+        seconds = until - host.now
+        sentence = plural(
+            "{reason} Try again in {count} minute.",
+            "{reason} Try again in {count} minutes.",
+            seconds // 60 + 1,
+            reason=_TOO_MANY[limit],
+        )
+        raise TooOften(sentence, seconds)
 
 
 def count_alone(host: Host, limit: Limit, whose: str) -> None:

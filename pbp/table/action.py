@@ -23,6 +23,8 @@ class Action(Part):
     internal: ClassVar[bool] = False
     # Allowed while the thread is paused or has ended.
     any_time: ClassVar[bool] = False
+    # In a message of several commands, the prose goes beside this one's entry.
+    carries_post: ClassVar[bool] = False
     # Where two systems use one name, the field by which this one is known.
     marker: ClassVar[str] = ""
 

@@ -27,4 +27,5 @@ CORE = System(
     commands=COMMANDS,
     owed=turns.owed,
     lines=LINES,
+    entry_kinds={"calls": ("call",), "turns": ("turn", "pass")},
 )

@@ -49,6 +49,14 @@ class Rules:
                     by_name.setdefault(name, []).append(action)
         return by_name
 
+    @cached_property
+    def entry_kinds(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for system in self.systems:
+            for name, kinds in system.entry_kinds.items():
+                by_name.setdefault(name, []).extend(kinds)
+        return by_name
+
     def new_table(self) -> Table:
         games = {system.name: system.state() for system in self.systems if system.state}
         return Table(self.game.name, games=games)

@@ -114,3 +114,7 @@ class System:
     reference: Any = None
     # How each of its facts is said in a signed line.
     lines: Lines = field(default_factory=Lines)
+    # Its kinds of entry, under the names by which the history is filtered.
+    entry_kinds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The kinds of entry that are offered for posting together with the draw that they are `of`.
+    posted_with_draw: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
+from pbp.messages import message, message_of
 from pbp.posts.decoding import TooMuch
 from pbp.receipts.signing import Damaged
 from pbp.service.errors import NotFound, TooOften, Unauthorised
@@ -17,6 +18,7 @@ from pbp.settings import SetupError
 from pbp.store.database import Unavailable
 from pbp.table import Forbidden, Malformed, Refusal
 from pbp.web.forms.state import forms, typed_text
+from pbp.web.visiting import host
 
 log = logging.getLogger("pbp.web")
 
@@ -36,19 +38,26 @@ _STATUS: dict[type[Exception], int] = {
 def explain(error: Exception) -> tuple[int, str]:
     match error:
         case Refusal() | TooMuch() | Damaged():
-            return next(s for kind, s in _STATUS.items() if isinstance(error, kind)), str(error)
+            status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
+            return status, message_of(error)
         case Unavailable() | SetupError():
             log.error("A request failed: %s", error)
-            return 503, "The host's storage is full, busy or out of reach. Try again in a minute."
+            return 503, message(
+                "The host's storage is full, busy or out of reach. Try again in a minute."
+            )
         case CSRFError():
-            return 400, "This form is from another visit, or cookies are off. Open the page again."
+            return 400, message(
+                "This form is from another visit, or cookies are off. Open the page again."
+            )
         case RequestEntityTooLarge():
-            return 413, "That is too large: a paste to check can be 10 MB, and anything else 1 MB."
+            return 413, message(
+                "That is too large: a paste to check can be 10 MB, and anything else 1 MB."
+            )
         case HTTPException():
             return error.code or 500, error.description or ""
     # The rule is logged rather than the path, which may hold a private link.
     log.error("A fault in %s %s", request.method, request.url_rule, exc_info=error)
-    return 500, "Something went wrong on the host. Look at the game before you try again."
+    return 500, message("Something went wrong on the host. Look at the game before you try again.")
 
 
 def submit(
@@ -73,7 +82,8 @@ def _answer(error: Exception) -> Response:
     status, sentence = explain(error)
     title = HTTPStatus(status).phrase
     if request.path.startswith("/api/"):
-        response = jsonify(type="about:blank", title=title, status=status, detail=sentence)
+        detail = host().language.word(sentence)
+        response = jsonify(type="about:blank", title=title, status=status, detail=detail)
         response.mimetype = "application/problem+json"
     else:
         typed = [] if status == 413 else typed_text()

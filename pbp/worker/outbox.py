@@ -81,6 +81,10 @@ def deliver(host: Host, transport: Transport | None = None) -> int:
                 _failed(host, job, trouble)
                 if isinstance(trouble, NoServer):
                     break
+            except Exception as fault:
+                with host.db.reading() as session:
+                    log.exception("A %s%s failed.", job.row.kind, _whose(session, job.row))
+                _failed(host, job, NotNow(type(fault).__name__))
             else:
                 sent += 1
                 with host.db.writing() as session:
@@ -102,13 +106,23 @@ def _claim(host: Host, carrier: Transport) -> Job | None:
             return job
         row.send_at, row.attempts = now + CLAIM, row.attempts + 1
         try:
-            job.send = _sender(host, session, job, carrier)
-        except (ValueError, LookupError):
-            # One mail that cannot be written must not hold up the rest.
-            log.exception("A %s could not be written.", row.kind)
+            with session.begin_nested():
+                job.send = _sender(host, session, job, carrier)
+        except Exception:
+            # One that cannot be written must not hold up the rest, and may be mended meanwhile.
+            log.exception("A %s%s could not be written.", row.kind, _whose(session, row))
+            if row.attempts < MOST_ATTEMPTS:
+                row.send_at = now + HOUR
+                return job
         if job.send is None:
             session.delete(row)
         return job
+
+
+def _whose(session: Session, row: Outgoing) -> str:
+    member = session.get(Member, row.member_id) if row.member_id else None
+    thread_id = member.thread_id if member else row.data.get("thread")
+    return f" of thread {thread_id}" if thread_id else ""
 
 
 def _addressee(session: Session, row: Outgoing) -> Person | None:

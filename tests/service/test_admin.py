@@ -40,7 +40,7 @@ def test_old_receipts_stay_good_after_a_rotation(game):
 
 
 def test_after_a_lost_key_an_audit_needs_the_new_one_named(game):
-    old_key, new_key = key_of(game.host), keys.rotate_key(game.host, lost=True)
+    old_key, new_key = key_of(game.host), keys.rotate_key(game.host, lost=True).key
     with pytest.raises(Fault, match="no handover"):
         audit(game.ledger, old_key)
     assert audit(game.ledger, old_key, new_key).audit.key == new_key
@@ -51,7 +51,7 @@ def test_a_restore_reseals_and_receipts_from_the_gap_are_lost(game, settings, cl
     backups.back_up(game.host, tmp_path / "backup.zip")
     gap = game.roll(ADA)
     game.host.close()
-    assert backups.restore(settings, tmp_path / "backup.zip").exists()
+    assert backups.restore(settings, tmp_path / "backup.zip").kept.exists()
     with closing(open_host(settings, clock)) as game.host:
         assert game.kinds[-1] == "restored"
         assert game.secret(ADA) != secret

@@ -1,16 +1,19 @@
 """Backing an installation up, restoring it, and copying it into PostgreSQL."""
 
 import tempfile
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import delete
 
-from pbp.receipts.audit import Fault
-from pbp.service import ledgers, rows
+from pbp.service import rows
 from pbp.service.admin import keys
+from pbp.service.admin.health import Trouble, for_each_thread
+from pbp.service.admin.rebuild import rebuild_thread
+from pbp.service.admin.take_down import set_taken_down
 from pbp.service.host import Host, open_host, public_keys
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
@@ -34,38 +37,71 @@ def back_up_daily(host: Host) -> None:
             old.unlink(missing_ok=True)
 
 
-def restore(settings: Settings, file: Path) -> Path | None:
-    """Check and reseal a copy first, then put it in place. Give where the old data was kept."""
+@dataclass(frozen=True)
+class Restoration:
+    # Where the data that it replaced was put, if there was any.
+    kept: Path | None
+    # A thread that is not playable was restored too, but taken down.
+    troubles: list[Trouble]
+
+
+def troubles_in(settings: Settings, file: Path) -> list[Trouble]:
+    """What restoring this backup would report, found by doing so in a scratch folder."""
+    with _unpacked(settings, file) as copy:
+        return _made_ready(copy)
+
+
+def restore(settings: Settings, file: Path) -> Restoration:
+    """Check and reseal a copy first, then put it in place."""
+    with _unpacked(settings, file) as copy:
+        troubles = _made_ready(copy)
+        broken = [each for each in troubles if not each.playable]
+        if broken and len(broken) == len(rows.thread_ids(copy)):
+            causes = "\n".join(map(str, broken))
+            raise SetupError(f"{causes}\nNo thread in it is whole, so nothing was changed.")
+        kept, known_keys = _set_aside(settings, copy.now)
+        with copy.db.writing() as session:
+            session.execute(delete(Outgoing))
+            for key in known_keys:
+                if session.get(HostKey, key.public) is None:
+                    session.add(HostKey(public=key.public, made=key.made, current=False))
+        for path in copy.keyring.folder.iterdir():
+            write_privately(settings.instance / "keys" / path.name, path.read_bytes())
+        with closing(Database(settings.database)) as live:
+            if live.file:
+                live.file.touch(mode=0o600)
+            migrate(live)
+            replace_contents(copy.db, live)
+    return Restoration(kept, troubles)
+
+
+@contextmanager
+def _unpacked(settings: Settings, file: Path) -> Iterator[Host]:
     settings.instance.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=settings.instance, prefix=".restore-") as scratch:
         archives.unpack_backup(file, Path(scratch))
         with closing(open_host(replace(settings, instance=Path(scratch), database_url=""))) as copy:
-            _require_whole(copy)
-            keys.mark_restored(copy)
-            kept, known_keys = _set_aside(settings, copy.now)
+            yield copy
+
+
+def _made_ready(copy: Host) -> list[Trouble]:
+    """Audit, rebuild and reseal each thread, and take down those that cannot be played on."""
+
+    def make_ready(thread_id: str) -> Trouble | None:
+        outcome = rebuild_thread(copy, thread_id)
+        trouble = outcome if isinstance(outcome, Trouble) else None
+        if trouble is None or trouble.playable:
+            keys.mark_restored(copy, thread_id)
+        return trouble
+
+    troubles = for_each_thread(copy, make_ready)
+    for trouble in troubles:
+        if not trouble.playable:
+            set_taken_down(copy, trouble.thread_id)
             with copy.db.writing() as session:
-                session.execute(delete(Outgoing))
-                for key in known_keys:
-                    if session.get(HostKey, key.public) is None:
-                        session.add(HostKey(public=key.public, made=key.made, current=False))
-            for path in copy.keyring.folder.iterdir():
-                write_privately(settings.instance / "keys" / path.name, path.read_bytes())
-            with closing(Database(settings.database)) as live:
-                if live.file:
-                    live.file.touch(mode=0o600)
-                migrate(live)
-                replace_contents(copy.db, live)
-    return kept
-
-
-def _require_whole(copy: Host) -> None:
-    for thread_id in rows.thread_ids(copy):
-        try:
-            ledgers.replayed(copy, thread_id)
-        except Fault as fault:
-            raise SetupError(
-                f"Thread {thread_id} in the backup: {fault} Nothing was changed."
-            ) from None
+                # Its secrets may have been opened since. If it is ever put back, it gets new ones.
+                session.get_one(Thread, trouble.thread_id).secrets = b""
+    return troubles
 
 
 def _set_aside(settings: Settings, now: int) -> tuple[Path | None, list[HostKey]]:

@@ -1,25 +1,51 @@
 """Making a thread's state anew from its ledger."""
 
-from sqlalchemy import delete
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from pbp.service import dues
+from pbp.service.admin.health import Trouble, checked, for_each_thread
 from pbp.service.host import Host
-from pbp.service.ledgers import replayed
 from pbp.store.models import Due, Thread
 from pbp.systems import rules_for
 
 
-def rebuild_thread(host: Host, thread_id: str) -> bool:
+@dataclass(frozen=True)
+class Rebuilt:
+    # The threads whose stored state differed from what their ledgers give.
+    mended: list[str]
+    # Those that were left as they are.
+    troubles: list[Trouble]
+
+
+def rebuild_all(host: Host) -> Rebuilt:
+    mended = []
+
+    def rebuild(thread_id: str) -> Trouble | None:
+        if isinstance(outcome := rebuild_thread(host, thread_id), Trouble):
+            return outcome
+        mended.extend([thread_id] if outcome else [])
+        return None
+
+    return Rebuilt(mended, for_each_thread(host, rebuild))
+
+
+def rebuild_thread(host: Host, thread_id: str) -> bool | Trouble:
     """Say whether the stored state differed from what the ledger gives."""
     with host.db.writing() as session:
         thread = session.get_one(Thread, thread_id, with_for_update=True)
-        rules, table = rules_for(thread.system), replayed(host, thread_id)
-        if (snapshot := rules.dump(table)) == thread.snapshot:
-            return False
-        thread.snapshot = snapshot
-        restart_clocks(session, thread, host.now)
-        return True
+        if isinstance(table := checked(host, thread_id), Trouble):
+            return table
+        rules = rules_for(thread.system)
+        stored, thread.snapshot = thread.snapshot, rules.dump(table)
+        clocks = set(session.scalars(select(Due.key).where(Due.thread_id == thread_id)))
+        served = not (thread.taken_down or thread.moved_to)
+        owed = {item.key for item in rules.owed(table)} if served else set()
+        if clocks != owed:
+            restart_clocks(session, thread, host.now)
+        return clocks != owed or stored != thread.snapshot
 
 
 def restart_clocks(session: Session, thread: Thread, now: int) -> None:

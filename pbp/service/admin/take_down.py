@@ -1,13 +1,22 @@
 """Taking a thread out of service, and putting it back."""
 
+from pbp.service.admin import keys
+from pbp.service.admin.health import require_playable
 from pbp.service.admin.rebuild import restart_clocks
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.rows import lock
+from pbp.service.rows import lock, thread_ids
+from pbp.store.models import Thread
 
 
 def set_taken_down(host: Host, thread_id: str, *, undo: bool = False) -> None:
     """Nothing is deleted, and nothing of the thread is served or mailed."""
+    if undo and thread_id in thread_ids(host):
+        require_playable(host, thread_id)
+        with host.db.reading() as session:
+            unsealed = not session.get_one(Thread, thread_id).secrets
+        if unsealed:
+            keys.mark_restored(host, thread_id)
     with host.db.writing() as session:
         if (thread := lock(session, thread_id)) is None:
             raise NotFound(f"There is no thread {thread_id} here.")

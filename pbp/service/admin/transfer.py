@@ -12,6 +12,7 @@ from pbp.receipts.audit import Audit, read_ledger
 from pbp.receipts.signing import PREFIX, Receipt, handover
 from pbp.service import dues
 from pbp.service.admin import keys
+from pbp.service.admin.health import trouble_of
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting
 from pbp.service.rows import lock, require_readable
@@ -32,6 +33,8 @@ def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Pa
         thread = require_readable(lock(session, thread_id))
         if thread.moved_to not in ("", new_base):
             raise SetupError(f"This thread has moved to {thread.moved_to} already.")
+        if trouble := trouble_of(host, thread_id):
+            raise SetupError(f"{trouble} No other host could take it, so it stays here.")
         word = handover(
             host.keyring.private(thread.key), bytes.fromhex(thread.id), thread.head, new_key
         )
@@ -70,7 +73,10 @@ def move_in(host: Host, file: Path) -> str:
     rows[Entry].sort(key=lambda row: row["serial"])
     audit = Audit(trust_key_changes=True)
     ledger = read_ledger(PREFIX + row["message"].hex() for row in rows[Entry])
-    if (replay := audit_ledger(ledger, audit, rules_for).replay) is None:
+    findings = audit_ledger(ledger, audit, rules_for)
+    if findings.newer:
+        raise SetupError(str(findings.newer))
+    if (replay := findings.replay) is None:
         raise SetupError("That ledger does not record its actions, so it cannot be played on.")
     with host.db.writing() as session:
         thread = Thread(

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from pbp.messages import message
 from pbp.posts.words import INVISIBLE
 from pbp.service import credentials, dues, limits, outbox
 from pbp.service.credentials import Visitor
@@ -41,7 +42,7 @@ def address(typed: str) -> str:
 def _zone(typed: str) -> str:
     if zone := zones().get(typed.strip().lower().replace(" ", "_")):
         return zone
-    raise ValueError("that is no time zone. One is written like Europe/Rome.")
+    raise ValueError(message("that is no time zone. One is written like Europe/Rome."))
 
 
 Email = Annotated[str, Field(max_length=320), AfterValidator(address)]
@@ -220,17 +221,18 @@ def nudge(host: Host, visitor: Visitor, seat: int) -> None:
     with sit(host, visitor.thread_id) as sitting:
         session, name = sitting.session, sitting.table.name(seat)
         if sitting.table.status != "playing" or sitting.table.seat(seat).is_away(host.now):
-            raise Refusal(f"{name} is away, or the game is not being played.")
+            raise Refusal("{name} is away, or the game is not being played.", name=name)
         if not (reached := outbox.reachable(session, visitor.thread_id, seat)):
             raise Refusal(
-                f"{name} gets no mail from here. Paste the status into the forum instead."
+                "{name} gets no mail from here. Paste the status into the forum instead.", name=name
             )
         holder = session.get_one(Holder, (visitor.thread_id, seat))
         if holder.nudged and (wait := holder.nudged + DAY - host.now) > 0:
-            raise TooOften(f"{name} was nudged within the last day. Give them time.", wait)
+            sentence = message("{name} was nudged within the last day. Give them time.", name=name)
+            raise TooOften(sentence, wait)
         items = update(Due).where(Due.thread_id == visitor.thread_id, Due.seat == seat)
         if not session.scalars(items.values(unsent=True).returning(Due.key)).all():
-            raise Refusal(f"{name} owes nothing just now.")
+            raise Refusal("{name} owes nothing just now.", name=name)
         holder.nudged = host.now
         outbox.queue_reminder(session, reached[0][1], host.now)
 

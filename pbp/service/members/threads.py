@@ -145,12 +145,14 @@ def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
     """An empty note is removed."""
     visitor.require_narrator()
     if len(text) > fields.MAX_PROSE or len(topic) > 100 or "\0" in topic + text:
-        raise Malformed(f"A note is plain text of at most {fields.MAX_PROSE:,} characters.")
+        raise Malformed(
+            "A note is plain text of at most {most:,} characters.", most=fields.MAX_PROSE
+        )
     with sit(host, visitor.thread_id) as sitting:
         session, ours = sitting.session, Note.thread_id == visitor.thread_id
         session.execute(delete(Note).where(ours, Note.topic == topic))
         if session.scalars(select(func.count()).where(ours)).one() >= MOST_NOTES:
-            raise Refusal(f"A thread keeps at most {MOST_NOTES} notes. Empty one first.")
+            raise Refusal("A thread keeps at most {most} notes. Empty one first.", most=MOST_NOTES)
         if text.strip():
             session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text.strip()))
 
@@ -170,8 +172,9 @@ def webhook_allowed(settings: Settings, url: str) -> bool:
 def set_webhook(host: Host, visitor: Visitor, url: str) -> None:
     visitor.require_narrator()
     if (url := url.strip()) and not webhook_allowed(host.settings, url):
-        allowed = host.settings.webhook_hosts or "none"
-        raise Malformed(f"This host sends webhooks only to these places: {allowed}.")
+        if not (allowed := host.settings.webhook_hosts):
+            raise Malformed("This host sends webhooks only to these places: none.")
+        raise Malformed("This host sends webhooks only to these places: {places}.", places=allowed)
     with sit(host, visitor.thread_id) as sitting:
         sitting.thread.webhook = url
 

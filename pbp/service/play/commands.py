@@ -1,14 +1,17 @@
 """Moves written as slash commands among prose, from a mail or the quick box."""
 
+from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import moves
+from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
-from pbp.service.play.sitting import Attachment, Sitting, sit
+from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Malformed, Move, Refusal
+from pbp.table.actions.seats import Leave
 from pbp.table.actions.turns import Post
-from pbp.table.commands.script import read_script
+from pbp.table.commands.script import Script, read_script
 
 
 def run(host: Host, visitor: Visitor, envelope: Envelope, key: str = "") -> Outcome:
@@ -24,25 +27,43 @@ def play(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
     script = read_script(envelope.text, sitting.rules, sitting.table, seats)
     if not (script.moves or script.prose or script.questions):
         raise Malformed("There is no post and no command here. Send /help for the commands.")
-    outcome, speaker = Outcome(questions=script.questions), seats[0]
-    prose = Attachment(script.prose) if script.prose else None
-    carrier = next((m for m in script.moves if m.action.action in ("post", "tell")), None)
+    outcome, speaker, prose = (
+        Outcome(questions=script.questions),
+        seats[0],
+        Attachment(script.prose),
+    )
+    carrier = next((move for move in script.moves if move.action.carries_post), None)
+    if prose and not carrier:
+        # Whatever would refuse the post must do so before any draw.
+        sitting.rules.preview(sitting.table, Move(Post(), speaker), sitting.now)
     if prose and not carrier and speaker == NARRATOR and script.moves:
         sitting.play(Move(Post(keep_turn=True), speaker), prose)
-        prose = None
+        prose = Attachment()
     for move in script.moves:
+        if prose and isinstance(move.action, Leave):
+            _post(sitting, speaker, prose, script, envelope.seen)
+            prose = Attachment()
         try:
             moves.play(sitting, move, prose if move is carrier else None, envelope.seen)
         except Refusal as refusal:
             if not sitting.has_drawn:
                 raise
-            outcome.cut_short = f"The draw stands, and the commands after it did not run. {refusal}"
+            outcome.cut_short = message(
+                "The draw stands, and the commands after it did not run. {cause}",
+                cause=refusal.message,
+            )
             break
-        prose = None if move is carrier else prose
+        prose = Attachment() if move is carrier else prose
     if prose:
-        owed = [item for item in sitting.rules.owed(sitting.table) if item.seat == speaker]
-        seen = sitting.table.next_serial if envelope.seen is None else envelope.seen
-        busy = speaker != NARRATOR and any(item.what != "turn" for item in owed)
-        keep_turn = busy or bool(script.questions) or any(item.ref > seen for item in owed)
-        sitting.play(Move(Post(keep_turn=keep_turn), speaker), prose)
+        _post(sitting, speaker, prose, script, envelope.seen)
     return outcome
+
+
+def _post(
+    sitting: Sitting, speaker: int, prose: Attachment, script: Script, seen: int | None
+) -> None:
+    """A post takes the turn, unless its writer has more to do, or has not seen what is asked."""
+    owed = [item for item in sitting.rules.owed(sitting.table) if item.seat == speaker]
+    busy = speaker != NARRATOR and any(item.what != "turn" for item in owed)
+    unseen = seen is not None and any(item.ref > seen for item in owed)
+    sitting.play(Move(Post(keep_turn=busy or unseen or bool(script.questions)), speaker), prose)

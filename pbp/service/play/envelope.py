@@ -43,7 +43,7 @@ class Envelope(Part):
         own_for = self.for_seat if self.for_seat in visitor.seats else None
         actor = next(s for s in (self.as_seat, own_for, visitor.seats[0]) if s is not None)
         if actor not in visitor.seats:
-            raise Forbidden(f"Seat {actor} is not one of yours.")
+            raise Forbidden("Seat {seat} is not one of yours.", seat=actor)
         return (actor, *(seat for seat in visitor.seats if seat != actor))
 
     def move(self, rules: Rules, visitor: Visitor, action: Mapping[str, Any]) -> Move:

@@ -1,6 +1,7 @@
 """The one way in: a form, the API and a mail all make their moves here."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -8,16 +9,21 @@ from typing import Any
 
 from sqlalchemy import insert, select
 
+from pbp.messages import message
 from pbp.receipts.signing import Receipt
 from pbp.service import limits
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import secret_rolls
+from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
-from pbp.service.play.sitting import Attachment, Sitting, sit
+from pbp.service.play.sitting import Sitting, sit
 from pbp.store.models import Answer, Entry
 from pbp.table import Malformed, Move, Refusal
 from pbp.table.actions.secret_rolls import Hide, Show
+from pbp.table.rehearsal import Highest
+
+log = logging.getLogger("pbp.play")
 
 
 @dataclass
@@ -27,6 +33,13 @@ class Outcome:
     # Why the moves after a draw were not made. The draw itself stands.
     cut_short: str = ""
     questions: set[str] = field(default_factory=set)
+    hid_a_link: bool = False
+
+    @property
+    def notices(self) -> list[str]:
+        """What its maker must be told of a move that did not go just as it was sent."""
+        hidden = message("Your post held a private link, which has been hidden.")
+        return [*filter(None, [self.cut_short]), *([hidden] if self.hid_a_link else [])]
 
 
 def act(host: Host, visitor: Visitor, request: Mapping[str, Any], key: str = "") -> Outcome:
@@ -59,30 +72,37 @@ def once(
         return Outcome(list(receipts), repeated=True)
     limits.count(sitting.host, session, "moves", visitor.member_id)
     first = sitting.table.next_serial
-    outcome = make(sitting)
+    outcome = _made(sitting, make)
     if key or (marked and sitting.has_drawn):
         done = {"first": first, "stop": sitting.table.next_serial, "time": sitting.now}
         session.connection().execute(
             insert(Answer), done | {"key": key_digest, "body": body_digest}
         )
-    outcome.receipts = sitting.receipts
+    outcome.receipts, outcome.hid_a_link = sitting.receipts, sitting.hid_a_link
     return outcome
+
+
+def _made(sitting: Sitting, make: Callable[[Sitting], Outcome]) -> Outcome:
+    """A request that has drawn is answered with its draw, so that nobody sends it again."""
+    try:
+        return make(sitting)
+    except Exception:
+        if not sitting.has_drawn:
+            raise
+        log.exception("What followed a draw in thread %s failed.", sitting.thread.id)
+        sitting.fall_back()
+        return Outcome(cut_short=message("The draw stands. Send all that came after it again."))
 
 
 def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | None) -> None:
     if isinstance(move.action, Hide):
-        secret_rolls.hide(sitting, move, move.action)
+        secret_rolls.hide(sitting, move, move.action, prose)
     elif isinstance(move.action, Show):
-        secret_rolls.show(sitting, move, move.action)
+        secret_rolls.show(sitting, move, move.action, prose)
     else:
         if seen is not None:
             _require_seen(sitting, move, seen)
         sitting.play(move, prose)
-
-
-class _Rehearsal:
-    def below(self, n: int, /) -> int:
-        return n - 1
 
 
 def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
@@ -96,13 +116,15 @@ def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
     if not unseen or move.action.any_time:
         return
     table = rules.load(sitting.thread.snapshot)
-    rules.play(table, move, sitting.now, _Rehearsal())
+    rules.play(table, move, sitting.now, Highest())
     left = {item.key for item in rules.owed(table)}
     settled = [item for item in unseen if item.key not in left]
     # A draw that was called in time may well end a turn that began later.
     ends_a_turn_too = move.action.action != "pass" and {i.what for i in settled} == {"turn"}
     if settled and not ends_a_turn_too:
         raise Refusal(
-            f"The game has moved on: {sitting.table.name(move.seat)} is now to {settled[0].text}. "
-            "If that is what you meant, send it again."
+            "The game has moved on: {name} is now to {task}. "
+            "If that is what you meant, send it again.",
+            name=sitting.table.name(move.seat),
+            task=settled[0].text,
         )

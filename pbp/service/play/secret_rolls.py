@@ -1,31 +1,44 @@
 """The narrator's hidden rolls: sealed now, and perhaps shown later."""
 
-from pbp.receipts.chance import hidden_digest
+from dataclasses import replace
+
+from pbp.receipts.chance import Chance, Stream, hidden_digest
+from pbp.service import privacy
+from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
-from pbp.service.rows import secret_of
+from pbp.service.play.vetting import require_readable_action, require_room
 from pbp.store.models import HiddenRoll
-from pbp.table import NARRATOR, Move, Refusal
+from pbp.table import NARRATOR, Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
+from pbp.table.rehearsal import Highest
 
 
-def hide(sitting: Sitting, move: Move, action: Hide) -> None:
-    rules, thread, nonce = sitting.rules, sitting.thread, sitting.nonce.value
+def hide(sitting: Sitting, move: Move, action: Hide, prose: Attachment | None) -> None:
+    rules, thread, nonce = sitting.rules, sitting.thread, sitting.nonce
     roll = rules.read({"action": "roll", "dice": action.dice, "goal": action.goal})
-    hidden = Move(Hidden(), move.actor, move.for_seat, move.scene_id)
+    hidden = replace(move, action=Hidden())
+
+    def rolled(chance: Chance) -> Draft:
+        return rules.play(rules.load(thread.snapshot), Move(roll, NARRATOR), sitting.now, chance)[0]
+
     rules.preview(sitting.table, hidden, sitting.now)
-    secret, stream = secret_of(thread, NARRATOR), sitting.stream(NARRATOR)
-    [draft] = rules.play(rules.load(thread.snapshot), Move(roll, NARRATOR), sitting.now, stream)
-    facts = {"digest": hidden_digest(secret, nonce, draft.line), "nonce_from": sitting.nonce.source}
-    sitting.play(hidden, facts=facts, reseal=[NARRATOR])
-    kept = {"result": draft.line, "pools": draft.facts["pools"], "rolled": roll.as_facts()}
-    sitting.session.add(
-        HiddenRoll(thread_id=thread.id, serial=draft.serial, secret=secret, nonce=nonce, roll=kept)
-    )
+    rehearsed = rolled(Highest())
+    require_readable_action(rules, roll, rehearsed)
+    privacy.require_no_secrets(sitting.session, roll.as_facts())
+    # The entry that shows it will hold its line twice.
+    require_room(replace(rehearsed, line=2 * rehearsed.line))
+    with sitting.drawing(NARRATOR) as secret:
+        draft = rolled(Stream(secret, nonce.value))
+        facts = {"digest": hidden_digest(secret, nonce.value, draft.line)}
+        sitting.play(hidden, prose, facts=facts | {"nonce_from": nonce.source}, reseal=[NARRATOR])
+        kept = {"result": draft.line, "pools": draft.facts["pools"], "rolled": roll.as_facts()}
+        place = {"thread_id": thread.id, "serial": draft.serial}
+        sitting.session.add(HiddenRoll(**place, secret=secret, nonce=nonce.value, roll=kept))
 
 
-def show(sitting: Sitting, move: Move, action: Show) -> None:
+def show(sitting: Sitting, move: Move, action: Show, prose: Attachment | None) -> None:
     hidden = sitting.session.get(HiddenRoll, (sitting.thread.id, action.of))
     if hidden is None:
-        raise Refusal(f"Entry {action.of} is not a hidden roll.")
-    shown = Move(Shown(of=action.of, **hidden.roll), move.actor, move.for_seat, move.scene_id)
-    sitting.play(shown, facts={"secret": hidden.secret, "nonce": hidden.nonce})
+        raise Refusal("Entry {serial} is not a hidden roll.", serial=action.of)
+    shown = replace(move, action=Shown(of=action.of, **hidden.roll))
+    sitting.play(shown, prose, facts={"secret": hidden.secret, "nonce": hidden.nonce})

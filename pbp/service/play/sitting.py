@@ -1,28 +1,41 @@
-"""A thread that is locked for one transaction: the only place where entries are signed."""
+"""A thread that is locked for one transaction: the only place where entries are signed.
 
+Once a seal is opened, its draw is stored whatever follows. Three things make it so:
+
+- A move is rehearsed and measured first, so that all refusals come before the seal is opened.
+- If it fails all the same, the chance that it took is recorded as a spoilt draw.
+- A savepoint follows the draw, and whatever fails later undoes only what came after it.
+"""
+
+import logging
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import bindparam, insert, update
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, update
+from sqlalchemy.orm import Session, SessionTransaction
 
 from pbp.receipts.chance import Stream, seal_of
-from pbp.receipts.entry import Entry, Opening, prose_digest
-from pbp.receipts.signing import Receipt, TooLong, sign
-from pbp.service import dues, outbox
+from pbp.receipts.entry import Entry, Opening
+from pbp.receipts.signing import Receipt, sign
+from pbp.service import dues, ledgers, outbox, privacy
 from pbp.service.host import Host
+from pbp.service.play import entries
+from pbp.service.play.entries import Attachment
+from pbp.service.play.vetting import require_readable_action, require_room, too_long_refused
 from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
-from pbp.store import models
-from pbp.store.models import Draw, Thread
+from pbp.store.models import Thread
 from pbp.systems import rules_for
-from pbp.table import Draft, Malformed, Move, Refusal
+from pbp.table import Draft, Move, Refusal
+from pbp.table.actions.secret_rolls import Shown
+from pbp.table.actions.spoilt import Spoil
+from pbp.table.rehearsal import Watched
+
+log = logging.getLogger("pbp.play")
 
 _SAVE = update(Thread).where(Thread.id == bindparam("thread"))
-_ADD_ENTRY = insert(models.Entry)
-_ADD_DRAW = insert(Draw)
 
 
 @dataclass(frozen=True)
@@ -34,28 +47,13 @@ class Nonce:
 
 
 @dataclass(frozen=True)
-class Attachment:
-    text: str = ""
-    link: str = ""
+class _Place:
+    """How far a sitting has come."""
 
-
-def entry_row(receipt: Receipt, scene: int) -> dict[str, Any]:
-    entry = receipt.entry
-    return {
-        "thread_id": entry.thread.hex(),
-        "serial": entry.serial,
-        "code": entry.code,
-        "message": receipt.message,
-        "kind": entry.kind,
-        "seat": entry.facts.get("for", entry.seat),
-        "scene": scene,
-        "of": entry.facts.get("of"),
-    }
-
-
-def draw_rows(entry: Entry) -> list[dict[str, Any]]:
-    seats = {pool["for"] for pool in entry.facts.get("pools", [])}
-    return [{"thread_id": entry.thread.hex(), "seat": s, "serial": entry.serial} for s in seats]
+    head: bytes
+    secrets: bytes
+    snapshot: str
+    written: int
 
 
 class Sitting:
@@ -65,11 +63,20 @@ class Sitting:
         self.rules = rules_for(thread.system)
         self.table = self.rules.load(thread.snapshot)
         self.receipts: list[Receipt] = []
-        self.has_drawn = False
         self._schedules = dues.schedules_of(self.rules, self.table)
         # The member who makes the moves, and so needs no news of them.
         self.mover: str | None = None
+        self.hid_a_link = False
         self._has_prose = False
+        self._after_draw: tuple[SessionTransaction, _Place] | None = None
+        if self.table.rules < self.rules.version and self.table.next_serial:
+            # Mended rules may build on what the old state did not keep, and an audit will have it.
+            self.table = ledgers.refolded(session, thread.id) or self.table
+            thread.snapshot = self.rules.dump(self.table)
+
+    @property
+    def has_drawn(self) -> bool:
+        return self._after_draw is not None
 
     def play(
         self,
@@ -80,37 +87,43 @@ class Sitting:
         reseal: Iterable[int] = (),
     ) -> None:
         """`facts` and new seals go in the move's first entry. A refusal changes nothing."""
-        thread = self.thread
-        kept = (thread.head, thread.secrets, self.has_drawn)
-        beside: dict[str, Any] = dict.fromkeys(("prose", "salt", "link", "author"))
-        first: dict[str, Any] = dict(facts or {})
-        if prose and (prose.text or prose.link):
-            salt, self._has_prose = secrets.token_bytes(16), True
-            beside = {"prose": prose.text, "salt": salt, "link": prose.link, "author": self.mover}
-            first |= {"text": prose_digest(salt, prose.text)} if prose.text else {}
-        try:
-            drafts = self.rules.play(self.table, move, self.now, _Sealed(self, move.actor))
-            if seals := {seat: self._reseal(seat) for seat in reseal}:
-                first["seals"] = seals
-            signed = [self._sign(d, move.actor, first if d is drafts[0] else {}) for d in drafts]
-        except Refusal:
-            thread.head, thread.secrets, self.has_drawn = kept
-            self.table = self.rules.load(thread.snapshot)
-            raise
-        thread.snapshot = self.rules.dump(self.table)
-        for draft, receipt in zip(drafts, signed, strict=True):
-            self._store(receipt, draft, beside if draft is drafts[0] else dict.fromkeys(beside))
+        post, rehearsal = self._discreet(prose), Watched()
+        with self._all_or_nothing():
+            drafts = self.rules.play(self.table, move, self.now, rehearsal)
+            require_readable_action(self.rules, move.action, drafts[0])
+            if not isinstance(move.action, Shown):
+                privacy.require_no_secrets(self.session, drafts[0].facts["action"])
+            if not (rehearsal.sides or drafts[0].has_chance):
+                seals = {seat: self._reseal(seat) for seat in reseal}
+                added = dict(facts or {}) | ({"seals": seals} if seals else {})
+                self._write(drafts, move.actor, post, added)
+                return
+        self.table = self.rules.load(self.thread.snapshot)
+        require_room(drafts[0])
+        with self.drawing(move.actor) as secret:
+            self._draw(move, secret, post)
 
-    def stream(self, actor: int | None) -> Stream:
+    @contextmanager
+    def drawing(self, actor: int | None) -> Iterator[bytes]:
+        """Give the actor's secret. What the block writes stands, whatever comes after it."""
         if actor is None or self.has_drawn:
             raise Refusal("One message draws once. Send the next draw by itself.")
         secret = secret_of(self.thread, actor)
         if self.nonce.seal not in (None, seal_of(secret)):
             raise Refusal("This seat has drawn since the page was loaded. Look, then try again.")
-        self.has_drawn = True
-        return Stream(secret, self.nonce.value)
+        yield secret
+        self._mark_draw(self._place)
+
+    def fall_back(self) -> None:
+        """Undo all that came after the draw, if there was one."""
+        if self._after_draw:
+            savepoint, place = self._after_draw
+            savepoint.rollback()
+            self._return_to(place)
+            self._mark_draw(place)
 
     def close(self) -> None:
+        """Set the clocks of what is now owed, and queue the news."""
         if not self.receipts:
             return
         after = dues.schedules_of(self.rules, self.table)
@@ -126,51 +139,87 @@ class Sitting:
             for member, _ in outbox.reachable(self.session, self.thread.id):
                 if member.id != self.mover:
                     outbox.queue(self.session, "news", self.now, member_id=member.id, **span)
+        self.session.flush()
+
+    def _draw(self, move: Move, secret: bytes, post: Attachment | None) -> None:
+        chance = Watched(Stream(secret, self.nonce.value))
+        try:
+            with self._all_or_nothing():
+                drafts = self.rules.play(self.table, move, self.now, chance)
+                if not drafts[0].has_chance:
+                    raise TypeError("it took chance, and recorded no pools")
+                self._write(drafts, move.actor, post, {})
+        except Exception:
+            if not chance.sides:
+                raise
+            log.exception("A %s in thread %s is spoilt.", move.action.action, self.thread.id)
+            spoilt = replace(move, action=Spoil(tried=move.action.action, sides=chance.sides))
+            drafts = self.rules.play(self.table, spoilt, self.now, Stream(secret, self.nonce.value))
+            self._write(drafts, move.actor, post, {})
+
+    def _mark_draw(self, place: _Place) -> None:
+        self._after_draw = self.session.begin_nested(), place
+        # A savepoint is only made when its connection is first asked for.
+        self.session.connection()
+
+    @property
+    def _place(self) -> _Place:
+        thread = self.thread
+        return _Place(thread.head, thread.secrets, thread.snapshot, len(self.receipts))
+
+    def _return_to(self, place: _Place) -> None:
+        thread = self.thread
+        thread.head, thread.secrets, thread.snapshot = place.head, place.secrets, place.snapshot
+        self.table = self.rules.load(place.snapshot)
+        del self.receipts[place.written :]
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        before = self._place
+        try:
+            yield
+        except Exception:
+            self._return_to(before)
+            raise
+
+    def _discreet(self, post: Attachment | None) -> Attachment | None:
+        if not post:
+            return None
+        text = privacy.without_secrets(self.session, post.text)
+        link = post.link if privacy.without_secrets(self.session, post.link) == post.link else ""
+        self.hid_a_link |= (text, link) != (post.text, post.link)
+        return replace(post, text=text, link=link)
 
     def _reseal(self, seat: int) -> bytes:
         secret, old = secrets.token_bytes(SECRET), self.thread.secrets
         self.thread.secrets = old[: SECRET * seat] + secret + old[SECRET * (seat + 1) :]
         return seal_of(secret)
 
-    def _sign(self, draft: Draft, actor: int | None, extra: Mapping[str, Any]) -> Receipt:
-        thread, facts, opening = self.thread, draft.facts | dict(extra), None
+    def _write(
+        self, drafts: list[Draft], actor: int | None, post: Attachment | None, added: dict[str, Any]
+    ) -> None:
+        """All are signed before any is stored."""
+        first, *rest = drafts
+        first = replace(first, facts=first.facts | added | (post.facts if post else {}))
+        signed = [(draft, self._sign(draft, actor)) for draft in (first, *rest)]
+        self.thread.snapshot = self.rules.dump(self.table)
+        for draft, receipt in signed:
+            beside = post if draft is first else None
+            entries.store(self.session, receipt, draft.scene, beside, self.mover)
+            self.receipts.append(receipt)
+        self._has_prose |= bool(post)
+
+    def _sign(self, draft: Draft, actor: int | None) -> Receipt:
+        thread, facts, opening = self.thread, draft.facts, None
         if draft.has_chance and actor is not None:
             opening = Opening(secret_of(thread, actor), self.nonce.value, self._reseal(actor))
-            facts["nonce_from"] = self.nonce.source
+            facts = facts | {"nonce_from": self.nonce.source}
         place = (bytes.fromhex(thread.id), draft.serial, self.now, thread.head)
         entry = Entry(*place, actor, draft.kind, draft.line, facts, opening)
-        try:
+        with too_long_refused():
             receipt = sign(entry, self.host.keyring.private(thread.key))
-        except TooLong:
-            raise Malformed("That is too long for one entry. Shorten it, or split it.") from None
         thread.head = entry.digest
         return receipt
-
-    def _store(self, receipt: Receipt, draft: Draft, beside: Mapping[str, Any]) -> None:
-        connection = self.session.connection()
-        connection.execute(_ADD_ENTRY, entry_row(receipt, draft.scene) | dict(beside))
-        if rows := draw_rows(receipt.entry):
-            connection.execute(_ADD_DRAW, rows)
-        if draft.kind == "void":
-            mark_posted(self.session, self.thread.id, [draft.facts["of"]])
-        self.receipts.append(receipt)
-
-
-class _Sealed:
-    """Chance that opens the actor's seal only if it is asked for."""
-
-    def __init__(self, sitting: Sitting, actor: int | None) -> None:
-        self._sitting, self._actor = sitting, actor
-        self._stream: Stream | None = None
-
-    def below(self, n: int, /) -> int:
-        self._stream = self._stream or self._sitting.stream(self._actor)
-        return self._stream.below(n)
-
-
-def mark_posted(session: Session, thread_id: str, serials: Iterable[int]) -> None:
-    draws = update(Draw).where(Draw.thread_id == thread_id, Draw.unposted, Draw.serial.in_(serials))
-    session.execute(draws.values(unposted=False))
 
 
 @contextmanager
@@ -181,9 +230,25 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
         row = dict(connection.execute(LOCK, {"id": thread_id}).mappings().first() or {})
         thread = require_readable(Thread(**row) if row else None)
         if thread.moved_to:
-            raise Refusal(f"This thread has moved, and play goes on at {thread.moved_to}.")
+            raise Refusal(
+                "This thread has moved, and play goes on at {host}.", host=thread.moved_to
+            )
+
+        def save() -> None:
+            if changed := {key: now for key in row if (now := getattr(thread, key)) != row[key]}:
+                connection.execute(_SAVE, changed | {"thread": thread_id})
+
         sitting = Sitting(host, session, thread, nonce)
-        yield sitting
-        sitting.close()
-        if changed := {name: now for name in row if (now := getattr(thread, name)) != row[name]}:
-            connection.execute(_SAVE, changed | {"thread": thread_id})
+        try:
+            yield sitting
+            sitting.close()
+        except Exception:
+            if sitting.has_drawn:
+                sitting.fall_back()
+                # The first failure is the one to report. `pbp rebuild` sets any missing clocks.
+                with suppress(Exception), session.begin_nested():
+                    sitting.close()
+                save()
+                session.commit()
+            raise
+        save()

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import reduce
 
+from pbp.language import ENGLISH, Language
+from pbp.messages import message
 from pbp.posts.paste import Markup, escape, link, paste, recap
 from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
@@ -15,13 +18,18 @@ _BREAK = {"plain": "\n", "bbcode": "\n", "markdown": "  \n", "html": "<br>\n"}
 
 def status_lines(view: ThreadView) -> Iterator[str]:
     table = view.table
-    if table.status != "playing":
-        yield f"The game is {table.status}."
+    if table.status == "paused":
+        yield message("The game is paused.")
+    elif table.status == "ended":
+        yield message("The game is ended.")
     for item in view.items:
-        due = f", by {datetime.fromtimestamp(item.due, UTC):%a %d %b %H:%M} UTC" if item.due else ""
-        yield f"{view.sentence(item)}{due}."
+        if item.due:
+            moment = f"{datetime.fromtimestamp(item.due, UTC):%a %d %b %H:%M} UTC"
+            yield message("{owed}, by {moment}.", owed=view.sentence(item), moment=moment)
+        else:
+            yield message("{owed}.", owed=view.sentence(item))
     if not view.items and table.status == "playing":
-        yield "Nobody is being waited for."
+        yield message("Nobody is being waited for.")
     for system in view.rules.systems:
         yield from system.status(table)
 
@@ -30,21 +38,25 @@ def lines(texts: Iterable[str], markup: Markup) -> str:
     return _BREAK[markup].join(escape(text, markup) for text in texts)
 
 
-def status(view: ThreadView, base: str, markup: Markup) -> str:
-    text = lines([f"Where {view.table.title} stands", *status_lines(view)], markup)
-    return text + _BREAK[markup] + _link(f"{base}/t/{view.id}", "The table", markup)
+def status(view: ThreadView, base: str, markup: Markup, language: Language = ENGLISH) -> str:
+    head = message("Where {title} stands", title=view.table.title)
+    text = lines(map(language.word, [head, *status_lines(view)]), markup)
+    table = _link(f"{base}/t/{view.id}", language.word(message("The table")), markup)
+    return text + _BREAK[markup] + table
 
 
-def first_post(view: ThreadView, base: str, markup: Markup) -> str:
+def first_post(view: ThreadView, base: str, markup: Markup, language: Language = ENGLISH) -> str:
     """It pins the thread and its key, so even in plain text it carries the whole receipt."""
     [opening] = history.chosen(view, [0])
     url = f"{base}/t/{view.id}"
     pinned = paste(opening.receipt, base, markup)
     if markup == "plain":
         pinned = f"{opening.entry.line}\n{link(base, opening.receipt, full=True)}"
-    parts = [pinned, _link(url, "Whose move it is, and every draw", markup)]
+    words = language.word(message("Whose move it is, and every draw"))
+    parts = [pinned, _link(url, words, markup)]
     if not view.table.private:
-        parts.append(picture(f"{url}/status.png", "Whose move it is", markup))
+        words = language.word(message("Whose move it is"))
+        parts.append(picture(f"{url}/status.png", words, markup))
     return _joined(parts, markup)
 
 
@@ -52,15 +64,20 @@ def draws(stored: Iterable[StoredEntry], base: str, markup: Markup) -> str:
     return _BREAK[markup].join(paste(each.receipt, base, markup) for each in stored)
 
 
-def summary(view: ThreadView, scene: Scene, base: str, markup: Markup) -> str:
+def summary(
+    view: ThreadView, scene: Scene, base: str, markup: Markup, language: Language = ENGLISH
+) -> str:
     if (turn := scene.turn) is None:
         return ""
     stored = history.span(view, turn.serial, view.table.next_serial, draws_only=True)
     receipts = [each.receipt for each in stored if each.scene == scene.id and not each.struck]
-    order = ", then ".join(", ".join(map(view.table.name, group)) for group in turn.groups)
+    groups = (", ".join(map(view.table.name, group)) for group in turn.groups)
+    order = reduce(_then, groups) if turn.groups else ""
     state = [line for system in view.rules.systems for line in system.status(view.table)]
-    head = lines([f"{scene.title}, turn {turn.number}"], markup)
-    tail = lines([*state, f"Next to act: {order}"], markup)
+    title = message("{scene}, turn {number}", scene=scene.title, number=turn.number)
+    coming = message("Next to act: {order}", order=order)
+    head = lines([language.word(title)], markup)
+    tail = lines(map(language.word, [*state, coming]), markup)
     return _joined([head, recap(receipts, base, markup), tail], markup)
 
 
@@ -70,16 +87,21 @@ def whole_post(
     stored: list[StoredEntry],
     base: str,
     markup: Markup,
+    language: Language = ENGLISH,
     *,
     with_status: bool,
 ) -> str:
     parts = [to_markup(prose, markup), draws(stored, base, markup)]
-    return _joined([*parts, status(view, base, markup) if with_status else ""], markup)
+    return _joined([*parts, status(view, base, markup, language) if with_status else ""], markup)
 
 
 def picture(url: str, words: str, markup: Markup) -> str:
     forms = {"bbcode": f"[img]{url}[/img]", "markdown": f"![{words}]({url})"}
     return (forms | {"html": f'<img src="{url}" alt="{words}">'}).get(markup, url)
+
+
+def _then(first: str, later: str) -> str:
+    return message("{first}, then {later}", first=first, later=later)
 
 
 def _link(url: str, words: str, markup: Markup) -> str:

@@ -6,13 +6,14 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pbp.posts.check import check
-from pbp.posts.record import Recorded
+from pbp.posts.record import FollowUp, Recorded
 from pbp.posts.report import Report
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, public_keys
-from pbp.service.play.sitting import mark_posted, sit
+from pbp.service.play.entries import mark_posted
+from pbp.service.play.sitting import sit
 from pbp.service.reading.views import ThreadView
 from pbp.store.models import Draw, Entry, Thread
 from pbp.table import NARRATOR, Move
@@ -79,16 +80,17 @@ class Ledgers:
 
     def _recorded(self, view: ThreadView, receipts: list[Receipt]) -> Iterable[Recorded]:
         serials = [receipt.entry.serial for receipt in receipts]
-        later = self._receipts(view.id, Entry.of.in_(serials), Entry.kind.in_(("risk", "void")))
+        later = self._receipts(view.id, Entry.of.in_(serials))
         asked = {*serials, *(receipt.entry.serial for receipt in later)}
         seen = select(Draw.serial).where(Draw.thread_id == view.id, ~Draw.unposted)
         posted = set(self._session.scalars(seen.where(Draw.serial.in_(asked))))
-        risks: dict[int, dict[int, bool]] = {}
+        follow_ups: dict[int, list[FollowUp]] = {}
         struck = {}
         for entry in (receipt.entry for receipt in later):
-            if entry.kind == "risk":
-                risks.setdefault(entry.facts["of"], {})[entry.serial] = entry.serial in posted
-            else:
+            if entry.takes_further is not None:
+                follow_up = FollowUp(entry.kind, entry.serial, entry.serial in posted)
+                follow_ups.setdefault(entry.takes_further, []).append(follow_up)
+            elif entry.kind == "void":
                 struck[entry.facts["of"]] = entry.facts["reason"] if view.is_open_to_visitor else ""
         invites = self._receipts(view.id, Entry.kind == "invite") if view.is_open_to_visitor else []
         for receipt in receipts:
@@ -101,10 +103,8 @@ class Ledgers:
                 and invite.serial < entry.serial
             ]
             was_posted = entry.serial in posted and entry.serial not in struck
-            its_risks = risks.get(entry.serial, {})
-            yield Recorded(
-                receipt, was_posted, its_risks, struck.get(entry.serial), tuple(notes[:1])
-            )
+            further = tuple(follow_ups.get(entry.serial, ()))
+            yield Recorded(receipt, was_posted, further, struck.get(entry.serial), tuple(notes[:1]))
 
 
 def check_posts(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, exists, or_, select
 from sqlalchemy.orm import Session
 
 from pbp.receipts.entry import Entry
@@ -12,19 +12,17 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.ledgers import AT_ONCE, batches
+from pbp.service.privacy import without_secrets
 from pbp.service.reading.views import ThreadView
 from pbp.store import models
 from pbp.store.models import Draw
 from pbp.table.actions.thread import FIRST_SCENE
 
 Row = models.Entry
-DRAWS = ("draw", "risk", "roll", "shown")
-KINDS = {
-    "draws": DRAWS,
-    "calls": ("call", "amend"),
-    "spends": ("spend",),
-    "turns": ("turn", "pass"),
-}
+# Naming both values of `unposted` lets the database use its index.
+IS_DRAW = exists().where(
+    Draw.thread_id == Row.thread_id, Draw.unposted.in_([True, False]), Draw.serial == Row.serial
+)
 
 
 @dataclass(frozen=True)
@@ -43,12 +41,7 @@ class StoredEntry:
 
     @property
     def is_draw(self) -> bool:
-        return self.entry.kind in DRAWS
-
-    @property
-    def bare(self) -> "StoredEntry":
-        """For an outsider to a private thread."""
-        return StoredEntry(self.receipt, self.scene, struck=self.struck)
+        return "pools" in self.entry.facts
 
 
 @dataclass(frozen=True)
@@ -64,17 +57,21 @@ def stored_entries(
 ) -> list[StoredEntry]:
     newest = select(Row).where(Row.thread_id == thread_id, *where).order_by(Row.serial.desc())
     rows = session.scalars(newest.limit(last)).all()[::-1]
-    draws = [row.serial for row in rows if row.kind in DRAWS]
-    later = select(Row.of, Row.kind).where(Row.thread_id == thread_id, Row.of.in_(draws))
-    struck = {of for of, kind in session.execute(later) if kind == "void"} if draws else set()
-    return [
-        StoredEntry(Receipt.from_message(r.message), r.scene, r.prose, r.link, r.serial in struck)
-        for r in rows
-    ]
+    serials = [row.serial for row in rows]
+    later = select(Row.of, Row.kind).where(Row.thread_id == thread_id, Row.of.in_(serials))
+    struck = {of for of, kind in session.execute(later) if kind == "void"}
+    return [_stored(session, row, struck=row.serial in struck) for row in rows]
+
+
+def _stored(session: Session, row: Row, *, struck: bool) -> StoredEntry:
+    """A post that an earlier release stored may hold a private link."""
+    prose = row.prose and without_secrets(session, row.prose)
+    link = row.link if row.link and without_secrets(session, row.link) == row.link else None
+    return StoredEntry(Receipt.from_message(row.message), row.scene, prose, link, struck)
 
 
 def span(view: ThreadView, first: int, stop: int, *, draws_only: bool = False) -> list[StoredEntry]:
-    kinds = [Row.kind.in_(DRAWS)] if draws_only else []
+    kinds = [IS_DRAW] if draws_only else []
     return stored_entries(
         view.session, view.id, Row.serial.between(first, stop - 1), *kinds, last=60
     )
@@ -84,10 +81,13 @@ def chosen(view: ThreadView, serials: Iterable[int]) -> list[StoredEntry]:
     return stored_entries(view.session, view.id, Row.serial.in_(list(serials)[:60]), last=60)
 
 
-def with_risks(view: ThreadView, serials: set[int]) -> list[StoredEntry]:
-    later = select(Row.serial, Row.kind).where(Row.thread_id == view.id, Row.of.in_(serials))
-    risks = {serial for serial, kind in view.session.execute(later) if kind == "risk"}
-    return chosen(view, serials | risks)
+def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
+    """These entries, the draws that they are posted with, and whatever took those further."""
+    kinds = view.rules.game.posted_with_draw
+    serials = {each.entry.serial for each in stored}
+    serials |= {each.entry.facts["of"] for each in stored if each.entry.kind in kinds}
+    later = stored_entries(view.session, view.id, Row.of.in_(serials), IS_DRAW, last=60)
+    return chosen(view, serials | {each.entry.serial for each in later if each.entry.takes_further})
 
 
 def latest(view: ThreadView, count: int, wanted: Filter | None = None) -> list[StoredEntry]:
@@ -97,8 +97,10 @@ def latest(view: ThreadView, count: int, wanted: Filter | None = None) -> list[S
         where.append(or_(Row.seat == wanted.seat, Row.serial.in_(draws)))
     if wanted.kind == "posts":
         where.append(or_(Row.kind == "post", Row.prose.is_not(None)))
-    elif wanted.kind in KINDS:
-        where.append(Row.kind.in_(KINDS[wanted.kind]))
+    elif wanted.kind == "draws":
+        where.append(IS_DRAW)
+    elif kinds := view.rules.entry_kinds.get(wanted.kind):
+        where.append(Row.kind.in_(kinds))
     where += [] if wanted.scene is None else [Row.scene == wanted.scene]
     where += [] if wanted.before is None else [Row.serial < wanted.before]
     return stored_entries(view.session, view.id, *where, last=count)
@@ -134,6 +136,8 @@ class Surroundings:
     stored: StoredEntry
     followed: list[StoredEntry]
     neighbours: list[StoredEntry]
+    # Whether a later draw builds on it. With a strike, that is all that an outsider learns.
+    taken_further: bool
 
 
 def surroundings_of(
@@ -142,14 +146,15 @@ def surroundings_of(
     view = ThreadView(session, thread_id, visitor)
     [one] = chosen(view, [serial])
     followed = stored_entries(session, thread_id, Row.of == serial, last=20)
-    near: list[int] = []
-    if view.is_open_to_visitor:
-        for seat in {pool["for"] for pool in one.entry.facts.get("pools", [])}:
-            own = select(Draw.serial).where(Draw.thread_id == thread_id, Draw.seat == seat)
-            near += session.scalars(
-                own.where(Draw.serial < serial).order_by(Draw.serial.desc()).limit(2)
-            )
-            near += session.scalars(own.where(Draw.serial > serial).order_by(Draw.serial).limit(2))
-    return Surroundings(
-        view, one, followed, chosen(view, set(near) - {t.entry.serial for t in followed})
-    )
+    further = any(each.entry.takes_further == serial for each in followed)
+    if not view.is_open_to_visitor:
+        alone = StoredEntry(one.receipt, one.scene, struck=one.struck)
+        return Surroundings(view, alone, [], [], further)
+    near: set[int] = set()
+    for seat in {pool["for"] for pool in one.entry.facts.get("pools", [])}:
+        own = select(Draw.serial).where(Draw.thread_id == thread_id, Draw.seat == seat)
+        before = own.where(Draw.serial < serial).order_by(Draw.serial.desc())
+        after = own.where(Draw.serial > serial).order_by(Draw.serial)
+        near |= {*session.scalars(before.limit(2)), *session.scalars(after.limit(2))}
+    neighbours = chosen(view, near - {each.entry.serial for each in followed})
+    return Surroundings(view, one, followed, neighbours, further)

@@ -1,7 +1,7 @@
 """All that one person owes, over all their threads."""
 
+import logging
 from collections.abc import Iterable
-from contextlib import suppress
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
@@ -12,13 +12,24 @@ from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.reading.views import Item, ThreadView
 from pbp.store.models import Credential, Member
+from pbp.table import Refusal
+
+log = logging.getLogger("pbp.inbox")
 
 
 def views_of(session: Session, visitors: Iterable[Visitor]) -> list[ThreadView]:
     views = []
     for visitor in dict.fromkeys(visitors):
-        with suppress(NotFound):
-            views.append(ThreadView(session, visitor.thread_id, visitor))
+        try:
+            view = ThreadView(session, visitor.thread_id, visitor)
+            view.items_of(view.seats)
+        except NotFound:
+            continue
+        except (Refusal, ValueError, LookupError):
+            # The person's other games go on, in their inbox and their reminders.
+            log.exception("Thread %s cannot be read. Run pbp rebuild.", visitor.thread_id)
+        else:
+            views.append(view)
     return views
 
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from pbp.service.host import Host
 from pbp.service.reading.history import (
-    DRAWS,
-    Row,
+    IS_DRAW,
     everything,
 )
 from pbp.service.reading.views import ThreadView
@@ -32,7 +31,7 @@ class Fortune:
 
 def fortunes(host: Host, view: ThreadView) -> dict[tuple[int, str], Fortune]:
     found: dict[tuple[int, str], Fortune] = {}
-    for each in everything(host, view.id, view.table.next_serial, Row.kind.in_(DRAWS)):
+    for each in everything(host, view.id, view.table.next_serial, IS_DRAW):
         for pool in each.entry.facts["pools"]:
             for luck in filter(None, (system.luck(pool) for system in view.rules.systems)):
                 found.setdefault((pool["for"], luck.unit), Fortune()).add(luck)

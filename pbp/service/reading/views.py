@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from pbp.messages import message
 from pbp.receipts.chance import seal_of
 from pbp.service.credentials import Visitor, digest
 from pbp.service.errors import NotFound, Unauthorised
@@ -106,7 +107,9 @@ class ThreadView:
         return [item for item in self.items if item.owed.seat in wanted]
 
     def sentence(self, item: Item) -> str:
-        return f"{self.table.name(item.owed.seat)} is to {item.owed.text}"
+        return message(
+            "{name} is to {task}", name=self.table.name(item.owed.seat), task=item.owed.text
+        )
 
     def preview(self, request: Mapping[str, Any], now: int) -> object:
         if self.visitor is None:

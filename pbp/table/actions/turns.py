@@ -116,7 +116,7 @@ class Post(Action):
 
     action: Literal["post"] = "post"
     keep_turn: bool = False
-    any_time = True
+    any_time = carries_post = True
 
     def apply(self, play: Play) -> None:
         play.record(facts.Posted())

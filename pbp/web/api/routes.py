@@ -1,13 +1,13 @@
 """The JSON API. Bytes are hex, and errors are RFC 9457 problems."""
 
 import json
-from dataclasses import asdict
 from typing import Any, get_args
 
 from flask import Blueprint, Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
 import hexsys
+from pbp.messages import message_of
 from pbp.posts.paste import Markup, link, paste
 from pbp.posts.record import thread_named
 from pbp.receipts.signing import Receipt, key_id
@@ -35,7 +35,7 @@ def _body() -> dict[str, Any]:
     try:
         body = json.loads(request.get_data())
     except (ValueError, RecursionError) as error:
-        raise Malformed(f"The body is not JSON: {error}.") from None
+        raise Malformed("The body is not JSON: {fault}.", fault=str(error)) from None
     if not isinstance(body, dict):
         raise Malformed("The body must be a JSON object.")
     return body
@@ -57,11 +57,12 @@ def _member(thread_id: str) -> Visitor:
 
 
 def _plain(value: Any) -> Any:
+    """As JSON can hold it, with bytes as hex and messages worded."""
     if isinstance(value, dict):
         return {str(key): _plain(each) for key, each in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
-    return value.hex() if isinstance(value, bytes) else value
+    return value.hex() if isinstance(value, bytes) else host().language.word(value)
 
 
 def _entry(receipt: Receipt) -> dict[str, Any]:
@@ -147,7 +148,7 @@ def state(thread_id: str) -> ResponseReturnValue:
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor).readable()
         table = json.loads(view.thread.snapshot)
-        clocks = ({"since": item.since, "due": item.due} | asdict(item.owed) for item in view.items)
+        clocks = ({"since": item.since, "due": item.due} | vars(item.owed) for item in view.items)
         return {
             **{name: table[name] for name in ("title", "system", "status", "private", "scenes")},
             "id": view.id,
@@ -159,7 +160,8 @@ def state(thread_id: str) -> ResponseReturnValue:
                 for seat in table["seats"]
             ],
             "owed": [
-                {name: item[name] for name in shapes.OwedItem.model_fields} for item in clocks
+                {name: _plain(item[name]) for name in shapes.OwedItem.model_fields}
+                for item in clocks
             ],
             "sheets": {
                 name: sheet[0]
@@ -203,7 +205,7 @@ def verify() -> ResponseReturnValue:
     with explained():
         given = shapes.Paste.model_validate(_body())
     thread = thread_named(given.thread or "")
-    return checking.check_posts(host(), given.text, thread, visitor).as_json()
+    return jsonify(_plain(checking.check_posts(host(), given.text, thread, visitor).as_json()))
 
 
 @routes.get("/odds/bag")
@@ -216,7 +218,7 @@ def bag_odds() -> ResponseReturnValue:
     try:
         odds = hexsys.odds(bag, asked.count, danger=asked.danger, scars=asked.scars)
     except hexsys.IllegalMove as error:
-        raise Refusal(str(error)) from None
+        raise Refusal(message_of(error)) from None
     return {"successes": [*map(str, odds.successes)], "leaving": str(odds.leaving)}
 
 

@@ -51,7 +51,7 @@ def _imported(text: str, action: str) -> dict[str, Any]:
     try:
         sheet = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Malformed(f"That is not a sheet's JSON: {error}.") from None
+        raise Malformed("That is not a sheet's JSON: {fault}.", fault=str(error)) from None
     if not isinstance(sheet, dict) or sheet.get("action", action) != action:
         raise Malformed("That JSON is not a sheet of this game.")
     return {name: value for name, value in sheet.items() if name not in ("as", "for")}

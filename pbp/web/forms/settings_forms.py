@@ -1,9 +1,10 @@
-"""A thread's forms that are not moves. Each names its errand in the field `do`."""
+"""A thread's forms that are not moves. Each names itself in the field `do`."""
 
 from collections.abc import Callable
 
 from flask import flash, request
 
+from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.members import people, threads
 from pbp.service.reading import inbox
@@ -15,7 +16,18 @@ from pbp.web.visiting import host
 
 def feed_links(token: str) -> None:
     feed = f"{host().settings.base}/feed/{token}"
-    flash(f"For a feed reader: {feed}.atom\nFor a calendar: {feed}.ics\nSave them now.")
+    _tell(
+        message(
+            "For a feed reader: {atom}\nFor a calendar: {ics}\nSave them now.",
+            atom=f"{feed}.atom",
+            ics=f"{feed}.ics",
+        )
+    )
+
+
+def _tell(sentence: str) -> None:
+    """It waits in the cookie for the next page, and so is worded first."""
+    flash(host().language.word(sentence))
 
 
 def _field(name: str) -> str:
@@ -25,7 +37,9 @@ def _field(name: str) -> str:
 def _add_seats(visitor: Visitor) -> None:
     names = [name.strip() for name in _field("names").replace("\n", ",").split(",") if name.strip()]
     if not 0 < len(names) <= visiting.MOST_INVITES:
-        raise Malformed(f"Give 1 to {visiting.MOST_INVITES} names, with commas between them.")
+        raise Malformed(
+            "Give 1 to {most} names, with commas between them.", most=visiting.MOST_INVITES
+        )
     for seat, invite in threads.add_seats(host(), visitor, names):
         visiting.keep_invite(visitor.thread_id, seat, invite)
 
@@ -37,30 +51,33 @@ def _invite(visitor: Visitor) -> None:
 
 def _nudge(visitor: Visitor) -> None:
     people.nudge(host(), visitor, arguments.number(_field("seat")))
-    flash("A gentle reminder is on its way.")
+    _tell(message("A gentle reminder is on its way."))
 
 
 def _preferences(visitor: Visitor) -> None:
     named = people.Preferences.model_fields.keys() & request.form.keys()
     given = {name: _field(name).strip() or None for name in named}
     asked = people.set_preferences(host(), visitor, given, visiting.client())
-    flash("Look for a mail from us, and confirm your address there." if asked else "Saved.")
+    if asked:
+        _tell(message("Look for a mail from us, and confirm your address there."))
+    else:
+        _tell(message("Saved."))
 
 
 def _new_link(visitor: Visitor) -> None:
     token = threads.new_link(host(), visitor, revoke_others=bool(_field("revoke")))
     visiting.keep_link(visitor.thread_id, token)
-    flash("Here is your new private link. Save it.")
+    _tell(message("Here is your new private link. Save it."))
 
 
 def _erase(visitor: Visitor) -> None:
     if "true" not in request.form.getlist("sure"):
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
     people.erase(host(), visitor)
-    flash("Your address and your posts are erased from this game.")
+    _tell(message("Your address and your posts are erased from this game."))
 
 
-ERRANDS: dict[str, Callable[[Visitor], None]] = {
+SETTINGS_FORMS: dict[str, Callable[[Visitor], None]] = {
     "add-seats": _add_seats,
     "invite": _invite,
     "nudge": _nudge,

@@ -124,5 +124,6 @@ def sheet(thread_id: str, who: int) -> Response:
 def status_picture(thread_id: str) -> Response:
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, None).pictured()
-        picture = pictures.status(view.table.title, list(blocks.status_lines(view)))
+        lines = [host().language.word(line) for line in blocks.status_lines(view)]
+        picture = pictures.status(view.table.title, lines)
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

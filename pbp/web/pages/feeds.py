@@ -16,7 +16,7 @@ def _rows(token: str) -> list[dict[str, str | datetime | None]]:
         return [
             {
                 "id": sha256(f"{view.id} {item.owed.key}".encode()).hexdigest()[:32],
-                "title": f"{view.table.title}: {view.sentence(item)}",
+                "title": f"{view.table.title}: {host().language.word(view.sentence(item))}",
                 "url": f"{host().settings.base}/t/{view.id}",
                 "since": datetime.fromtimestamp(item.since, UTC),
                 "due": datetime.fromtimestamp(item.due, UTC) if item.due else None,

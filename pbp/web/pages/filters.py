@@ -14,9 +14,10 @@ from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from pbp import __version__
+from pbp.messages import all_of, message, plural
 from pbp.posts.words import fold
 from pbp.service.reading.prose import to_html
-from pbp.table.wording import counted, listed
+from pbp.table.wording import counted
 from pbp.web.forms.state import flattened, forms
 from pbp.web.visiting import host
 
@@ -31,10 +32,13 @@ def moment(seconds: int) -> Markup:
 
 def ago(seconds: int) -> str:
     passed = abs(host().now - seconds)
-    for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
-        if passed >= size:
-            return f"{counted(passed // size, unit)} ago"
-    return "just now"
+    if days := passed // 86400:
+        return plural("{count} day ago", "{count} days ago", days)
+    if hours := passed // 3600:
+        return plural("{count} hour ago", "{count} hours ago", hours)
+    if minutes := passed // 60:
+        return plural("{count} minute ago", "{count} minutes ago", minutes)
+    return message("just now")
 
 
 def percent(chance: Fraction) -> str:
@@ -98,13 +102,15 @@ def register(app: Flask) -> None:
         marked,
         clock,
         counted,
-        listed,
         flattened,
         paired,
         keyed,
         plotted,
     ):
         jinja.filters[each.__name__] = each
+    # A message is worded as it is printed. One that is to be cut or joined needs `worded` first.
+    jinja.finalize = jinja.filters["worded"] = app.extensions["pbp"].language.word
+    jinja.filters["listed"] = all_of
     jinja.filters["prose"] = lambda text: Markup(to_html(text))
     jinja.filters["seat_name"] = lambda seat, table: table.name(seat)
     jinja.filters["called"] = lambda character, table: character.name(table)

@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import request, url_for
 
+from pbp.messages import message
 from pbp.posts.paste import Markup
 from pbp.service.reading import blocks, history
 from pbp.service.reading.history import StoredEntry
@@ -107,10 +108,7 @@ class Page:
     @cached_property
     def new(self) -> list[StoredEntry]:
         """The last move with the draw that it belongs to, so that all are posted together."""
-        if not (stored := self.fresh):
-            return []
-        draws = {t.entry.facts["of"] for t in stored if t.entry.kind in ("risk", "spend")}
-        return history.with_risks(self.view, {t.entry.serial for t in stored} | draws)
+        return history.with_their_draws(self.view, self.fresh) if self.fresh else []
 
     @cached_property
     def fresh(self) -> list[StoredEntry]:
@@ -129,17 +127,18 @@ class Page:
         return blocks.draws(stored, self.base, markup or self.markup)
 
     def status(self) -> str:
-        return blocks.status(self.view, self.base, self.markup)
+        return blocks.status(self.view, self.base, self.markup, host().language)
 
     def first_post(self) -> str:
-        return blocks.first_post(self.view, self.base, self.markup)
+        return blocks.first_post(self.view, self.base, self.markup, host().language)
 
     def summary(self, scene: Scene) -> str:
-        return blocks.summary(self.view, scene, self.base, self.markup)
+        return blocks.summary(self.view, scene, self.base, self.markup, host().language)
 
     def sheet_text(self, name: str) -> str:
         sheet = self.view.rules.game.export(self.view.table, name)
-        return blocks.lines(sheet[1].split("\n"), self.markup) if sheet else ""
+        text = host().language.word(sheet[1]) if sheet else ""
+        return blocks.lines(text.split("\n"), self.markup)
 
     def importing(self, name: str) -> dict[str, Any]:
         """The fields that make any imported sheet this character's."""
@@ -147,7 +146,8 @@ class Page:
         return {key: value for key, value in fields.items() if key in ("action", "character")}
 
     def picture(self, stored: StoredEntry) -> str:
-        return blocks.picture(f"{self.base}/r/{stored.entry.code}.png", "The result", self.markup)
+        words = host().language.word(message("The result"))
+        return blocks.picture(f"{self.base}/r/{stored.entry.code}.png", words, self.markup)
 
     def commands(self) -> list[Any]:
         return list(commands_for(self.view.rules, narrator=self.view.is_narrator))
@@ -158,4 +158,4 @@ class Page:
             sent = request_from(request.form, self.view.rules) if forms().is_sent else None
             return self.view.preview(sent or {**forms().hidden, **initial}, host().now), ""
         except Refusal as refusal:
-            return None, str(refusal)
+            return None, refusal.message

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from pbp.posts.record import thread_named
 from pbp.posts.report import Report
+from pbp.posts.vocabulary import TAKEN_FURTHER
 from pbp.service import limits
 from pbp.service.errors import NotFound
 from pbp.service.reading import checking, history
@@ -37,7 +38,9 @@ def receipt(code: str) -> ResponseReturnValue:
     with host().db.reading() as session:
         around = history.surroundings_of(session, thread_id, serial, visitor)
         view = around.view
-        return render_template("receipt.html", around=around, view=view, page=Page(view))
+        return render_template(
+            "receipt.html", around=around, view=view, page=Page(view), taken_further=TAKEN_FURTHER
+        )
 
 
 @routes.get("/r/<code>.png")

@@ -23,7 +23,7 @@ from pbp.table.fields import MAX_PROSE
 from pbp.web import visiting
 from pbp.web.errors import submit
 from pbp.web.forms.fields import request_from
-from pbp.web.forms.settings_forms import ERRANDS
+from pbp.web.forms.settings_forms import SETTINGS_FORMS
 from pbp.web.pages.page import Page, number
 from pbp.web.visiting import host
 
@@ -53,17 +53,17 @@ def _handle(visitor: Visitor | None) -> AnyResponse | None:
     if "preview" in request.form:
         return None
     kept: dict[str, Any] = {name: number(name) for name in ("seat", "welcome")}
-    errand = request.form.get("do", "move")
-    if errand in ("move", "script"):
-        outcome = _move(visitor, as_script=errand == "script")
+    form = request.form.get("do", "move")
+    if form in ("move", "script"):
+        outcome = _move(visitor, as_script=form == "script")
         serials = [receipt.entry.serial for receipt in outcome.receipts]
         kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
         kept |= dict.fromkeys(outcome.questions, 1)
-        if outcome.cut_short:
-            flash(outcome.cut_short)
-    elif errand in ERRANDS:
-        ERRANDS[errand](visitor)
-        kept |= {name: number(name) for name in ("new", "to") if errand == "markup"}
+        for notice in outcome.notices:
+            flash(host().language.word(notice))
+    elif form in SETTINGS_FORMS:
+        SETTINGS_FORMS[form](visitor)
+        kept |= {name: number(name) for name in ("new", "to") if form == "markup"}
     else:
         raise Malformed("That form is not one of this page's.")
     query = "&".join(f"{name}={value}" for name, value in kept.items() if value is not None)

@@ -100,7 +100,7 @@ const Posts = (() => {
       const later = trust.entries.filter((each) => each.facts.of === finding.entry.serial);
       const absent = (entry) => !findings.some((each) => each.entry?.code === entry.code);
       if (later.some((each) => each.kind === "void")) finding.verdict = "void";
-      else if (later.some((each) => each.kind === "risk" && absent(each))) finding.verdict = "superseded";
+      else if (later.some((each) => each.chance && absent(each))) finding.verdict = "superseded";
     }
     unsigned.push(...(RESULT.exec(text.slice(from)) ?? []));
     return [...findings, ...unsigned.map((posted) => ({ verdict: "unsigned", posted }))];

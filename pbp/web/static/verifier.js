@@ -7,7 +7,7 @@
   const MEANINGS = {
     genuine: "Genuine", altered: "Changed", forged: "Forged", damaged: "Cut short or unreadable",
     unknown: "A short link or a key that is not known here", "other-thread": "From another game",
-    superseded: "A risk followed, and is not shown", void: "Struck by the narrator",
+    superseded: "A later draw took it further, and is not shown", void: "Struck by the narrator",
     lost: "Signed, but not in this record", unsigned: "A result with no proof",
   };
   let pastedHtml = "";
@@ -52,7 +52,7 @@
       if (posted) say(report, `Posted: ${posted}`);
       if (entry) say(report, `Signed: ${entry.line}`);
     }
-    say(report, `Not checked here: repeats, left-out draws${ledger ? "" : ", risks and strikes"}.`);
+    say(report, `Not checked here: repeats, left-out draws${ledger ? "" : ", what followed a draw, and strikes"}.`);
   }
 
   function run() {

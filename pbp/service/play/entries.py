@@ -1,0 +1,60 @@
+"""The rows that stand for a signed entry, and the post that lives beside it."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import insert, update
+from sqlalchemy.orm import Session
+
+from pbp.receipts.entry import prose_digest
+from pbp.receipts.signing import Receipt
+from pbp.store.models import Draw, Entry
+
+_ADD_ENTRY = insert(Entry)
+_ADD_DRAW = insert(Draw)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    text: str = ""
+    link: str = ""
+    salt: bytes = field(default_factory=lambda: secrets.token_bytes(16))
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.link)
+
+    @property
+    def facts(self) -> dict[str, bytes]:
+        """What its entry signs of it."""
+        return {"text": prose_digest(self.salt, self.text)} if self.text else {}
+
+
+def store(
+    session: Session, receipt: Receipt, scene: int, post: Attachment | None, author: str | None
+) -> None:
+    entry, connection = receipt.entry, session.connection()
+    thread_id = entry.thread.hex()
+    place = {"thread_id": thread_id, "serial": entry.serial}
+    row: dict[str, Any] = {
+        "code": entry.code,
+        "message": receipt.message,
+        "kind": entry.kind,
+        "seat": entry.facts.get("for", entry.seat),
+        "scene": scene,
+        "of": entry.facts.get("of"),
+        **dict.fromkeys(("prose", "salt", "link", "author")),
+    }
+    if post:
+        row |= {"prose": post.text, "salt": post.salt, "link": post.link, "author": author}
+    connection.execute(_ADD_ENTRY, place | row)
+    if seats := {pool["for"] for pool in entry.facts.get("pools", [])}:
+        connection.execute(_ADD_DRAW, [place | {"seat": seat} for seat in seats])
+    if entry.kind == "void":
+        mark_posted(session, thread_id, [entry.facts["of"]])
+
+
+def mark_posted(session: Session, thread_id: str, serials: Iterable[int]) -> None:
+    draws = update(Draw).where(Draw.thread_id == thread_id, Draw.unposted, Draw.serial.in_(serials))
+    session.execute(draws.values(unposted=False))

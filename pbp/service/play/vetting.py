@@ -1,0 +1,40 @@
+"""What is asked of every move before it is signed, and before any seal is opened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import cbor2
+
+from pbp.receipts.signing import MAX_RECEIPT, TooLong
+from pbp.table import Action, Draft, Malformed, Refusal
+from pbp.table.replay import recorded_action
+from pbp.table.rules import Rules
+
+# A receipt's envelope, signature, place in the chain, opened seal and digest of a post.
+_FRAME = 320
+
+
+@contextmanager
+def too_long_refused() -> Iterator[None]:
+    try:
+        yield
+    except TooLong:
+        raise Malformed("That is too long for one entry. Shorten it, or split it.") from None
+
+
+def require_room(draw: Draft) -> None:
+    """Refuse a rehearsed draw unless it would fit in a receipt whatever the chance gave."""
+    size = _FRAME + len(cbor2.dumps([draw.kind, draw.line, draw.facts])) + draw.leeway
+    with too_long_refused():
+        if 2 * size > MAX_RECEIPT:
+            raise TooLong
+
+
+def require_readable_action(rules: Rules, action: Action, first: Draft) -> None:
+    """Refuse an action that an audit would read back as another, or not at all."""
+    try:
+        same = recorded_action(rules, first.facts) == action
+    except Refusal:
+        same = False
+    if not same:
+        raise Malformed("That would not read back as it was meant. Write it more plainly.")

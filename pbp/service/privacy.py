@@ -1,0 +1,47 @@
+"""Keeping private links, invites and reply addresses out of all that others can read."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import select, union
+from sqlalchemy.orm import Session
+
+from pbp.posts.private_links import Suspect, suspects
+from pbp.service.credentials import digest
+from pbp.store.models import Credential, Holder
+from pbp.table import Malformed
+
+HIDDEN = "(hidden)"
+
+
+def without_secrets(session: Session, text: str) -> str:
+    """The text with each token hidden, whether it stands in its link or is one that we issued."""
+    kept, done = [], 0
+    for secret in _secrets(session, text):
+        if secret.start >= done:
+            kept += [text[done : secret.start], HIDDEN]
+        done = max(done, secret.end)
+    return "".join(kept) + text[done:]
+
+
+def require_no_secrets(session: Session, fields: object) -> None:
+    """For what is about to be signed, and so could never be hidden again."""
+    if _secrets(session, ", ".join(_strings(fields))):
+        raise Malformed("That holds a private link, which the whole table would see. Leave it out.")
+
+
+def _secrets(session: Session, text: str) -> list[Suspect]:
+    found = list(suspects(text))
+    issued: set[bytes] = set()
+    if doubtful := {digest(each.digits) for each in found if not each.in_link}:
+        links = select(Credential.digest).where(Credential.digest.in_(doubtful))
+        invites = select(Holder.invite).where(Holder.invite.in_(doubtful))
+        issued = set(session.scalars(union(links, invites)))
+    return [each for each in found if each.in_link or digest(each.digits) in issued]
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
