@@ -7,10 +7,22 @@ from typing import Any
 import hexsys
 from hexsys.misfortunes import UNNAMED
 from hexsys.story import DEEPENING
-from pbp.systems.not_the_end import calling, desk, help, places, prompts, sheets, tasks, undoing
+from pbp.messages import message
+from pbp.systems.not_the_end import (
+    calling,
+    describing,
+    desk,
+    help,
+    places,
+    prompts,
+    sheets,
+    tasks,
+    undoing,
+)
 from pbp.systems.not_the_end.commands import PLAYERS
 from pbp.systems.not_the_end.contests import Settle
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
+from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
 from pbp.systems.not_the_end.owed import held_for, owed
 from pbp.systems.not_the_end.risking import Risk
@@ -22,10 +34,15 @@ from pbp.table import Luck, Piece, System, Table
 def _status(table: Table) -> Iterator[str]:
     game = table.game(Adventure)
     for seat in table.players:
-        if condition := sheets.condition(game.hero(seat.number)):
-            yield f"{seat.name}: {condition}"
+        if condition := describing.condition(game.hero(seat.number)):
+            yield message("{name}: {condition}", name=seat.name, condition=condition)
     for goal in game.goals:
-        yield f"Goal, {goal.name}: {goal.marked} of {goal.depth}"
+        yield message(
+            "Goal, {name}: {marked} of {depth}",
+            name=goal.name,
+            marked=goal.marked,
+            depth=goal.depth,
+        )
 
 
 def _pieces(pool: Mapping[str, Any]) -> Iterator[Piece]:
@@ -41,13 +58,13 @@ def _luck(pool: Mapping[str, Any]) -> Luck | None:
     if "bag" not in pool:
         return None
     chances = hexsys.odds(hexsys.Bag(*pool["bag"]), len(pool["drawn"])).successes
-    return Luck.of("successes", pool["drawn"].upper().count("S"), chances)
+    return Luck.of(message("successes"), pool["drawn"].upper().count("S"), chances)
 
 
 NOT_THE_END = System(
     name=NAME,
-    title="Not the End",
-    blurb="Heroes, a hive of traits and a bag of tokens.",
+    title=message("Not the End"),
+    blurb=message("Heroes, a hive of traits and a bag of tokens."),
     templates="systems/not_the_end",
     state=Adventure,
     actions=(
@@ -70,15 +87,18 @@ NOT_THE_END = System(
     export=sheets.export,
     pieces=_pieces,
     luck=_luck,
+    lines=LINES,
+    entry_kinds={"calls": ("amend",), "spends": ("spend",)},
+    posted_with_draw=("risk", "spend"),
     reference=SimpleNamespace(
         hexsys=hexsys,
         places=places,
         prompts=prompts,
-        condition=sheets.condition,
+        condition=describing.condition,
         awaited=help.awaited,
         held_for=held_for,
-        cell_name=sheets.cell_name,
-        free_cells=sheets.free_cells,
+        cell_name=describing.cell_name,
+        free_cells=describing.free_cells,
         DEEPENING=DEEPENING,
         UNNAMED=UNNAMED,
     ),

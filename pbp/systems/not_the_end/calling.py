@@ -1,19 +1,25 @@
 """The narrator calls tests: plain ones, group tests, contests and tests to return."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.systems.not_the_end import fields
-from pbp.systems.not_the_end.fields import CalledDifficulty, Danger, Difficulty, Labels
+from pbp.messages import message
+from pbp.systems.not_the_end import facts, fields
+from pbp.systems.not_the_end.fields import (
+    CalledDifficulty,
+    Danger,
+    Difficulty,
+    Mentions,
+    OptionalMention,
+)
 from pbp.systems.not_the_end.state import TestCall, adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
-from pbp.table.fields import OptionalLabel, Serial, Words
+from pbp.table.fields import Serial, Words
 from pbp.table.names import pick
-from pbp.table.wording import listed, purpose
 
 MOST_IN_A_TEST = 8
 
@@ -27,21 +33,32 @@ def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | 
     if returns is not None:
         name = play.table.player(returns).name
         if not adventure(play).hero(returns).out:
-            raise Refusal(f"{name} is in the scene already.")
+            raise Refusal("{name} is in the scene already.", name=name)
         if danger:
-            raise Refusal(f"{name} is out of the scene, and a test to return has no danger.")
+            raise Refusal(
+                "{name} is out of the scene, and a test to return has no danger.", name=name
+            )
     return returns
 
 
 def require_in_scene(play: Play, seat: int) -> None:
     if adventure(play).hero(seat).out:
-        raise Refusal(f"{play.table.name(seat)} is out of the scene, and must return first.")
+        raise Refusal(
+            "{name} is out of the scene, and must return first.", name=play.table.name(seat)
+        )
 
 
-def bring_back(play: Play, seat: int, draw: int = -1) -> str:
+def bring_back(play: Play, seat: int, draw: int = -1) -> None:
     game = adventure(play)
     game.change(seat, replace(game.hero(seat), out=False), draw)
-    return f"{play.table.name(seat)} returns to the scene"
+
+
+@dataclass(frozen=True)
+class _Terms:
+    difficulty: int | Literal["elementary", "impossible"]
+    danger: int
+    challenge: str = ""
+    exception: str = ""
 
 
 class CallTest(NarratorAction):
@@ -56,9 +73,9 @@ class CallTest(NarratorAction):
     goal: Words = ""
     difficulty: CalledDifficulty | None = None
     danger: Danger | None = None
-    challenge: OptionalLabel = ""
-    exception: OptionalLabel = ""
-    misfortunes: Labels = []
+    challenge: OptionalMention = ""
+    exception: OptionalMention = ""
+    misfortunes: Mentions = []
     group: bool = False
     returns: Serial | None = None
 
@@ -67,7 +84,8 @@ class CallTest(NarratorAction):
         seats = calls.called_seats(play, self.seat, self.seats, len(game.calls))
         if self.seat is None and not self.seats:
             seats = [seat for seat in seats if not game.hero(seat).out] or seats
-        difficulty, danger, card = self._terms(play)
+        terms = self._terms(play)
+        difficulty, danger = terms.difficulty, terms.danger
         if isinstance(difficulty, str):
             self._automatic(play, seats, succeeds=difficulty == "elementary")
             return
@@ -75,30 +93,33 @@ class CallTest(NarratorAction):
         seats = seats[:1] if self.group else seats
         new = [self._call(play, seat, difficulty, danger, members) for seat in seats]
         game.calls += new
-        names = listed(map(play.table.name, seats))
-        sentence = f"{play.who} called a test for {names}"
-        if members:
-            others = listed(map(play.table.name, members))
-            sentence = f"{play.who} called a group test led by {names} with {others}"
-        sentence += f"{card}, {fields.terms_text(difficulty, danger)}"
-        if in_play := listed(dict.fromkeys(name for call in new for name in call.misfortunes)):
-            sentence += f", {in_play} in play"
-        if back := listed({play.table.name(c.returns): 0 for c in new if c.returns is not None}):
-            sentence += f", for the return of {back}"
-        play.write("call", sentence + purpose(self.goal))
+        returns = (call.returns for call in new if call.returns is not None)
+        play.record(
+            facts.TestCalled(
+                names=tuple(map(play.table.name, seats)),
+                members=tuple(map(play.table.name, members)),
+                challenge=terms.challenge,
+                exception=terms.exception,
+                difficulty=difficulty,
+                danger=danger,
+                misfortunes=tuple(dict.fromkeys(name for call in new for name in call.misfortunes)),
+                returning=tuple(dict.fromkeys(map(play.table.name, returns))),
+                goal=self.goal,
+            )
+        )
 
-    def _terms(self, play: Play) -> tuple[int | str, int, str]:
+    def _terms(self, play: Play) -> _Terms:
         if not self.challenge:
             if self.difficulty is None:
                 raise Refusal("Give the test a difficulty, from 1 to 6.")
-            return self.difficulty, self.danger or 0, ""
+            return _Terms(self.difficulty, self.danger or 0)
         cards = {card.name: card for card in adventure(play).challenges}
-        card = cards[pick(self.challenge, cards, "challenge")]
+        card = cards[pick(self.challenge, cards, message("challenge"))]
         exceptions = [each.when for each in card.exceptions]
-        terms = card.terms(self.exception and pick(self.exception, exceptions, "exception"))
+        exception = self.exception and pick(self.exception, exceptions, message("exception"))
+        terms = card.terms(exception)
         danger = terms.danger if self.danger is None else self.danger
-        facing = f", facing {card.name}" + (f" by {terms.when}" if terms.when else "")
-        return self.difficulty or terms.difficulty, danger, facing
+        return _Terms(self.difficulty or terms.difficulty, danger, card.name, terms.when)
 
     def _members(self, play: Play, seats: list[int]) -> list[int]:
         game = adventure(play)
@@ -108,7 +129,9 @@ class CallTest(NarratorAction):
             if seat != seats[0] and (seat == self.returns or not game.hero(seat).out)
         ]
         if not 0 < len(members) < MOST_IN_A_TEST:
-            raise Refusal(f"A group test has a leader and 1 to {MOST_IN_A_TEST - 1} other heroes.")
+            raise Refusal(
+                "A group test has a leader and 1 to {most} other heroes.", most=MOST_IN_A_TEST - 1
+            )
         for member in set(members) - {self.returns}:
             require_in_scene(play, member)
         return members
@@ -129,13 +152,13 @@ class CallTest(NarratorAction):
         )
 
     def _automatic(self, play: Play, seats: list[int], *, succeeds: bool) -> None:
-        names = listed(map(play.table.name, seats))
-        ruling = "elementary, a success" if succeeds else "impossible, a failure"
-        clauses = [f"{play.who} ruled the test for {names} {ruling}"]
+        returned = []
         for seat in seats:
             if succeeds and (back := returning(play, seat, self.returns, 0)) is not None:
-                clauses.append(bring_back(play, back))
-        play.write("call", ", and ".join(clauses) + purpose(self.goal))
+                bring_back(play, back)
+                returned.append(play.table.name(back))
+        names = tuple(map(play.table.name, seats))
+        play.record(facts.RuledWithoutDraw(names, succeeds, tuple(returned), self.goal))
         for seat in seats:
             play.acted(seat)
 
@@ -162,8 +185,8 @@ class CallContest(NarratorAction):
         own = {test.seat: test for test in self.tests}
         seats = calls.called_seats(play, None, [*self.seats, *own], len(game.calls))
         if not 2 <= len(seats) <= MOST_IN_A_TEST:
-            raise Refusal(f"A contest takes 2 to {MOST_IN_A_TEST} heroes.")
-        told = []
+            raise Refusal("A contest takes 2 to {most} heroes.", most=MOST_IN_A_TEST)
+        rivals = []
         for seat in seats:
             require_in_scene(play, seat)
             test = own.get(seat) or OwnTest(seat=seat)
@@ -177,10 +200,10 @@ class CallContest(NarratorAction):
                 contest=True,
             )
             game.calls.append(call)
-            terms = fields.terms_text(call.difficulty, call.danger)
-            told.append(f"{play.table.name(seat)} at {terms}{purpose(test.goal)}")
-        kind = "conflicting goals" if any(test.goal for test in self.tests) else "a competition"
-        play.write("call", f"{play.who} called {kind}, {'; '.join(told)}{purpose(self.goal)}")
+            name = play.table.name(seat)
+            rivals.append(facts.Rival(name, call.difficulty, call.danger, test.goal))
+        conflicting = any(test.goal for test in self.tests)
+        play.record(facts.ContestCalled(tuple(rivals), conflicting, self.goal))
 
 
 class Amend(NarratorAction):
@@ -191,14 +214,15 @@ class Amend(NarratorAction):
     seat: Serial | None = None
     difficulty: Difficulty | None = None
     danger: Danger | None = None
-    misfortunes: Labels | None = None
+    misfortunes: Mentions | None = None
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
         amended = [c for c in game.calls if c.serial == self.call and self.seat in (None, c.seat)]
         if not amended or amended[0].defender is not None:
-            raise Refusal(f"Call {self.call} is not an open test with a difficulty to amend.")
-        told = []
+            raise Refusal(
+                "Call {call} is not an open test with a difficulty to amend.", call=self.call
+            )
         for call in amended:
             # The player chose their bag on the old terms, and may choose again.
             call.ready = None
@@ -208,12 +232,12 @@ class Amend(NarratorAction):
                 raise Refusal("A test to return has no danger.")
             if self.misfortunes is not None:
                 call.misfortunes = fields.misfortunes(game.hero(call.seat), self.misfortunes)
-            in_play = f", {listed(call.misfortunes)} in play" if call.misfortunes else ""
-            terms = fields.terms_text(call.difficulty, call.danger)
-            told.append(f"{play.table.name(call.seat)} to {terms}{in_play}")
         play.enter(amended[0].scene)
-        sentence = f"{play.who} amended call {self.call} for {'; '.join(told)}"
-        play.write("amend", sentence, label="Amended", of=self.call)
+        amendments = tuple(
+            facts.Amendment(play.table.name(c.seat), c.difficulty, c.danger, tuple(c.misfortunes))
+            for c in amended
+        )
+        play.record(facts.Amended(self.call, amendments))
 
 
 class Return(NarratorAction):
@@ -224,4 +248,5 @@ class Return(NarratorAction):
 
     def apply(self, play: Play) -> None:
         returning(play, self.seat, self.seat, 0)
-        play.write("return", f"{bring_back(play, self.seat)}, on the word of {play.name}")
+        bring_back(play, self.seat)
+        play.record(facts.Returned(play.table.name(self.seat)))

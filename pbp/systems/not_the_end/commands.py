@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
+from pbp.messages import message
 from pbp.systems.not_the_end.state import Adventure
 from pbp.table import Command, Malformed, Table
 from pbp.table.commands import arguments
@@ -52,9 +53,8 @@ def _draw(words: str, table: Table, seat: int) -> Fields:
     draw["helpers"] = [_helper(part, table) for part in arguments.parts(args.tail("helped by"))]
     scars, burdens = ([each.name for each in kind] for kind in (hero.scars, hero.misfortunes))
     for name in _names(args.tail("with|using").replace("\u00b7", " "), hero):
-        known = (
-            pick(name, [*hero.hive.traits, *scars, *burdens], "trait") if hero.hive.traits else name
-        )
+        on_sheet = [*hero.hive.traits, *scars, *burdens]
+        known = pick(name, on_sheet, message("trait")) if hero.hive.traits else name
         exact = next((each for each in (*scars, *burdens) if each.lower() == known.lower()), known)
         kind = "scars" if exact in scars else "misfortunes" if exact in burdens else "traits"
         draw.setdefault(kind, []).append(exact)
@@ -85,7 +85,7 @@ def _spend(words: str, table: Table, seat: int) -> Fields:
             rf"(?i)(?:({NUMBER}) ?)?(?:on )?(?:the |a )?(\S+) ?(.*?)(?: x(\d))?", part
         )
         if match is None:
-            raise Malformed(f"“{part[:40]}” is not a place for a token.")
+            raise Malformed("“{place}” is not a place for a token.", place=part[:40])
         kind, name = match[2].lower(), match[3]
         times = match[1] or match[4] or "1"
         if re.fullmatch(NUMBER, name):
@@ -141,7 +141,7 @@ def _grow(words: str, table: Table, seat: int) -> Fields:
     grow: Fields = {"action": "grow", "lesson_text": args.story()}
     grow |= {"replaces": args.tail("replacing"), "cell": args.number("cell")}
     kind, _, name = args.rest.partition(" ")
-    if (kind := pick(kind, ["trait", "scar", "lesson", "none"], "way to grow")) != "none":
+    if (kind := pick(kind, ["trait", "scar", "lesson", "none"], message("way to grow"))) != "none":
         grow[kind] = name
     return grow
 
@@ -160,7 +160,8 @@ def _orders(words: str, table: Table, seat: int) -> Fields:
 def _recover(words: str, table: Table, seat: int) -> Fields:
     hero = table.game(Adventure).hero(seat)
     scars = [scar.name for scar in hero.scars if scar.holding]
-    name = pick(words, [*(each.name for each in hero.misfortunes), *scars], "misfortune or scar")
+    burdens = [each.name for each in hero.misfortunes]
+    name = pick(words, [*burdens, *scars], message("misfortune or scar"))
     return {"action": "recover", "scar" if name in scars else "misfortune": name}
 
 
@@ -176,27 +177,40 @@ PLAYERS = (
     Command(
         "draw",
         "/draw 3 with Archery, Veteran",
-        "answer a call; add crucial, helped by Bo using Climb, or difficulty 3 to pick the lock",
+        message(
+            "answer a call; add crucial, helped by Bo using Climb, or difficulty 3 to pick the lock"
+        ),
         _draw,
     ),
-    bare("risk", "draw on to 5"),
+    bare("risk", message("draw on to 5")),
     Command(
         "spend",
         "/spend outcome, scene",
-        "a place for each token: outcome, a trait, scene, misfortune Hunted, worsen Hunted, "
-        "adrenaline, confusion, park Old burn, end Bleeding for Bo, lesson-success Patience",
+        message(
+            "a place for each token: outcome, a trait, scene, misfortune Hunted, worsen Hunted, "
+            "adrenaline, confusion, park Old burn, end Bleeding for Bo, lesson-success Patience"
+        ),
         _spend,
     ),
-    Command("join", "/join Ada with Archery", "help a test, or join a group test", _join),
-    Command("hinder", "/hinder Ada", "hinder a test", lambda *given: _join(*given, hinder=True)),
-    bare("object", "object to being counted in a test"),
-    Command("attack", "/attack Ada to take the key", "go against a hero", _attack),
-    Command("defend", "/defend with Veteran", "answer an attack", _defend),
-    Command("name", "/name Sprained ankle", "name a misfortune; add worsening Hunted", _name),
+    Command("join", "/join Ada with Archery", message("help a test, or join a group test"), _join),
     Command(
-        "grow", "/grow trait Patient", "or scar Old burn, lesson Patience: its text, none", _grow
+        "hinder", "/hinder Ada", message("hinder a test"), lambda *given: _join(*given, hinder=True)
     ),
-    Command("orders", "/orders help with Archery; extra on scene", "standing orders", _orders),
-    Command("recover", "/recover Hunted", "end a misfortune, or free a scar", _recover),
-    Command("lesson", "/lesson Patience 1 success", "use tokens on a lesson", _lesson),
+    bare("object", message("object to being counted in a test")),
+    Command("attack", "/attack Ada to take the key", message("go against a hero"), _attack),
+    Command("defend", "/defend with Veteran", message("answer an attack"), _defend),
+    Command(
+        "name", "/name Sprained ankle", message("name a misfortune; add worsening Hunted"), _name
+    ),
+    Command(
+        "grow",
+        "/grow trait Patient",
+        message("or scar Old burn, lesson Patience: its text, none"),
+        _grow,
+    ),
+    Command(
+        "orders", "/orders help with Archery; extra on scene", message("standing orders"), _orders
+    ),
+    Command("recover", "/recover Hunted", message("end a misfortune, or free a scar"), _recover),
+    Command("lesson", "/lesson Patience 1 success", message("use tokens on a lesson"), _lesson),
 )

@@ -3,10 +3,11 @@
 from typing import Literal
 
 from hexsys import winners
+from pbp.messages import all_of
+from pbp.systems.not_the_end import facts
 from pbp.systems.not_the_end.state import adventure
 from pbp.table import NarratorAction, Play, Refusal
 from pbp.table.fields import Serial
-from pbp.table.wording import listed
 
 
 def score(play: Play, draw: int, seat: int, outcome: int) -> None:
@@ -19,13 +20,11 @@ def score(play: Play, draw: int, seat: int, outcome: int) -> None:
     if any(held.draw == draw and held.decides for held in game.held):
         return
     best = winners(contest.outcomes)
-    names = listed(map(play.table.name, best))
     if len(best) > 1:
-        contest.tied, verdict = best, f"{names} tie in"
+        contest.tied = best
     else:
         game.contests.remove(contest)
-        verdict = f"{names or 'nobody'} wins"
-    play.write("result", f"{verdict} the contest of draw {draw}", of=draw)
+    play.record(facts.ContestDecided(draw, tuple(map(play.table.name, best))))
 
 
 class Settle(NarratorAction):
@@ -41,9 +40,9 @@ class Settle(NarratorAction):
         if contest is None:
             raise Refusal("No tie is waiting to be settled.")
         if self.winner is not None and self.winner not in contest.tied:
-            raise Refusal(f"The tie is between {listed(map(play.table.name, contest.tied))}.")
+            names = all_of(map(play.table.name, contest.tied))
+            raise Refusal("The tie is between {names}.", names=names)
         game.contests.remove(contest)
         play.enter(contest.scene)
-        verdict = "as a tie" if self.winner is None else f"for {play.table.name(self.winner)}"
-        sentence = f"{play.who} settled the contest of draw {contest.draw} {verdict}"
-        play.write("result", sentence, of=contest.draw)
+        winner = "" if self.winner is None else play.table.name(self.winner)
+        play.record(facts.TieSettled(contest.draw, winner))

@@ -6,18 +6,19 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hexsys import Challenge, Goal, Terms, depth
+from pbp.messages import message
 from pbp.posts.words import fold
-from pbp.systems.not_the_end.fields import Danger, Difficulty, terms_text, tokens_text
+from pbp.systems.not_the_end import facts
+from pbp.systems.not_the_end.fields import Danger, Difficulty, LongMention
 from pbp.systems.not_the_end.spending import conclude
 from pbp.systems.not_the_end.state import adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
-from pbp.table.fields import Count, Label, Serial, Title, Words
+from pbp.table.fields import Count, Label, Remark, Serial, Title, Words
 from pbp.table.names import pick
-from pbp.table.wording import counted
 
 MOST_CARDS = 30
 
-Prompts = Annotated[list[Title], Field(max_length=6)]
+Prompts = Annotated[list[LongMention], Field(max_length=6)]
 
 
 class SetSetting(NarratorAction):
@@ -32,9 +33,7 @@ class SetSetting(NarratorAction):
         game = adventure(play)
         game.place, game.period = self.place or game.place, self.period or game.period
         game.misfortune_places = self.misfortune_places or game.misfortune_places
-        places = f"{counted(game.misfortune_places, 'place')} for misfortunes"
-        told = ", ".join(filter(None, [game.place, game.period, places]))
-        play.write("setting", f"{play.who} set the story, {told}")
+        play.record(facts.SettingSet(game.place, game.period, game.misfortune_places))
 
 
 class ExceptionFields(Part):
@@ -48,7 +47,7 @@ class WriteChallenge(NarratorAction):
 
     action: Literal["challenge"] = "challenge"
     name: Label
-    look: Words = ""
+    look: Remark = ""
     difficulty: Difficulty = 3
     danger: Danger = 0
     exceptions: Annotated[list[ExceptionFields], Field(max_length=6)] = []
@@ -59,7 +58,9 @@ class WriteChallenge(NarratorAction):
         game = adventure(play)
         others = [card for card in game.challenges if fold(card.name) != fold(self.name)]
         if len(others) >= MOST_CARDS:
-            raise Refusal(f"At most {MOST_CARDS} challenges are kept. Put one away first.")
+            raise Refusal(
+                "At most {most} challenges are kept. Put one away first.", most=MOST_CARDS
+            )
         card = Challenge(
             self.name,
             Terms(self.difficulty, self.danger),
@@ -69,8 +70,7 @@ class WriteChallenge(NarratorAction):
             tuple(self.complications),
         )
         game.challenges = [*others, card]
-        terms = terms_text(self.difficulty, self.danger)
-        play.write("challenge", f"{play.who} wrote the card {self.name}, {terms}")
+        play.record(facts.ChallengeWritten(self.name, self.difficulty, self.danger))
 
 
 class SetGoal(NarratorAction):
@@ -85,9 +85,9 @@ class SetGoal(NarratorAction):
         game, goal = adventure(play), self.preview(play)
         others = [each for each in game.goals if fold(each.name) != fold(self.name)]
         if len(others) >= MOST_CARDS:
-            raise Refusal(f"At most {MOST_CARDS} goals are kept. Put one away first.")
+            raise Refusal("At most {most} goals are kept. Put one away first.", most=MOST_CARDS)
         game.goals = [*others, goal]
-        play.write("goal", f"{play.who} set a goal of depth {goal.depth}, {goal.name}")
+        play.record(facts.GoalSet(goal))
 
     def preview(self, play: Play) -> Goal:
         return Goal(self.name, depth(self.base, self.deepening))
@@ -97,34 +97,31 @@ class Mark(NarratorAction):
     """Mark successes that count toward a goal. A negative number takes marks off."""
 
     action: Literal["mark"] = "mark"
-    goal: Title
+    goal: LongMention
     successes: Annotated[int, Field(ge=-20, le=20)] = 1
 
     def apply(self, play: Play) -> None:
         goals = adventure(play).goals
         names = [goal.name for goal in goals]
-        place = names.index(pick(self.goal, names, "goal"))
+        place = names.index(pick(self.goal, names, message("goal")))
         marked = min(goals[place].depth, max(0, goals[place].marked + self.successes))
-        goal = goals[place] = replace(goals[place], marked=marked)
-        progress = f"{goal.marked} of {goal.depth}" + (
-            ", and it is reached" if goal.reached else ""
-        )
-        play.write("mark", f"{play.who} marked {goal.name} at {progress}", label="Goal")
+        goals[place] = replace(goals[place], marked=marked)
+        play.record(facts.GoalMarked(goals[place]))
 
 
 class PutAway(NarratorAction):
     """Remove a challenge card or a goal."""
 
     action: Literal["put_away"] = "put_away"
-    name: Title
+    name: LongMention
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
         names = [*(card.name for card in game.challenges), *(goal.name for goal in game.goals)]
-        name = pick(self.name, names, "card or goal")
+        name = pick(self.name, names, message("card or goal"))
         game.challenges = [card for card in game.challenges if card.name != name]
         game.goals = [goal for goal in game.goals if goal.name != name]
-        play.write("put_away", f"{play.who} put away {name}", label="Card")
+        play.record(facts.CardPutAway(name))
 
 
 class CorrectHand(NarratorAction):
@@ -141,15 +138,13 @@ class CorrectHand(NarratorAction):
         game, name = adventure(play), play.table.name(self.holder)
         hands = (held for held in game.held if (held.draw, held.holder) == (self.draw, self.holder))
         if (held := next((each for each in hands if self.hero in (None, each.hero)), None)) is None:
-            raise Refusal(f"{name} holds no tokens from draw {self.draw}.")
+            raise Refusal("{name} holds no tokens from draw {draw}.", name=name, draw=self.draw)
         held.hand = None
         held.tokens = replace(
             held.tokens, successes=self.successes, complications=self.complications
         )
         play.enter(held.scene)
-        now = tokens_text(self.successes, self.complications)
-        sentence = f"{play.who} corrected what {name} has from draw {self.draw} to {now}"
-        play.write("correct", sentence, label="Correction", of=self.draw)
+        play.record(facts.HandCorrected(self.draw, name, self.successes, self.complications))
         if not (self.successes or self.complications):
             game.held.remove(held)
             if held.decides:

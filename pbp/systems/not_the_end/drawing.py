@@ -7,13 +7,13 @@ from pydantic import Field
 
 from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
 from hexsys.misfortunes import place
-from pbp.systems.not_the_end import fields
+from pbp.messages import all_of
+from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene, returning
-from pbp.systems.not_the_end.fields import Danger, Difficulty, Labels
+from pbp.systems.not_the_end.fields import Danger, Difficulty, Mentions
 from pbp.systems.not_the_end.help import Helper, awaited, gather
 from pbp.systems.not_the_end.spending import give_extra_tokens
 from pbp.systems.not_the_end.state import (
-    NAME,
     Contest,
     Held,
     Ready,
@@ -27,7 +27,6 @@ from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.fields import Count, Serial, Words
-from pbp.table.wording import counted, listed, purpose
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,9 @@ class Draw(Action):
     goal: Words = ""
     difficulty: Difficulty | None = None
     danger: Danger = 0
-    traits: Labels = []
-    misfortunes: Labels = []
-    scars: Labels = []
+    traits: Mentions = []
+    misfortunes: Mentions = []
+    scars: Mentions = []
     helpers: Annotated[list[Helper], Field(max_length=MOST_IN_A_TEST)] = []
     confuse_helpers: bool = False
     crucial: bool = False
@@ -68,9 +67,8 @@ class Draw(Action):
         rivals = [c for c in game.calls if c.serial == call.serial] if call.contest else [call]
         if all(rival.ready for rival in rivals):
             draw(play, rivals)
-            return
-        sentence = f"{play.who} will draw {ready.count} from {bag_text(ready.filling.bag)}"
-        play.write("ready", f"{sentence}, on call {call.serial}", of=call.serial)
+        else:
+            play.record(facts.BagFixed(call.serial, ready.filling.bag, ready.count))
 
     def preview(self, play: Play) -> Outlook:
         call = self._call(play)
@@ -119,14 +117,20 @@ class Draw(Action):
 
     def _require_drawable(self, play: Play, call: TestCall, ready: Ready) -> None:
         if call.defender is not None and not call.defended:
-            raise Refusal(f"{play.table.name(call.defender)} defends first.")
+            raise Refusal("{name} defends first.", name=play.table.name(call.defender))
         silent = set(awaited(adventure(play), call)) - {each.seat for each in ready.aid}
         if silent and not play.by_narrator:
-            names = listed(map(play.table.name, sorted(silent)))
-            raise Refusal(f"Say what {names} will bring to the group test, or wait for them.")
+            names = all_of(map(play.table.name, sorted(silent)))
+            raise Refusal(
+                "Say what {names} will bring to the group test, or wait for them.", names=names
+            )
         ready.filling.bag.require(ready.count)
         if ready.count not in ready.filling.counts:
-            raise Refusal(f"Adrenaline: {play.name} must draw {ready.filling.counts[0]}.")
+            raise Refusal(
+                "Adrenaline: {name} must draw {count}.",
+                name=play.name,
+                count=ready.filling.counts[0],
+            )
 
 
 class DrawContest(NarratorAction):
@@ -138,7 +142,7 @@ class DrawContest(NarratorAction):
     def apply(self, play: Play) -> None:
         game = adventure(play)
         if not (ready := [c for c in game.calls if c.serial == self.call and c.ready]):
-            raise Refusal(f"Nobody has fixed a bag for call {self.call}.")
+            raise Refusal("Nobody has fixed a bag for call {call}.", call=self.call)
         game.calls = [c for c in game.calls if c.serial != self.call or c.ready]
         play.enter(ready[0].scene)
         draw(play, ready)
@@ -148,19 +152,18 @@ def _require_free_hands(play: Play, seat: int) -> None:
     game = adventure(play)
     for held in game.held:
         if held.holder == seat:
-            raise Refusal(f"{play.name} still has tokens from draw {held.draw}. Spend those first.")
+            raise Refusal(
+                "{name} still has tokens from draw {draw}. Spend those first.",
+                name=play.name,
+                draw=held.draw,
+            )
     for call in game.calls:
         if call.seat == seat and call.ready:
-            raise Refusal(f"{play.name} has a bag fixed for call {call.serial}, which comes first.")
-
-
-def bag_text(bag: Bag) -> str:
-    random = f" and {bag.random} random" if bag.random else ""
-    return f"{bag.successes}{random} against {bag.complications}"
-
-
-def hand_text(hand: Hand) -> str:
-    return f"{counted(hand.successes, 'success')} and {counted(hand.complications, 'complication')}"
+            raise Refusal(
+                "{name} has a bag fixed for call {call}, which comes first.",
+                name=play.name,
+                call=call.serial,
+            )
 
 
 def pool(seat: int, bag: Bag, drawn: str) -> dict[str, Any]:
@@ -172,20 +175,15 @@ def draw(play: Play, tests: list[TestCall]) -> None:
     game, serial = adventure(play), play.serial
     bags = [(call, call.ready) for call in tests if call.ready]
     hands = [ready.filling.bag.draw(ready.count, play.chance) for _, ready in bags]
-    pools, clauses = [], []
+    pools, drawn_hands = [], []
     for (call, ready), hand in zip(bags, hands, strict=True):
         sources = [[s.origin, s.name, s.colour, s.tokens] for s in ready.filling.sources]
         # Eight heroes' sources would not fit in one receipt.
         extra = {} if call.contest else {"sources": sources}
         pools.append(pool(call.seat, ready.filling.bag, hand.drawn) | extra)
-        clauses.append(_clause(play, call, ready, hand))
-    shared_goal = len({call.goal for call in tests}) == 1
-    if not shared_goal:
-        clauses = [text + purpose(call.goal) for text, call in zip(clauses, tests, strict=True)]
-    sentence = "; ".join(clauses) + (purpose(tests[0].goal) if shared_goal else "")
-    if tests[0].contest and play.actor != play.seat:
-        sentence = f"{play.who} set off the contest; {sentence}"
-    play.write_chance(NAME, "draw", sentence, list(pools))
+        drawn_hands.append(_drawn_hand(play, call, ready, hand))
+    by_proxy = play.actor != play.seat
+    play.record(facts.Drew(tuple(drawn_hands), tests[0].contest, by_proxy, pools))
 
     strikable = {drawn.serial for drawn in play.table.drawn}
     trace = Trace(serial, calls=[call for call in tests if call in game.calls])
@@ -198,23 +196,21 @@ def draw(play: Play, tests: list[TestCall]) -> None:
         _hand_over(play, trace, call, ready, hand)
 
 
-def _clause(play: Play, call: TestCall, ready: Ready, hand: Hand) -> str:
-    who = play.table.name(call.seat) if call.contest else play.who
-    notes = [f"{who} drew {hand_text(hand)} from {bag_text(ready.filling.bag)}"]
-    if call.danger:
-        notes.append(f"danger {call.danger}")
-    if call.serial == play.serial:
-        notes.append(f"difficulty set by the {'narrator' if play.by_narrator else 'player'}")
-    if ready.crucial:
-        notes.append("crucial")
-    if call.defender is not None:
-        notes.append(f"opposing {play.table.name(call.defender)}")
-    for verb, has_trait in (("helped", True), ("hampered", False)):
-        if names := listed(
-            play.table.name(a.seat) for a in ready.aid if bool(a.trait) == has_trait
-        ):
-            notes.append(f"{verb} by {names}")
-    return ", ".join(notes)
+def _drawn_hand(play: Play, call: TestCall, ready: Ready, hand: Hand) -> facts.DrawnHand:
+    name, called = play.table.name, call.serial != play.serial
+    return facts.DrawnHand(
+        name=name(call.seat),
+        bag=ready.filling.bag,
+        successes=hand.successes,
+        complications=hand.complications,
+        danger=call.danger,
+        set_by=None if called else "narrator" if play.by_narrator else "player",
+        crucial=ready.crucial,
+        defender="" if call.defender is None else name(call.defender),
+        helped_by=tuple(name(each.seat) for each in ready.aid if each.trait),
+        hampered_by=tuple(name(each.seat) for each in ready.aid if not each.trait),
+        goal=call.goal,
+    )
 
 
 def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Hand) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from hexsys import DANGER, DIFFICULTY, Hero
-from pbp.posts.words import fold
-from pbp.table.fields import Label
+from pbp.messages import message
+from pbp.posts.words import MAX_NAME, fold
+from pbp.table.fields import cleaned
 from pbp.table.names import pick
-from pbp.table.wording import counted, listed
 
 
 def _named_difficulty(value: object) -> object:
@@ -24,39 +24,46 @@ def _named_danger(value: object) -> object:
     return 0 if value is None else value
 
 
+def _mention(limit: int, *, required: bool = True) -> AfterValidator:
+    def validate(typed: str) -> str:
+        text = cleaned(typed, limit)
+        if required and not fold(text):
+            raise ValueError(message("this needs a word or two."))
+        return text
+
+    return AfterValidator(validate)
+
+
 Difficulty = Annotated[int, Field(ge=1, le=6), BeforeValidator(_named_difficulty)]
 CalledDifficulty = Annotated[
     Annotated[int, Field(ge=1, le=6)] | Literal["elementary", "impossible"],
     BeforeValidator(_named_difficulty),
 ]
 Danger = Annotated[int, Field(ge=0, le=4), BeforeValidator(_named_danger)]
-Labels = Annotated[list[Label], Field(max_length=19)]
+# Unlike a `Label`, these may read as a result, so that what an old sheet or card holds can still
+# be named. A line leaves such words out.
+Mention = Annotated[str, _mention(MAX_NAME)]
+OptionalMention = Annotated[str, _mention(MAX_NAME, required=False)]
+LongMention = Annotated[str, _mention(80)]
+Mentions = Annotated[list[Mention], Field(max_length=19)]
 
 
 def traits(hero: Hero, typed: Iterable[str]) -> list[str]:
     """As the sheet spells them. With no hive, any name will do, and a known one is recognised."""
     if hero.hive.traits:
-        return [pick(name, hero.hive.traits, "trait") for name in typed]
+        return [pick(name, hero.hive.traits, message("trait")) for name in typed]
     known = {fold(name): name for name in hero.strengthened}
     return [known.get(fold(name), name) for name in typed]
 
 
 def misfortunes(hero: Hero, typed: Iterable[str]) -> list[str]:
-    return [pick(name, (each.name for each in hero.misfortunes), "misfortune") for name in typed]
+    names = [each.name for each in hero.misfortunes]
+    return [pick(name, names, message("misfortune")) for name in typed]
 
 
 def scars(hero: Hero, typed: Iterable[str]) -> list[str]:
-    return [pick(name, (each.name for each in hero.scars), "scar") for name in typed]
+    return [pick(name, (each.name for each in hero.scars), message("scar")) for name in typed]
 
 
 def lesson(hero: Hero, typed: str) -> str:
-    return pick(typed, (each.name for each in hero.lessons), "lesson")
-
-
-def tokens_text(successes: int, complications: int) -> str:
-    counts = [(successes, "success"), (complications, "complication")]
-    return listed(counted(*each) for each in counts if each[0]) or "no token"
-
-
-def terms_text(difficulty: int, danger: int) -> str:
-    return f"difficulty {difficulty}, " + (f"danger {danger}" if danger else "no danger")
+    return pick(typed, (each.name for each in hero.lessons), message("lesson"))

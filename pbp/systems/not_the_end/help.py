@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pbp.systems.not_the_end import fields
+from pbp.messages import Message, message, one_of
+from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene
-from pbp.systems.not_the_end.fields import Labels
+from pbp.systems.not_the_end.fields import Mentions, OptionalMention
 from pbp.systems.not_the_end.state import (
     Adventure,
     Aid,
@@ -18,15 +19,14 @@ from pbp.systems.not_the_end.state import (
 from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.actions import calls
-from pbp.table.fields import OptionalLabel, Serial, Words
-from pbp.table.wording import listed, purpose
+from pbp.table.fields import Serial, Words
 
 
 class Helper(Part):
     """A hero who said on the forum that they take part. With no trait they add a complication."""
 
     seat: Serial
-    trait: OptionalLabel = ""
+    trait: OptionalMention = ""
 
 
 def awaited(game: Adventure, call: TestCall) -> list[int]:
@@ -49,25 +49,27 @@ def gather(play: Play, call: TestCall, entered: Sequence[Helper]) -> tuple[Aid, 
         aid[helper.seat] = Aid(helper.seat, trait, on_leaders_word=not ordered)
     aid |= {own.seat: own for own in call.aid}
     if len(aid) >= MOST_IN_A_TEST:
-        raise Refusal(f"At most {MOST_IN_A_TEST} heroes take part in one test.")
+        raise Refusal("At most {most} heroes take part in one test.", most=MOST_IN_A_TEST)
     return tuple(aid.values())
 
 
 def _brought(play: Play, call: TestCall, seat: int, trait: str) -> str:
     play.table.player(seat)
     if seat in (call.seat, call.defender):
-        raise Refusal(f"{play.table.name(seat)} cannot help or hinder their own test.")
+        raise Refusal("{name} cannot help or hinder their own test.", name=play.table.name(seat))
     if seat != call.returns:
         require_in_scene(play, seat)
     return fields.traits(adventure(play).hero(seat), [trait])[0] if trait else ""
 
 
-def _only(found: list[TestCall], nothing: str) -> TestCall:
+def _only(found: list[TestCall], nothing: Message) -> TestCall:
     if not found:
         raise Refusal(nothing)
     if len(found) > 1:
-        numbers = listed(dict.fromkeys(str(call.serial) for call in found), "or")
-        raise Refusal(f"Several tests are open. Say whose, or which: call {numbers}.")
+        numbers = one_of(dict.fromkeys(str(call.serial) for call in found))
+        raise Refusal(
+            "Several tests are open. Say whose, or which: call {numbers}.", numbers=numbers
+        )
     return found[0]
 
 
@@ -77,7 +79,7 @@ class Help(Action):
     action: Literal["help"] = "help"
     call: Serial | None = None
     leader: Serial | None = None
-    trait: OptionalLabel = ""
+    trait: OptionalMention = ""
     hinder: bool = False
 
     def apply(self, play: Play) -> None:
@@ -88,17 +90,15 @@ class Help(Action):
             if self.call in (None, call.serial) and self.leader in (None, call.seat)
         ]
         found = [call for call in found if play.seat in call.members] or found
-        call = _only(found, "No other hero has such a test open. It may have been drawn.")
+        call = _only(found, message("No other hero has such a test open. It may have been drawn."))
         trait = _brought(play, call, play.seat, "" if self.hinder else self.trait)
         if not (trait or self.hinder or play.seat in call.members):
             raise Refusal("Name the trait that you help with, or choose to hinder.")
         call.aid = [*(aid for aid in call.aid if aid.seat != play.seat), Aid(play.seat, trait)]
         gather(play, call, [])
         play.enter(call.scene)
-        verb = "joined" if play.seat in call.members else "helped" if trait else "hindered"
-        brings = f", with {trait or 'no trait'}" if verb != "hindered" else ""
         leader = play.table.name(call.seat)
-        play.write("help", f"{play.who} {verb} {leader} on call {call.serial}{brings}")
+        play.record(facts.Helped(leader, call.serial, trait, is_member=play.seat in call.members))
 
 
 class Object(Action):
@@ -111,11 +111,10 @@ class Object(Action):
         game = adventure(play)
         traces = [t for t in game.traces if play.seat in t.spoken_for and self.of in (None, t.draw)]
         if not traces:
-            raise Refusal(f"Nobody has lately put {play.name} into a test on their word.")
+            raise Refusal("Nobody has lately put {name} into a test on their word.", name=play.name)
         draw = traces[-1].draw
         traces[-1].spoken_for.remove(play.seat)
-        sentence = f"{play.who} objected to being counted in draw {draw}"
-        serial = play.write("objection", sentence, of=draw)
+        serial = play.record(facts.Objected(draw))
         add_task(game, Task("objection", serial, draw, play.scene.id, play.seat, NARRATOR))
 
 
@@ -124,8 +123,8 @@ class SetOrders(Action):
 
     action: Literal["orders"] = "orders"
     joins_groups: bool = False
-    help_with: OptionalLabel = ""
-    defend_with: Labels = []
+    help_with: OptionalMention = ""
+    defend_with: Mentions = []
     extra_token: ExtraPlace | None = None
     any_time = True
 
@@ -136,13 +135,7 @@ class SetOrders(Action):
         defence = tuple(dict.fromkeys(fields.traits(hero, self.defend_with)))
         joins = self.joins_groups or bool(help_with)
         game.orders[play.seat] = Orders(joins, help_with, defence, self.extra_token)
-        orders = [
-            f"helps with {help_with or 'no trait'}" if joins else "",
-            f"defends with {listed(defence)}" if defence else "",
-            f"spends an extra token on {self.extra_token}" if self.extra_token else "",
-        ]
-        told = "; ".join(filter(None, orders)) or "none"
-        play.write("orders", f"{play.who} set standing orders, {told}")
+        play.record(facts.OrdersSet(game.orders[play.seat]))
 
 
 class Attack(Action):
@@ -170,10 +163,7 @@ class Attack(Action):
             defended=bool(defence),
         )
         game.calls.append(call)
-        sentence = f"{play.who} went against {play.table.name(self.defender)}"
-        if defence:
-            sentence += f", who defends by standing order with {listed(defence)}"
-        play.write("call", sentence + purpose(self.goal))
+        play.record(facts.Attacked(play.table.name(self.defender), defence, self.goal))
 
 
 class Defend(Action):
@@ -181,7 +171,7 @@ class Defend(Action):
 
     action: Literal["defend"] = "defend"
     call: Serial | None = None
-    traits: Labels = []
+    traits: Mentions = []
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
@@ -190,10 +180,8 @@ class Defend(Action):
             for call in game.calls
             if call.defender == play.seat and not call.defended and self.call in (None, call.serial)
         ]
-        call = _only(found, f"Nobody is waiting for {play.name} to defend.")
-        traits = list(dict.fromkeys(fields.traits(game.hero(play.seat), self.traits)))
+        call = _only(found, message("Nobody is waiting for {name} to defend.", name=play.name))
+        traits = tuple(dict.fromkeys(fields.traits(game.hero(play.seat), self.traits)))
         call.difficulty, call.defended = len(traits), True
         play.enter(call.scene)
-        attacker = play.table.name(call.seat)
-        sentence = f"{play.who} stood against {attacker} with {listed(traits) or 'no trait'}"
-        play.write("defence", sentence, of=call.serial)
+        play.record(facts.Defended(call.serial, play.table.name(call.seat), traits))

@@ -1,5 +1,6 @@
 """The narrator's slash commands."""
 
+from pbp.messages import message
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty
 from pbp.table import Command, Table
 from pbp.table.commands import arguments
@@ -69,16 +70,21 @@ NARRATORS = tuple(
         (
             "call",
             "/call Ada difficulty 4 danger 3 to catch the thief",
-            "call a test; add group, facing A card by An exception, or bringing back Bo",
+            message("call a test; add group, facing A card by An exception, or bringing back Bo"),
             _call,
         ),
-        ("contest", "/contest Ada, Bo difficulty 3 to reach the gate", "call a contest", _contest),
-        ("go", "/go 7", "draw a contest with those who are ready", _go),
-        ("amend", "/amend 7 difficulty 2", "change a call", _amend),
-        ("told", "/told", "clear owed prose; the rest of your text is the telling", _told),
-        ("settle", "/settle Ada", "settle a tie", _settle),
-        ("return", "/return Ada", "bring a hero back", _return),
-        ("goal", "/goal Escape the cells depth 4", "announce a goal", _goal),
-        ("mark", "/mark 2 on Escape", "mark successes toward a goal", _mark),
+        (
+            "contest",
+            "/contest Ada, Bo difficulty 3 to reach the gate",
+            message("call a contest"),
+            _contest,
+        ),
+        ("go", "/go 7", message("draw a contest with those who are ready"), _go),
+        ("amend", "/amend 7 difficulty 2", message("change a call"), _amend),
+        ("told", "/told", message("clear owed prose; the rest of your text is the telling"), _told),
+        ("settle", "/settle Ada", message("settle a tie"), _settle),
+        ("return", "/return Ada", message("bring a hero back"), _return),
+        ("goal", "/goal Escape the cells depth 4", message("announce a goal"), _goal),
+        ("mark", "/mark 2 on Escape", message("mark successes toward a goal"), _mark),
     ]
 )

@@ -1,30 +1,56 @@
 """Ideas for a narrator who owes a complication or a misfortune."""
 
+from pbp.messages import message
+
 COMPLICATIONS = (
-    "Somebody who should not have heard it, did.",
-    "The light goes.",
-    "The way back is no longer there.",
-    "An onlooker takes the wrong side, loudly.",
-    "The weather turns, and fast.",
-    "What was borrowed is wanted back, now.",
-    "A rival turns up one step ahead.",
-    "The floor, the ice or the truce starts to give.",
-    "There is less time than anyone was told.",
-    "A friend is in the worst possible place.",
-    "The animals know something.",
-    "An official asks to see papers.",
-    "The prize is not alone in its box.",
-    "Fire finds something to eat.",
-    "A bell rings, and every door is barred.",
-    "The enemy learns a name.",
-    "Two promises fall due at the same moment.",
-    "The map was drawn by a liar.",
+    message("Somebody who should not have heard it, did."),
+    message("The light goes."),
+    message("The way back is no longer there."),
+    message("An onlooker takes the wrong side, loudly."),
+    message("The weather turns, and fast."),
+    message("What was borrowed is wanted back, now."),
+    message("A rival turns up one step ahead."),
+    message("The floor, the ice or the truce starts to give."),
+    message("There is less time than anyone was told."),
+    message("A friend is in the worst possible place."),
+    message("The animals know something."),
+    message("An official asks to see papers."),
+    message("The prize is not alone in its box."),
+    message("Fire finds something to eat."),
+    message("A bell rings, and every door is barred."),
+    message("The enemy learns a name."),
+    message("Two promises fall due at the same moment."),
+    message("The map was drawn by a liar."),
 )
 MISFORTUNES = {
-    "body": ("Twisted knee", "Ringing ears", "Chilled through", "Split knuckles", "Feverish"),
-    "mind": ("Second thoughts", "Sleepless", "Stung pride", "Jumping at shadows", "Homesick"),
-    "standing": ("Talked about", "In someone's debt", "Recognised", "Caught in a lie", "Unwelcome"),
-    "means": ("Empty purse", "Soaked kit", "Last match", "Lame mount", "Wrong clothes"),
+    "body": (
+        message("Twisted knee"),
+        message("Ringing ears"),
+        message("Chilled through"),
+        message("Split knuckles"),
+        message("Feverish"),
+    ),
+    "mind": (
+        message("Second thoughts"),
+        message("Sleepless"),
+        message("Stung pride"),
+        message("Jumping at shadows"),
+        message("Homesick"),
+    ),
+    "standing": (
+        message("Talked about"),
+        message("In someone's debt"),
+        message("Recognised"),
+        message("Caught in a lie"),
+        message("Unwelcome"),
+    ),
+    "means": (
+        message("Empty purse"),
+        message("Soaked kit"),
+        message("Last match"),
+        message("Lame mount"),
+        message("Wrong clothes"),
+    ),
 }
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from hexsys import Spend, spend
-from pbp.systems.not_the_end.drawing import hand_text, pool
+from pbp.systems.not_the_end import facts
+from pbp.systems.not_the_end.drawing import pool
 from pbp.systems.not_the_end.spending import conclude, give_extra_tokens, take_effect
-from pbp.systems.not_the_end.state import NAME, adventure
+from pbp.systems.not_the_end.state import adventure
 from pbp.table import Action, Play, Refusal
 
 
@@ -24,7 +25,8 @@ class Risk(Action):
             ):
                 raise Refusal("A hand can be risked only once.")
             raise Refusal(
-                f"{play.name} has no hand to risk. A risk follows a draw, before spending."
+                "{name} has no hand to risk. A risk follows a draw, before spending.",
+                name=play.name,
             )
         play.enter(held.scene)
         before, hand = held.hand, held.hand.risk(play.chance)
@@ -34,7 +36,7 @@ class Risk(Action):
         )
         if trace := game.trace(held.draw):
             trace.risks.append(play.serial)
-        sentence = f"{play.who} risked draw {held.draw} and holds {hand_text(hand)}"
+        left = False
         # With a scar in play, the complications wait for the player's choice to park one.
         if not (held.tokens.scars and hand.complications):
             spent = spend(
@@ -45,9 +47,9 @@ class Risk(Action):
             )
             take_effect(play, held, spent)
             held.tokens = replace(held.tokens, complications=0)
-            sentence += ", and leaves the scene" if spent.left_the_scene else ""
+            left = spent.left_the_scene
         new = pool(play.seat, before.left, hand.drawn[len(before.drawn) :]) | {"held": before.drawn}
-        play.write_chance(NAME, "risk", sentence, [new], of=held.draw)
+        play.record(facts.Risked(held.draw, hand.successes, hand.complications, left, [new]))
         if hand.complications:
             give_extra_tokens(play, held.draw, held.spared)
         if not (held.tokens.successes or held.tokens.complications):

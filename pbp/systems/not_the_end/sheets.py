@@ -7,36 +7,37 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hexsys import Hero, Hive, Lesson, Misfortune, Resource, Scar
-from pbp.systems.not_the_end import fields
-from pbp.systems.not_the_end.fields import Labels, tokens_text
+from pbp.posts.lookalikes import reads_as_result
+from pbp.systems.not_the_end import describing, facts, fields
+from pbp.systems.not_the_end.fields import Mention, Mentions, OptionalMention
 from pbp.systems.not_the_end.state import HERO, Adventure, adventure
 from pbp.systems.not_the_end.tasks import MOST_LESSONS
 from pbp.table import Action, Part, Play, Refusal, Table
-from pbp.table.fields import Count, Label, OptionalLabel, Words
-from pbp.table.wording import listed
+from pbp.table.fields import Count, Remark, Words
+from pbp.table.versions import PLAIN_WORDS
 
 _IN_PLAY = ("strengthened", "misfortunes", "adrenaline", "confusion", "scars", "lessons", "out")
 
 
 class ResourceFields(Part):
-    name: Label
+    name: Mention
     rare: bool = False
 
 
 class MisfortuneFields(Part):
-    name: Label
+    name: Mention
     tokens: Count = 1
 
 
 class ScarFields(Part):
-    name: Label
+    name: Mention
     cell: Count
     holding: bool = False
 
 
 class LessonFields(Part):
-    name: Label
-    text: Words = ""
+    name: Mention
+    text: Remark = ""
     successes: Count = 0
     complications: Count = 0
 
@@ -49,11 +50,11 @@ class WriteHero(Action):
     """
 
     action: Literal["hero"] = "hero"
-    concept: Words | None = None
-    risks_for: Words | None = None
-    hive: Annotated[list[OptionalLabel], Field(max_length=19)] | None = None
+    concept: Remark | None = None
+    risks_for: Remark | None = None
+    hive: Annotated[list[OptionalMention], Field(max_length=19)] | None = None
     resources: Annotated[list[ResourceFields], Field(max_length=9)] | None = None
-    strengthened: Labels | None = None
+    strengthened: Mentions | None = None
     misfortunes: Annotated[list[MisfortuneFields], Field(max_length=9)] | None = None
     adrenaline: bool | None = None
     confusion: bool | None = None
@@ -67,19 +68,19 @@ class WriteHero(Action):
         game = adventure(play)
         old = game.hero(play.table.player(play.seat).number)
         new = self._written(old)
+        if play.version >= PLAIN_WORDS:
+            _require_plain_names(old, new)
         if not play.by_narrator:
             self._require_players_own(old, new, settled=play.seat in game.settled)
         game.heroes[play.seat] = new
-        changed = [part for part in vars(new) if getattr(old, part) != getattr(new, part)]
+        changed = tuple(part for part in vars(new) if getattr(old, part) != getattr(new, part))
         if not changed:
             raise Refusal("That changes nothing on the sheet.")
-        sentence = f"{play.who} changed the sheet, {listed(changed).replace('risks_for', 'motive')}"
+        now = facts.Condition.of(new) if set(changed) & set(_IN_PLAY) else None
         if new.hive.traits and not old.hive.traits:
-            hero = "a hero" if new.hive.fits_a_new_hero else "a grown hero"
-            sentence = f"{play.who} made {hero} with {listed(new.hive.traits)}"
-        if set(changed) & set(_IN_PLAY):
-            sentence += f"; now {condition(new) or 'unburdened'}"
-        play.write("hero", sentence)
+            play.record(facts.HeroMade(new.hive.traits, not new.hive.fits_a_new_hero, now))
+        else:
+            play.record(facts.SheetChanged(changed, now))
 
     def _written(self, hero: Hero) -> Hero:
         given: dict[str, Any] = self.model_dump(exclude={"action", "grown"}, exclude_none=True)
@@ -113,33 +114,57 @@ class WriteHero(Action):
                 and (before or not first)
                 and not dropped_with_its_trait
             ):
-                raise Refusal(f"Only play or the narrator changes that part of a sheet: {part}.")
+                raise Refusal(
+                    "Only play or the narrator changes that part of a sheet: {part}.",
+                    part=describing.SHEET_PARTS[part],
+                )
+
+
+def _require_plain_names(old: Hero, new: Hero) -> None:
+    """A name that is on the sheet already may stay, or a form that sends it back would fail."""
+    for name in sorted(_names(new) - _names(old)):
+        if reads_as_result(name):
+            raise Refusal(
+                "“{name}” would read as a result in a post. Say it another way.", name=name
+            )
+
+
+def _names(hero: Hero) -> set[str]:
+    """All on a sheet that can come to stand in a line."""
+    return {
+        *hero.hive.traits,
+        *hero.strengthened,
+        *(each.name for each in hero.misfortunes),
+        *(each.name for each in hero.scars),
+        *(each.name for each in hero.lessons),
+    }
 
 
 class Recover(Action):
     """The story has ended a misfortune, or freed the token on a scar."""
 
     action: Literal["recover"] = "recover"
-    misfortune: OptionalLabel = ""
-    scar: OptionalLabel = ""
+    misfortune: OptionalMention = ""
+    scar: OptionalMention = ""
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
         hero = game.hero(play.table.player(play.seat).number)
         if self.scar:
             [name] = fields.scars(hero, [self.scar])
-            game.heroes[play.seat], told = hero.with_scar_holding(name, False), "freed the scar"
+            game.heroes[play.seat] = hero.with_scar_holding(name, False)
+            play.record(facts.ScarFreed(name))
         else:
             [name] = fields.misfortunes(hero, [self.misfortune])
-            game.heroes[play.seat], told = hero.with_misfortune(name, None), "ended the misfortune"
-        play.write("recover", f"{play.who} {told} {name}", label="Recovery")
+            game.heroes[play.seat] = hero.with_misfortune(name, None)
+            play.record(facts.Recovered(name))
 
 
 class UseLesson(Action):
     """Spend tokens that a lesson holds."""
 
     action: Literal["lesson"] = "lesson"
-    name: Label
+    name: Mention
     successes: Count = 0
     complications: Count = 0
     story: Words = ""
@@ -149,36 +174,7 @@ class UseLesson(Action):
         hero = game.hero(play.seat)
         name = fields.lesson(hero, self.name)
         game.heroes[play.seat] = hero.with_lesson_tokens(name, -self.successes, -self.complications)
-        sentence = f"{play.who} used {name}, with {tokens_text(self.successes, self.complications)}"
-        play.write("lesson", sentence + (f"; {self.story}" if self.story else ""))
-
-
-def condition(hero: Hero) -> str:
-    return ", ".join(
-        [
-            *(["out of the scene"] if hero.out else []),
-            *(f"{each.name} at {each.tokens}" for each in hero.misfortunes),
-            *(["adrenaline"] if hero.adrenaline else []),
-            *(["confusion"] if hero.confusion else []),
-            *(f"{trait} strengthened" for trait in hero.strengthened),
-            *(f"a token on {scar.name}" for scar in hero.scars if scar.holding),
-        ]
-    )
-
-
-def cell_name(cell: int, hive: Hive | None = None) -> str:
-    """
-    >>> cell_name(2), cell_name(8)
-    ('Quality 2', 'Ability by quality 1 and 2')
-    """
-    if cell < 7:
-        return f"Quality {cell}" if cell else "Archetype"
-    beside = [(hive and hive.cells[each]) or str(each) for each in Hive.touches(cell)]
-    return f"Ability by {'quality ' * beside[0].isdigit()}{listed(beside)}"
-
-
-def free_cells(hero: Hero) -> list[tuple[int, str]]:
-    return [(cell, cell_name(cell, hero.hive)) for cell in hero.free_cells]
+        play.record(facts.LessonUsed(name, self.successes, self.complications, self.story))
 
 
 def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
@@ -189,18 +185,4 @@ def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
     sheet = HERO.dump_python(hero, mode="json", exclude={"misfortunes": {"__all__": {"grew_in"}}})
     cells = hero.hive.cells
     sheet |= {"action": "hero", "hive": list(cells), "grown": not hero.hive.fits_a_new_hero}
-    rows = {
-        name: hero.concept or "a hero",
-        "Takes risks for": hero.risks_for,
-        "Archetype": cells[0],
-        "Qualities": ", ".join(filter(None, cells[1:7])),
-        "Abilities": ", ".join(filter(None, cells[7:])),
-        "Resources": ", ".join(r.name + (" (rare)" if r.rare else "") for r in hero.resources),
-        "Scars": ", ".join(scar.name for scar in hero.scars),
-        "Lessons": "; ".join(
-            f"{each.name} ({tokens_text(each.successes, each.complications)}) {each.text}".strip()
-            for each in hero.lessons
-        ),
-        "Now": condition(hero),
-    }
-    return sheet, "\n".join(f"{label}: {text}" for label, text in rows.items() if text)
+    return sheet, describing.sheet(name, hero)

@@ -8,22 +8,22 @@ from pydantic import Field, model_validator
 
 from hexsys import Hero, IllegalMove, Lesson, Spend, Spent, Tokens, spend
 from hexsys.misfortunes import UNNAMED
+from pbp.messages import message, one_of
 from pbp.posts.words import fold
-from pbp.systems.not_the_end import fields
+from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.calling import bring_back
 from pbp.systems.not_the_end.contests import score
-from pbp.systems.not_the_end.fields import Labels
+from pbp.systems.not_the_end.fields import Mention, Mentions
 from pbp.systems.not_the_end.places import tally
 from pbp.systems.not_the_end.state import Held, Task, adventure, period
 from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
-from pbp.table.fields import Count, Label, OptionalLabel, Serial, Words
+from pbp.table.fields import Count, OptionalLabel, Serial, Words
 from pbp.table.names import pick
-from pbp.table.wording import listed
 
 
 class OnLesson(Part):
-    name: Label
+    name: Mention
     successes: Count = 0
     complications: Count = 0
 
@@ -31,7 +31,7 @@ class OnLesson(Part):
 class Ending(Part):
     """A misfortune that a further success on the outcome ends."""
 
-    name: Label
+    name: Mention
     seat: Serial | None = None
 
 
@@ -48,14 +48,14 @@ class SpendTokens(Action):
     hero: Serial | None = None
     outcome: Count = 0
     ends: Annotated[list[Ending], Field(max_length=4)] = []
-    strengthen: Labels = []
+    strengthen: Mentions = []
     scene: Count = 0
     misfortune: Count = 0
     misfortune_name: OptionalLabel = ""
-    worsen: Labels = []
+    worsen: Mentions = []
     adrenaline: bool = False
     confusion: bool = False
-    park: Labels = []
+    park: Mentions = []
     lessons: Annotated[list[OnLesson], Field(max_length=5)] = []
     story: Words = ""
 
@@ -73,7 +73,7 @@ class SpendTokens(Action):
         choice = self._choice(adventure(play).hero(held.hero), held.tokens)
         if len(self.ends) > max(0, self.outcome - 1):
             raise Refusal("Ending a misfortune takes a success on the outcome, after the first.")
-        settle(play, held, choice, play.who, self.ends, self.story)
+        settle(play, held, choice, ends=self.ends, story=self.story)
 
     def preview(self, play: Play) -> Spent:
         held = self._held(play)
@@ -88,10 +88,12 @@ class SpendTokens(Action):
             if self.draw in (None, held.draw) and self.hero in (None, held.hero)
         ]
         if not found:
-            raise Refusal(f"{play.name} holds no tokens to spend.")
+            raise Refusal("{name} holds no tokens to spend.", name=play.name)
         if play.seat == NARRATOR and len(found) > 1 and self.draw is None:
-            draws = listed((str(held.draw) for held in found), "or")
-            raise Refusal(f"{play.name} holds several hands. Say which: draw {draws}.")
+            draws = one_of(str(held.draw) for held in found)
+            raise Refusal(
+                "{name} holds several hands. Say which: draw {draws}.", name=play.name, draws=draws
+            )
         return found[0]
 
     def _choice(self, hero: Hero, tokens: Tokens) -> Spend:
@@ -101,7 +103,9 @@ class SpendTokens(Action):
                 worsen, misfortune = worsen + [old.name] * misfortune, 0
         return Spend(
             outcome=self.outcome,
-            strengthen=tuple(pick(t, tokens.traits, "trait in this test") for t in self.strengthen),
+            strengthen=tuple(
+                pick(t, tokens.traits, message("trait in this test")) for t in self.strengthen
+            ),
             scene=self.scene,
             misfortune=misfortune,
             misfortune_name=self.misfortune_name,
@@ -123,52 +127,52 @@ def _spent(play: Play, held: Held, choice: Spend) -> Spent:
 
 
 def settle(
-    play: Play, held: Held, choice: Spend, who: str, ends: Sequence[Ending] = (), words: str = ""
+    play: Play,
+    held: Held,
+    choice: Spend,
+    *,
+    ends: Sequence[Ending] = (),
+    story: str = "",
+    by_order: bool = False,
 ) -> None:
-    game = adventure(play)
-    spent = _spent(play, held, choice)
-    game.held.remove(held)
-    take_effect(play, held, spent, told=bool(words) and held.holder == NARRATOR)
-    name = play.table.name(held.hero)
-    whose = f"draw {held.draw}" + (f" of {name}" if held.holder == NARRATOR else "")
-    clauses = [f"{who} spent {whose}, {_places(choice, spent)}"]
-    if held.decides:
-        clauses.append("the test succeeds" if spent.succeeded else "the test fails")
-    for ending in ends:
-        seat = held.hero if ending.seat is None else play.table.player(ending.seat).number
-        [ended] = fields.misfortunes(game.hero(seat), [ending.name])
-        game.change(seat, game.hero(seat).with_misfortune(ended, None), held.draw)
-        clauses.append(f"{ended} ends for {play.table.name(seat)}")
-    if spent.left_the_scene:
-        clauses.append(f"{name} leaves the scene")
+    spent, narrators = _spent(play, held, choice), held.holder == NARRATOR
+    adventure(play).held.remove(held)
+    take_effect(play, held, spent, told=bool(story) and narrators)
+    ended = tuple(_end(play, held, ending) for ending in ends)
+    returned = ""
     if spent.succeeded and held.returns is not None:
-        clauses.append(bring_back(play, held.returns, held.draw))
-    play.write("spend", "; ".join(filter(None, [*clauses, words])), of=held.draw)
+        bring_back(play, held.returns, held.draw)
+        returned = play.table.name(held.returns)
+    play.record(
+        facts.TokensSpent(
+            of=held.draw,
+            hero=play.table.name(held.hero),
+            spender="standing order" if by_order else "narrator" if narrators else "hero",
+            choice=_as_placed(choice, spent),
+            succeeded=spent.succeeded if held.decides else None,
+            ended=ended,
+            left_the_scene=spent.left_the_scene,
+            returned=returned,
+            story=story,
+        )
+    )
     if held.decides:
         conclude(play, held, choice.outcome)
 
 
-def _places(choice: Spend, spent: Spent) -> str:
-    new = spent.misfortunes[len(choice.worsen)].name if choice.misfortune else ""
-    places = [
-        (choice.outcome, "the outcome"),
-        *((1, trait) for trait in choice.strengthen),
-        (choice.scene, "the scene"),
-        (
-            choice.misfortune,
-            f"the misfortune {new}" if new == choice.misfortune_name else "misfortune",
-        ),
-        *((1, f"the misfortune {name}") for name in choice.worsen),
-        (int(choice.adrenaline), "adrenaline"),
-        (int(choice.confusion), "confusion"),
-        *((1, f"the scar {name}") for name in choice.park),
-        *(
-            (each.successes + each.complications, f"the lesson {each.name}")
-            for each in choice.lessons
-        ),
-    ]
-    told = listed(f"{tokens} on {place}" for tokens, place in places if tokens)
-    return told or "with no token to place"
+def _end(play: Play, held: Held, ending: Ending) -> facts.EndedMisfortune:
+    game = adventure(play)
+    seat = held.hero if ending.seat is None else play.table.player(ending.seat).number
+    [name] = fields.misfortunes(game.hero(seat), [ending.name])
+    game.change(seat, game.hero(seat).with_misfortune(name, None), held.draw)
+    return facts.EndedMisfortune(name, play.table.name(seat))
+
+
+def _as_placed(choice: Spend, spent: Spent) -> Spend:
+    """On a full sheet, the tokens for a new misfortune go on old ones, and its name is unused."""
+    if choice.misfortune and spent.misfortunes[len(choice.worsen)].name == choice.misfortune_name:
+        return choice
+    return replace(choice, misfortune_name="")
 
 
 def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> None:
@@ -226,4 +230,4 @@ def give_extra_tokens(play: Play, draw: int, seats: Sequence[int]) -> None:
             _spent(play, held, choice)
         except IllegalMove:
             continue  # The order cannot be followed, so the token stays the player's to spend.
-        settle(play, held, choice, f"{play.table.name(seat)}, by standing order,")
+        settle(play, held, choice, by_order=True)

@@ -5,12 +5,13 @@ from typing import Literal
 
 from hexsys import Hero, Lesson, Misfortune, Scar
 from hexsys.hero import named
-from pbp.systems.not_the_end import fields
+from pbp.messages import message
+from pbp.systems.not_the_end import facts, fields
+from pbp.systems.not_the_end.fields import OptionalMention
 from pbp.systems.not_the_end.state import Adventure, Task, adventure, period
 from pbp.table import Action, NarratorAction, Play, Refusal
-from pbp.table.fields import Count, OptionalLabel, Serial, Words
+from pbp.table.fields import Count, OptionalLabel, Remark, Serial
 from pbp.table.names import matches, pick
-from pbp.table.wording import listed
 
 TELLINGS = ("describe", "leaving", "objection")
 MOST_TELLINGS = 20
@@ -38,6 +39,7 @@ class Tell(NarratorAction):
     """Clear owed prose: that of one entry, or all. Send `text`, or none if it is on the forum."""
 
     action: Literal["tell"] = "tell"
+    carries_post = True
     of: Serial | None = None
 
     def apply(self, play: Play) -> None:
@@ -47,8 +49,7 @@ class Tell(NarratorAction):
             raise Refusal("Nothing of that kind is waiting to be told.")
         game.tasks = [task for task in game.tasks if task not in told]
         play.enter(told[0].scene)
-        draws = listed(dict.fromkeys(str(task.draw) for task in told))
-        play.write("tell", f"{play.who} told what came of draw {draws}", label="Told")
+        play.record(facts.Told(tuple(dict.fromkeys(task.draw for task in told))))
 
 
 class NameMisfortune(Action):
@@ -57,9 +58,9 @@ class NameMisfortune(Action):
     action: Literal["name"] = "name"
     of: Serial | None = None
     hero: Serial | None = None
-    misfortune: OptionalLabel = ""
+    misfortune: OptionalMention = ""
     name: OptionalLabel = ""
-    worsen: OptionalLabel = ""
+    worsen: OptionalMention = ""
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
@@ -72,7 +73,7 @@ class NameMisfortune(Action):
             if not self.misfortune or matches(self.misfortune, [task.name])
         ]
         if not found:
-            raise Refusal(f"No misfortune is waiting for {play.name} to name it.")
+            raise Refusal("No misfortune is waiting for {name} to name it.", name=play.name)
         task = next((each for each in found if each.name == self.misfortune), found[0])
         game.tasks.remove(task)
         play.enter(task.scene)
@@ -81,8 +82,7 @@ class NameMisfortune(Action):
         game.change(task.hero, hero.with_misfortune(old, now), task.draw)
         _follow_rename(game, task.hero, old, now.name)
         whose = play.table.name(task.hero)
-        sentence = f"{play.who} named a misfortune of {whose}, {now.name}, which holds {now.tokens}"
-        play.write("name", sentence, label="Misfortune", of=task.draw)
+        play.record(facts.MisfortuneNamed(task.draw, whose, now.name, now.tokens))
 
     def _moved(self, play: Play, task: Task) -> tuple[Hero, str]:
         hero = adventure(play).hero(task.hero)
@@ -115,47 +115,42 @@ class Grow(Action):
 
     action: Literal["grow"] = "grow"
     trait: OptionalLabel = ""
-    replaces: OptionalLabel = ""
+    replaces: OptionalMention = ""
     scar: OptionalLabel = ""
     cell: Count | None = None
     lesson: OptionalLabel = ""
-    lesson_text: Words = ""
+    lesson_text: Remark = ""
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
         task = next((t for t in game.tasks if t.what == "grow" and t.hero == play.seat), None)
         if task is None:
-            raise Refusal(f"{play.name} grows only after a crucial test.")
+            raise Refusal("{name} grows only after a crucial test.", name=play.name)
         if sum(map(bool, (self.trait, self.scar, self.lesson))) > 1:
             raise Refusal("Choose just one: a trait, a scar or a lesson.")
         game.tasks.remove(task)
-        hero, told = self._grown(game.hero(play.seat))
-        game.change(play.seat, hero, task.draw)
+        old = game.hero(play.seat)
+        new = self._grown(old)
+        game.change(play.seat, new, task.draw)
         play.enter(task.scene)
-        play.write("grow", f"{play.who} {told}", label="Growth", of=task.draw)
+        replaced = old.hive.cells[self._cell(old)] if self.trait and old.hive.traits else ""
+        play.record(facts.Grew(task.draw, self.trait, replaced, self.scar, self.lesson))
 
-    def _grown(self, hero: Hero) -> tuple[Hero, str]:
+    def _grown(self, hero: Hero) -> Hero:
         if self.lesson:
             if len(hero.lessons) >= MOST_LESSONS:
-                raise Refusal(f"A sheet holds at most {MOST_LESSONS} lessons.")
-            lessons = (*hero.lessons, Lesson(self.lesson, self.lesson_text))
-            return replace(hero, lessons=lessons), f"learned the lesson {self.lesson}"
+                raise Refusal("A sheet holds at most {most} lessons.", most=MOST_LESSONS)
+            return replace(hero, lessons=(*hero.lessons, Lesson(self.lesson, self.lesson_text)))
         if self.scar:
-            scars = (*hero.scars, Scar(self.scar, self._cell(hero)))
-            return replace(hero, scars=scars), f"took the scar {self.scar}"
-        if not self.trait:
-            return hero, "came through unchanged"
-        if not hero.hive.traits:
-            # The sheet is kept on the forum, and one filled hexagon would shut out the rest.
-            return hero, f"gained the trait {self.trait}"
-        cell = self._cell(hero)
-        old = hero.hive.cells[cell]
-        told = f"changed {old} into {self.trait}" if old else f"gained the trait {self.trait}"
-        return hero.with_trait(cell, self.trait), told
+            return replace(hero, scars=(*hero.scars, Scar(self.scar, self._cell(hero))))
+        # With no hive the sheet is kept on the forum, and one hexagon would shut out the rest.
+        if self.trait and hero.hive.traits:
+            return hero.with_trait(self._cell(hero), self.trait)
+        return hero
 
     def _cell(self, hero: Hero) -> int:
         if self.replaces:
-            return hero.hive.cells.index(pick(self.replaces, hero.hive.traits, "trait"))
+            return hero.hive.cells.index(pick(self.replaces, hero.hive.traits, message("trait")))
         if self.cell is not None:
             if self.cell >= len(hero.hive.cells):
                 raise Refusal("The hexagons are numbered 0 to 18.")

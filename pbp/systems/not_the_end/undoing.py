@@ -1,6 +1,8 @@
 """Taking things back: a struck draw, a withdrawn call, a seat that leaves."""
 
+from pbp.systems.not_the_end import facts
 from pbp.systems.not_the_end.contests import score
+from pbp.systems.not_the_end.describing import SHEET_PARTS
 from pbp.systems.not_the_end.state import HERO, Adventure, Trace, adventure
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
@@ -11,17 +13,21 @@ def strike(play: Play, serial: int) -> None:
     trace = game.trace(serial)
     if trace is None:
         draw = next((each.draw for each in game.traces if serial in each.risks), None)
-        advice = (
-            f"Strike draw {draw}, and the risk goes with it." if draw else "Its draw is too old."
-        )
-        raise Refusal(f"A risk cannot be struck alone. {advice}")
+        if draw:
+            raise Refusal(
+                "A risk cannot be struck alone. Strike draw {draw}, and the risk goes with it.",
+                draw=draw,
+            )
+        raise Refusal("A risk cannot be struck alone. Its draw is too old.")
     _require_nothing_built_on(play, game, trace)
     for change in reversed(trace.changes):
         sheet = HERO.dump_python(game.hero(change.seat), mode="json")
         if sheet[change.part] != change.after:
             raise Refusal(
-                f"The sheet of {play.table.name(change.seat)} has changed since ({change.part}), "
-                "so this cannot be undone. Correct the sheet instead."
+                "The sheet of {name} has changed since ({part}), "
+                "so this cannot be undone. Correct the sheet instead.",
+                name=play.table.name(change.seat),
+                part=SHEET_PARTS[change.part],
             )
         game.heroes[change.seat] = HERO.validate_python(sheet | {change.part: change.before})
     game.traces.remove(trace)
@@ -34,9 +40,7 @@ def strike(play: Play, serial: int) -> None:
             dismiss(play, seat.number)
     for risk in trace.risks:
         play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
-        reason = f"along with draw {serial}"
-        sentence = f"{play.who} struck risk {risk}, {reason}"
-        play.write("void", sentence, label="Struck", of=risk, reason=reason)
+        play.record(facts.RiskStruck(risk, serial))
 
 
 def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None:
@@ -47,8 +51,11 @@ def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None
         if later.draw > trace.draw and (shared := touched & used):
             seat, part = min(shared)
             raise Refusal(
-                f"Draw {later.draw} has built on it ({play.table.name(seat)}, {part}). "
-                "Strike that one first, or correct the sheet instead."
+                "Draw {draw} has built on it ({name}, {part}). "
+                "Strike that one first, or correct the sheet instead.",
+                draw=later.draw,
+                name=play.table.name(seat),
+                part=SHEET_PARTS[part],
             )
 
 

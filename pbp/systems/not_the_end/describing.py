@@ -1,0 +1,95 @@
+"""Tokens and sheets as messages, for pages, mail and refusals. None of this is signed."""
+
+from collections.abc import Iterable
+
+from hexsys import Hero, Hive, Lesson, Resource
+from pbp.messages import all_of, message, plural
+
+# By the name of each field of `Hero`.
+SHEET_PARTS = {
+    "concept": message("concept"),
+    "risks_for": message("motive"),
+    "hive": message("hive"),
+    "resources": message("resources"),
+    "strengthened": message("strengthened"),
+    "misfortunes": message("misfortunes"),
+    "adrenaline": message("adrenaline"),
+    "confusion": message("confusion"),
+    "scars": message("scars"),
+    "lessons": message("lessons"),
+    "out": message("out"),
+}
+
+
+def tokens(successes: int, complications: int) -> str:
+    """
+    >>> tokens(2, 1), tokens(0, 2), tokens(0, 0)
+    ('2 successes and 1 complication', '2 complications', 'no token')
+    """
+    good = plural("{count} success", "{count} successes", successes)
+    bad = plural("{count} complication", "{count} complications", complications)
+    return all_of([good if successes else "", bad if complications else ""]) or message("no token")
+
+
+def condition(hero: Hero) -> str:
+    """What play has left on a sheet. Empty for a hero who is unburdened."""
+    parts = [
+        message("out of the scene") if hero.out else "",
+        *(message("{name} at {tokens}", name=m.name, tokens=m.tokens) for m in hero.misfortunes),
+        message("adrenaline") if hero.adrenaline else "",
+        message("confusion") if hero.confusion else "",
+        *(message("{trait} strengthened", trait=trait) for trait in hero.strengthened),
+        *(message("a token on {scar}", scar=scar.name) for scar in hero.scars if scar.holding),
+    ]
+    return _joined(", ", parts)
+
+
+def cell_name(cell: int, hive: Hive | None = None) -> str:
+    """
+    >>> cell_name(2), cell_name(8)
+    ('Quality 2', 'Ability by quality 1 and 2')
+    """
+    if cell < 7:
+        return message("Quality {number}", number=cell) if cell else message("Archetype")
+    beside = [(hive and hive.cells[each]) or str(each) for each in Hive.touches(cell)]
+    if beside[0].isdigit():
+        return message("Ability by quality {numbers}", numbers=all_of(beside))
+    return message("Ability by {qualities}", qualities=all_of(beside))
+
+
+def free_cells(hero: Hero) -> list[tuple[int, str]]:
+    return [(cell, cell_name(cell, hero.hive)) for cell in hero.free_cells]
+
+
+def sheet(name: str, hero: Hero) -> str:
+    """The whole sheet as text, with a row for each part that is filled in."""
+    cells = hero.hive.cells
+    rows = [
+        message("{name}: {text}", name=name, text=hero.concept or message("a hero")),
+        message("Takes risks for: {text}", text=hero.risks_for),
+        message("Archetype: {text}", text=cells[0]),
+        message("Qualities: {text}", text=_joined(", ", cells[1:7])),
+        message("Abilities: {text}", text=_joined(", ", cells[7:])),
+        message("Resources: {text}", text=_joined(", ", map(_resource, hero.resources))),
+        message("Scars: {text}", text=_joined(", ", (scar.name for scar in hero.scars))),
+        message("Lessons: {text}", text=_joined("; ", map(_lesson, hero.lessons))),
+        message("Now: {text}", text=condition(hero)),
+    ]
+    return _joined("\n", (row for row in rows if row.values["text"]))
+
+
+def _resource(resource: Resource) -> str:
+    return message("{name} (rare)", name=resource.name) if resource.rare else resource.name
+
+
+def _lesson(lesson: Lesson) -> str:
+    held = tokens(lesson.successes, lesson.complications)
+    return _joined(" ", [message("{name} ({tokens})", name=lesson.name, tokens=held), lesson.text])
+
+
+def _joined(joint: str, parts: Iterable[str]) -> str:
+    """As `joint.join`, without empty parts, and so that a door can still word each message."""
+    first, *rest = [part for part in parts if part] or [""]
+    if not rest:
+        return first
+    return message("{first}{joint}{rest}", first=first, joint=joint, rest=_joined(joint, rest))
