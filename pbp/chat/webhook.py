@@ -5,7 +5,7 @@ import json
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from pbp.language import ENGLISH, Language
+from pbp.language import Language
 from pbp.messages import message
 from pbp.posts.paste import escape, link
 from pbp.service.errors import NotNow, Rejected
@@ -15,9 +15,7 @@ from pbp.service.reading.views import ThreadView
 _LONGEST = 2000
 
 
-def announcement(
-    view: ThreadView, first: int, stop: int, base: str, language: Language = ENGLISH
-) -> bytes:
+def announcement(view: ThreadView, first: int, stop: int, base: str, language: Language) -> bytes:
     lines = [
         escape(each.entry.line, "markdown")
         + (f" <{link(base, each.receipt)}>" if each.entry.chance else "")

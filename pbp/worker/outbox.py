@@ -141,7 +141,7 @@ def _sender(
             view = ThreadView(session, row.data["thread"], None)
             if webhook_allowed(settings, view.thread.webhook):
                 body = webhook.announcement(
-                    view, row.data["first"], row.data["stop"], settings.base
+                    view, row.data["first"], row.data["stop"], settings.base, host.language
                 )
                 return partial(webhook.call, view.thread.webhook, body)
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import reduce
 
-from pbp.language import ENGLISH, Language
+from pbp.language import Language
 from pbp.messages import message
 from pbp.posts.paste import Markup, escape, link, paste, recap
 from pbp.service.reading import history
@@ -38,14 +38,14 @@ def lines(texts: Iterable[str], markup: Markup) -> str:
     return _BREAK[markup].join(escape(text, markup) for text in texts)
 
 
-def status(view: ThreadView, base: str, markup: Markup, language: Language = ENGLISH) -> str:
+def status(view: ThreadView, base: str, markup: Markup, language: Language) -> str:
     head = message("Where {title} stands", title=view.table.title)
     text = lines(map(language.word, [head, *status_lines(view)]), markup)
     table = _link(f"{base}/t/{view.id}", language.word(message("The table")), markup)
     return text + _BREAK[markup] + table
 
 
-def first_post(view: ThreadView, base: str, markup: Markup, language: Language = ENGLISH) -> str:
+def first_post(view: ThreadView, base: str, markup: Markup, language: Language) -> str:
     """It pins the thread and its key, so even in plain text it carries the whole receipt."""
     [opening] = history.chosen(view, [0])
     url = f"{base}/t/{view.id}"
@@ -64,9 +64,7 @@ def draws(stored: Iterable[StoredEntry], base: str, markup: Markup) -> str:
     return _BREAK[markup].join(paste(each.receipt, base, markup) for each in stored)
 
 
-def summary(
-    view: ThreadView, scene: Scene, base: str, markup: Markup, language: Language = ENGLISH
-) -> str:
+def summary(view: ThreadView, scene: Scene, base: str, markup: Markup, language: Language) -> str:
     if (turn := scene.turn) is None:
         return ""
     stored = history.span(view, turn.serial, view.table.next_serial, draws_only=True)
@@ -87,7 +85,7 @@ def whole_post(
     stored: list[StoredEntry],
     base: str,
     markup: Markup,
-    language: Language = ENGLISH,
+    language: Language,
     *,
     with_status: bool,
 ) -> str:

@@ -151,7 +151,13 @@ def write(thread_id: str) -> ResponseReturnValue:
         ]
         text, with_status = request.form.get("text", "")[:MAX_PROSE], "_status" in request.form
         whole = blocks.whole_post(
-            page.view, text, ticked, page.base, page.markup, with_status=with_status
+            page.view,
+            text,
+            ticked,
+            page.base,
+            page.markup,
+            host().language,
+            with_status=with_status,
         )
         return {"draws": draws, "whole": whole, "text": text}
 
