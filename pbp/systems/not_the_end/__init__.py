@@ -95,6 +95,7 @@ NOT_THE_END = System(
         places=places,
         prompts=prompts,
         condition=describing.condition,
+        of_colour=describing.of_colour,
         awaited=help.awaited,
         held_for=held_for,
         cell_name=describing.cell_name,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from hexsys import Hero, Hive, Lesson, Resource
+from hexsys.filling import Colour
 from pbp.messages import all_of, message, plural
 
 # By the name of each field of `Hero`.
@@ -21,14 +22,24 @@ SHEET_PARTS = {
 }
 
 
+def of_colour(count: int, colour: Colour) -> str:
+    match colour:
+        case "success":
+            return plural("{count} success", "{count} successes", count)
+        case "complication":
+            return plural("{count} complication", "{count} complications", count)
+        case "random":
+            return plural("{count} random token", "{count} random tokens", count)
+
+
 def tokens(successes: int, complications: int) -> str:
     """
     >>> tokens(2, 1), tokens(0, 2), tokens(0, 0)
     ('2 successes and 1 complication', '2 complications', 'no token')
     """
-    good = plural("{count} success", "{count} successes", successes)
-    bad = plural("{count} complication", "{count} complications", complications)
-    return all_of([good if successes else "", bad if complications else ""]) or message("no token")
+    good = of_colour(successes, "success") if successes else ""
+    bad = of_colour(complications, "complication") if complications else ""
+    return all_of([good, bad]) or message("no token")
 
 
 def condition(hero: Hero) -> str:
