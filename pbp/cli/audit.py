@@ -23,7 +23,7 @@ from pbp.table.audit import Findings, audit_ledger
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _LONG = 1 << 20
 # The exit status when nothing is wrong, but not all could be checked.
-_NEWER = 2
+_NEWER = 3
 
 
 @click.command()

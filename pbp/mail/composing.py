@@ -1,6 +1,7 @@
 """Choosing each mail's words at the moment of sending, so that none is ever out of date."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -11,6 +12,7 @@ from pbp.mail.letter import Letter, Section, reply_address
 from pbp.messages import message, plural
 from pbp.posts.paste import link
 from pbp.service import credentials
+from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.reading import blocks, history, inbox
 from pbp.service.reading.prose import to_html
@@ -208,7 +210,9 @@ class Composer:
         visitor = credentials.visitor_of(
             self.session, self.session.get_one(Member, self.row.member_id)
         )
-        return next(iter(inbox.views_of(self.session, [visitor] if visitor else [])), None)
+        with suppress(NotFound):
+            return ThreadView(self.session, visitor.thread_id, visitor) if visitor else None
+        return None
 
     def _url(self, path: str, purpose: credentials.Purpose, life: int, **whose: str | None) -> str:
         token = credentials.issue(self.session, purpose, expires=self.host.now + life, **whose)

@@ -27,8 +27,8 @@ def reads_as_result(text: str) -> bool:
 def disarmed(text: str, labels: Iterable[str]) -> str:
     """The words as a line may carry them. A semicolon parts results, and a label begins a line.
 
-    >>> disarmed("luck; Spend 4: all of it", ["Spend"])
-    'luck, Spend 4, all of it'
+    >>> disarmed("luck; Turn 4: for Ada", ["Turn"])
+    'luck, Turn 4, for Ada'
     """
     if reads_as_result(text):
         return "…"

@@ -12,7 +12,7 @@ RESULT_WORD = "drew|rolled|risked|success|complication"
 SUPERSEDED = "{} was risked, and the risk is not shown"
 TAKEN_FURTHER = "It was risked afterwards, so this is not the whole result."
 
-# The rest are part of the cleaning of words. Replays depend on them, so they never change.
+# The rest are part of the cleaning of words, so a change needs a new version of the rules.
 SIGNED_LABEL = "draw|risk|roll|shown"
 _COUNT = r"(?:\d+|no|one|two|three|four|five|six|seven|eight|nine|ten)"
 RESULT_IN_A_NAME = (
@@ -28,14 +28,14 @@ _ENDS = r"\b(?! (?!to\b|for\b|on call\b)[a-z])"
 RESULT_IN_WORDS = "|".join(
     [
         rf"\b{_DICE}\S*(?: ?[-+] ?\S+)* as:? -?\d",
-        rf"\btotal ?[:=]? ?-?\d+{_ENDS}",
-        rf"[^\w\s] ?-?\d+ success(?:es)?{_ENDS}",
+        rf"(?<!^)\btotal ?[:=]? ?-?\d+{_ENDS}",
+        rf"(?:^|[^\w\s] ?)-?\d+ success(?:es)?{_ENDS}",
         rf"\b(?:drew|rolled|holds) (?:{_NUMBER} ?{_TOKENS}|{_DICE})",
         rf"\b{_NUMBER} ?success(?:es)?,? (?:and|&) {_NUMBER} ?{_TOKENS}",
         r"\bfrom \d+ (?:and \d+ random )?against \d",
         r"\bgreen(?: \d)+ against purple \d",
         r"\bnow at \d+ (?:physical|mental|social)\b",
         r"\b(?:spent|risked|struck) (?:draw|risk|roll) \d",
-        r"[^\w\s] ?the test (?:succeeds|fails)\b",
+        r"(?:^|[^\w\s] ?)the test (?:succeeds|fails)\b",
     ]
 )

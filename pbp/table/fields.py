@@ -34,12 +34,14 @@ def require_plain(text: str) -> None:
         raise ValueError(message("this would read as a result in a post. Say it another way."))
 
 
-def _cleaned(limit: int, *, required: bool = False, in_lines: bool = True) -> AfterValidator:
+def tidied(limit: int, *, required: bool = False, plain: bool = True) -> AfterValidator:
+    """Clean a person's words. If they must be `plain`, refuse those that read as a result."""
+
     def validate(typed: str, info: ValidationInfo) -> str:
         text = cleaned(typed, limit)
         if required and not fold(text):
             raise ValueError(message("this needs a word or two."))
-        if in_lines and version_of(info) >= PLAIN_WORDS:
+        if plain and version_of(info) >= PLAIN_WORDS:
             require_plain(text)
         return text
 
@@ -63,13 +65,13 @@ def _link(text: str) -> str:
     return text
 
 
-Words = Annotated[str, _cleaned(200)]
+Words = Annotated[str, tidied(200)]
 # For words that are kept, as on a sheet, and never stand in a line.
-Remark = Annotated[str, _cleaned(200, in_lines=False)]
-Reason = Annotated[str, _cleaned(200, required=True)]
-Title = Annotated[str, _cleaned(80, required=True)]
-Label = Annotated[str, _cleaned(MAX_NAME, required=True)]
-OptionalLabel = Annotated[str, _cleaned(MAX_NAME)]
+Remark = Annotated[str, tidied(200, plain=False)]
+Reason = Annotated[str, tidied(200, required=True)]
+Title = Annotated[str, tidied(80, required=True)]
+Label = Annotated[str, tidied(MAX_NAME, required=True)]
+OptionalLabel = Annotated[str, tidied(MAX_NAME)]
 Name = Annotated[Label, AfterValidator(_name)]
 Prose = Annotated[str, Field(max_length=MAX_PROSE), AfterValidator(_prose)]
 Link = Annotated[str, Field(max_length=500), AfterValidator(_link)]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import cbor2
+
 from pbp.posts.lookalikes import disarmed
 from pbp.receipts.chance import Chance
 from pbp.table.fact import LEEWAY, Fact, Lines, reworded
@@ -29,6 +31,11 @@ class Draft:
     @property
     def has_chance(self) -> bool:
         return self.kind != "shown" and "pools" in self.facts
+
+    @property
+    def size(self) -> int:
+        """The bytes that it takes in a receipt."""
+        return len(cbor2.dumps([self.kind, self.line, self.facts]))
 
 
 class Hooks(Protocol):

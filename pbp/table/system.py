@@ -26,7 +26,7 @@ class Owed:
     # The serial of the entry that gave rise to it.
     ref: int
     scene: int
-    # A message that follows a name and "is to": "spend 2 successes".
+    # A message that follows a name and "is to": "take turn 2".
     text: str
     # Slash commands that would settle it.
     hints: tuple[str, ...] = ()

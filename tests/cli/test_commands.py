@@ -8,9 +8,7 @@ from http.cookiejar import CookieJar
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
-from click.testing import CliRunner
 
-from pbp.cli import main
 from pbp.settings import Settings, SetupError
 from tests.receipts.vectors import LEDGER, VECTORS
 from tests.support import programs
@@ -20,16 +18,6 @@ from tests.support.programs import PBP, environment, free_port, running
 from tests.support.wire import act, serving
 
 KEY = VECTORS["public_key"]
-
-
-@pytest.fixture
-def pbp(settings):
-    def run(*words, stdin=None, **changed):
-        env = environment(replace(settings, **changed))
-        result = CliRunner().invoke(main, list(map(str, words)), stdin, env, catch_exceptions=False)
-        return result.exit_code, result.output
-
-    return run
 
 
 def fetch(url):

@@ -1,15 +1,18 @@
 import html
+import re
 import smtplib
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import select
 
 from pbp.mail.replies import receive
 from pbp.receipts.chance import mail_nonce
 from pbp.service.members import people, threads
+from pbp.store.models import Entry
 from tests.support import programs
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
-from tests.support.post import ADDRESSES, confirm, quoted, reply, text_of
+from tests.support.post import ADDRESSES, confirm, links_in, quoted, reply, text_of
 
 STORY = "He waits.\n\n---\n\n- a rope\n- a lamp\n\nBest regards,\nsaid the note.\n--\nThen he ran."
 
@@ -229,3 +232,15 @@ def test_a_round_of_the_end_of_the_world_by_mail(host, tick, dovecot):
     assert "Hound rolled" in table.read(BO)
     assert table.game.owed == [(MARA, "next")]
     assert table.game.audits()
+
+
+def test_a_rewrapped_quote_leaks_no_link_and_its_sender_is_told(game, mail, tick):
+    links = links_in(mail)
+    unquoted = quoted(mail).replace("> https://", "https://")
+    receive(game.host, reply(mail, f"He waits.\n/roll d6\n\n{unquoted}", quote=False))
+    receive(game.host, reply(mail, f"Mine is {links[0]}, and {mail['Reply-To']}", quote=False))
+    with game.host.db.reading() as session:
+        stored = " ".join(session.scalars(select(Entry.prose).where(Entry.prose.is_not(None))))
+    assert stored.startswith("He waits.")
+    assert not re.search("[0-9a-f]{16}", stored)
+    assert "private link, which has been hidden" in text_of(tick()[-1])

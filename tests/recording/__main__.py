@@ -11,6 +11,7 @@ from tests.recording import (
     mid_game,
     not_the_end,
     random_games,
+    spoilt,
     table,
     unreadable,
 )
@@ -21,6 +22,7 @@ LEDGERS = {
     "random": random_games.SCRIPTS,
     "faulty": [*faulty_dice.script, *faulty_not_the_end.script, *faulty_end_of_the_world.script],
     "unreadable": [*unreadable.dice, *unreadable.world],
+    "spoilt": spoilt.script,
 }
 PARTS = [*LEDGERS, "mid-game"]
 

@@ -11,13 +11,13 @@ from pbp.table.versions import FIRST, LATEST
 from tests.support.game import ADA, HIVE, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, drawing
 
-ODD = "total 20"
+ODD = "1d20 as 20"
 ODD_SHEET = {
     "concept": "drew 3 successes",
     "hive": [ODD, "Veteran"],
-    "misfortunes": [{"name": "total 1"}],
-    "scars": [{"name": "total 2", "cell": 18}],
-    "lessons": [{"name": "total 3", "text": "the bag holds 2 successes"}],
+    "misfortunes": [{"name": "1d20 as 1"}],
+    "scars": [{"name": "1d20 as 2", "cell": 18}],
+    "lessons": [{"name": "1d20 as 3", "text": "the bag holds 2 successes"}],
 }
 
 
@@ -105,20 +105,25 @@ def test_a_new_name_on_a_sheet_cannot_read_as_a_result(t, part):
 
 
 def test_an_old_sheet_with_odd_words_plays_on_and_they_stay_out_of_its_lines(old):
-    bag = {"traits": [ODD], "misfortunes": ["total 1"], "scars": ["total 2"]}
-    places = [f"strengthen:{ODD}", "park:total 2", "worsen:total 1", "lesson-complication:total 3"]
+    bag = {"traits": [ODD], "misfortunes": ["1d20 as 1"], "scars": ["1d20 as 2"]}
+    places = [
+        f"strengthen:{ODD}",
+        "park:1d20 as 2",
+        "worsen:1d20 as 1",
+        "lesson-complication:1d20 as 3",
+    ]
     lines = [
         old.do(LOTHAR, "draw", drawing("SCCC", 1, 4), difficulty=2, count=4, **bag),
         old.do(LOTHAR, "spend", places=places),
-        old.do(MARA, "name", misfortune="total 1"),
-        old.do(LOTHAR, "lesson", name="total 3", complications=1),
-        old.do(LOTHAR, "recover", scar="total 2"),
+        old.do(MARA, "name", misfortune="1d20 as 1"),
+        old.do(LOTHAR, "lesson", name="1d20 as 3", complications=1),
+        old.do(LOTHAR, "recover", scar="1d20 as 2"),
         old.do(LOTHAR, "orders", help_with=ODD, defend_with=[ODD]),
         old.do(MARA, "mark", goal=ODD),
         old.do(MARA, "put_away", name=ODD),
     ]
     assert old.game.hero(LOTHAR).strengthened == (ODD,)
-    assert not any("total" in line for line in lines)
+    assert not any("1d20" in line for line in lines)
 
 
 def test_an_old_sheet_with_odd_words_can_be_sent_back_with_a_change(old):

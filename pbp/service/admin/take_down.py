@@ -19,6 +19,6 @@ def set_taken_down(host: Host, thread_id: str, *, undo: bool = False) -> None:
             keys.mark_restored(host, thread_id)
     with host.db.writing() as session:
         if (thread := lock(session, thread_id)) is None:
-            raise NotFound(f"There is no thread {thread_id} here.")
+            raise NotFound("There is no thread {thread} here.", thread=thread_id)
         thread.taken_down = not undo
         restart_clocks(session, thread, host.now)

@@ -11,7 +11,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pbp.posts.paste import Markup
-from pbp.service import credentials, dues, limits
+from pbp.service import credentials, dues, limits, privacy
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
@@ -153,8 +153,8 @@ def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
         session.execute(delete(Note).where(ours, Note.topic == topic))
         if session.scalars(select(func.count()).where(ours)).one() >= MOST_NOTES:
             raise Refusal("A thread keeps at most {most} notes. Empty one first.", most=MOST_NOTES)
-        if text.strip():
-            session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text.strip()))
+        if text := privacy.without_secrets(session, text.strip()):
+            session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text))
 
 
 def webhook_allowed(settings: Settings, url: str) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import cbor2
-
 from pbp.receipts.signing import MAX_RECEIPT, TooLong
 from pbp.table import Action, Draft, Malformed, Refusal
 from pbp.table.replay import recorded_action
@@ -24,7 +22,7 @@ def too_long_refused() -> Iterator[None]:
 
 def require_room(draw: Draft) -> None:
     """Refuse a rehearsed draw unless it would fit in a receipt whatever the chance gave."""
-    size = _FRAME + len(cbor2.dumps([draw.kind, draw.line, draw.facts])) + draw.leeway
+    size = _FRAME + draw.size + draw.leeway
     with too_long_refused():
         if 2 * size > MAX_RECEIPT:
             raise TooLong

@@ -7,6 +7,7 @@ from functools import reduce
 from pbp.language import Language
 from pbp.messages import message
 from pbp.posts.paste import Markup, escape, link, paste, recap
+from pbp.service.privacy import without_secrets
 from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.prose import to_markup
@@ -89,6 +90,7 @@ def whole_post(
     *,
     with_status: bool,
 ) -> str:
+    prose = without_secrets(view.session, prose)
     parts = [to_markup(prose, markup), draws(stored, base, markup)]
     return _joined([*parts, status(view, base, markup, language) if with_status else ""], markup)
 

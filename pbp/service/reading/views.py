@@ -13,6 +13,7 @@ from pbp.receipts.chance import seal_of
 from pbp.service.credentials import Visitor, digest
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.play.envelope import Envelope
+from pbp.service.privacy import without_secrets
 from pbp.service.rows import require_readable, secret_of
 from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
 from pbp.systems import rules_for
@@ -146,7 +147,8 @@ class ThreadView:
     @cached_property
     def notes(self) -> dict[str, str]:
         notes = self.session.scalars(select(Note).where(Note.thread_id == self.id))
-        return {note.topic: note.text for note in notes} if self.is_narrator else {}
+        kept = notes.all() if self.is_narrator else []
+        return {note.topic: without_secrets(self.session, note.text) for note in kept}
 
     def hidden_results(self, serials: Iterable[int]) -> dict[int, str]:
         ours = HiddenRoll.thread_id == self.id

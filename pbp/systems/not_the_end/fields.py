@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from hexsys import DANGER, DIFFICULTY, Hero
 from pbp.messages import message
 from pbp.posts.words import MAX_NAME, fold
-from pbp.table.fields import cleaned
+from pbp.table.fields import tidied
 from pbp.table.names import pick
 
 
@@ -24,16 +24,6 @@ def _named_danger(value: object) -> object:
     return 0 if value is None else value
 
 
-def _mention(limit: int, *, required: bool = True) -> AfterValidator:
-    def validate(typed: str) -> str:
-        text = cleaned(typed, limit)
-        if required and not fold(text):
-            raise ValueError(message("this needs a word or two."))
-        return text
-
-    return AfterValidator(validate)
-
-
 Difficulty = Annotated[int, Field(ge=1, le=6), BeforeValidator(_named_difficulty)]
 CalledDifficulty = Annotated[
     Annotated[int, Field(ge=1, le=6)] | Literal["elementary", "impossible"],
@@ -42,9 +32,9 @@ CalledDifficulty = Annotated[
 Danger = Annotated[int, Field(ge=0, le=4), BeforeValidator(_named_danger)]
 # Unlike a `Label`, these may read as a result, so that what an old sheet or card holds can still
 # be named. A line leaves such words out.
-Mention = Annotated[str, _mention(MAX_NAME)]
-OptionalMention = Annotated[str, _mention(MAX_NAME, required=False)]
-LongMention = Annotated[str, _mention(80)]
+Mention = Annotated[str, tidied(MAX_NAME, required=True, plain=False)]
+OptionalMention = Annotated[str, tidied(MAX_NAME, plain=False)]
+LongMention = Annotated[str, tidied(80, required=True, plain=False)]
 Mentions = Annotated[list[Mention], Field(max_length=19)]
 
 

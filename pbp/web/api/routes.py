@@ -137,7 +137,10 @@ def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
     outcome = moves.act(host(), _member(thread_id), _body(), key and f"api {key}")
-    return {"entries": [_entry(receipt) for receipt in outcome.receipts]}
+    return {
+        "entries": [_entry(receipt) for receipt in outcome.receipts],
+        "notices": [host().language.word(notice) for notice in outcome.notices],
+    }
 
 
 @routes.get("/threads/<thread_id>")

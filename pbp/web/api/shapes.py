@@ -76,6 +76,7 @@ class SignedEntry(BaseModel):
 
 class Entries(BaseModel):
     entries: list[SignedEntry]
+    notices: list[str]
 
 
 class OwedItem(BaseModel):
