@@ -25,7 +25,8 @@ def test_the_whole_flow_under_the_fixed_names(api):
     thread, mara = f"/threads/{started['id']}", started["token"]
     seat = api("POST", f"{thread}/seats", mara, name="Lothar").json
     lothar = api("POST", f"/invites/{seat['invite']}").json["token"]
-    assert api("PUT", f"{thread}/me", lothar, email="l@example.org", timezone="Europe/Rome").json
+    saved = api("PUT", f"{thread}/me", lothar, email="l@example.org", timezone="Europe/Rome")
+    assert (saved.status_code, saved.json) == (200, {"confirming": True})
     call = {
         "action": "call",
         "seat": seat["seat"],
@@ -50,6 +51,16 @@ def test_the_whole_flow_under_the_fixed_names(api):
         assert (report["complete"], report["findings"][0]["code"]) == (True, entry["code"])
     assert api("GET", f"{thread}/ledger").text.split()[-1] == entry["receipt"]
     assert api("GET", "/keys").json["keys"][0]["id"] == entry["receipt"][20:28]
+
+
+def test_an_address_and_a_time_zone_are_saved_unless_one_is_wrong(api, game):
+    me, token = f"/threads/{game.id}/me", game.tokens[MARA]
+    saved = api("PUT", me, token, email="M@example.org", timezone="europe/rome")
+    refused = api("PUT", me, token, email="other@example.org", timezone="Atlantis")
+    assert (saved.status_code, refused.status_code) == (200, 422)
+    with game.view() as view:
+        assert view.member.unconfirmed_email == "m@example.org"
+        assert view.member.timezone == "Europe/Rome"
 
 
 def test_the_spend_of_the_fixed_surface(api, game):

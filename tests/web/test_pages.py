@@ -24,7 +24,19 @@ TYPED = {
     "until": "2031-08-01",
     "email": "me@example.org",
     "link": "",
-    "import": "{}",
+}
+# What must be chosen or changed in a form before its button has anything to do.
+CHOSEN = {
+    ("tick_off", "They have posted"): {"seats": ["1", "3"]},
+    ("help", "Help"): {"trait": ["Veteran"]},
+    ("contest", "Call the contest"): {"seats": ["1", "2"]},
+    ("hero", "Save the hero"): {"concept": ["A stranger"]},
+    ("hero", "Correct the sheet"): {"confusion": ["true"]},
+    ("hero", "Import"): {"import": ['{"concept": "A stranger"}']},
+    ("sheet", "Import"): {"import": ['{"equipment": [{"name": "Lamp"}]}']},
+    ("call", "Call the test"): {"seats": ["2"]},
+    ("opposed", "Call the opposed test"): {"characters": ["Lothar", "Hound"]},
+    ("tend", "Tend it"): {"medic": ["true"]},
 }
 
 
@@ -55,8 +67,7 @@ def test_every_page_is_light_and_loads_nothing_from_elsewhere(site, host, stage)
 
 
 @pytest.mark.parametrize("stage", busy.GAMES)
-def test_every_button_works_without_scripts_or_says_why_not(host, stage, tmp_path):
-    """The rules may refuse a form that is sent as it stands, but must understand it."""
+def test_every_button_works_without_scripts(host, stage, tmp_path):
     game, site, tried = stage(host), Browserless(host), set()
     backups.back_up(host, tmp_path / "staged.zip")
     shutil.unpack_archive(tmp_path / "staged.zip", tmp_path / "staged")
@@ -68,20 +79,48 @@ def test_every_button_works_without_scripts_or_says_why_not(host, stage, tmp_pat
                     if "form" not in form.fields or (kind := (words, *form.fields)) in tried:
                         continue
                     tried.add(kind)
-                    answer = site.send(page, _filled(form, page) | pressed)
-                    assert answer.status_code in (200, 409), (path, words, error_on(answer))
+                    answer = site.send(page, _filled(form, page, words) | pressed)
+                    assert (answer.status_code, error_on(answer)) == (200, ""), (seat, path, words)
                     replace_contents(staged.db, host.db)
                     site.enter(game, seat)
     assert len(tried) > 25
 
 
-def _filled(form, page):
+def _filled(form, page, button):
     fields = form.fields.to_dict(flat=False)
     for name, values in fields.items():
         required = re.search(rf'name="{re.escape(name)}" value=""[^>]*required', page.text)
         if values == [""] and (required or name in TYPED or name == "text"):
             fields[name] = [TYPED.get(name, "Something")]
+    for name, values in CHOSEN.get((form.fields.get("action"), button), {}).items():
+        assert f'name="{name}"' in page.text, (button, name)
+        fields[name] = values
     return fields | ({"sure": ["true"]} if "sure" in fields else {})
+
+
+def _buttons(page):
+    return {words for form in forms_on(page) for words in form.buttons}
+
+
+def test_rest_is_offered_only_to_the_able_and_outside_a_conflict(site, host):
+    game = Game(host, "end-of-the-world")
+    game.say(MARA, "/foe Guards\n/harm Lothar for 2")
+    page = site.enter(game, LOTHAR, "/sheet/1")
+    assert not error_on(site.submit(page, "Take the trauma", {"name": "Limp"}))
+    assert game.kinds[-1] == "trauma"
+    game.say(MARA, "/harm Ada for 9")
+    assert "Take the trauma" not in _buttons(site.enter(game, ADA, "/sheet/2"))
+    game.say(MARA, "/harm Lothar for 2\n/conflict")
+    assert "Take the trauma" not in _buttons(site.enter(game, LOTHAR, "/sheet/1"))
+
+
+@pytest.mark.parametrize("test", ["/call Lothar Dexterity at Guards", "/opposed Ada, Guards Logic"])
+def test_a_foes_removal_is_offered_only_while_it_has_no_part_in_a_test(site, host, test):
+    game, remove = Game(host, "end-of-the-world"), "Take them out of the story"
+    game.say(MARA, f"/foe Guards\n/foe Hound\n{test}")
+    assert remove not in _buttons(site.enter(game, MARA, "/sheet/101"))
+    site.submit(site.enter(game, MARA, "/sheet/102"), remove)
+    assert [foe.foe_name for foe in game.table.games["end-of-the-world"].foes] == ["Guards"]
 
 
 def test_a_refused_form_comes_back_with_the_reason_and_all_that_was_typed(site, game):

@@ -1,0 +1,63 @@
+"""Every token in a mail works to its last second, and no longer, though nothing has swept it."""
+
+import pytest
+
+from pbp.mail.replies import receive
+from pbp.service import credentials
+from pbp.service.errors import NotFound, Unauthorised
+from pbp.service.members import people
+from pbp.service.timing import DAY, HOUR
+from tests.support.game import ADA, LOTHAR, MARA
+from tests.support.post import ADDRESSES, confirm, links_in, reply
+
+
+@pytest.fixture
+def reminder(game, tick):
+    confirm(game, LOTHAR)
+    game.do(MARA, "call", seat=LOTHAR, dice="d20")
+    [mail] = tick()
+    return mail
+
+
+@pytest.fixture
+def tokens(game, reminder, tick):
+    """Each mailed token, by the path of its link."""
+    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    people.ask_to_sign_in(game.host, ADDRESSES[LOTHAR], "")
+    links = [link for mail in (reminder, *tick()) for link in links_in(mail)]
+    return dict(link.removesuffix("?m").split("/")[3:] for link in links)
+
+
+@pytest.mark.parametrize(
+    ("path", "use", "life", "refusal"),
+    [
+        ("sign-in", people.sign_in, HOUR, NotFound),
+        ("confirm", people.confirm, 7 * DAY, NotFound),
+        ("k", credentials.identify, 30 * DAY, Unauthorised),
+        ("unsubscribe", people.unsubscribe, 365 * DAY, NotFound),
+    ],
+    ids=["sign-in", "confirm", "link", "unsubscribe"],
+)
+def test_a_mailed_link_runs_out(host, clock, tokens, path, use, life, refusal):
+    clock.now += life - 1
+    use(host, tokens[path])
+    for _ in range(2):
+        clock.now += 1
+        with pytest.raises(refusal, match=r"has run out|does not work any more"):
+            use(host, tokens[path])
+
+
+def test_a_reply_address_runs_out(game, clock, reminder):
+    clock.now += 90 * DAY - 1
+    assert receive(game.host, reply(reminder, "In time.")) == "done"
+    clock.now += 1
+    assert receive(game.host, reply(reminder, "Too late.")) == "ignored: no good reply address"
+    assert [told.prose for told in game.told if told.prose] == ["In time."]
+
+
+def test_a_browser_is_signed_in_for_a_year(game, clock, tokens):
+    browsers = people.sign_in(game.host, tokens["sign-in"])
+    clock.now += 365 * DAY - 1
+    assert people.signed_in_as(game.host, browsers)[1] == [game.visitor(LOTHAR)]
+    clock.now += 1
+    assert people.signed_in_as(game.host, browsers) == (None, [])

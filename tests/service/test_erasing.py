@@ -1,0 +1,52 @@
+"""Erasing takes a member's address out of every table that could hold it."""
+
+from sqlalchemy import select
+
+from pbp.service import credentials
+from pbp.service.members import people
+from pbp.store.models import Base
+from tests.support.game import ADA, LOTHAR, Game
+from tests.support.post import ADDRESSES, confirm
+
+NEW_ADDRESS = "ada@elsewhere.example.org"
+
+
+def tables_with(host, words):
+    with host.db.reading() as session:
+        tables = Base.metadata.sorted_tables
+        return {each.name for each in tables if words in repr(session.execute(select(each)).all())}
+
+
+def mailed(game, seat, purpose):
+    whose = {"member_id": game.visitor(seat).member_id, "email": ADDRESSES[seat]}
+    with game.host.db.writing() as session:
+        return credentials.issue(session, purpose, **whose)
+
+
+def test_erasing_leaves_a_confirmed_address_nowhere(game):
+    confirm(game, ADA)
+    confirm(game, LOTHAR)
+    _, reply = mailed(game, ADA, "link"), mailed(game, ADA, "reply")
+    assert tables_with(game.host, ADDRESSES[ADA]) == {"people", "credentials"}
+    people.erase(game.host, game.visitor(ADA))
+    assert tables_with(game.host, ADDRESSES[ADA]) == set()
+    assert tables_with(game.host, ADDRESSES[LOTHAR]) == {"people"}
+    with game.view(ADA) as view:
+        assert credentials.find(view.session, reply, "reply", game.host.now) is None
+
+
+def test_erasing_leaves_an_unconfirmed_address_and_its_time_zone_nowhere(game):
+    given = {"email": NEW_ADDRESS, "timezone": "Europe/Rome"}
+    people.set_preferences(game.host, game.visitor(ADA), given, "")
+    assert tables_with(game.host, NEW_ADDRESS) == {"members", "outbox"}
+    people.erase(game.host, game.visitor(ADA))
+    assert tables_with(game.host, NEW_ADDRESS) == tables_with(game.host, "Europe/Rome") == set()
+
+
+def test_erasing_in_one_game_keeps_the_address_for_another(game):
+    other = Game(game.host)
+    confirm(game, ADA)
+    confirm(other, ADA)
+    people.erase(game.host, game.visitor(ADA))
+    with game.view(ADA) as here, other.view(ADA) as there:
+        assert (here.person, there.person.email) == (None, ADDRESSES[ADA])
