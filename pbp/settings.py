@@ -35,6 +35,7 @@ class Settings:
     start_code: str = ""
     webhook_hosts: str = ""
     backups_kept: int = 7
+    forum_hosts: str = ""
 
     def __post_init__(self) -> None:
         for name, schemes in _SCHEMES.items():

@@ -1,10 +1,8 @@
 """Telling a chat channel what happened, by a Discord-style webhook."""
 
-import http.client
 import json
-from contextlib import closing
-from urllib.parse import urlsplit
 
+from pbp import outgoing
 from pbp.language import Language
 from pbp.messages import message
 from pbp.posts.paste import escape, link
@@ -30,16 +28,10 @@ def announcement(view: ThreadView, first: int, stop: int, base: str, language: L
 
 def call(url: str, body: bytes) -> None:
     """No redirect is followed, so the call goes only where the operator allows."""
-    parts = urlsplit(url)
-    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-    path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
     try:
-        with closing(kind(parts.netloc, timeout=10)) as connection:
-            connection.request(
-                "POST", path, body, {"Content-Type": "application/json", "User-Agent": "pbp"}
-            )
-            status = connection.getresponse().status
-    except (OSError, http.client.HTTPException) as error:
+        headers = {"Content-Type": "application/json"}
+        status = outgoing.request(url, body=body, headers=headers, private_hosts=None).status
+    except outgoing.Unreachable as error:
         raise NotNow(type(error).__name__) from None
     if status == 429 or status >= 500:
         raise NotNow(f"HTTP {status}")

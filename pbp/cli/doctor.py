@@ -6,11 +6,11 @@ import shutil
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from urllib.request import urlopen
 
 import click
 from sqlalchemy import func, select
 
+from pbp import outgoing
 from pbp.cli.opening import opened
 from pbp.mail.letter import Letter, Section, on_the_wire
 from pbp.mail.polling import mailbox
@@ -65,9 +65,9 @@ def _base_url(host: Host) -> str:
     if not host.settings.base_url:
         return "not set, so links work on this machine only. Set PBP_BASE_URL to share them."
     try:
-        with urlopen(f"{base}/api/v1/keys", timeout=10) as answer:
-            served = json.load(answer)["keys"][0]["public"]
-    except (OSError, ValueError, LookupError) as error:
+        answer = outgoing.request(f"{base}/api/v1/keys", private_hosts=None)
+        served = json.loads(answer.body)["keys"][0]["public"]
+    except (outgoing.Unreachable, ValueError, LookupError) as error:
         raise SetupError(
             f"{base} does not answer ({error}). Start pbp, or mend the proxy."
         ) from None

@@ -85,23 +85,27 @@ def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
 
 
 def _ask(server: str, text: str, thread: bytes | None) -> dict[str, Any]:
-    from urllib.error import HTTPError
-    from urllib.request import Request, urlopen
+    from pbp import outgoing
 
     if not server.startswith(("http://", "https://")):
         raise SetupError("--server is an address that begins with https:// or http://.")
     body = json.dumps({"text": text, "thread": thread and thread.hex()}).encode()
-    request = Request(
-        f"{server.rstrip('/')}/api/v1/verify", body, {"Content-Type": "application/json"}
-    )
     try:
-        with urlopen(request, timeout=60) as answer:
-            report: dict[str, Any] = json.load(answer)
-            return report
-    except HTTPError as error:
-        raise SetupError(f"{server} refused: {error.read(500).decode(errors='replace')}") from None
-    except (OSError, ValueError) as error:
+        answer = outgoing.request(
+            f"{server.rstrip('/')}/api/v1/verify",
+            body=body,
+            headers={"Content-Type": "application/json"},
+            private_hosts=None,
+            seconds=60,
+            most_bytes=6 * MAX_PASTE,
+        )
+        if answer.status != 200:
+            said = answer.headers.get("Location") or answer.body[:500].decode(errors="replace")
+            raise SetupError(f"{server} refused ({answer.status}): {said}")
+        report: dict[str, Any] = json.loads(answer.body)
+    except (outgoing.Unreachable, ValueError) as error:
         raise SetupError(f"{server} gave no report: {error}.") from None
+    return report
 
 
 def _report(report: dict[str, Any], complete: bool) -> list[str]:

@@ -26,6 +26,8 @@ class Recorded:
     follow_ups: tuple[FollowUp, ...] = ()
     struck: str | None = None
     notes: tuple[str, ...] = ()
+    # The id of the post that first showed it, if that is known.
+    first_post: str = ""
 
 
 class Record(Protocol):

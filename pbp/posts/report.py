@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from pbp.posts.page import Post
 from pbp.posts.vocabulary import RESULT_LABELS, SUPERSEDED
 
 Verdict = Literal[
@@ -48,11 +49,24 @@ class Finding:
     posted_before: bool | None = None
     quoted: bool = False
     notes: list[str] = field(default_factory=list)
+    # Whether its whole signed line is readable and unquoted, or pbp's picture of it is there.
+    shown: bool = False
+    # The name of the post's author and the post's id, where the text tells them.
+    author: str | None = None
+    post: str | None = None
 
     @property
     def sentence(self) -> str:
         name = self.line.partition(":")[0] if self.line else "A proof"
         return _SENTENCES.get(self.verdict, "{} is genuine").format(name)
+
+
+@dataclass
+class CheckedPost:
+    post: Post
+    # Its author's own words as a reader sees them, without quotes and without pbp's lines.
+    prose: str
+    findings: list[Finding]
 
 
 @dataclass
@@ -62,6 +76,9 @@ class Report:
     # Whether a thread was named and its ledger was at hand.
     against_ledger: bool = False
     notes: list[str] = field(default_factory=list)
+    posts: list[CheckedPost] = field(default_factory=list)
+    # The names of those whose turns a narrator's check has marked as taken.
+    ticked: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:

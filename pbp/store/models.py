@@ -13,6 +13,7 @@ InThread = Annotated[
     str, mapped_column(ForeignKey("threads.id", ondelete="CASCADE"), primary_key=True)
 ]
 OfMember = Annotated[str, mapped_column(ForeignKey("members.id", ondelete="CASCADE"), index=True)]
+OfThread = Annotated[str, mapped_column(ForeignKey("threads.id", ondelete="CASCADE"), index=True)]
 OfPerson = Annotated[str, mapped_column(ForeignKey("people.id", ondelete="CASCADE"), index=True)]
 
 
@@ -83,13 +84,19 @@ class Draw(Base):
     """An entry with chance, once for each seat that it counts for."""
 
     __tablename__ = "draws"
-    __table_args__ = (Index(None, "thread_id", "unposted", "serial"),)
+    __table_args__ = (
+        Index(None, "thread_id", "unposted", "serial"),
+        Index(None, "shown_in_topic", "shown_in_post"),
+    )
 
     thread_id: Mapped[InThread]
     seat: Mapped[Key]
     serial: Mapped[Key]
     # A struck draw needs no posting.
     unposted: Mapped[bool] = mapped_column(default=True)
+    # The topic and the forum's id of the post that first showed it.
+    shown_in_topic: Mapped[str | None]
+    shown_in_post: Mapped[str | None]
 
 
 class HiddenRoll(Base):
@@ -153,7 +160,7 @@ class Member(Base):
     __tablename__ = "members"
 
     id: Mapped[Id]
-    thread_id: Mapped[str] = mapped_column(ForeignKey("threads.id", ondelete="CASCADE"), index=True)
+    thread_id: Mapped[OfThread]
     person_id: Mapped[str | None] = mapped_column(
         ForeignKey("people.id", ondelete="SET NULL"), index=True
     )
@@ -225,3 +232,112 @@ class Tally(Base):
     key: Mapped[bytes] = mapped_column(primary_key=True)
     count: Mapped[int]
     until: Mapped[Time] = mapped_column(index=True)
+
+
+class Topic(Base):
+    """A topic on a forum in which a thread is played."""
+
+    __tablename__ = "topics"
+
+    id: Mapped[Id]
+    thread_id: Mapped[OfThread]
+    url: Mapped[str]
+    # Its host's name and port.
+    site: Mapped[str]
+    engine: Mapped[str] = mapped_column(default="")
+    title: Mapped[str] = mapped_column(default="")
+    # None for every scene.
+    scene_id: Mapped[int | None]
+    in_character: Mapped[bool] = mapped_column(default=True)
+    commands: Mapped[bool] = mapped_column(default=False)
+    # When the narrator added it. None for one that is known only from pasted pages.
+    added: Mapped[Time | None]
+    # The id of its newest post when it was added, once that is known.
+    baseline: Mapped[str | None]
+    # When it is next to be read, and when it last was.
+    read_at: Mapped[Time | None] = mapped_column(index=True)
+    last_read: Mapped[Time | None]
+    # Where its pages are, what each last answered, and how far the daily reading has come.
+    place: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # Whether each of its posts has been read at some time.
+    read_whole: Mapped[bool] = mapped_column(default=False)
+    # Why it cannot be read, how often in a row that has been so, and when the narrator was told.
+    fault: Mapped[str] = mapped_column(default="")
+    failures: Mapped[int] = mapped_column(default=0)
+    told: Mapped[Time | None]
+
+
+class ForumPost(Base):
+    """A post as it was last seen."""
+
+    __tablename__ = "forum_posts"
+    __table_args__ = (Index(None, "topic_id", "number"),)
+
+    topic_id: Mapped[str] = mapped_column(
+        ForeignKey("topics.id", ondelete="CASCADE"), primary_key=True
+    )
+    post: Mapped[str] = mapped_column(primary_key=True)
+    thread_id: Mapped[OfThread]
+    # Its id as a number, where it is one.
+    number: Mapped[int | None] = mapped_column(BigInteger)
+    author: Mapped[str]
+    # The board's id for the author. Empty for a guest.
+    account: Mapped[str]
+    url: Mapped[str]
+    prose: Mapped[str]
+    # Its prose when somebody else first posted after it.
+    answered: Mapped[str | None]
+    # When it was written, as nearly as can be told. None if before its topic was added.
+    written: Mapped[Time | None]
+    # Whether it is new, and has yet to be held against the turn, as during a pause.
+    pending: Mapped[bool] = mapped_column(default=False)
+    gone: Mapped[bool] = mapped_column(default=False)
+    # Its author has had it erased, so its words are never stored again.
+    erased: Mapped[bool] = mapped_column(default=False)
+
+
+class Author(Base):
+    """The forum account that posts for a seat."""
+
+    __tablename__ = "authors"
+
+    thread_id: Mapped[InThread]
+    seat: Mapped[Key]
+    name: Mapped[str]
+    # By site. The name finds the account once, and from then on only its id counts.
+    accounts: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class Alert(Base):
+    """Something on the forum that the narrator should look at."""
+
+    __tablename__ = "alerts"
+    __table_args__ = (Index(None, "topic_id", "post"),)
+
+    id: Mapped[Id]
+    thread_id: Mapped[OfThread]
+    topic_id: Mapped[str] = mapped_column(ForeignKey("topics.id", ondelete="CASCADE"))
+    post: Mapped[str]
+    what: Mapped[str]
+    serial: Mapped[int | None]
+    author: Mapped[str | None]
+    url: Mapped[str | None]
+    before: Mapped[str | None]
+    after: Mapped[str | None]
+    opened: Mapped[Time]
+    # A dismissed alert is kept for as long as its cause is, so that it does not come again.
+    dismissed: Mapped[bool] = mapped_column(default=False)
+
+
+class Site(Base):
+    """A forum's host, which is sent one request at a time."""
+
+    __tablename__ = "sites"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    # While a request is on its way.
+    busy_until: Mapped[Time] = mapped_column(default=0)
+    # When it has asked to be left alone until.
+    rest_until: Mapped[Time] = mapped_column(default=0)
+    robots: Mapped[str] = mapped_column(default="")
+    robots_until: Mapped[Time] = mapped_column(default=0)

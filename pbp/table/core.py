@@ -1,7 +1,7 @@
 """The table's own actions and commands, in the shape of a system that every thread runs."""
 
 from pbp.messages import message
-from pbp.table.actions import turns
+from pbp.table.actions import forum, turns
 from pbp.table.actions.calls import Withdraw
 from pbp.table.actions.lines import LINES
 from pbp.table.actions.scenes import CloseScene, OpenScene, SetScene
@@ -23,9 +23,11 @@ CORE = System(
         *(OpenScene, SetScene, CloseScene),
         *(turns.StartTurn, turns.Post, turns.Pass, turns.TickOff, turns.Deadline),
         *(Withdraw, Strike, Hide, Hidden, Show, Shown, Spoil),
+        *(forum.Watch, forum.SeePost, forum.NotYet, forum.Waive),
     ),
     commands=COMMANDS,
-    owed=turns.owed,
+    owed=lambda table: (*forum.owed(table), *turns.owed(table)),
+    dismiss=forum.dismiss,
     lines=LINES,
     entry_kinds={"calls": ("call",), "turns": ("turn", "pass")},
 )

@@ -10,10 +10,11 @@ from pbp.posts.lookalikes import disarmed
 from pbp.receipts.chance import Chance
 from pbp.table.fact import LEEWAY, Fact, Lines, reworded
 from pbp.table.refusal import Refusal
-from pbp.table.state import NARRATOR, Drawn, Scene, Table
+from pbp.table.state import NARRATOR, Drawn, Scene, Table, Unshown
 from pbp.table.versions import LATEST, PLAIN_WORDS
 
 STRIKABLE = 30
+MOST_UNSHOWN = 60
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,12 @@ class Play:
         if draft.has_chance and system:
             drawn = Drawn(draft.serial, draft.kind, system)
             self.table.drawn = [*self.table.drawn, drawn][-STRIKABLE:]
+        if draft.has_chance and self.table.watches(draft.scene):
+            seats = dict.fromkeys(pool["for"] for pool in draft.facts["pools"])
+            due = [
+                Unshown(draft.serial, draft.kind, s, draft.scene) for s in seats if s != NARRATOR
+            ]
+            self.table.unshown = [*self.table.unshown, *due][-MOST_UNSHOWN:]
         self.drafts.append(draft)
         self.table.next_serial += 1
         return draft.serial
@@ -140,6 +147,11 @@ class Play:
             raise Refusal("In this thread the narrator calls every test. Ask for one in your post.")
 
     def acted(self, seat: int) -> None:
+        """Count a draw as the seat's go, except where its post will be seen."""
+        if not self.table.watches(self.scene.id):
+            self.posted(seat)
+
+    def posted(self, seat: int) -> None:
         """Count the seat's go, if the scene's turn is waiting for it now."""
         if (turn := self.scene.turn) and seat in turn.now:
             self.excuse(seat, self.scene)

@@ -24,7 +24,7 @@ _SERVICE_FACTS = {
     "hidden": {"digest", "nonce_from", "seals"},
     "shown": {"secret", "nonce"},
 }
-_HOSTS_OWN = {"deadline", "key", "restored"}
+_HOSTS_OWN = {"deadline", "key", "restored", "watch", "seen"}
 
 
 class NewerRules(Exception):

@@ -1,5 +1,6 @@
 """A thread as it stands: the fold of its entries. It stays small however long the game runs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Literal, TypeVar
@@ -38,10 +39,22 @@ class Turn:
     groups: list[list[int]]
     waiting: list[list[int]]
     ended: int | None = None
+    # The seats whose go was taken by a post that the host saw.
+    by_post: list[int] = field(default_factory=list)
 
     @property
     def now(self) -> list[int]:
         return self.waiting[0] if self.waiting else []
+
+    def awaits(self, seat: int) -> bool:
+        """Whether the seat has yet to act, now or in a later group."""
+        return any(seat in group for group in self.waiting)
+
+    def give_back(self, seat: int) -> None:
+        """Wait for the seat again, in its own place."""
+        groups = ([each for each in g if each == seat or self.awaits(each)] for g in self.groups)
+        self.waiting = [group for group in groups if group]
+        self.ended = None if self.waiting else self.ended
 
 
 @dataclass
@@ -71,6 +84,16 @@ class Drawn:
     system: str
 
 
+@dataclass(frozen=True)
+class Unshown:
+    """A draw in a watched scene, which its player has yet to show in a post."""
+
+    serial: int
+    kind: str
+    seat: int
+    scene: int
+
+
 @dataclass
 class Table:
     system: str
@@ -90,6 +113,19 @@ class Table:
     games: dict[str, Any] = field(default_factory=dict)
     # The version of the rules under which the last move was made.
     rules: int = FIRST
+    # Whether the host reads the forum for every scene, and else for which.
+    watched_everywhere: bool = False
+    watched: list[int] = field(default_factory=list)
+    unshown: list[Unshown] = field(default_factory=list)
+
+    def watches(self, scene_id: int) -> bool:
+        return self.watched_everywhere or scene_id in self.watched
+
+    def take_as_shown(self, serials: Collection[int]) -> list[Unshown]:
+        """Stop waiting for these draws, and give those that were waited for, each once."""
+        shown = {draw.serial: draw for draw in self.unshown if draw.serial in serials}
+        self.unshown = [draw for draw in self.unshown if draw.serial not in shown]
+        return list(shown.values())
 
     def game(self, kind: type[Game]) -> Game:
         return next(game for game in self.games.values() if isinstance(game, kind))

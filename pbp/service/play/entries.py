@@ -51,7 +51,7 @@ def store(
     connection.execute(_ADD_ENTRY, place | row)
     if seats := {pool["for"] for pool in entry.facts.get("pools", [])}:
         connection.execute(_ADD_DRAW, [place | {"seat": seat} for seat in seats])
-    if entry.kind == "void":
+    if entry.kind in ("void", "waive"):
         mark_posted(session, thread_id, [entry.facts["of"]])
 
 

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from pbp.table.fact import Fact
-from pbp.table.state import AtDeadline
+from pbp.table.state import AtDeadline, Unshown
 
 
 @dataclass(frozen=True)
@@ -167,3 +167,32 @@ class RollShown(Fact):
 class DrawSpoilt(Fact):
     kind, signs = "spoilt", ("pools",)
     pools: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Watching(Fact):
+    kind = "watch"
+    everywhere: bool
+    scenes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PostSeen(Fact):
+    kind = "post"
+    name: str
+    # The turn that it takes.
+    turn: int | None
+    shows: tuple[Unshown, ...]
+
+
+@dataclass(frozen=True)
+class TurnTakenBack(Fact):
+    kind = "turn"
+    turn: int
+
+
+@dataclass(frozen=True)
+class ShowingWaived(Fact):
+    kind, signs = "waive", ("of",)
+    of: int
+    of_kind: str

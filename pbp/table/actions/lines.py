@@ -153,3 +153,29 @@ def roll_shown(fact: facts.RollShown, who: str) -> str:
 @LINES.of(facts.DrawSpoilt)
 def draw_spoilt(fact: facts.DrawSpoilt, who: str) -> str:
     return f"{who} took chance for a move that could not be finished, and the narrator rules on it"
+
+
+@LINES.of(facts.Watching, label="Forum")
+def watching(fact: facts.Watching, who: str) -> str:
+    if not (fact.everywhere or fact.scenes):
+        return "the host does not read the forum, and turns are marked by hand"
+    where = "" if fact.everywhere else f" for {listed(fact.scenes)}"
+    return f"the host reads the forum{where}, and a post there takes the turn"
+
+
+@LINES.of(facts.PostSeen)
+def post_seen(fact: facts.PostSeen, who: str) -> str:
+    draws = listed(f"{draw.kind} {draw.serial}" for draw in fact.shows)
+    does = [f"takes turn {fact.turn}" if fact.turn else "", f"shows {draws}" if draws else ""]
+    which = f", which {' and '.join(filter(None, does))}" if any(does) else ""
+    return f"the host saw a post by {fact.name}{which}"
+
+
+@LINES.of(facts.TurnTakenBack)
+def turn_taken_back(fact: facts.TurnTakenBack, who: str) -> str:
+    return f"{who} has yet to take turn {fact.turn}"
+
+
+@LINES.of(facts.ShowingWaived, label="Waived")
+def showing_waived(fact: facts.ShowingWaived, who: str) -> str:
+    return f"{who} let {fact.of_kind} {fact.of} go without a post"

@@ -27,4 +27,5 @@ class Strike(NarratorAction):
         play.table.drawn.remove(drawn)
         system = next(system for system in play.systems if system.name == drawn.system)
         system.strike(play, self.of)
+        play.table.take_as_shown([self.of])
         play.record(facts.Struck(self.of, drawn.kind, self.reason))

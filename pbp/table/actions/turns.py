@@ -121,7 +121,7 @@ class Post(Action):
     def apply(self, play: Play) -> None:
         play.record(facts.Posted())
         if not self.keep_turn:
-            play.acted(play.seat)
+            play.posted(play.seat)
 
 
 class Pass(Action):
@@ -131,7 +131,7 @@ class Pass(Action):
 
     def apply(self, play: Play) -> None:
         turn = play.scene.running_turn
-        if not turn or not any(play.seat in group for group in turn.waiting):
+        if not turn or not turn.awaits(play.seat):
             raise Refusal("No turn is waiting for {name}.", name=play.name)
         play.record(facts.Passed(turn.number))
         play.excuse(play.seat, play.scene)

@@ -77,6 +77,7 @@ def _withdraw(words: str, table: Table, seat: int) -> dict[str, Any]:
 COMMANDS = (
     bare("posted", message("say that your post is on the forum"), "post"),
     bare("pass", message("let this turn go by")),
+    bare("notyet", message("say that your last post was not your turn yet"), "not_yet"),
     Command("away", "/away until 2031-07-15", message("have turns go on without you"), _away),
     bare("back", message("return early"), "away"),
     bare("retire", message("leave the game"), "leave"),

@@ -1,0 +1,158 @@
+"""Every HTTP request that pbp makes. Each is bounded in size and in time, and follows no redirect.
+
+An address that a user gave is asked only if it is public. The check is of the very address that
+is connected to, so a name cannot resolve one way for the check and another way for the request.
+"""
+
+import http.client
+import socket
+import ssl
+import threading
+import zlib
+from collections.abc import Collection, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from email.message import Message
+from functools import cache
+from ipaddress import IPv6Address, ip_address, ip_network
+from urllib.parse import quote, urlsplit
+
+from pbp import __version__
+
+AGENT = f"pbp/{__version__}"
+MOST_BYTES = 4 * 1024 * 1024
+# These stand for IPv4 addresses, which may be private ones.
+_TRANSLATED = tuple(map(ip_network, ("64:ff9b::/96", "64:ff9b:1::/48", "2002::/16", "::/96")))
+
+
+class Unreachable(Exception):
+    """No whole answer came."""
+
+
+class TooSlow(Unreachable):
+    pass
+
+
+class TooLarge(Unreachable):
+    pass
+
+
+class NotPublic(Unreachable):
+    """The address is not a public http or https one, and nothing was sent to it."""
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Message
+    body: bytes
+
+
+def request(
+    url: str,
+    *,
+    body: bytes | None = None,
+    headers: Mapping[str, str] | None = None,
+    private_hosts: Collection[str] | None = (),
+    seconds: float = 10,
+    most_bytes: int = MOST_BYTES,
+) -> Response:
+    """`private_hosts` may be asked although they are not public. With None, any host may be."""
+    try:
+        parts = urlsplit(url)
+        name = (parts.hostname or "").encode("idna").decode()
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+    except ValueError:
+        raise NotPublic("it is not a web address") from None
+    if parts.scheme not in ("http", "https") or not name or parts.username is not None:
+        raise NotPublic("it is not a plain http or https address")
+    target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+    sent = {"Host": parts.netloc if parts.netloc.isascii() else name, "User-Agent": AGENT}
+    sent |= {"Accept-Encoding": "gzip", **(headers or {})}
+    late = threading.Event()
+    try:
+        plain = _connected(name, port, seconds, private_hosts is None or name in private_hosts)
+        with closing(plain), closing(plain.dup()) as handle:
+            # A socket's own timeout starts again with each byte, so a trickle would never end.
+            alarm = threading.Timer(seconds, _cut, (handle, late))
+            alarm.start()
+            with closing(http.client.HTTPConnection(name, port)) as connection:
+                try:
+                    secure = parts.scheme == "https"
+                    connection.sock = (
+                        _tls().wrap_socket(plain, server_hostname=name) if secure else plain
+                    )
+                    path = quote(target, safe="/?&=%:;+,@!$'()*~[]", errors="replace")
+                    connection.request("GET" if body is None else "POST", path, body, sent)
+                    answer = connection.getresponse()
+                    response = Response(answer.status, answer.headers, _body(answer, most_bytes))
+                finally:
+                    alarm.cancel()
+    except (OSError, ValueError, http.client.HTTPException, zlib.error) as error:
+        if not (late.is_set() or isinstance(error, TimeoutError)):
+            raise Unreachable(str(error) or type(error).__name__) from None
+        late.set()
+    if late.is_set():
+        raise TooSlow(f"no whole answer came in {seconds:g} seconds")
+    return response
+
+
+def is_public(address: str) -> bool:
+    """
+    >>> [is_public(each) for each in ("10.0.0.1", "::ffff:127.0.0.1", "100.64.0.1", "9.9.9.9")]
+    [False, False, False, True]
+    """
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        if ip.is_site_local or any(ip in network for network in _TRANSLATED):
+            return False
+        ip = ip.ipv4_mapped or ip
+    return ip.is_global and not ip.is_multicast
+
+
+def _connected(name: str, port: int, seconds: float, may_be_private: bool) -> socket.socket:
+    found = [str(each[4][0]) for each in socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)]
+    if not (may_be_private or all(map(is_public, found))):
+        raise NotPublic(f"{name} is not a public address")
+    # The last may be of the other IP version than the first.
+    *others, last = dict.fromkeys([found[0], found[-1]])
+    for address in others:
+        with suppress(OSError):
+            return _socket_to(address, port, seconds)
+    return _socket_to(last, port, seconds)
+
+
+def _socket_to(address: str, port: int, seconds: float) -> socket.socket:
+    plain = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+    try:
+        plain.settimeout(seconds)
+        plain.connect((address, port))
+    except OSError:
+        plain.close()
+        raise
+    return plain
+
+
+def _body(answer: http.client.HTTPResponse, most_bytes: int) -> bytes:
+    body = answer.read(most_bytes + 1)
+    if len(body) <= most_bytes and answer.length:
+        raise Unreachable("the answer broke off")
+    if body and len(body) <= most_bytes and answer.headers.get("Content-Encoding") == "gzip":
+        unpacking = zlib.decompressobj(wbits=31)
+        body = unpacking.decompress(body, most_bytes + 1)
+        if len(body) <= most_bytes and not unpacking.eof:
+            raise Unreachable("the answer broke off")
+    if len(body) > most_bytes:
+        raise TooLarge(f"the answer is over {most_bytes:,} bytes")
+    return body
+
+
+def _cut(connection: socket.socket, late: threading.Event) -> None:
+    late.set()
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
