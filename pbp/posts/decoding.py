@@ -13,7 +13,7 @@ class TooMuch(ValueError):
     """The paste is past a limit; the message says which."""
 
 
-def text_of(paste: str | bytes) -> str:
+def text_of(paste: str | bytes, content_type: str = "") -> str:
     size = len(
         paste if isinstance(paste, bytes) else paste[: MAX_PASTE + 1].encode(errors="replace")
     )

@@ -1,0 +1,120 @@
+"""A forum engine, as its description tells it. docs/forum-engines.md explains each key."""
+
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Literal
+
+from pbp.posts.addresses import BLANK, Addresses
+from pbp.posts.description import Selector, check_selector, described
+from pbp.posts.paste import Markup
+from pbp.posts.picks import Picks
+
+
+@dataclass(frozen=True)
+class View:
+    """One way in which an engine lays out a topic."""
+
+    post: str
+    body: str = ""
+    # For a view with no element around each post: `post` begins it, and this ends its heading.
+    body_after: Selector = Selector("")
+    kind: Literal["topic", "print"] = "topic"
+    format: Literal["html", "json"] = "html"
+    sign: str = ""
+    skip: Picks = ()
+    signature: Selector = Selector("")
+    # Within a post.
+    id: Picks = ()
+    author: Picks = ()
+    account: Picks = ()
+    member: Picks = ()
+    time: Picks = ()
+    link: Picks = ()
+    # Around the posts.
+    title: Picks = ()
+    topic: Picks = ()
+    links: Picks = ()
+    number: Picks = ()
+    pages: Picks = ()
+    pager: Selector = Selector("")
+    end: Selector = Selector("")
+    stream: Picks = ()
+    per_page: Picks = ()
+
+    def __post_init__(self) -> None:
+        if bool(self.body) == bool(self.body_after):
+            raise ValueError("needs either `body` or `body_after`")
+        if self.kind == "topic" and not self.id:
+            raise ValueError("needs `id`, unless its `kind` is print")
+        if self.format == "html":
+            for key, value in vars(self).items():
+                if key in ("post", "body", "sign"):
+                    check_selector(value, key)
+                for pick in value if isinstance(value, tuple) else ():
+                    check_selector(pick.where, key)
+
+
+@dataclass(frozen=True)
+class Bodies:
+    """What the engine puts into a post's body, in any view."""
+
+    remove: Selector = Selector("")
+    quotes: Selector = Selector("")
+    previews: Selector = Selector("")
+
+
+@dataclass(frozen=True)
+class Feeds:
+    """What is special about the engine's own feeds."""
+
+    holds: Literal["whole posts", "beginnings", "first posts"] = "beginnings"
+    footer: Selector = Selector("")
+
+
+@dataclass(frozen=True)
+class Login:
+    """What only the engine's login wall has."""
+
+    html: Selector = Selector("")
+    json: Picks = ()
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    markup: Markup | None = None
+    # The format of feed that it stands for, if it is no board.
+    feed: Literal["rss", "atom"] | None = None
+    views: tuple[View, ...] = ()
+    addresses: Addresses = field(default_factory=Addresses)
+    bodies: Bodies = Bodies()
+    feeds: Feeds = Feeds()
+    login: Login = Login()
+
+    def __post_init__(self) -> None:
+        if not self.name.replace("-", "").isalnum() or self.name != self.name.lower():
+            raise ValueError("`name` must be lower-case letters, digits and hyphens")
+        if not self.views and not self.feed:
+            raise ValueError("needs at least one `[[views]]`")
+        addresses = self.addresses
+        known = {"topic", "post", "page"}.union(*(each.groupindex for each in addresses.patterns))
+        for template in addresses.topic + addresses.post + addresses.page:
+            if unknown := set(BLANK.findall(template)) - known:
+                raise ValueError(f"`addresses.patterns` has no group named `{min(unknown)}`")
+        if not all("{page}" in template for template in addresses.page):
+            raise ValueError("`addresses.page` must hold `{page}`")
+
+    @classmethod
+    def from_toml(cls, text: str) -> "Engine":
+        """Raises ValueError, which names the key at fault."""
+        return described(cls, text)
+
+
+def _built_in() -> tuple[Engine, ...]:
+    shipped = sorted((files("pbp.posts") / "engines").iterdir(), key=lambda file: file.name)
+    return tuple(
+        Engine.from_toml(file.read_text("utf-8")) for file in shipped if file.name.endswith(".toml")
+    )
+
+
+BUILT_IN = _built_in()

@@ -1,0 +1,75 @@
+"""Parsing HTML, unless it is so tangled that the parser would take minutes or gigabytes.
+
+An HTML5 parser looks through every open element at each tag, and copies each unclosed `<b>` or
+`<a>` into every later paragraph. Both costs are estimated first, in one pass.
+"""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+MAX_TAGS = 60_000
+MAX_DEPTH = 1000
+_MAX_COPIED = 50_000_000
+_ELEMENT_SIZE = 100
+
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
+_VOID |= {"source", "track", "wbr"}
+_END_OPTIONAL = {"p", "li", "dd", "dt", "td", "th", "tr", "tbody", "option"}
+_COPIED = {"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong"}
+_COPIED |= {"tt", "u"}
+
+
+class Tangled(Exception):
+    """The markup is past what any forum serves."""
+
+
+def parsed(html: str) -> LexborNode:
+    """The `html` element of a page or a fragment."""
+    check_nesting(html)
+    root = LexborHTMLParser(html).root
+    assert root
+    return root
+
+
+def check_nesting(html: str) -> None:
+    if html.count("<") > MAX_TAGS:
+        raise Tangled
+    names: list[str] = []
+    # For each depth, the size of the open elements that the parser may copy.
+    sizes, copied = [0], 0
+    for name, size in _tags(html, names):
+        if name[0] == "/":
+            while names and names[-1] != name[1:] and names[-1] in _END_OPTIONAL:
+                del names[-1], sizes[-1]
+            if names and names[-1] == name[1:]:
+                del names[-1], sizes[-1]
+        elif name not in _VOID and not (name in _END_OPTIONAL and names[-1:] == [name]):
+            names.append(name)
+            sizes.append(sizes[-1] + (size + _ELEMENT_SIZE if name in _COPIED else 0))
+        copied += sizes[-1]
+        if len(names) > MAX_DEPTH or copied > _MAX_COPIED:
+            raise Tangled
+
+
+def _tags(html: str, within: list[str]) -> Iterator[tuple[str, int]]:
+    """Each tag's name and length, but for those in comments, scripts and quoted values."""
+    until = ""
+    for piece in html.split("<")[1:]:
+        if until in ("-->", '"'):
+            until = "" if until in piece else until
+            continue
+        if until and not piece.lower().startswith(until):
+            continue
+        tag, until = piece.partition(">")[0], ""
+        if tag.startswith("!--"):
+            until = "" if "-->" in piece else "-->"
+        elif tag.removeprefix("/")[:1].isalpha():
+            name = tag.split(None, 1)[0].rstrip("/").lower()
+            drawing = (tag[-1] == "/" or name in ("script", "style")) and "svg" in within
+            if name in ("script", "style") and not drawing:
+                until = f"/{name}"
+            elif piece.count('"') % 2 and tag.count('"') % 2:
+                until = '"'
+            if not (drawing and tag[-1] == "/") or name in _COPIED or name == "div":
+                yield name, len(tag)
