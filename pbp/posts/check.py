@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pbp.posts.decoding import text_of
 from pbp.posts.markup import visible
+from pbp.posts.page import Page
 from pbp.posts.pairing import Excerpt, Pairing
 from pbp.posts.proofs import Proof, Quotes, find_proofs
 from pbp.posts.record import Record, Recorded
-from pbp.posts.report import Finding, Report, Verdict
+from pbp.posts.report import CheckedPost, Finding, Report, Verdict
+from pbp.posts.splitting import read_page
 from pbp.receipts.signing import Damaged, Receipt, key_id
 
 
@@ -29,7 +30,29 @@ class _Seen:
 
 def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None = None) -> Report:
     """Raises `TooMuch` for a paste past the limits."""
-    page = visible(text_of(paste))
+    return check_page(read_page(paste), record, now=now, thread=thread)
+
+
+def check_page(page: Page, record: Record, *, now: int, thread: bytes | None = None) -> Report:
+    """Raises `TooMuch` for a page past the limits."""
+    report, seen = Report([]), []
+    for post in page.posts:
+        its, unsigned = _in_post(post.body, record, now, thread)
+        findings = [each.finding for each in its] + unsigned
+        for finding in findings:
+            finding.author, finding.post = post.author or None, post.id or None
+        seen += its
+        report.findings += findings
+        report.posts.append(CheckedPost(post, visible(post.body).text, findings))
+    _follow_up(seen)
+    _survey(report, seen, record, thread)
+    return report
+
+
+def _in_post(
+    body: str, record: Record, now: int, thread: bytes | None
+) -> tuple[list[_Seen], list[Finding]]:
+    page = visible(body)
     seen = [_read(proof) for proof in find_proofs(page)]
     found_by_code = record.look_up({each.finding.code for each in seen if each.finding.code})
     pairing, quotes = Pairing(page.text, [each.proof for each in seen]), Quotes(page.text)
@@ -40,14 +63,11 @@ def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None 
         _compare(each, words, thread)
         each.finding.quoted = words.recap or words.at in quotes or each.proof.start in quotes
         if each.finding.verdict == "genuine" and words.text and not each.finding.quoted:
+            each.finding.shown = True
             first = shown_as_new.setdefault(each.finding.code, each)
             if first is not each:
                 _repeat(each, marks_kept=page.has_markup and each.proof.has_target)
-    _follow_up(seen)
-    unsigned = [Finding("unsigned", posted=words.text) for words in pairing.unsigned()]
-    report = Report([each.finding for each in seen] + unsigned)
-    _survey(report, seen, record, thread)
-    return report
+    return seen, [Finding("unsigned", posted=words.text) for words in pairing.unsigned()]
 
 
 def _read(proof: Proof) -> _Seen:
