@@ -1,12 +1,17 @@
 """A host that signs what the rules do not give is found out, though its chain is whole."""
 
 from copy import deepcopy
+from dataclasses import replace
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from pbp.receipts.audit import Audit, Fault
 from pbp.receipts.chance import hidden_digest
+from pbp.systems import rules_for
+from pbp.table.audit import audit_ledger, examine_ledger
 from tests.support.forgery import Forgery
-from tests.support.game import LOTHAR, MARA
+from tests.support.game import LOTHAR, MARA, Game, faces
 
 ROLL, POST, HIDDEN, SHOWN = range(4, 8)
 OTHER_FACTS = "Entry {} fails: its facts are not what the rules give."
@@ -118,3 +123,89 @@ def test_a_shown_roll_cannot_name_other_dice_than_were_rolled(ledger):
     action = deepcopy(ledger.entries[SHOWN].facts["action"])
     action["rolled"]["dice"] = "1d20+5"
     assert ledger.with_facts(SHOWN, action=action).replay_fault() == OTHER_RESULT
+
+
+def test_only_plain_dice_are_shown(ledger):
+    action = {"action": "shown", "rolled": {"action": "post"}}
+    assert ledger.with_facts(SHOWN, action=action).replay_fault() == (
+        "Entry 7 fails: only plain dice are rolled in secret."
+    )
+
+
+@pytest.mark.parametrize(
+    ("facts", "reason"),
+    [
+        ({"action": "post"}, "it does not record the action that made it"),
+        ({"for": "1"}, "it does not record the action that made it"),
+        ({"scene": True}, "it does not record the action that made it"),
+        ({"rules": 0}, "it names no version of the rules"),
+        ({"rules": "2"}, "it names no version of the rules"),
+        ({"rules": True}, "it names no version of the rules"),
+        ({"action": {"action": "restored"}}, "it is not this seat's to make"),
+        (
+            {"action": {"action": "open", "title": "Again", "narrator": "Lothar"}},
+            "a thread is opened by its first entry, and by no other",
+        ),
+        (
+            {"action": {"action": "end"}},
+            "the rules refuse it: Only the narrator can do that, and in their own name",
+        ),
+    ],
+    ids=str,
+)
+def test_a_move_that_could_not_have_been_made_fails(ledger, facts, reason):
+    assert ledger.with_facts(POST, **facts).replay_fault() == f"Entry 5 fails: {reason}."
+
+
+def test_the_host_cannot_make_a_players_move(ledger):
+    fault = ledger.with_fields(POST, seat=None).replay_fault()
+    assert fault == "Entry 5 fails: it is not this seat's to make."
+
+
+def test_the_first_entry_opens_a_game_that_is_known(ledger):
+    assert "chess" in ledger.with_facts(0, system="chess").replay_fault()
+    assert ledger.with_facts(0, action={"action": "post"}).replay_fault() == (
+        "Entry 0 fails: a thread is opened by its first entry, and by no other."
+    )
+
+
+def test_a_mismatch_is_reported_while_the_chain_is_checked_to_its_end(ledger):
+    findings = examine_ledger(ledger.with_facts(ROLL, of=1).receipts, Audit(), rules_for)
+    assert str(findings.mismatch) == OTHER_FACTS.format(ROLL)
+    assert (findings.audit.count, findings.replay) == (8, None)
+
+
+def test_a_ledger_cannot_end_in_the_middle_of_a_move(host):
+    game = Game(host, "end-of-the-world")
+    game.say(MARA, "/foe Guards")
+    game.do(MARA, "opposed", characters=["Lothar", "Guards"], standoff=True)
+    game.do(LOTHAR, "roll", faces(1, 6, 6, 6), value=3)
+    assert game.kinds[6:] == ["roll", "turn"]
+    assert Forgery.of(game).replay_fault() is None
+    cut = Forgery.of(game).cut_before(7)
+    reason = "Entry 7 fails: it is missing, though the move before it goes on."
+    assert cut.replay_fault() == reason
+    assert str(examine_ledger(cut.receipts, Audit(), rules_for).mismatch) == reason
+
+
+def test_an_empty_ledger_fails():
+    with pytest.raises(Fault, match="Entry 0 fails: the file has no receipts"):
+        audit_ledger([], Audit(), rules_for)
+
+
+@pytest.mark.parametrize("line", ["Post 5: A", "Post 5: " + "Z" * 200])
+def test_another_entry_that_the_host_signed_with_the_same_serial_is_a_fork(ledger, line):
+    others = ledger.with_fields(POST, line=line).cut_before(HIDDEN).receipts
+    findings = audit_ledger(ledger.receipts, Audit(), rules_for, others)
+    assert (findings.forks, findings.beyond) == ([POST], [])
+
+
+def test_only_this_threads_signed_entries_lie_beyond_its_end(ledger):
+    strangers = replace(ledger, key=Ed25519PrivateKey.from_private_bytes(bytes(32)))
+    others = [
+        ledger.receipts[HIDDEN],
+        *strangers.with_fields(POST, line="Post 5: A").receipts,
+        *(ledger.with_fields(SHOWN, thread=b * 10).receipts[SHOWN] for b in (b"\x00", b"\xff")),
+    ]
+    findings = audit_ledger(ledger.cut_before(HIDDEN).receipts, Audit(), rules_for, others)
+    assert (findings.forks, findings.beyond) == ([], [HIDDEN])
