@@ -3,6 +3,8 @@
 import codecs
 import re
 
+from w3lib.encoding import html_to_unicode
+
 MAX_PASTE = 10 * 1024 * 1024
 
 _HEADER = re.compile(r"(?:[!-9;-~]+:|From ).*\n(?:[ \t].*\n)*")
@@ -19,28 +21,38 @@ def text_of(paste: str | bytes, content_type: str = "") -> str:
     )
     if size > MAX_PASTE:
         raise TooMuch("A paste can be at most 10 MB. Check one page at a time.")
-    text = _unix(decode(paste) if isinstance(paste, bytes) else paste.removeprefix("\ufeff"))
+    text = _unix(
+        decode(paste, content_type) if isinstance(paste, bytes) else paste.removeprefix("\ufeff")
+    )
     if _is_mail(text):
         as_sent = isinstance(paste, bytes) and paste[:8] == text[:8].encode(errors="replace")
         return _unix(_mail_body(paste if as_sent else text)) or text
     return text
 
 
+def decode(data: bytes, content_type: str = "") -> str:
+    """Text in the charset that its mark, header or markup declares. A stray byte spoils itself."""
+    return html_to_unicode(content_type, data, "utf-8", _undeclared)[1]
+
+
+def _undeclared(data: bytes) -> str | None:
+    """Tells UTF-16 from UTF-8.
+
+    Windows-1252 is not on offer: a detector takes UTF-8 with one stray byte for it.
+    """
+    import chardet  # Slow to load, and pages declare their charset.
+
+    offered = ["utf-8", "utf-16-le", "utf-16-be"]
+    return chardet.detect(data, include_encodings=offered, no_match_encoding="utf-8")["encoding"]
+
+
 def encoding_of(start: bytes) -> str:
-    """UTF-16 is known by its mark, or else by its many zero bytes."""
+    """For a ledger, which is read a line at a time. UTF-16 has a mark, or many zero bytes."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     if start.count(0) * 4 > len(start):
         return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
     return "utf-8-sig"
-
-
-def decode(data: bytes) -> str:
-    encoding = encoding_of(data[:400])
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
 
 
 def _unix(text: str) -> str:
@@ -69,7 +81,5 @@ def _mail_body(raw: str | bytes) -> str:
         return ""
     transfer = str(part.get("content-transfer-encoding", "")).strip().lower()
     decoded_already = isinstance(raw, str) and transfer not in ("base64", "quoted-printable")
-    try:
-        return data.decode("utf-8" if decoded_already else part.get_content_charset() or "utf-8")
-    except (LookupError, ValueError):
-        return decode(data)
+    charset = "utf-8" if decoded_already else part.get_content_charset()
+    return decode(data, f"text/plain; charset={charset}" if charset else "")

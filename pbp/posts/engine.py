@@ -9,6 +9,8 @@ from pbp.posts.description import Selector, check_selector, described
 from pbp.posts.paste import Markup
 from pbp.posts.picks import Picks
 
+_NOTHING = Selector("")
+
 
 @dataclass(frozen=True)
 class View:
@@ -17,12 +19,12 @@ class View:
     post: str
     body: str = ""
     # For a view with no element around each post: `post` begins it, and this ends its heading.
-    body_after: Selector = Selector("")
+    body_after: Selector = _NOTHING
     kind: Literal["topic", "print"] = "topic"
     format: Literal["html", "json"] = "html"
     sign: str = ""
     skip: Picks = ()
-    signature: Selector = Selector("")
+    signature: Selector = _NOTHING
     # Within a post.
     id: Picks = ()
     author: Picks = ()
@@ -36,8 +38,8 @@ class View:
     links: Picks = ()
     number: Picks = ()
     pages: Picks = ()
-    pager: Selector = Selector("")
-    end: Selector = Selector("")
+    pager: Selector = _NOTHING
+    end: Selector = _NOTHING
     stream: Picks = ()
     per_page: Picks = ()
 
@@ -58,9 +60,9 @@ class View:
 class Bodies:
     """What the engine puts into a post's body, in any view."""
 
-    remove: Selector = Selector("")
-    quotes: Selector = Selector("")
-    previews: Selector = Selector("")
+    remove: Selector = _NOTHING
+    quotes: Selector = _NOTHING
+    previews: Selector = _NOTHING
 
 
 @dataclass(frozen=True)
@@ -68,14 +70,14 @@ class Feeds:
     """What is special about the engine's own feeds."""
 
     holds: Literal["whole posts", "beginnings", "first posts"] = "beginnings"
-    footer: Selector = Selector("")
+    footer: Selector = _NOTHING
 
 
 @dataclass(frozen=True)
 class Login:
     """What only the engine's login wall has."""
 
-    html: Selector = Selector("")
+    html: Selector = _NOTHING
     json: Picks = ()
 
 

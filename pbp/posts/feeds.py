@@ -1,9 +1,9 @@
 """Splitting an RSS or Atom feed into posts, with the ids that the board's pages give them."""
 
+import calendar
 import html
 import io
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from pbp.posts.addresses import Parts, is_whole, joined, written
@@ -113,7 +113,7 @@ def _seconds(entry: Any) -> int | None:
     # Asked in the ordinary way for a missing `updated_parsed`, feedparser gives a warning.
     moment = entry.get("published_parsed") or dict(entry).get("updated_parsed")
     try:
-        return int(datetime(*moment[:6]).replace(tzinfo=UTC).timestamp()) if moment else None
+        return calendar.timegm(moment) if moment else None
     except ValueError:
         return None
 
@@ -121,4 +121,4 @@ def _seconds(entry: Any) -> int | None:
 def _oldest_first(posts: list[Post]) -> tuple[Post, ...]:
     if all(post.id.isdecimal() for post in posts):
         return tuple(sorted(posts, key=lambda post: (len(post.id), post.id)))
-    return tuple(sorted(reversed(posts), key=lambda post: post.time or 0))
+    return tuple(sorted(posts[::-1], key=lambda post: post.time or 0))

@@ -21,7 +21,7 @@ class Post:
     time: int | None = None
     # A lasting link to it, with no session id.
     url: str = ""
-    # Whether the view holds only its beginning, as some feeds do.
+    # Whether the view holds only a part of it: a feed cut it, or a selection began inside it.
     cut_short: bool = False
 
 
@@ -57,7 +57,7 @@ class Page:
     paging: Paging | None = None
     # What the board's own editor takes.
     markup: Markup | None = None
-    # What stands in the place of the posts, if there are none.
+    # What stands in the place of the posts. Such a page has no engine, like an unknown one.
     obstacle: Literal["", "login", "captcha"] = ""
 
 

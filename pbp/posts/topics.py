@@ -1,7 +1,8 @@
 """Posts and a page from a view's values, be the view HTML or JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -9,7 +10,9 @@ from pbp.posts.addresses import joined, written
 from pbp.posts.bodies import inside
 from pbp.posts.engine import Engine, View
 from pbp.posts.page import Page, Post
-from pbp.posts.picks import every, first, numbers, seconds
+from pbp.posts.picks import Pick, every, first, numbers, seconds
+
+_BASE = (Pick("base[href]", "href"),)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Reading:
         ids = {post.id for post in posts} - {""}
         if not any(post.body for post in posts) or (view.id and len(ids) < len(posts)):
             return None
-        own = self._resolved([*every(view.links, around), posts[0].url])
+        own = self._own_links(around, posts[0])
         parts = addresses.parts(*own, self.url)
         if topic := first(view.topic, around):
             parts["topic"] = topic
@@ -61,8 +64,11 @@ class Reading:
             markup=self.engine.markup,
         )
 
-    def _resolved(self, links: Iterable[str]) -> list[str]:
-        return [joined(self.url, link) for link in list(links)[:20] if link]
+    def _own_links(self, around: object, post: Post) -> list[str]:
+        """The addresses that the page gives for itself, the most trusted first."""
+        base = joined(self.url, first(_BASE, around))
+        links = [*islice(every(self.view.links, around), 20), post.url]
+        return [joined(base, link) for link in links if link]
 
     def _place(self, around: object, posts: Sequence[Post]) -> tuple[int | None, int | None]:
         """This page's number, and how many there are."""

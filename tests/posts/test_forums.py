@@ -134,7 +134,7 @@ def test_a_shortened_link_is_no_alarm(scene):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_any_encoding_and_line_end_gives_the_same_verdict(scene, encoding, line_end):
     roll = scene.game.roll(4, "d6", goal="find the café")
     post = f"Voilà.\n{textwrap.fill(scene.game.paste(roll, 'plain'), 60)}\n".replace("\n", line_end)
