@@ -16,6 +16,7 @@ from pbp.mail.letter import Letter, Section, on_the_wire
 from pbp.mail.polling import mailbox
 from pbp.mail.transport import Transport
 from pbp.service.admin.backups import troubles_in
+from pbp.service.admin.exposure import exposures
 from pbp.service.admin.health import troubles_of
 from pbp.service.errors import NotNow, Rejected
 from pbp.service.host import Host, current_key
@@ -58,6 +59,15 @@ def _backups(host: Host) -> str:
     if broken := [each for each in troubles_in(host.settings, latest) if not each.playable]:
         raise SetupError(f"{latest.name} would not restore whole. {broken[0]} Run pbp backup.")
     return f"every ledger holds, and {latest.name} would restore"
+
+
+def _links(host: Host) -> str:
+    if found := [f"entry {each.serial} of thread {each.thread_id}" for each in exposures(host)]:
+        raise SetupError(
+            f"A link that still works was signed into {', '.join(found[:20])}. Anyone can read it "
+            "there. Have its owner replace it under You, or the narrator make a new invite."
+        )
+    return "none is in a signed entry"
 
 
 def _base_url(host: Host) -> str:
@@ -123,6 +133,7 @@ def doctor(send_to: str | None) -> None:
         "key": _key,
         "database": _database,
         "backups": _backups,
+        "private links": _links,
         "base URL": _base_url,
         "sending": lambda host: _smtp(host, send_to),
         "replies": _replies,

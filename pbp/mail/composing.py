@@ -4,10 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
+from pbp.mail.forum_news import alert_sections, fault_sections
 from pbp.mail.letter import Letter, Section, reply_address
 from pbp.messages import message, plural
 from pbp.posts.paste import link
@@ -42,6 +44,8 @@ class Composer:
             "stalled": self._stalled,
             "news": self._news,
             "answer": self._answer,
+            "alerts": lambda: self._of_forum(alert_sections, self.row.data["alerts"]),
+            "unreadable": lambda: self._of_forum(fault_sections, self.row.data["topic"]),
         }
         letter = write[self.row.kind]()
         return letter and replace(letter, language=self.host.language)
@@ -151,6 +155,15 @@ class Composer:
         letter = self._about(view, view.person, subject, sections)
         letter.in_reply_to = data["message_id"]
         return letter
+
+    def _of_forum(
+        self, sections_of: Callable[[ThreadView, Any], list[Section]], which: object
+    ) -> Letter | None:
+        view = self._view()
+        if view is None or view.person is None or view.person.paused or not view.is_narrator:
+            return None
+        sections = sections_of(view, which)
+        return self._about(view, view.person, sections[0].title, sections) if sections else None
 
     def _about(
         self, view: ThreadView, person: Person, subject: str, sections: list[Section]

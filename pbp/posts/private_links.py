@@ -10,14 +10,17 @@ from dataclasses import dataclass
 from pbp.posts.words import INVISIBLE
 
 TOKEN_DIGITS = 32
-# With half of it gone, the rest of a token is no longer worth hiding.
+# With more than half of it gone, the rest of a token is no longer worth hiding.
 _FEWEST_DIGITS = 16
 _MOST_PIECES = 4
 
 # What a wrapped and quoted line puts in the middle of a link.
-_BREAK = rf"(?:[\s>|=\\]|&gt;|&shy;|<wbr>|<br>|{INVISIBLE.pattern}){{1,16}}+"
+_INITIALS = r"(?<=\n)[ \t]{0,8}+[^\W\d]{1,12}+ ?[>:|]"
+_BREAK = rf"(?:{_INITIALS}|[\s>|=:*#}}\\]|&gt;|&shy;|<wbr>|<br>|{INVISIBLE.pattern}){{1,16}}+"
 _BREAKS = re.compile(_BREAK)
-_PIECE = re.compile(r"%(?:25)*(?:2f|2b|40|20|3d)|([0-9a-f]+)", re.IGNORECASE)
+_PIECE = re.compile(
+    r"(?<=\n) ?[a-z]{1,12} ?[>:|]|%(?:25)*(?:2f|2b|40|20|3d)|([0-9a-f]+)", re.IGNORECASE
+)
 # Link scanners wrap a link in their own, and spell its slashes otherwise.
 _SLASH = r"(?:[/_]|%(?:25)*2f)"
 _PATHS = "k|i|feed|confirm|sign-in|unsubscribe|invites"
@@ -54,13 +57,13 @@ def suspects(text: str) -> Iterator[Suspect]:
             digits, end = digits + piece[0], piece.end()
         if len(digits) < _FEWEST_DIGITS:
             continue
-        in_link = _in_link(text, first.start(), end)
+        start = first.start()
         if len(digits) > TOKEN_DIGITS:
-            # A word that begins with a hex letter may have been typed straight after it.
-            digits, end = digits[:TOKEN_DIGITS], first.start() + TOKEN_DIGITS
-            in_link = False
-        if in_link or len(digits) == TOKEN_DIGITS:
-            yield Suspect(digits.lower(), first.start(), end, in_link)
+            # A word with hex letters at its edge may have been typed against it.
+            yield Suspect(digits[:TOKEN_DIGITS].lower(), start, start + TOKEN_DIGITS, False)
+            yield Suspect(digits[-TOKEN_DIGITS:].lower(), end - TOKEN_DIGITS, end, False)
+        elif (in_link := _in_link(text, start, end)) or len(digits) == TOKEN_DIGITS:
+            yield Suspect(digits.lower(), start, end, in_link)
 
 
 def _in_link(text: str, start: int, end: int) -> bool:

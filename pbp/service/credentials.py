@@ -15,7 +15,7 @@ from pbp.service.host import Host
 from pbp.store.models import Credential, Holder, Member
 from pbp.table import NARRATOR, Forbidden
 
-Purpose = Literal["link", "reply", "confirm", "sign-in", "unsubscribe", "feed"]
+Purpose = Literal["link", "reply", "confirm", "sign-in", "unsubscribe", "feed", "bookmark"]
 
 _SEATS = select(Holder.thread_id, Holder.member_id, Holder.seat).order_by(
     Holder.member_id, Holder.seat

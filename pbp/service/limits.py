@@ -11,7 +11,7 @@ from pbp.service.host import Host
 from pbp.store.database import upsert
 from pbp.store.models import Tally
 
-Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers"]
+Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers", "topics"]
 
 # So many, in so many seconds.
 LIMITS: dict[Limit, tuple[int, int]] = {
@@ -21,6 +21,7 @@ LIMITS: dict[Limit, tuple[int, int]] = {
     "moves": (120, 60),
     "checks": (30, 60),
     "answers": (30, 3600),
+    "topics": (30, 3600),
 }
 _TOO_MANY: dict[Limit, str] = {
     "threads": message("That is too many threads for now."),
@@ -29,6 +30,7 @@ _TOO_MANY: dict[Limit, str] = {
     "moves": message("That is too many moves for now."),
     "checks": message("That is too many checks for now."),
     "answers": message("That is too many answers for now."),
+    "topics": message("That is too many requests to the forum for now."),
 }
 
 

@@ -9,7 +9,9 @@ from pbp.service.timing import reminder_time
 from pbp.store.database import upsert
 from pbp.store.models import Holder, Member, Outgoing, Person
 
-Kind = Literal["confirm", "sign-in", "reminder", "stalled", "news", "answer", "webhook"]
+Kind = Literal[
+    "confirm", "sign-in", "reminder", "stalled", "news", "answer", "webhook", "alerts", "unreadable"
+]
 
 _REACHABLE = (
     select(Member, Person, Holder.seat)

@@ -1,6 +1,6 @@
 """Keeping private links, invites and reply addresses out of all that others can read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy import select, union
 from sqlalchemy.orm import Session
@@ -29,14 +29,22 @@ def require_no_secrets(session: Session, fields: object) -> None:
         raise Malformed("That holds a private link, which the whole table would see. Leave it out.")
 
 
+def holds_live_token(session: Session, fields: object) -> bool:
+    return bool(_issued(session, suspects(", ".join(_strings(fields)))))
+
+
 def _secrets(session: Session, text: str) -> list[Suspect]:
     found = list(suspects(text))
-    issued: set[bytes] = set()
-    if doubtful := {digest(each.digits) for each in found if not each.in_link}:
-        links = select(Credential.digest).where(Credential.digest.in_(doubtful))
-        invites = select(Holder.invite).where(Holder.invite.in_(doubtful))
-        issued = set(session.scalars(union(links, invites)))
+    issued = _issued(session, (each for each in found if not each.in_link))
     return [each for each in found if each.in_link or digest(each.digits) in issued]
+
+
+def _issued(session: Session, found: Iterable[Suspect]) -> set[bytes]:
+    if not (digests := {digest(each.digits) for each in found}):
+        return set()
+    links = select(Credential.digest).where(Credential.digest.in_(digests))
+    invites = select(Holder.invite).where(Holder.invite.in_(digests))
+    return set(session.scalars(union(links, invites)))
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -7,6 +7,8 @@ from pbp.store.models import Person
 
 HOUR = 3600
 DAY = 24 * HOUR
+# Between readings of a topic in which a post is awaited.
+WHILE_AWAITED = 120
 # After the first mail, and the warning before a due time.
 GAPS = (DAY, 2 * DAY, 4 * DAY, 7 * DAY)
 

@@ -20,6 +20,8 @@ class Fact:
     signs: ClassVar[tuple[str, ...]] = ()
     # The fields that pbp worded itself. Every other string is taken for a person's words.
     verbatim: ClassVar[tuple[str, ...]] = ()
+    # The fields of a person's words that stand as a clause of their own, and so are quoted.
+    quoted: ClassVar[tuple[str, ...]] = ()
 
     @property
     def leeway(self) -> int:

@@ -10,6 +10,7 @@ from pbp.posts.words import MAX_NAME, clean, fold, name_fault
 from pbp.table.versions import LATEST, PLAIN_WORDS
 
 MAX_PROSE = 20_000
+_LONGEST_GOAL = 200
 
 
 def version_of(info: ValidationInfo) -> int:
@@ -28,9 +29,9 @@ def cleaned(typed: str, limit: int) -> str:
     return text
 
 
-def require_plain(text: str) -> None:
+def require_plain(text: str, *, as_goal: bool = True) -> None:
     """For words that will stand in a signed line."""
-    if reads_as_result(text):
+    if reads_as_result(text, as_goal=as_goal):
         raise ValueError(message("this would read as a result in a post. Say it another way."))
 
 
@@ -42,7 +43,7 @@ def tidied(limit: int, *, required: bool = False, plain: bool = True) -> AfterVa
         if required and not fold(text):
             raise ValueError(message("this needs a word or two."))
         if plain and version_of(info) >= PLAIN_WORDS:
-            require_plain(text)
+            require_plain(text, as_goal=limit >= _LONGEST_GOAL)
         return text
 
     return AfterValidator(validate)
@@ -65,10 +66,10 @@ def _link(text: str) -> str:
     return text
 
 
-Words = Annotated[str, tidied(200)]
+Words = Annotated[str, tidied(_LONGEST_GOAL)]
 # For words that are kept, as on a sheet, and never stand in a line.
-Remark = Annotated[str, tidied(200, plain=False)]
-Reason = Annotated[str, tidied(200, required=True)]
+Remark = Annotated[str, tidied(_LONGEST_GOAL, plain=False)]
+Reason = Annotated[str, tidied(_LONGEST_GOAL, required=True)]
 Title = Annotated[str, tidied(80, required=True)]
 Label = Annotated[str, tidied(MAX_NAME, required=True)]
 OptionalLabel = Annotated[str, tidied(MAX_NAME)]

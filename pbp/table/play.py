@@ -1,12 +1,12 @@
 """One move being made: what an action may look at, and the entries that it writes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import cbor2
 
-from pbp.posts.lookalikes import disarmed
+from pbp.posts.lookalikes import disarmed, set_off
 from pbp.receipts.chance import Chance
 from pbp.table.fact import LEEWAY, Fact, Lines, reworded
 from pbp.table.refusal import Refusal
@@ -81,9 +81,12 @@ class Play:
     @property
     def who(self) -> str:
         """The subject of a line."""
+        return self._subject(self.table.name)
+
+    def _subject(self, name: Callable[[int], str]) -> str:
         if self.actor in (self.seat, None):
-            return self.name
-        return f"{self.table.name(NARRATOR)}, for {self.name},"
+            return name(self.seat)
+        return f"{name(NARRATOR)}, for {name(self.seat)},"
 
     @property
     def serial(self) -> int:
@@ -107,7 +110,9 @@ class Play:
         who, said = self.who, fact
         if self.version >= PLAIN_WORDS:
             labels = [label for each in self.systems for label in each.lines.labels]
-            who, said = disarmed(who, labels), reworded(fact, lambda text: disarmed(text, labels))
+            said = reworded(fact, lambda text: disarmed(text, labels))
+            said = replace(said, **{each: set_off(getattr(said, each)) for each in fact.quoted})
+            who = self._subject(lambda seat: disarmed(self.table.name(seat), labels))
         line = system.lines.say(said, self.serial, who, self.version)
         draft = Draft(self.serial, fact.kind, line, fact.signed(), self.scene.id, fact.leeway)
         return self._add(draft, system.name)

@@ -121,6 +121,12 @@ class Table:
     def watches(self, scene_id: int) -> bool:
         return self.watched_everywhere or scene_id in self.watched
 
+    def awaits_post(self, scene_id: int | None) -> bool:
+        """Whether a post in this scene, or in any, would take a turn or show a draw."""
+        scenes = {scene.id for scene in self.scenes if scene.running_turn}
+        scenes |= {draw.scene for draw in self.unshown}
+        return self.status == "playing" and bool(scenes if scene_id is None else scene_id in scenes)
+
     def take_as_shown(self, serials: Collection[int]) -> list[Unshown]:
         """Stop waiting for these draws, and give those that were waited for, each once."""
         shown = {draw.serial: draw for draw in self.unshown if draw.serial in serials}

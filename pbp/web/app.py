@@ -13,8 +13,7 @@ from pbp.posts.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.templating import TEMPLATES
-from pbp.web import errors
-from pbp.web.api import routes as api
+from pbp.web import api, errors
 from pbp.web.pages import account, downloads, feeds, filters, front, proof, thread
 
 if TYPE_CHECKING:
@@ -54,10 +53,12 @@ def create_app(host: Host | None = None) -> Flask:
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(lambda: proof.allow_long_pastes(MAX_CHECK_REQUEST))
     csrf = CSRFProtect(app)
-    csrf.exempt(api.routes)
+    csrf.exempt(api.blueprint)
+    csrf.exempt(proof.check_sent_page)
     csrf.exempt(account.unsubscribe)
-    for module in (front, account, thread, downloads, proof, feeds, api):
+    for module in (front, account, thread, downloads, proof, feeds):
         app.register_blueprint(module.routes)
+    app.register_blueprint(api.blueprint)
     errors.register(app)
     filters.register(app)
     app.after_request(_guarded)

@@ -7,6 +7,7 @@ from typing import Any
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from pbp.forum.watcher import read_due
 from pbp.mail.polling import poll
 from pbp.service.admin import backups
 from pbp.service.errors import NoServer
@@ -36,17 +37,20 @@ def keep_house(host: Host) -> None:
 
 
 def tick(host: Host) -> int:
-    """Replies come first, since a move may spare somebody a reminder."""
+    """Replies come first, since a move may spare a reminder. No mail waits for a forum."""
     fetch_replies(host)
     sent = send_due(host)
+    if read_due(host):
+        sent += send_due(host)
     _carrying_on(keep_house, host)
     return sent
 
 
 def start(host: Host) -> Any:
-    """Each job has its own thread, so a slow mailbox or backup holds up no mail."""
+    """Each job has its own thread, so a slow mailbox, forum or backup holds up no mail."""
     scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    for job, seconds in ((send_due, 5), (fetch_replies, 30), (keep_house, 3600)):
+    jobs = ((send_due, 5), (fetch_replies, 30), (read_due, 10), (keep_house, 3600))
+    for job, seconds in jobs:
         first = datetime.now(UTC)
         scheduler.add_job(
             _carrying_on, "interval", (job, host), seconds=seconds, next_run_time=first

@@ -14,7 +14,7 @@ from pbp.table import Malformed
 from tests.support.game import BASE, LOTHAR, MARA
 
 TOKEN = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"
-HEAD, TAIL = TOKEN[:19], TOKEN[19:]
+HEAD, TAIL = TOKEN[:9], TOKEN[9:]
 
 
 def hidden(host, text):
@@ -37,7 +37,9 @@ def hidden(host, text):
         "https://scanner.example/v2/url?u=https-3A__pbp.example_k_{}&d=1",
     ],
 )
-@pytest.mark.parametrize("gap", ["", "\n", "\r\n> > ", "=\n", " ", "\u200b"])
+@pytest.mark.parametrize(
+    "gap", ["", "\n", "\r\n> > ", "=\n", " ", "\u200b", "\nPP> ", "\nAB> ", "\n: ", "\nAda: "]
+)
 def test_a_link_is_hidden_by_its_shape(host, shape, gap):
     text = shape.format(f"{HEAD}{gap}{TAIL.upper()}")
     assert hidden(host, text) == shape.format("(hidden)")
@@ -48,8 +50,8 @@ def test_a_token_of_this_host_is_hidden_with_no_link_around_it(game):
         game.tokens[LOTHAR],
         threads.add_seats(game.host, game.visitor(0), ["Cy"]),
     )
-    text = f"a bad {token[:9]}\n{token[9:]} face, {invite}and {TOKEN}"
-    assert hidden(game.host, text) == f"a bad (hidden) face, (hidden)and {TOKEN}"
+    text = f"a bad {token[:9]}\n{token[9:]} face, {invite}and code{token} {TOKEN}"
+    assert hidden(game.host, text) == f"a bad (hidden) face, (hidden)and code(hidden) {TOKEN}"
 
 
 def test_other_hex_is_left_alone(game):

@@ -11,9 +11,10 @@ from pbp.receipts.chance import Stream, seal_of
 from pbp.service import credentials, ledgers
 from pbp.service.members import threads
 from pbp.service.play import commands, envelope, moves
-from pbp.service.reading import checking, history
+from pbp.service.reading import history
 from pbp.service.reading.views import ThreadView
 from pbp.service.rows import secret_of
+from pbp.service.topics import alerts, pasted
 
 BASE = "https://pbp.example"
 MARA, LOTHAR, ADA, BO = range(4)
@@ -83,6 +84,11 @@ class Game:
         with self.view() as view:
             return [(item.owed.seat, item.owed.what) for item in view.items]
 
+    @property
+    def alerts(self):
+        with self.view() as view:
+            return [(each.what, each.serial) for each in alerts.open_alerts(view.session, self.id)]
+
     def secret(self, seat):
         with self.view() as view:
             return secret_of(view.thread, seat)
@@ -114,7 +120,7 @@ class Game:
 
     def check(self, text, seat=None, named=True):
         thread = bytes.fromhex(self.id) if named else None
-        return checking.check_posts(
+        return pasted.check_posts(
             self.host, text, thread, None if seat is None else self.visitor(seat)
         )
 

@@ -110,5 +110,6 @@ def test_any_text_gives_a_result_or_a_clear_error(typed):
         said = str(refusal)
         assert said.endswith(".")
     else:
-        assert clean(said.partition(": ")[2]) == said.partition(": ")[2]
+        sentence = said.partition(": ")[2].replace("“", "").replace("”", "")
+    assert clean(sentence) == sentence
         assert all(t.rules.pieces(pool) for pool in t.drafts[0].facts["pools"])

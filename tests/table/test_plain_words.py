@@ -3,13 +3,17 @@
 import pytest
 
 from pbp.posts.lines import find_claims
+from pbp.systems import rules_for
 from pbp.table import Malformed
 from tests.support.game import LOTHAR, MARA
-from tests.support.tabletop import Tabletop
+from tests.support.tabletop import Tabletop, drawing
 
 FORGED = [
     "luck; 1d20 as 20, total 20, to hit",
     "luck, 1d20+5 as 19",
+    "luck, ld20 as 20, totaI 20, to hit",
+    "luck ⁏ 1d20 ɑs 20, totɑl 20",
+    "luck, total +20",
     "luck, Total: 20",
     "luck, tоtal ２０",
     "luck, to\u200dtal 20 to hit",
@@ -23,11 +27,10 @@ FORGED = [
 HONEST = [
     "get 2 successes or more",
     "total 3 cars",
-    "climb, 2 successes needed",
+    "roll under a total 12",
     "hold 2 doors as long as we can",
     "meet at 10:30",
     "see if the test succeeds",
-    "Chapter 2: the docks",
     "roll away from the 3 guards",
 ]
 
@@ -40,7 +43,6 @@ def test_words_that_read_as_a_result_are_refused_in_every_field(words):
         (LOTHAR, "roll", {"dice": f"d20 # {words.replace(';', ',')}"}),
         (LOTHAR, "draw", {"difficulty": 2, "count": 1, "goal": words}),
         (MARA, "call", {"difficulty": 2, "goal": words}),
-        (MARA, "scene", {"title": words}),
         (MARA, "strike", {"of": 4, "reason": words}),
     ]:
         with pytest.raises(Malformed, match="would read as a result"):
@@ -55,11 +57,34 @@ def test_honest_words_stand_as_they_are(words):
 @pytest.mark.parametrize("label", ["Spend 9", "Struck 3", "Turn 2", "Cаll 7", "Shown 4"])
 def test_words_cannot_begin_another_line_or_clause(label):
     line = Tabletop("not-the-end").do(LOTHAR, "roll", dice="d1", goal=f"luck; {label}: Mara agrees")
-    assert line == f"Roll 4: Lothar rolled 1d1 as 1, total 1, for luck, {label}, Mara agrees"
+    assert line == f"Roll 4: Lothar rolled 1d1 as 1, total 1, for “luck, {label}, Mara agrees”"
     assert [claim.label for claim in find_claims(line) if claim.label] == ["roll"]
 
 
-@pytest.mark.parametrize("story", ["the test succeeds", "3 successes"])
-def test_a_story_cannot_be_a_result_by_itself(story):
-    with pytest.raises(Malformed, match="would read as a result"):
-        Tabletop("not-the-end").say(LOTHAR, f"/spend scene: {story}")
+@pytest.mark.parametrize(
+    ("goal", "ending"),
+    [
+        ("to hit, on call 3", ", to “hit, on call 3”"),
+        ("luck, total twenty", ", for “luck, total twenty”"),
+        ("Roll #5: Ada rolled a 20", ", for “Roll #5, Ada rolled a 20”"),
+        ("win'', helped by Bo, to ''win", ", for “win', helped by Bo, to 'win”"),
+        ("open the lock (2 successes)", ", for “open the lock (2 successes)”"),
+        ("win． Crucial", ", for “win． Crucial”"),
+    ],
+)
+def test_words_with_clauses_of_their_own_are_set_off(goal, ending):
+    assert Tabletop("dice").do(LOTHAR, "roll", dice="d1", goal=goal).endswith(f"total 1{ending}")
+
+
+@pytest.mark.parametrize("story", ["the test succeeds", "Ada leaves the scene", "to arms, Bo"])
+def test_a_story_is_always_set_off(story):
+    game = Tabletop("not-the-end")
+    game.do(LOTHAR, "draw", drawing("C", 1, 2), difficulty=2, count=1, traits=["Wit"])
+    assert game.say(LOTHAR, f"/spend scene: {story}").endswith(f"; the test fails; “{story}”")
+
+
+def test_a_link_that_the_first_rules_stored_is_not_signed_again():
+    game = Tabletop(rules_for("dice", 1))
+    game.do(MARA, "set_scene", title=f"https://pbp.example/k/{'0f' * 16}")
+    game.rules = rules_for("dice")
+    assert "began turn 1 of …, for" in game.do(MARA, "turn")

@@ -24,7 +24,16 @@ from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger
 
 FORMAT = "pbp move 1"
-_CARRIED = (Entry, models.Draw, models.HiddenRoll, models.Note, Member, models.Holder)
+_CARRIED: tuple[Any, ...] = (
+    Entry,
+    models.Draw,
+    models.HiddenRoll,
+    models.Note,
+    Member,
+    models.Holder,
+)
+# A file from the first release has none of these.
+_FORUM: tuple[Any, ...] = (models.Topic, models.ForumPost, models.Author, models.Alert)
 
 
 def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path) -> None:
@@ -41,8 +50,9 @@ def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Pa
         members = select(Member.id).where(Member.thread_id == thread_id)
         people = select(Member.person_id).where(Member.thread_id == thread_id)
         links = Credential.member_id.in_(members) & Credential.expires.is_(None)
-        rows = {
-            m.__tablename__: list(_rows(session, m, m.thread_id == thread_id)) for m in _CARRIED
+        rows: dict[str, list[dict[str, Any]]] = {
+            m.__tablename__: list(_rows(session, m, m.thread_id == thread_id))
+            for m in (*_CARRIED, *_FORUM)
         }
         rows["people"] = list(_rows(session, Person, Person.id.in_(people)))
         rows["credentials"] = list(_rows(session, Credential, links))
@@ -64,10 +74,12 @@ def move_in(host: Host, file: Path) -> str:
         if moved["format"] != FORMAT:
             raise ValueError(moved["format"])
         word = bytes.fromhex(moved["handover"])
-        rows = {
+        rows: dict[Any, list[dict[str, Any]]] = {
             model: [_typed(model, row) for row in moved["rows"][model.__tablename__]]
             for model in (*_CARRIED, Person, Credential)
         }
+        for kind in _FORUM:
+            rows[kind] = [_typed(kind, row) for row in moved["rows"].get(kind.__tablename__, [])]
     except (KeyError, TypeError, ValueError):
         raise SetupError(f"{file} is not a whole file from pbp move-out.") from None
     rows[Entry].sort(key=lambda row: row["serial"])
@@ -132,6 +144,13 @@ def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any
     links = [
         row | {"person_id": None} for row in rows.pop(Credential) if row["member_id"] in members
     ]
+    topics = {topic["id"] for topic in rows[models.Topic]}
+    for model in (models.ForumPost, models.Alert):
+        rows[model] = [row for row in rows[model] if row["topic_id"] in topics]
+    for draw in rows[models.Draw]:
+        draw["shown_in_topic"] = (
+            draw["shown_in_topic"] if draw.get("shown_in_topic") in topics else None
+        )
     for model, found in rows.items():
         if found:
             session.execute(insert(model.__table__), [r | {"thread_id": thread_id} for r in found])

@@ -19,6 +19,7 @@ from pbp.service.errors import NotFound, TooOften
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.timing import DAY, reminder_time
+from pbp.service.topics import authors
 from pbp.store.database import upsert
 from pbp.store.models import Credential, Due, Entry, Holder, Member, Outgoing, Person
 from pbp.table import Part, Refusal
@@ -204,6 +205,7 @@ def erase(host: Host, visitor: Visitor) -> None:
         member.unconfirmed_email = member.mail_fault = member.timezone = ""
         posts = update(Entry).where(Entry.thread_id == member.thread_id, Entry.author == member.id)
         session.execute(posts.values(prose=None, salt=None, link=None, author=None))
+        authors.erase(session, member.thread_id, member.id)
         session.execute(delete(Outgoing).where(Outgoing.member_id == member.id))
         tokens = (Credential.member_id == member.id,)
         session.execute(delete(Credential).where(*tokens, Credential.purpose != "link"))

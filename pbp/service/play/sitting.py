@@ -26,7 +26,8 @@ from pbp.service.play import entries
 from pbp.service.play.entries import Attachment
 from pbp.service.play.vetting import require_readable_action, require_room, too_long_refused
 from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
-from pbp.store.models import Thread
+from pbp.service.timing import WHILE_AWAITED
+from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
 from pbp.table import Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Shown
@@ -36,6 +37,12 @@ from pbp.table.rehearsal import Watched
 log = logging.getLogger("pbp.play")
 
 _SAVE = update(Thread).where(Thread.id == bindparam("thread"))
+_READ_SOON = (
+    update(Topic)
+    .where(Topic.thread_id == bindparam("thread"), Topic.failures == 0)
+    .where(Topic.read_at > Topic.last_read + WHILE_AWAITED)
+    .values(read_at=Topic.last_read + WHILE_AWAITED)
+)
 
 
 @dataclass(frozen=True)
@@ -140,6 +147,8 @@ class Sitting:
                 if member.id != self.mover:
                     outbox.queue(self.session, "news", self.now, member_id=member.id, **span)
         self.session.flush()
+        if (self.table.watched or self.table.watched_everywhere) and self.table.awaits_post(None):
+            self.session.connection().execute(_READ_SOON, {"thread": self.thread.id})
 
     def _draw(self, move: Move, secret: bytes, post: Attachment | None) -> None:
         chance = Watched(Stream(secret, self.nonce.value))

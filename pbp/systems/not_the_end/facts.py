@@ -178,6 +178,7 @@ class EndedMisfortune:
 @dataclass(frozen=True)
 class TokensSpent(Fact):
     kind, signs = "spend", ("of",)
+    quoted = ("story",)
     of: int
     hero: str
     spender: Literal["hero", "narrator", "standing order"]
@@ -284,6 +285,7 @@ class Recovered(Fact):
 @dataclass(frozen=True)
 class LessonUsed(Fact):
     kind = "lesson"
+    quoted = ("story",)
     name: str
     successes: int
     complications: int

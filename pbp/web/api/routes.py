@@ -3,7 +3,7 @@
 import json
 from typing import Any, get_args
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
 import hexsys
@@ -11,49 +11,21 @@ from pbp.messages import message_of
 from pbp.posts.paste import Markup, link, paste
 from pbp.posts.record import thread_named
 from pbp.receipts.signing import Receipt, key_id
-from pbp.service import credentials, ledgers, limits
-from pbp.service.credentials import Visitor
-from pbp.service.errors import Unauthorised
+from pbp.service import ledgers, limits
 from pbp.service.host import public_keys
 from pbp.service.members import people, threads
 from pbp.service.play import moves
-from pbp.service.reading import checking
 from pbp.service.reading.views import ThreadView
+from pbp.service.topics.pasted import check_posts
 from pbp.systems.end_of_the_world.odds import odds as pool_odds
 from pbp.systems.end_of_the_world.pool import Pool
-from pbp.table import Forbidden, Malformed, Refusal
+from pbp.table import Refusal
 from pbp.table.refusal import explained
 from pbp.web import visiting
 from pbp.web.api import shapes as shapes
 from pbp.web.api.openapi import described, document
+from pbp.web.api.requests import bearer, body, member, routes
 from pbp.web.visiting import host
-
-routes = Blueprint("api", __name__, url_prefix="/api/v1")
-
-
-def _body() -> dict[str, Any]:
-    try:
-        body = json.loads(request.get_data())
-    except (ValueError, RecursionError) as error:
-        raise Malformed("The body is not JSON: {fault}.", fault=str(error)) from None
-    if not isinstance(body, dict):
-        raise Malformed("The body must be a JSON object.")
-    return body
-
-
-def _bearer() -> Visitor | None:
-    if not (header := request.headers.get("Authorization", "").strip()):
-        return None
-    scheme, _, token = header.partition(" ")
-    return credentials.identify(host(), token if scheme.lower() == "bearer" else "")
-
-
-def _member(thread_id: str) -> Visitor:
-    if (visitor := _bearer()) is None:
-        raise Unauthorised("Send your token as: Authorization: Bearer <token>")
-    if visitor.thread_id != thread_id:
-        raise Forbidden("That token is for another thread.")
-    return visitor
 
 
 def _plain(value: Any) -> Any:
@@ -86,7 +58,7 @@ def _entry(receipt: Receipt) -> dict[str, Any]:
 @described(json=threads.NewThread, answer=shapes.Started, status=201)
 def start() -> ResponseReturnValue:
     """Start a thread. The token is the narrator's."""
-    return _started(*threads.start(host(), _body(), visiting.client()))
+    return _started(*threads.start(host(), body(), visiting.client()))
 
 
 def _started(thread_id: str, token: str) -> ResponseReturnValue:
@@ -97,9 +69,9 @@ def _started(thread_id: str, token: str) -> ResponseReturnValue:
 @described(json=shapes.NewSeat, answer=shapes.Invited, status=201, token=True)
 def add_seat(thread_id: str) -> ResponseReturnValue:
     """Add a seat."""
-    visitor = _member(thread_id)
+    visitor = member(thread_id)
     with explained():
-        name = shapes.NewSeat.model_validate(_body()).name
+        name = shapes.NewSeat.model_validate(body()).name
     [(seat, invite)] = threads.add_seats(host(), visitor, [name])
     return _invited(seat, invite)
 
@@ -108,7 +80,7 @@ def add_seat(thread_id: str) -> ResponseReturnValue:
 @described(answer=shapes.Invited, status=201, token=True)
 def invite_anew(thread_id: str, seat: int) -> ResponseReturnValue:
     """Invite a seat anew, to replace its player or hand over the narrator's."""
-    return _invited(seat, threads.invite_anew(host(), _member(thread_id), seat))
+    return _invited(seat, threads.invite_anew(host(), member(thread_id), seat))
 
 
 def _invited(seat: int, invite: str) -> ResponseReturnValue:
@@ -119,7 +91,7 @@ def _invited(seat: int, invite: str) -> ResponseReturnValue:
 @described(answer=shapes.Started, status=201)
 def accept(invite: str) -> ResponseReturnValue:
     """Take an invite. With a token of the same thread, the seat is added to that member's."""
-    return _started(*threads.accept(host(), invite, _bearer()))
+    return _started(*threads.accept(host(), invite, bearer()))
 
 
 @routes.put("/threads/<thread_id>/me")
@@ -127,7 +99,7 @@ def accept(invite: str) -> ResponseReturnValue:
 def me(thread_id: str) -> ResponseReturnValue:
     """Set an address and when its mail comes. A new address is sent a link to confirm."""
     return {
-        "confirming": people.set_preferences(host(), _member(thread_id), _body(), visiting.client())
+        "confirming": people.set_preferences(host(), member(thread_id), body(), visiting.client())
     }
 
 
@@ -136,7 +108,7 @@ def me(thread_id: str) -> ResponseReturnValue:
 def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
-    outcome = moves.act(host(), _member(thread_id), _body(), key and f"api {key}")
+    outcome = moves.act(host(), member(thread_id), body(), key and f"api {key}")
     return {
         "entries": [_entry(receipt) for receipt in outcome.receipts],
         "notices": [host().language.word(notice) for notice in outcome.notices],
@@ -147,7 +119,7 @@ def act(thread_id: str) -> ResponseReturnValue:
 @described(answer=shapes.State)
 def state(thread_id: str) -> ResponseReturnValue:
     """The thread as it stands. A private one needs a token."""
-    visitor = _bearer()
+    visitor = bearer()
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor).readable()
         table = json.loads(view.thread.snapshot)
@@ -179,7 +151,7 @@ def state(thread_id: str) -> ResponseReturnValue:
 @described()
 def ledger(thread_id: str) -> Response:
     """The ledger file: one receipt a line."""
-    visitor = _bearer()
+    visitor = bearer()
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor).readable()
     return Response(ledgers.ledger_lines(host(), view.id, view.seen + 1), mimetype="text/plain")
@@ -203,12 +175,12 @@ def keys() -> ResponseReturnValue:
 @described(json=shapes.Paste, answer=shapes.Checked)
 def verify() -> ResponseReturnValue:
     """Check a post or a page. With the narrator's token, its draws are marked as posted."""
-    visitor = _bearer()
+    visitor = bearer()
     limits.count_alone(host(), "checks", visiting.client())
     with explained():
-        given = shapes.Paste.model_validate(_body())
+        given = shapes.Paste.model_validate(body())
     thread = thread_named(given.thread or "")
-    return jsonify(_plain(checking.check_posts(host(), given.text, thread, visitor).as_json()))
+    return jsonify(_plain(check_posts(host(), given.text, thread, visitor).as_json()))
 
 
 @routes.get("/odds/bag")

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from pbp.service.topics.alerts import What
 from pbp.posts.report import Finding
 from pbp.table import Part
 from pbp.table.fields import Count, Name
@@ -141,3 +142,33 @@ class BagOdds(BaseModel):
 class PoolOdds(BaseModel):
     successes: list[str]
     stress: list[str]
+
+
+class WatchedTopic(BaseModel):
+    id: str
+    url: str
+    engine: str | None
+    fault: str | None
+    scene_id: int | None
+    in_character: bool
+
+
+class Topics(BaseModel):
+    topics: list[WatchedTopic]
+
+
+class AuthorName(Part):
+    name: str
+
+
+class OpenAlert(BaseModel):
+    what: What
+    serial: int | None
+    author: str | None
+    url: str | None
+    before: str | None
+    after: str | None
+
+
+class Alerts(BaseModel):
+    alerts: list[OpenAlert]

@@ -12,6 +12,8 @@ from pbp.posts.paste import Markup
 from pbp.service.reading import blocks, history
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
+from pbp.service.topics import alerts, registry
+from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Refusal, System
 from pbp.table.commands.script import commands_for
 from pbp.table.state import Scene
@@ -36,6 +38,7 @@ def number(name: str) -> int | None:
 class Page:
     view: ThreadView
     markups = MARKUPS
+    alert_sentences = alerts.SENTENCES
     # Of any list of forms, so many are drawn. It keeps a page light however much is open.
     most_forms = 6
 
@@ -83,6 +86,8 @@ class Page:
             yield "Sheet", self.url("thread.sheet", who=self.seat)
         elif view.is_narrator:
             yield "Desk", self.url("thread.desk")
+        if view.is_narrator and not view.table.by_email:
+            yield "Forum", self.url("thread.forum")
         if view.seats:
             yield "Write", self.url("thread.write", **side)
         yield "History", self.url("thread.history_page")
@@ -115,6 +120,26 @@ class Page:
         """What the last move wrote."""
         first, stop = number("new"), number("to")
         return [] if first is None or stop is None else history.span(self.view, first, stop)
+
+    def to_show(self, serial: int) -> list[StoredEntry]:
+        return history.with_their_draws(self.view, history.chosen(self.view, [serial]))
+
+    @cached_property
+    def alerts(self) -> list[Alert]:
+        view = self.view
+        return alerts.open_alerts(view.session, view.id) if view.is_narrator else []
+
+    @cached_property
+    def unreadable(self) -> list[Topic]:
+        """The topics that the host used to read, and cannot now."""
+        view = self.view
+        topics = registry.added_topics(view.session, view.id) if view.is_narrator else []
+        return [topic for topic in topics if topic.last_read and not registry.is_read(topic)]
+
+    @property
+    def taken_by_post(self) -> list[Scene]:
+        """The scenes whose turn the seat has taken by a post that the host saw."""
+        return [s for s in self.view.table.scenes if s.turn and self.seat in s.turn.by_post]
 
     def strikable(self) -> list[tuple[int, str]]:
         stored = history.chosen(self.view, (drawn.serial for drawn in self.view.table.drawn))

@@ -8,8 +8,10 @@ from pbp.posts.report import Report
 from pbp.posts.vocabulary import TAKEN_FURTHER
 from pbp.service import limits
 from pbp.service.errors import NotFound
-from pbp.service.reading import checking, history
+from pbp.service.reading import history
 from pbp.service.reading.views import ThreadView
+from pbp.service.topics import bookmarks
+from pbp.service.topics.pasted import check_posts
 from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit
@@ -23,7 +25,7 @@ MOST_SHOWN = 100
 
 
 def allow_long_pastes(size: int) -> None:
-    if request.endpoint in ("proof.check", "api.verify"):
+    if request.endpoint in ("proof.check", "proof.check_sent_page", "api.verify"):
         request.max_content_length = size
 
 
@@ -69,12 +71,22 @@ def check() -> ResponseReturnValue:
             raise Malformed("Paste a post, or choose a saved page.")
         thread = thread_named(request.form.get("thread", ""))
         visitor = visiting.visitor(thread.hex()) if thread else None
-        reports.append(checking.check_posts(host(), paste, thread, visitor))
+        reports.append(check_posts(host(), paste, thread, visitor))
 
     def show() -> str:
         return render_template("check.html", report=next(iter(reports), None), most=MOST_SHOWN)
 
     return submit(run, show)
+
+
+@routes.post("/check/page")
+def check_sent_page() -> str:
+    """The bookmarklet posts here from the forum's own page, so it has a token and no cookie."""
+    limits.count_alone(host(), "checks", visiting.client())
+    visitor = bookmarks.holder_of(host(), request.form.get("token", ""))
+    page, url = request.form.get("page", ""), request.form.get("url", "")
+    report = check_posts(host(), page, bytes.fromhex(visitor.thread_id), visitor, url)
+    return render_template("sent_page.html", report=report, most=MOST_SHOWN, game=visitor.thread_id)
 
 
 @routes.get("/proof")

@@ -18,12 +18,16 @@ from pbp.service.play.moves import Outcome
 from pbp.service.reading import blocks, history
 from pbp.service.reading.luck import fortunes
 from pbp.service.reading.views import ThreadView
+from pbp.service.topics import bookmarks, faults
+from pbp.service.topics.overview import overview_of
 from pbp.table import Forbidden, Malformed
 from pbp.table.fields import MAX_PROSE
 from pbp.web import visiting
 from pbp.web.errors import submit
 from pbp.web.forms.fields import request_from
+from pbp.web.forms.forum_forms import FORUM_FORMS
 from pbp.web.forms.settings_forms import SETTINGS_FORMS
+from pbp.web.pages.bookmarklet import bookmarklet
 from pbp.web.pages.page import Page, number
 from pbp.web.visiting import host
 
@@ -61,8 +65,8 @@ def _handle(visitor: Visitor | None) -> AnyResponse | None:
         kept |= dict.fromkeys(outcome.questions, 1)
         for notice in outcome.notices:
             flash(host().language.word(notice))
-    elif form in SETTINGS_FORMS:
-        SETTINGS_FORMS[form](visitor)
+    elif handle := (SETTINGS_FORMS | FORUM_FORMS).get(form):
+        handle(visitor)
         kept |= {name: number(name) for name in ("new", "to") if form == "markup"}
     else:
         raise Malformed("That form is not one of this page's.")
@@ -102,6 +106,25 @@ def desk(thread_id: str) -> ResponseReturnValue:
         return {"seat": 0, "unposted": history.chosen(page.view, page.view.unposted(20))}
 
     return serve(thread_id, "desk", context)
+
+
+@routes.route("/forum", methods=BOTH)
+def forum(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        view = page.view
+        if not (view.visitor and view.is_narrator):
+            raise Forbidden("This page is the narrator's.")
+        # Only a token's hash is kept, so the bookmark is shown in answer to its form, and once.
+        wanted = request.form.get("preview") == "bookmark"
+        token = bookmarks.new_token(host(), view.visitor) if wanted else ""
+        return {
+            "forum": overview_of(view),
+            "scenes": history.scene_titles(view),
+            "faults": faults.SENTENCES,
+            "bookmarklet": token and bookmarklet(page.base, token),
+        }
+
+    return serve(thread_id, "forum", context)
 
 
 @routes.route("/table", methods=BOTH)

@@ -1,0 +1,141 @@
+"""Asking a forum for a page as a good guest: by name, by its robots.txt, one request at a time."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urljoin, urlsplit
+
+from protego import Protego
+from sqlalchemy import update
+
+from pbp import outgoing
+from pbp.forum.faults import NotJustNow, Unreadable
+from pbp.outgoing import Response
+from pbp.service.host import Host
+from pbp.service.timing import DAY, HOUR
+from pbp.service.topics.faults import Fault
+from pbp.store.database import upsert
+from pbp.store.models import Site
+
+SECONDS = 10
+MOST_REDIRECTS = 5
+# If whoever is asking a site dies, it is free again after this long.
+_CLAIM = 6 * SECONDS
+_WAITS = 30
+_LONGEST_ROBOTS = 500 * 1024
+# ProBoards' guidelines forbid requests by programs.
+_BY_PASTE_ONLY = (".proboards.com", ".boards.net", ".freeforums.net")
+_FAULTS: dict[type[Exception], Fault] = {
+    outgoing.NotPublic: "private",
+    outgoing.TooSlow: "slow",
+    outgoing.TooLarge: "large",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    # Where the redirects ended.
+    url: str
+    response: Response
+
+
+def get(host: Host, url: str, headers: Mapping[str, str], *, polite: bool = True) -> Answer:
+    """Raises `Unreadable` or `NotJustNow`. Each redirect is vetted as the first address is."""
+    for _ in range(MOST_REDIRECTS + 1):
+        if polite:
+            _require_welcome(host, url)
+        response = _ask(host, url, headers)
+        location = response.headers.get("Location")
+        if response.status not in (301, 302, 303, 307, 308) or not location:
+            return Answer(url, response)
+        try:
+            url = urljoin(url, location)
+        except ValueError:
+            break
+    raise Unreadable("gone")
+
+
+def _origin(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise Unreadable("private") from None
+    if parts.scheme not in ("http", "https") or not parts.hostname or not url.isprintable():
+        raise Unreadable("private")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def _require_welcome(host: Host, url: str) -> None:
+    origin = _origin(url)
+    if (urlsplit(url).hostname or "").rstrip(".").endswith(_BY_PASTE_ONLY):
+        raise Unreadable("robots")
+    name = urlsplit(origin).netloc
+    with host.db.reading() as session:
+        site = session.get(Site, name)
+    if site and site.robots_until > host.now:
+        robots = site.robots
+    else:
+        response = get(host, f"{origin}/robots.txt", {}, polite=False).response
+        if response.status >= 500:
+            raise Unreadable("down")
+        body = response.body[:_LONGEST_ROBOTS] if response.status == 200 else b""
+        robots = body.decode(errors="replace").replace("\0", "")
+        _note(host, name, robots=robots, robots_until=host.now + DAY)
+    if not Protego.parse(robots).can_fetch(url, "pbp"):
+        raise Unreadable("robots")
+
+
+def _ask(host: Host, url: str, headers: Mapping[str, str]) -> Response:
+    name, settings = urlsplit(_origin(url)).netloc, host.settings
+    agent = f"{outgoing.AGENT} (reads a game's topic for its narrator; +{settings.base})"
+    allowed = {each.strip().lower().strip("[]") for each in settings.forum_hosts.split(",")}
+    with _alone_at(host, name):
+        try:
+            response = outgoing.request(
+                url,
+                headers={"User-Agent": agent, **headers},
+                private_hosts=allowed,
+                seconds=SECONDS,
+            )
+        except outgoing.Unreachable as error:
+            raise Unreadable(_FAULTS.get(type(error), "down")) from None
+        if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
+            _note(host, name, rest_until=_rest_until(response, host.now))
+            raise Unreadable("down")
+    return response
+
+
+def _rest_until(response: Response, now: int) -> int:
+    asked = response.headers.get("Retry-After", "").strip()
+    if asked.isascii() and asked.isdecimal():
+        return now + min(int(asked[:12]), 7 * DAY)
+    date = parsedate_tz(asked)
+    return min(mktime_tz(date), now + 7 * DAY) if date and date[0] < 9000 else now + HOUR // 4
+
+
+@contextmanager
+def _alone_at(host: Host, name: str) -> Iterator[None]:
+    """The claim is a row, so that it holds across processes."""
+    for _ in range(_WAITS):
+        with host.db.writing() as session:
+            session.execute(upsert(session, Site).values(name=name).on_conflict_do_nothing())
+            site = session.get_one(Site, name, with_for_update=True)
+            if site.rest_until > host.now:
+                raise NotJustNow(site.rest_until)
+            if site.busy_until <= host.now:
+                site.busy_until = host.now + _CLAIM
+                break
+        time.sleep(0.1)
+    else:
+        raise NotJustNow(host.now + SECONDS)
+    try:
+        yield
+    finally:
+        _note(host, name, busy_until=0)
+
+
+def _note(host: Host, name: str, **columns: object) -> None:
+    with host.db.writing() as session:
+        session.execute(update(Site).where(Site.name == name).values(columns))

@@ -1,0 +1,73 @@
+"""What comes of reading a topic: its posts taken in or its fault noted, and its next time."""
+
+from dataclasses import dataclass, field
+
+from pbp.forum.faults import PASSING, NotJustNow, Unreadable
+from pbp.forum.reader import Reader
+from pbp.posts.page import Page
+from pbp.posts.report import CheckedPost
+from pbp.service import outbox
+from pbp.service.play.sitting import Sitting
+from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
+from pbp.service.topics import registry, sightings
+from pbp.service.topics.faults import Fault
+from pbp.service.topics.stored_posts import NotTheSameTopic, Run
+from pbp.store.models import Topic
+from pbp.table import NARRATOR
+
+
+@dataclass
+class Reading:
+    reader: Reader
+    # The latest pages, and perhaps older ones.
+    stretches: list[tuple[list[CheckedPost], Run]] = field(default_factory=list)
+    trouble: Unreadable | NotJustNow | None = None
+
+
+def address_of(page: Page | None) -> str:
+    """The address by which a topic is known, whichever of its pages was given."""
+    if page is None or page.view == "feed" or len(page.topic) > 500:
+        return ""
+    return page.topic if page.topic.startswith(("http://", "https://")) else ""
+
+
+def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
+    trouble = reading.trouble
+    if reading.stretches:
+        try:
+            _succeeded(sitting, topic, reading)
+        except NotTheSameTopic:
+            _failed(sitting, topic, "changed")
+    elif isinstance(trouble, Unreadable):
+        _failed(sitting, topic, trouble.fault)
+    elif trouble and (topic.failures or trouble.until > sitting.now + HOUR):
+        _failed(sitting, topic, "down")
+    elif trouble:
+        topic.read_at = trouble.until
+    registry.record_watched(sitting)
+
+
+def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
+    reader, raised = reading.reader, []
+    for posts, run in reading.stretches:
+        raised += sightings.take_in(sitting, topic, posts, run).raised
+        topic.read_whole |= run.from_start
+    if page := reader.sample:
+        topic.engine, topic.title = page.engine, page.title.replace("\0", "")[:200]
+    topic.place = reader.place.model_dump(mode="json")
+    topic.fault, topic.failures, topic.last_read = "", 0, sitting.now
+    soon = sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
+    topic.read_at = sitting.now + (WHILE_AWAITED if soon else HOUR)
+    sightings.conclude(sitting, raised)
+
+
+def _failed(sitting: Sitting, topic: Topic, fault: Fault) -> None:
+    """The narrator is told once an outage, and of a forum that comes and goes, once a day."""
+    was_read, now = registry.is_read(topic), sitting.now
+    topic.fault = fault
+    topic.failures = max(topic.failures + 1, 1 if fault in PASSING else 2)
+    topic.read_at = now + min(HOUR, WHILE_AWAITED << min(topic.failures - 1, 5))
+    if was_read and not registry.is_read(topic) and (topic.told or 0) <= now - DAY:
+        topic.told = now
+        for member, _ in outbox.reachable(sitting.session, topic.thread_id, NARRATOR):
+            outbox.queue(sitting.session, "unreadable", now, member_id=member.id, topic=topic.id)

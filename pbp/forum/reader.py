@@ -1,0 +1,148 @@
+"""Which of a topic's pages are read: the last two each time, and the older ones daily."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from pydantic import BaseModel
+
+from pbp.forum import guest
+from pbp.forum.faults import Unreadable
+from pbp.posts.page import Page, Paging
+from pbp.posts.splitting import read_page
+from pbp.service.host import Host
+from pbp.service.timing import DAY
+from pbp.service.topics.engines import engines_of
+from pbp.service.topics.faults import Fault
+from pbp.service.topics.stored_posts import Run
+
+# In one reading: to catch up with a topic that has grown, and of the daily reading.
+MOST_PAGES = 10
+_REFUSALS: dict[int, Fault] = {401: "login", 403: "login", 404: "gone", 410: "gone"}
+
+
+class Known(BaseModel):
+    """What an address last answered, so that the forum need not send it again."""
+
+    conditions: dict[str, str]
+    number: int
+    ids: list[str]
+
+
+class Place(BaseModel):
+    """How far the reading of a topic has come. It is stored with the topic."""
+
+    paging: Paging | None = None
+    pages: int = 1
+    answers: dict[str, Known] = {}
+    daily_at: int | None = None
+    # The page at which the daily reading goes on, backward, while it lasts.
+    daily_page: int | None = None
+
+
+@dataclass(frozen=True)
+class Leaf:
+    number: int
+    ids: Sequence[str]
+    # None if it is as it was.
+    page: Page | None
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Pages that follow each other, as one page of the posts that may have changed."""
+
+    page: Page
+    run: Run
+
+
+@dataclass
+class Reader:
+    host: Host
+    url: str
+    place: Place
+    # The last page that came whole, which tells the engine, title and address.
+    sample: Page | None = None
+    _answers: dict[str, Known] = field(default_factory=dict)
+
+    def latest(self) -> Stretch:
+        """Later pages are read first, since a deletion meanwhile moves posts to earlier ones."""
+        was_last = self.place.pages if self.place.paging else None
+        leaves = [self._last_known()]
+        for _ in range(3):
+            if leaves[-1].number < self.place.pages:
+                leaves.append(self._leaf(self.place.pages))
+        last, read = leaves[-1].number, {leaf.number: leaf for leaf in leaves}
+        first = max(1, last - MOST_PAGES, min(last - 1, was_last or last))
+        stretch = self._stretch([read.get(n) or self._leaf(n) for n in range(last, first - 1, -1)])
+        self.place.answers = dict(self._answers)
+        self.place.daily_at = self.place.daily_at or self.host.now + DAY
+        return stretch
+
+    def older(self) -> Stretch | None:
+        """The next part of the daily reading, if one is due. Each overlaps the one before."""
+        place = self.place
+        if place.daily_page is None:
+            if (place.daily_at or 0) > self.host.now:
+                return None
+            place.daily_at = self.host.now + DAY
+            if place.pages <= 2:
+                return None
+        last = min(place.daily_page or place.pages, max(1, place.pages - 1))
+        first = max(1, last - MOST_PAGES)
+        stretch = self._stretch([self._leaf(number) for number in range(last, first - 1, -1)])
+        place.daily_page = first if first > 1 else None
+        return stretch
+
+    def _last_known(self) -> Leaf:
+        if self.place.paging:
+            try:
+                return self._leaf(self.place.pages)
+            except Unreadable as unreadable:
+                # Deletions may have taken the last page away.
+                if unreadable.fault not in ("gone", "unknown") or self.place.pages == 1:
+                    raise
+        return self._read(self.url, 1)
+
+    def _leaf(self, number: int) -> Leaf:
+        paging = self.place.paging
+        return self._read(paging.address(number) if paging else self.url, number)
+
+    def _read(self, address: str, number: int) -> Leaf:
+        known = self.place.answers.get(address)
+        answer = guest.get(self.host, address, known.conditions if known else {})
+        status, headers = answer.response.status, answer.response.headers
+        if status == 304 and known:
+            self._answers[address] = known
+            return Leaf(known.number, known.ids, None)
+        page = read_page(
+            answer.response.body,
+            url=answer.url,
+            content_type=headers.get("Content-Type", ""),
+            engines=engines_of(self.host.settings),
+        )
+        if status != 200 or not (page.engine and any(post.id for post in page.posts)):
+            refusal = "unknown" if status == 200 else _REFUSALS.get(status, "down")
+            raise Unreadable("gone" if refusal == "gone" else page.obstacle or refusal)
+        number, ids = page.number or number, [post.id for post in page.posts]
+        self.sample, self.place.pages = page, max(page.pages or number, number)
+        self.place.paging = page.paging or self.place.paging or Paging(address)
+        if tag := headers.get("ETag"):
+            self._answers[address] = Known(
+                conditions={"If-None-Match": tag}, number=number, ids=ids
+            )
+        return Leaf(number, ids, page)
+
+    def _stretch(self, backward: list[Leaf]) -> Stretch:
+        leaves = backward[::-1]
+        fresh = [leaf.page for leaf in leaves if leaf.page]
+        posts = {post.id: post for page in fresh for post in page.posts}
+        numbers = [leaf.number for leaf in leaves]
+        whole = numbers == list(range(numbers[0], numbers[-1] + 1))
+        whole = whole and all(page.view == "topic" for page in fresh)
+        run = Run(
+            list(dict.fromkeys(each for leaf in leaves for each in leaf.ids)) if whole else (),
+            from_start=whole and numbers[0] == 1,
+            to_end=numbers[-1] >= self.place.pages,
+        )
+        page = replace(fresh[-1] if fresh else Page(()), posts=tuple(posts.values()))
+        return Stretch(page, run if fresh else Run())

@@ -1,0 +1,43 @@
+"""What the narrator is mailed about the forum."""
+
+from sqlalchemy import select
+
+from pbp.mail.letter import Section
+from pbp.messages import message
+from pbp.service.reading.views import ThreadView
+from pbp.service.topics import alerts, faults
+from pbp.store.models import Alert, Topic
+
+
+def alert_sections(view: ThreadView, ids: list[str]) -> list[Section]:
+    """Of those alerts that are still open."""
+    found = select(Alert).where(Alert.thread_id == view.id, Alert.id.in_(ids), ~Alert.dismissed)
+    return [_section(alert) for alert in view.session.scalars(found.order_by(Alert.serial))]
+
+
+def fault_sections(view: ThreadView, topic_id: str) -> list[Section]:
+    """None, if the topic can be read again."""
+    topic = view.session.get(Topic, topic_id)
+    if topic is None or not topic.fault:
+        return []
+    meanwhile = message(
+        "pbp keeps trying. Meanwhile turns are marked by hand, and you can paste its pages."
+    )
+    title, lines = message("The forum cannot be read"), [faults.SENTENCES[topic.fault], meanwhile]
+    return [Section(title, lines, link=topic.url, link_words=message("Open the topic"))]
+
+
+def _section(alert: Alert) -> Section:
+    said = {
+        message("Posted by: {name}", name=alert.author): alert.author,
+        message("Before: {words}", words=alert.before): alert.what == "edited" and alert.before,
+        message("Signed: {words}", words=alert.before): alert.what != "edited" and alert.before,
+        message("Now: {words}", words=alert.after): alert.what != "superseded" and alert.after,
+        message("Not shown: {words}", words=alert.after): alert.what == "superseded",
+    }
+    return Section(
+        alerts.SENTENCES[alert.what],
+        [line for line, applies in said.items() if applies],
+        link=alert.url or "",
+        link_words=message("Open the post"),
+    )

@@ -1,0 +1,91 @@
+"""Telling a mended typo from an edit that changes what a post says."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from pbp.posts.words import fold
+
+# Words to show on each side of a change, and in all.
+_AROUND, _MOST_SHOWN = 8, 120
+# Comparing takes quadratic time, and a change this long is no typo.
+_MOST_COMPARED = 1500
+_SLIGHT = {"a", "an", "the", "of", "to", "and", "is", "it", "that"}
+# One letter away from another word, each of these still turns a sentence round.
+_WEIGHTY = re.compile(
+    r".*\d.*|no|not|non|nor|never|none|cannot|.*n't|mai|one|two|three|four|five|six|seven|eight"
+    r"|nine|ten|(?:un|dis)\w{4,}"
+)
+_WORD = re.compile(r"\w+(?:'\w+)*")
+
+
+@dataclass(frozen=True)
+class Change:
+    before: str
+    after: str
+
+
+def change_between(before: str, after: str) -> Change | None:
+    """The passage that was changed, or None if all that changed is spelling and punctuation.
+
+    >>> change_between("He atacks teh orc", "He attacks the orc.") is None
+    True
+    >>> change_between("He attacks the orc.", "He spares the orc.").after
+    'He spares the orc.'
+    """
+    old, new = _middles(_WORD.findall(fold(before)), _WORD.findall(fold(after)))
+    if len(old) + len(new) <= _MOST_COMPARED:
+        steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        edits = [(old[i:j], new[k:m]) for tag, i, j, k, m in steps if tag != "equal"]
+        if all(_is_typo(was, now) or _is_doubled(was, now, new) for was, now in edits):
+            return None
+    return _passage(before.split(), after.split())
+
+
+def _is_typo(was: list[str], now: list[str]) -> bool:
+    if "".join(was).replace("'", "") == "".join(now).replace("'", ""):
+        return True
+    if len(was) != len(now):
+        was, now = ([word for word in words if word not in _SLIGHT] for words in (was, now))
+    return len(was) == len(now) and all(map(_is_misspelling, was, now))
+
+
+def _is_doubled(was: list[str], now: list[str], new: list[str]) -> bool:
+    return not now and len(was) == 1 and was[0] in new and not _WEIGHTY.fullmatch(was[0])
+
+
+def _is_misspelling(was: str, now: str) -> bool:
+    if was.replace("'", "") == now.replace("'", "") or {was, now} <= _SLIGHT:
+        return True
+    if sorted(was) == sorted(now) and not any(map(str.isdigit, was)):
+        return True
+    weighty = [bool(_WEIGHTY.fullmatch(word)) for word in (was, now)]
+    if any(weighty) and not (all(weighty) and was[:3] == now[:3] and was.isalpha()):
+        return False
+    same = sum(block.size for block in SequenceMatcher(None, was, now).get_matching_blocks())
+    longer = max(len(was), len(now))
+    return longer - same <= (1 if longer < 8 else 2)
+
+
+def _shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    """How many words both begin with, and how many of the rest both end with."""
+    most = min(len(old), len(new))
+    head = next((n for n in range(most) if old[n] != new[n]), most)
+    return head, next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
+
+
+def _middles(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """Without what both begin and end with, but for one word, by which a doubled one is known."""
+    head, tail = (max(0, count - 1) for count in _shared_ends(old, new))
+    return old[head : len(old) - tail], new[head : len(new) - tail]
+
+
+def _passage(old: list[str], new: list[str]) -> Change:
+    head, tail = (max(0, count - _AROUND) for count in _shared_ends(old, new))
+
+    def excerpt(words: list[str]) -> str:
+        kept = words[head : len(words) - tail]
+        cut = tail or len(kept) > _MOST_SHOWN
+        return " ".join([*["…"] * bool(head), *kept[:_MOST_SHOWN], *["…"] * bool(cut)])
+
+    return Change(excerpt(old), excerpt(new))

@@ -1,0 +1,111 @@
+"""What gives rise to an alert: something in one post, or something that the posts leave out."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from pbp.posts.edits import change_between
+from pbp.posts.report import Finding
+from pbp.receipts.signing import Receipt
+from pbp.service.topics.alerts import Cause, What
+from pbp.service.topics.showings import Shown
+from pbp.service.topics.stored_posts import words_to_keep
+from pbp.store.models import Alert, Draw, Entry, ForumPost, Topic
+from pbp.table import NARRATOR
+
+IN_A_POST: tuple[What, ...] = ("altered", "unsigned", "repeated", "wrong-author", "edited")
+LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")
+_NOT_THIS_GAMES = ("unsigned", "forged", "unknown", "other-thread", "damaged")
+# Of the draws that were never seen, only so many of the latest are looked into.
+_MOST_LOOKED_AT = 60
+
+
+def in_post(
+    session: Session, post: ForumPost, findings: list[Finding], shown: Shown
+) -> Iterator[Cause]:
+    for finding in findings:
+        posted = finding.posted and words_to_keep(session, finding.posted)
+        if finding.verdict == "altered" and finding.thread == post.thread_id:
+            yield Cause("altered", post, finding.serial, finding.line, posted)
+        elif finding.verdict in (*_NOT_THIS_GAMES, "altered") and posted and not finding.quoted:
+            yield Cause("unsigned", post, after=posted)
+    for finding in shown.repeated:
+        yield Cause("repeated", post, finding.serial, after=finding.line)
+    for finding in shown.by_another:
+        yield Cause("wrong-author", post, finding.serial, after=finding.line)
+
+
+def edit_of(post: ForumPost) -> Iterator[Cause]:
+    if not post.answered:
+        return
+    if post.gone:
+        yield Cause("edited", post, before=post.answered[:1000])
+    elif change := change_between(post.answered, post.prose):
+        yield Cause("edited", post, None, change.before, change.after)
+
+
+def left_out(session: Session, thread_id: str, topics: list[Topic]) -> Iterator[Cause]:
+    """Draws that a post no longer shows, or that their players have posted past."""
+    unseen = select(Draw, Entry).join(
+        Entry, (Entry.thread_id == Draw.thread_id) & (Entry.serial == Draw.serial)
+    )
+    unseen = unseen.where(Draw.thread_id == thread_id, Draw.unposted, Draw.seat != NARRATOR)
+    altered = select(Alert.serial).where(Alert.thread_id == thread_id, Alert.what == "altered")
+    told = set(session.scalars(altered))
+    once_shown = unseen.where(Draw.shown_in_topic.is_not(None))
+    never_shown = unseen.where(Draw.shown_in_topic.is_(None)).order_by(Draw.serial.desc())
+    for query in (once_shown, never_shown.limit(_MOST_LOOKED_AT)):
+        for draw, row in session.execute(query).all():
+            if draw.serial not in told and (cause := _cause(session, draw, row, topics)):
+                yield cause
+
+
+def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cause | None:
+    entry = Receipt.from_message(row.message).entry
+    if post := _post_of(session, draw):
+        return Cause("removed", post, draw.serial, before=entry.line)
+    if not (covering := [topic for topic in topics if topic.scene_id in (None, row.scene)]):
+        return None
+    watched = any(topic.added is not None and topic.added <= entry.time for topic in covering)
+    if not (watched or all(topic.read_whole for topic in covering)):
+        return None  # It may be on a page that has not been read.
+    if entry.takes_further is not None:
+        earlier = session.get(Draw, (draw.thread_id, draw.seat, entry.takes_further))
+        post = _post_of(session, earlier) if earlier and not earlier.unposted else None
+        if earlier and post and _has_posted_since(session, post, entry.time):
+            return Cause("superseded", post, earlier.serial, after=entry.line)
+        return None
+    later = _next_shown(session, draw)
+    if later and (watched or _in_one_turn(session, draw, later)):
+        post = _post_of(session, later)
+        return Cause("unposted", post, draw.serial, before=entry.line) if post else None
+    return None
+
+
+def _post_of(session: Session, draw: Draw) -> ForumPost | None:
+    if draw.shown_in_topic is None:
+        return None
+    return session.get(ForumPost, (draw.shown_in_topic, draw.shown_in_post))
+
+
+def _has_posted_since(session: Session, post: ForumPost, time: int) -> bool:
+    """A player may well post a draw first, and take it further afterwards."""
+    theirs = ForumPost.topic_id == post.topic_id, ForumPost.account == post.account
+    latest = session.scalar(select(func.max(ForumPost.written)).where(*theirs, ~ForumPost.gone))
+    if latest is None:
+        added = session.get_one(Topic, post.topic_id).added
+        return added is None or time <= added
+    return latest >= time
+
+
+def _next_shown(session: Session, draw: Draw) -> Draw | None:
+    own = select(Draw).where(Draw.thread_id == draw.thread_id, Draw.seat == draw.seat)
+    later = own.where(Draw.serial > draw.serial, ~Draw.unposted, Draw.shown_in_topic.is_not(None))
+    return session.scalar(later.order_by(Draw.serial).limit(1))
+
+
+def _in_one_turn(session: Session, draw: Draw, later: Draw) -> bool:
+    """A draw from before the topic was added may have been posted anywhere, unless it is close."""
+    between = Entry.thread_id == draw.thread_id, Entry.serial.between(draw.serial, later.serial)
+    return not session.scalar(select(func.count()).where(*between, Entry.kind == "turn"))

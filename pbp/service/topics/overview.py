@@ -1,0 +1,55 @@
+"""A game's forum as its narrator sees it."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from pbp.service.reading.views import ThreadView
+from pbp.service.topics import authors, registry
+from pbp.store.models import ForumPost, Topic
+
+_LAST_POSTS = 5
+_MOST_NAMES = 60
+
+
+@dataclass(frozen=True)
+class TopicSummary:
+    topic: Topic
+    last_posts: list[ForumPost]
+
+
+@dataclass(frozen=True)
+class Tie:
+    seat: int
+    # The account that is tied to the seat, or else the one that its draws suggest.
+    name: str
+    is_proposed: bool
+
+
+@dataclass(frozen=True)
+class Overview:
+    topics: list[TopicSummary]
+    ties: list[Tie]
+    # The accounts that have posted.
+    names: list[str]
+
+    @property
+    def needs_ties(self) -> bool:
+        return any(tie.is_proposed or not tie.name for tie in self.ties)
+
+
+def overview_of(view: ThreadView) -> Overview:
+    session = view.session
+    summaries = []
+    for topic in registry.added_topics(session, view.id):
+        its = select(ForumPost).where(ForumPost.topic_id == topic.id, ~ForumPost.gone)
+        newest = its.order_by(ForumPost.number.desc(), ForumPost.written.desc())
+        summaries.append(TopicSummary(topic, list(session.scalars(newest.limit(_LAST_POSTS)))))
+    tied, proposed = authors.names_of(session, view.id), authors.proposals(session, view.id)
+    ties = [
+        Tie(n, tied.get(n) or proposed.get(n, ""), n not in tied and n in proposed)
+        for n in (seat.number for seat in view.table.seats if not seat.left)
+    ]
+    posted = select(ForumPost.author).where(ForumPost.thread_id == view.id, ForumPost.account != "")
+    names = session.scalars(posted.distinct().order_by(ForumPost.author).limit(_MOST_NAMES))
+    return Overview(summaries, ties, list(names))

@@ -1,0 +1,124 @@
+"""Checking what somebody has pasted. A narrator's check also counts what it finds."""
+
+import re
+from contextlib import suppress
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from pbp.posts.check import check_page
+from pbp.posts.page import Page
+from pbp.posts.report import Report
+from pbp.posts.splitting import read_page
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
+from pbp.service.play.entries import mark_posted
+from pbp.service.play.sitting import Sitting, sit
+from pbp.service.reading.checking import Ledgers
+from pbp.service.topics import registry, sightings, turns
+from pbp.service.topics.engines import engines_of
+from pbp.service.topics.showings import shown_in
+from pbp.service.topics.sightings import Sighting
+from pbp.service.topics.stored_posts import NotTheSameTopic, Run
+from pbp.store.models import Draw, ForumPost, Thread, Topic
+
+_MOST_KNOWN = 50
+
+
+def check_posts(
+    host: Host, paste: str | bytes, thread: bytes | None, visitor: Visitor | None, url: str = ""
+) -> Report:
+    """`url` is where the page was open, if that is known."""
+    page = read_page(paste, url=url, engines=engines_of(host.settings))
+    report = checked(host, page, thread, visitor)
+    if not (visitor and _counts(host, visitor, thread)):
+        return report
+    with sit(host, visitor.thread_id) as sitting:
+        sitting.mover = visitor.member_id
+        serials = list(shown_in(report.findings, visitor.thread_id))
+        sighting = _take_in(sitting, page, report, ours=bool(thread or serials))
+        if sighting is None:
+            _count_as_posted(sitting, report)
+        taken = [*(sighting.taken if sighting else []), *turns.take_by_draws(sitting, serials)]
+        sightings.conclude(sitting, sighting.raised if sighting else [])
+        names = [sitting.table.name(seat) for seat in dict.fromkeys(taken)]
+    if sighting and sighting.removed:
+        report = checked(host, page, thread, visitor)
+    report.ticked = names
+    return report
+
+
+def checked(host: Host, page: Page, thread: bytes | None, visitor: Visitor | None) -> Report:
+    with host.db.reading() as session:
+        return check_page(page, Ledgers(session, visitor), now=host.now, thread=thread)
+
+
+def _counts(host: Host, visitor: Visitor, thread: bytes | None) -> bool:
+    if not visitor.is_narrator or thread not in (None, bytes.fromhex(visitor.thread_id)):
+        return False
+    with host.db.reading() as session:
+        own = session.get_one(Thread, visitor.thread_id)
+        return not (own.moved_to or own.taken_down)
+
+
+def _take_in(sitting: Sitting, page: Page, report: Report, *, ours: bool) -> Sighting | None:
+    """None if the page is not one of a topic's, or if the host reads that topic for itself."""
+    if not (ours and page.view == "topic" and (topic := _topic_of(sitting, page))):
+        return None
+    if registry.is_read(topic):
+        # A saved page may be out of date, and would then pass for an edit.
+        topic.read_at = sitting.now
+        return None
+    ids = [post.id for post in page.posts]
+    is_last = page.number is not None and page.number == page.pages
+    run = Run(ids, from_start=page.number == 1, to_end=is_last)
+    topic.engine, topic.title = page.engine, topic.title or page.title[:200]
+    topic.read_whole |= run.from_start and run.to_end
+    with suppress(NotTheSameTopic):
+        return sightings.take_in(sitting, topic, report.posts, run)
+    return None
+
+
+def _topic_of(sitting: Sitting, page: Page) -> Topic | None:
+    session, thread_id = sitting.session, sitting.thread.id
+    topics = registry.topics_of(session, thread_id)
+    if not page.topic:
+        return _topic_with(session, [t for t in topics if t.engine == page.engine], page)
+    if known := next((topic for topic in topics if _is_address_of(page.topic, topic)), None):
+        return known
+    if len(topics) >= _MOST_KNOWN or not page.topic.startswith(("http://", "https://")):
+        return None
+    topic = Topic(thread_id=thread_id, url=page.topic[:500], site=registry.site_of(page.topic))
+    session.add(topic)
+    session.flush()
+    return topic
+
+
+def _is_address_of(address: str, topic: Topic) -> bool:
+    """A topic that was never read has only the address that was typed, in any of its forms."""
+    if address == topic.url:
+        return True
+    site = registry.site_of(address)
+    ours, typed = (re.findall(r"\d+", url.partition(site)[2]) for url in (address, topic.url))
+    unread = topic.added is not None and topic.last_read is None
+    return unread and site == topic.site and bool(ours) and ours[-1] in typed
+
+
+def _topic_with(session: Session, topics: list[Topic], page: Page) -> Topic | None:
+    ids = [post.id for post in page.posts if post.id.isdecimal()]
+    holding = select(Topic).join(ForumPost).where(Topic.id.in_([topic.id for topic in topics]))
+    return session.scalar(holding.where(ForumPost.post.in_(ids)).limit(1))
+
+
+def _count_as_posted(sitting: Sitting, report: Report) -> None:
+    session, thread_id = sitting.session, sitting.thread.id
+    shown = shown_in(report.findings, thread_id)
+    mark_posted(session, thread_id, shown)
+    for serial, finding in shown.items():
+        if finding.post and finding.post.isdecimal():
+            unplaced = (
+                Draw.thread_id == thread_id,
+                Draw.serial == serial,
+                Draw.shown_in_post.is_(None),
+            )
+            session.execute(update(Draw).where(*unplaced).values(shown_in_post=finding.post))

@@ -1,0 +1,107 @@
+"""A game's topics: adding and removing them, and which scenes they keep watched."""
+
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import Field
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from pbp.service import limits
+from pbp.service.credentials import Visitor
+from pbp.service.errors import NotFound
+from pbp.service.host import Host
+from pbp.service.play.sitting import Sitting, sit
+from pbp.store.models import Draw, Topic
+from pbp.table import Move, Part, Refusal, fields
+from pbp.table.actions.forum import Watch
+
+MOST_TOPICS = 12
+
+
+class NewTopic(Part):
+    url: Annotated[fields.Link, Field(min_length=1)]
+    scene_id: fields.Serial | None = None
+    # Out of character, a post shows draws and takes no turn.
+    in_character: bool = True
+    commands: bool = False
+
+
+def site_of(url: str) -> str:
+    """
+    >>> site_of("https://www.Board.example/viewtopic.php?t=7")
+    'board.example'
+    """
+    try:
+        return urlsplit(url).netloc.lower().removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def topics_of(session: Session, thread_id: str) -> list[Topic]:
+    """Those that are known only from pasted pages too."""
+    ours = select(Topic).where(Topic.thread_id == thread_id)
+    return list(session.scalars(ours.order_by(Topic.added, Topic.url)))
+
+
+def added_topics(session: Session, thread_id: str) -> list[Topic]:
+    return [topic for topic in topics_of(session, thread_id) if topic.added is not None]
+
+
+def is_read(topic: Topic) -> bool:
+    """Whether the host can read it just now. One hiccup does not count against it."""
+    return topic.added is not None and topic.last_read is not None and topic.failures < 2
+
+
+def require_may_add(host: Host, visitor: Visitor, new: NewTopic) -> None:
+    """Asked before any request is made."""
+    visitor.require_narrator()
+    limits.count_alone(host, "topics", visitor.member_id)
+    with sit(host, visitor.thread_id) as sitting:
+        if new.scene_id is not None:
+            sitting.table.scene(new.scene_id)
+        if len(added_topics(sitting.session, visitor.thread_id)) >= MOST_TOPICS:
+            raise Refusal("A game has at most {most} topics. Remove one first.", most=MOST_TOPICS)
+
+
+def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
+    """A topic that is added again keeps what is known of it, and takes the new settings."""
+    session, thread_id = sitting.session, sitting.thread.id
+    known = (topic for topic in topics_of(session, thread_id) if topic.url in (url, new.url))
+    topic = next(known, None) or Topic(thread_id=thread_id)
+    if topic.added is None:
+        topic.added, topic.baseline = sitting.now, None
+    topic.url, topic.site = url, site_of(url)
+    topic.scene_id, topic.in_character, topic.commands = (
+        new.scene_id,
+        new.in_character,
+        new.commands,
+    )
+    session.add(topic)
+    session.flush()
+    return topic
+
+
+def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
+    """Its stored posts and alerts go with it. Draws that it showed still count as shown."""
+    visitor.require_narrator()
+    with sit(host, visitor.thread_id) as sitting:
+        session = sitting.session
+        topic = next((t for t in topics_of(session, visitor.thread_id) if t.id == topic_id), None)
+        if topic is None:
+            raise NotFound("This game has no such topic.")
+        shown_there = update(Draw).where(Draw.shown_in_topic == topic_id)
+        session.execute(shown_there.values(shown_in_topic=None, shown_in_post=None))
+        session.delete(topic)
+        session.flush()
+        record_watched(sitting)
+
+
+def record_watched(sitting: Sitting) -> None:
+    """Write an entry if the scenes in which a post takes the turn are no longer the same."""
+    topics = topics_of(sitting.session, sitting.thread.id)
+    scenes = {topic.scene_id for topic in topics if topic.in_character and is_read(topic)}
+    everywhere, table = None in scenes, sitting.table
+    named = [] if everywhere else sorted(scene for scene in scenes if scene is not None)
+    if (everywhere, named) != (table.watched_everywhere, table.watched):
+        sitting.play(Move(Watch(everywhere=everywhere, scenes=named), None))

@@ -1,0 +1,85 @@
+"""Which post shows which draw. A draw counts as posted while its owner's post shows it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pbp.posts.page import is_later
+from pbp.posts.report import CheckedPost, Finding
+from pbp.service.topics.authors import Authors
+from pbp.store.models import Draw, Entry, ForumPost, Topic
+from pbp.table import NARRATOR
+
+# A draw with one of these verdicts is there as it was signed, whatever else is said of it.
+_TRUE = ("genuine", "superseded", "repeated", "void")
+
+
+@dataclass
+class Shown:
+    """What one post does with the draws that it shows."""
+
+    # The seats that each counts for, by serial, where it counts.
+    counted: dict[int, list[int]] = field(default_factory=dict)
+    repeated: list[Finding] = field(default_factory=list)
+    by_another: list[Finding] = field(default_factory=list)
+
+
+def shown_in(findings: list[Finding], thread_id: str) -> dict[int, Finding]:
+    return {
+        each.serial: each
+        for each in reversed(findings)
+        if each.shown and each.thread == thread_id and each.verdict in _TRUE and each.serial
+    }
+
+
+def unshow(session: Session, post: ForumPost, still_shown: Collection[int]) -> list[int]:
+    """Count as unposted the draws that this post showed first, and shows no more."""
+    its = Draw.shown_in_topic == post.topic_id, Draw.shown_in_post == post.post
+    draws = session.scalars(select(Draw).where(*its, ~Draw.unposted)).all()
+    if not (lost := [draw for draw in draws if draw.serial not in still_shown]):
+        return []
+    strikes = select(Entry.of).where(Entry.thread_id == post.thread_id, Entry.kind == "void")
+    struck = set(session.scalars(strikes))
+    for draw in lost:
+        draw.unposted = draw.serial not in struck
+    return [draw.serial for draw in lost if draw.unposted]
+
+
+def show(
+    session: Session, topic: Topic, post: ForumPost, checked: CheckedPost, authors: Authors
+) -> Shown:
+    result, posting = Shown(), authors.seats_of(post)
+    for serial, finding in shown_in(checked.findings, topic.thread_id).items():
+        its = select(Draw).where(Draw.thread_id == topic.thread_id, Draw.serial == serial)
+        draws = session.scalars(its.where(Draw.unposted.in_([True, False]))).all()
+        owners = {draw.seat for draw in draws}
+        if not draws or finding.verdict == "void":
+            continue
+        unknown = post.account and not posting and not any(map(authors.is_tied, owners))
+        if owners & posting or unknown or post.erased:
+            if _is_shown_again(session, topic, post, draws[0]):
+                result.repeated += [finding] if finding.verdict == "repeated" else []
+                continue
+            for draw in draws:
+                draw.shown_in_topic, draw.shown_in_post = topic.id, post.post
+        elif NARRATOR not in posting:
+            result.by_another.append(finding)
+            continue
+        for draw in draws:
+            draw.unposted = False
+        result.counted[serial] = sorted(owners)
+    return result
+
+
+def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: Draw) -> bool:
+    """Whether another post stays the one that first showed the draw."""
+    first = session.get(ForumPost, (draw.shown_in_topic or "", draw.shown_in_post or ""))
+    if first is None or first is post:
+        return False
+    if draw.unposted and first.answered is None:
+        return False  # Taken down and posted anew before anybody answered.
+    if first.topic_id != topic.id and not session.get_one(Topic, first.topic_id).in_character:
+        return not topic.in_character
+    return not is_later(first.post, post.post)

@@ -1,0 +1,63 @@
+"""Taking in posts that have been read: what they show, whose turns they take, what is amiss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbp.posts.report import CheckedPost
+from pbp.service.play.sitting import Sitting
+from pbp.service.topics import alerts, causes, showings, stored_posts, turns
+from pbp.service.topics.authors import Authors
+from pbp.service.topics.registry import topics_of
+from pbp.service.topics.stored_posts import Run
+from pbp.store.models import Alert, Topic
+from pbp.table import NARRATOR
+
+_LONGEST_ID = 300
+
+
+@dataclass(frozen=True)
+class Sighting:
+    # The seats whose turns were taken.
+    taken: list[int]
+    # The draws that their posts no longer show.
+    removed: list[int]
+    # The ids of new alerts.
+    raised: list[str]
+
+
+def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: Run) -> Sighting:
+    """Raises `NotTheSameTopic`, before it changes anything, if the run cannot be this topic's."""
+    session, thread_id, now = sitting.session, sitting.thread.id, sitting.now
+    posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
+    gone = stored_posts.mark_gone(session, topic, run)
+    rows = stored_posts.store(session, topic, posts, run, now)
+    read, authors = list(zip(rows, posts, strict=True)), Authors(session, thread_id, topic.site)
+    removed = [serial for row in gone for serial in showings.unshow(session, row, ())]
+    lost_a_draw = {row.post for row in gone} if removed else set()
+    for row, checked in read:
+        authors.learn(row)
+        if not checked.post.cut_short:
+            still_shown = showings.shown_in(checked.findings, thread_id)
+            removed += showings.unshow(session, row, still_shown)
+    shown = {row.post: showings.show(session, topic, row, each, authors) for row, each in read}
+
+    found = [
+        c for row, p in read for c in causes.in_post(session, row, p.findings, shown[row.post])
+    ]
+    for row in (*gone, *rows) if topic.in_character else ():
+        if NARRATOR not in authors.seats_of(row) and row.post not in lost_a_draw:
+            found += causes.edit_of(row)
+    these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
+    raised = alerts.reconcile(session, (*these, Alert.what.in_(causes.IN_A_POST)), found, now)
+    stored_posts.mark_answered(session, topic, rows)
+    taken = turns.take_by_posts(sitting, topic, shown, authors)
+    return Sighting(taken, removed, raised)
+
+
+def conclude(sitting: Sitting, raised: list[str]) -> None:
+    """Once all that was read is taken in, look for what is left out, and mail the new alerts."""
+    session, thread_id = sitting.session, sitting.thread.id
+    found = list(causes.left_out(session, thread_id, topics_of(session, thread_id)))
+    scope = Alert.thread_id == thread_id, Alert.what.in_(causes.LEFT_OUT)
+    raised = raised + alerts.reconcile(session, scope, found, sitting.now)
+    alerts.mail(session, thread_id, raised, sitting.now)

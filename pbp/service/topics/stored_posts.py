@@ -1,0 +1,135 @@
+"""Keeping each post of a topic as it was last seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from pbp.posts.page import is_later
+from pbp.posts.report import CheckedPost
+from pbp.service import privacy
+from pbp.service.topics.authors import LONGEST_NAME, account_of
+from pbp.store.models import ForumPost, Topic
+from pbp.table.fields import MAX_PROSE
+
+# How far a board's clock may be from ours, in seconds.
+_DRIFT = 300
+_LONGEST_LINK = 500
+_MANY = 4
+
+
+class NotTheSameTopic(Exception):
+    """So many known posts are missing that the topic was moved, split or pruned."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The ids of posts that follow each other in a topic, with none left out."""
+
+    ids: Sequence[str] = ()
+    from_start: bool = False
+    to_end: bool = False
+
+
+def store(
+    session: Session, topic: Topic, posts: Sequence[CheckedPost], run: Run, now: int
+) -> list[ForumPost]:
+    """Give each post's row."""
+    ids = [each.post.id for each in posts]
+    found = select(ForumPost).where(ForumPost.topic_id == topic.id, ForumPost.post.in_(ids))
+    known, rows, newest_old = {row.post: row for row in session.scalars(found)}, [], "0"
+    after_a_new_one = False
+    for checked in posts:
+        post = checked.post
+        if (row := known.get(post.id)) is None:
+            row = known[post.id] = _first_seen(topic, post.id)
+            if after_a_new_one or _is_new(topic, checked):
+                row.written, row.pending = _written(topic, post.time, now), True
+                after_a_new_one = topic.baseline is None and bool(run.ids)
+            session.add(row)
+        if row.written is None and is_later(post.id, newest_old):
+            newest_old = post.id
+        row.gone = False
+        if not row.erased:
+            row.author, row.account = _plain(post.author)[:LONGEST_NAME], _plain(account_of(post))
+            row.url = _link(post.url) or topic.url
+            row.prose = "" if post.cut_short else words_to_keep(session, checked.prose)
+        rows.append(row)
+    if topic.baseline is None and run.to_end:
+        topic.baseline = newest_old
+    session.flush()
+    return rows
+
+
+def mark_answered(session: Session, topic: Topic, rows: Sequence[ForumPost]) -> None:
+    """A post is answered once another account has posted after it."""
+    latest = {row.account: row.number for row in rows if row.number is not None}
+    unanswered = update(ForumPost).where(
+        ForumPost.topic_id == topic.id, ForumPost.answered.is_(None), ~ForumPost.erased
+    )
+    for account, number in sorted(latest.items(), key=lambda pair: pair[1])[-2:]:
+        earlier = unanswered.where(ForumPost.number < number, ForumPost.account != account)
+        session.execute(earlier.values(answered=ForumPost.prose))
+
+
+def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
+    """Give the known posts that the run should have, and has not."""
+    numbers = [number for each in run.ids if (number := _number(each)) is not None]
+    if not numbers or len(numbers) < len(run.ids) or any(a >= b for a, b in pairwise(numbers)):
+        return []
+    expected = select(ForumPost).where(
+        ForumPost.topic_id == topic.id,
+        ~ForumPost.gone,
+        ForumPost.number >= (0 if run.from_start else numbers[0]),
+        *([] if run.to_end else [ForumPost.number <= numbers[-1]]),
+    )
+    known = session.scalars(expected).all()
+    gone = [row for row in known if row.number not in numbers]
+    if gone and (len(gone) == len(known) or _MANY <= len(gone) > len(known) / 2):
+        raise NotTheSameTopic
+    for row in gone:
+        row.gone, row.pending = True, False
+    return gone
+
+
+def words_to_keep(session: Session, text: str) -> str:
+    return privacy.without_secrets(session, _plain(text)[:MAX_PROSE])
+
+
+def _first_seen(topic: Topic, post_id: str) -> ForumPost:
+    place = {"thread_id": topic.thread_id, "topic_id": topic.id, "post": post_id}
+    return ForumPost(**place, number=_number(post_id), pending=False, erased=False)
+
+
+def _is_new(topic: Topic, checked: CheckedPost) -> bool:
+    """Whether it was written after its topic was added."""
+    post, added = checked.post, topic.added
+    if added is None:
+        return False
+    if topic.baseline is not None:
+        return not post.id.isdecimal() or is_later(post.id, topic.baseline)
+    # The board could not be read at the time, so only a date or a later draw can tell.
+    times = [post.time, *(finding.time for finding in checked.findings if finding.shown)]
+    return bool(topic.fault) and any(time is not None and time >= added for time in times)
+
+
+def _written(topic: Topic, dated: int | None, now: int) -> int:
+    """The board's date is believed if it falls between our last reading and this one."""
+    if dated is not None and topic.last_read is not None and topic.last_read - _DRIFT <= dated:
+        return min(now, dated + 60)
+    return now
+
+
+def _number(post_id: str) -> int | None:
+    return int(post_id) if post_id.isdecimal() and len(post_id) < 18 else None
+
+
+def _plain(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _link(url: str) -> str:
+    is_link = url.startswith(("http://", "https://")) and url.isprintable()
+    return url if is_link and len(url) <= _LONGEST_LINK else ""

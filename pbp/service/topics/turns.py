@@ -1,0 +1,87 @@
+"""Turns that are taken, and draws that are no longer owed, because a post was seen."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import select
+
+from pbp.receipts.signing import Receipt
+from pbp.service.play.entries import Attachment
+from pbp.service.play.sitting import Sitting
+from pbp.service.topics.authors import Authors
+from pbp.service.topics.registry import added_topics
+from pbp.service.topics.showings import Shown
+from pbp.store.models import Draw, Entry, ForumPost, Topic
+from pbp.table import NARRATOR, Move, Scene
+from pbp.table.actions.forum import SeePost
+from pbp.table.actions.turns import TickOff
+
+
+def take_by_posts(
+    sitting: Sitting, topic: Topic, shown: Mapping[str, Shown], authors: Authors
+) -> list[int]:
+    """Give the seats whose turns were taken. A post waits out a pause, or its author's tying."""
+    waiting = ForumPost.pending | ForumPost.post.in_([p for p in shown if shown[p].counted])
+    found = select(ForumPost).where(ForumPost.topic_id == topic.id, waiting)
+    newest = found.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(500)
+    taken, playing = [], sitting.table.status == "playing"
+    for post in reversed(sitting.session.scalars(newest).all()):
+        counted = shown[post.post].counted if post.post in shown else {}
+        # An untied account that shows a seat's draw is taken for that seat's, for this post.
+        seats = authors.seats_of(post) or {seat for own in counted.values() for seat in own}
+        may_take = playing and post.pending and topic.in_character
+        for seat in sorted(seats):
+            drew = [serial for serial, owners in counted.items() if seat in owners]
+            scene = _scene_taken(sitting, topic, post, seat, drew) if may_take else None
+            taken += [seat] if scene else []
+            _record(sitting, seat, post.url, counted, scene)
+        post.pending = post.pending and not (seats and playing)
+    return taken
+
+
+def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
+    """For a narrator's check: a draw that is shown stands for its player's post."""
+    draws = select(Draw.seat, Draw.serial, Entry.scene).join(
+        Entry, (Entry.thread_id == Draw.thread_id) & (Entry.serial == Draw.serial)
+    )
+    shown = Draw.thread_id == sitting.thread.id, ~Draw.unposted, Draw.serial.in_(serials)
+    rows, taken = sitting.session.execute(draws.where(*shown)).all(), []
+    for seat in sorted({row.seat for row in rows}):
+        _record(sitting, seat, "", [row.serial for row in rows if row.seat == seat], None)
+    for scene in list(sitting.table.scenes) if sitting.table.status == "playing" else []:
+        if turn := scene.running_turn:
+            posted = {seat for seat, serial, at in rows if at == scene.id and serial > turn.serial}
+            if seats := sorted(filter(turn.awaits, posted - {NARRATOR})):
+                sitting.play(Move(TickOff(seats=seats), NARRATOR, scene_id=scene.id))
+                taken += seats
+    return taken
+
+
+def _scene_taken(
+    sitting: Sitting, topic: Topic, post: ForumPost, seat: int, drew: list[int]
+) -> Scene | None:
+    """The scene whose turn the post takes. Out of order, only a draw of this turn can take it."""
+    topics = added_topics(sitting.session, topic.thread_id)
+    elsewhere = {other.scene_id for other in topics if other.in_character}
+    drawn_in = {draw.scene for draw in sitting.table.unshown if draw.serial in drew}
+    for scene in sorted(sitting.table.scenes, key=lambda scene: scene.id not in drawn_in):
+        covered = scene.id == topic.scene_id or (
+            topic.scene_id is None and scene.id not in elsewhere
+        )
+        if not (covered and (turn := scene.running_turn) and turn.awaits(seat)):
+            continue
+        if any(serial > turn.serial for serial in drew):
+            return scene
+        began = sitting.session.get_one(Entry, (topic.thread_id, turn.serial))
+        in_time = (post.written or 0) >= Receipt.from_message(began.message).entry.time
+        if seat in turn.now and in_time:
+            return scene
+    return None
+
+
+def _record(
+    sitting: Sitting, seat: int, url: str, serials: Collection[int], scene: Scene | None
+) -> None:
+    owed = sorted({draw.serial for draw in sitting.table.unshown if draw.serial in serials})
+    if scene or owed:
+        seen = SeePost(seat=seat, url=url, takes_turn=scene is not None, shows=owed)
+        sitting.play(Move(seen, None, scene_id=scene.id if scene else None), Attachment(link=url))

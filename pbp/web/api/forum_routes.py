@@ -1,0 +1,67 @@
+"""The API's calls about a game's forum. They join the blueprint of `routes.py`."""
+
+from typing import Any
+
+from flask.typing import ResponseReturnValue
+
+from pbp.forum.watcher import add_topic as add_and_read
+from pbp.service.reading.views import ThreadView
+from pbp.service.topics import alerts, authors, registry
+from pbp.service.topics.faults import SENTENCES
+from pbp.store.models import Topic
+from pbp.table.refusal import explained
+from pbp.web.api import shapes
+from pbp.web.api.openapi import described
+from pbp.web.api.requests import body, member, routes
+from pbp.web.visiting import host
+
+
+def _topic(topic: Topic) -> dict[str, Any]:
+    return {
+        "id": topic.id,
+        "url": topic.url,
+        "engine": topic.engine or None,
+        "fault": host().language.word(SENTENCES.get(topic.fault)),
+        "scene_id": topic.scene_id,
+        "in_character": topic.in_character,
+    }
+
+
+@routes.post("/threads/<thread_id>/topics")
+@described(json=registry.NewTopic, answer=shapes.WatchedTopic, status=201, token=True)
+def add_topic(thread_id: str) -> ResponseReturnValue:
+    """Watch a forum topic. One that cannot be read is added too, and has a fault."""
+    return _topic(add_and_read(host(), member(thread_id), body())), 201
+
+
+@routes.get("/threads/<thread_id>/topics")
+@described(answer=shapes.Topics, token=True)
+def topics(thread_id: str) -> ResponseReturnValue:
+    """The game's topics."""
+    visitor = member(thread_id)
+    with host().db.reading() as session:
+        view = ThreadView(session, thread_id, visitor)
+        return {"topics": [_topic(topic) for topic in registry.added_topics(session, view.id)]}
+
+
+@routes.put("/threads/<thread_id>/seats/<int:seat>/author")
+@described(json=shapes.AuthorName, answer=shapes.AuthorName, token=True)
+def tie_author(thread_id: str, seat: int) -> ResponseReturnValue:
+    """Say which forum account posts for a seat. An empty name unties it."""
+    visitor = member(thread_id)
+    with explained():
+        name = shapes.AuthorName.model_validate(body()).name
+    authors.tie(host(), visitor, seat, name)
+    return {"name": name}
+
+
+@routes.get("/threads/<thread_id>/alerts")
+@described(answer=shapes.Alerts, token=True)
+def open_alerts(thread_id: str) -> ResponseReturnValue:
+    """The open alerts, for the narrator alone."""
+    visitor = member(thread_id)
+    visitor.require_narrator()
+    with host().db.reading() as session:
+        found = alerts.open_alerts(session, ThreadView(session, thread_id, visitor).id)
+        names = shapes.OpenAlert.model_fields
+        return {"alerts": [{name: getattr(alert, name) for name in names} for alert in found]}

@@ -1,0 +1,39 @@
+"""What every call of the API begins with: its body, and who makes it."""
+
+import json
+from typing import Any
+
+from flask import Blueprint, request
+
+from pbp.service import credentials
+from pbp.service.credentials import Visitor
+from pbp.service.errors import Unauthorised
+from pbp.table import Forbidden, Malformed
+from pbp.web.visiting import host
+
+routes = Blueprint("api", __name__, url_prefix="/api/v1")
+
+
+def body() -> dict[str, Any]:
+    try:
+        given = json.loads(request.get_data())
+    except (ValueError, RecursionError) as error:
+        raise Malformed("The body is not JSON: {fault}.", fault=str(error)) from None
+    if not isinstance(given, dict):
+        raise Malformed("The body must be a JSON object.")
+    return given
+
+
+def bearer() -> Visitor | None:
+    if not (header := request.headers.get("Authorization", "").strip()):
+        return None
+    scheme, _, token = header.partition(" ")
+    return credentials.identify(host(), token if scheme.lower() == "bearer" else "")
+
+
+def member(thread_id: str) -> Visitor:
+    if (visitor := bearer()) is None:
+        raise Unauthorised("Send your token as: Authorization: Bearer <token>")
+    if visitor.thread_id != thread_id:
+        raise Forbidden("That token is for another thread.")
+    return visitor
