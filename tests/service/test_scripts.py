@@ -98,6 +98,17 @@ def test_what_was_not_seen_stops_no_move_that_leaves_it_owed(game):
     assert game.owed == [(LOTHAR, "draw")]
 
 
-def test_a_move_for_any_time_needs_nothing_seen(game, turn):
-    game.do(LOTHAR, "post", seen=turn - 1)
-    assert waiting(game) == [ADA, BO]
+def test_a_player_may_leave_whatever_they_have_not_seen(game):
+    call = game.do(MARA, "call", seat=LOTHAR, dice="d20").entry.serial
+    assert sent(game, LOTHAR, "/retire", seen=call - 1) == ["leave"]
+    assert game.owed == []
+
+
+def test_a_post_that_would_be_refused_stops_its_message_before_the_draw(game):
+    [(_, invite)] = threads.add_seats(game.host, game.visitor(MARA), ["Cy"])
+    threads.accept(game.host, invite, game.visitor(ADA))
+    sent(game, ADA, "/retire")
+    with pytest.raises(Refusal, match="Ada has left the game"):
+        sent(game, ADA, "She looks back.\n/as Cy /roll d6")
+    assert sent(game, ADA, "/as Cy /roll d6") == ["roll"]
+    assert game.kinds.count("roll") == 1

@@ -14,7 +14,7 @@ from pbp.table import Malformed, Move
 from pbp.table.actions.facts import Posted
 from pbp.table.actions.turns import Post
 from pbp.table.versions import FIRST
-from tests.support.game import ADA, LOTHAR, MARA, Game, faces
+from tests.support.game import ADA, LOTHAR, MARA, Game, faces, hand
 from tests.support.post import confirm
 from tests.support.versions import under_rules
 
@@ -78,14 +78,13 @@ def test_an_ordinary_post_keeps_its_link_and_gets_no_notice(game):
     assert (game.told[-1].prose, game.told[-1].link) == (post["text"], post["link"])
 
 
-def test_a_move_of_two_entries_keeps_its_draw_and_its_post_in_the_first(host):
-    game = Game(host, "end-of-the-world")
-    game.say(MARA, "/foe Guards")
-    game.do(MARA, "opposed", characters=["Lothar", "Guards"], standoff=True)
-    game.do(LOTHAR, "roll", faces(1, 6, 6, 6), value=3, text="He is quicker.")
-    assert [(told.entry.kind, told.is_draw, told.prose) for told in game.told[6:]] == [
-        ("roll", True, "He is quicker."),
-        ("turn", False, None),
+def test_a_move_of_two_entries_keeps_its_draw_and_its_post_in_the_first(game):
+    game.do(ADA, "orders", extra_token="scene")
+    bag = {"difficulty": 2, "traits": ["Quick"], "helpers": [{"seat": ADA, "trait": "Sly"}]}
+    game.do(LOTHAR, "draw", hand("SC", 2, 2), count=2, text="They heave.", **bag)
+    assert [(told.entry.kind, told.is_draw, told.prose) for told in game.told[5:]] == [
+        ("draw", True, "They heave."),
+        ("spend", False, None),
     ]
     assert game.audits()
 

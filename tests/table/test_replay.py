@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbp.receipts.audit import Audit, Fault
 from pbp.receipts.chance import hidden_digest
+from pbp.receipts.entry import Opening
 from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger, examine_ledger
 from tests.support.forgery import Forgery
@@ -123,6 +124,14 @@ def test_a_shown_roll_cannot_name_other_dice_than_were_rolled(ledger):
     action = deepcopy(ledger.entries[SHOWN].facts["action"])
     action["rolled"]["dice"] = "1d20+5"
     assert ledger.with_facts(SHOWN, action=action).replay_fault() == OTHER_RESULT
+
+
+def test_a_move_that_does_not_draw_opens_no_seal(game, ledger):
+    nonce = bytes.fromhex(game.rigged(MARA, a_one)["nonce"])
+    doctored = ledger.with_fields(SHOWN, chance=Opening(game.secret(MARA), nonce, bytes(32)))
+    assert doctored.replay_fault() == (
+        "Entry 7 fails: it opens a seal without drawing, or draws without opening one."
+    )
 
 
 def test_only_plain_dice_are_shown(ledger):
