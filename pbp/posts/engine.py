@@ -40,6 +40,7 @@ class View:
     pages: Picks = ()
     pager: Selector = _NOTHING
     end: Selector = _NOTHING
+    partial: Selector = _NOTHING
     stream: Picks = ()
     per_page: Picks = ()
 

@@ -121,4 +121,6 @@ def _seconds(entry: Any) -> int | None:
 def _oldest_first(posts: list[Post]) -> tuple[Post, ...]:
     if all(post.id.isdecimal() for post in posts):
         return tuple(sorted(posts, key=lambda post: (len(post.id), post.id)))
-    return tuple(sorted(posts[::-1], key=lambda post: post.time or 0))
+    # A feed lists its newest first, and that settles ties.
+    backwards = posts[::-1]
+    return tuple(sorted(backwards, key=lambda post: post.time or 0))

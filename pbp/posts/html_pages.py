@@ -93,7 +93,7 @@ def _page(
     if posts and not document and not posts[0].author:
         posts[0] = replace(posts[0], cut_short=True)
     whole = document or bool(first(view.title, root) and inside(root, view.end))
-    return reading.page(root, posts, whole=whole)
+    return reading.page(root, posts, whole=whole and not inside(root, view.partial))
 
 
 def _post(reading: Reading, node: LexborNode) -> Post | None:

@@ -16,7 +16,8 @@ _CAPTCHA = (
     ".cf-turnstile, .g-recaptcha, .h-captcha, input[name*=captcha], iframe[src*=captcha],"
     " script[src*='/challenge-platform/'][src*='/orchestrate/']"
 )
-_FURNITURE = "head, script, style, noscript, form, a, nav, header, footer, h1, h2"
+_ON_EVERY_PAGE = "header, nav, footer, aside, #header, #upper_section, .modal, [hidden]"
+_FURNITURE = "head, script, style, noscript, form, a, h1, h2"
 # A page that says more than this beside its forms and menus has something else to show.
 _FEW_WORDS = 40
 
@@ -30,6 +31,7 @@ def obstacle_in(root: LexborNode, engines: Sequence[Engine]) -> Literal["", "log
         return "login"
     if inside(root, _CHALLENGE):
         return "captcha"
+    drop(root, _ON_EVERY_PAGE)
     password, captcha = inside(root, "input[type=password]"), inside(root, _CAPTCHA)
     if not (password or captcha) or root.css_first("article, blockquote, a[href*='/r/']"):
         return ""

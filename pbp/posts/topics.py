@@ -51,7 +51,12 @@ class Reading:
         # A board may be reached by another name than the one that it gives itself.
         here = parts | {k: v for k, v in addresses.parts(self.url).items() if k == "root"}
         number, pages = self._place(around, posts) if whole else (None, None)
-        per_page = self._per_page(around, number, parts) or max(addresses.per_page, len(posts))
+        per_page = addresses.per_page
+        if addresses.counts == "posts" and view.kind == "topic":
+            per_page = self._per_page(around, number, parts) or max(per_page, len(posts))
+            # A run of posts that starts in the middle of a page is none of the pages.
+            if any(offset % per_page for offset in numbers([parts.get("page", "")])):
+                number = None
         return Page(
             tuple(replace(p, url=written(addresses.post, here | {"post": p.id})) for p in posts),
             engine=self.engine.name,
@@ -89,8 +94,6 @@ class Reading:
     def _per_page(self, around: object, number: int | None, own: dict[str, str]) -> int:
         """How many posts a page holds, by the offset of any page but the first. 0 if unknown."""
         addresses = self.engine.addresses
-        if addresses.counts == "pages" or self.view.kind == "print":
-            return 0
         known = [
             (link.text().strip(), addresses.parts(link.attributes.get("href") or ""))
             for link in self._pager(around)
