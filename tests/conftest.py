@@ -18,7 +18,7 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-ON_BOTH_DATABASES = {"store", "service", "mail"}
+ON_BOTH_DATABASES = {"store", "service", "mail", "forum"}
 
 
 def pytest_generate_tests(metafunc):

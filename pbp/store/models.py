@@ -250,8 +250,9 @@ class Topic(Base):
     scene_id: Mapped[int | None]
     in_character: Mapped[bool] = mapped_column(default=True)
     commands: Mapped[bool] = mapped_column(default=False)
-    # When the narrator added it. None for one that is known only from pasted pages.
+    # When the narrator added it, and the next serial then. None if it is known only from pastes.
     added: Mapped[Time | None]
+    added_serial: Mapped[int | None]
     # The id of its newest post when it was added, once that is known.
     baseline: Mapped[str | None]
     # When it is next to be read, and when it last was.

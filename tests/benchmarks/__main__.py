@@ -4,12 +4,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import checking, growth, mail, serving
+from tests.benchmarks import checking, forum, growth, mail, serving
 
 BENCHMARKS = [
     *(serving.draws, serving.memory, growth.long_thread, growth.many_threads),
     *(checking.verify, checking.pastes, checking.audit, checking.pool_odds),
     *(mail.idle_pass, mail.sending),
+    *(forum.idle_topics, forum.forum_page, forum.requests),
 ]
 
 for benchmark in BENCHMARKS:

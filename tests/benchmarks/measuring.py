@@ -38,6 +38,8 @@ def played(host, entries):
     while game.table.next_serial < entries:
         with sit(host, game.id) as sitting:
             for serial in range(sitting.table.next_serial, entries)[:500]:
-                sitting.has_drawn = False
                 sitting.play(Move(sitting.rules.read(draw_and_spend(serial)), serial // 2 % 3 + 1))
+                # A real sitting draws once, and so many sittings would take too long.
+                if sitting._after_draw:
+                    sitting._after_draw = sitting._after_draw[0].commit()
     return game

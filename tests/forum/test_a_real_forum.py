@@ -1,7 +1,5 @@
 """Two turns on a live django-machina forum, with nothing pasted into the check."""
 
-from dataclasses import replace
-
 import pytest
 
 from pbp.forum.watcher import add_topic
@@ -10,11 +8,6 @@ from pbp.worker import scheduler
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.machina import ACCOUNTS, Account, machina
 from tests.support.post import confirm, text_of
-
-
-@pytest.fixture
-def settings(settings, smtp):
-    return replace(settings, smtp_url=smtp.url)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from tests.recording import (
     faulty_dice,
     faulty_end_of_the_world,
     faulty_not_the_end,
+    forum,
     mid_game,
     not_the_end,
     random_games,
@@ -22,6 +23,7 @@ LEDGERS = {
     "random": random_games.SCRIPTS,
     "faulty": [*faulty_dice.script, *faulty_not_the_end.script, *faulty_end_of_the_world.script],
     "unreadable": [*unreadable.dice, *unreadable.world],
+    "forum": forum.script,
     "spoilt": spoilt.script,
 }
 PARTS = [*LEDGERS, "mid-game"]

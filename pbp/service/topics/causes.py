@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from pbp.posts.edits import change_between
 from pbp.posts.report import Finding
+from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
 from pbp.service.topics.alerts import Cause, What
 from pbp.service.topics.showings import Shown
@@ -67,13 +68,13 @@ def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cau
         return Cause("removed", post, draw.serial, before=entry.line)
     if not (covering := [topic for topic in topics if topic.scene_id in (None, row.scene)]):
         return None
-    watched = any(topic.added is not None and topic.added <= entry.time for topic in covering)
+    watched = any(0 < (topic.added_serial or 0) <= entry.serial for topic in covering)
     if not (watched or all(topic.read_whole for topic in covering)):
         return None  # It may be on a page that has not been read.
     if entry.takes_further is not None:
         earlier = session.get(Draw, (draw.thread_id, draw.seat, entry.takes_further))
         post = _post_of(session, earlier) if earlier and not earlier.unposted else None
-        if earlier and post and _has_posted_since(session, post, entry.time):
+        if earlier and post and _has_posted_since(session, post, entry):
             return Cause("superseded", post, earlier.serial, after=entry.line)
         return None
     later = _next_shown(session, draw)
@@ -89,14 +90,14 @@ def _post_of(session: Session, draw: Draw) -> ForumPost | None:
     return session.get(ForumPost, (draw.shown_in_topic, draw.shown_in_post))
 
 
-def _has_posted_since(session: Session, post: ForumPost, time: int) -> bool:
+def _has_posted_since(session: Session, post: ForumPost, entry: SignedEntry) -> bool:
     """A player may well post a draw first, and take it further afterwards."""
     theirs = ForumPost.topic_id == post.topic_id, ForumPost.account == post.account
     latest = session.scalar(select(func.max(ForumPost.written)).where(*theirs, ~ForumPost.gone))
     if latest is None:
-        added = session.get_one(Topic, post.topic_id).added
-        return added is None or time <= added
-    return latest >= time
+        added = session.get_one(Topic, post.topic_id).added_serial
+        return added is None or entry.serial < added
+    return latest >= entry.time
 
 
 def _next_shown(session: Session, draw: Draw) -> Draw | None:

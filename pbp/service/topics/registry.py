@@ -70,7 +70,8 @@ def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
     known = (topic for topic in topics_of(session, thread_id) if topic.url in (url, new.url))
     topic = next(known, None) or Topic(thread_id=thread_id)
     if topic.added is None:
-        topic.added, topic.baseline = sitting.now, None
+        topic.added, topic.added_serial = sitting.now, sitting.table.next_serial
+        topic.baseline = None
     topic.url, topic.site = url, site_of(url)
     topic.scene_id, topic.in_character, topic.commands = (
         new.scene_id,

@@ -111,8 +111,9 @@ def _is_new(topic: Topic, checked: CheckedPost) -> bool:
     if topic.baseline is not None:
         return not post.id.isdecimal() or is_later(post.id, topic.baseline)
     # The board could not be read at the time, so only a date or a later draw can tell.
-    times = [post.time, *(finding.time for finding in checked.findings if finding.shown)]
-    return bool(topic.fault) and any(time is not None and time >= added for time in times)
+    serials = [each.serial or 0 for each in checked.findings if each.thread == topic.thread_id]
+    since = (post.time or 0) >= added or max(serials, default=0) >= (topic.added_serial or 1)
+    return bool(topic.fault) and since
 
 
 def _written(topic: Topic, dated: int | None, now: int) -> int:

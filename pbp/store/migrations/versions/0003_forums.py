@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("in_character", sa.Boolean(), nullable=False),
         sa.Column("commands", sa.Boolean(), nullable=False),
         sa.Column("added", sa.BigInteger(), nullable=True),
+        sa.Column("added_serial", sa.Integer(), nullable=True),
         sa.Column("baseline", sa.Text(), nullable=True),
         sa.Column("read_at", sa.BigInteger(), nullable=True),
         sa.Column("last_read", sa.BigInteger(), nullable=True),

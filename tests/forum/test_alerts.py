@@ -1,0 +1,211 @@
+"""The narrator hears once of what is wrong, and of nothing else."""
+
+import json
+
+import pytest
+
+from pbp.posts.edits import change_between
+from pbp.service.admin import transfer
+from pbp.service.host import current_key, open_host
+from pbp.service.members import people
+from pbp.service.topics import alerts
+from pbp.settings import Settings
+from tests.forum.conftest import Watched
+from tests.support.game import ADA, LOTHAR, MARA, hand
+from tests.support.post import text_of
+
+
+def opened(game):
+    with game.view() as view:
+        return alerts.open_alerts(view.session, game.id)
+
+
+@pytest.fixture
+def draw(game):
+    return game.draw()
+
+
+@pytest.fixture
+def post(game, board, draw):
+    post = board.post("Alice", "He lunges at the guard.", game.html(draw))
+    assert game.later() == []
+    return post
+
+
+def test_an_altered_result_is_told_once_and_closes_when_mended(game, board, draw, post, smtp):
+    true, _ = post.body, smtp.take()
+    post.body = true.replace("2 successes", "3 successes")
+    assert game.later() == game.later() == [("altered", draw.entry.serial)]
+    [alert], [mail] = opened(game), smtp.take()
+    assert (alert.author, alert.url) == ("Alice", f"{board.url()}#{post.id}")
+    assert (alert.before, "3 successes" in alert.after) == (draw.entry.line, True)
+    assert all(words in text_of(mail) for words in (alert.url, alert.before, alert.after))
+    post.body = true
+    assert (game.later(), smtp.take()) == ([], [])
+
+
+def test_a_dismissed_alert_stays_closed_until_the_words_change_again(game, draw, post):
+    post.body = post.body.replace("2 successes", "3 successes")
+    game.later()
+    alerts.dismiss(game.host, game.visitor(MARA), opened(game)[0].id)
+    post.body += " "
+    assert game.later() == []
+    post.body = post.body.replace("3 successes", "4 successes")
+    assert game.later() == [("altered", draw.entry.serial)]
+
+
+@pytest.mark.parametrize("how", ["edited out", "deleted", "quoted"])
+def test_a_result_that_is_taken_away_is_told(game, board, draw, post, how):
+    if how == "deleted":
+        board.tales[1].remove(post)
+    else:
+        post.body = f"<blockquote>{post.body}</blockquote>" if how == "quoted" else "He lunges."
+    assert game.later() == [("removed", draw.entry.serial)]
+    game.do(MARA, "strike", of=draw.entry.serial, reason="agreed")
+    assert game.later() == []
+
+
+def test_a_post_that_is_taken_down_and_put_up_again_at_once_is_quiet(game, board, draw, post):
+    board.tales[1].remove(post)
+    board.post("Alice", "He lunges.", game.html(draw))
+    assert game.later() == []
+
+
+def test_posts_that_shift_between_pages_are_not_taken_for_removed(game, board):
+    for _ in range(12):
+        board.post("Alice", game.html(game.roll()))
+    game.later()
+    chatter = [board.post("Gwen", "Hm.") for _ in range(3)]
+    game.later()
+    for each in chatter:
+        board.tales[1].remove(each)
+        assert game.later() == []
+    assert game.later(hours=25) == []
+
+
+def test_an_old_draw_in_a_new_post_is_told_whatever_the_page(game, board, draw, post):
+    for _ in range(9):
+        board.post("Gwen", "Time passes.")
+    game.later()
+    board.post("Alice", "He lunges again.", game.html(draw))
+    assert game.later() == [("repeated", draw.entry.serial)]
+
+
+def test_a_narrator_may_show_anybodys_draw_and_its_owner_may_still(game, board, draw):
+    board.post("Gwen", game.html(draw))
+    board.post("Alice", game.html(draw))
+    board.post("Gwen", "To sum up:", game.html(draw))
+    assert game.later() == []
+
+
+@pytest.mark.parametrize("poster", [{"author": "Bob"}, {"author": "Alice", "account": None}])
+def test_a_result_in_anothers_post_is_told_and_does_not_count(game, board, draw, poster):
+    board.post(body=game.html(draw), **poster)
+    assert game.later() == [("wrong-author", draw.entry.serial)]
+    assert (LOTHAR, "show") in game.owed
+
+
+def test_a_risk_that_is_left_out_is_told(game, board, draw):
+    risk = game.do(LOTHAR, "risk", hand("CC", 2, 3))
+    board.post("Alice", game.html(draw))
+    assert game.later() == [("superseded", draw.entry.serial)]
+    board.post("Alice", game.html(draw), game.html(risk))
+    assert game.later() == []
+
+
+def test_a_risk_after_the_post_is_owed_and_no_alert_until_it_is_posted_past(
+    game, board, draw, post
+):
+    game.host.clock.advance(hours=0.5)
+    game.do(LOTHAR, "risk", hand("CC", 2, 3))
+    board.post("Bob", "She watches.")
+    assert game.later() == []
+    board.post("Alice", "He strolls on.")
+    assert game.later() == [("superseded", draw.entry.serial)]
+
+
+def test_a_draw_that_is_skipped_for_a_later_one_is_told(game, board):
+    first, second = game.roll(), game.roll()
+    post = board.post("Alice", game.html(second))
+    board.post("Bob", game.html(game.roll(ADA)))
+    assert game.later() == [("unposted", first.entry.serial)]
+    post.body += game.html(first)
+    assert game.later() == []
+
+
+def test_draws_from_before_the_topic_are_not_held_against_anybody(unwatched, board):
+    unwatched.roll()
+    unwatched.do(MARA, "turn")
+    board.post("Alice", unwatched.html(unwatched.roll()))
+    unwatched.watch(board.url())
+    assert unwatched.later() == []
+
+
+def test_a_made_up_result_is_told_and_talk_of_one_is_not(game, board, draw, post):
+    board.post("Gwen", "Lothar drew 2 successes and 1 complication, so the guard reels.")
+    board.post("Bob", "If I drew 3 successes and 0 complications, could I still risk?")
+    assert game.later() == []
+    board.post("Bob", "Roll 77: Ada rolled 1d20 as 20, total 20, to hit")
+    assert game.later() == [("unsigned", None)]
+
+
+def test_an_edit_is_told_only_after_an_answer_and_a_typo_never(game, board, post):
+    post.body = post.body.replace("lunges at", "leaps towrads")
+    assert game.later() == []
+    answer = board.post("Gwen", "The guard parries.")
+    game.later()
+    board.post("Bob", "She gasps.")
+    game.later()
+    post.body = post.body.replace("towrads", "towards")
+    answer.body = "The guard falls."
+    assert game.later() == []
+    post.body = post.body.replace("leaps", "bows")
+    assert game.later() == [("edited", None)]
+    [alert] = opened(game)
+    assert (alert.before, alert.after) == (
+        "He leaps towrads the guard.",
+        "He bows towards the guard.",
+    )
+    alerts.dismiss(game.host, game.visitor(MARA), alert.id)
+    post.body += " "
+    assert game.later() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_told"),
+    [
+        ("I recieve teh sword", "I receive the sword!", False),
+        ("he cant see alot", "He can't see a lot.", False),
+        ("I draw sword", "I draw the sword", False),
+        ("I I run", "I run", False),
+        ("perche no", "perché no", False),
+        ("I will now open it", "I will not open it", True),
+        ("I can see", "I can't see", True),
+        ("I lock the door", "I unlock the door", True),
+        ("I take 10 coins", "I take 100 coins", True),
+        ("I go left", "I go right", True),
+        ("I enter.", "I enter. I checked for traps first.", True),
+        ("Ada hits Bo", "Bo hits Ada", True),
+    ],
+)
+def test_a_typo_is_told_from_a_change(before, after, is_told):
+    assert (change_between(before, after) is not None) == is_told
+
+
+def test_an_erased_post_is_gone_for_good_and_the_rest_moves_with_the_game(
+    game, board, post, tmp_path
+):
+    board.post("Bob", "She hums a tune.", "Roll 77: Ada rolled 1d20 as 20, total 20")
+    game.later()
+    people.erase(game.host, game.visitor(LOTHAR))
+    post.body += " "
+    game.later()
+    other = open_host(Settings(tmp_path / "other"), game.host.clock)
+    with other.db.reading() as session:
+        key = current_key(session)
+    transfer.move_out(game.host, game.id, key, "https://new.example", file := tmp_path / "move")
+    rows = json.dumps([json.loads(file.read_text())["rows"][t] for t in ("forum_posts", "authors")])
+    assert [words in rows for words in ("lunges", "Alice", "hums a tune")] == [False, False, True]
+    transfer.move_in(other, file)
+    assert Watched.resumed(other, game.tokens).alerts == [("unsigned", None)]
+    other.close()
