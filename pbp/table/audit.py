@@ -92,6 +92,10 @@ def _replay(findings: Findings, entry: Entry, rules_for: Callable[[str], Rules])
     try:
         if entry.serial == 0 and "action" in entry.facts:
             findings.replay = Replay(rules_for, entry)
+        elif "action" in entry.facts and not (
+            findings.replay or findings.mismatch or findings.newer
+        ):
+            raise ValueError("it records an action, and the opening of its ledger does not")
         if findings.replay:
             findings.replay.take(entry)
     except NewerRules as newer:

@@ -6,7 +6,7 @@ from typing import Any
 import cbor2
 
 from pbp.receipts.chance import Stream
-from pbp.receipts.entry import Entry
+from pbp.receipts.entry import Entry, is_bytes
 from pbp.table.action import Action, Move
 from pbp.table.actions.secret_rolls import Shown
 from pbp.table.play import Draft
@@ -21,9 +21,10 @@ _SERVICE_FACTS = {
     "seat": {"seals"},
     "key": {"key", "handover", "seals"},
     "restored": {"seals"},
-    "hidden": {"digest", "nonce_from", "seals"},
+    "hidden": {"digest", "seals"},
     "shown": {"secret", "nonce"},
 }
+_NONCES = ("device", "mail", "server")
 _HOSTS_OWN = {"deadline", "key", "restored", "watch", "seen"}
 
 
@@ -71,7 +72,7 @@ class Replay:
             except Refusal as refusal:
                 raise ValueError(f"the rules refuse it: {refusal}") from None
         draft = self._expected.pop(0)
-        added = {"text", "nonce_from" if entry.chance else "", *_SERVICE_FACTS.get(entry.kind, ())}
+        added = _added_by_the_service(entry)
         facts = {key: value for key, value in entry.facts.items() if key not in added}
         if entry.line != draft.line:
             raise ValueError(f"its line does not follow from its facts, which give “{draft.line}”")
@@ -94,6 +95,8 @@ class Replay:
             raise ValueError("a thread is opened by its first entry, and by no other")
         if action.action == "hidden":
             self._hidden[entry.serial] = self.table.name(NARRATOR), rules.version
+        if isinstance(action, Shown) != (entry.kind == "shown"):
+            raise ValueError("its kind is not that of its action")
         if isinstance(action, Shown):
             self._check_shown(action, entry.facts, entry.time)
         opening = entry.chance
@@ -114,6 +117,16 @@ class Replay:
         roll = rules.play(table, move, time, Stream(facts["secret"], facts["nonce"]))[0]
         if not _same([roll.line, roll.facts.get("pools")], [shown.result, shown.pools]):
             raise ValueError("the result that it shows does not follow from its dice")
+
+
+def _added_by_the_service(entry: Entry) -> set[str]:
+    """The facts that are not the rules' to give, as far as they have the right shape."""
+    added = set(_SERVICE_FACTS.get(entry.kind, ()))
+    if is_bytes(entry.facts.get("text"), 32):
+        added.add("text")
+    if (entry.chance or entry.kind == "hidden") and entry.facts.get("nonce_from") in _NONCES:
+        added.add("nonce_from")
+    return added
 
 
 def _version(entry: Entry) -> int:

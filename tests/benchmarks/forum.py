@@ -40,4 +40,4 @@ def requests(folder):
             topic = add_topic(host, game.visitor(MARA), {"url": board.url()})
             adding = len(board.asked())
             read_now(host, game.visitor(MARA), topic.id)
-            yield f"{posts} posts: {adding} requests to add it, {len(board.asked())} for each reading"
+            yield f"{posts} posts: {adding} requests to add it, {len(board.asked())} a reading"

@@ -218,3 +218,19 @@ def test_only_this_threads_signed_entries_lie_beyond_its_end(ledger):
     ]
     findings = audit_ledger(ledger.cut_before(HIDDEN).receipts, Audit(), rules_for, others)
     assert (findings.forks, findings.beyond) == ([], [HIDDEN])
+
+
+@pytest.mark.parametrize("facts", [{"": 1}, {"text": "words"}, {"nonce_from": "the stars"}])
+def test_a_fact_of_the_services_has_its_own_shape(ledger, facts):
+    assert ledger.with_facts(ROLL, **facts).replay_fault() == OTHER_FACTS.format(ROLL)
+
+
+def test_a_roll_that_poses_as_a_shown_one_fails(ledger):
+    posing = {"action": "shown", "rolled": {"action": "roll", "dice": "1d20"}}
+    fault = ledger.with_facts(ROLL, action=posing, of=1, result="x").replay_fault()
+    assert fault == "Entry 4 fails: its kind is not that of its action."
+
+
+def test_an_opening_with_no_action_does_not_turn_the_replay_off(ledger):
+    facts = {name: value for name, value in ledger.entries[0].facts.items() if name != "action"}
+    assert "opening of its ledger does not" in ledger.with_fields(0, facts=facts).replay_fault()

@@ -119,7 +119,7 @@ def test_a_foes_removal_is_offered_only_while_it_has_no_part_in_a_test(site, hos
     game, remove = Game(host, "end-of-the-world"), "Take them out of the story"
     game.say(MARA, f"/foe Guards\n/foe Hound\n{test}")
     assert remove not in _buttons(site.enter(game, MARA, "/sheet/101"))
-    site.submit(site.enter(game, MARA, "/sheet/102"), remove)
+    assert "took Hound out" in site.submit(site.enter(game, MARA, "/sheet/102"), remove).text
     assert [foe.foe_name for foe in game.table.games["end-of-the-world"].foes] == ["Guards"]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
-from flask import Blueprint, Response, flash, jsonify, redirect, render_template, request
+from flask import Blueprint, Response, abort, flash, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response as AnyResponse
 
@@ -156,6 +156,9 @@ def _links(page: Page) -> dict[str, Any]:
 def sheet(thread_id: str, who: int) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
         name = page.view.rules.game.characters(page.view.table).get(who)
+        if name is None and page.new:
+            # The last move took this character out of the game.
+            abort(redirect(page.url("thread.now", new=number("new"), to=number("to"))))
         if name is None:
             raise NotFound("This game has no such sheet.")
         owner = who if who < len(page.view.table.seats) else 0
