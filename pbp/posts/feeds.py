@@ -97,7 +97,7 @@ def _post(board: Engine, entry: Any, link: str) -> Post:
     profiles += [a.attributes["href"] or "" for home in homes for a in inside(home, "a[href]")]
     drop(body, board.feeds.footer)
     cut = board.feeds.holds != "whole posts" and body.text().rstrip().lower().endswith(_CUT)
-    plain_id = "" if board.feeds.holds == "first posts" else guid or link
+    plain_id = "" if board.feeds.holds == "first posts" else (guid or link)[:1000]
     return Post(
         cleaned(body, board.bodies),
         id=parts.get("post", plain_id),

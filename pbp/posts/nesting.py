@@ -1,7 +1,8 @@
 """Parsing HTML, unless it is so tangled that the parser would take minutes or gigabytes.
 
-An HTML5 parser looks through every open element at each tag, and copies each unclosed `<b>` or
-`<a>` into every later paragraph. Both costs are estimated first, in one pass.
+An HTML5 parser looks through every open element at each tag, compares each of a tag's attributes
+with the others, and copies each unclosed `<b>` or `<a>` into every later paragraph. These costs
+are estimated first, in one pass.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 MAX_TAGS = 60_000
 MAX_DEPTH = 1000
-_MAX_COPIED = 50_000_000
+_MAX_WORK = 50_000_000
 _ELEMENT_SIZE = 100
 
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
@@ -37,8 +38,8 @@ def check_nesting(html: str) -> None:
         raise Tangled
     names: list[str] = []
     # For each depth, the size of the open elements that the parser may copy.
-    sizes, copied = [0], 0
-    for name, size in _tags(html, names):
+    sizes, work = [0], 0
+    for name, tag in _tags(html, names):
         if name[0] == "/":
             while names and names[-1] != name[1:] and names[-1] in _END_OPTIONAL:
                 del names[-1], sizes[-1]
@@ -46,14 +47,18 @@ def check_nesting(html: str) -> None:
                 del names[-1], sizes[-1]
         elif name not in _VOID and not (name in _END_OPTIONAL and names[-1:] == [name]):
             names.append(name)
-            sizes.append(sizes[-1] + (size + _ELEMENT_SIZE if name in _COPIED else 0))
-        copied += sizes[-1]
-        if len(names) > MAX_DEPTH or copied > _MAX_COPIED:
+            sizes.append(sizes[-1] + (len(tag) + _ELEMENT_SIZE if name in _COPIED else 0))
+        work += sizes[-1] + (_attributes(tag) ** 2 if len(tag) > _ELEMENT_SIZE else 0)
+        if len(names) > MAX_DEPTH or work > _MAX_WORK:
             raise Tangled
 
 
-def _tags(html: str, within: list[str]) -> Iterator[tuple[str, int]]:
-    """Each tag's name and length, but for those in comments, scripts and quoted values."""
+def _attributes(tag: str) -> int:
+    return len(" ".join(tag.split('"')[::2]).replace("/", " ").split())
+
+
+def _tags(html: str, within: list[str]) -> Iterator[tuple[str, str]]:
+    """Each tag's name and text, but for those in comments, scripts and quoted values."""
     until = ""
     for piece in html.split("<")[1:]:
         if until in ("-->", '"'):
@@ -72,4 +77,4 @@ def _tags(html: str, within: list[str]) -> Iterator[tuple[str, int]]:
             elif piece.count('"') % 2 and tag.count('"') % 2:
                 until = '"'
             if not (drawing and tag[-1] == "/") or name in _COPIED or name == "div":
-                yield name, len(tag)
+                yield name, piece if tag.count('"') % 2 else tag

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pbp.posts.bodies import fragment
+from pbp.posts.bodies import drop, fragment
 from pbp.posts.page import Page, Post
 from pbp.posts.splitting import read_page
 
@@ -21,7 +21,10 @@ def read(pattern):
 
 
 def letters(post):
-    return "".join(fragment(post.body).text().split())
+    """Without the names over quotes, which phpBB's feeds leave out."""
+    body = fragment(post.body)
+    drop(body, "cite")
+    return "".join(body.text().split())
 
 
 @pytest.mark.parametrize("engine", ["phpbb", "smf", "mybb", "nodebb"])

@@ -185,6 +185,11 @@ def test_a_redesigned_page_is_unknown(old, new):
             '<a class="lightbox"><img src="a.png"></a>',
         ),
         ("smf", '<div class="codeheader">Code</div><code>x</code>', "<code>x</code>"),
+        (
+            "smf",
+            '<blockquote><cite><a href="?msg=4">Ada, today</a></cite>Halt!</blockquote>',
+            "<blockquote>Halt!</blockquote>",
+        ),
         ("phpbb", "a\0q&#0;q", "aq\ufffdq"),
     ],
 )
@@ -269,6 +274,12 @@ LOGIN_BOX = '<form><input name="user"><input type="password"></form>'
     [
         (document(f"<h1>Sign in</h1>{LOGIN_BOX}"), "login"),
         (document(f'<div id="main_content_section"><form id="frmLogin">{"a " * 99}'), "login"),
+        (
+            document(
+                '<table id="content"><td class="trow1"><ol><a href="member.php?action=login">In</a>'
+            ),
+            "login",
+        ),
         ('{"errors": ["No."], "error_type": "not_logged_in"}', "login"),
         ('{"status": {"code": "not-authorised"}}', "login"),
         (document('<form id="challenge-form"></form>'), "captcha"),
@@ -305,6 +316,7 @@ HOSTILE = {
     "deep": "<div>" * 59_000,
     "closed in a comment": "<div><!--</div>-->" * 19_000,
     "copied": "<p>" + "".join(f"<b id={n}>" for n in range(900)) + "<p>x" * 50_000,
+    "attributes": f"<div {' '.join(f'a{n}' for n in range(200_000))}>",
     "json": '{"a":' * 1_000_000,
     "in json": page("nodebb", [Written(1, "Ada", "<div>" * 59_000)]),
     "in a feed": rss(("", "<div>" * 59_000)),
