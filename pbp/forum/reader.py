@@ -17,7 +17,7 @@ from pbp.service.topics.stored_posts import Run
 
 # In one reading: to catch up with a topic that has grown, and of the daily reading.
 MOST_PAGES = 10
-_REFUSALS: dict[int, Fault] = {401: "login", 403: "login", 404: "gone", 410: "gone"}
+_FAULTS: dict[int, Fault] = {200: "unknown", 401: "login", 403: "login"}
 
 
 class Known(BaseModel):
@@ -101,36 +101,47 @@ class Reader:
                 # Deletions may have taken the last page away.
                 if unreadable.fault not in ("gone", "unknown") or self.place.pages == 1:
                     raise
-        return self._read(self.url, 1)
+        page = self._page(guest.get(self.host, self.url, {}))
+        self._note(page, self.url)
+        if (page.number or page.view == "feed") and any(post.id for post in page.posts):
+            return Leaf(page.number or 1, [post.id for post in page.posts], page)
+        # A print view, or a page for people of a board that has JSON, only says where to read.
+        return self._leaf(self.place.pages)
 
     def _leaf(self, number: int) -> Leaf:
-        paging = self.place.paging
-        return self._read(paging.address(number) if paging else self.url, number)
-
-    def _read(self, address: str, number: int) -> Leaf:
+        address = self.place.paging.address(number) if self.place.paging else self.url
         known = self.place.answers.get(address)
         answer = guest.get(self.host, address, known.conditions if known else {})
-        status, headers = answer.response.status, answer.response.headers
-        if status == 304 and known:
+        if answer.response.status == 304 and known:
             self._answers[address] = known
             return Leaf(known.number, known.ids, None)
+        page = self._page(answer)
+        if not any(ids := [post.id for post in page.posts]):
+            raise Unreadable("unknown")
+        self._note(page, address)
+        number = page.number or number
+        if tag := answer.response.headers.get("ETag"):
+            conditions = {"If-None-Match": tag}
+            self._answers[address] = Known(conditions=conditions, number=number, ids=ids)
+        return Leaf(number, ids, page)
+
+    def _page(self, answer: guest.Answer) -> Page:
+        response = answer.response
+        if response.status in (404, 410):
+            raise Unreadable("gone")
         page = read_page(
-            answer.response.body,
+            response.body,
             url=answer.url,
-            content_type=headers.get("Content-Type", ""),
+            content_type=response.headers.get("Content-Type", ""),
             engines=engines_of(self.host.settings),
         )
-        if status != 200 or not (page.engine and any(post.id for post in page.posts)):
-            refusal = "unknown" if status == 200 else _REFUSALS.get(status, "down")
-            raise Unreadable("gone" if refusal == "gone" else page.obstacle or refusal)
-        number, ids = page.number or number, [post.id for post in page.posts]
-        self.sample, self.place.pages = page, max(page.pages or number, number)
+        if response.status != 200 or not page.engine:
+            raise Unreadable(page.obstacle or _FAULTS.get(response.status, "down"))
+        return page
+
+    def _note(self, page: Page, address: str) -> None:
+        self.sample, self.place.pages = page, max(page.pages or 1, page.number or 1)
         self.place.paging = page.paging or self.place.paging or Paging(address)
-        if tag := headers.get("ETag"):
-            self._answers[address] = Known(
-                conditions={"If-None-Match": tag}, number=number, ids=ids
-            )
-        return Leaf(number, ids, page)
 
     def _stretch(self, backward: list[Leaf]) -> Stretch:
         leaves = backward[::-1]
@@ -138,7 +149,7 @@ class Reader:
         posts = {post.id: post for page in fresh for post in page.posts}
         numbers = [leaf.number for leaf in leaves]
         whole = numbers == list(range(numbers[0], numbers[-1] + 1))
-        whole = whole and all(page.view == "topic" for page in fresh)
+        whole = whole and all(page.view == "topic" and page.number for page in fresh)
         run = Run(
             list(dict.fromkeys(each for leaf in leaves for each in leaf.ids)) if whole else (),
             from_start=whole and numbers[0] == 1,

@@ -86,6 +86,10 @@ def _topic_of(sitting: Sitting, page: Page) -> Topic | None:
         return _topic_with(session, [t for t in topics if t.engine == page.engine], page)
     if known := next((topic for topic in topics if _is_address_of(page.topic, topic)), None):
         return known
+    # On some boards a new title gives a topic a new address.
+    on_site = [topic for topic in topics if topic.site == registry.site_of(page.topic)]
+    if renamed := _topic_with(session, on_site, page):
+        return renamed
     if len(topics) >= _MOST_KNOWN or not page.topic.startswith(("http://", "https://")):
         return None
     topic = Topic(thread_id=thread_id, url=page.topic[:500], site=registry.site_of(page.topic))

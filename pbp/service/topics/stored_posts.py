@@ -55,7 +55,7 @@ def store(
         if not row.erased:
             row.author, row.account = _plain(post.author)[:LONGEST_NAME], _plain(account_of(post))
             row.url = _link(post.url) or topic.url
-            row.prose = "" if post.cut_short else words_to_keep(session, checked.prose)
+            row.prose = row.prose if post.cut_short else words_to_keep(session, checked.prose)
         rows.append(row)
     if topic.baseline is None and run.to_end:
         topic.baseline = newest_old
@@ -100,7 +100,7 @@ def words_to_keep(session: Session, text: str) -> str:
 
 def _first_seen(topic: Topic, post_id: str) -> ForumPost:
     place = {"thread_id": topic.thread_id, "topic_id": topic.id, "post": post_id}
-    return ForumPost(**place, number=_number(post_id), pending=False, erased=False)
+    return ForumPost(**place, number=_number(post_id), prose="", pending=False, erased=False)
 
 
 def _is_new(topic: Topic, checked: CheckedPost) -> bool:
