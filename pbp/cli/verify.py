@@ -8,9 +8,11 @@ from typing import Any, BinaryIO
 
 import click
 
+from pbp.cli.verify_report import report_lines
 from pbp.posts.check import check
 from pbp.posts.decoding import MAX_PASTE, TooMuch, text_of
 from pbp.posts.record import Pins, thread_named
+from pbp.receipts.audit import Fault
 from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged
 from pbp.settings import Settings, SetupError
@@ -36,34 +38,61 @@ key_option = click.option(
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @key_option
+@click.option(
+    "--ledger", type=click.File("rb"), help="The thread's ledger, to check with no server."
+)
+@click.option("--base", metavar="URL", default="", help="With --ledger, the host of true pictures.")
 @click.option("--server", metavar="URL", help="Ask this host, which has the ledger.")
 @click.option("--thread", metavar="ID", default="", help="The thread that the post should be from.")
-@click.option("--complete", is_flag=True, help="Fail also if an earlier draw was never posted.")
+@click.option("--complete", is_flag=True, help="Fail also if an earlier draw is left out.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def verify(
     file: BinaryIO,
     pins: tuple[Pin, ...],
+    ledger: BinaryIO | None,
+    base: str,
     server: str | None,
     thread: str,
     complete: bool,
     as_json: bool,
 ) -> None:
-    """Check the draws in a post or a page. With no --key or --server, ask this installation."""
-    if pins and server:
-        raise click.UsageError("Give --key to check offline, or --server, but not both.")
+    """Check the draws in a post or a page. By default, ask this installation."""
+    if (pins or ledger) and server:
+        raise click.UsageError(
+            "Give --key or --ledger to check offline, or --server, but not both."
+        )
     try:
         paste, named = file.read(MAX_PASTE + 1), thread_named(thread)
-        if pins:
+        if ledger:
+            report = _against_file(paste, ledger, pins, base, named)
+        elif pins:
             record = Pins(pins)
             report = check(
                 paste, record, now=int(time.time()), thread=named or record.thread
             ).as_json()
         else:
             report = _ask(server, text_of(paste), named) if server else _look_up(paste, named)
+    except Fault as fault:
+        click.echo(f"The ledger cannot be trusted. {fault}")
+        sys.exit(1)
     except (TooMuch, Damaged, SetupError) as error:
         raise click.UsageError(str(error)) from None
-    click.echo(json.dumps(report, indent=2) if as_json else "\n".join(_report(report, complete)))
+    click.echo(
+        json.dumps(report, indent=2) if as_json else "\n".join(report_lines(report, complete))
+    )
     sys.exit(0 if report["complete" if complete else "ok"] else 1)
+
+
+def _against_file(
+    paste: bytes, file: BinaryIO, pins: tuple[Pin, ...], base: str, thread: bytes | None
+) -> dict[str, Any]:
+    from pbp.cli.ledger_files import open_ledger
+
+    record = open_ledger(file, pins, base)
+    report = check(paste, record, now=int(time.time()), thread=thread or record.thread)
+    if not pins:
+        report.notes.append("No key was named, so the ledger is trusted under its own.")
+    return report.as_json()
 
 
 def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
@@ -77,9 +106,8 @@ def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
 
     try:
         with closing(Database(settings.database)) as database, database.reading() as session:
-            return check(
-                paste, Ledgers(session, None), now=int(time.time()), thread=thread
-            ).as_json()
+            record = Ledgers(session, None, settings.base)
+            return check(paste, record, now=int(time.time()), thread=thread).as_json()
     except Unavailable as error:
         raise SetupError(f"The database cannot be read: {error}.") from None
 
@@ -106,18 +134,3 @@ def _ask(server: str, text: str, thread: bytes | None) -> dict[str, Any]:
     except (outgoing.Unreachable, ValueError) as error:
         raise SetupError(f"{server} gave no report: {error}.") from None
     return report
-
-
-def _report(report: dict[str, Any], complete: bool) -> list[str]:
-    lines = [f"{report['headline']}."]
-    for finding in report["findings"]:
-        words = finding["line"] or finding["posted"] or finding["code"] or ""
-        lines.append(f"{finding['verdict']:<13}{words}")
-        if finding["verdict"] == "altered" and finding["posted"]:
-            lines.append(f"{'  posted as':<13}{finding['posted']}")
-        lines += [f"{'':<13}{note}" for note in finding["notes"]]
-    if report["missing"]:
-        lines.append(f"Never posted: {', '.join(map(str, report['missing']))}")
-    if complete and report["ok"] and not (report["complete"] or report["missing"]):
-        lines.append("--complete needs --thread, and a host that has its ledger.")
-    return lines + list(report["notes"])

@@ -1,31 +1,24 @@
-"""Checking a post, or a whole page of posts. docs/receipts.md defines the verdicts."""
+"""Checking a post, or a whole page of posts. docs/proof.md defines the verdicts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import islice
 
-from pbp.posts.markup import visible
+from pbp.messages import message, plural
+from pbp.posts.contrast import discount_faint
+from pbp.posts.judging import judge
+from pbp.posts.knowledge import Knowledge
+from pbp.posts.mentions import authenticate
+from pbp.posts.omissions import follow_up, list_left_out
 from pbp.posts.page import Page
-from pbp.posts.pairing import Excerpt, Pairing
-from pbp.posts.proofs import Proof, Quotes, find_proofs
-from pbp.posts.record import Record, Recorded
-from pbp.posts.report import CheckedPost, Finding, Report, Verdict
+from pbp.posts.proofs import require_few
+from pbp.posts.prose import prose_of, stray_results
+from pbp.posts.reading import Reading, read
+from pbp.posts.record import Record
+from pbp.posts.repeats import find_repeats
+from pbp.posts.report import CheckedPost, Report
 from pbp.posts.splitting import read_page
-from pbp.receipts.signing import Damaged, Receipt, key_id
 
-
-@dataclass
-class _Seen:
-    proof: Proof
-    finding: Finding
-    receipt: Receipt | None = None
-    recorded: Recorded | None = None
-
-    def fail(self, verdict: Verdict, note: str = "") -> None:
-        """The first fault gives the verdict."""
-        if self.finding.verdict == "genuine":
-            self.finding.verdict = verdict
-        if note:
-            self.finding.notes.append(note)
+_MOST_NOTES = 20
 
 
 def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None = None) -> Report:
@@ -35,138 +28,71 @@ def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None 
 
 def check_page(page: Page, record: Record, *, now: int, thread: bytes | None = None) -> Report:
     """Raises `TooMuch` for a page past the limits."""
-    report, seen = Report([]), []
-    for post in page.posts:
-        its, unsigned = _in_post(post.body, record, now, thread)
-        findings = [each.finding for each in its] + unsigned
+    readings = [read(post, rendered=bool(page.engine)) for post in page.posts]
+    _authenticate(readings, record, now)
+    known = Knowledge(readings, record, thread)
+    report = Report([], as_one_text=not page.engine)
+    for reading in readings:
+        judge(reading, known, record.base, now)
+        discount_faint(reading)
+        reading.prose, post = prose_of(reading), reading.post
+        findings = [mention.finding for mention in reading.mentions]
         for finding in findings:
             finding.author, finding.post = post.author or None, post.id or None
-        seen += its
         report.findings += findings
-        report.posts.append(CheckedPost(post, visible(post.body).text, findings))
-    _follow_up(seen)
-    _survey(report, seen, record, thread)
+        report.posts.append(CheckedPost(post, reading.prose, findings))
+    find_repeats(page, readings, known.ledger)
+    follow_up(readings)
+    _survey(report, readings, known, record, named=thread is not None)
+    report.all_read = page.view == "topic" and page.pages == 1
+    strays = (note for reading in readings for note in stray_results(reading, known))
+    report.notes += islice(strays, _MOST_NOTES)
     return report
 
 
-def _in_post(
-    body: str, record: Record, now: int, thread: bytes | None
-) -> tuple[list[_Seen], list[Finding]]:
-    page = visible(body)
-    seen = [_read(proof) for proof in find_proofs(page)]
-    found_by_code = record.look_up({each.finding.code for each in seen if each.finding.code})
-    pairing, quotes = Pairing(page.text, [each.proof for each in seen]), Quotes(page.text)
-    shown_as_new: dict[str | None, _Seen] = {}
-    for index, each in enumerate(seen):
-        _authenticate(each, found_by_code, record, now)
-        words = pairing.words_for(index, each.finding.line)
-        _compare(each, words, thread)
-        each.finding.quoted = words.recap or words.at in quotes or each.proof.start in quotes
-        if each.finding.verdict == "genuine" and words.text and not each.finding.quoted:
-            each.finding.shown = True
-            first = shown_as_new.setdefault(each.finding.code, each)
-            if first is not each:
-                _repeat(each, marks_kept=page.has_markup and each.proof.has_target)
-    return seen, [Finding("unsigned", posted=words.text) for words in pairing.unsigned()]
+def _authenticate(readings: Sequence[Reading], record: Record, now: int) -> None:
+    mentions = [mention for reading in readings for mention in reading.mentions]
+    require_few(len(mentions))
+    by_code = record.look_up({each.finding.code for each in mentions if each.finding.code})
+    for mention in mentions:
+        authenticate(mention, by_code, record, now)
+    for reading in readings:
+        # With only a key, a picture can be neither vouched for nor doubted.
+        reading.mentions = [
+            each
+            for each in reading.mentions
+            if record.has_ledgers or not (each.proof and each.proof.picture)
+        ]
 
 
-def _read(proof: Proof) -> _Seen:
-    seen = _Seen(proof, Finding("genuine", proof.code or None))
-    if proof.receipt:
-        try:
-            seen.receipt = Receipt.from_text(proof.receipt)
-            seen.finding.code = seen.receipt.entry.code
-        except Damaged as damage:
-            seen.fail("damaged", f"The receipt cannot be read: {damage}.")
-    elif not proof.code:
-        seen.fail("damaged", "The link is cut short.")
-    return seen
-
-
-def _authenticate(
-    seen: _Seen, found_by_code: Mapping[str, Recorded], record: Record, now: int
+def _survey(
+    report: Report, readings: Sequence[Reading], known: Knowledge, record: Record, *, named: bool
 ) -> None:
-    finding = seen.finding
-    if finding.verdict == "damaged":
-        return
-    recorded = found_by_code.get(finding.code or "")
-    receipt = seen.receipt or (recorded.receipt if recorded else None)
-    if receipt is None:
-        lacking = "This host has no entry with that code."
-        seen.fail("unknown", lacking if record.has_ledgers else "A short link needs its server.")
-        return
-    entry = receipt.entry
-    if recorded is None or recorded.receipt.message != receipt.message:
-        keys = [key for key in record.keys(entry.thread) if key_id(key) == receipt.key_id]
-        if not any(receipt.signed_by(key) for key in keys):
-            stranger = "It names a key that is not trusted here, so it may be another server's."
-            seen.fail(*(("forged", "The signature fails.") if keys else ("unknown", stranger)))
-            seen.receipt = None
-            return
-        if record.has_ledgers:
-            seen.fail("lost", "The host may have restored a backup from before it.")
-    seen.receipt, seen.recorded = receipt, recorded
-    finding.thread, finding.serial, finding.kind = entry.thread.hex(), entry.serial, entry.kind
-    finding.line, finding.time, finding.age = entry.line, entry.time, max(0, now - entry.time)
-
-
-def _compare(seen: _Seen, words: Excerpt, thread: bytes | None) -> None:
-    seen.finding.posted = words.text or None
-    if seen.receipt is None:
-        return
-    if not words.true:
-        seen.fail("altered")
-    if seen.proof.mislabelled or seen.proof.code not in ("", seen.receipt.entry.code):
-        seen.fail("altered", "The link names one entry and leads to another.")
-    if thread is not None and seen.receipt.entry.thread != thread:
-        seen.fail("other-thread")
-
-
-def _repeat(seen: _Seen, *, marks_kept: bool) -> None:
-    if marks_kept:
-        seen.fail("repeated")
-    else:
-        seen.finding.notes.append(
-            "Shown twice. This text has no quote marks, so it may be a quote."
+    notes, subject = report.notes, known.subject
+    if cut := sum(reading.post.cut_short for reading in readings):
+        notes.append(
+            plural(
+                "This feed cuts {count} post short. Check the topic's own page.",
+                "This feed cuts {count} posts short. Check the topic's own page.",
+                cut,
+            )
         )
-
-
-def _follow_up(seen: list[_Seen]) -> None:
-    """What the ledger says happened afterwards."""
-    present = {(each.finding.thread, each.finding.serial) for each in seen}
-    for each in seen:
-        if (recorded := each.recorded) is None:
-            continue
-        each.finding.posted_before = recorded.posted
-        each.finding.notes += recorded.notes
-        if recorded.struck is not None:
-            each.fail("void", recorded.struck and f"The reason given: {recorded.struck}.")
-        for later in recorded.follow_ups:
-            if not later.posted and (each.finding.thread, later.serial) not in present:
-                each.fail("superseded", f"{later.kind.capitalize()} {later.serial} followed it.")
-
-
-def _survey(report: Report, seen: list[_Seen], record: Record, thread: bytes | None) -> None:
-    entries = [each.receipt.entry for each in seen if each.receipt]
-    threads = {entry.thread for entry in entries}
-    if thread is None and len(threads) > 1:
-        report.notes.append(f"These come from {len(threads)} different threads.")
-        return
-    if not record.has_ledgers:
-        report.notes.append(
-            "Without the ledger, what followed a draw, strikes and left-out draws are not checked."
+    if subject is None and len(known.threads) > 1:
+        notes.append(message("These come from {size} different threads.", size=len(known.threads)))
+    elif not record.has_ledgers:
+        notes.append(
+            message(
+                "Without the ledger, what followed a draw, strikes and left-out draws "
+                "are not checked."
+            )
         )
-    if (subject := thread or next(iter(threads), None)) is None or not record.has_ledgers:
-        return
-    ours = [entry for entry in entries if entry.thread == subject]
-    latest: dict[int, int] = {}
-    for entry in ours:
-        for pool in entry.facts.get("pools", []):
-            latest[pool["for"]] = max(entry.serial, latest.get(pool["for"], 0))
-    unposted = record.unposted(subject, latest)
-    if unposted is None:
-        report.notes.append("Left-out draws are not checked: the thread is private or unknown.")
-        return
-    report.missing = sorted(set(unposted) - {entry.serial for entry in ours})
-    report.against_ledger = thread is not None
-    report.notes += record.remarks(subject)
+    elif subject and known.ledger is None:
+        notes.append(message("Left-out draws are not checked: the thread is private or unknown."))
+    elif subject and known.ledger:
+        report.thread = subject.hex()
+        notes += known.ledger.remarks()
+        if not cut:
+            mentions = (each for reading in readings for each in reading.mentions)
+            ours = [each for each in mentions if each.finding.thread == report.thread]
+            list_left_out(report, ours, known.ledger)
+            report.against_ledger = named

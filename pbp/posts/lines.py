@@ -1,72 +1,18 @@
 """Holding a signed line against the words of a post."""
 
 import re
-from dataclasses import dataclass
 
-from pbp.posts.markup import tidy
-from pbp.posts.vocabulary import RESULT_LABELS, RESULT_WORD
+from pbp.posts.visible import tidy
 
 # What carries meaning: numbers, signs, letters and symbols. Forums are free with the rest.
 _MARK = re.compile(r"""\d+|\*+|-(?= ?\d)|[^\s\x01-\x04"#$&'(),\-./:;<>?@\[\\\]^_`{|}~]""")
-_GOAL = re.compile(r", (?:to|for) ([^;]*)", re.IGNORECASE)
-_VERB = re.compile(r" (?:drew|rolled|called|asked) ")
+_GOAL = re.compile(r', (?:to|for) ("[^"]*"|[^;]*)|("[^"]*")', re.IGNORECASE)
+_VERB = re.compile(r' (?:drew|rolled|called|asked) |(?=")')
 _RUNS_ON = re.compile(
     r"[*_]*+(?:[^\W_]|[.,]\d|[,;]? ?[*_]*+(?:[-+=] ?)?\d)"
-    r"|[*_]*+[,;]? [*_]*+(?!proof\b|https?:|www\.|\S{1,200}/)(?P<word>[^\W\d_])"
+    r"|[*_]*+[,;]? [*_]*+(?!proof\b|https?:|www\.|\S{1,200}/"
+    r"|(?:my )?(?:link|here|receipt|draw|roll)\x01)(?P<word>[^\W\d_])"
 )
-
-# Cyrillic and Greek letters that would let a false line pass unnoticed.
-_LOOK_ALIKES = str.maketrans("асԁеіӏорѕԝАСЕКОЅαο", "acdeilopswACEKOSao")
-_GAP = r"[\s*_\x04]"
-_LABEL = re.compile(rf"(?<![^\W_])([^\W\d_]{{2,12}}+){_GAP}{{0,9}}(\d{{1,10}})[*_ ]{{0,4}}:")
-_RESULT = re.compile(
-    (
-        r"(?:drew|holds|rolled) \d+ success\w* and \d+ (?:complication|stress)"
-        r"|rolled \d*+d[\d%f]\S{0,60} as -?\d"
-    ).replace(" ", _GAP + "{1,9}"),
-    re.IGNORECASE,
-)
-_RESULT_WORD = re.compile(RESULT_WORD, re.IGNORECASE)
-_BOAST = re.compile(
-    r"(?i)\b(?:\d{1,9}|one|two|three|four|five) (?:success|complication)"
-    r"|\b(?:total|rolled|drew)(?: an?| of)? -?\d+"
-)
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A place where a line may begin."""
-
-    at: int
-    label: str
-    serial: int | None
-    is_result: bool
-
-
-def find_claims(text: str) -> list[Claim]:
-    plain = text if text.isascii() else text.translate(_LOOK_ALIKES)
-    claims = [Claim(match.start(), "", None, True) for match in _RESULT.finditer(plain)]
-    for match in _LABEL.finditer(plain):
-        label = match[1].lower()
-        is_result = label in RESULT_LABELS and bool(
-            _RESULT_WORD.search(plain, match.end(), match.end() + 130)
-        )
-        claims.append(Claim(match.start(), label, int(match[2]), is_result))
-    return sorted(claims, key=lambda claim: claim.at)
-
-
-def contradicts(words: str, line: str) -> bool:
-    """Whether loose words beside a link give a figure that its line does not have."""
-    numbers = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
-    for boast in _BOAST.findall(words.lower()):
-        first, *_, last = boast.split()
-        if last[-1].isdigit():
-            pattern = rf"(?:total|drew|holds|rolled) {last}\b"
-        else:
-            pattern = rf"\b{numbers.get(first, first)} {last}"
-        if not re.search(pattern, line):
-            return True
-    return False
 
 
 def runs_on(text: str, end: int) -> bool:
@@ -98,6 +44,18 @@ def line_end(line: str, text: str, start: int, limit: int) -> int | None:
     return end
 
 
+def marks(text: str) -> list[str]:
+    """What carries meaning in a text, in order."""
+    return [piece for mark in _MARK.findall(text) if mark[0] != "*" for piece in _folded(mark)]
+
+
+def in_goal(line: str, at: int) -> bool:
+    """Whether a place in a tidied line is within a person's own words."""
+    verb = _VERB.search(line)
+    goals = _GOAL.finditer(line, verb.end()) if verb else ()
+    return any(goal.start(goal.lastindex or 0) <= at < goal.end() for goal in goals)
+
+
 def _folded(mark: str) -> list[str]:
     return [mark] if mark[0].isdigit() else list(mark.casefold())
 
@@ -115,11 +73,7 @@ def _censored(
     line: str, signed: list[tuple[str, int]], done: int, stars: re.Match[str]
 ) -> list[int]:
     """How far a censor's asterisks can take us: over letters of one word of a goal."""
-    verb = _VERB.search(line)
-    if done == len(signed) or verb is None:
-        return []
-    first = signed[done][1]
-    if not any(goal.start(1) <= first < goal.end() for goal in _GOAL.finditer(line, verb.end())):
+    if done == len(signed) or not in_goal(line, first := signed[done][1]):
         return []
     text = stars.string
     if text[stars.start() - 1].isalpha() != line[first - 1].isalpha():

@@ -1,71 +1,48 @@
-"""What a reader sees of a post, be it HTML, BBCode, Markdown or plain text. One linear pass."""
+"""Reading a post as a reader sees it, be it HTML, BBCode, Markdown or plain text."""
 
-import html
 import re
-from dataclasses import dataclass, field
-from unicodedata import normalize
+from collections import Counter
+from itertools import accumulate
 
-from pbp.posts.words import ENTITY, INVISIBLE, TYPED, unescape
+from pbp.posts.styles import HIDING, Look, Style, is_speck, styled
+from pbp.posts.tags import VOID, Tag, has_html, html_stream, typed_stream
+from pbp.posts.visible import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Target, Visible, tidy
+from pbp.posts.words import ENTITY, unescape
 
-# Control characters stand in the shown text for what is not text.
-LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, REVERSED = "\x01\x02\x03\x04\x05"
-
-_TOKEN = re.compile(
-    r"""<!--.*?(?:-->|\Z)
-    | <(?P<close>/?)(?P<tag>[a-z][\w-]{0,30})(?P<attrs>\s(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+)?/?>
-    | \[(?P<bbclose>/?)(?P<bb>b|i|u|s|url|quote|colou?r|size|font|code|spoiler|center|left|right
-        |indent|list|\*|img|su[bp]|comment|highlight|strike|table|tr|td|ooc|h\d)
-        (?P<value>[= :][^\[\]]*+)?\](?!\()
-    | (?P<empty>\[\s{0,9})?\]\(<?(?P<href>[^\s()<>\]]++)>?(?:\s+"[^"\n\]]*+")?\)
-    | ^\[(?://|comment)\]:.*?$""",
-    re.IGNORECASE | re.DOTALL | re.MULTILINE | re.VERBOSE,
-)
-_ATTRIBUTE = re.compile(r"""([\w-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|(\S++)))?""")
-_HIDING = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?<![\w-])color\s*:\s*transparent"
-    r"|(?<![\w-])(?:font-size|opacity|(?:max-)?(?:height|width))\s*:\s*0?\.?0+(?![.\d])"
-    r"|font-size\s*:\s*[12](?:px|pt|%)|(?:left|top|text-indent)\s*:\s*-\d{4}",
-    re.IGNORECASE,
-)
+_RENDERED = re.compile(r"<(?:div|p|br|td|body)[\s/>]", re.IGNORECASE)
 _STYLE_SHEET = re.compile(r"<style[^<>]*+>([^<]*+)", re.IGNORECASE)
 _AT_RULE = re.compile(r"@[^{};@]*+\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}")
-_UNSEEN = {"script", "style", "template", "title", "textarea", "noscript", "comment"}
-_VOID = {"br", "hr", "img", "input", "meta", "link", "wbr", "source", "*"}
 _BLOCKS = {"p", "div", "br", "hr", "li", "tr", "td", "th", "dd", "dt", "pre", "blockquote", "quote"}
 _BLOCKS |= {"section", "article", "aside", "cite", "summary", "*", *(f"h{n}" for n in range(1, 7))}
-_QUOTE_CLASS = re.compile(r"(?i)(?:^|[\s_-])(?:block)?quote(?:d|_container|content|main)?(?:\s|$)")
+# A board that leaves BBCode as it was typed hides nothing by it, but these still tell a reader.
+_MEANINGFUL = {"a", "target", "quote", "s", "strike", "del"}
+_CLOSED = re.compile(r"\[/(\w{1,9})")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
+_FIRST_MARK = re.compile(r"[^\s>*]")
+_LOOK = re.compile(f"([{''.join(Look)}])")
 _QUOTE_MARKS = re.compile(r"^ ?(?:> ?)++", re.MULTILINE)
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)(\w[^*\n]{0,400}+)(?<! )\1(?![\w*])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)([\x10-\x16]?\w[^*\n]{0,400}+)(?<! )\1(?![\w*])")
 
 
-@dataclass(frozen=True)
-class Visible:
-    text: str
-    # The target of each LINK_END in the text, in order.
-    links: list[str]
-    has_markup: bool
-
-
-def tidy(text: str) -> str:
-    """Text without what no reader notices."""
-    if not text.isascii():
-        text = INVISIBLE.sub("", text.replace("\u202e", REVERSED))
-        text = normalize("NFKC", text).translate(TYPED)
-    return _SPACES.sub(" ", text)
-
-
-def visible(source: str) -> Visible:
-    reader, at = _Reader(_hiding_selectors(source)), 0
-    for token in _TOKEN.finditer(source):
-        reader.text(source[at : token.start()])
-        reader.token(token)
-        at = token.end()
-    reader.text(source[at:])
+def visible(source: str, *, rendered: bool = False) -> Visible:
+    """`rendered` says that a board made this HTML, where the text itself might not tell."""
+    reader = _Reader(source, rendered=rendered or _RENDERED.search(source) is not None)
+    if rendered or has_html(source):
+        reader.has_markup = True
+        for item in html_stream(source):
+            reader.words(item) if isinstance(item, str) else reader.tag(item, reader.html)
+    else:
+        reader.words(ENTITY.sub(unescape, source))
     reader.end_link()
     text = _QUOTE_MARKS.sub(QUOTED_LINE, tidy("".join(reader.pieces)))
-    return Visible(_EMPHASIS.sub(r"\2", text), reader.links, at > 0 or QUOTED_LINE in text)
+    parts = _LOOK.split(_EMPHASIS.sub(r"\2", text))
+    return Visible(
+        "".join(parts[::2]),
+        reader.targets,
+        reader.has_markup or QUOTED_LINE in text,
+        [0, *accumulate(map(len, parts[:-1:2]))],
+        [Look.PLAIN, *map(Look, parts[1::2])],
+    )
 
 
 def _hiding_selectors(source: str) -> set[str]:
@@ -74,87 +51,101 @@ def _hiding_selectors(source: str) -> set[str]:
     for sheet in _STYLE_SHEET.findall(source):
         for rule in _AT_RULE.sub("", sheet).split("}"):
             names, _, declarations = rule.partition("{")
-            if _HIDING.search(declarations):
+            if HIDING.search(declarations):
                 selectors |= {name.strip() for name in names.split(",")}
     return selectors
 
 
-@dataclass
-class _Span:
-    """Being inside an element, which ends when as many of its kind have closed as opened."""
+class _Nest:
+    """The elements that are open, and the style inside the last of them."""
 
-    tag: str = ""
-    depth: int = 0
+    def __init__(self, hiding: set[str]) -> None:
+        self.style, self._hiding = Style(), hiding
+        self._outer: list[tuple[str, Style]] = []
+        self._open: Counter[str] = Counter()
 
-    def step(self, tag: str, *, closing: bool, begins: bool) -> bool:
-        """Say whether this tag entered or left the span."""
-        if not self.depth:
-            self.tag, self.depth = tag, int(begins and not closing and tag not in _VOID)
-            return self.depth > 0
-        self.depth += (tag == self.tag) * (-1 if closing else 1)
-        return not self.depth
+    def inside(self, tag: Tag) -> Style:
+        return styled(self.style, tag.name, tag.attrs, self._hiding)
 
-
-@dataclass
-class _Reader:
-    hiding: set[str]
-    pieces: list[str] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)
-    hidden: _Span = field(default_factory=_Span)
-    quote: _Span = field(default_factory=_Span)
-    href: str = ""
-    href_has_text: bool = False
-
-    def text(self, text: str) -> None:
-        if text and not self.hidden.depth:
-            self.pieces.append(_CONTROL.sub("", ENTITY.sub(unescape, text)))
-            self.href_has_text |= not text.isspace()
-
-    def token(self, token: re.Match[str]) -> None:
-        if token["tag"]:
-            found = _ATTRIBUTE.findall(token["attrs"] or "")
-            attrs = {
-                name.lower(): html.unescape("".join(value)) for name, *value in reversed(found)
-            }
-            self._tag(token["tag"].lower(), bool(token["close"]), attrs)
-        elif token["bb"]:
-            tag, value = token["bb"].lower(), (token["value"] or "")[1:].strip("\"' ")
-            styles = {"size": f"font-size:{value}", "color": f"color:{value}"}
-            attrs = {"href": value, "style": styles.get(tag, "")}
-            self._tag("a" if tag == "url" else tag, bool(token["bbclose"]), attrs)
-        elif token["href"] and not token["empty"] and not self.hidden.depth:
-            self._link(token["href"])
-
-    def end_link(self) -> None:
-        if self.href and self.href_has_text:
-            self._link(self.href)
-        self.href = ""
-
-    def _link(self, href: str) -> None:
-        if "/r/" in href.lower() or "%2fr%2f" in href.lower() or "pbp1" in href:
-            self.links.append(href)
-            self.pieces.append(LINK_END)
-
-    def _tag(self, tag: str, closing: bool, attrs: dict[str, str]) -> None:
-        hides = tag in _UNSEEN or (bool(attrs) and self._hides(attrs))
-        if self.hidden.step(tag, closing=closing, begins=hides) or self.hidden.depth:
+    def step(self, tag: Tag) -> None:
+        if not tag.closing:
+            self._outer.append((tag.name, self.style))
+            self._open[tag.name] += 1
+            self.style = self.inside(tag)
             return
-        quotes = tag in ("blockquote", "quote") or bool(_QUOTE_CLASS.search(attrs.get("class", "")))
-        if self.quote.step(tag, closing=closing, begins=quotes):
-            self.pieces.append(QUOTE_OUT if closing else QUOTE_IN)
-        if tag == "a":
-            self.end_link()
-            self.href, self.href_has_text = "" if closing else attrs.get("href", ""), False
-        elif tag == "img":
+        left = self._open[tag.name] - 1
+        while self._open[tag.name] > left >= 0:
+            name, self.style = self._outer.pop()
+            self._open[name] -= 1
+
+
+class _Reader:
+    def __init__(self, source: str, *, rendered: bool) -> None:
+        self.html, self._typed = _Nest(_hiding_selectors(source)), _Nest(set())
+        self.pieces: list[str] = []
+        self.targets: list[Target] = []
+        self.has_markup, self._rendered = False, rendered
+        # A board shows a tag that is never closed as it was typed.
+        self._closed = {name.lower() for name in _CLOSED.findall(source)} | {"a", "comment"}
+        self._closed |= {"s"} if "~~" in source else set()
+        self._look, self._quoted, self._href = Look.PLAIN, False, ""
+
+    def words(self, text: str) -> None:
+        if self.html.style.hidden:
+            return
+        if self._rendered and self.pieces[-1:] == ["\n"]:
+            text = text.lstrip()
+        for item in typed_stream(text):
+            if isinstance(item, str):
+                self._text(_CONTROL.sub("", item))
+                continue
+            self.has_markup = True
+            if item.name in _MEANINGFUL or not self._rendered:
+                if item.name in self._closed or item.name in ("img", "target", "*"):
+                    self.tag(item, self._typed)
+            elif item.name == "img" and "src" in item.attrs:
+                self._link(item.attrs["src"])
+
+    def tag(self, tag: Tag, nest: _Nest) -> None:
+        if tag.name == "target":
+            self._link(tag.attrs.get("href", ""))
+        elif tag.name not in VOID:
+            nest.step(tag)
+        elif tag.name == "img" and not (inside := nest.inside(tag)).hidden:
             # Forums turn an emoji into a picture of it.
-            alt = attrs.get("alt", "")
-            self.text("" if alt.isascii() or len(alt) > 12 else alt)
-            self.href_has_text = True
-        elif tag in _BLOCKS:
+            alt = tag.attrs.get("alt", "")
+            self._text("" if alt.isascii() or len(alt) > 12 else _CONTROL.sub("", alt))
+            is_picture = not (inside.struck or is_speck(tag.attrs))
+            self._link(tag.attrs.get("src", ""), is_picture=is_picture)
+            self._href = self.html.style.href or self._typed.style.href
+        if tag.name == "a":
+            self.end_link()
+        if self._hidden:
+            return
+        if self._quoted != (self.html.style.quoted or self._typed.style.quoted):
+            self._quoted = not self._quoted
+            self.pieces.append(QUOTE_IN if self._quoted else QUOTE_OUT)
+        if tag.name in _BLOCKS:
             self.pieces.append("\n")
 
-    def _hides(self, attrs: dict[str, str]) -> bool:
-        names = {f"#{attrs.get('id')}", *(f".{name}" for name in attrs.get("class", "").split())}
-        return bool(
-            "hidden" in attrs or _HIDING.search(attrs.get("style", "")) or names & self.hiding
-        )
+    def end_link(self) -> None:
+        self._link(self._href)
+        self._href = ""
+
+    @property
+    def _hidden(self) -> bool:
+        return self.html.style.hidden or self._typed.style.hidden
+
+    def _text(self, text: str) -> None:
+        if not text or self._hidden:
+            return
+        if first := _FIRST_MARK.search(text):
+            self._href = self.html.style.href or self._typed.style.href
+            if (look := max(self.html.style.look, self._typed.style.look)) != self._look:
+                self._look, text = look, text[: first.start()] + look + text[first.start() :]
+        self.pieces.append(text)
+
+    def _link(self, address: str, *, is_picture: bool = False) -> None:
+        if not self._hidden and re.search("/r/|%2fr%2f|pbp1", address, re.IGNORECASE):
+            self.targets.append(Target(address, is_picture))
+            self.pieces.append(LINK_END)

@@ -1,13 +1,12 @@
 """Finding the links, codes and receipts in what a post shows."""
 
 import re
-from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
 from pbp.posts.decoding import TooMuch
-from pbp.posts.markup import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Visible
+from pbp.posts.visible import LINK_END, QUOTED_LINE, Target, Visible
 from pbp.receipts.signing import MAX_RECEIPT, PREFIX, message_size
 
 MAX_PROOFS = 5000
@@ -23,10 +22,9 @@ _PROOF = re.compile(
     re.IGNORECASE,
 )
 _HEX = re.compile(rf"{_BREAK}?([0-9a-f]++)", re.IGNORECASE)
+_PICTURE = re.compile(r"/r/([0-9a-f]{24})\.png(?:$|[?#])")
 _NOT_HEX = re.compile("[^0-9a-f]")
 _FILLER = re.compile(r"[\W_]*+(?:[0-9a-f]{1,24}[\W_]*+)?", re.IGNORECASE)
-_QUOTE_EDGE = re.compile(f"[{QUOTE_IN}{QUOTE_OUT}]")
-_QUOTED_LINE = re.compile(f"{QUOTED_LINE}.*")
 
 
 @dataclass
@@ -39,19 +37,12 @@ class Proof:
     has_target: bool = True
     # The code that the link's text gives, where it is not its target's.
     mislabelled: str = ""
-
-
-class Quotes:
-    def __init__(self, text: str) -> None:
-        self._edges = [edge.start() for edge in _QUOTE_EDGE.finditer(text)]
-        self._lines = [at for line in _QUOTED_LINE.finditer(text) for at in line.span()]
-
-    def __contains__(self, at: int) -> bool:
-        return bool(bisect_right(self._edges, at) % 2 or bisect_right(self._lines, at) % 2)
+    # The address of the picture, where it is one.
+    picture: str = ""
 
 
 def find_proofs(page: Visible) -> list[Proof]:
-    text, links = page.text, iter(page.links)
+    text, links = page.text, iter(page.targets)
     proofs: list[Proof] = []
     at = 0
     while match := _PROOF.search(text, at):
@@ -65,9 +56,13 @@ def find_proofs(page: Visible) -> list[Proof]:
             proofs and _merge(proofs[-1], found, text, is_target=bool(match["link"]))
         ):
             proofs.append(found)
-        if len(proofs) > MAX_PROOFS:
-            raise TooMuch(f"A paste can have at most {MAX_PROOFS:,} receipts. Check it in parts.")
+        require_few(len(proofs))
     return proofs
+
+
+def require_few(count: int) -> None:
+    if count > MAX_PROOFS:
+        raise TooMuch(f"A paste can have at most {MAX_PROOFS:,} receipts. Check it in parts.")
 
 
 def _written(text: str, match: re.Match[str]) -> Proof | None:
@@ -81,8 +76,10 @@ def _written(text: str, match: re.Match[str]) -> Proof | None:
     return Proof(start, end, code, has_target=not match["label"])
 
 
-def _target(href: str, at: int) -> Proof | None:
-    inner = find_proofs(Visible(unquote(href).replace(LINK_END, ""), [], has_markup=False))
+def _target(target: Target, at: int) -> Proof | None:
+    if picture := _PICTURE.search(target.address):
+        return Proof(at, at + 1, picture[1], picture=target.address if target.is_picture else "")
+    inner = find_proofs(Visible(unquote(target.address).replace(LINK_END, "")))
     return Proof(at, at + 1, inner[0].code, inner[0].receipt) if inner else None
 
 
@@ -100,6 +97,8 @@ def _receipt(text: str, at: int) -> tuple[str, int]:
 def _merge(last: Proof, new: Proof, text: str, *, is_target: bool) -> bool:
     """A link's text, its target, its fragment and a “proof” after it are all one proof."""
     if new.start - last.end > 60 or not _FILLER.fullmatch(text, last.end, new.start):
+        return False
+    if last.picture or new.picture:
         return False
     gap = text[last.end : new.start]
     if is_target and LINK_END not in text[last.end - 1 : last.end]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from pbp.posts.page import Post
+from pbp.receipts.entry import Entry
 from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged, Receipt
 
@@ -28,6 +30,38 @@ class Recorded:
     notes: tuple[str, ...] = ()
     # The id of the post that first showed it, if that is known.
     first_post: str = ""
+    # Whether its host serves a picture of it.
+    pictured: bool = True
+
+
+class Unposted(NamedTuple):
+    """A draw that no post is known to show, once for each seat that it counts for."""
+
+    serial: int
+    seat: int
+    # The post that once showed it, if one did.
+    first_post: str = ""
+
+
+class Ledger(Protocol):
+    """One thread's ledger, for somebody who may read all of it."""
+
+    @property
+    def names(self) -> Mapping[int, str]:
+        """Of the seats."""
+        ...
+
+    def entries(self, serials: Collection[int]) -> Mapping[int, Recorded]: ...
+
+    def latest_draws(self, most: int) -> list[Entry]: ...
+
+    def unposted(self) -> list[Unposted]: ...
+
+    def remarks(self) -> list[str]: ...
+
+    def was_past(self, entry: Entry, post: Post) -> bool:
+        """Whether play had moved on from an entry by the time that a post was written."""
+        ...
 
 
 class Record(Protocol):
@@ -40,11 +74,18 @@ class Record(Protocol):
     @property
     def has_ledgers(self) -> bool: ...
 
-    def unposted(self, thread: bytes, latest: Mapping[int, int]) -> list[int] | None:
-        """Each seat's unposted draws before its serial, or None if that is not for us to see."""
+    def would_hold(self, entry: Entry) -> bool:
+        """Whether an entry that is truly signed ought to be in these ledgers."""
         ...
 
-    def remarks(self, thread: bytes) -> list[str]: ...
+    @property
+    def base(self) -> str:
+        """The address of the host whose pictures are trusted, if there is one."""
+        ...
+
+    def ledger(self, thread: bytes) -> Ledger | None:
+        """None if it is not at hand, or not for us to see."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -53,6 +94,7 @@ class Pins:
 
     pins: tuple[Pin, ...]
     has_ledgers = False
+    base = ""
 
     def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
         return {}
@@ -61,11 +103,11 @@ class Pins:
         # With one thread pinned, its neighbours are told apart as from another thread.
         return [pin.key for pin in self.pins if self.thread or pin.thread in (None, thread)]
 
-    def unposted(self, thread: bytes, latest: Mapping[int, int]) -> None:
-        return None
+    def would_hold(self, entry: Entry) -> bool:
+        return False
 
-    def remarks(self, thread: bytes) -> list[str]:
-        return []
+    def ledger(self, thread: bytes) -> None:
+        return None
 
     @property
     def thread(self) -> bytes | None:

@@ -1,37 +1,12 @@
 """What a check finds."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
+from pbp.messages import message, plural
 from pbp.posts.page import Post
-from pbp.posts.vocabulary import RESULT_LABELS, SUPERSEDED
-
-Verdict = Literal[
-    "genuine",
-    "altered",
-    "forged",
-    "damaged",
-    "unknown",
-    "other-thread",
-    "repeated",
-    "superseded",
-    "void",
-    "lost",
-    "unsigned",
-]
-
-_SENTENCES: dict[Verdict, str] = {
-    "altered": "{} was changed",
-    "forged": "{} is forged",
-    "unsigned": "A result has no proof",
-    "superseded": SUPERSEDED,
-    "void": "{} was struck by the narrator",
-    "other-thread": "{} is from another thread",
-    "repeated": "{} is shown twice",
-    "lost": "{} is signed, but is not in this host's record",
-    "damaged": "A proof is cut short or unreadable",
-    "unknown": "A proof is not known here",
-}
+from pbp.posts.verdicts import WORST_FIRST, Verdict, all_genuine, but_missing, sentence
+from pbp.posts.vocabulary import RESULT_LABELS
 
 
 @dataclass
@@ -57,8 +32,24 @@ class Finding:
 
     @property
     def sentence(self) -> str:
-        name = self.line.partition(":")[0] if self.line else "A proof"
-        return _SENTENCES.get(self.verdict, "{} is genuine").format(name)
+        name = self.line.partition(":")[0] if self.line else message("A proof")
+        if self.verdict != "genuine" or self.shown:
+            return sentence(self.verdict, name)
+        if self.quoted:
+            return message("{name} is genuine, and only quoted here", name=name)
+        return message("{name} is genuine, but its line is not shown", name=name)
+
+
+@dataclass
+class LeftOut:
+    """A draw that neither this page nor any post read before is known to show."""
+
+    serial: int
+    player: str
+    line: str
+    code: str
+    # The id of the post that once showed it, and no longer does.
+    removed_from: str | None = None
 
 
 @dataclass
@@ -67,6 +58,10 @@ class CheckedPost:
     # Its author's own words as a reader sees them, without quotes and without pbp's lines.
     prose: str
     findings: list[Finding]
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [each for each in self.findings if each.verdict != "genuine"]
 
 
 @dataclass
@@ -79,6 +74,12 @@ class Report:
     posts: list[CheckedPost] = field(default_factory=list)
     # The names of those whose turns a narrator's check has marked as taken.
     ticked: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    # The id of the thread whose ledger the page was held against.
+    thread: str | None = None
+    # Whether the page could not be split into posts, and whether it has all of its topic's.
+    as_one_text: bool = False
+    all_read: bool = False
 
     @property
     def ok(self) -> bool:
@@ -86,29 +87,64 @@ class Report:
 
     @property
     def complete(self) -> bool:
-        return self.ok and self.against_ledger and not self.missing
+        shows = any(each.shown for each in self.findings)
+        return self.ok and shows and self.against_ledger and not self.missing
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [each for each in self.findings if each.verdict != "genuine"]
+
+    @property
+    def tone(self) -> Literal["good", "bad", ""]:
+        """Neither, where nothing is wrong and nothing is shown."""
+        if not self.ok or self.missing:
+            return "bad"
+        return "good" if any(each.shown for each in self.findings) else ""
+
+    def worst_first(self, most: int) -> list[CheckedPost]:
+        """The posts that have findings, with `most` findings in all and faults before the rest."""
+        good = (each for each in self.findings if each.verdict == "genuine")
+        kept = {id(each) for each in [*self.faults, *good][:most]}
+        posts = []
+        for checked in self.posts:
+            findings = [each for each in checked.findings if id(each) in kept]
+            findings.sort(key=lambda each: each.verdict == "genuine")
+            posts += [replace(checked, findings=findings)] if findings else []
+        return sorted(posts, key=lambda checked: not checked.faults)
 
     @property
     def headline(self) -> str:
         if not self.findings:
-            return "No draw or proof was found in this text"
-        if faults := [each for each in self.findings if each.verdict != "genuine"]:
-            worst = min(faults, key=lambda each: list(_SENTENCES).index(each.verdict))
+            return message("No draw or proof was found in this text")
+        if faults := self.faults:
+            worst = min(faults, key=lambda each: WORST_FIRST.index(each.verdict)).sentence
             others = len(faults) - 1
-            more = "1 more needs" if others == 1 else f"{others} more need"
-            return worst.sentence + (f", and {more} a look" if others else "")
-        count = len({each.code for each in self.findings})
-        draws = all(each.kind in RESULT_LABELS for each in self.findings)
-        good = f"All {count} {'draws' if draws else 'entries'} are genuine"
-        good = self.findings[0].sentence if count == 1 else good
-        unposted = (
-            "1 earlier draw was"
-            if len(self.missing) == 1
-            else f"{len(self.missing)} earlier draws were"
-        )
-        return f"{good}, but {unposted} never posted" if self.missing else good
+            more = plural(
+                "{worst}, and {count} more needs a look",
+                "{worst}, and {count} more need a look",
+                others,
+                worst=worst,
+            )
+            return more if others else worst
+        shown = {each.code: each for each in self.findings if each.shown}
+        if not shown:
+            if len({each.code for each in self.findings}) == 1:
+                return self.findings[0].sentence
+            return message("The proofs are genuine, but each is only linked or quoted")
+        draws = all(each.kind in RESULT_LABELS for each in shown.values())
+        good = all_genuine(len(shown), draws=draws)
+        good = next(iter(shown.values())).sentence if len(shown) == 1 else good
+        return but_missing(good, len(self.missing), all_read=self.all_read)
 
     def as_json(self) -> dict[str, Any]:
-        summary = {"ok": self.ok, "complete": self.complete, "headline": self.headline}
-        findings = [asdict(each) for each in self.findings]
-        return summary | {"findings": findings, "missing": self.missing, "notes": self.notes}
+        return {
+            "ok": self.ok,
+            "complete": self.complete,
+            "headline": self.headline,
+            "findings": [vars(each) | {"notes": list(each.notes)} for each in self.findings],
+            "missing": self.missing,
+            "left_out": [asdict(each) for each in self.left_out],
+            "ticked": self.ticked,
+            "as_one_text": self.as_one_text,
+            "notes": self.notes,
+        }

@@ -8,12 +8,49 @@ from pbp.messages import message
 
 # The labels of lines that carry chance.
 RESULT_LABELS = ("draw", "risk", "roll", "shown")
-# A word that such a line has soon after its label.
-RESULT_WORD = "drew|rolled|risked|success|complication"
-# What is said of a draw that a later one has taken further.
-SUPERSEDED = "{} was risked, and the risk is not shown"
 SHOWN_WITHOUT_FOLLOW_UP = message("A draw is shown, and the risk that followed it is not")
 TAKEN_FURTHER = "It was risked afterwards, so this is not the whole result."
+
+# The patterns of this half ignore case, and take a space for any gap between words.
+COUNTED = "success|complication|stress"
+NUMBERS = {"no": 0, "zero": 0, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+NUMBERS |= {"six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+_ROLLED = r"rolled \d*+d[\d%f]\S{0,60} as -?\d"
+_RESULT = rf"(?:drew|holds|rolled) \d+ (?:{COUNTED})|{_ROLLED}"
+# A result as only pbp words one, even where its label has been taken off.
+RESULT_IN_FULL = (
+    r"(?:drew|rolled) \d+ success\w* and \d+ (?:complications? from \d+|stress, \w+ \d+, green)"
+    rf"|{_ROLLED}"
+)
+# What follows the name in each kind of line that would be worth making up.
+FORMS = {
+    **dict.fromkeys(("draw", "roll", "shown"), _RESULT),
+    "risk": rf"risked draw \d|{_RESULT}",
+    "spend": r"spent draw \d+(?: of [^,]{1,40})?, \d",
+    "call": r"called (?:a test|an opposed test|conflicting goals)|ruled the test"
+    r"|asked [^:]{1,200} for \d*d[\d%f]",
+    "amended": r"amended call \d",
+    "struck": r"struck (?:draw|risk|roll|spend|call) \d",
+    "correction": r"corrected what",
+    "result": r"the contest of (?:draw|roll) \d",
+    "help": r"on call \d+(?:, with|\s*$)",
+    "stress": r"now at \d+ (?:physical|mental|social)",
+}
+# The parts of a signed line that tell how things came out.
+OUTCOME = rf"\d+ (?:{COUNTED})\w*|total -?\d+|\d+ on (?!call)\w+|the test (?:succeeds|fails)"
+# Words that state a result, and words by which a sentence only wonders, wishes or shares one out.
+STATING = "drew|drawn|got|gets|rolled|rolls|draws|holds?|scored|scores|pulled|pulls|has|have|is|was"
+WONDERING = (
+    r"if|unless|whether|suppos\w+|imagine|hop\w+|wish\w*|want\w*|need\w*|expect\w*|would|could"
+    r"|should|might|may|maybe|will|had|instead|than|almost|nearly|thought|last|earlier|before"
+    r"|previous\w*|next|odds|chances?|least|must|requires?|takes|spen[dt]\w*|left|\w+'(?:d|ll)"
+)
+
+
+def superseded(name: str) -> str:
+    """What is said of a draw that a later one has taken further."""
+    return message("{name} was risked, and the risk is not shown", name=name)
+
 
 # The rest are part of the cleaning of words, so a change needs a new version of the rules.
 SIGNED_LABEL = "draw|risk|roll|shown"

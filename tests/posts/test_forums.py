@@ -76,6 +76,7 @@ def honest_posts(s, f):
     yield post.replace("2 successes", f.colour("2 successes"))
     yield post.replace(line, line.upper())
     yield post.replace("damn", "****")
+    yield post.replace("damn", "gosh darn")
     yield post.replace("fugitive", "fugi\u200btive").replace("d'Arcy", "d’Arcy")
     yield f"{post}\n\n{f.quote(post)}\n\nWell done."
     yield f"{post}\n\n{recap([s.draw], BASE, f.markup)}"
@@ -92,12 +93,13 @@ def cheats(s, f):
     yield "altered", post.replace("2 successes", "3 successes")
     yield "altered", post.replace("2 successes", "12 successes")
     yield "altered", post.replace("Lothar", "Ada")
-    yield "altered", post.replace("catch", "kill")
+    yield "altered", post.replace("catch", "kill").replace("fugitive", "king")
     yield "altered", post.replace("2 successes", "* successes")
     yield "altered", first.replace("d20-1", "d20+1")
     yield "altered", post.replace(line, false)
     yield "altered", post.replace(line, "Lothar got three successes")
-    yield "unsigned", f"{post}\n\n{false}"
+    yield "altered", f"{post}\n\n{false}"
+    yield "unsigned", f"{post}\n\n{false.replace('Draw 5', 'Draw 55')}"
     yield "altered", f"{first.replace(one, two)}\n\n{second.replace(two, one)}"
     yield "other-thread", f.paste(s.twin)
     yield "unknown", f.paste(s.foreign)
@@ -139,7 +141,7 @@ def test_any_encoding_and_line_end_gives_the_same_verdict(scene, encoding, line_
     roll = scene.game.roll(4, "d6", goal="find the café")
     post = f"Voilà.\n{textwrap.fill(scene.game.paste(roll, 'plain'), 60)}\n".replace("\n", line_end)
     assert scene.game.verdicts(post.encode(encoding)) == ["genuine"]
-    assert scene.game.verdicts(post.replace("café", "gold").encode(encoding)) == ["altered"]
+    assert scene.game.verdicts(post.replace("Zoë", "Zoé").encode(encoding)) == ["altered"]
 
 
 @pytest.mark.parametrize("transfer", ["quoted-printable", "base64"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbp.posts.lines import find_claims
+from pbp.posts.claims import find_claims
 from pbp.systems import rules_for
 from pbp.table import Malformed
 from tests.support.game import LOTHAR, MARA

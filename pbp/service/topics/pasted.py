@@ -50,7 +50,8 @@ def check_posts(
 
 def checked(host: Host, page: Page, thread: bytes | None, visitor: Visitor | None) -> Report:
     with host.db.reading() as session:
-        return check_page(page, Ledgers(session, visitor), now=host.now, thread=thread)
+        record = Ledgers(session, visitor, host.settings.base)
+        return check_page(page, record, now=host.now, thread=thread)
 
 
 def _counts(host: Host, visitor: Visitor, thread: bytes | None) -> bool:

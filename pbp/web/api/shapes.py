@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from pbp.posts.report import Finding, LeftOut
 from pbp.service.topics.alerts import What
-from pbp.posts.report import Finding
 from pbp.table import Part
 from pbp.table.fields import Count, Name
 
@@ -131,6 +131,9 @@ class Checked(BaseModel):
     headline: str
     findings: list[Finding]
     missing: list[int]
+    left_out: list[LeftOut]
+    ticked: list[str]
+    as_one_text: bool
     notes: list[str]
 
 

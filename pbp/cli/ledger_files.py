@@ -1,0 +1,18 @@
+"""Opening a ledger file to check posts against."""
+
+from typing import BinaryIO
+
+from pbp.posts.decoding import decode
+from pbp.posts.ledger_file import LedgerFile
+from pbp.receipts.audit import Audit, read_ledger
+from pbp.receipts.pins import Pin
+from pbp.systems import rules_for
+from pbp.table.audit import audit_ledger
+
+
+def open_ledger(file: BinaryIO, pins: tuple[Pin, ...], base: str) -> LedgerFile:
+    """Raises `Fault` unless the whole file passes an audit."""
+    receipts = list(read_ledger(decode(file.read()).splitlines()))
+    replay = audit_ledger(receipts, Audit(pins), rules_for).replay
+    names = {seat.number: seat.name for seat in replay.table.seats} if replay else {}
+    return LedgerFile(receipts, names, base)
