@@ -8,7 +8,7 @@ from pbp.posts.contrast import discount_faint
 from pbp.posts.judging import judge
 from pbp.posts.knowledge import Knowledge
 from pbp.posts.mentions import authenticate
-from pbp.posts.omissions import follow_up, list_left_out
+from pbp.posts.omissions import follow_up, list_left_out, withholds
 from pbp.posts.page import Page
 from pbp.posts.proofs import require_few
 from pbp.posts.prose import prose_of, stray_results
@@ -44,6 +44,7 @@ def check_page(page: Page, record: Record, *, now: int, thread: bytes | None = N
     find_repeats(page, readings, known.ledger)
     follow_up(readings)
     _survey(report, readings, known, record, named=thread is not None)
+    report.withholds = withholds(readings)
     report.all_read = page.view == "topic" and page.pages == 1
     strays = (note for reading in readings for note in stray_results(reading, known))
     report.notes += islice(strays, _MOST_NOTES)

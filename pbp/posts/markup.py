@@ -125,7 +125,7 @@ class _Reader:
         if self._quoted != (self.html.style.quoted or self._typed.style.quoted):
             self._quoted = not self._quoted
             self.pieces.append(QUOTE_IN if self._quoted else QUOTE_OUT)
-        if tag.name in _BLOCKS:
+        if tag.name in _BLOCKS or (tag.name == "code" and tag.closing):
             self.pieces.append("\n")
 
     def end_link(self) -> None:

@@ -38,6 +38,17 @@ def follow_up(readings: Sequence[Reading]) -> None:
                     each.fail("superseded")
 
 
+def withholds(readings: Sequence[Reading]) -> bool:
+    """A proof that is pasted with no words around it only asks whether it is genuine."""
+    mentions = [(reading, each) for reading in readings for each in reading.mentions]
+    shown = {each.finding.code for _, each in mentions if each.finding.shown}
+    return any(
+        each.legibility == "unreadable" or (reading.prose and not shown)
+        for reading, each in mentions
+        if _is_offered(each) and each.finding.code not in shown
+    )
+
+
 def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> None:
     """`ours` are the page's mentions of this ledger's entries."""
     shown = {each.finding.serial for each in ours if each.finding.shown}

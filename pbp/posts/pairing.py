@@ -106,7 +106,8 @@ class Pairing:
         return other_line(self._page, claim, entries, end, linked=False)
 
     def _unlabelled(self, claim: Claim, end: int) -> Excerpt:
-        least = max(0, claim.at - 60)
+        earlier = bisect_left(self._stops, claim.at)
+        least = max(self._proofs[earlier - 1].end if earlier else 0, claim.at - 60)
         start = max(least, self._page.text.rfind("\n", least, claim.at) + 1)
         return Excerpt("loose", start, claim.at, end)
 

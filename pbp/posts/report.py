@@ -80,10 +80,12 @@ class Report:
     # Whether the page could not be split into posts, and whether it has all of its topic's.
     as_one_text: bool = False
     all_read: bool = False
+    # Whether a line cannot be read, or a post has links where its lines should be.
+    withholds: bool = False
 
     @property
     def ok(self) -> bool:
-        return bool(self.findings) and all(each.verdict == "genuine" for each in self.findings)
+        return bool(self.findings) and not (self.faults or self.withholds)
 
     @property
     def complete(self) -> bool:
@@ -97,9 +99,9 @@ class Report:
     @property
     def tone(self) -> Literal["good", "bad", ""]:
         """Neither, where nothing is wrong and nothing is shown."""
-        if not self.ok or self.missing:
+        if self.faults or self.missing or not self.findings:
             return "bad"
-        return "good" if any(each.shown for each in self.findings) else ""
+        return "good" if self.ok and any(each.shown for each in self.findings) else ""
 
     def worst_first(self, most: int) -> list[CheckedPost]:
         """The posts that have findings, with `most` findings in all and faults before the rest."""
@@ -134,6 +136,8 @@ class Report:
         draws = all(each.kind in RESULT_LABELS for each in shown.values())
         good = all_genuine(len(shown), draws=draws)
         good = next(iter(shown.values())).sentence if len(shown) == 1 else good
+        if self.withholds and not self.missing:
+            return message("{good}, but another line cannot be read", good=good)
         return but_missing(good, len(self.missing), all_read=self.all_read)
 
     def as_json(self) -> dict[str, Any]:

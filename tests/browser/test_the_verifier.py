@@ -52,11 +52,20 @@ def test_alone_it_checks_posts_against_an_opening_receipt(download, game):
         (post, ["Genuine"]),
         (game.paste(draw, "markdown"), ["Genuine"]),
         (FORUMS["bbcode"][0](f"He runs. [b]{post}[/b] And on."), ["Genuine"]),
-        (textwrap.indent(textwrap.fill(f"{line} {draw.text}", 70), "> "), ["Genuine"]),
+        (textwrap.fill(f"{line} {draw.text}", 70), ["Genuine"]),
+        (
+            textwrap.indent(textwrap.fill(f"{line} {draw.text}", 70), "> "),
+            ["Genuine, and only quoted"],
+        ),
         (post.replace(line, false), ["Changed"]),
         (post.replace(line, f"{false} <!-- {line} -->"), ["Changed"]),
         (post.replace("fugitive", "fugitive and the gold"), ["Changed"]),
-        (f"{post}\n{false}", ["Genuine", "A result with no proof"]),
+        (f"{post}\n{false}", ["Genuine", "Changed"]),
+        (false.replace("Draw 4", "Draw 44"), ["A result with no proof"]),
+        (f"[quote]{post}[/quote]", ["Genuine, and only quoted"]),
+        (f"[s]{post}[/s]", ["Genuine, but its line is not shown"]),
+        (post.replace("fugitive", "runner"), ["Genuine"]),
+        (post.replace("fugitive", "****"), ["Genuine"]),
         (draw.text[:-8] + "00000000", ["Forged"]),
         (draw.text[:-8], ["Cut short or unreadable"]),
         (game.paste(Game(game.host).roll()), ["From another game"]),
@@ -83,7 +92,7 @@ def test_an_archive_knows_short_links_risks_and_its_own_history(download, game):
     reader = download(f"/t/{game.id}/archive.html")
     reader.fill("A post", game.paste(draw, "plain"))
     reader.page.get_by_role("button", name="Check").click()
-    reader.sees("A risk followed")
+    reader.sees("A later draw took it further")
     edited = download(
         f"/t/{game.id}/archive.html", lambda page: page.replace("drew 2 s", "drew 3 s")
     )

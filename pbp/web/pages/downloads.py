@@ -44,7 +44,8 @@ def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
 
 def _inlined() -> dict[str, Markup]:
     static = Path(__file__).parents[1] / "static"
-    names = {"style": ["pbp.css"], "script": ["receipts.js", "posts.js", "verifier.js"]}
+    scripts = ["receipts.js", "visible.js", "posts.js", "verifier.js"]
+    names = {"style": ["pbp.css"], "script": scripts}
     return {
         part: Markup("\n".join((static / name).read_text("utf-8") for name in files))
         for part, files in names.items()

@@ -1,30 +1,13 @@
-// Holding a post against its receipts, with no server. Stricter than `pbp verify` about censored words.
+// Holding a post against its receipts, with no server. It shows what pbp/posts/ would call shown.
 "use strict";
 
 const Posts = (() => {
   const PROOF = /(?:\/r\/|proof\s+)([0-9a-f]{24})(?![0-9a-f]|\.png)|pbp1d284[0-9a-f]*/gi;
-  const RESULT = /\b(?:draw|risk|roll|shown)\s*\d+\s*:[^\n]*|(?:drew|holds|rolled)\s+\d+\s+success\w*\s+and\s+\d[^\n]*/i;
-  const HIDING = /display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?![.\d])|(?<![\w-])color\s*:\s*transparent/i;
-  const MARK = /\d+|-(?=\d)|[+%=]|\p{L}/gu;
-
-  // What a reader sees, with each link's target after its text.
-  function shown(source) {
-    const page = new DOMParser().parseFromString(source, "text/html");
-    for (const element of page.body.querySelectorAll("*")) {
-      const unseen = element.matches("script, style, template, [hidden]");
-      if (unseen || HIDING.test(element.getAttribute("style") ?? "")) element.remove();
-      else if (element.matches("a[href]")) element.append(` ${element.getAttribute("href")} `);
-      else if (element.matches("br, p, div, li, blockquote")) element.before("\n");
-    }
-    return page.body.textContent
-      .replace(/\[size=0\].*?\[\/size\]/gis, "")
-      .replace(/\[url=([^\[\]]*)\]([^\[]*)\[\/url\]/gi, "$2 $1 ")
-      .replace(/\[\/?(?:b|i|u|s|url|quote|color|size|font)(?:[= ][^\[\]]*)?\]/gi, "")
-      .replace(/^[> ]+/gm, "")
-      .replace(/\p{Cf}/gu, "")
-      .replace(/[‐-―−]/g, "-")
-      .normalize("NFKC");
-  }
+  const LABEL = /(?<![\p{L}\d])(\p{L}{2,12})[\s*_]{0,9}(\d{1,9})[*_ ]{0,4}:/gu;
+  const FORM = /^(?:\w+ \d+:)?[^:?]{1,130}? (?:(?:drew|holds|rolled) \d+(?: success|d)|(?:risked|spent) draw \d|called a test)/i;
+  const STATED = /(?:drew|got|holds|rolled) (\d+|no) success\w* and (\d+|no) (complication|stress)/i;
+  const MARK = /\d+|-(?=\d)|[+%=]|\p{L}+/gu;
+  const RUNS_ON = /^[,;]? ?(?!proof\b|https?:|www\.|(?:my )?(?:link|here|receipt|draw|roll) http)[\p{Ll}\d]/u;
 
   // A wrapped receipt goes on for as long as its own header says.
   function unwrapped(text, start) {
@@ -53,16 +36,81 @@ const Posts = (() => {
     return proofs;
   }
 
-  // The words without the signed line, or null if they do not show it.
-  function without(line, words) {
-    const spelled = (marks) => marks.map((mark) => mark[0].toLowerCase());
-    const signed = spelled([...line.normalize("NFKC").replace(/[‐-―−]/g, "-").matchAll(MARK)]);
-    const marks = [...words.matchAll(MARK)], posted = spelled(marks);
-    const at = posted.findLastIndex((_, start) => signed.every((mark, n) => posted[start + n] === mark));
-    if (at < 0) return null;
-    const last = marks[at + signed.length - 1], rest = words.slice(last.index + last[0].length);
-    const runsOn = /^[,;]? ?(?!proof\b|https?:)[\p{Ll}\d]/u.test(rest);
-    return runsOn ? null : `${words.slice(0, marks[at].index)}\n${rest}`;
+  const marksOf = (text) => [...text.matchAll(MARK)].map((mark) => ({
+    word: mark[0].toLowerCase(), at: mark.index, end: mark.index + mark[0].length,
+  }));
+
+  // Where the words end, if they begin with the whole line. A censor may swap one word of its goal.
+  function wholeLine(line, words) {
+    line = Visible.tidy(line);
+    const signed = marksOf(line), posted = marksOf(words);
+    const goal = /(?: drew | rolled | called | asked ).*?, (?:to|for) |"/.exec(line);
+    const first = signed.findIndex((mark, n) => posted[n]?.word !== mark.word), odd = signed[first];
+    const swappable = goal && odd && odd.at >= goal.index + goal[0].length && /\p{L}/u.test(odd.word);
+    for (const count of first < 0 ? [0] : swappable ? [1, 2, 0] : []) {
+      const swap = posted.slice(first, first + count).map((mark) => mark.word);
+      if (swap.some((word) => /\d|^proof$/.test(word) || word === odd.word)) continue;
+      const starred = !count && first > 0 && /^\W*?\*{2,}/.exec(words.slice(posted[first - 1].end));
+      if (first >= 0 && !count && !starred) continue;
+      const wanted = signed.flatMap((mark, n) => (n >= first && mark.word === odd?.word ? swap : mark.word));
+      if (!wanted.every((word, n) => posted[n]?.word === word)) continue;
+      const end = posted[wanted.length - 1].end;
+      if (!RUNS_ON.test(words.slice(end))) return { end, censored: first >= 0 };
+    }
+    return null;
+  }
+
+  function isExcerpt(line, words) {
+    const spelled = (text) => marksOf(Visible.tidy(text)).map(({ word }) => (/\d/.test(word) ? `(${word})` : word)).join("");
+    const [start, ...rest] = words.replace(/\[?proof\s*$/, "").split(/\.{2,}/).map(spelled);
+    return spelled(line).startsWith(start) && rest.every((part) => spelled(line).includes(part));
+  }
+
+  // Each line in pbp's form: whole, a part of a true one, or false.
+  function linesIn(page, proofs, entries) {
+    const lines = [], bySerial = Map.groupBy(entries, (entry) => entry.serial);
+    let next = 0;
+    for (const label of page.text.matchAll(LABEL)) {
+      const at = label.index, body = at + label[0].length, name = `${label[1]} ${label[2]}:`.toLowerCase();
+      if (at < lines.at(-1)?.end) continue;
+      while (proofs[next]?.start < at) next++;
+      const entry = bySerial.get(+label[2])?.find((each) => each.line.toLowerCase().startsWith(name));
+      const stop = Math.min(proofs[next]?.start ?? Infinity, at + 600 + 2 * (entry?.line.length ?? 0));
+      const words = page.text.slice(at, stop).replace(/\S{0,200}:\/\/\S*$/, ""), row = words.split("\n")[0];
+      const whole = entry && wholeLine(entry.line, words), end = at + (whole ? whole.end : row.length);
+      if (!whole && !FORM.test(words.slice(body - at).replace(/\s+/g, " "))) continue;
+      const kind = whole ? "whole" : entry && isExcerpt(entry.line, row) ? "part" : "false";
+      const quoted = page.isQuoted(at, end) || /(?:recap\W{1,9}|(?<!\S)")$/i.test(page.text.slice(Math.max(0, at - 16), at));
+      const legibility = page.legibility(at, body, end);
+      lines.push({ at, end, entry, kind, quoted, legibility, censored: whole?.censored, words: row.trim() });
+    }
+    return lines;
+  }
+
+  function judged(line, finding, linked) {
+    const { kind, quoted, censored, legibility } = line, isOwn = line.entry?.code === finding.entry?.code;
+    const isTrue = isOwn && (kind === "whole" ? legibility !== "partly" : kind === "part" && (quoted || !linked));
+    if (finding.entry && !isTrue && finding.verdict === "genuine") finding.verdict = "altered";
+    const shown = isTrue && kind === "whole" && !quoted && legibility !== "unreadable";
+    return Object.assign(finding, { shown, quoted, censored, legibility, posted: isTrue ? null : line.words });
+  }
+
+  function bare(words, finding) {
+    const row = words.replace(/\S*:\/\/\S*$/, "").trimEnd().split("\n").at(-1), stated = STATED.exec(row);
+    if (!finding.entry || !stated || /\b(?:if|hop\w+|wish\w*|would|last)\b|\?/i.test(row)) return finding;
+    const [successes, others] = [stated[1], stated[2]].map((count) => +count || 0);
+    const fits = new RegExp(` ${successes} success\\w* and ${others} ${stated[3]}`, "i").test(finding.entry.line);
+    return fits ? finding : Object.assign(finding, { verdict: "altered", posted: row.trim() });
+  }
+
+  // A line that is coloured apart from a plain draw, or pale among plain words, may be unseen.
+  function discountFaint(page, findings, lines) {
+    const shown = findings.filter((each) => each.shown);
+    const besideDraw = shown.some((each) => each.legibility === "clear" && each.entry.facts.pools);
+    for (const each of shown) {
+      if (each.legibility === "faint" && besideDraw) each.shown = false;
+      if (each.legibility === "pale" && (besideDraw || page.hasPlainWords(lines))) each.shown = false;
+    }
   }
 
   async function authenticate(proof, { keys, entries, thread }) {
@@ -82,28 +130,43 @@ const Posts = (() => {
     return { entry, verdict: lost ? "lost" : "genuine" };
   }
 
-  // `trust` has `keys`, and perhaps a `thread` and the `entries` of its audited ledger.
+  // `trust` has `keys`, and perhaps a `thread`, the `entries` of its audited ledger and its host's `base`.
   async function check(source, trust) {
-    const text = shown(source), findings = [], unsigned = [];
-    let from = 0;
-    for (const proof of proofsIn(text)) {
+    const page = Visible.read(source), proofs = proofsIn(page.text), findings = [];
+    for (const proof of proofs) {
+      // A feed or a quote may end in the middle of a receipt.
+      const cut = proof.code && (page.text.startsWith("...", proof.end) || page.isQuoted(proof.start, proof.end));
       const finding = await authenticate(proof, trust);
-      const words = text.slice(from, proof.start).replace(/\S*:\/\/\S*$/, "");
-      const rest = finding.entry && without(finding.entry.line, words);
-      const claim = RESULT.exec(rest ?? words)?.[0];
-      if (rest && claim) unsigned.push(claim);
-      else if (finding.entry && claim) Object.assign(finding, { verdict: "altered", posted: claim });
-      findings.push(finding);
-      from = proof.end;
+      findings.push(cut && finding.verdict === "damaged" ? await authenticate({ code: proof.code }, trust) : finding);
     }
-    for (const finding of findings.filter((each) => each.verdict === "genuine")) {
+    const proven = findings.flatMap((each) => each.entry ?? []);
+    const lines = linesIn(page, proofs, [...trust.entries, ...proven]), spare = new Set(lines);
+    let next = 0;
+    for (const [n, proof] of proofs.entries()) {
+      const from = proofs[n - 1]?.end ?? 0, finding = findings[n], before = [];
+      for (; lines[next]?.at < proof.start; next++) before.push(lines[next]);
+      const touches = (line) => !/\n\s*\n/.test(page.text.slice(line.end, proof.start)) && line.kind !== "whole";
+      const line = before.findLast((each) => each.entry && each.entry.code === finding.entry?.code) ?? before.slice(-1).find(touches);
+      if (spare.delete(line)) judged(line, finding, true);
+      else if (!(finding.quoted = page.isQuoted(proof.start, proof.end))) bare(page.text.slice(Math.max(from, proof.start - 400), proof.start), finding);
+    }
+    for (const line of spare) {
+      if (!line.entry && line.quoted && !trust.entries.length) continue;
+      findings.push(judged(line, { entry: line.entry, verdict: line.entry ? "genuine" : "unsigned" }, false));
+    }
+    discountFaint(page, findings, lines);
+    for (const { address, quoted } of page.pictures) {
+      const own = (entry) => address.replace(/^https?:|[?#].*/g, "") === `${trust.base?.replace(/^https?:/, "")}/r/${entry.code}.png`;
+      const entry = trust.entries.find(own);
+      if (entry) findings.push({ entry, verdict: "genuine", shown: !quoted, quoted });
+    }
+    for (const finding of findings.filter((each) => each.verdict === "genuine" && !each.quoted)) {
       const later = trust.entries.filter((each) => each.facts.of === finding.entry.serial);
-      const absent = (entry) => !findings.some((each) => each.entry?.code === entry.code);
+      const absent = (entry) => !findings.some((each) => each.entry?.code === entry.code && (each.shown || !finding.shown));
       if (later.some((each) => each.kind === "void")) finding.verdict = "void";
       else if (later.some((each) => each.chance && absent(each))) finding.verdict = "superseded";
     }
-    unsigned.push(...(RESULT.exec(text.slice(from)) ?? []));
-    return [...findings, ...unsigned.map((posted) => ({ verdict: "unsigned", posted }))];
+    return findings.map((each) => ({ ...each, shown: Boolean(each.shown) }));
   }
 
   // Keys that the user names, bare or as the receipts that announced them.

@@ -13,7 +13,7 @@
   let pastedHtml = "";
 
   function say(where, words, good) {
-    const className = good === undefined ? "" : `verdict ${good ? "good" : "bad"}`;
+    const className = good === undefined ? "" : `verdict ${{ true: "good", false: "bad" }[good] ?? ""}`;
     where.append(Object.assign(document.createElement("p"), { textContent: words, className }));
   }
 
@@ -45,10 +45,13 @@
     if (!post) return;
     if (/^(#.*\s+)*pbp1\w+\s+pbp1/i.test(post)) return say(report, (await audited(post, trust)).words, true);
     if (!trust.keys.length) throw new Error("Give the game's key first, or the proof from its first post.");
-    const findings = await Posts.check(pastedHtml || post, trust);
+    const findings = await Posts.check(pastedHtml || post, { ...trust, base: form.dataset.base });
     if (!findings.length) say(report, "No draw or proof was found in this text.", false);
-    for (const { verdict, entry, posted } of findings) {
-      say(report, MEANINGS[verdict], verdict === "genuine");
+    for (const { verdict, entry, posted, shown, quoted, censored } of findings) {
+      const unshown = quoted ? "Genuine, and only quoted" : "Genuine, but its line is not shown";
+      if (verdict === "genuine" && !shown) say(report, unshown, null);
+      else say(report, MEANINGS[verdict], verdict === "genuine");
+      if (censored) say(report, "A word differs, as if censored.");
       if (posted) say(report, `Posted: ${posted}`);
       if (entry) say(report, `Signed: ${entry.line}`);
     }
