@@ -1,3 +1,4 @@
+import socket
 from contextlib import closing
 
 import pytest
@@ -72,3 +73,13 @@ def game(host):
 def smtp():
     with programs.smtp() as server:
         yield server
+
+
+@pytest.fixture
+def no_network(monkeypatch):
+    """For tests that give the host made-up addresses: none of them resolves."""
+
+    def resolve(*_, **__):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)

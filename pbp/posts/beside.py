@@ -1,7 +1,8 @@
 """A result that somebody states in their own words, right beside the link of a draw."""
 
+from collections.abc import Iterator
+
 from pbp.posts.knowledge import Knowledge
-from pbp.posts.mentions import Mention
 from pbp.posts.reading import Reading
 from pbp.posts.statements import statements
 from pbp.posts.visible import on_one_line
@@ -15,43 +16,38 @@ def false_words_beside(reading: Reading, index: int, known: Knowledge) -> str:
     entry, finding = mention.entry, mention.finding
     if not (mention.proof and entry and "pools" in entry.facts) or finding.quoted:
         return ""
-    if finding.verdict != "genuine" or (
-        mention.recorded and mention.recorded.follow_ups and not known.ledger
-    ):
+    # The words may be of what followed, and the verdict must not tell an outsider what that was.
+    unseen_sequel = mention.recorded and mention.recorded.follow_ups and not known.ledger
+    if finding.verdict != "genuine" or unseen_sequel:
         return ""
-    for stated in statements(_words_beside(reading, index)):
-        if stated.fits(entry.line) or (mention.excerpt and not stated.is_whole):
-            continue
-        # It may be of the draw that this one took further or was taken to, or of another player's.
-        kin = {entry.serial, entry.takes_further}
-        lines = [each.line for each in known.draws if kin & {each.serial, each.takes_further or -1}]
-        others = [name for name in known.names if name not in entry.line]
-        if not (any(map(stated.fits, lines)) or stated.named(others)):
-            return on_one_line(stated.words)
+    kin = {entry.serial, entry.takes_further or entry.serial}
+    for words, is_close in _words_beside(reading, index):
+        for stated in statements(words):
+            if stated.fits(entry.line) or (mention.excerpt and not stated.is_whole):
+                continue
+            # Further off, the words may retell any draw.
+            retold = (e for e in known.draws if not is_close or kin & {e.serial, e.takes_further})
+            others = [name for name in known.names if name not in entry.line]
+            if not (stated.named(others) or any(stated.fits(each.line) for each in retold)):
+                return on_one_line(stated.words)
     return ""
 
 
-def _words_beside(reading: Reading, index: int) -> str:
-    """Those on the link's own line, or on the line above if it has none."""
-    page, mentions = reading.page, reading.mentions
-    (start, end), text = span(mentions[index]), page.text
-    least = max(start - _REACH, span(mentions[index - 1])[1] if index else 0)
-    following = span(mentions[index + 1])[0] if index + 1 < len(mentions) else len(text)
-    after, broken, _ = text[end : min(following, end + _REACH)].partition("\n")
+def _words_beside(reading: Reading, index: int) -> Iterator[tuple[str, bool]]:
+    """Those on the link's own line, or else on the line above, and whether they touch it."""
+    page, mentions, mention = reading.page, reading.mentions, reading.mentions[index]
+    (start, end), text = mention.span, page.text
+    least = max(start - _REACH, mentions[index - 1].span[1] if index else 0)
+    following = mentions[index + 1].span[0] if index + 1 < len(mentions) else len(text)
     *above, before = text[least:start].rpartition("\x03")[2].split("\n")
-    is_bare = mentions[index].excerpt is None
-    if (
-        is_bare
-        and len(before.split()) < 2
-        and above
-        and not page.is_quoted(start - len(before) - 2, start)
-    ):
-        before = next((line for line in reversed(above) if line.strip()), "")
+    has_words = len(before.split()) > 1
+    yield before, mention.excerpt is None
+    if mention.excerpt is None and not has_words:
+        line = next((line for line in reversed(above) if line.strip()), "")
+        is_picture = bool(mention.proof and mention.proof.picture)
+        if "\x04" not in line:
+            yield line, above[-1:] == [line] and not (is_picture or line.rstrip().endswith("."))
+    after, broken, _ = text[end : min(following, end + _REACH)].partition("\n")
     # Words between two links on one line are the second's.
-    return f"{before}\n{after if broken or following == len(text) else ''}"
-
-
-def span(mention: Mention) -> tuple[int, int]:
-    proof, excerpt = mention.proof, mention.excerpt
-    starts = [*([proof.start] if proof else []), *([excerpt.at] if excerpt else [])]
-    return min(starts), max(part.end for part in (proof, excerpt) if part)
+    if broken or following == len(text):
+        yield after, mention.excerpt is None

@@ -16,9 +16,9 @@ _CLEAR = 0.25
 
 
 def read_colour(value: str) -> Colour | None:
-    """None for a name that is neither pale nor black, and for what is no colour.
+    """Takes lower case. None for a name that is neither pale nor black, or for no colour.
 
-    >>> read_colour("#ECF3F7"), read_colour("rgb(0, 0, 10%)"), read_colour("green")
+    >>> read_colour("#ecf3f7"), read_colour("rgb(0, 0, 10%)"), read_colour("green")
     ((236, 243, 247), (0, 0, 26), None)
     """
     parts = _parts(value)

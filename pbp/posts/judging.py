@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from pbp.messages import message
 from pbp.posts.beside import false_words_beside
+from pbp.posts.claims import in_form, key_of
 from pbp.posts.excerpts import Excerpt
 from pbp.posts.knowledge import Knowledge
 from pbp.posts.legibility import legibility
@@ -44,6 +45,8 @@ def _stands_alone(reading: Reading, excerpt: Excerpt, known: Knowledge) -> bool:
     page = reading.page
     if set(page.looks_of(excerpt.at, excerpt.end)) == {Look.UNREADABLE}:
         return excerpt.kind == "whole"
+    if excerpt.kind == "false" and _is_crossed_out(page, excerpt):
+        return False
     if excerpt.entry:
         is_last = (
             not page.text[excerpt.end :].strip(" .\n\x03") if reading.post.cut_short else False
@@ -53,6 +56,14 @@ def _stands_alone(reading: Reading, excerpt: Excerpt, known: Knowledge) -> bool:
         return False
     # With no ledger to ask, a quote of a line from another page is no fault.
     return known.ledger is not None or not excerpt.is_quoted(page)
+
+
+def _is_crossed_out(page: Visible, excerpt: Excerpt) -> bool:
+    """Whether its result is struck through with its label, so that only talk is left to read."""
+    if page.looks_of(excerpt.at, excerpt.body) != [Look.UNREADABLE]:
+        return False
+    label, end = key_of(excerpt.words(page))[0], min(page.end_of_look(excerpt.at), excerpt.end)
+    return in_form(label, page.text[excerpt.body : end])
 
 
 def _retells(page: Visible, loose: Excerpt, line: str) -> bool:

@@ -23,6 +23,7 @@ class LedgerFile:
         self.thread = self._entries[0].thread
         self._serials = {entry.code: entry.serial for entry in self._entries}
         self._draws = [entry for entry in self._entries if "pools" in entry.facts]
+        self._recorded: dict[int, Recorded] = {}
         self._sequels: dict[int, list[Entry]] = {}
         for entry in self._entries:
             if isinstance(of := entry.facts.get("of"), int):
@@ -57,6 +58,11 @@ class LedgerFile:
         return False
 
     def recorded(self, serial: int) -> Recorded:
+        if serial not in self._recorded:
+            self._recorded[serial] = self._record(serial)
+        return self._recorded[serial]
+
+    def _record(self, serial: int) -> Recorded:
         sequels = self._sequels.get(serial, [])
         further = [each for each in sequels if each.takes_further is not None]
         return Recorded(

@@ -6,6 +6,8 @@ from pbp.posts.visible import tidy
 
 # What carries meaning: numbers, signs, letters and symbols. Forums are free with the rest.
 _MARK = re.compile(r"""\d+|\*+|-(?= ?\d)|[^\s\x01-\x04"#$&'(),\-./:;<>?@\[\\\]^_`{|}~]""")
+# What is left of a stray byte, or of an accent in a charset that was not declared.
+_UNDECODED = "\ufffd"
 _GOAL = re.compile(r', (?:to|for) ("[^"]*"|[^;]*)|("[^"]*")', re.IGNORECASE)
 _VERB = re.compile(r' (?:drew|rolled|called|asked) |(?=")')
 _RUNS_ON = re.compile(
@@ -33,6 +35,8 @@ def line_end(line: str, text: str, start: int, limit: int) -> int | None:
     for mark in _MARK.finditer(text, start, min(limit, start + 3 * len(line) + 200)):
         if mark[0][0] == "*":
             reached |= {n for done in reached for n in _censored(line, signed, done, mark)}
+        elif mark[0] == _UNDECODED:
+            reached |= {n + 1 for n in reached if n < len(signed) and _is_accented(line, signed[n])}
         else:
             for piece in _folded(mark[0]):
                 reached = {n + 1 for n in reached if n < len(signed) and signed[n][0] == piece}
@@ -58,6 +62,11 @@ def in_goal(line: str, at: int) -> bool:
 
 def _folded(mark: str) -> list[str]:
     return [mark] if mark[0].isdigit() else list(mark.casefold())
+
+
+def _is_accented(line: str, mark: tuple[str, int]) -> bool:
+    letter = line[mark[1]]
+    return letter.isalpha() and not letter.isascii()
 
 
 def _skipping_symbols(reached: set[int], signed: list[tuple[str, int]]) -> set[int]:

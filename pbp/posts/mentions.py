@@ -33,6 +33,13 @@ class Mention:
     def at(self) -> int:
         return self.excerpt.at if self.excerpt else self.proof.start if self.proof else 0
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """From the first of its line and its proof to the last."""
+        spans = [(self.proof.start, self.proof.end)] if self.proof else []
+        spans += [(self.excerpt.at, self.excerpt.end)] if self.excerpt else []
+        return min(spans)[0], max(end for _, end in spans)
+
     def fail(self, verdict: Verdict, note: str = "") -> None:
         """The first fault gives the verdict."""
         if self.finding.verdict == "genuine":

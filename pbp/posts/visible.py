@@ -45,6 +45,10 @@ class Visible:
     def looks_of(self, start: int, end: int) -> list[Look]:
         return self.looks[bisect_right(self.places, start) - 1 : bisect_left(self.places, end)]
 
+    def end_of_look(self, at: int) -> int:
+        following = bisect_right(self.places, at)
+        return self.places[following] if following < len(self.places) else len(self.text)
+
     def stretches(self, *looks: Look) -> list[tuple[int, int]]:
         runs = zip(self.places, [*self.places[1:], len(self.text)], self.looks, strict=True)
         return [(start, end) for start, end, look in runs if look in looks]

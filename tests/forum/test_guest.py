@@ -126,7 +126,7 @@ TROUBLES = {
     "login": lambda path: (
         200,
         {},
-        '<html><body><form class="door"><input type="password"></form>',
+        '<title>Who goes there?</title><form class="door"><input type="password"></form>',
     ),
     "large": lambda path: (200, {}, "x" * 5_000_000),
     "private": lambda path: (302, {"Location": "file:///etc/hostname"}, ""),

@@ -144,6 +144,13 @@ def test_any_encoding_and_line_end_gives_the_same_verdict(scene, encoding, line_
     assert scene.game.verdicts(post.replace("Zoë", "Zoé").encode(encoding)) == ["altered"]
 
 
+def test_an_accent_that_cannot_be_decoded_is_no_alarm_and_hides_nothing(scene):
+    post = scene.game.paste(scene.game.roll(4, "d6+1", goal="find the café"), "plain")
+    assert scene.game.verdicts(post.encode("cp1252")) == ["genuine"]
+    for true, false in (("d6+1", "d6+é"), ("find", "féd"), ("Zoë", "Zoa")):
+        assert scene.game.verdicts(post.replace(true, false).encode("cp1252")) == ["altered"]
+
+
 @pytest.mark.parametrize("transfer", ["quoted-printable", "base64"])
 @pytest.mark.parametrize(("markup", "subtype"), [("plain", "plain"), ("html", "html")])
 def test_a_raw_mail_is_read_as_its_reader_sees_it(scene, markup, subtype, transfer):

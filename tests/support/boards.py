@@ -91,7 +91,7 @@ def _phpbb(posts, at):
     shown = "".join(
         f"""<div id="p{p.id}" class="post"><dl class="postprofile">
         <dt>{_name(p, profile, 'class="username"')}</dt></dl><div class="postbody">
-        <p class="author"><time datetime="2026-03-01T10:00:00+00:00"></time></p>
+        <p class="author"><time datetime="2031-07-14T13:00:00+00:00"></time></p>
         <div class="content">{p.body}</div>{_signature(p)}</div></div>"""
         for p in posts
     )

@@ -66,7 +66,9 @@ def pages(game):
     with game.view() as view:
         seats, characters = range(len(view.table.seats)), view.rules.game.characters(view.table)
     yield from ((seat, "") for seat in seats)
-    yield from ((MARA, path) for path in ("/desk", "/desk?card=Sphinx", "/table", "?seat=1"))
+    yield from (
+        (MARA, path) for path in ("/desk", "/desk?card=Sphinx", "/table", "/forum", "?seat=1")
+    )
     yield from ((LOTHAR, path) for path in ("/you", "/write", "/history", "/luck", "/table"))
     yield from ((MARA, f"/sheet/{who}") for who in characters if who < 3 or who == 101)
     yield from ((LOTHAR, f"/sheet/{who}") for who in characters if who < 3)

@@ -54,7 +54,16 @@ def _board():
     return board
 
 
-rendered = _board().format
+_BOARD = _board()
+
+
+def rendered(text):
+    """The library reads a long address slowly, so each receipt is set aside meanwhile."""
+    receipts = re.findall("#pbp1[0-9a-f]+", text)
+    kept = {f"#pbp1x{number}x": receipt for number, receipt in enumerate(receipts)}
+    for short, receipt in kept.items():
+        text = text.replace(receipt, short)
+    return re.sub(r"#pbp1x\d+x", lambda short: kept[short[0]], _BOARD.format(text))
 
 
 class Writer:

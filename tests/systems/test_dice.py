@@ -111,5 +111,5 @@ def test_any_text_gives_a_result_or_a_clear_error(typed):
         assert said.endswith(".")
     else:
         sentence = said.partition(": ")[2].replace("“", "").replace("”", "")
-    assert clean(sentence) == sentence
+        assert clean(sentence) == sentence
         assert all(t.rules.pieces(pool) for pool in t.drafts[0].facts["pools"])

@@ -6,11 +6,14 @@ from tests.support.game import LOTHAR, MARA, Game
 from tests.support.site import forms_on
 
 ROLES = ("stranger", "outsider", "player", "narrator")
-NARRATORS = {"thread.desk", "api.add_seat", "api.invite_anew"}
-SEATED = {"thread.you", "thread.write", "api.me", "api.act"}
+NARRATORS = {"thread.desk", "thread.forum", "api.add_seat", "api.invite_anew"}
+NARRATORS |= {"api.add_topic", "api.tie_author", "api.open_alerts"}
+SEATED = {"thread.you", "thread.write", "api.me", "api.act", "api.topics"}
 BODIES = {"api.add_seat": {"name": "Eve"}, "api.act": {"action": "post"}, "api.me": {}}
+BODIES |= {"api.add_topic": {"url": "https://board.example/1"}, "api.tie_author": {"name": "Al"}}
 
 
+@pytest.mark.usefixtures("no_network")
 @pytest.mark.parametrize("private", [False, True])
 @pytest.mark.parametrize("role", ROLES)
 def test_each_route_of_a_thread_lets_in_only_whom_it_should(site, host, role, private):

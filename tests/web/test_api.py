@@ -88,12 +88,13 @@ def test_odds_are_exact_fractions(api):
     assert pool == {"successes": ["7/12", "5/12"], "stress": ["1/6", "5/6"]}
 
 
+@pytest.mark.usefixtures("no_network")
 @pytest.mark.parametrize("stage", busy.GAMES[:2])
 def test_schemathesis_finds_no_server_error(host, stage):
     game, app = stage(host), create_app(host)
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
     operations = [result.ok() for result in schema.get_all_operations()]
-    assert len(operations) == 12
+    assert len(operations) == 16
     for operation in operations:
 
         @settings(max_examples=150 if "actions" in operation.path else 15)

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import bindparam, update
+from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import Session, SessionTransaction
 
 from pbp.receipts.chance import Stream, seal_of
@@ -158,6 +159,9 @@ class Sitting:
                 if not drafts[0].has_chance:
                     raise TypeError("it took chance, and recorded no pools")
                 self._write(drafts, move.actor, post, {})
+        except (OperationalError, InterfaceError):
+            # With the storage gone, nothing can be recorded, and nobody sees the result.
+            raise
         except Exception:
             if not chance.sides:
                 raise

@@ -1,0 +1,103 @@
+"""What the host remembers between pages, and what it tells to whom."""
+
+import pytest
+
+from pbp.service.reading import blocks
+from tests.support import boards
+from tests.support.boards import Written
+from tests.support.game import ADA, BASE, LOTHAR, MARA, Game
+from tests.support.site import Browserless
+
+
+def page(game, posts, number=1, pages=2, engine="phpbb"):
+    """`posts` has each post's receipts, by its id."""
+    written = [
+        Written(id_, "Lo", "He runs.<br>" + "<br>".join(game.paste(r, "html") for r in receipts))
+        for id_, receipts in posts.items()
+    ]
+    return boards.page(engine, written, number=number, pages=pages)
+
+
+def verdicts(game, posts, number=1):
+    return game.verdicts(page(game, posts, number), seat=MARA)
+
+
+def test_the_same_post_again_is_nothing_and_a_later_one_is_a_repeat(game):
+    roll = game.roll()
+    assert verdicts(game, {3: [roll]}) == verdicts(game, {3: [roll]}) == ["genuine"]
+    [finding] = game.check(page(game, {14: [roll]}, 2), seat=MARA).findings
+    assert (finding.verdict, finding.shown) == ("repeated", True)
+    assert (finding.author, finding.post) == ("Lo", "14")
+    assert game.verdicts(game.paste(roll), seat=MARA) == ["genuine"]
+
+
+@pytest.mark.parametrize("sequel", [{"action": "risk"}, {"action": "spend", "outcome": 2}])
+def test_a_draw_may_be_shown_again_with_what_is_new_but_not_once_more(game, sequel):
+    draw = game.draw(drawn="SS")
+    verdicts(game, {3: [draw]})
+    both = [draw, game.do(LOTHAR, **sequel)]
+    assert verdicts(game, {14: both}, 2) == ["genuine"] * 2
+    assert verdicts(game, {14: both, 15: both}, 2)[:3] == ["genuine", "genuine", "repeated"]
+
+
+def test_an_old_draw_with_its_old_spend_is_a_repeat_in_the_next_turn(game):
+    both = [game.draw(drawn="SS"), game.do(LOTHAR, "spend", outcome=2)]
+    verdicts(game, {3: both})
+    game.do(MARA, "turn")
+    assert verdicts(game, {14: both}, 2) == ["repeated", "genuine"]
+
+
+def test_left_out_draws_are_named_for_every_player(game):
+    first, second, theirs = game.roll(), game.roll(), game.roll(ADA)
+    report = game.check(page(game, {3: [second]}))
+    assert (report.missing, report.headline[-22:]) == ([4], "lier draw was not seen")
+    assert [(each.player, each.line) for each in report.left_out] == [
+        ("Lothar", first.entry.line),
+        ("Ada", theirs.entry.line),
+    ]
+    assert game.check(page(game, {3: [second]}, pages=1)).headline.endswith("was never posted")
+
+
+def test_a_draw_that_is_edited_out_is_said_to_be_removed(game):
+    first, second = game.roll(), game.roll()
+    verdicts(game, {3: [first], 4: [second]})
+    report = game.check(page(game, {3: [], 4: [second]}), seat=MARA)
+    assert [(each.serial, each.removed_from) for each in report.left_out] == [(4, "3")]
+
+
+def test_an_outsider_cannot_read_a_private_thread_by_guessing_serials(host):
+    game = Game(host, private=True)
+    line, known = game.draw().entry.line, game.roll()
+    for guess in (line, line.replace("2 succ", "3 succ")):
+        report = game.check(f"{guess}\n\n{game.paste(known)}")
+        assert (report.findings[0].verdict, report.findings[0].line) == ("unsigned", None)
+        assert (report.left_out, report.thread) == ([], None)
+    assert game.verdicts(line, seat=ADA) == ["genuine"]
+    [picture] = game.check(f"[img]{BASE}/r/{known.entry.code}.png[/img]", seat=ADA).findings
+    assert not picture.shown
+
+
+@pytest.mark.parametrize("markup", ["plain", "bbcode", "markdown", "html"])
+def test_pbps_own_blocks_raise_no_alarm(game, markup):
+    game.do(MARA, "turn")
+    game.draw()
+    game.do(LOTHAR, "risk")
+    with game.view() as view:
+        given = BASE, markup, game.host.language
+        summary = blocks.summary(view, view.table.scenes[0], *given)
+        text = "\n\n".join([blocks.first_post(view, *given), summary, blocks.status(view, *given)])
+    report = game.check(text)
+    assert (report.ok, report.missing, report.notes) == (True, [], [])
+
+
+def test_the_page_leads_with_what_is_wrong_and_says_whose_turn_it_ticked(game):
+    game.do(MARA, "turn")
+    rolls, site = [game.roll(), game.roll(ADA)], Browserless(game.host)
+    site.enter(game, MARA)
+    pasted = page(game, {3: rolls[:1], 4: rolls[1:]}).replace("Ada rolled", "Bo rolled")
+    text = site.submit(site.get("/check"), "Check", {"text": pasted, "thread": game.id}).text
+    assert text.index("post 4") < text.index("Not seen") < text.index("post 3")
+    assert "Turn marked as taken for Lothar." in text
+    assert f'/t/{game.id}">Back to the game' in text
+    assert "as one text" not in text
+    assert "as one text" in site.submit(site.get("/check"), "Check", {"text": "Hello"}).text
