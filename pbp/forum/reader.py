@@ -71,6 +71,9 @@ class Reader:
         for _ in range(3):
             if leaves[-1].number < self.place.pages:
                 leaves.append(self._leaf(self.place.pages))
+        if leaves[-1].number < self.place.pages:
+            # The pager names a page that the board does not give, so it is misread.
+            raise Unreadable("unknown")
         last, read = leaves[-1].number, {leaf.number: leaf for leaf in leaves}
         first = max(1, last - MOST_PAGES, min(last - 1, was_last or last))
         stretch = self._stretch([read.get(n) or self._leaf(n) for n in range(last, first - 1, -1)])

@@ -1,5 +1,6 @@
 """A result that somebody states in their own words, right beside the link of a draw."""
 
+import re
 from collections.abc import Iterator
 
 from pbp.posts.knowledge import Knowledge
@@ -8,6 +9,9 @@ from pbp.posts.statements import statements
 from pbp.posts.visible import on_one_line
 
 _REACH = 400
+# “Unlike your draw, I got …” sets the writer's own result against the one that is linked.
+_TO_ANOTHER = re.compile(r"\b(?:yours?|unlike)\b|\b\w+'s (?:draw|roll)\b", re.IGNORECASE)
+_OF_ONESELF = re.compile(r"\b(?:I|[Mm]ine)\b")
 
 
 def false_words_beside(reading: Reading, index: int, known: Knowledge) -> str:
@@ -21,9 +25,13 @@ def false_words_beside(reading: Reading, index: int, known: Knowledge) -> str:
     if finding.verdict != "genuine" or unseen_sequel:
         return ""
     kin = {entry.serial, entry.takes_further or entry.serial}
-    for words, is_close in _words_beside(reading, index):
+    beside = list(_words_beside(reading, index))
+    to_another = any(_TO_ANOTHER.search(words) for words, _ in beside)
+    for words, is_close in beside:
         for stated in statements(words):
             if stated.fits(entry.line) or (mention.excerpt and not stated.is_whole):
+                continue
+            if to_another and _OF_ONESELF.search(stated.words):
                 continue
             # Further off, the words may retell any draw.
             retold = (e for e in known.draws if not is_close or kin & {e.serial, e.takes_further})

@@ -21,13 +21,14 @@ def discount_faint(reading: Reading) -> None:
     draws = [each for each in shown if each.entry and "pools" in each.entry.facts]
     beside_a_draw = any(each.legibility == "clear" and each.excerpt for each in draws)
     page = reading.page
-    beside_words = any(
-        page.looks_of(word.start(), word.end())[0] in (Look.PLAIN, Look.DARK)
+    looks = {
+        page.looks_of(word.start(), word.end())[0]
         for start, end in own_words(reading)
         for word in _WORD.finditer(page.text, start, end)
-    )
+    }
+    in_a_pale_story = Look.PALE in looks and not looks & {Look.PLAIN, Look.DARK}
     for each in doubtful:
-        if beside_a_draw or (beside_words and each.legibility == "pale"):
+        if beside_a_draw or (each.legibility == "pale" and not in_a_pale_story):
             each.finding.shown, each.legibility = False, "unreadable"
             note = message("Its line is set apart in a colour or a size that may not be readable.")
             each.finding.notes.append(note)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from pbp.posts.vocabulary import NUMBERS
 from pbp.posts.words import fold
 
 # Words to show on each side of a change, and in all.
@@ -12,9 +13,19 @@ _AROUND, _MOST_SHOWN = 8, 120
 _MOST_COMPARED = 1500
 _SLIGHT = {"a", "an", "the", "of", "to", "and", "is", "it", "that"}
 # One letter away from another word, each of these still turns a sentence round.
-_WEIGHTY = re.compile(
-    r".*\d.*|no|not|non|nor|never|none|cannot|.*n't|mai|one|two|three|four|five|six|seven|eight"
-    r"|nine|ten|(?:un|dis)\w{4,}"
+_WEIGHTY = re.compile(r".*\d.*|no|not|non|nor|never|none|mai|(?:un|dis)\w{4,}")
+# Words that people mix up, and mend.
+_MIXED_UP = (
+    *({"their", "there", "they're"}, {"was", "were"}, {"is", "are"}, {"has", "have", "of"}),
+    *({"no", "know"}, {"to", "too", "2"}, {"your", "you're"}, {"who", "whom"}, {"write", "right"}),
+)
+_NEGATION = re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t\b")
+_SPELLED_OUT = {word: str(number) for word, number in NUMBERS.items() if word not in ("a", "no")}
+_SPELLED_OUT |= dict.fromkeys(("can't", "cant", "cannot"), "can not")
+_SPELLED_OUT |= dict.fromkeys(("won't", "wont"), "will not")
+_EDITORS_NOTE = re.compile(
+    r"(?im)\b(?:edit(?:ed)?|eta)\b\W{1,3}(?:(?:for|fix\w*|to|an?|the|some|my|and|just|sorry|typos?"
+    r"|spelling|grammar|format\w*|punctuation|colou?rs?|links?)\b\W{0,3}){1,6}$"
 )
 _WORD = re.compile(r"\w+(?:'\w+)*")
 
@@ -33,13 +44,19 @@ def change_between(before: str, after: str) -> Change | None:
     >>> change_between("He attacks the orc.", "He spares the orc.").after
     'He spares the orc.'
     """
-    old, new = _middles(_WORD.findall(fold(before)), _WORD.findall(fold(after)))
+    old, new = _middles(_words(before), _words(after))
     if len(old) + len(new) <= _MOST_COMPARED:
         steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
         edits = [(old[i:j], new[k:m]) for tag, i, j, k, m in steps if tag != "equal"]
         if all(_is_typo(was, now) or _is_doubled(was, now, new) for was, now in edits):
             return None
     return _passage(before.split(), after.split())
+
+
+def _words(text: str) -> list[str]:
+    """In one spelling, and without a note that says only that a typo was mended."""
+    words = _WORD.findall(_NEGATION.sub(r"\1 not", fold(_EDITORS_NOTE.sub("", text))))
+    return [part for word in words for part in _SPELLED_OUT.get(word, word).split()]
 
 
 def _is_typo(was: list[str], now: list[str]) -> bool:
@@ -55,16 +72,21 @@ def _is_doubled(was: list[str], now: list[str], new: list[str]) -> bool:
 
 
 def _is_misspelling(was: str, now: str) -> bool:
-    if was.replace("'", "") == now.replace("'", "") or {was, now} <= _SLIGHT:
+    if was.replace("'", "") == now.replace("'", ""):
+        return True
+    if any({was, now} <= alike for alike in (_SLIGHT, *_MIXED_UP)):
         return True
     if sorted(was) == sorted(now) and not any(map(str.isdigit, was)):
         return True
     weighty = [bool(_WEIGHTY.fullmatch(word)) for word in (was, now)]
     if any(weighty) and not (all(weighty) and was[:3] == now[:3] and was.isalpha()):
         return False
-    same = sum(block.size for block in SequenceMatcher(None, was, now).get_matching_blocks())
+    if len(was) == len(now) < 6 and was[0] != now[0]:
+        return False  # A slip is seldom in the first letter, and Mira is not Kira.
+    steps = SequenceMatcher(None, was, now).get_opcodes()
+    slips = sum(max(j - i, m - k) for tag, i, j, k, m in steps if tag != "equal")
     longer = max(len(was), len(now))
-    return longer - same <= (1 if longer < 8 else 2)
+    return slips <= (1 if longer < 7 else 2)
 
 
 def _shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:

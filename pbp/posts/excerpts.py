@@ -8,11 +8,11 @@ from typing import Literal
 from pbp.posts.claims import Claim, in_form, key_of, likeness
 from pbp.posts.copies import censored_end, has_outcome, is_excerpt, is_marked_as_cut, retold_end
 from pbp.posts.lines import line_end, marks, runs_on
-from pbp.posts.statements import contradicts
+from pbp.posts.statements import contradicts, has_a_bag, misspends
 from pbp.posts.visible import Visible, on_one_line, tidy
 from pbp.receipts.entry import Entry
 
-_SET_OFF = re.compile(r'(?i)(?:recap[\W_]{1,9}|(?<!\S)"[*_]{0,3})$')
+_SET_OFF = re.compile(r'(?i)(?:recap[\W_]{1,9}|wrote:[\W_]{0,9}|(?<!\S)"[*_]{0,3})$')
 _LINK_START = re.compile(r"(?i)\[?proof\s*$|\S*://\S*$")
 
 
@@ -66,11 +66,13 @@ def other_line(
     false = Excerpt("false", claim.at, claim.end, end, entry)
     formal = in_form(claim.label, after)
     if entry is None:
-        return false if formal else None
+        return false if formal or has_a_bag(after) else None
     shared, share = likeness(entry.line, after)
     formal = formal or (shared >= 3 and share >= 0.6) or (linked and share >= 0.4)
     if not formal:
-        return false if "pools" in entry.facts and contradicts(after, [entry.line]) else None
+        is_draw = "pools" in entry.facts
+        is_false = contradicts(after, [entry.line]) if is_draw else misspends(after, entry.line)
+        return false if is_false else None
     quoted, words = false.is_quoted(page), _LINK_START.sub("", words)
     if linked and not quoted:
         return false

@@ -57,10 +57,11 @@ def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> No
     for entry in (each.entry for each in ours if each.entry and _is_offered(each)):
         for pool in entry.facts.get("pools", []):
             latest[pool["for"]] = max(entry.serial, latest.get(pool["for"], 0))
-    there = {each.finding.serial for each in ours if each.finding.verdict == "altered"}
-    unseen = [draw for draw in ledger.unposted() if draw.serial not in shown]
+    # An altered draw has a finding of its own.
+    there = shown | {each.finding.serial for each in ours if each.finding.verdict == "altered"}
+    unseen = [draw for draw in ledger.unposted() if draw.serial not in there]
     earlier = {draw.serial for draw in unseen if draw.serial <= latest.get(draw.seat, -1)}
-    report.missing = sorted(earlier - there)
+    report.missing = sorted(earlier)
     named = sorted(unseen, key=lambda draw: (draw.serial in earlier, draw.serial))[-MOST_NAMED:]
     entries = ledger.entries({draw.serial for draw in named})
     for draw in sorted(named):

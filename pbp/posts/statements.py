@@ -4,21 +4,24 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pbp.posts.vocabulary import COUNTED, NUMBERS, STATING, WONDERING
+from pbp.posts.vocabulary import BAG, COUNTED, ELSEWHEN, NUMBERS, SPENT, STATING, WONDERING
 from pbp.posts.words import fold
 
 _FIGURE = rf"\b(\d{{1,9}}|{'|'.join(NUMBERS)}) ({COUNTED})(?:e?s)?\b"
 _FIGURES = re.compile(_FIGURE, re.IGNORECASE)
 _RESULT = re.compile(
     rf"(?P<counts>{_FIGURE}(?:,? (?:and |& |with |but |\+ )?{_FIGURE}){{0,3}})"
-    r"|\b(?:total(?: of| is|:)?|rolled(?: an?)?(?: natural| nat)?) (?P<total>-?\d{1,9})\b"
+    r"|\b(?:total(?: of| is|:)? |rolled(?: an?)?(?: natural| nat)? |\d{0,3}d\d[-+\d ]{0,12}= ?)"
+    r"(?P<total>-?\d{1,9})\b"
     r"(?! (?!to\b|for\b|on\b|and\b|proof\b|https?:)[^\W\d])",
     re.IGNORECASE,
 )
 _STATING = re.compile(rf"(?:\b(?:{STATING})|'s)(?: only| just| exactly| me)? $", re.IGNORECASE)
 _WONDERING = re.compile(rf"\b(?:{WONDERING})\b|(?:\bnot|n't|\bnever)(?: \w+){{0,2}} $", re.I)
-_ONLY_WISHED = re.compile(r" (?:would|could|might|is what|next)\b|[^.!\n]{0,200}\?", re.IGNORECASE)
+_NOT_NOW = re.compile(rf" (?:would|could|might|is what|next|{ELSEWHEN})\b|[^.!\n]{{0,200}}\?", re.I)
 _GOES_ON = re.compile(r" (?!proof\b|https?:)[a-z]")
+_BAG = re.compile(BAG, re.IGNORECASE)
+_SPENT = re.compile(SPENT, re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
@@ -49,7 +52,7 @@ def statements(text: str) -> Iterator[Statement]:
     for match in _RESULT.finditer(text):
         start, end = match.span()
         lead = _SENTENCE_END.split(text[max(0, start - 160) : start])[-1]
-        if _WONDERING.search(lead) or _ONLY_WISHED.match(text, end):
+        if _WONDERING.search(lead) or _NOT_NOW.match(text, end):
             continue
         counts = _FIGURES.findall(match["counts"] or "")
         # “A success” is a way of speaking, unless a count stands beside it.
@@ -67,3 +70,16 @@ def contradicts(words: str, lines: Sequence[str], others: Iterable[str] = ()) ->
     return any(
         not any(map(each.fits, lines)) and not each.named(others) for each in statements(words)
     )
+
+
+def has_a_bag(words: str) -> bool:
+    """Whether the words state a result together with its bag, as only pbp's lines do."""
+    return bool(_BAG.search(words) and any(statements(words)))
+
+
+def misspends(words: str, line: str) -> bool:
+    """Whether the words put another number of tokens on a place than a spend's line does."""
+    signed = {(count, place.lower()) for count, place in _SPENT.findall(line)}
+    told = {(count, place.lower()) for count, place in _SPENT.findall(words)}
+    doubt = "?" in words or _WONDERING.search(re.sub(r"(?i)\bspen[dt]\w*", "", words))
+    return bool(signed and told - signed and not doubt)

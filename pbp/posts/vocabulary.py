@@ -36,6 +36,8 @@ FORMS = {
     "help": r"on call \d+(?:, with|\s*$)",
     "stress": r"now at \d+ (?:physical|mental|social)",
 }
+BAG = rf"(?:{COUNTED})\w* from \d+ (?:and \d+ random )?against \d"
+SPENT = r"(\d+) (?:\w+ )?on the (outcome|scene)\b"
 # The parts of a signed line that tell how things came out.
 OUTCOME = rf"\d+ (?:{COUNTED})\w*|total -?\d+|\d+ on (?!call)\w+|the test (?:succeeds|fails)"
 # Words that state a result, and words by which a sentence only wonders, wishes or shares one out.
@@ -44,6 +46,11 @@ WONDERING = (
     r"if|unless|whether|suppos\w+|imagine|hop\w+|wish\w*|want\w*|need\w*|expect\w*|would|could"
     r"|should|might|may|maybe|will|had|instead|than|almost|nearly|thought|last|earlier|before"
     r"|previous\w*|next|odds|chances?|least|must|requires?|takes|spen[dt]\w*|left|\w+'(?:d|ll)"
+)
+# Words after a result that make it one of some other time.
+ELSEWHEN = (
+    r"myself|last \w+|earlier|before|yesterday|once|back (?:in|then)|(?:\w+ ){1,3}ago"
+    r"|(?:in|on|with|at) (?:another|(?:the|my|our) (?:other|last|old|previous))"
 )
 
 

@@ -186,10 +186,59 @@ def test_an_edit_is_told_only_after_an_answer_and_a_typo_never(game, board, post
         ("I go left", "I go right", True),
         ("I enter.", "I enter. I checked for traps first.", True),
         ("Ada hits Bo", "Bo hits Ada", True),
+        ("I take the east door.", "I take the west door.", True),
+        ("I heal Mira.", "I heal Kira.", True),
+        ("I feed the dog.", "I free the dog.", True),
+        ("I go in.", "I go in.\nEdit: typo", False),
+        ("I go in.", "I go in. (Edited to fix a typo)", False),
+        ("I go in.", "I go in.\nEdit: and steal the key", True),
+        ("I dont go in.", "I do not go in.", False),
+        ("I can go in.", "I can't go in.", True),
+        ("I have 2 arrows.", "I have two arrows.", False),
+        ("I have two arrows.", "I have ten arrows.", True),
+        ("Their going home, I no it.", "They're going home, I know it.", False),
+        ("They was tired, I should of slept.", "They were tired, I should have slept.", False),
     ],
 )
 def test_a_typo_is_told_from_a_change(before, after, is_told):
     assert (change_between(before, after) is not None) == is_told
+
+
+@pytest.mark.parametrize(("posts_since", "told"), [(0, False), (1, True)])
+def test_a_draw_cannot_be_buried_in_an_old_post(game, board, posts_since, told):
+    old = board.post("Alice", "Checking in.")
+    board.post("Bob", "Me too.")
+    for _ in range(posts_since):
+        board.post("Alice", "He waits.")
+    game.later()
+    game.later()
+    first, second = game.roll(), game.roll()
+    old.body += game.html(first)
+    board.post("Alice", game.html(second))
+    assert game.later() == [("unposted", first.entry.serial)] * told
+
+
+def test_a_draw_in_a_post_from_before_the_watching_stays_owed(unwatched, board):
+    old = board.post("Alice", "Checking in.")
+    board.post("Bob", "Me too.")
+    unwatched.watch(board.url())
+    old.body += unwatched.html(unwatched.roll())
+    unwatched.later()
+    assert unwatched.owed == [(LOTHAR, "show")]
+
+
+def test_a_made_up_line_is_told_once_though_it_is_only_ever_quoted(game, board):
+    quote = "<blockquote>Roll 77: Ada rolled 1d20 as 20, total 20</blockquote>"
+    board.post("Bob", quote)
+    board.post("Cyd", quote + "Lucky!")
+    assert game.later() == game.later() == [("unsigned", None)]
+    assert [alert.author for alert in opened(game)] == ["Bob"]
+
+
+def test_a_line_that_differs_only_in_its_look_says_so(game, board, post):
+    post.body = post.body.replace("1 complication", '<b style="color:white">1 complication</b>')
+    game.later()
+    assert "coloured apart" in opened(game)[0].after
 
 
 def test_an_erased_post_is_gone_for_good_and_the_rest_moves_with_the_game(

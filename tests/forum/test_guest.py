@@ -191,3 +191,12 @@ def test_a_stale_pasted_page_of_a_watched_topic_raises_nothing(game, board):
     game.later()
     game.check(stale, seat=MARA)
     assert game.alerts == []
+
+
+def test_a_pager_that_names_a_page_which_never_comes_gives_a_notice(game, board):
+    for _ in range(3 * board.per_page):
+        board.post("Gwen", "More.")
+    first = board.page(1, next(iter(board.tales)))
+    board.instead = lambda path: (200, {}, first) if path != "/robots.txt" else None
+    game.later()
+    assert fault_of(game) == "unknown"

@@ -135,6 +135,8 @@ def _mybb(posts, at):
     )
     return document(
         f"""<div class="navigation"><a href="{at.base}index.php">Home</a>
+        <div class="pagination pagination_breadcrumb"><a class="pagination_current">1</a>
+        <a class="pagination_page" href="forumdisplay.php?fid=2&amp;page=9">9</a></div>
         <span class="active">{TITLE}</span></div>
         <div class="pagination">{pager if at.pages > 1 else ""}</div>{shown}
         <div id="footer"></div>"""

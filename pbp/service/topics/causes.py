@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pbp.posts.copies import is_excerpt
 from pbp.posts.edits import change_between
 from pbp.posts.report import Finding
+from pbp.posts.words import fold
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
 from pbp.service.topics.alerts import Cause, What
@@ -28,6 +30,9 @@ def in_post(
     for finding in findings:
         posted = finding.posted and words_to_keep(session, finding.posted)
         if finding.verdict == "altered" and finding.thread == post.thread_id:
+            if posted and fold(posted) == fold(finding.line or ""):
+                # The words are the true ones, so the fault is in how they look.
+                posted = " ".join([posted, *(f"({note})" for note in finding.notes[:1])])
             yield Cause("altered", post, finding.serial, finding.line, posted)
         elif finding.verdict in (*_NOT_THIS_GAMES, "altered") and posted and not finding.quoted:
             yield Cause("unsigned", post, after=posted)
@@ -35,6 +40,20 @@ def in_post(
         yield Cause("repeated", post, finding.serial, after=finding.line)
     for finding in shown.by_another:
         yield Cause("wrong-author", post, finding.serial, after=finding.line)
+
+
+def only_quoted(
+    session: Session, post: ForumPost, findings: list[Finding], found: list[Cause]
+) -> Iterator[Cause]:
+    """A made-up line in a quote, unless it is quoted from a post that has its own alert."""
+    quoted = [each.posted for each in findings if each.verdict == "unsigned" and each.quoted]
+    if not quoted:
+        return
+    others = Alert.thread_id == post.thread_id, Alert.what == "unsigned", Alert.post != post.post
+    told = [*session.scalars(select(Alert.after).where(*others)), *(each.after for each in found)]
+    for words in (words_to_keep(session, each) for each in quoted if each):
+        if not any(is_excerpt(line, words) for line in told if line):
+            yield Cause("unsigned", post, after=words)
 
 
 def edit_of(post: ForumPost) -> Iterator[Cause]:

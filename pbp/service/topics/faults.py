@@ -17,7 +17,9 @@ SENTENCES: dict[str, str] = {
         "Many known posts are no longer there. If the topic was split or moved, "
         "remove it here and add it again."
     ),
-    "unknown": message("pbp finds no posts on this page. The forum may have a new design."),
+    "unknown": message(
+        "pbp cannot find the topic's posts. The board may be closed for now, or have a new design."
+    ),
     "login": message("The forum asks for a login."),
     "captcha": message("The forum asks for a captcha."),
     "robots": message("The forum asks programs not to read this page."),

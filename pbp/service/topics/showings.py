@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from pbp.posts.page import is_later
@@ -57,6 +57,8 @@ def show(
         owners = {draw.seat for draw in draws}
         if not draws or finding.verdict == "void":
             continue
+        if draws[0].shown_in_post != post.post and _is_buried(session, topic, post, finding):
+            continue
         unknown = post.account and not posting and not any(map(authors.is_tied, owners))
         if owners & posting or unknown or post.erased:
             if _is_shown_again(session, topic, post, draws[0]):
@@ -71,6 +73,15 @@ def show(
             draw.unposted = False
         result.counted[serial] = sorted(owners)
     return result
+
+
+def _is_buried(session: Session, topic: Topic, post: ForumPost, draw: Finding) -> bool:
+    """Whether the draw was edited into a post that the table had left behind before it was made."""
+    if post.answered is None or not 0 < (topic.added_serial or 0) <= (draw.serial or 0):
+        return False
+    theirs = ForumPost.topic_id == topic.id, ForumPost.account == post.account, ~ForumPost.gone
+    since = ForumPost.number > (post.number or 0), ForumPost.written < draw.time
+    return post.written is None or bool(session.scalar(select(exists().where(*theirs, *since))))
 
 
 def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: Draw) -> bool:

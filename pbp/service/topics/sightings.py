@@ -44,6 +44,8 @@ def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: R
     found = [
         c for row, p in read for c in causes.in_post(session, row, p.findings, shown[row.post])
     ]
+    for row, checked in read:
+        found += list(causes.only_quoted(session, row, checked.findings, found))
     for row in (*gone, *rows) if topic.in_character else ():
         if NARRATOR not in authors.seats_of(row) and row.post not in lost_a_draw:
             found += causes.edit_of(row)

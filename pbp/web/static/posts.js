@@ -80,7 +80,7 @@ const Posts = (() => {
       const whole = entry && wholeLine(entry.line, words), end = at + (whole ? whole.end : row.length);
       if (!whole && !FORM.test(words.slice(body - at).replace(/\s+/g, " "))) continue;
       const kind = whole ? "whole" : entry && isExcerpt(entry.line, row) ? "part" : "false";
-      const quoted = page.isQuoted(at, end) || /(?:recap\W{1,9}|(?<!\S)")$/i.test(page.text.slice(Math.max(0, at - 16), at));
+      const quoted = page.isQuoted(at, end) || /(?:recap\W{1,9}|wrote:\W{0,9}|(?<!\S)")$/i.test(page.text.slice(Math.max(0, at - 16), at));
       const legibility = page.legibility(at, body, end);
       lines.push({ at, end, entry, kind, quoted, legibility, censored: whole?.censored, words: row.trim() });
     }
@@ -103,13 +103,13 @@ const Posts = (() => {
     return fits ? finding : Object.assign(finding, { verdict: "altered", posted: row.trim() });
   }
 
-  // A line that is coloured apart from a plain draw, or pale among plain words, may be unseen.
+  // A line that is coloured apart from a plain draw, or pale outside a pale story, may be unseen.
   function discountFaint(page, findings, lines) {
     const shown = findings.filter((each) => each.shown);
     const besideDraw = shown.some((each) => each.legibility === "clear" && each.entry.facts.pools);
     for (const each of shown) {
       if (each.legibility === "faint" && besideDraw) each.shown = false;
-      if (each.legibility === "pale" && (besideDraw || page.hasPlainWords(lines))) each.shown = false;
+      if (each.legibility === "pale" && (besideDraw || !page.isPaleStory(lines))) each.shown = false;
     }
   }
 

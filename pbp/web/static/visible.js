@@ -131,13 +131,14 @@ const Visible = (() => {
       return own === PALE ? "pale" : own === SMALL || own === DARK ? "faint" : "clear";
     }
 
-    function hasPlainWords(lines) {
+    function isPaleStory(lines) {
       const isOwn = (at) => !quotes[at] && !lines.some((line) => line.at <= at && at < line.end);
       const words = [...text.matchAll(/\S*:\/\/\S*|proof \w+|(\p{L}{2,})/gu)].filter((word) => word[1]);
-      return words.some(({ index }) => [PLAIN, DARK].includes(looks[index]) && isOwn(index));
+      const own = new Set(words.filter(({ index }) => isOwn(index)).map(({ index }) => looks[index]));
+      return own.has(PALE) && !own.has(PLAIN) && !own.has(DARK);
     }
 
-    return { text, pictures, legibility, hasPlainWords, isQuoted: (from, to) => quotes.slice(from, to).includes(true) };
+    return { text, pictures, legibility, isPaleStory, isQuoted: (from, to) => quotes.slice(from, to).includes(true) };
   }
 
   return { read, tidy };
