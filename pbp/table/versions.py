@@ -9,5 +9,21 @@ FIRST = 1
 PLAIN_WORDS = 2
 # Striking a roll of plain dice opens its call again.
 STRIKE_REOPENS_DICE_CALL = 2
+# Whatever is owed can be done, by somebody who is still in play.
+OWED_CAN_BE_DONE = 2
+# A strike undoes all that came of its draw, the go in the turn included.
+STRIKE_UNDOES_ALL = 2
+# A narrator's shortcut gives what the long way gives.
+SHORTCUTS_MATCH = 2
+# A move in one scene takes nothing from another.
+SCENES_APART = 2
+# Things are known by identity, and two of a kind do not share a name.
+KNOWN_BY_IDENTITY = 2
+# A line tells all that went into a result, and what a correction changed.
+LINES_TELL_ALL = 2
+# A sheet loses nothing that it has gained.
+SHEETS_KEEP_ALL = 2
+# Dice are read as people type them, and all that is signed was rolled.
+DICE_AS_TYPED = 2
 
 LATEST = 2

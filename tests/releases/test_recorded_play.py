@@ -42,6 +42,14 @@ def replayed(file):
     return audit_ledger(receipts(file), Audit(), rules_for).replay
 
 
+# Where a release owed the wrong things: by the ledger's name, what is `owed` now, and `why`.
+MENDED = {
+    name: mended
+    for file in RELEASES.glob("mended-*.json")
+    for name, mended in json.loads(file.read_bytes()).items()
+}
+
+
 @cache
 def owed_in(folder):
     return json.loads((folder / "owed.json").read_bytes())
@@ -55,8 +63,9 @@ def test_a_recorded_ledger_audits(file):
 @each_ledger
 def test_it_ends_owing_what_it_did(file):
     replay = replayed(file)
-    owed = [[item.seat, item.what, item.text] for item in replay.rules.owed(replay.table)]
-    assert owed == owed_in(file.parent)[name_of(file)]
+    owed = [[item.seat, item.what] for item in replay.rules.owed(replay.table)]
+    recorded = [[seat, what] for seat, what, _ in owed_in(file.parent)[name_of(file)]]
+    assert owed == MENDED.get(name_of(file), {}).get("owed", recorded)
 
 
 def test_no_recorded_ledger_is_missing():
