@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pbp.messages import all_of, message
 from pbp.posts.page import Post
-from pbp.posts.record import FollowUp, Recorded, Unposted
+from pbp.posts.record import FollowUp, Recorded, Unposted, falls_with
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Receipt
 
@@ -65,10 +65,13 @@ class LedgerFile:
     def _record(self, serial: int) -> Recorded:
         sequels = self._sequels.get(serial, [])
         further = [each for each in sequels if each.takes_further is not None]
+        entry = self._entries[serial]
+        root = falls_with(entry.kind, entry.facts.get("of"))
+        after = sequels if root is None else [*sequels, *self._sequels[root]]
         return Recorded(
             self._receipts[serial],
             follow_ups=tuple(FollowUp(e.kind, e.serial, self._is_excused(e)) for e in further),
-            struck=next((e.facts.get("reason", "") for e in sequels if e.kind == "void"), None),
+            struck=next((e.facts.get("reason", "") for e in after if e.kind == "void"), None),
         )
 
     @cached_property

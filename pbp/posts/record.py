@@ -34,6 +34,11 @@ class Recorded:
     pictured: bool = True
 
 
+def falls_with(kind: str, of: object) -> int | None:
+    """The draw whose strike voids an entry too, as it does a spend, given the entry's `of`."""
+    return of if kind != "void" and isinstance(of, int) else None
+
+
 class Unposted(NamedTuple):
     """A draw that no post is known to show, once for each seat that it counts for."""
 

@@ -12,6 +12,7 @@ from pydantic_core import from_json
 from pbp.messages import message_of
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move
+from pbp.table.goes import tying_goes
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
 from pbp.table.state import NARRATOR, Table
@@ -89,7 +90,7 @@ class Rules:
     def play(self, table: Table, move: Move, time: int, chance: Chance) -> list[Draft]:
         """Make the move. After a refusal the table is half changed, and must be thrown away."""
         play = self._begin(table, move, time, chance)
-        with self._refusing():
+        with self._refusing(), tying_goes(play, getattr(move.action, "shows", ())):
             move.action.apply(play)
         record = {"action": move.action.as_facts(), "for": move.for_seat, "scene": move.scene_id}
         table.rules = self.version

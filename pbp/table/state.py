@@ -41,6 +41,8 @@ class Turn:
     ended: int | None = None
     # The seats whose go was taken by a post that the host saw.
     by_post: list[int] = field(default_factory=list)
+    # For each seat that has had its go, the draws that took it. A strike of one gives it back.
+    by_draw: dict[int, list[int]] = field(default_factory=dict)
 
     @property
     def now(self) -> list[int]:
@@ -108,7 +110,9 @@ class Table:
     at_deadline: AtDeadline = "remind"
     status: Status = "playing"
     drawn: list[Drawn] = field(default_factory=list)
+    # The latest hidden rolls that are still to be shown, and the newest that is no longer listed.
     hidden: list[int] = field(default_factory=list)
+    hidden_before: int = 0
     # Each system's own state, by the system's name.
     games: dict[str, Any] = field(default_factory=dict)
     # The version of the rules under which the last move was made.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, exists, or_, select
 from sqlalchemy.orm import Session
 
+from pbp.posts.record import falls_with
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
@@ -57,10 +58,13 @@ def stored_entries(
 ) -> list[StoredEntry]:
     newest = select(Row).where(Row.thread_id == thread_id, *where).order_by(Row.serial.desc())
     rows = session.scalars(newest.limit(last)).all()[::-1]
-    serials = [row.serial for row in rows]
+    serials = {serial for row in rows for serial in (row.serial, row.of) if serial is not None}
     later = select(Row.of, Row.kind).where(Row.thread_id == thread_id, Row.of.in_(serials))
     struck = {of for of, kind in session.execute(later) if kind == "void"}
-    return [_stored(session, row, struck=row.serial in struck) for row in rows]
+    return [
+        _stored(session, row, struck=row.serial in struck or falls_with(row.kind, row.of) in struck)
+        for row in rows
+    ]
 
 
 def _stored(session: Session, row: Row, *, struck: bool) -> StoredEntry:

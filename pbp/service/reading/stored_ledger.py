@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.messages import message
 from pbp.posts.ledger_file import hidden_rolls
 from pbp.posts.page import Post
-from pbp.posts.record import FollowUp, Recorded, Unposted
+from pbp.posts.record import FollowUp, Recorded, Unposted, falls_with
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.reading.views import ThreadView
@@ -63,7 +63,11 @@ class StoredLedger:
     def recorded(self, receipts: list[Receipt]) -> Iterator[Recorded]:
         """An outsider to a private thread is told no reasons, and nothing of its posts."""
         is_open, serials = self.view.is_open_to_visitor, [each.entry.serial for each in receipts]
-        later = [receipt.entry for receipt in self._receipts(Entry.of.in_(serials))]
+        roots = {
+            r.entry.serial: falls_with(r.entry.kind, r.entry.facts.get("of")) for r in receipts
+        }
+        built_on = {*serials, *filter(None, roots.values())}
+        later = [receipt.entry for receipt in self._receipts(Entry.of.in_(built_on))]
         asked = Draw.serial.in_({*serials, *(entry.serial for entry in later)})
         draws = select(Draw.serial, Draw.unposted, Draw.shown_in_post)
         rows = self._session.execute(draws.where(Draw.thread_id == self.view.id, asked)).all()
@@ -83,7 +87,7 @@ class StoredLedger:
                 receipt,
                 posted=serial in posted and serial not in struck,
                 follow_ups=tuple(follow_ups.get(serial, ())),
-                struck=struck.get(serial),
+                struck=struck.get(serial, struck.get(roots[serial])),
                 notes=self._new_holder(receipt.entry) if is_open and receipt.entry.chance else (),
                 first_post=first_posts.get(serial, ""),
                 pictured=not self.view.table.private,

@@ -9,15 +9,20 @@ from pbp.table.actions import facts
 from pbp.table.fields import Name, Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
-from pbp.table.state import NARRATOR, Seat, Table
+from pbp.table.state import NARRATOR, Seat
+from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
 
 MOST_SEATS = 50
 
 
-def _require_free(table: Table, name: str, but: int | None = None) -> None:
-    for seat in table.seats:
+def _require_free(play: Play, name: str, but: int | None = None) -> None:
+    for seat in play.table.seats:
         if seat.number != but and fold(seat.name) == fold(name):
             raise Refusal("This thread already has a seat called {name}.", name=seat.name)
+    for system in play.systems if play.version >= KNOWN_BY_IDENTITY else ():
+        for number, taken in system.characters(play.table).items():
+            if number != but and fold(taken) == fold(name):
+                raise Refusal("This game already has a character called {name}.", name=taken)
 
 
 class AddSeat(NarratorAction):
@@ -27,7 +32,7 @@ class AddSeat(NarratorAction):
 
     def apply(self, play: Play) -> None:
         seats = play.table.seats
-        _require_free(play.table, self.name)
+        _require_free(play, self.name)
         if len(seats) >= MOST_SEATS:
             raise Refusal("A thread has at most {most} seats.", most=MOST_SEATS)
         seats.append(Seat(len(seats), self.name))
@@ -44,6 +49,8 @@ class Invite(NarratorAction):
     def apply(self, play: Play) -> None:
         seat = play.table.seat(self.seat)
         seat.left = False
+        if play.version >= OWED_CAN_BE_DONE:
+            seat.away_until = None
         play.record(facts.Invited(self.seat, seat.name))
 
 
@@ -55,7 +62,7 @@ class Rename(Action):
     any_time = True
 
     def apply(self, play: Play) -> None:
-        _require_free(play.table, self.name, but=play.seat)
+        _require_free(play, self.name, but=play.seat)
         play.record(facts.Renamed(self.name))
         play.table.seat(play.seat).name = self.name
 

@@ -2,11 +2,13 @@
 
 from typing import Literal
 
+from pbp.table import goes
 from pbp.table.action import NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fields import Reason, Serial
 from pbp.table.play import STRIKABLE, Play
 from pbp.table.refusal import Refusal
+from pbp.table.versions import STRIKE_UNDOES_ALL
 
 
 class Strike(NarratorAction):
@@ -27,5 +29,7 @@ class Strike(NarratorAction):
         play.table.drawn.remove(drawn)
         system = next(system for system in play.systems if system.name == drawn.system)
         system.strike(play, self.of)
+        if play.version >= STRIKE_UNDOES_ALL:
+            goes.give_back(play, self.of)
         play.table.take_as_shown([self.of])
         play.record(facts.Struck(self.of, drawn.kind, self.reason))

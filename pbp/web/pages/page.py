@@ -10,6 +10,7 @@ from flask import request, url_for
 from pbp.messages import message
 from pbp.posts.paste import Markup
 from pbp.service.reading import blocks, history
+from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
 from pbp.service.topics import alerts, registry
@@ -144,6 +145,9 @@ class Page:
     def strikable(self) -> list[tuple[int, str]]:
         stored = history.chosen(self.view, (drawn.serial for drawn in self.view.table.drawn))
         return [(each.entry.serial, each.entry.line[:100]) for each in reversed(stored)]
+
+    def hidden_rolls(self) -> HiddenRolls:
+        return unshown(self.view, number("hidden"))
 
     def latest(self, count: int, **wanted: Any) -> list[StoredEntry]:
         return history.latest(self.view, count, history.Filter(**wanted))

@@ -163,7 +163,9 @@ const Posts = (() => {
     for (const finding of findings.filter((each) => each.verdict === "genuine" && !each.quoted)) {
       const later = trust.entries.filter((each) => each.facts.of === finding.entry.serial);
       const absent = (entry) => !findings.some((each) => each.entry?.code === entry.code && (each.shown || !finding.shown));
-      if (later.some((each) => each.kind === "void")) finding.verdict = "void";
+      // A spend falls with its draw.
+      const own = [finding.entry.serial, finding.entry.kind === "void" ? null : finding.entry.facts.of];
+      if (trust.entries.some((each) => each.kind === "void" && own.includes(each.facts.of))) finding.verdict = "void";
       else if (later.some((each) => each.chance && absent(each))) finding.verdict = "superseded";
     }
     return findings.map((each) => ({ ...each, shown: Boolean(each.shown) }));

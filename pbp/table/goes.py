@@ -1,0 +1,40 @@
+"""Which draw took a seat's go, so that striking the draw can give the go back."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from pbp.table.play import Play
+from pbp.table.state import NARRATOR, Table
+
+
+@contextmanager
+def tying_goes(play: Play, shown: Iterable[int]) -> Iterator[None]:
+    """Tie each go that the block takes to the draws that it makes, goes on with, or shows."""
+    turns = [turn for scene in play.table.scenes if (turn := scene.running_turn)]
+    awaited = [(turn, seat) for turn in turns for group in turn.waiting for seat in group]
+    yield
+    concerned = {
+        *shown,
+        *(n for draft in play.drafts for n in (draft.serial, draft.facts.get("of"))),
+    }
+    draws = [drawn.serial for drawn in play.table.drawn if drawn.serial in concerned]
+    for turn, seat in awaited:
+        if not turn.awaits(seat):
+            turn.by_draw[seat] = draws
+
+
+def give_back(play: Play, draw: int) -> None:
+    for scene in play.table.scenes:
+        if (turn := scene.turn) is None:
+            continue
+        for seat in [seat for seat, draws in turn.by_draw.items() if draw in draws]:
+            del turn.by_draw[seat]
+            turn.by_post = [each for each in turn.by_post if each != seat]
+            if scene.has(seat) and _can_act(play, play.table, seat):
+                turn.give_back(seat)
+
+
+def _can_act(play: Play, table: Table, seat: int) -> bool:
+    sitting = table.seat(seat)
+    out = sitting.left or any(system.sits_out(table, seat) for system in play.systems)
+    return seat == NARRATOR or not (out or sitting.is_away(play.time))
