@@ -12,6 +12,10 @@ from pbp.web import create_app
 class Form:
     fields: MultiDict = field(default_factory=MultiDict)
     buttons: dict = field(default_factory=dict)
+    # By name: the values of which one is chosen, those of which any are ticked, and typed fields.
+    options: MultiDict = field(default_factory=MultiDict)
+    ticks: MultiDict = field(default_factory=MultiDict)
+    typed: dict = field(default_factory=dict)
 
 
 class _Forms(HTMLParser):
@@ -27,13 +31,23 @@ class _Forms(HTMLParser):
         elif tag == "input" and "name" in attrs and attrs["type"] != "file":
             if attrs["type"] not in ("checkbox", "radio") or "checked" in attrs:
                 self.forms[-1].fields.add(attrs["name"], attrs["value"])
+            self._note_input(self.forms[-1], attrs)
         elif tag == "select":
             self.select = attrs["name"]
         elif tag == "option" and self.select:
+            self.forms[-1].options.add(self.select, attrs["value"])
             if "selected" in attrs or self.select not in self.forms[-1].fields:
                 self.forms[-1].fields[self.select] = attrs["value"]
         elif tag in ("button", "textarea") and self.forms and attrs.get("type") != "button":
             self.open, self.words = attrs, ""
+
+    def _note_input(self, form, attrs):
+        if attrs["type"] in ("checkbox", "radio"):
+            (form.ticks if attrs["type"] == "checkbox" else form.options).add(
+                attrs["name"], attrs["value"]
+            )
+        elif attrs["type"] != "hidden":
+            form.typed[attrs["name"]] = attrs
 
     def handle_data(self, data):
         self.words += data
@@ -47,6 +61,7 @@ class _Forms(HTMLParser):
                 form.buttons[self.words.strip()] = {name: self.open["value"]} if name else {}
             elif name:
                 form.fields[name] = self.words.removeprefix("\n")
+                form.typed[name] = self.open
             self.open = None
 
 
@@ -55,8 +70,8 @@ def forms_on(page):
 
 
 class Browserless:
-    def __init__(self, host):
-        self.base, self.app = host.settings.base, create_app(host)
+    def __init__(self, host, app=None):
+        self.base, self.app = host.settings.base, app or create_app(host)
         self.client = self.app.test_client()
 
     def get(self, url):

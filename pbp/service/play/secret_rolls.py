@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+from sqlalchemy import select
+
 from pbp.receipts.chance import Chance, Stream, hidden_digest
 from pbp.service import privacy
 from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
 from pbp.service.play.vetting import require_readable_action, require_room
-from pbp.store.models import HiddenRoll
+from pbp.store.models import Entry, HiddenRoll
 from pbp.table import NARRATOR, Draft, Move, Refusal
-from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
+from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown, not_hidden
 from pbp.table.rehearsal import Highest
 
 
@@ -40,5 +42,10 @@ def show(sitting: Sitting, move: Move, action: Show, prose: Attachment | None) -
     hidden = sitting.session.get(HiddenRoll, (sitting.thread.id, action.of))
     if hidden is None:
         raise Refusal("Entry {serial} is not a hidden roll.", serial=action.of)
+    showing = select(Entry.serial).filter_by(
+        thread_id=sitting.thread.id, of=action.of, kind="shown"
+    )
+    if sitting.session.scalar(showing):
+        raise not_hidden(action.of)
     shown = replace(move, action=Shown(of=action.of, **hidden.roll))
     sitting.play(shown, prose, facts={"secret": hidden.secret, "nonce": hidden.nonce})

@@ -11,6 +11,10 @@ from pbp.table.refusal import Refusal
 MOST_HIDDEN = 200
 
 
+def not_hidden(serial: int) -> Refusal:
+    return Refusal("Entry {serial} is not a hidden roll that is still to be shown.", serial=serial)
+
+
 class Hide(NarratorAction):
     """Roll plain dice in secret. The service rolls them, and the ledger gets a `hidden` entry."""
 
@@ -31,7 +35,10 @@ class Hidden(NarratorAction):
     internal = True
 
     def apply(self, play: Play) -> None:
-        play.table.hidden = [*play.table.hidden, play.serial][-MOST_HIDDEN:]
+        table = play.table
+        table.hidden.append(play.serial)
+        if len(table.hidden) > MOST_HIDDEN:
+            table.hidden_before = table.hidden.pop(0)
         play.record(facts.RolledInSecret())
 
 
@@ -45,11 +52,11 @@ class Shown(NarratorAction):
     internal = any_time = True
 
     def apply(self, play: Play) -> None:
-        if self.of not in play.table.hidden:
-            raise Refusal(
-                "Entry {serial} is not a hidden roll that is still to be shown.", serial=self.of
-            )
-        play.table.hidden.remove(self.of)
+        # The table forgets the oldest. The service and the audit know which of those are left.
+        if self.of in play.table.hidden:
+            play.table.hidden.remove(self.of)
+        elif self.of > play.table.hidden_before:
+            raise not_hidden(self.of)
         play.record(facts.RollShown(self.of, self.result, self.pools))
 
     def as_facts(self) -> dict[str, Any]:
