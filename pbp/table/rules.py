@@ -114,7 +114,9 @@ class Rules:
     def owed_by_system(self, table: Table) -> Iterator[tuple[System, Owed]]:
         if table.status != "ended":
             for system in self.systems:
-                yield from ((system, item) for item in system.owed(table))
+                for item in system.owed(table):
+                    if not (item.is_call and self.game.is_dead(table, item.seat)):
+                        yield system, item
 
     def pieces(self, pool: Mapping[str, Any]) -> list[Piece]:
         return [piece for system in self.systems for piece in system.pieces(pool)]

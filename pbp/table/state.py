@@ -43,6 +43,8 @@ class Turn:
     by_post: list[int] = field(default_factory=list)
     # For each seat that has had its go, the draws that took it. A strike of one gives it back.
     by_draw: dict[int, list[int]] = field(default_factory=dict)
+    # The draws that decided its order, which its summary begins with.
+    opening: list[int] = field(default_factory=list)
 
     @property
     def now(self) -> list[int]:
@@ -68,6 +70,13 @@ class Scene:
     pace_hours: int = 0
     weekends_off: bool = False
     turn: Turn | None = None
+    # The turn with which turns last stopped, and the serial at which they did, for its summary.
+    last_turn: Turn | None = None
+    stopped_at: int = 0
+
+    def stop_turns(self, serial: int) -> None:
+        if self.turn:
+            self.turn, self.last_turn, self.stopped_at = None, self.turn, serial
 
     @property
     def running_turn(self) -> Turn | None:

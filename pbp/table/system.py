@@ -38,6 +38,11 @@ class Owed:
     def key(self) -> str:
         return f"{self.seat}/{self.what}/{self.ref}/{self.about}"
 
+    @property
+    def is_call(self) -> bool:
+        """Whether it is a call, which is known by the narrator's being able to withdraw it."""
+        return any(each.action["action"] == "withdraw" for each in self.shortcuts)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -118,3 +123,7 @@ class System:
     entry_kinds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The kinds of entry that are offered for posting together with the draw that they are `of`.
     posted_with_draw: tuple[str, ...] = ()
+    # Whether the seat's character is dead, so that no system's call is asked of it.
+    is_dead: Callable[[Table, int], bool] = lambda table, seat: False
+    # End whatever ran on the turns of the move's scene, which has just stopped them or is closing.
+    turns_stopped: Callable[[Play], None] = lambda play: None

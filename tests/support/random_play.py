@@ -22,6 +22,7 @@ NARRATORS = {
     "objection": {"action": "tell"},
     "settle": {"action": "settle"},
     "opposed": {"action": "let_stand"},
+    "encounter": {"action": "end_encounter"},
     "next": {"action": "turn", "order": "none"},
 }
 
@@ -62,6 +63,8 @@ class RandomGame:
                 yield {**shortcut.action, "for": None if own else item.seat}
             if item.what == "contest":
                 yield {"action": "draw_contest", "call": item.ref}
+            elif item.what in ("next", "encounter"):
+                yield NARRATORS[item.what] | {"scene_id": item.scene}
             elif item.what in NARRATORS:
                 yield NARRATORS[item.what]
 

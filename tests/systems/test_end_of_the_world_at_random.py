@@ -1,31 +1,49 @@
+"""Random untidy play, with two scenes, a dozen foes, deaths, renames and strikes."""
+
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
+from pbp.posts.words import fold
+from pbp.systems.end_of_the_world import offers
 from pbp.systems.end_of_the_world.state import World
+from pbp.table import Move
+from pbp.table.rehearsal import Highest
 from tests.support.game import MARA
 from tests.support.random_play import RandomGame, RandomTable
 
+FOES = ["Guards", *(f"Wolf {letter}" for letter in "ABCDEFGHIJK")]
 anyone = st.sampled_from(["Lothar", "Ada", "Bo", "Guards"])
+seats = st.integers(1, 3)
 NARRATORS = [
     {"action": "call", "difficulty": 3},
-    {"action": "call", "dice": "2d6!", "seat": 1},
+    {"action": "call", "target": "Guards"},
+    {"action": "call", "characteristic": "Vitality", "seats": [1, 3]},
+    {"action": "call", "dice": "2d6!"},
     {"action": "opposed", "characters": ["Lothar", "Ada", "Guards"], "difficulty": 2},
     {"action": "opposed", "characters": ["Bo", "Guards"], "standoff": True},
+    {"action": "opposed", "characters": ["Ada", "Wolf A"], "standoff": True},
     {"action": "roll_opposed"},
     {"action": "conflict"},
+    {"action": "conflict", "first": "foes"},
     {"action": "end_encounter"},
     {"action": "turn"},
+    {"action": "turn", "order": "none"},
     {"action": "time", "days": 7},
     {"action": "foes", "tests": [{"character": "Guards", "target": "Ada", "damage": 4}]},
     {"action": "remove", "character": "Guards"},
+    {"action": "sheet", "character": "Guards", "new": True},
+    {"action": "sheet", "character": "Guards", "standing": "dead"},
     {"action": "hide", "dice": "d20"},
 ]
 PLAYERS = [
     {"action": "trauma", "category": "physical", "name": "Limp"},
-    {"action": "heal", "trauma": "Limp"},
-    {"action": "cling"},
+    {"action": "heal", "trauma": "Limp", "value": 4},
+    {"action": "cling", "value": 4},
+    {"action": "succumb"},
     {"action": "roll", "dice": "4d6kh3 for luck; 4dF"},
+    {"action": "rename", "name": "Guards"},
+    {"action": "rename", "name": "Cy"},
     {"action": "pass"},
     {"action": "leave"},
 ]
@@ -35,27 +53,99 @@ class EndOfTheWorld(RandomTable):
     def __init__(self):
         super().__init__()
         self.game = RandomGame("end-of-the-world")
-        self.game.attempt(MARA, "sheet", character="Guards")
+        for foe in FOES:
+            self.game.attempt(MARA, "sheet", character=foe)
+        self.game.attempt(MARA, "set_scene", cast=[1, 2])
+        self.game.attempt(MARA, "scene", title="The hold", cast=[3])
 
-    @rule(move=st.sampled_from(NARRATORS))
-    def narrator(self, move):
-        self.game.attempt(MARA, **move)
+    @property
+    def world(self):
+        return self.game.table.game(World)
 
-    @rule(seat=st.integers(1, 3), move=st.sampled_from(PLAYERS))
+    @property
+    def owed(self):
+        return self.game.rules.owed(self.game.table)
+
+    @rule(move=st.sampled_from(NARRATORS), scene_id=st.sampled_from([None, 1, 2]))
+    def narrator(self, move, scene_id):
+        self.game.attempt(MARA, scene_id=scene_id, **move)
+
+    @rule(seat=seats, move=st.sampled_from(PLAYERS))
     def player(self, seat, move):
         self.game.attempt(seat, **move)
 
-    @rule(seat=st.integers(1, 3), victim=st.just("") | anyone, negative=st.integers(0, 8))
-    def roll(self, seat, victim, negative):
-        self.game.attempt(seat, "roll", value=4, positive=3, target=victim, negative=negative)
+    @rule(seat=seats, victim=st.just("") | anyone, negative=st.integers(0, 8), push=st.booleans())
+    def roll(self, seat, victim, negative, push):
+        fields = {"target": victim, "negative": negative, "push": push}
+        before = len(self.game.entries)
+        if self.game.attempt(seat, "roll", value=4, positive=3, **fields):
+            entry = self.game.entries[before]
+            if entry.kind == "roll" and len(entry.facts["pools"]) == 1:
+                assert ("2 extra green and a push" in entry.line) == push
 
-    @rule(character=anyone, stress=st.integers(1, 9))
+    @rule(character=anyone, stress=st.integers(1, 12))
     def harm(self, **fields):
         self.game.attempt(MARA, "harm", **fields)
 
+    @rule(seat=seats, standing=st.sampled_from(["in", "out", "dead"]))
+    def correct(self, seat, standing):
+        if self.game.attempt(MARA, "sheet", standing=standing, **{"for": seat}):
+            dead = self.world.peek(seat).health.standing == "dead"
+            assert not (dead and "now in play" in self.game.entries[-1].line)
+
+    @rule(seat=seats, victim=st.just("") | anyone)
+    def a_strike_undoes_all_that_came_of_a_roll(self, seat, victim):
+        def state():
+            healths = [each.health for each in self.world.everyone(self.game.table)]
+            return healths, {(i.seat, i.what, i.scene) for i in self.owed}, self.world.conflicts
+
+        before, serial = state(), self.game.table.next_serial
+        rolled = self.game.attempt(seat, "roll", value=4, negative=3, target=victim, damage=8)
+        if rolled and serial in [drawn.serial for drawn in self.game.table.drawn]:
+            assert self.game.attempt(MARA, "strike", of=serial, reason="a slip")
+            assert state() == before
+
+    @rule(scene_id=st.sampled_from([1, 2]))
+    def the_foes_form_is_taken_as_it_stands_and_stays_in_its_scene(self, scene_id):
+        table = self.game.table
+        form = offers.foes_form(table, scene_id)
+        assert set(form.targets) <= set(map(table.name, table.cast(table.scene(scene_id))))
+        tests = [{"character": r.foe.foe_name, "target": r.target} for r in form.rows if r.ticked]
+        if tests:
+            assert self.game.attempt(MARA, "foes", tests=tests, done=form.done, scene_id=scene_id)
+            other = 3 - scene_id
+            assert self.game.table.scene(other) == table.scene(other)
+
+    @invariant()
+    def whatever_is_owed_can_be_done_by_somebody_in_play(self):
+        rules, table = self.game.rules, self.game.table
+        assert len({item.key for item in self.owed}) == len(self.owed)
+        for item in self.owed:
+            assert self.world.peek(item.seat).health.standing != "dead"
+            for shortcut in item.shortcuts[:1]:
+                move = Move(rules.read(shortcut.action), MARA, item.seat or None, item.scene)
+                assert rules.play(rules.load(rules.dump(table)), move, 0, Highest())
+
+    @invariant()
+    def whoever_is_out_has_a_way_back(self):
+        table = self.game.table
+        scenes = {item.scene for item in self.owed if item.what == "encounter"}
+        for seat in (each.number for each in table.players):
+            if self.world.peek(seat).health.standing == "out":
+                assert table.scene_of(seat).id in {*scenes, *self.world.conflicts}
+
+    @invariant()
+    def a_fight_has_its_turns(self):
+        assert all(self.game.table.scene(scene).turn for scene in self.world.conflicts)
+
+    @invariant()
+    def no_two_characters_share_a_name(self):
+        names = self.game.rules.game.characters(self.game.table).values()
+        assert len(set(map(fold, names))) == len(names)
+
     @invariant()
     def tracks_stay_within_their_boxes(self):
-        for each in self.game.table.game(World).characters.values():
+        for each in self.world.characters.values():
             assert all(0 <= stress <= 9 for stress in each.health.tracks)
 
     def teardown(self):

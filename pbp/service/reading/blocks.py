@@ -12,8 +12,11 @@ from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.prose import to_markup
 from pbp.service.reading.views import ThreadView
+from pbp.store.models import Entry
+from pbp.table.actions.turns import next_to_act
 from pbp.table.state import Scene
 
+_MOST_IN_A_SUMMARY = 60
 _BREAK = {"plain": "\n", "bbcode": "\n", "markdown": "  \n", "html": "<br>\n"}
 
 
@@ -65,18 +68,24 @@ def draws(stored: Iterable[StoredEntry], base: str, markup: Markup) -> str:
     return _BREAK[markup].join(paste(each.receipt, base, markup) for each in stored)
 
 
-def summary(view: ThreadView, scene: Scene, base: str, markup: Markup, language: Language) -> str:
-    if (turn := scene.turn) is None:
+def summary(
+    view: ThreadView, scene: Scene, base: str, markup: Markup, language: Language, now: int = 0
+) -> str:
+    """Of the scene's turn, or of its last if turns have stopped. `now` tells who is away."""
+    table, systems = view.table, view.rules.systems
+    if (turn := scene.turn or scene.last_turn) is None:
         return ""
-    stored = history.span(view, turn.serial, view.table.next_serial, draws_only=True)
-    receipts = [each.receipt for each in stored if each.scene == scene.id and not each.struck]
-    groups = (", ".join(map(view.table.name, group)) for group in turn.groups)
-    order = reduce(_then, groups) if turn.groups else ""
-    state = [line for system in view.rules.systems for line in system.status(view.table)]
+    stop = table.next_serial if scene.turn else scene.stopped_at
+    during = Entry.serial.between(turn.serial, stop - 1) | Entry.serial.in_(turn.opening)
+    wanted = (during, Entry.scene == scene.id, history.IS_DRAW)
+    stored = history.stored_entries(view.session, view.id, *wanted, last=_MOST_IN_A_SUMMARY)
+    receipts = [each.receipt for each in stored if not each.struck]
+    state = [line for system in systems for line in system.status(table)]
+    if scene.turn and (groups := next_to_act(table, systems, scene, now)):
+        order = reduce(_then, (", ".join(map(table.name, group)) for group in groups))
+        state.append(message("Next to act: {order}", order=order))
     title = message("{scene}, turn {number}", scene=scene.title, number=turn.number)
-    coming = message("Next to act: {order}", order=order)
-    head = lines([language.word(title)], markup)
-    tail = lines(map(language.word, [*state, coming]), markup)
+    head, tail = lines([language.word(title)], markup), lines(map(language.word, state), markup)
     return _joined([head, recap(receipts, base, markup), tail], markup)
 
 

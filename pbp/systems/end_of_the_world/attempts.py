@@ -11,13 +11,21 @@ from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.odds import Odds, odds
 from pbp.systems.end_of_the_world.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.ranges import awkward
-from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, Weapon, slot
-from pbp.systems.end_of_the_world.state import Attempt, Character, Die, TestCall, World, world
+from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, slot
+from pbp.systems.end_of_the_world.state import (
+    Added,
+    Attempt,
+    Character,
+    Die,
+    TestCall,
+    World,
+    world,
+)
 from pbp.systems.end_of_the_world.terms import CATEGORY
 from pbp.table import Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
 from pbp.table.names import pick
-from pbp.table.versions import FIRST
+from pbp.table.versions import FIRST, SCENES_APART
 
 # For the narrator's characters and absent players, where the sheet says nothing.
 USUAL_VALUE = 3
@@ -112,11 +120,33 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         target == character.id or game.peek(target).health.standing == "dead"
     ):
         raise Refusal("An attack needs another character, and a living one, as its target.")
+    if target is not None and not (call and call.target):
+        _require_near(play, character, game.peek(target))
     difficulty = max(ticks.negative, call.difficulty if call else 0)
+    carried = list(_carried(character, ticks))
+    armed = [Die(weapon.name, weapon.positive, weapon.negative)] if weapon else []
+    assistants = tuple(_assistants(play, character, ticks))
+    traumas = [Die(trauma.name, negative=1) for trauma in character.health.traumas_in(category)]
     dice = (
         Die(message("the test"), ticks.positive, difficulty),
-        *_ticked(play, character, ticks, weapon),
-        *(Die(trauma.name, negative=1) for trauma in character.health.traumas_in(category)),
+        *carried,
+        *armed,
+        *(Die(message("help from {name}", name=name), 1) for name in assistants),
+        Die(message("circumstances"), ticks.favourable, ticks.unfavourable),
+        Die(message("the range"), negative=int(ticks.awkward_range)),
+        Die(message("pushing"), int(ticks.push), int(ticks.push)),
+        *traumas,
+    )
+    # An attack names its weapon itself.
+    helps = [*(die for die in carried if die.positive), *(armed if target is None else [])]
+    added = Added(
+        helps=tuple(die.reason for die in helps),
+        hinders=tuple(die.reason for die in (*carried, *traumas) if die.negative),
+        assistants=assistants,
+        green=max(0, ticks.positive - 1 + ticks.favourable),
+        purple=ticks.unfavourable + (difficulty - call.difficulty if call else 0),
+        awkward_range=ticks.awkward_range,
+        push=ticks.push,
     )
     attempt = Attempt(
         character=character.id,
@@ -128,6 +158,7 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         target=target,
         damage=weapon.damage if weapon else ticks.damage,
         weapon=weapon.name if weapon else "",
+        added=added,
     )
     pool_of(attempt)
     return attempt
@@ -165,9 +196,9 @@ def _value(
                 characteristic=game.names[place],
             )
         return place, written[place] or USUAL_VALUE
-    require_characteristic(given, game.highest)
     either = bare is not None and call is None
     allowed = written[place : place + 1 + either]
+    require_characteristic(given, max(game.highest, *allowed))
     if all(allowed) and given not in allowed and not play.by_narrator:
         raise Refusal(
             "The sheet gives {characteristic} as {written}, not {given}.",
@@ -178,7 +209,7 @@ def _value(
     return None if either else place, given
 
 
-def _ticked(play: Play, character: Character, ticks: Ticks, weapon: Weapon | None) -> Iterator[Die]:
+def _carried(character: Character, ticks: Ticks) -> Iterator[Die]:
     features = {feature.name: feature for feature in character.sheet.features}
     picked = (pick(typed, features, message("feature")) for typed in ticks.features)
     for name in dict.fromkeys(picked):
@@ -187,13 +218,25 @@ def _ticked(play: Play, character: Character, ticks: Ticks, weapon: Weapon | Non
     picked = (pick(typed, equipment, message("equipment")) for typed in ticks.equipment)
     for name in dict.fromkeys(picked):
         yield Die(name, 1 + equipment[name].superior)
-    if weapon:
-        yield Die(weapon.name, weapon.positive, weapon.negative)
+
+
+def _assistants(play: Play, character: Character, ticks: Ticks) -> Iterator[str]:
     for number in dict.fromkeys(world(play).called(play.table, a).id for a in ticks.assistants):
         assistant = world(play).peek(number)
         if number == character.id or assistant.health.standing != "in":
             raise Refusal("{name} cannot assist in this test.", name=assistant.name(play.table))
-        yield Die(message("help from {name}", name=assistant.name(play.table)), 1)
-    yield Die(message("circumstances"), ticks.favourable, ticks.unfavourable)
-    yield Die(message("the range"), negative=int(ticks.awkward_range))
-    yield Die(message("pushing"), int(ticks.push), int(ticks.push))
+        _require_near(play, character, assistant)
+        yield assistant.name(play.table)
+
+
+def _require_near(play: Play, one: Character, other: Character) -> None:
+    """Only players are held to it, since the narrator moves a foe by rolling for it elsewhere."""
+    game, table = world(play), play.table
+    if play.version < SCENES_APART or one.foe_name or other.foe_name:
+        return
+    if not any(game.is_in(table, one, s) and game.is_in(table, other, s) for s in table.scenes):
+        raise Refusal(
+            "{one} and {other} are in different scenes.",
+            one=one.name(table),
+            other=other.name(table),
+        )

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pbp.messages import message
 from pbp.posts.words import fold
-from pbp.systems.end_of_the_world import facts
+from pbp.systems.end_of_the_world import changes, facts, lapsing
 from pbp.systems.end_of_the_world.health import Health, Standing, Trauma
 from pbp.systems.end_of_the_world.ranges import Band
 from pbp.systems.end_of_the_world.sheet import (
@@ -22,7 +22,9 @@ from pbp.systems.end_of_the_world.sheet import (
 from pbp.systems.end_of_the_world.state import FIRST_FOE, Character, own, world
 from pbp.systems.end_of_the_world.throw import excuse_the_fallen, set_health
 from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal
+from pbp.table.core import CORE
 from pbp.table.fields import Label, Name, Remark, Serial
+from pbp.table.versions import KNOWN_BY_IDENTITY, LINES_TELL_ALL, OWED_CAN_BE_DONE
 
 MOST_FOES = 30
 
@@ -75,7 +77,8 @@ class TraumaFields(Part):
 class WriteSheet(Action):
     """Write or import a sheet. What is left out stays. Only the narrator eases harm this way.
 
-    The narrator names a `character` of their own, which is made if it is new.
+    The narrator names a `character` of their own, which is made if it is new. With `new`, it
+    must be. A player who imports a whole export keeps the stress and traumas that play has given.
     """
 
     action: Literal["sheet"] = "sheet"
@@ -89,11 +92,14 @@ class WriteSheet(Action):
     tracks: Annotated[list[Few], Field(min_length=3, max_length=3)] | None = None
     traumas: Annotated[list[TraumaFields], Field(max_length=10)] | None = None
     standing: Standing | None = None
+    new: bool = False
     any_time = True
 
     def apply(self, play: Play) -> None:
         game, character = world(play), self._character(play)
-        given: dict[str, Any] = self.model_dump(exclude={"action", "character"}, exclude_none=True)
+        given: dict[str, Any] = self.model_dump(
+            exclude={"action", "character", "new"}, exclude_none=True
+        )
         kinds = {"features": Feature, "equipment": Equipment, "weapons": Weapon, "armour": Armour}
         for part, kind in (kinds | {"traumas": Trauma}).items():
             rows = given.get(part, [])
@@ -103,27 +109,60 @@ class WriteSheet(Action):
         given = {part: tuple(v) if isinstance(v, list) else v for part, v in given.items()}
         harm = {part: given.pop(part) for part in vars(character.health) if part in given}
         sheet, health = replace(character.sheet, **given), replace(character.health, **harm)
-        if max(sheet.characteristics) > game.highest:
+        values = zip(sheet.characteristics, character.sheet.characteristics, strict=True)
+        if any(value > max(game.highest, had) for value, had in values):
             raise Refusal(
                 "A characteristic is at most {highest} in this thread.", highest=game.highest
             )
-        if not play.by_narrator and character.health not in (health, Health()):
-            raise Refusal("Only play or the narrator changes stress and traumas.")
+        harm_kept = not play.by_narrator and character.health not in (health, Health())
+        if harm_kept:
+            if not (given and harm.keys() == vars(health).keys()):
+                raise Refusal("Only play or the narrator changes stress and traumas.")
+            health = character.health
         changed = None if health == character.health else health
         for category in CATEGORIES:
             health = health.hit(category, 0)
-        character.sheet = sheet
+        self._bring_back(play, character, health)
+        old, character.sheet = replace(character), sheet
         set_health(play, character, health)
-        play.record(facts.SheetWritten(character.foe_name, game.written(sheet), changed))
+        told = changes.between(game.names, old, character)
+        foe = character.foe_name
+        play.record(facts.SheetWritten(foe, game.written(sheet), changed, told, harm_kept))
         excuse_the_fallen(play)
+
+    def _bring_back(self, play: Play, character: Character, health: Health) -> None:
+        """One who is corrected back into play starts afresh, with no call from before the fall."""
+        was, game = character.health.standing, world(play)
+        stays_dead = was == health.standing == "dead" and self.standing in ("in", "out")
+        if stays_dead and play.version >= LINES_TELL_ALL:
+            raise Refusal(
+                "A full track with three traumas is death. "
+                "To bring {name} back, lower that stress or remove a trauma too.",
+                name=character.name(play.table),
+            )
+        if was in ("in", health.standing) or play.version < OWED_CAN_BE_DONE:
+            return
+        lapsing.excuse(game, character.id)
+        if was == "dead":
+            lapsing.forget(game, character.id)
+            for system in play.systems:
+                if system is not CORE and not character.foe_name:
+                    system.dismiss(play, character.seat)
 
     def _character(self, play: Play) -> Character:
         game = world(play)
         if play.seat != NARRATOR:
             return game.character(play.seat)
         known = {fold(each.name(play.table)) for each in game.everyone(play.table)}
-        if self.character is None or fold(self.character) in known:
+        if self.character is None or (fold(self.character) in known and not self.new):
             return own(play, self.character or "")
+        if play.version >= KNOWN_BY_IDENTITY:
+            known |= {fold(seat.name) for seat in play.table.seats}
+        if fold(self.character) in known:
+            raise Refusal(
+                "The name {name} is taken. Choose another, or edit that character's sheet.",
+                name=self.character,
+            )
         if len(game.foes) >= MOST_FOES:
             raise Refusal(
                 "The narrator keeps at most {most} characters. Remove one first.", most=MOST_FOES
@@ -142,12 +181,11 @@ class RemoveFoe(NarratorAction):
 
     def apply(self, play: Play) -> None:
         game, foe = world(play), own(play, self.character)
-        attempts = [attempt for opposed in game.opposed for attempt in opposed.attempts]
-        involved = {call.target for call in game.calls} | {a.character for a in attempts}
-        if foe.id in involved | {attempt.target for attempt in attempts}:
+        if lapsing.is_needed(play.table, game, foe.id):
             raise Refusal(
                 "{name} has a part in an open test. Finish or withdraw it first.", name=foe.foe_name
             )
+        lapsing.forget(game, foe.id)
         del game.characters[foe.id]
         game.gaps = [gap for gap in game.gaps if foe.id not in gap.between]
         play.record(facts.FoeRemoved(foe.foe_name))

@@ -109,6 +109,10 @@ def _move(words: str, table: Table, seat: int) -> Fields:
 def _call(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     call = {"action": "call", "goal": args.goal(), "difficulty": args.number("difficulty") or 0}
+    if args.flag("(?:in |as a )?reaction"):
+        call["reaction"] = True
+    elif args.flag("as (?:a|the|their|her|his) turn"):
+        call["reaction"] = False
     call |= {"target": args.tail("at|against")} | _tested(args, table)
     return call | {"seats": arguments.seats(args.rest, table)}
 
@@ -130,7 +134,8 @@ def _numbered(action: str) -> Reader:
 def _foe_sheet(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     value = args.number("value")
-    return {"action": "sheet", "character": args.rest, "characteristics": value and [value] * 6}
+    sheet = {"action": "sheet", "new": True, "character": args.rest}
+    return sheet | {"characteristics": value and [value] * 6}
 
 
 def _range(words: str, table: Table, seat: int) -> Fields:
@@ -188,7 +193,7 @@ COMMANDS = (
     Command(
         "call",
         "/call Ada Logic difficulty 2 to slice the door",
-        message("call a test"),
+        message("call a test; in a round, add in reaction or as a turn"),
         _call,
         True,
     ),

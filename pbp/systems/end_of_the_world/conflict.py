@@ -3,25 +3,61 @@
 from dataclasses import replace
 from typing import Literal
 
-from pbp.systems.end_of_the_world import facts
+from pbp.systems.end_of_the_world import facts, lapsing
 from pbp.systems.end_of_the_world.ranges import Band, Range
-from pbp.systems.end_of_the_world.state import Gap, own, round_of, world
+from pbp.systems.end_of_the_world.state import Character, Gap, World, own, round_of, world
 from pbp.systems.end_of_the_world.throw import require_able
-from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, Scene, Table
 from pbp.table.actions.turns import begin_turn
 from pbp.table.fields import Label, OptionalLabel
+from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART
 
 MOST_GAPS = 200
 
 
-def begin_conflict(play: Play, *, players_first: bool) -> None:
+def begin_conflict(play: Play, *, players_first: bool, opening: tuple[int, ...] = ()) -> None:
+    """`opening` are the rolls of the standoff that decided who goes first."""
     game, scene = world(play), play.scene
     open_scenes = {each.id for each in play.table.scenes}
     game.conflicts = sorted(open_scenes.intersection(game.conflicts) | {scene.id})
     sides = [play.table.cast(scene), [NARRATOR]]
     play.enter(scene.id)
     scene.turn = None
+    game.began = {n: game.began[n] for n in game.conflicts if n in game.began}
+    game.began[scene.id] = play.serial
     begin_turn(play, "sides", sides if players_first else sides[::-1])
+    if turn := play.scene.turn:
+        turn.opening = list(opening)
+
+
+def coming_round(table: Table, scene: Scene) -> list[Character]:
+    """Those who are out, and would be back in play if this scene's encounter ended."""
+    game = table.game(World)
+    return [
+        each
+        for each in game.characters.values()
+        if each.health.standing == "out"
+        and game.is_in(table, each, scene)
+        and all(fight.id == scene.id for fight in game.fights_of(table, each))
+    ]
+
+
+def turns_stopped(play: Play) -> None:
+    if play.scene.id in world(play).conflicts:
+        _end_encounter(play, coming_round(play.table, play.scene))
+
+
+def _end_encounter(play: Play, out: list[Character]) -> None:
+    game, scene = world(play), play.scene
+    if scene.id in game.conflicts:
+        game.conflicts.remove(scene.id)
+        game.began.pop(scene.id, None)
+        scene.stop_turns(play.serial)
+    for each in out:
+        each.health = replace(each.health, standing="in")
+        if play.version >= OWED_CAN_BE_DONE:
+            lapsing.excuse(game, each.id)
+    play.record(facts.EncounterEnded(tuple(each.name(play.table) for each in out)))
 
 
 class BeginConflict(NarratorAction):
@@ -40,24 +76,23 @@ class EndEncounter(NarratorAction):
     action: Literal["end_encounter"] = "end_encounter"
 
     def apply(self, play: Play) -> None:
-        game = world(play)
-        if game.conflicts and play.scene_id is None:
+        game, table = world(play), play.table
+        apart = play.version >= SCENES_APART
+        if play.scene_id is None and apart:
+            fights = [scene for scene in table.scenes if scene.id in game.conflicts]
+            waiting = [scene for scene in table.scenes if coming_round(table, scene)]
+            play.enter((fights or waiting or [play.scene])[-1].id)
+        elif play.scene_id is None and game.conflicts:
             play.enter(game.conflicts[-1])
         scene = play.scene
         play.enter(scene.id)
-        out = [
-            each
-            for each in game.characters.values()
-            if each.health.standing == "out" and scene.has(each.seat)
-        ]
-        if scene.id in game.conflicts:
-            game.conflicts.remove(scene.id)
-            scene.turn = None
-        elif not out:
+        out = coming_round(table, scene)
+        if not apart:
+            cast = (each for each in game.characters.values() if scene.has(each.seat))
+            out = [each for each in cast if each.health.standing == "out"]
+        if not (out or scene.id in game.conflicts):
             raise Refusal("There is no encounter to end.")
-        for each in out:
-            each.health = replace(each.health, standing="in")
-        play.record(facts.EncounterEnded(tuple(each.name(play.table) for each in out)))
+        _end_encounter(play, out)
 
 
 class SetRange(NarratorAction):
@@ -72,6 +107,10 @@ class SetRange(NarratorAction):
         game, table = world(play), play.table
         one = game.called(table, self.character)
         side = [each for each in game.everyone(table) if bool(each.foe_name) != bool(one.foe_name)]
+        if play.version >= SCENES_APART:
+            chosen = table.scenes if play.scene_id is None else [play.scene]
+            scenes = [scene for scene in chosen if game.is_in(table, one, scene)] or chosen
+            side = [each for each in side if any(game.is_in(table, each, s) for s in scenes)]
         others = [game.called(table, self.to)] if self.to else side
         if not others or one in others:
             raise Refusal("A range is between two different characters.")

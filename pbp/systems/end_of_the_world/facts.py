@@ -6,10 +6,11 @@ A field called `foe` names the narrator's character whose move it is, and is emp
 from dataclasses import dataclass
 from typing import Any
 
-from pbp.systems.end_of_the_world.health import Health
+from pbp.systems.end_of_the_world.health import Health, Standing
 from pbp.systems.end_of_the_world.pool import Result
 from pbp.systems.end_of_the_world.ranges import Band, Range
 from pbp.systems.end_of_the_world.sheet import Category
+from pbp.systems.end_of_the_world.state import Added
 from pbp.table import Fact
 
 # Names apart: longer counts, a hit for a miss, and two tracks told as “now at 9 social and dead”.
@@ -58,6 +59,7 @@ class Thrown:
     track: Track | None
     attack: Attack | None
     goal: str
+    added: Added
 
     @property
     def leeway(self) -> int:
@@ -81,6 +83,7 @@ class PoolsRolled(Fact):
 class Rolled(PoolsRolled):
     foe: str
     own_difficulty: bool
+    reaction: bool
 
 
 class FoesRolled(PoolsRolled):
@@ -92,8 +95,10 @@ class OpposedRolled(PoolsRolled):
     # None if it was rolled as soon as it was called.
     call: int | None
     reroll: bool
+    # Empty if all died of the roll.
     leaders: tuple[str, ...]
     goal: str
+    standoff: bool
 
     @property
     def leeway(self) -> int:
@@ -127,6 +132,8 @@ class Called(Fact):
     difficulty: int
     target: str
     goal: str
+    # Those of `names` for whom it is a reaction.
+    reacting: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -233,6 +240,30 @@ class Harmed(Fact):
 
 
 @dataclass(frozen=True)
+class Change:
+    """A value that a sheet now has in place of another. `part` is empty for a characteristic."""
+
+    name: str
+    part: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Changes:
+    values: tuple[Change, ...]
+    # Features, equipment, weapons and armour by name.
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    altered: tuple[Change, ...]
+    # Stress and traumas.
+    harm: tuple[Change, ...]
+    # Each is None if it stays as it was.
+    mob: bool | None
+    standing: Standing | None
+
+
+@dataclass(frozen=True)
 class SheetWritten(Fact):
     kind = "sheet"
     foe: str
@@ -240,6 +271,9 @@ class SheetWritten(Fact):
     characteristics: tuple[tuple[str, int], ...]
     # The stress and traumas as written, if they changed.
     health: Health | None
+    changes: Changes
+    # Whether an import's own stress and traumas were set aside.
+    harm_kept: bool
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,22 @@
 """The lines of The End of the World. They are signed: see docs/changing-the-rules.md."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from pbp.systems.end_of_the_world import facts
 from pbp.systems.end_of_the_world.health import FULL, Health
 from pbp.systems.end_of_the_world.sheet import CATEGORIES
+from pbp.systems.end_of_the_world.state import Added
 from pbp.table import Lines
+from pbp.table.versions import LINES_TELL_ALL
 from pbp.table.wording import counted, listed, purpose
 
 LINES = Lines()
+
+# Of a sheet's things, so many are named in each clause. The entry's action holds them all.
+_MOST_NAMED = 8
+_PARTS = {"best_range": "best range", "ready_on": "day of its test", "text": "notes"}
+_STANDINGS = {"in": "now in play", "out": "now out of the encounter", "dead": "now dead"}
 
 
 @LINES.of(facts.Called)
@@ -19,11 +29,32 @@ def called(fact: facts.Called, who: str) -> str:
     )
 
 
+@LINES.of(facts.Called, since=LINES_TELL_ALL)
+def called_in_full(fact: facts.Called, who: str) -> str:
+    whose = "" if fact.reacting == fact.names else f" for {listed(fact.reacting)}"
+    reaction = f", in reaction{whose}" if fact.reacting else ""
+    return f"{called(replace(fact, goal=''), who)}{reaction}{purpose(fact.goal)}"
+
+
 @LINES.of(facts.Rolled)
 def rolled(fact: facts.Rolled, who: str) -> str:
     [thrown] = fact.throws
     note = ", difficulty set by the player" if fact.own_difficulty else ""
     return f"{_thrown(thrown, _subject(who, fact.foe))}{note}{purpose(thrown.goal)}"
+
+
+@LINES.of(facts.Rolled, since=LINES_TELL_ALL)
+def rolled_in_full(fact: facts.Rolled, who: str) -> str:
+    [thrown] = fact.throws
+    note = ", difficulty set by the player" if fact.own_difficulty else ""
+    reaction = ", in reaction" if fact.reaction else ""
+    return f"{_in_full(thrown, _subject(who, fact.foe))}{note}{reaction}{purpose(thrown.goal)}"
+
+
+@LINES.of(facts.FoesRolled, since=LINES_TELL_ALL)
+def foes_rolled_in_full(fact: facts.FoesRolled, who: str) -> str:
+    throws = (_in_full(each, each.name) + purpose(each.goal) for each in fact.throws)
+    return "; ".join([f"{who} played the foes", *throws])
 
 
 @LINES.of(facts.FoesRolled)
@@ -58,6 +89,20 @@ def opposed_rolled(fact: facts.OpposedRolled, who: str) -> str:
     return "; ".join(clauses) + purpose(fact.goal)
 
 
+@LINES.of(facts.OpposedRolled, since=LINES_TELL_ALL)
+def opposed_rolled_in_full(fact: facts.OpposedRolled, who: str) -> str:
+    kind = "standoff" if fact.standoff else "opposed test"
+    what = "an opposed test" if fact.call is None else f"the {kind} of call {fact.call}"
+    leaders = listed(fact.leaders)
+    endings = {0: "nobody lives to win", 1: f"{leaders} wins"}
+    clauses = [
+        f"{who} set off a reroll of {what}" if fact.reroll else f"{who} set off {what}",
+        *(_in_full(each, each.name) for each in fact.throws),
+        endings.get(len(fact.leaders), f"a draw between {leaders}"),
+    ]
+    return "; ".join(clauses) + purpose(fact.goal)
+
+
 @LINES.of(facts.OpposedDropped)
 def opposed_dropped(fact: facts.OpposedDropped, who: str) -> str:
     return f"{who} let call {fact.call} go with no winner"
@@ -86,6 +131,13 @@ def clung(fact: facts.Clung, who: str) -> str:
     [thrown] = fact.throws
     fate = f"lives, out of the encounter with {fact.trauma}" if fact.lives else "dies"
     return f"{_thrown(thrown, _subject(who, fact.foe))}, and {fate}, to cling to life"
+
+
+@LINES.of(facts.Clung, since=LINES_TELL_ALL)
+def clung_in_full(fact: facts.Clung, who: str) -> str:
+    [thrown] = fact.throws
+    fate = f"lives, out of the encounter with {fact.trauma}" if fact.lives else "dies"
+    return f"{_in_full(thrown, _subject(who, fact.foe))}, and {fate}, to cling to life"
 
 
 @LINES.of(facts.Succumbed)
@@ -119,6 +171,13 @@ def treatment_tested(fact: facts.TreatmentTested, who: str) -> str:
     return f"{_thrown(thrown, _subject(who, fact.foe))}, {fact.trauma} {left}, to recover"
 
 
+@LINES.of(facts.TreatmentTested, since=LINES_TELL_ALL)
+def treatment_tested_in_full(fact: facts.TreatmentTested, who: str) -> str:
+    [thrown] = fact.throws
+    left = f"now severity {fact.severity_left}" if fact.severity_left else "is gone"
+    return f"{_in_full(thrown, _subject(who, fact.foe))}, {fact.trauma} {left}, to recover"
+
+
 @LINES.of(facts.TimePassed)
 def time_passed(fact: facts.TimePassed, who: str) -> str:
     return f"{who} let {counted(fact.days, 'day')} pass, to day {fact.today}"
@@ -144,6 +203,23 @@ def sheet_written(fact: facts.SheetWritten, who: str) -> str:
     return f"{_subject(who, fact.foe)} wrote the sheet{values}{health}"
 
 
+@LINES.of(facts.SheetWritten, since=LINES_TELL_ALL)
+def sheet_changed(fact: facts.SheetWritten, who: str) -> str:
+    told = fact.changes
+    notes = [
+        f"{_subject(who, fact.foe)} wrote the sheet",
+        *map(_change, told.values),
+        f"added {_few(told.added)}" if told.added else "",
+        f"removed {_few(told.removed)}" if told.removed else "",
+        _few([_change(each) for each in told.altered]),
+        "" if told.mob is None else "now a mob" if told.mob else "no longer a mob",
+        *map(_change, told.harm),
+        _STANDINGS[told.standing] if told.standing else "",
+        "keeping the stress and traumas of play" if fact.harm_kept else "",
+    ]
+    return ", ".join(filter(None, notes))
+
+
 @LINES.of(facts.FoeRemoved, label="Gone")
 def foe_removed(fact: facts.FoeRemoved, who: str) -> str:
     return f"{who} took {fact.name} out of the story"
@@ -158,7 +234,41 @@ def _subject(who: str, foe: str) -> str:
     return f"{who}, for {foe}," if foe else who
 
 
-def _thrown(thrown: facts.Thrown, subject: str) -> str:
+def _change(change: facts.Change) -> str:
+    what = f"{change.name} {_PARTS.get(change.part, change.part)}".strip()
+    if change.before and change.after:
+        return f"{what} {change.after} (was {change.before})"
+    if change.before:
+        return f"{change.name} removed"
+    return f"{what} {change.after or 'rewritten'}"
+
+
+def _few(parts: Sequence[str]) -> str:
+    more = len(parts) - _MOST_NAMED
+    return listed([*parts[:_MOST_NAMED], f"{more} more" if more > 0 else ""])
+
+
+def _in_full(thrown: facts.Thrown, subject: str) -> str:
+    return _thrown(thrown, subject, _added(thrown.added))
+
+
+def _added(added: Added) -> str:
+    helps = [
+        *added.helps,
+        *(f"help from {name}" for name in added.assistants),
+        f"{added.green} extra green" if added.green else "",
+        "a push" if added.push else "",
+    ]
+    hinders = [
+        *added.hinders,
+        "the range" if added.awkward_range else "",
+        f"{added.purple} extra purple" if added.purple else "",
+    ]
+    clauses = {"using": listed(helps), "despite": listed(hinders)}
+    return ", ".join(f"{word} {things}" for word, things in clauses.items() if things)
+
+
+def _thrown(thrown: facts.Thrown, subject: str, added: str = "") -> str:
     result, tested = thrown.result, thrown.tested
     stress = f" and {result.stress} stress" if thrown.stressful else ""
     characteristic = tested.name or f"{tested.category} characteristic"
@@ -167,6 +277,7 @@ def _thrown(thrown: facts.Thrown, subject: str) -> str:
         f"{subject} rolled {counted(result.successes, 'success')}{stress}",
         f"{characteristic} {tested.value}",
         f"green {_faces(result.positive)}{purple}",
+        added,
         _track(thrown.name, thrown.track) if thrown.track else "",
         _attack(thrown.attack) if thrown.attack else "",
     ]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.systems.end_of_the_world import facts
+from pbp.systems.end_of_the_world import facts, lapsing
 from pbp.systems.end_of_the_world.attempts import (
     Characteristic,
     Labels,
@@ -18,11 +18,19 @@ from pbp.systems.end_of_the_world.attempts import (
 from pbp.systems.end_of_the_world.conflict import begin_conflict
 from pbp.systems.end_of_the_world.pool import Result
 from pbp.systems.end_of_the_world.sheet import Category, slot
-from pbp.systems.end_of_the_world.state import Attempt, Opposed, TestCall, world
+from pbp.systems.end_of_the_world.state import (
+    Attempt,
+    Character,
+    Interrupted,
+    Opposed,
+    TestCall,
+    world,
+)
 from pbp.systems.end_of_the_world.throw import Throw, require_able
 from pbp.table import NarratorAction, Play, Refusal
-from pbp.table.actions.calls import require_room
+from pbp.table.actions.calls import require_room, shared_scene
 from pbp.table.fields import Serial, Words
+from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART
 
 MOST_OPPOSED = 8
 
@@ -53,6 +61,8 @@ class CallOpposed(NarratorAction):
             raise Refusal("An opposed test takes 2 to {most} characters.", most=MOST_OPPOSED)
         if self.standoff and sorted(bool(each.foe_name) for each in rivals) != [False, True]:
             raise Refusal("A standoff is between one player's character and one of the narrator's.")
+        if play.version >= SCENES_APART:
+            self._go_to(play, rivals)
         require_room(len(game.calls) + len(game.opposed) + 1)
         said = (None, None) if self.standoff else (self.category, self.characteristic)
         category, defensive = tested(game, *said)
@@ -75,19 +85,32 @@ class CallOpposed(NarratorAction):
             else:
                 game.calls.append(call)
         if len(opposed.attempts) == len(rivals):
-            _roll(play, opposed)
+            _roll(play, opposed, [])
             return
         name = game.names[slot(category, defensive=defensive)]
         names = tuple(rival.name(table) for rival in rivals)
         play.record(facts.OpposedCalled(names, name, self.difficulty, self.standoff, self.goal))
+
+    def _go_to(self, play: Play, rivals: list[Character]) -> None:
+        game, table = world(play), play.table
+        players = [rival for rival in rivals if not rival.foe_name]
+        if play.scene_id is None:
+            shared = shared_scene(table, [player.seat for player in players])
+            play.enter((shared or game.scene_of(table, (players or rivals)[0])).id)
+        if self.standoff and not game.is_in(table, players[0], play.scene):
+            raise Refusal(
+                "Add {names} to the cast of {scene} first.",
+                names=players[0].name(table),
+                scene=play.scene.title,
+            )
 
 
 def fix(play: Play, call: TestCall, attempt: Attempt) -> None:
     game = world(play)
     opposed = next(each for each in game.opposed if each.serial == call.serial)
     opposed.attempts.append(attempt)
-    if not any(other.serial == call.serial for other in game.calls):
-        _roll(play, opposed)
+    if not _awaited(play, opposed):
+        _roll(play, opposed, [call])
         return
     pool = pool_of(attempt)
     play.record(facts.PoolFixed(call.serial, pool.positive, pool.negative))
@@ -101,12 +124,13 @@ class RollOpposed(NarratorAction):
 
     def apply(self, play: Play) -> None:
         game, opposed = world(play), _find(play, self.call)
-        for call in [call for call in game.calls if call.serial == opposed.serial]:
+        absent = _awaited(play, opposed)
+        for call in absent:
             game.calls.remove(call)
             opposed.attempts.append(prepare(play, game.character(call.seat), Ticks(), call))
-        if len(opposed.attempts) < 2:
+        if len(_rolling(play, opposed)) < 2:
             raise Refusal("Fewer than two are left in that test. Let it go instead.")
-        _roll(play, opposed)
+        _roll(play, opposed, absent)
 
 
 class DropOpposed(NarratorAction):
@@ -130,13 +154,33 @@ def _find(play: Play, serial: int | None) -> Opposed:
     raise Refusal("No such opposed test is open.")
 
 
-def _roll(play: Play, opposed: Opposed) -> None:
+def _awaited(play: Play, opposed: Opposed) -> list[TestCall]:
+    if play.version >= OWED_CAN_BE_DONE:
+        return lapsing.unfixed(world(play), opposed)
+    return [call for call in world(play).calls if call.serial == opposed.serial]
+
+
+def _rolling(play: Play, opposed: Opposed) -> list[Attempt]:
+    if play.version >= OWED_CAN_BE_DONE:
+        return lapsing.fixed(play.table, world(play), opposed)
+    return opposed.attempts
+
+
+def _roll(play: Play, opposed: Opposed, answered: list[TestCall]) -> None:
+    """`answered` are the calls whose pools this very move has fixed."""
     game, throw = world(play), Throw.begin(play)
     first = opposed.drawn_at is None
     throw.trace.opposed = replace(opposed)
-    results = {a.character: throw.roll(a, stressful=first) for a in opposed.attempts}
-    top = [game.character(number) for number in leaders(results)]
-    if len(top) == 1:
+    lapsed = [call for call in game.calls if call.serial == opposed.serial]
+    throw.trace.unfixed = [*answered, *lapsed]
+    game.calls = [call for call in game.calls if call not in lapsed]
+    results = {a.character: throw.roll(a, stressful=first) for a in _rolling(play, opposed)}
+    ranked = results
+    if play.version >= OWED_CAN_BE_DONE:
+        ranked = {n: each for n, each in results.items() if game.peek(n).health.standing != "dead"}
+    top = [game.character(number) for number in leaders(ranked)]
+    opposed.rolls += (play.serial,)
+    if len(top) <= 1:
         game.opposed.remove(opposed)
     else:
         opposed.attempts = [a for a in opposed.attempts if game.character(a.character) in top]
@@ -149,10 +193,13 @@ def _roll(play: Play, opposed: Opposed) -> None:
             reroll=not first,
             leaders=tuple(each.name(play.table) for each in top),
             goal=opposed.goal,
+            standoff=opposed.standoff,
         )
     )
     if opposed.standoff and len(top) == 1:
-        begin_conflict(play, players_first=not top[0].foe_name)
+        scene = play.scene
+        throw.trace.interrupted = Interrupted(scene.id, scene.turn, game.began.get(scene.id))
+        begin_conflict(play, players_first=not top[0].foe_name, opening=opposed.rolls)
     elif first and opposed.scene not in game.conflicts:
         for number in results:
             if not game.character(number).foe_name:
@@ -166,5 +213,5 @@ def leaders(results: Mapping[int, Result]) -> list[int]:
         # A higher characteristic breaks a tie, but never turns a failure into a win.
         return (result.successes, result.characteristic if result.successes else 0)
 
-    best = max(map(rank, results.values()))
+    best = max(map(rank, results.values()), default=None)
     return [who for who, result in results.items() if rank(result) == best]

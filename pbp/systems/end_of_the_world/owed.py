@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pbp.messages import message
+from pbp.messages import all_of, message
+from pbp.systems.end_of_the_world import lapsing
 from pbp.systems.end_of_the_world.sheet import Category, slot
 from pbp.systems.end_of_the_world.state import Character, Opposed, TestCall, World
 from pbp.systems.end_of_the_world.terms import CATEGORY
@@ -14,15 +15,30 @@ def owed(table: Table) -> Iterator[Owed]:
     game = table.game(World)
     for character in game.everyone(table):
         yield from _health(table, game, character)
-    yield from (_answer(game, call) for call in game.calls)
+    open_calls = lapsing.open_calls(table, game)
+    yield from (_answer(game, call) for call in open_calls)
     for opposed in game.opposed:
-        if not any(call.serial == opposed.serial for call in game.calls):
-            yield _decide(opposed)
+        if not any(call.serial == opposed.serial for call in open_calls):
+            yield _decide(opposed, contested=lapsing.is_contested(table, game, opposed))
+    yield from _encounters(table, game)
+
+
+def _encounters(table: Table, game: World) -> Iterator[Owed]:
+    """With no fight to end, nothing else would bring back a player who is out."""
+    out: dict[int, list[Character]] = {}
+    for player in (game.peek(seat.number) for seat in table.players):
+        if player.health.standing == "out" and not game.fights_of(table, player):
+            out.setdefault(table.scene_of(player.seat).id, []).append(player)
+    for scene, players in out.items():
+        names = all_of(player.name(table) for player in players)
+        text = message("end the encounter, to bring {names} back into play", names=names)
+        since = min(player.since for player in players)
+        yield Owed(NARRATOR, "encounter", since, scene, text, ("/peace",), about=str(scene))
 
 
 def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
     seat, health, foe = character.seat, character.health, character.foe_name
-    scene, prefix = table.scene_of(seat).id, f" {foe}" if foe else ""
+    scene, prefix = game.scene_of(table, character).id, f" {foe}" if foe else ""
     if health.full:
         text = _to_cling(foe, health.full[0])
         cling = (Shortcut(message("Roll"), {"action": "cling", "character": foe}),)
@@ -52,13 +68,15 @@ def _answer(game: World, call: TestCall) -> Owed:
     return Owed(call.seat, "test", call.serial, call.scene, text, (hint,), shortcuts)
 
 
-def _decide(opposed: Opposed) -> Owed:
+def _decide(opposed: Opposed, *, contested: bool) -> Owed:
     serial = opposed.serial
-    if opposed.drawn_at:
+    if not contested:
+        text = message("let call {call} go, since fewer than two are left in it", call=serial)
+    elif opposed.drawn_at:
         text = message("reroll the opposed test of call {call}, or let it go", call=serial)
     else:
         text = message("roll the opposed test of call {call}, or let it go", call=serial)
-    hints = (f"/go {serial}", f"/stand {serial}")
+    hints = (f"/go {serial}", f"/stand {serial}") if contested else (f"/stand {serial}",)
     ref = opposed.drawn_at or serial
     return Owed(NARRATOR, "opposed", ref, opposed.scene, text, hints, about=str(serial))
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.systems.end_of_the_world import facts, opposed
+from pbp.systems.end_of_the_world import facts, lapsing, opposed, rounds
 from pbp.systems.end_of_the_world.attempts import (
     Characteristic,
     Outlook,
@@ -15,18 +15,22 @@ from pbp.systems.end_of_the_world.attempts import (
 )
 from pbp.systems.end_of_the_world.pool import MOST_DICE, require_characteristic
 from pbp.systems.end_of_the_world.sheet import Category, slot
-from pbp.systems.end_of_the_world.state import Attempt, TestCall, own, round_of, world
+from pbp.systems.end_of_the_world.state import Attempt, Character, TestCall, own, world
 from pbp.systems.end_of_the_world.throw import Throw, require_able
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import OptionalLabel, Serial, Words
+from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART
 
 MOST_AT_ONCE = 10
 
 
 class CallTest(NarratorAction):
-    """Call a test from `seat`, from each of `seats`, or from the whole cast."""
+    """Call a test from `seat`, from each of `seats`, or from all of the cast who can roll.
+
+    A `reaction` uses up no turn. If that is left out, it goes by what is called and when.
+    """
 
     action: Literal["call"] = "call"
     seat: Serial | None = None
@@ -36,23 +40,28 @@ class CallTest(NarratorAction):
     characteristic: Characteristic | None = None
     difficulty: Annotated[int, Field(ge=0, le=MOST_DICE - 4)] = 0
     target: OptionalLabel = ""
+    reaction: bool | None = None
 
     def apply(self, play: Play) -> None:
         game = world(play)
-        seats = calls.called_seats(play, self.seat, self.seats, len(game.calls))
-        if self.seat is None and not self.seats:
-            seats = [seat for seat in seats if game.peek(seat).health.standing == "in"] or seats
+        if play.version >= OWED_CAN_BE_DONE:
+            lapsing.sweep(game)
+        target = game.called(play.table, self.target) if self.target else None
+        seats = self._seats(play, target)
         category, defensive = tested(game, self.category, self.characteristic)
         value = self.characteristic if isinstance(self.characteristic, int) else None
         if value is not None:
             require_characteristic(value)
-        target = game.called(play.table, self.target) if self.target else None
+        reacting = []
         for seat in seats:
             require_able(play, game.peek(seat))
+            scene = play.scene
+            if play.version >= SCENES_APART and play.scene_id is None and not scene.has(seat):
+                scene = play.table.scene_of(seat)
             call = TestCall(
                 serial=play.serial,
                 seat=seat,
-                scene=play.scene.id,
+                scene=scene.id,
                 goal=self.goal,
                 category=category,
                 defensive=defensive,
@@ -60,7 +69,9 @@ class CallTest(NarratorAction):
                 difficulty=self.difficulty,
                 target=target.id if target else None,
             )
+            call.reaction = rounds.reacts(play, call) if self.reaction is None else self.reaction
             game.calls.append(call)
+            reacting += [play.table.name(seat)] if call.reaction else []
         name = "" if value else game.names[slot(category, defensive=defensive)]
         play.record(
             facts.Called(
@@ -69,8 +80,22 @@ class CallTest(NarratorAction):
                 difficulty=self.difficulty,
                 target=target.name(play.table) if target else "",
                 goal=self.goal,
+                reacting=tuple(reacting),
             )
         )
+
+    def _seats(self, play: Play, target: Character | None) -> list[int]:
+        game = world(play)
+        seats = calls.called_seats(play, self.seat, self.seats, len(game.calls))
+        mended = play.version >= OWED_CAN_BE_DONE
+        if self.seat is None and not self.seats:
+            cast = [game.peek(seat) for seat in seats]
+            if mended:
+                cast = [each for each in cast if each.health.able and each != target]
+            seats = [each.id for each in cast if each.health.standing == "in"] or seats
+        if mended and target and (target.id in seats or target.health.standing == "dead"):
+            raise Refusal("An attack needs another character, and a living one, as its target.")
+        return seats
 
 
 class Roll(Ticks, Action):
@@ -92,11 +117,14 @@ class Roll(Ticks, Action):
             return
         throw = Throw.begin(play)
         throw.trace.calls += [call] if call else []
-        _use_turn(play, throw, attempt)
+        takes_turn = call is None or rounds.takes_turn(play, call)
+        if takes_turn:
+            rounds.use_turn(play, throw, attempt)
         throw.roll(attempt)
         foe, own_difficulty = game.peek(attempt.character).foe_name, not (call or play.by_narrator)
-        throw.record(facts.Rolled(throw.thrown, throw.pools, foe, own_difficulty))
-        _end_go(play)
+        throw.record(facts.Rolled(throw.thrown, throw.pools, foe, own_difficulty, not takes_turn))
+        if takes_turn:
+            rounds.end_go(play)
 
     def preview(self, play: Play) -> Outlook:
         return outlook(play, self._attempt(play)[0])
@@ -109,9 +137,23 @@ class Roll(Ticks, Action):
 
     def _attempt(self, play: Play) -> tuple[Attempt, TestCall | None]:
         game, call = world(play), None
+        if play.seat == NARRATOR:
+            rounds.go_to_targets(play, [self])
         character = own(play, self.character)
         require_able(play, character)
-        waiting = [each for each in game.calls if each.seat == play.seat]
+        mended = play.version >= OWED_CAN_BE_DONE
+        open_calls = lapsing.open_calls(play.table, game) if mended else game.calls
+        waiting = [each for each in open_calls if each.seat == play.seat]
+        if mended and self.target:
+            # Or a player could add an attack to a test that costs no turn.
+            barred = [
+                c for c in waiting if c.target is None and not c.opposed and rounds.is_free(play, c)
+            ]
+            if any(each.serial == self.call for each in barred):
+                raise Refusal(
+                    "Call {call} is not an attack. Roll it with no target.", call=self.call
+                )
+            waiting = [each for each in waiting if each not in barred]
         if self.call is not None or (waiting and self._fits(play, waiting)):
             call = calls.answered(play, waiting, self.call)
         else:
@@ -136,46 +178,21 @@ class Foes(NarratorAction):
     def apply(self, play: Play) -> None:
         if not self.tests:
             raise Refusal("Tick at least one character to roll for.")
+        rounds.go_to_targets(play, self.tests)
         throw, attempts = Throw.begin(play), []
         for ticks in self.tests:
             character = own(play, ticks.character)
             require_able(play, character)
             attempts.append(prepare(play, character, ticks, None))
-            _use_turn(play, throw, attempts[-1])
+            rounds.use_turn(play, throw, attempts[-1])
         for attempt in attempts:
             throw.roll(attempt)
         throw.record(facts.FoesRolled(throw.thrown, throw.pools))
         if self.done:
             play.acted(NARRATOR)
-        _end_go(play)
+        rounds.end_go(play)
 
     def joined(self, later: Action) -> Action | None:
         if isinstance(later, Roll) and later.character and len(self.tests) < MOST_AT_ONCE:
             return Foes(tests=[*self.tests, later.ticks()], done=self.done)
         return None
-
-
-def _use_turn(play: Play, throw: Throw, attempt: Attempt) -> None:
-    character, this_round = world(play).character(attempt.character), round_of(play)
-    if this_round is None:
-        return
-    if character.tested_in == this_round:
-        raise Refusal(
-            "{name} has had a test this round. The next comes with the next round.",
-            name=character.name(play.table),
-        )
-    character.tested_in = this_round
-    throw.trace.tested.append(character.id)
-
-
-def _end_go(play: Play) -> None:
-    this_round = round_of(play)
-    if play.seat != NARRATOR:
-        if this_round is None:
-            play.acted(play.seat)
-        else:
-            play.excuse(play.seat, play.scene)
-    elif this_round is not None:
-        standing = (foe for foe in world(play).foes if foe.health.standing == "in")
-        if all(foe.tested_in == this_round or foe.health.full for foe in standing):
-            play.excuse(NARRATOR, play.scene)

@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pbp.messages import message
+from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.health import Health
 from pbp.systems.end_of_the_world.ranges import Range
 from pbp.systems.end_of_the_world.sheet import NAMES, Category, Sheet
-from pbp.table import NARRATOR, Play, Refusal, Table
+from pbp.table import NARRATOR, Play, Refusal, Scene, Table
 from pbp.table.actions.calls import Call
 from pbp.table.names import pick
+from pbp.table.state import Turn
+from pbp.table.versions import SCENES_APART
 
 NAME = "end-of-the-world"
 # A player's character has its seat's number, and the narrator's are numbered from here.
@@ -28,6 +31,8 @@ class Character:
     # Each is the serial that began a round.
     tested_in: int | None = None
     moved_in: int | None = None
+    # For one of the narrator's: the scene in which it last rolled or was attacked.
+    scene: int | None = None
 
     @property
     def seat(self) -> int:
@@ -47,6 +52,19 @@ class Die:
 
 
 @dataclass(frozen=True)
+class Added:
+    """All that a pool has beyond its one green die and its difficulty, for its line to tell."""
+
+    helps: tuple[str, ...] = ()
+    hinders: tuple[str, ...] = ()
+    assistants: tuple[str, ...] = ()
+    green: int = 0
+    purple: int = 0
+    awkward_range: bool = False
+    push: bool = False
+
+
+@dataclass(frozen=True)
 class Attempt:
     """A pool that is fixed, and not yet rolled."""
 
@@ -60,6 +78,7 @@ class Attempt:
     target: int | None = None
     damage: int = 0
     weapon: str = ""
+    added: Added = Added()
 
 
 @dataclass(kw_only=True)
@@ -72,6 +91,8 @@ class TestCall(Call):
     difficulty: int = 0
     target: int | None = None
     opposed: bool = False
+    # A reaction is not the character's one test of a round, and uses up no turn.
+    reaction: bool = False
 
 
 @dataclass
@@ -83,12 +104,23 @@ class Opposed:
     attempts: list[Attempt] = field(default_factory=list)
     # The roll that ended in a draw between those who are left in `attempts`.
     drawn_at: int | None = None
+    rolls: tuple[int, ...] = ()
 
 
 @dataclass
 class Gap:
     between: tuple[int, int]
     range: Range
+
+
+@dataclass
+class Interrupted:
+    """A scene as it was before a standoff began a fight in it."""
+
+    scene: int
+    turn: Turn | None
+    # The serial that began the fight that it was in already.
+    fight: int | None
 
 
 @dataclass
@@ -100,6 +132,10 @@ class Trace:
     opposed: Opposed | None = None
     tested: list[int] = field(default_factory=list)
     changes: list[tuple[int, Health, Health]] = field(default_factory=list)
+    scene: int = 0
+    # The calls of an opposed test that were still open when it was rolled.
+    unfixed: list[TestCall] = field(default_factory=list)
+    interrupted: Interrupted | None = None
 
 
 @dataclass
@@ -115,6 +151,8 @@ class World:
     conflicts: list[int] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
+    # For each scene in structured time, the serial that began its first round.
+    began: dict[int, int] = field(default_factory=dict)
 
     @property
     def foes(self) -> list[Character]:
@@ -141,6 +179,31 @@ class World:
     def gap(self, one: int, other: int) -> Gap | None:
         return next((gap for gap in self.gaps if set(gap.between) == {one, other}), None)
 
+    def round_in(self, scene: Scene) -> int | None:
+        """The serial that began the scene's round, if it is in structured time."""
+        return scene.turn.serial if scene.turn and scene.id in self.conflicts else None
+
+    def fights(self, table: Table) -> list[Scene]:
+        return [scene for scene in table.scenes if self.round_in(scene) is not None]
+
+    def fights_of(self, table: Table, character: Character) -> list[Scene]:
+        if character.foe_name:
+            return [scene for scene in self.fights(table) if scene.id == character.scene]
+        return [scene for scene in self.fights(table) if scene.has(character.seat)]
+
+    def scene_of(self, table: Table, character: Character) -> Scene:
+        """Where a character's move belongs when it names no scene."""
+        fights = self.fights_of(table, character) if character.foe_name else []
+        return fights[0] if fights else table.scene_of(character.seat)
+
+    def is_in(self, table: Table, character: Character, scene: Scene) -> bool:
+        """A foe who is in no fight, or a player who is in no cast, can turn up anywhere."""
+        if character.foe_name:
+            places = self.fights_of(table, character)
+        else:
+            places = [each for each in table.scenes if each.has(character.seat)]
+        return not places or any(each.id == scene.id for each in places)
+
 
 def world(play: Play) -> World:
     return play.table.game(World)
@@ -153,16 +216,22 @@ def own(play: Play, typed: str) -> Character:
             raise Refusal("Say which of the narrator's characters this is for.")
         return world(play).character(play.seat)
     character = world(play).called(play.table, typed)
+    if character.seat != play.seat == NARRATOR:
+        # The first rules let a player take a foe's name.
+        name = fold(character.name(play.table))
+        character = next((f for f in world(play).foes if fold(f.foe_name) == name), character)
     if character.seat != play.seat:
         raise Refusal(
             "{character} is not a character of {name}.",
             character=character.name(play.table),
             name=play.name,
         )
+    if character.foe_name and play.scene_id is None and play.version >= SCENES_APART:
+        for scene in world(play).fights_of(play.table, character):
+            play.enter(scene.id)
     return character
 
 
 def round_of(play: Play) -> int | None:
     """The serial that began the scene's round, if it is in structured time."""
-    scene = play.scene
-    return scene.turn.serial if scene.turn and scene.id in world(play).conflicts else None
+    return world(play).round_in(play.scene)

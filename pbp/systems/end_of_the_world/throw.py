@@ -29,7 +29,8 @@ def require_able(play: Play, character: Character) -> None:
 
 def set_health(play: Play, character: Character, health: Health) -> None:
     """Call it before writing the entry."""
-    if health.full != character.health.full or health.traumas != character.health.traumas:
+    old = character.health
+    if (health.full, health.traumas, health.standing) != (old.full, old.traumas, old.standing):
         character.since = play.serial
     character.health = health
 
@@ -57,7 +58,7 @@ class Throw:
 
     @classmethod
     def begin(cls, play: Play) -> "Throw":
-        return cls(play, Trace(play.serial))
+        return cls(play, Trace(play.serial, scene=play.scene.id))
 
     def roll(self, attempt: Attempt, *, stressful: bool = True) -> Result:
         play, game = self.play, world(self.play)
@@ -73,7 +74,13 @@ class Throw:
             track = self._hit(character, attempt.category, result.stress, own_test=True)
         tested = facts.Tested(attempt.category, attempt.characteristic, attempt.value)
         attack = self._attack(attempt, result)
-        self.thrown += (facts.Thrown(name, tested, result, stressful, track, attack, attempt.goal),)
+        self.thrown += (
+            facts.Thrown(
+                name, tested, result, stressful, track, attack, attempt.goal, attempt.added
+            ),
+        )
+        if character.foe_name:
+            character.scene = play.scene.id
         return result
 
     def change(self, character: Character, health: Health) -> None:
@@ -92,6 +99,8 @@ class Throw:
         if attempt.target is None:
             return None
         target = world(self.play).character(attempt.target)
+        if target.foe_name and not world(self.play).fights_of(self.play.table, target):
+            target.scene = self.play.scene.id
         damage, track = result.successes + attempt.damage, None
         if result.successes:
             track = self._hit(target, attempt.category, damage, own_test=False)

@@ -1,9 +1,11 @@
 """Taking things back: a struck roll, a withdrawn call, a seat that leaves."""
 
-from pbp.systems.end_of_the_world.state import FIRST_FOE, world
+from pbp.systems.end_of_the_world.state import FIRST_FOE, Interrupted, Trace, world
 from pbp.systems.end_of_the_world.throw import set_health
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
+from pbp.table.actions.turns import present
+from pbp.table.versions import STRIKE_UNDOES_ALL
 
 
 def strike(play: Play, serial: int) -> None:
@@ -30,13 +32,45 @@ def strike(play: Play, serial: int) -> None:
                 name=character.name(play.table),
             )
         set_health(play, character, before)
-    for number in trace.tested:
-        game.peek(number).tested_in = None
+    undoes_all = play.version >= STRIKE_UNDOES_ALL
+    for character in map(game.peek, trace.tested):
+        # A test in a later round than the struck one's still counts.
+        if not (undoes_all and (character.tested_in or 0) > serial):
+            character.tested_in = None
+    if undoes_all and trace.interrupted:
+        _undo_fight(play, trace, trace.interrupted)
+    if undoes_all and trace.opposed:
+        unfixed = {call.seat for call in trace.unfixed}
+        trace.opposed.attempts = [each for each in attempts if each.character not in unfixed]
+        trace.calls += trace.unfixed
     game.traces.remove(trace)
     game.calls += [call for call in trace.calls if not play.table.seat(call.seat).left]
     if trace.opposed:
         others = [each for each in game.opposed if each.serial != trace.opposed.serial]
         game.opposed = [*others, trace.opposed]
+
+
+def _undo_fight(play: Play, standoff: Trace, before: Interrupted) -> None:
+    """End the fight that a standoff began, if it still runs, and take up the turn that it broke."""
+    game, table = world(play), play.table
+    scene = next((each for each in table.scenes if each.id == before.scene), None)
+    if scene is None or game.began.get(scene.id) != standoff.roll + 1:
+        return
+    for later in reversed(game.traces):
+        if later.roll > standoff.roll and later.scene == scene.id and later.tested:
+            raise Refusal(
+                "Roll {roll} was made in the fight that it began. Strike that one first.",
+                roll=later.roll,
+            )
+    if before.fight is None:
+        game.conflicts.remove(scene.id)
+        del game.began[scene.id]
+    else:
+        game.began[scene.id] = before.fight
+    scene.turn = before.turn
+    for seat in [seat for group in (scene.turn.waiting if scene.turn else []) for seat in group]:
+        if not (scene.has(seat) and present(table, play.systems, [[seat]], play.time)):
+            play.excuse(seat, scene)
 
 
 def withdraw(play: Play, serial: int, seat: int) -> bool:

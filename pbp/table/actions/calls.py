@@ -10,7 +10,9 @@ from pbp.table.actions import facts
 from pbp.table.fields import Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
+from pbp.table.state import Scene, Table
 from pbp.table.system import Shortcut
+from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART
 
 MOST_OPEN = 100
 
@@ -26,16 +28,35 @@ class Call:
 AnyCall = TypeVar("AnyCall", bound=Call)
 
 
+def shared_scene(table: Table, seats: Sequence[int]) -> Scene | None:
+    """Where these seats are together, if they are anywhere."""
+    scenes = [*map(table.scene_of, seats), *reversed(table.scenes)] if seats else []
+    return next((scene for scene in scenes if all(map(scene.has, seats))), None)
+
+
 def called_seats(play: Play, seat: int | None, seats: Sequence[int], open_now: int) -> list[int]:
-    """Those named, or else the scene's whole cast."""
+    """Those named, or else all of the scene's cast who are in play."""
+    table = play.table
     named = list(dict.fromkeys([*seats] if seat is None else [seat, *seats]))
     for number in named:
-        play.table.player(number)
-    if len(named) == 1 and play.scene_id is None:
-        play.enter(play.table.scene_of(named[0]).id)
-    chosen = named or play.table.cast(play.scene)
+        table.player(number)
+    if play.scene_id is None:
+        if len(named) == 1:
+            play.enter(table.scene_of(named[0]).id)
+        elif play.version >= SCENES_APART and (scene := shared_scene(table, named)):
+            play.enter(scene.id)
+    chosen = named or table.cast(play.scene)
     if not chosen:
         raise Refusal("There is nobody to call yet. Add a player first.")
+    if play.version >= OWED_CAN_BE_DONE:
+        for number in named:
+            if any(system.is_dead(table, number) for system in play.systems):
+                raise Refusal("{name} is dead.", name=table.name(number))
+        chosen = named or [
+            each for each in chosen if not any(s.sits_out(table, each) for s in play.systems)
+        ]
+        if not chosen:
+            raise Refusal("Nobody in {scene} is in play just now.", scene=play.scene.title)
     require_room(open_now + len(chosen))
     return chosen
 

@@ -11,6 +11,7 @@ from pbp.table.fields import Serial, Title
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Scene, Table
+from pbp.table.versions import OWED_CAN_BE_DONE
 
 MOST_SCENES = 12
 
@@ -87,4 +88,7 @@ class CloseScene(NarratorAction):
         if len(play.table.scenes) == 1:
             raise Refusal("Open the next scene before closing the last one.")
         play.record(facts.SceneClosed(scene.title))
+        for system in play.systems if play.version >= OWED_CAN_BE_DONE else ():
+            play.enter(scene.id)
+            system.turns_stopped(play)
         play.table.scenes.remove(scene)

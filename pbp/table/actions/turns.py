@@ -1,6 +1,6 @@
 """Turns: a turn ends when each of its seats has acted, posted or passed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -11,10 +11,11 @@ from pbp.table.actions import facts
 from pbp.table.actions.scenes import Seats
 from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial
-from pbp.table.play import Play
+from pbp.table.play import Hooks, Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Order, Scene, Table, Turn
 from pbp.table.system import Owed, Shortcut
+from pbp.table.versions import OWED_CAN_BE_DONE
 
 _SHORTCUTS = (
     Shortcut(message("Has posted"), {"action": "post"}),
@@ -41,15 +42,30 @@ def owed(table: Table) -> Iterator[Owed]:
             yield Owed(NARRATOR, "next", turn.ended, scene.id, answer, ("/turn", "/turn none"))
 
 
+def present(
+    table: Table, systems: Sequence[Hooks], groups: list[list[int]], time: int
+) -> list[list[int]]:
+    """The groups without those who have left, are away or sit out."""
+
+    def takes_part(seat: int) -> bool:
+        sitting = table.seat(seat)
+        out = sitting.left or any(system.sits_out(table, seat) for system in systems)
+        return seat == NARRATOR or not (out or sitting.is_away(time))
+
+    return [kept for group in groups if (kept := [seat for seat in group if takes_part(seat)])]
+
+
+def next_to_act(table: Table, systems: Sequence[Hooks], scene: Scene, time: int) -> list[list[int]]:
+    """Those whom the scene's turn still waits for, or else those whom the next would wait for."""
+    if turn := scene.running_turn:
+        return present(table, systems, turn.waiting, time)
+    order = scene.turn.order if scene.turn else "any"
+    return present(table, systems, _usual_groups(scene, order, table.cast(scene)), time)
+
+
 def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
     table, scene = play.table, play.scene
-
-    def present(seat: int) -> bool:
-        sitting = table.seat(seat)
-        out = sitting.left or any(system.sits_out(table, seat) for system in play.systems)
-        return seat == NARRATOR or not (out or sitting.is_away(play.time))
-
-    waiting = [kept for group in groups if (kept := [s for s in group if present(s)])]
+    waiting = present(table, play.systems, groups, play.time)
     if not waiting:
         raise Refusal("There is nobody to take a turn. Add a player, or wait for one to return.")
     number = scene.turn.number + 1 if scene.turn else 1
@@ -71,8 +87,10 @@ class StartTurn(NarratorAction):
         scene = play.scene
         play.enter(scene.id)
         if self.order == "none":
-            scene.turn = None
+            scene.stop_turns(play.serial)
             play.record(facts.TurnsStopped(scene.title))
+            for system in play.systems if play.version >= OWED_CAN_BE_DONE else ():
+                system.turns_stopped(play)
             return
         implied: Order | None = "sides" if self.sides else "fixed" if self.seats else None
         order = self.order or implied or (scene.turn.order if scene.turn else "any")
@@ -97,9 +115,15 @@ class StartTurn(NarratorAction):
             return [side for side in self.sides if side]
         if named:
             return [[seat] for seat in named]
-        if scene.turn and scene.turn.order == order:
-            return _with_newcomers(scene, scene.turn, cast)
-        return [[seat] for seat in cast] if order == "fixed" else [cast, [NARRATOR]]
+        return _usual_groups(scene, order, cast)
+
+
+def _usual_groups(scene: Scene, order: Order, cast: list[int]) -> list[list[int]]:
+    if order == "any":
+        return [cast]
+    if scene.turn and scene.turn.order == order:
+        return _with_newcomers(scene, scene.turn, cast)
+    return [[seat] for seat in cast] if order == "fixed" else [cast, [NARRATOR]]
 
 
 def _with_newcomers(scene: Scene, last: Turn, cast: list[int]) -> list[list[int]]:

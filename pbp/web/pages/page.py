@@ -16,6 +16,7 @@ from pbp.service.reading.views import Item, ThreadView
 from pbp.service.topics import alerts, registry
 from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Refusal, System
+from pbp.table.actions import turns
 from pbp.table.commands.script import commands_for
 from pbp.table.state import Scene
 from pbp.web.forms.fields import request_from
@@ -162,7 +163,15 @@ class Page:
         return blocks.first_post(self.view, self.base, self.markup, host().language)
 
     def summary(self, scene: Scene) -> str:
-        return blocks.summary(self.view, scene, self.base, self.markup, host().language)
+        return blocks.summary(self.view, scene, self.base, self.markup, host().language, host().now)
+
+    def next_to_act(self, scene: Scene) -> list[list[int]]:
+        return turns.next_to_act(self.view.table, self.view.rules.systems, scene, host().now)
+
+    def can_take_turns(self, scene: Scene) -> bool:
+        """Whether any of the scene's cast is there to take a turn."""
+        table = self.view.table
+        return bool(turns.present(table, self.view.rules.systems, [table.cast(scene)], host().now))
 
     def sheet_text(self, name: str) -> str:
         sheet = self.view.rules.game.export(self.view.table, name)
