@@ -24,6 +24,7 @@ class Source:
 class Filling:
     sources: tuple[Source, ...]
     adrenaline: bool = False
+    confusion: bool = False
 
     @property
     def bag(self) -> Bag:
@@ -41,12 +42,20 @@ class Filling:
     def names(self, origin: Origin) -> tuple[str, ...]:
         return tuple(source.name for source in self.sources if source.origin == origin)
 
-    def drawn_by(self, hero: Hero) -> Hero:
-        """The hero once the draw is made: what it used up is gone."""
+    def drawn_by(self, hero: Hero, *, keep_unused: bool = False) -> Hero:
+        """The hero once the draw is made: what it used up is gone.
+
+        With `keep_unused`, adrenaline and confusion that came after the bag was filled stay.
+        """
         if not (hero.strengthened or hero.adrenaline or hero.confusion):
             return hero
         kept = tuple(each for each in hero.strengthened if each not in self.names("strengthened"))
-        return replace(hero, strengthened=kept, adrenaline=False, confusion=False)
+        return replace(
+            hero,
+            strengthened=kept,
+            adrenaline=keep_unused and hero.adrenaline and not self.adrenaline,
+            confusion=keep_unused and hero.confusion and not self.confusion,
+        )
 
 
 def fill(
@@ -88,4 +97,4 @@ def fill(
         if named(hero.scars, name, Scar).holding:
             raise IllegalMove("{name} holds a token, so it cannot be put in play.", name=name)
         sources.append(Source("scar", name, "complication"))
-    return Filling(tuple(sources), hero.adrenaline)
+    return Filling(tuple(sources), hero.adrenaline, hero.confusion)

@@ -4,6 +4,7 @@ Both rings run clockwise from the top, so cell 7 touches quality 1, and cell 8 q
 """
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,8 +52,15 @@ class Hive:
     @property
     def fits_a_new_hero(self) -> bool:
         """A new hero may also have fewer, and finish choosing during play."""
-        filled = Counter(self.ring(cell) for cell, trait in enumerate(self.cells) if trait)
-        return all(filled[ring] <= most for ring, most in NEW_HERO.items())
+        return self.only_fills_gaps_of(Hive())
+
+    def only_fills_gaps_of(self, old: "Hive", grown: Collection[int] = ()) -> bool:
+        """Whether no ring has gained more than a new hero may choose. `grown` cells are extra."""
+        before, after = (
+            Counter(self.ring(c) for c, trait in enumerate(hive.cells) if trait and c not in grown)
+            for hive in (old, self)
+        )
+        return all(after[ring] <= max(most, before[ring]) for ring, most in NEW_HERO.items())
 
     @property
     def adrift(self) -> tuple[str, ...]:

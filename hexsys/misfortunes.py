@@ -1,5 +1,6 @@
 """Finding room on a sheet for tokens that go to misfortune."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -36,6 +37,14 @@ def place(
             placed.append(Placed(old.name, added))
             tokens -= added
     return hero, placed, tokens
+
+
+def is_unnamed(name: str) -> bool:
+    """
+    >>> is_unnamed("Unnamed 2"), is_unnamed("Unnamed dread")
+    (True, False)
+    """
+    return re.fullmatch(rf"{UNNAMED}( \d+)?", name) is not None
 
 
 def _unnamed(hero: Hero) -> str:

@@ -23,6 +23,8 @@ KNOWN_BY_IDENTITY = 2
 LINES_TELL_ALL = 2
 # A sheet loses nothing that it has gained.
 SHEETS_KEEP_ALL = 2
+# An attacker's scar takes a complication before it becomes a misfortune.
+SCAR_PARKS_IN_ATTACK = 2
 # Dice are read as people type them, and all that is signed was rolled.
 DICE_AS_TYPED = 2
 

@@ -129,4 +129,4 @@ def test_an_old_sheet_with_odd_words_plays_on_and_they_stay_out_of_its_lines(old
 def test_an_old_sheet_with_odd_words_can_be_sent_back_with_a_change(old):
     sheet, _ = NOT_THE_END.export(old.table, "Lothar")
     sheet["hive"][2] = HIVE[2]
-    assert old.do(LOTHAR, **sheet).endswith("changed the sheet, hive")
+    assert old.do(LOTHAR, **sheet).endswith("changed the sheet, trait Cunning added")

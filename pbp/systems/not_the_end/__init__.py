@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import hexsys
-from hexsys.misfortunes import UNNAMED
+from hexsys.misfortunes import is_unnamed
 from hexsys.story import DEEPENING
 from pbp.messages import message
 from pbp.systems.not_the_end import (
@@ -14,17 +14,18 @@ from pbp.systems.not_the_end import (
     desk,
     help,
     places,
+    presence,
     prompts,
     sheets,
     tasks,
     undoing,
 )
 from pbp.systems.not_the_end.commands import PLAYERS
-from pbp.systems.not_the_end.contests import Settle
+from pbp.systems.not_the_end.contests import Settle, in_contest
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
 from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
-from pbp.systems.not_the_end.owed import held_for, owed
+from pbp.systems.not_the_end.owed import held_for, hero_of, owed
 from pbp.systems.not_the_end.risking import Risk
 from pbp.systems.not_the_end.spending import SpendTokens
 from pbp.systems.not_the_end.state import NAME, Adventure
@@ -98,9 +99,14 @@ NOT_THE_END = System(
         of_colour=describing.of_colour,
         awaited=help.awaited,
         held_for=held_for,
+        hero_of=hero_of,
         cell_name=describing.cell_name,
         free_cells=describing.free_cells,
         DEEPENING=DEEPENING,
-        UNNAMED=UNNAMED,
+        MOST_LESSONS=tasks.MOST_LESSONS,
+        is_unnamed=is_unnamed,
+        presence=presence,
+        in_contest=in_contest,
+        sources=describing.sources,
     ),
 )

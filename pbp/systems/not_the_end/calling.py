@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.messages import message
+from pbp.messages import message, one_of
+from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.fields import (
     CalledDifficulty,
@@ -14,14 +15,15 @@ from pbp.systems.not_the_end.fields import (
     Mentions,
     OptionalMention,
 )
+from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, close_needless_returns
+from pbp.systems.not_the_end.renaming import misfortune_names
 from pbp.systems.not_the_end.state import TestCall, adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.names import pick
-
-MOST_IN_A_TEST = 8
+from pbp.table.versions import KNOWN_BY_IDENTITY, SCENES_APART
 
 
 def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | None:
@@ -51,6 +53,31 @@ def require_in_scene(play: Play, seat: int) -> None:
 def bring_back(play: Play, seat: int, draw: int = -1) -> None:
     game = adventure(play)
     game.change(seat, replace(game.hero(seat), out=False), draw)
+    close_needless_returns(play, draw)
+
+
+def _put_in_play(play: Play, tests: list[TestCall], typed: list[str]) -> None:
+    """Each misfortune goes into the bag of those heroes who have it."""
+    game = adventure(play)
+    if play.version < KNOWN_BY_IDENTITY:
+        for call in tests:
+            call.misfortunes = fields.misfortunes(game.hero(call.seat), typed)
+        return
+    theirs = {fold(n): n for call in tests for n in misfortune_names(game.hero(call.seat))}
+    anyones = {
+        fold(n) for seat in play.table.players for n in misfortune_names(game.hero(seat.number))
+    }
+    for name in typed:
+        # The whole name of another hero's misfortune is not short for one of theirs.
+        if fold(name) in anyones - theirs.keys():
+            names = one_of(play.table.name(call.seat) for call in tests)
+            raise Refusal(
+                "{misfortune} is not a misfortune of {names}.", misfortune=name, names=names
+            )
+    meant = dict.fromkeys(fold(pick(n, theirs.values(), message("misfortune"))) for n in typed)
+    for call in tests:
+        own = {fold(name): name for name in misfortune_names(game.hero(call.seat))}
+        call.misfortunes = [own[name] for name in meant if name in own]
 
 
 @dataclass(frozen=True)
@@ -92,7 +119,9 @@ class CallTest(NarratorAction):
         members = self._members(play, seats) if self.group else []
         seats = seats[:1] if self.group else seats
         new = [self._call(play, seat, difficulty, danger, members) for seat in seats]
+        _put_in_play(play, new, self.misfortunes)
         game.calls += new
+        misfortunes = tuple(dict.fromkeys(name for call in new for name in call.misfortunes))
         returns = (call.returns for call in new if call.returns is not None)
         play.record(
             facts.TestCalled(
@@ -102,7 +131,11 @@ class CallTest(NarratorAction):
                 exception=terms.exception,
                 difficulty=difficulty,
                 danger=danger,
-                misfortunes=tuple(dict.fromkeys(name for call in new for name in call.misfortunes)),
+                misfortunes=misfortunes,
+                carriers=tuple(
+                    tuple(play.table.name(call.seat) for call in new if name in call.misfortunes)
+                    for name in misfortunes
+                ),
                 returning=tuple(dict.fromkeys(map(play.table.name, returns))),
                 goal=self.goal,
             )
@@ -146,15 +179,16 @@ class CallTest(NarratorAction):
             goal=self.goal,
             difficulty=difficulty,
             danger=danger,
-            misfortunes=fields.misfortunes(adventure(play).hero(seat), self.misfortunes),
             members=members,
             returns=returning(play, seat, self.returns, danger),
         )
 
     def _automatic(self, play: Play, seats: list[int], *, succeeds: bool) -> None:
-        returned = []
+        returned: list[str] = []
         for seat in seats:
-            if succeeds and (back := returning(play, seat, self.returns, 0)) is not None:
+            # The first of several heroes is enough to bring one back.
+            wanted = None if returned else self.returns
+            if succeeds and (back := returning(play, seat, wanted, 0)) is not None:
                 bring_back(play, back)
                 returned.append(play.table.name(back))
         names = tuple(map(play.table.name, seats))
@@ -230,8 +264,8 @@ class Amend(NarratorAction):
             call.danger = call.danger if self.danger is None else self.danger
             if call.returns is not None and call.danger:
                 raise Refusal("A test to return has no danger.")
-            if self.misfortunes is not None:
-                call.misfortunes = fields.misfortunes(game.hero(call.seat), self.misfortunes)
+        if self.misfortunes is not None:
+            _put_in_play(play, amended, self.misfortunes)
         play.enter(amended[0].scene)
         amendments = tuple(
             facts.Amendment(play.table.name(c.seat), c.difficulty, c.danger, tuple(c.misfortunes))
@@ -249,4 +283,6 @@ class Return(NarratorAction):
     def apply(self, play: Play) -> None:
         returning(play, self.seat, self.seat, 0)
         bring_back(play, self.seat)
+        if play.version >= SCENES_APART and play.scene_id is None:
+            play.enter(play.table.scene_of(self.seat).id)
         play.record(facts.Returned(play.table.name(self.seat)))

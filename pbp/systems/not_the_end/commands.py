@@ -77,6 +77,7 @@ def _helper(words: str, table: Table) -> Fields:
 def _spend(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     spend: Fields = {"action": "spend", "story": args.story(), "draw": args.number("draw")}
+    spend["extra"] = args.flag("the extra token|extra token") or None
     places = spend["places"] = []
     for part in arguments.parts(
         re.sub(r"(?i) and (?=\d|outcome|scene|adren|confus)", ",", args.rest)

@@ -5,9 +5,13 @@ from typing import Literal
 from hexsys import winners
 from pbp.messages import all_of
 from pbp.systems.not_the_end import facts
-from pbp.systems.not_the_end.state import adventure
+from pbp.systems.not_the_end.state import Adventure, Held, adventure
 from pbp.table import NarratorAction, Play, Refusal
 from pbp.table.fields import Serial
+
+
+def in_contest(game: Adventure, held: Held) -> bool:
+    return held.decides and any(contest.draw == held.draw for contest in game.contests)
 
 
 def score(play: Play, draw: int, seat: int, outcome: int) -> None:

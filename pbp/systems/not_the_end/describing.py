@@ -1,8 +1,9 @@
 """Tokens and sheets as messages, for pages, mail and refusals. None of this is signed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from hexsys import Hero, Hive, Lesson, Resource
+from hexsys import Hero, Hive, Lesson, Resource, Source
 from hexsys.filling import Colour
 from pbp.messages import all_of, message, plural
 
@@ -40,6 +41,33 @@ def tokens(successes: int, complications: int) -> str:
     good = of_colour(successes, "success") if successes else ""
     bad = of_colour(complications, "complication") if complications else ""
     return all_of([good, bad]) or message("no token")
+
+
+def sources(pool: Mapping[str, Any]) -> list[str]:
+    """What went into a drawn bag, as a sentence for each colour of token."""
+    by_colour: dict[Colour, list[Source]] = {}
+    for source in (Source(*each) for each in pool.get("sources", ())):
+        if source.tokens:
+            by_colour.setdefault(source.colour, []).append(source)
+    return [
+        message(
+            "{tokens} from {sources}.",
+            tokens=of_colour(sum(source.tokens for source in found), colour),
+            sources=all_of(map(_source, found)),
+        )
+        for colour, found in by_colour.items()
+    ]
+
+
+def _source(source: Source) -> str:
+    return {
+        "trait": source.name,
+        "strengthened": message("the token on {trait}", trait=source.name),
+        "helper": message("the part of {name}", name=source.name),
+        "difficulty": message("difficulty {number}", number=source.tokens),
+        "misfortune": message("the misfortune {name}", name=source.name),
+        "scar": message("the scar {name}", name=source.name),
+    }[source.origin]
 
 
 def condition(hero: Hero) -> str:

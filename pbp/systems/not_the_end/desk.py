@@ -10,11 +10,12 @@ from pbp.messages import message
 from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts
 from pbp.systems.not_the_end.fields import Danger, Difficulty, LongMention
-from pbp.systems.not_the_end.spending import conclude
+from pbp.systems.not_the_end.settling import conclude
 from pbp.systems.not_the_end.state import adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.fields import Count, Label, Remark, Serial, Title, Words
 from pbp.table.names import pick
+from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
 
 MOST_CARDS = 30
 
@@ -43,7 +44,10 @@ class ExceptionFields(Part):
 
 
 class WriteChallenge(NarratorAction):
-    """Write a challenge card, in place of any of that name. Secrets belong in a note."""
+    """Write a challenge card, or rewrite the one of that very name. Secrets belong in a note.
+
+    With `new`, a name that is taken is refused.
+    """
 
     action: Literal["challenge"] = "challenge"
     name: Label
@@ -53,10 +57,14 @@ class WriteChallenge(NarratorAction):
     exceptions: Annotated[list[ExceptionFields], Field(max_length=6)] = []
     misfortunes: Prompts = []
     complications: Prompts = []
+    new: bool = False
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
         others = [card for card in game.challenges if fold(card.name) != fold(self.name)]
+        old = next((card for card in game.challenges if card not in others), None)
+        if play.version >= KNOWN_BY_IDENTITY:
+            self._require_own_names(old)
         if len(others) >= MOST_CARDS:
             raise Refusal(
                 "At most {most} challenges are kept. Put one away first.", most=MOST_CARDS
@@ -70,7 +78,16 @@ class WriteChallenge(NarratorAction):
             tuple(self.complications),
         )
         game.challenges = [*others, card]
-        play.record(facts.ChallengeWritten(self.name, self.difficulty, self.danger))
+        play.record(facts.ChallengeWritten(self.name, self.difficulty, self.danger, bool(old)))
+
+    def _require_own_names(self, old: Challenge | None) -> None:
+        if old and (self.new or old.name != self.name):
+            raise Refusal(
+                "There is a card called {name} already. Edit that one, or choose another name.",
+                name=old.name,
+            )
+        if len({fold(each.when) for each in self.exceptions}) < len(self.exceptions):
+            raise Refusal("Two exceptions have the same name. Each needs its own.")
 
 
 class SetGoal(NarratorAction):
@@ -84,6 +101,11 @@ class SetGoal(NarratorAction):
     def apply(self, play: Play) -> None:
         game, goal = adventure(play), self.preview(play)
         others = [each for each in game.goals if fold(each.name) != fold(self.name)]
+        if play.version >= KNOWN_BY_IDENTITY and len(others) < len(game.goals):
+            raise Refusal(
+                "There is a goal called {name} already. Put it away, or choose another name.",
+                name=self.name,
+            )
         if len(others) >= MOST_CARDS:
             raise Refusal("At most {most} goals are kept. Put one away first.", most=MOST_CARDS)
         game.goals = [*others, goal]
@@ -110,18 +132,24 @@ class Mark(NarratorAction):
 
 
 class PutAway(NarratorAction):
-    """Remove a challenge card or a goal."""
+    """Remove a challenge card or a goal. `kind` says which, where both have the name."""
 
     action: Literal["put_away"] = "put_away"
     name: LongMention
+    kind: Literal["card", "goal"] | None = None
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
-        names = [*(card.name for card in game.challenges), *(goal.name for goal in game.goals)]
-        name = pick(self.name, names, message("card or goal"))
-        game.challenges = [card for card in game.challenges if card.name != name]
-        game.goals = [goal for goal in game.goals if goal.name != name]
-        play.record(facts.CardPutAway(name))
+        cards = [card.name for card in game.challenges if self.kind != "goal"]
+        goals = [goal.name for goal in game.goals if self.kind != "card"]
+        name = pick(self.name, [*cards, *goals], message("card or goal"))
+        if play.version >= KNOWN_BY_IDENTITY and name in cards and name in goals:
+            raise Refusal("{name} is both a card and a goal. Say which kind.", name=name)
+        if name in cards:
+            game.challenges = [card for card in game.challenges if card.name != name]
+        if name in goals:
+            game.goals = [goal for goal in game.goals if goal.name != name]
+        play.record(facts.CardPutAway(name, name in goals))
 
 
 class CorrectHand(NarratorAction):
@@ -131,20 +159,26 @@ class CorrectHand(NarratorAction):
     draw: Serial
     holder: Serial
     hero: Serial | None = None
+    extra: bool | None = None
     successes: Annotated[int, Field(ge=0, le=5)]
     complications: Annotated[int, Field(ge=0, le=5)]
 
     def apply(self, play: Play) -> None:
         game, name = adventure(play), play.table.name(self.holder)
-        hands = (held for held in game.held if (held.draw, held.holder) == (self.draw, self.holder))
+        hands = [held for held in game.held if (held.draw, held.holder) == (self.draw, self.holder)]
+        hands = [held for held in hands if self.extra in (None, not held.decides)]
+        if play.version >= OWED_CAN_BE_DONE:
+            hands.sort(key=lambda held: not held.decides)
         if (held := next((each for each in hands if self.hero in (None, each.hero)), None)) is None:
             raise Refusal("{name} holds no tokens from draw {draw}.", name=name, draw=self.draw)
-        held.hand = None
+        held.hand, before = None, (held.tokens.successes, held.tokens.complications)
         held.tokens = replace(
             held.tokens, successes=self.successes, complications=self.complications
         )
         play.enter(held.scene)
-        play.record(facts.HandCorrected(self.draw, name, self.successes, self.complications))
+        play.record(
+            facts.HandCorrected(self.draw, name, self.successes, self.complications, before)
+        )
         if not (self.successes or self.complications):
             game.held.remove(held)
             if held.decides:

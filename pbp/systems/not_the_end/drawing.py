@@ -9,10 +9,13 @@ from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
 from hexsys.misfortunes import place
 from pbp.messages import all_of
 from pbp.systems.not_the_end import facts, fields
-from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene, returning
+from pbp.systems.not_the_end.backlog import keep_bounded
+from pbp.systems.not_the_end.calling import require_in_scene, returning
 from pbp.systems.not_the_end.fields import Danger, Difficulty, Mentions
 from pbp.systems.not_the_end.help import Helper, awaited, gather
-from pbp.systems.not_the_end.spending import give_extra_tokens
+from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, fixed_bags, is_live, live_calls
+from pbp.systems.not_the_end.renaming import change_sheet
+from pbp.systems.not_the_end.settling import give_extra_tokens
 from pbp.systems.not_the_end.state import (
     Contest,
     Held,
@@ -27,6 +30,15 @@ from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.fields import Count, Serial, Words
+from pbp.table.versions import (
+    LINES_TELL_ALL,
+    OWED_CAN_BE_DONE,
+    SCAR_PARKS_IN_ATTACK,
+    SHEETS_KEEP_ALL,
+)
+
+# The bytes of names and goals up to which a contest's receipt has room for each bag's sources.
+_ROOM_FOR_SOURCES = 1800
 
 
 @dataclass(frozen=True)
@@ -58,19 +70,19 @@ class Draw(Action):
     count: Count | None = None
 
     def apply(self, play: Play) -> None:
-        game = adventure(play)
         _require_free_hands(play, play.table.player(play.seat).number)
         call = self._call(play)
         ready = self._ready(play, call)
         self._require_drawable(play, call, ready)
         call.ready, call.goal = ready, call.goal or self.goal
-        rivals = [c for c in game.calls if c.serial == call.serial] if call.contest else [call]
+        rivals = _rivals(play, call.serial) if call.contest else [call]
         if all(rival.ready for rival in rivals):
             draw(play, rivals)
         else:
             play.record(facts.BagFixed(call.serial, ready.filling.bag, ready.count))
 
     def preview(self, play: Play) -> Outlook:
+        _require_free_hands(play, play.table.player(play.seat).number)
         call = self._call(play)
         filling = self._ready(play, call).filling
         scars = len(filling.names("scar"))
@@ -80,11 +92,17 @@ class Draw(Action):
         return Outlook(filling, call.danger, by_count)
 
     def _call(self, play: Play) -> TestCall:
-        waiting = [call for call in adventure(play).calls if not call.ready]
+        game = adventure(play)
         if self.call is not None or self.difficulty is None:
-            call = calls.answered(play, waiting, self.call)
+            waiting = [call for call in game.calls if call.seat == play.seat and not call.ready]
+            live = [call for call in waiting if self.call is None and is_live(game, call)]
+            call = calls.answered(play, live or waiting, self.call)
             if call.returns != play.seat:
                 require_in_scene(play, play.seat)
+            if play.version >= OWED_CAN_BE_DONE:
+                returning(play, play.seat, call.returns, 0)
+                if call.defender is not None:
+                    require_in_scene(play, call.defender)
             return call
         play.require_call()
         return TestCall(
@@ -99,7 +117,7 @@ class Draw(Action):
 
     def _ready(self, play: Play, call: TestCall) -> Ready:
         hero = adventure(play).hero(play.seat)
-        aid = gather(play, call, self.helpers)
+        aid = gather(play, call, self.helpers, silent_too=play.by_narrator)
         narrators = [each.name for each in hero.misfortunes if each.name in call.misfortunes]
         filling = fill(
             hero,
@@ -140,12 +158,17 @@ class DrawContest(NarratorAction):
     call: Serial
 
     def apply(self, play: Play) -> None:
-        game = adventure(play)
-        if not (ready := [c for c in game.calls if c.serial == self.call and c.ready]):
+        if not (ready := [call for call in _rivals(play, self.call) if call.ready]):
             raise Refusal("Nobody has fixed a bag for call {call}.", call=self.call)
-        game.calls = [c for c in game.calls if c.serial != self.call or c.ready]
         play.enter(ready[0].scene)
         draw(play, ready)
+
+
+def _rivals(play: Play, serial: int) -> list[TestCall]:
+    """A contest does not wait for a hero who is out of the scene."""
+    game = adventure(play)
+    present = live_calls(game) if play.version >= OWED_CAN_BE_DONE else game.calls
+    return [call for call in present if call.serial == serial]
 
 
 def _require_free_hands(play: Play, seat: int) -> None:
@@ -157,8 +180,8 @@ def _require_free_hands(play: Play, seat: int) -> None:
                 name=play.name,
                 draw=held.draw,
             )
-    for call in game.calls:
-        if call.seat == seat and call.ready:
+    for call in fixed_bags(game):
+        if call.seat == seat:
             raise Refusal(
                 "{name} has a bag fixed for call {call}, which comes first.",
                 name=play.name,
@@ -175,25 +198,44 @@ def draw(play: Play, tests: list[TestCall]) -> None:
     game, serial = adventure(play), play.serial
     bags = [(call, call.ready) for call in tests if call.ready]
     hands = [ready.filling.bag.draw(ready.count, play.chance) for _, ready in bags]
+    contest = tests[0].contest
+    absent = [c for c in game.calls if contest and c.serial == tests[0].serial and c not in tests]
+    with_sources = not contest or (play.version >= LINES_TELL_ALL and _sources_fit(play, bags))
     pools, drawn_hands = [], []
     for (call, ready), hand in zip(bags, hands, strict=True):
         sources = [[s.origin, s.name, s.colour, s.tokens] for s in ready.filling.sources]
-        # Eight heroes' sources would not fit in one receipt.
-        extra = {} if call.contest else {"sources": sources}
+        extra = {"sources": sources} if with_sources else {}
         pools.append(pool(call.seat, ready.filling.bag, hand.drawn) | extra)
         drawn_hands.append(_drawn_hand(play, call, ready, hand))
     by_proxy = play.actor != play.seat
-    play.record(facts.Drew(tuple(drawn_hands), tests[0].contest, by_proxy, pools))
+    names = tuple(play.table.name(call.seat) for call in absent)
+    play.record(facts.Drew(tuple(drawn_hands), contest, by_proxy, pools, names))
 
     strikable = {drawn.serial for drawn in play.table.drawn}
-    trace = Trace(serial, calls=[call for call in tests if call in game.calls])
+    trace = Trace(serial, calls=[call for call in tests if call in game.calls], closed=absent)
     game.traces = [*(each for each in game.traces if each.draw in strikable), trace]
-    game.calls = [call for call in game.calls if call not in tests]
-    if tests[0].contest:
+    game.calls = [call for call in game.calls if call not in tests and call not in absent]
+    for call in absent:
+        call.ready = None
+    if contest:
         game.contests.append(Contest(serial, play.scene.id))
     for (call, ready), hand in zip(bags, hands, strict=True):
         call.ready = None
         _hand_over(play, trace, call, ready, hand)
+    keep_bounded(play)
+
+
+def _sources_fit(play: Play, bags: list[tuple[TestCall, Ready]]) -> bool:
+    words = [source.name for _, ready in bags for source in ready.filling.sources]
+    words += [text for call, _ in bags for text in (call.goal, play.table.name(call.seat))]
+    return sum(len(text.encode()) + 30 for text in words) <= _ROOM_FOR_SOURCES
+
+
+def _parked_on(play: Play, call: TestCall, ready: Ready, hand: Hand) -> tuple[str, ...]:
+    """An attacker has no hand to spend, so each scar in play takes a complication by itself."""
+    if call.defender is None or play.version < SCAR_PARKS_IN_ATTACK:
+        return ()
+    return ready.filling.names("scar")[: hand.complications]
 
 
 def _drawn_hand(play: Play, call: TestCall, ready: Ready, hand: Hand) -> facts.DrawnHand:
@@ -210,12 +252,20 @@ def _drawn_hand(play: Play, call: TestCall, ready: Ready, hand: Hand) -> facts.D
         helped_by=tuple(name(each.seat) for each in ready.aid if each.trait),
         hampered_by=tuple(name(each.seat) for each in ready.aid if not each.trait),
         goal=call.goal,
+        without_trait=tuple(
+            name(a.seat) for a in ready.aid if a.seat in call.members and not a.trait
+        ),
+        parked_on=_parked_on(play, call, ready, hand),
     )
 
 
 def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Hand) -> None:
     game, seat, filling = adventure(play), call.seat, ready.filling
-    game.change(seat, filling.drawn_by(game.hero(seat)), trace.draw)
+    hero = filling.drawn_by(game.hero(seat), keep_unused=play.version >= SHEETS_KEEP_ALL)
+    scars = _parked_on(play, call, ready, hand)
+    for scar in scars:
+        hero = hero.with_scar_holding(scar, True)
+    game.change(seat, hero, trace.draw)
     if game.hero(seat).hive.traits and seat not in game.settled:
         game.settled.append(seat)
     trace.carried_misfortunes += [seat] if filling.names("misfortune") else []
@@ -223,7 +273,7 @@ def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Han
     helpers = [each.seat for each in ready.aid]
     if call.defender is not None:
         _wound(play, trace.draw, call.defender, hand.successes)
-        _wound(play, trace.draw, seat, hand.complications)
+        _wound(play, trace.draw, seat, hand.complications - len(scars))
         if ready.crucial:
             add_task(game, Task("grow", trace.draw, trace.draw, call.scene, seat, seat))
         play.acted(seat)
@@ -262,7 +312,7 @@ def _wound(play: Play, serial: int, seat: int, tokens: int) -> None:
         hero, placed, unplaced = place(
             game.hero(seat), 1, places=game.misfortune_places, period=period(play, serial)
         )
-        game.change(seat, hero, serial)
+        change_sheet(play, seat, hero, serial)
         overflow += unplaced
         for each in placed:
             add_task(game, Task("name", serial, serial, scene, seat, seat, each.name, 1))

@@ -24,6 +24,8 @@ class TestCalled(Fact):
     # Those whom a success would bring back.
     returning: tuple[str, ...]
     goal: str
+    # For each misfortune, those of the called who carry it.
+    carriers: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -133,8 +135,13 @@ class DrawnHand:
     crucial: bool
     defender: str
     helped_by: tuple[str, ...]
+    # All who added a complication, `without_trait` included.
     hampered_by: tuple[str, ...]
     goal: str
+    # Members of a group test who brought no trait.
+    without_trait: tuple[str, ...] = ()
+    # An attacker's scars that took a complication.
+    parked_on: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -145,6 +152,8 @@ class Drew(Fact):
     # Whether the narrator made the move for another seat.
     by_proxy: bool
     pools: list[dict[str, Any]]
+    # The rivals whom a contest was drawn without.
+    absent: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -178,10 +187,10 @@ class EndedMisfortune:
 @dataclass(frozen=True)
 class TokensSpent(Fact):
     kind, signs = "spend", ("of",)
-    quoted = ("story",)
+    quoted, verbatim = ("story",), ("spender",)
     of: int
     hero: str
-    spender: Literal["hero", "narrator", "standing order"]
+    spender: Literal["hero", "narrator", "standing order", "default"]
     # Its `misfortune_name` is empty unless a misfortune of that name took the tokens.
     choice: Spend
     # None for tokens that decide no test.
@@ -190,6 +199,8 @@ class TokensSpent(Fact):
     left_the_scene: bool
     returned: str
     story: str
+    # Whether the tokens are a hand in a contest, where only the winner succeeds.
+    contest: bool = False
 
 
 @dataclass(frozen=True)
@@ -263,11 +274,23 @@ class HeroMade(Fact):
 
 
 @dataclass(frozen=True)
+class Edit:
+    """One change to a sheet, in the order of its words: “trait”, “Scout”, “changed to”, “Spy”."""
+
+    verbatim = ("noun", "how")
+    noun: str
+    how: str
+    name: str = ""
+    new_name: str = ""
+
+
+@dataclass(frozen=True)
 class SheetChanged(Fact):
     kind = "hero"
     # Names of fields of `Hero`.
     parts: tuple[str, ...]
     now: Condition | None
+    edits: tuple[Edit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -306,6 +329,7 @@ class ChallengeWritten(Fact):
     name: str
     difficulty: int
     danger: int
+    rewritten: bool = False
 
 
 @dataclass(frozen=True)
@@ -324,6 +348,7 @@ class GoalMarked(Fact):
 class CardPutAway(Fact):
     kind = "put_away"
     name: str
+    is_goal: bool = False
 
 
 @dataclass(frozen=True)
@@ -333,3 +358,5 @@ class HandCorrected(Fact):
     holder: str
     successes: int
     complications: int
+    # The successes and complications that it held.
+    before: tuple[int, int] = (0, 0)

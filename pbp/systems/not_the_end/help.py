@@ -5,8 +5,9 @@ from typing import Literal
 
 from pbp.messages import Message, message, one_of
 from pbp.systems.not_the_end import facts, fields
-from pbp.systems.not_the_end.calling import MOST_IN_A_TEST, require_in_scene
+from pbp.systems.not_the_end.calling import require_in_scene
 from pbp.systems.not_the_end.fields import Mentions, OptionalMention
+from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, is_live, takes_part
 from pbp.systems.not_the_end.state import (
     Adventure,
     Aid,
@@ -20,6 +21,7 @@ from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.fields import Serial, Words
+from pbp.table.versions import OWED_CAN_BE_DONE, SHORTCUTS_MATCH
 
 
 class Helper(Part):
@@ -32,11 +34,17 @@ class Helper(Part):
 def awaited(game: Adventure, call: TestCall) -> list[int]:
     """The members of a group test who have not said what they bring."""
     known = {aid.seat for aid in call.aid}
-    return [s for s in call.members if s not in known and not game.orders_of(s).joins_groups]
+    members = (seat for seat in call.members if takes_part(game, call, seat))
+    return [s for s in members if s not in known and not game.orders_of(s).joins_groups]
 
 
-def gather(play: Play, call: TestCall, entered: Sequence[Helper]) -> tuple[Aid, ...]:
-    """Everyone's part. A hero's own move counts over the leader's word, and that over an order."""
+def gather(
+    play: Play, call: TestCall, entered: Sequence[Helper], *, silent_too: bool = False
+) -> tuple[Aid, ...]:
+    """Everyone's part. A hero's own move counts over the leader's word, and that over an order.
+
+    With `silent_too`, members who have said nothing take part with no trait.
+    """
     game = adventure(play)
     aid = {
         seat: Aid(seat, game.orders_of(seat).help_with)
@@ -48,6 +56,11 @@ def gather(play: Play, call: TestCall, entered: Sequence[Helper]) -> tuple[Aid, 
         ordered = bool(trait) and trait == game.orders_of(helper.seat).help_with
         aid[helper.seat] = Aid(helper.seat, trait, on_leaders_word=not ordered)
     aid |= {own.seat: own for own in call.aid}
+    if play.version >= SHORTCUTS_MATCH and silent_too:
+        for seat in awaited(game, call):
+            aid.setdefault(seat, Aid(seat, on_leaders_word=True))
+    if play.version >= OWED_CAN_BE_DONE:
+        aid = {seat: part for seat, part in aid.items() if takes_part(game, call, seat)}
     if len(aid) >= MOST_IN_A_TEST:
         raise Refusal("At most {most} heroes take part in one test.", most=MOST_IN_A_TEST)
     return tuple(aid.values())
@@ -60,6 +73,11 @@ def _brought(play: Play, call: TestCall, seat: int, trait: str) -> str:
     if seat != call.returns:
         require_in_scene(play, seat)
     return fields.traits(adventure(play).hero(seat), [trait])[0] if trait else ""
+
+
+def _open_calls(play: Play) -> list[TestCall]:
+    game = adventure(play)
+    return [call for call in game.calls if play.version < OWED_CAN_BE_DONE or is_live(game, call)]
 
 
 def _only(found: list[TestCall], nothing: Message) -> TestCall:
@@ -85,7 +103,7 @@ class Help(Action):
     def apply(self, play: Play) -> None:
         found = [
             call
-            for call in adventure(play).calls
+            for call in _open_calls(play)
             if call.seat != play.seat and not call.ready
             if self.call in (None, call.serial) and self.leader in (None, call.seat)
         ]
@@ -95,7 +113,7 @@ class Help(Action):
         if not (trait or self.hinder or play.seat in call.members):
             raise Refusal("Name the trait that you help with, or choose to hinder.")
         call.aid = [*(aid for aid in call.aid if aid.seat != play.seat), Aid(play.seat, trait)]
-        gather(play, call, [])
+        gather(play, call, [], silent_too=True)
         play.enter(call.scene)
         leader = play.table.name(call.seat)
         play.record(facts.Helped(leader, call.serial, trait, is_member=play.seat in call.members))
@@ -177,7 +195,7 @@ class Defend(Action):
         game = adventure(play)
         found = [
             call
-            for call in game.calls
+            for call in _open_calls(play)
             if call.defender == play.seat and not call.defended and self.call in (None, call.serial)
         ]
         call = _only(found, message("Nobody is waiting for {name} to defend.", name=play.name))

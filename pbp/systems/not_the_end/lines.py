@@ -1,11 +1,16 @@
 """The lines of Not the End. They are signed: to change one, see docs/changing-the-rules.md."""
 
+from dataclasses import replace
+
 from hexsys import Bag, Spend
 from pbp.systems.not_the_end import facts
 from pbp.table import Lines
+from pbp.table.versions import LINES_TELL_ALL
 from pbp.table.wording import counted, listed, purpose
 
 LINES = Lines()
+MOST_EDITS_TOLD = 12
+_VERDICTS = {True: "the test succeeds", False: "the test fails", None: ""}
 
 
 @LINES.of(facts.TestCalled)
@@ -21,6 +26,15 @@ def called(fact: facts.TestCalled, who: str) -> str:
         f"for the return of {listed(fact.returning)}" if fact.returning else "",
     )
     return notes + purpose(fact.goal)
+
+
+@LINES.of(facts.TestCalled, since=LINES_TELL_ALL)
+def called_with_whose_misfortunes(fact: facts.TestCalled, who: str) -> str:
+    misfortunes = tuple(
+        name if carriers == fact.names else f"{name} ({listed(carriers)})"
+        for name, carriers in zip(fact.misfortunes, fact.carriers, strict=True)
+    )
+    return called(replace(fact, misfortunes=misfortunes), who)
 
 
 @LINES.of(facts.RuledWithoutDraw)
@@ -95,12 +109,39 @@ def bag_fixed(fact: facts.BagFixed, who: str) -> str:
     return f"{who} will draw {fact.count} from {_bag(fact.bag)}, on call {fact.of}"
 
 
+@LINES.of(facts.BagFixed, since=LINES_TELL_ALL)
+def bag_fixed_for_a_contest(fact: facts.BagFixed, who: str) -> str:
+    return f"{who} will draw {fact.count} from {_bag(fact.bag)}, in a contest, on call {fact.of}"
+
+
 @LINES.of(facts.Drew)
 def drew(fact: facts.Drew, who: str) -> str:
+    return _draw(fact, who, [_drawn(h, h.name if fact.contest else who) for h in fact.hands])
+
+
+@LINES.of(facts.Drew, since=LINES_TELL_ALL)
+def drew_with_each_part(fact: facts.Drew, who: str) -> str:
+    hands = [_drawn_with_each_part(h, h.name if fact.contest else who) for h in fact.hands]
+    if fact.contest:
+        hands[0] += ", in a contest" + (f" without {listed(fact.absent)}" if fact.absent else "")
+    return _draw(fact, who, hands)
+
+
+def _drawn_with_each_part(hand: facts.DrawnHand, who: str) -> str:
+    hinderers = tuple(name for name in hand.hampered_by if name not in hand.without_trait)
+    return _joined(
+        ", ",
+        _drawn(replace(hand, hampered_by=hinderers), who),
+        f"joined by {listed(hand.without_trait)} with no trait" if hand.without_trait else "",
+        *(f"1 parked on {scar}" for scar in hand.parked_on),
+    )
+
+
+def _draw(fact: facts.Drew, who: str, hands: list[str]) -> str:
     one_goal = len({hand.goal for hand in fact.hands}) == 1
     clauses = [
-        _drawn(hand, hand.name if fact.contest else who) + ("" if one_goal else purpose(hand.goal))
-        for hand in fact.hands
+        told + ("" if one_goal else purpose(hand.goal))
+        for told, hand in zip(hands, fact.hands, strict=True)
     ]
     opening = f"{who} set off the contest" if fact.contest and fact.by_proxy else ""
     return _joined("; ", opening, *clauses) + (purpose(fact.hands[0].goal) if one_goal else "")
@@ -135,10 +176,23 @@ def risk_struck(fact: facts.RiskStruck, who: str) -> str:
 def tokens_spent(fact: facts.TokensSpent, who: str) -> str:
     spender = f"{fact.hero}, by standing order," if fact.spender == "standing order" else who
     whose = f" of {fact.hero}" if fact.spender == "narrator" else ""
+    return _spent(fact, f"{spender} spent draw {fact.of}{whose}", _VERDICTS[fact.succeeded])
+
+
+@LINES.of(facts.TokensSpent, since=LINES_TELL_ALL)
+def tokens_spent_in_any_test(fact: facts.TokensSpent, who: str) -> str:
+    if fact.spender == "default":
+        return _spent(fact, f"the table, by default, spent draw {fact.of} of {fact.hero}", "")
+    if fact.contest:
+        return _spent(fact, f"{who} spent draw {fact.of}", "in a contest")
+    return tokens_spent(fact, who)
+
+
+def _spent(fact: facts.TokensSpent, opening: str, verdict: str) -> str:
     return _joined(
         "; ",
-        f"{spender} spent draw {fact.of}{whose}, {_places(fact.choice)}",
-        {True: "the test succeeds", False: "the test fails", None: ""}[fact.succeeded],
+        f"{opening}, {_places(fact.choice)}",
+        verdict,
         *(f"{each.misfortune} ends for {each.hero}" for each in fact.ended),
         f"{fact.hero} leaves the scene" if fact.left_the_scene else "",
         _returns(fact.returned) if fact.returned else "",
@@ -213,6 +267,14 @@ def sheet_changed(fact: facts.SheetChanged, who: str) -> str:
     return f"{who} changed the sheet, {parts}{_now(fact.now)}"
 
 
+@LINES.of(facts.SheetChanged, since=LINES_TELL_ALL)
+def sheet_edited(fact: facts.SheetChanged, who: str) -> str:
+    told = [_joined(" ", each.noun, each.name, each.how, each.new_name) for each in fact.edits]
+    if (untold := len(told) - MOST_EDITS_TOLD) > 0:
+        told[MOST_EDITS_TOLD:] = [f"and {untold} more"]
+    return f"{who} changed the sheet, {', '.join(told) or 'only its order'}"
+
+
 def _now(condition: facts.Condition | None) -> str:
     if condition is None:
         return ""
@@ -255,6 +317,12 @@ def challenge_written(fact: facts.ChallengeWritten, who: str) -> str:
     return f"{who} wrote the card {fact.name}, {_terms(fact.difficulty, fact.danger)}"
 
 
+@LINES.of(facts.ChallengeWritten, since=LINES_TELL_ALL)
+def challenge_written_or_rewritten(fact: facts.ChallengeWritten, who: str) -> str:
+    verb = "rewrote" if fact.rewritten else "wrote"
+    return f"{who} {verb} the card {fact.name}, {_terms(fact.difficulty, fact.danger)}"
+
+
 @LINES.of(facts.GoalSet)
 def goal_set(fact: facts.GoalSet, who: str) -> str:
     return f"{who} set a goal of depth {fact.goal.depth}, {fact.goal.name}"
@@ -272,10 +340,20 @@ def card_put_away(fact: facts.CardPutAway, who: str) -> str:
     return f"{who} put away {fact.name}"
 
 
+@LINES.of(facts.CardPutAway, label="Card", since=LINES_TELL_ALL)
+def card_or_goal_put_away(fact: facts.CardPutAway, who: str) -> str:
+    return f"{who} put away the {'goal' if fact.is_goal else 'card'} {fact.name}"
+
+
 @LINES.of(facts.HandCorrected, label="Correction")
 def hand_corrected(fact: facts.HandCorrected, who: str) -> str:
     tokens = _tokens(fact.successes, fact.complications)
     return f"{who} corrected what {fact.holder} has from draw {fact.of} to {tokens}"
+
+
+@LINES.of(facts.HandCorrected, label="Correction", since=LINES_TELL_ALL)
+def hand_corrected_from(fact: facts.HandCorrected, who: str) -> str:
+    return f"{hand_corrected(fact, who)}, in place of {_tokens(*fact.before)}"
 
 
 def _joined(joint: str, *parts: str) -> str:

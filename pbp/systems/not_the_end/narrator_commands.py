@@ -2,9 +2,12 @@
 
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty
+from pbp.systems.not_the_end.tasks import TELLINGS
 from pbp.table import Command, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments
+
+_TELLING_BY_WORD = {word: what for what, word in TELLINGS.items()}
 
 
 def _call(words: str, table: Table, seat: int) -> Fields:
@@ -37,7 +40,12 @@ def _amend(words: str, table: Table, seat: int) -> Fields:
 
 
 def _told(words: str, table: Table, seat: int) -> Fields:
-    return {"action": "tell", "of": arguments.number(words) if words.strip(" .") else None}
+    args = Arguments(words)
+    word = args.take(f"({'|'.join(TELLINGS.values())})") or ""
+    tell: Fields = {"action": "tell", "what": _TELLING_BY_WORD.get(word.lower())}
+    if whose := args.tail("of"):
+        tell["hero"] = table.seat_called(whose)
+    return tell | {"of": arguments.number(args.rest) if args.rest.strip(" .") else None}
 
 
 def _settle(words: str, table: Table, seat: int) -> Fields:

@@ -1,24 +1,30 @@
 """Who must do what."""
 
 from collections.abc import Iterator
+from itertools import count
 
-from hexsys.misfortunes import UNNAMED
+from hexsys.misfortunes import is_unnamed
 from pbp.messages import Message, all_of, message, plural
+from pbp.posts.words import fold
 from pbp.systems.not_the_end import describing
 from pbp.systems.not_the_end.help import awaited
+from pbp.systems.not_the_end.presence import answerable, fixed_bags, live_calls
 from pbp.systems.not_the_end.state import Adventure, Held, Task, TestCall
-from pbp.systems.not_the_end.tasks import open_tasks
+from pbp.systems.not_the_end.tasks import TELLINGS, open_tasks
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
 
 
 def owed(table: Table) -> Iterator[Owed]:
     game = table.game(Adventure)
-    yield from (_spend(table, held) for held in game.held)
-    for call in game.calls:
-        yield from _answer(table, game, call)
-    for serial, scene in {call.serial: call.scene for call in game.calls if call.ready}.items():
-        if all(call.ready for call in game.calls if call.serial == serial):
+    yield from (_spend(table, game, held) for held in game.held)
+    free = answerable(game)
+    for call in live_calls(game):
+        yield from _answer(table, game, call, may_draw=call in free)
+    for serial, scene in {call.serial: call.scene for call in fixed_bags(game)}.items():
+        all_fixed = all(call.ready for call in live_calls(game) if call.serial == serial)
+        # Two contests can each wait for a hero whose bag is fixed in the other.
+        if all_fixed or not any(call.contest for call in free):
             text = message("draw the contest of call {call}", call=serial)
             yield Owed(NARRATOR, "contest", serial, scene, text, (f"/go {serial}",))
     for contest in game.contests:
@@ -31,17 +37,33 @@ def owed(table: Table) -> Iterator[Owed]:
 
 
 def held_for(game: Adventure, item: Owed) -> Held:
-    return next(h for h in game.held if (h.holder, _about(h)) == (item.seat, item.about))
+    return next(h for h in game.held if (h.holder, _about(game, h)) == (item.seat, item.about))
 
 
-def _about(held: Held) -> str:
-    return f"{held.draw}.{held.hero}"
+def hero_of(item: Owed) -> int:
+    """Whom something to tell or name is about."""
+    return int(item.about.partition(".")[0])
 
 
-def _spend(table: Table, held: Held) -> Owed:
+def _about(game: Adventure, held: Held) -> str:
+    """In a contest, a hero can hold a hand and extra tokens from one draw. The hand is first."""
+    whose = (held.draw, held.hero, held.holder)
+    alike = [each for each in game.held if (each.draw, each.hero, each.holder) == whose]
+    alike.sort(key=lambda each: not each.decides)
+    place = next(place for place, each in enumerate(alike) if each is held)
+    return f"{held.draw}.{held.hero}" + (f".{place}" if place else "")
+
+
+def _spend(table: Table, game: Adventure, held: Held) -> Owed:
     tokens = held.tokens
     hand = describing.tokens(tokens.successes, tokens.complications)
-    if held.holder == NARRATOR:
+    several = sum(each.holder == held.holder for each in game.held) > 1
+    extra = several and held.holder != NARRATOR and not held.decides
+    if extra:
+        text = message(
+            "spend {tokens} from draw {draw}, for taking part", tokens=hand, draw=held.draw
+        )
+    elif held.holder == NARRATOR:
         text = message(
             "spend {tokens} from draw {draw}, which {name} risked",
             tokens=hand,
@@ -51,17 +73,18 @@ def _spend(table: Table, held: Held) -> Owed:
     else:
         text = message("spend {tokens} from draw {draw}", tokens=hand, draw=held.draw)
     places = ["outcome"] * tokens.successes + ["scene"] * tokens.to_place()
-    which = f"draw {held.draw} " if held.holder == NARRATOR else ""
+    which = f"draw {held.draw} " if several or held.holder == NARRATOR else ""
+    which += "extra token " if extra else ""
     hints = [f"/spend {which}{', '.join(places)}".strip()]
     hints += ["/risk"] if held.hand and held.hand.risk_count else []
-    plainly = {"action": "spend", "draw": held.draw, "hero": held.hero}
+    plainly = {"action": "spend", "draw": held.draw, "hero": held.hero, "extra": not held.decides}
     plainly |= {"outcome": tokens.successes, "scene": tokens.to_place()}
     shortcuts = (Shortcut(message("Spend on outcome and scene"), plainly),)
-    about = _about(held)
+    about = _about(game, held)
     return Owed(held.holder, "spend", held.ref, held.scene, text, tuple(hints), shortcuts, about)
 
 
-def _answer(table: Table, game: Adventure, call: TestCall) -> Iterator[Owed]:
+def _answer(table: Table, game: Adventure, call: TestCall, *, may_draw: bool) -> Iterator[Owed]:
     serial, leader = call.serial, table.name(call.seat)
     if call.ready:
         return
@@ -77,7 +100,8 @@ def _answer(table: Table, game: Adventure, call: TestCall) -> Iterator[Owed]:
         bare = Shortcut(message("Join with no trait"), {"action": "help", "call": serial})
         hints, shortcuts = (f"/join call {serial} with A trait",), (bare, withdrawal(serial, seat))
         yield Owed(seat, "help", serial, call.scene, text, hints, shortcuts)
-    yield _draw(table, game, call)
+    if may_draw:
+        yield _draw(table, game, call)
 
 
 def _draw(table: Table, game: Adventure, call: TestCall) -> Owed:
@@ -93,10 +117,12 @@ def _draw(table: Table, game: Adventure, call: TestCall) -> Owed:
     else:
         text = message("draw at difficulty {difficulty}, no danger", difficulty=call.difficulty)
     own = hero.hive.traits[:1]
-    count = {} if hero.adrenaline else {"count": min(2, call.difficulty + len(own))}
-    answer = {"action": "draw", "call": serial, "traits": list(own), **count}
+    how_many = {} if hero.adrenaline else {"count": min(2, call.difficulty + len(own))}
+    answer = {"action": "draw", "call": serial, "traits": list(own), **how_many}
     label = message("Draw with {trait}", trait=own[0]) if own else message("Draw with no trait")
-    shortcuts = (Shortcut(label, answer), withdrawal(serial, call.seat))
+    shortcuts: tuple[Shortcut, ...] = (withdrawal(serial, call.seat),)
+    if (own or call.difficulty) and not any(held.holder == call.seat for held in game.held):
+        shortcuts = (Shortcut(label, answer), *shortcuts)
     example = ", ".join(hero.hive.traits[:2]) or "A trait, Another"
     hints = (f"/draw {4 if hero.adrenaline else 3} call {serial} with {example}",)
     text = _with_goal(text, call.goal)
@@ -113,7 +139,7 @@ def _with_goal(task: Message, goal: str) -> Message:
 
 def _task(table: Table, task: Task) -> Owed:
     hero, shortcut = table.name(task.hero), None
-    hint = f"/told {task.draw}"
+    hint = f"/told {task.ref} {TELLINGS.get(task.what)} of {hero}"
     match task.what:
         case "describe":
             text = plural(
@@ -132,7 +158,7 @@ def _task(table: Table, task: Task) -> Owed:
                 draw=task.draw,
             )
         case "name":
-            if task.name.startswith(UNNAMED):
+            if is_unnamed(task.name):
                 text = message("name a misfortune of {name}", name=hero)
             else:
                 text = message(
@@ -141,8 +167,7 @@ def _task(table: Table, task: Task) -> Owed:
                     misfortune=task.name,
                 )
             hint = f"/name draw {task.draw} A name"
-            keep = {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name}
-            shortcut = Shortcut(message("Leave as it is"), keep)
+            shortcut = _naming(table.game(Adventure), task)
         case "grow":
             text = message("choose how to grow from a crucial test")
             hint = "/grow trait A name"
@@ -150,3 +175,13 @@ def _task(table: Table, task: Task) -> Owed:
     shortcuts = (shortcut,) if shortcut else ()
     about = f"{task.hero}.{task.name}"
     return Owed(task.holder, task.what, task.ref, task.scene, text, (hint,), shortcuts, about)
+
+
+def _naming(game: Adventure, task: Task) -> Shortcut:
+    naming = {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name}
+    if not is_unnamed(task.name):
+        return Shortcut(message("Leave as it is"), naming)
+    taken = {fold(each.name) for each in game.hero(task.hero).misfortunes}
+    names = (f"Setback {number}" if number > 1 else "Setback" for number in count(1))
+    name = next(name for name in names if fold(name) not in taken)
+    return Shortcut(message("Call it {name}", name=name), naming | {"name": name})

@@ -83,7 +83,9 @@ def for_a_complication(table: Table, held: Held) -> Iterator[tuple[str, str]]:
 def complication_slots(table: Table, held: Held) -> list[list[tuple[str, str]]]:
     """The choices for each complication. Those that could only go one way have none."""
     tokens = held.tokens
-    parks = [(f"park:{scar}", message("Park it on {scar}", scar=scar)) for scar in tokens.scars]
+    hero = table.game(Adventure).hero(held.hero)
+    scars = [scar.name for scar in hero.scars if scar.name in tokens.scars and not scar.holding]
+    parks = [(f"park:{scar}", message("Park it on {scar}", scar=scar)) for scar in scars]
     if tokens.risked:
         slots = min(len(parks), tokens.complications)
         return [[("out", message("Hand it to the narrator")), *parks]] * slots

@@ -5,8 +5,9 @@ from typing import Literal
 
 from hexsys import Spend, spend
 from pbp.systems.not_the_end import facts
+from pbp.systems.not_the_end.backlog import keep_bounded
 from pbp.systems.not_the_end.drawing import pool
-from pbp.systems.not_the_end.spending import conclude, give_extra_tokens, take_effect
+from pbp.systems.not_the_end.settling import conclude, give_extra_tokens, take_effect
 from pbp.systems.not_the_end.state import adventure
 from pbp.table import Action, Play, Refusal
 
@@ -55,3 +56,4 @@ class Risk(Action):
         if not (held.tokens.successes or held.tokens.complications):
             game.held.remove(held)
             conclude(play, held, outcome=0)
+        keep_bounded(play)

@@ -9,12 +9,21 @@ from pydantic import Field
 from hexsys import Hero, Hive, Lesson, Misfortune, Resource, Scar
 from pbp.posts.lookalikes import reads_as_result
 from pbp.systems.not_the_end import describing, facts, fields
+from pbp.systems.not_the_end.edits import edits
 from pbp.systems.not_the_end.fields import Mention, Mentions, OptionalMention
+from pbp.systems.not_the_end.presence import close_needless_returns
+from pbp.systems.not_the_end.renaming import (
+    Renames,
+    change_sheet,
+    follow,
+    misfortune_names,
+    renamed,
+)
 from pbp.systems.not_the_end.state import HERO, Adventure, adventure
 from pbp.systems.not_the_end.tasks import MOST_LESSONS
 from pbp.table import Action, Part, Play, Refusal, Table
 from pbp.table.fields import Count, Remark, Words
-from pbp.table.versions import PLAIN_WORDS
+from pbp.table.versions import KNOWN_BY_IDENTITY, PLAIN_WORDS, SHEETS_KEEP_ALL
 
 _IN_PLAY = ("strengthened", "misfortunes", "adrenaline", "confusion", "scars", "lessons", "out")
 
@@ -27,6 +36,8 @@ class ResourceFields(Part):
 class MisfortuneFields(Part):
     name: Mention
     tokens: Count = 1
+    # Its name so far, or empty for a new one. Left out, it is known by its name or its place.
+    was: OptionalMention | None = None
 
 
 class ScarFields(Part):
@@ -46,7 +57,8 @@ class WriteHero(Action):
     """Write or import the seat's sheet. What is left out stays. The narrator can change any of it.
 
     `hive` lists 19 cells: the archetype, 6 qualities, 12 abilities. `grown` brings in, as a
-    first sheet, a hero with more traits than a new one has.
+    first sheet, a hero with more traits than a new one has. When a player imports a whole
+    sheet, what play has left on their hero stays as it is.
     """
 
     action: Literal["hero"] = "hero"
@@ -67,12 +79,22 @@ class WriteHero(Action):
     def apply(self, play: Play) -> None:
         game = adventure(play)
         old = game.hero(play.table.player(play.seat).number)
-        new = self._written(old)
+        new = self._written(old, self._left_to_play(play, old))
+        renames = self._renames(old, new)
+        if play.version >= KNOWN_BY_IDENTITY:
+            new = self._carried_over(old, new, renames)
         if play.version >= PLAIN_WORDS:
             _require_plain_names(old, new)
         if not play.by_narrator:
-            self._require_players_own(old, new, settled=play.seat in game.settled)
-        game.heroes[play.seat] = new
+            self._require_players_own(play, old, new)
+        grown = game.grown.pop(play.seat, [])
+        if grown := [cell for cell in grown if old.hive.cells[cell] and new.hive.cells[cell]]:
+            game.grown[play.seat] = grown
+        close_needless_returns(play)
+        change_sheet(play, play.seat, new)
+        close_needless_returns(play)
+        if play.version >= KNOWN_BY_IDENTITY:
+            follow(play, play.seat, renames)
         changed = tuple(part for part in vars(new) if getattr(old, part) != getattr(new, part))
         if not changed:
             raise Refusal("That changes nothing on the sheet.")
@@ -80,10 +102,38 @@ class WriteHero(Action):
         if new.hive.traits and not old.hive.traits:
             play.record(facts.HeroMade(new.hive.traits, not new.hive.fits_a_new_hero, now))
         else:
-            play.record(facts.SheetChanged(changed, now))
+            play.record(facts.SheetChanged(changed, now, tuple(edits(old, new, renames))))
 
-    def _written(self, hero: Hero) -> Hero:
-        given: dict[str, Any] = self.model_dump(exclude={"action", "grown"}, exclude_none=True)
+    def _left_to_play(self, play: Play, old: Hero) -> set[str]:
+        """The parts of a player's export that play may have overtaken since."""
+        whole = all(getattr(self, part) is not None for part in _IN_PLAY)
+        if play.by_narrator or not whole or play.version < SHEETS_KEEP_ALL:
+            return set()
+        return {part for part in _IN_PLAY if old.hive.traits or getattr(old, part)}
+
+    def _renames(self, old: Hero, new: Hero) -> Renames:
+        rows, guessed = self.misfortunes or [], Renames.between(old, new)
+        if all(row.was is None for row in rows):
+            return guessed
+        said = {row.was: row.name for row in rows if row.was and row.was in misfortune_names(old)}
+        return replace(guessed, misfortunes=said)
+
+    def _carried_over(self, old: Hero, new: Hero, renames: Renames) -> Hero:
+        """A renamed trait keeps its token, and a misfortune remembers when it last grew."""
+        grew_in = {renames.misfortunes.get(m.name, m.name): m.grew_in for m in old.misfortunes}
+        misfortunes = tuple(replace(m, grew_in=grew_in.get(m.name)) for m in new.misfortunes)
+        new = replace(new, misfortunes=misfortunes)
+        if self.strengthened is not None:
+            return new
+        kept = renamed(old.strengthened, renames.traits)
+        return replace(new, strengthened=tuple(t for t in kept if t in (new.hive.traits or kept)))
+
+    def _written(self, hero: Hero, ignored: set[str]) -> Hero:
+        given: dict[str, Any] = self.model_dump(
+            exclude={"action", "grown", *ignored}, exclude_none=True
+        )
+        for row in given.get("misfortunes", ()):
+            row.pop("was", None)
         if self.hive is not None:
             given["hive"] = Hive((*self.hive, *[""] * (19 - len(self.hive))))
         kinds = {"resources": Resource, "misfortunes": Misfortune, "scars": Scar, "lessons": Lesson}
@@ -97,12 +147,12 @@ class WriteHero(Action):
             typed = [t for t in hero.strengthened if t in (hero.hive.traits or hero.strengthened)]
         return replace(hero, strengthened=tuple(dict.fromkeys(fields.traits(hero, typed))))
 
-    def _require_players_own(self, old: Hero, new: Hero, *, settled: bool) -> None:
-        first = not old.hive.traits
-        if len(new.hive.traits) > len(old.hive.traits) or not settled:
-            unchanged = new.hive == old.hive
-            if not (new.hive.fits_a_new_hero or unchanged or (first and self.grown)):
-                raise Refusal("A new hero has 1 archetype, 3 qualities and 4 abilities.")
+    def _require_players_own(self, play: Play, old: Hero, new: Hero) -> None:
+        game, first = adventure(play), not old.hive.traits
+        settled = play.seat in game.settled
+        grown = [cell for cell in game.grown.get(play.seat, []) if old.hive.cells[cell]]
+        if not (new.hive.only_fills_gaps_of(old.hive, grown) or (first and self.grown)):
+            raise Refusal("A new hero has 1 archetype, 3 qualities and 4 abilities.")
         pairs = zip(old.hive.cells, new.hive.cells, strict=True)
         if settled and any(before and before != after for before, after in pairs):
             raise Refusal("Once in play, a trait changes by a crucial test, or by the narrator.")

@@ -87,6 +87,8 @@ class Task:
     holder: int
     name: str = ""
     tokens: int = 0
+    # Its misfortune ended, and another has taken the name since.
+    lapsed: bool = False
 
 
 @dataclass
@@ -123,6 +125,8 @@ class Trace:
     risks: list[int] = field(default_factory=list)
     carried_misfortunes: list[int] = field(default_factory=list)
     spoken_for: list[int] = field(default_factory=list)
+    # Calls that it closed without answering: those of absent rivals, and other tests to return.
+    closed: list[TestCall] = field(default_factory=list)
 
 
 @dataclass
@@ -141,6 +145,8 @@ class Adventure:
     challenges: list[Challenge] = field(default_factory=list)
     goals: list[Goal] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
+    # By seat, the hexagons that growth filled. They leave a new hero's choices open.
+    grown: dict[int, list[int]] = field(default_factory=dict)
 
     def hero(self, seat: int) -> Hero:
         return self.heroes.get(seat) or Hero()

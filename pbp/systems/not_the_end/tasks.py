@@ -5,15 +5,20 @@ from typing import Literal
 
 from hexsys import Hero, Lesson, Misfortune, Scar
 from hexsys.hero import named
+from hexsys.misfortunes import is_unnamed
 from pbp.messages import message
+from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.fields import OptionalMention
+from pbp.systems.not_the_end.renaming import Renames, change_sheet, follow, misfortune_names
 from pbp.systems.not_the_end.state import Adventure, Task, adventure, period
 from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, OptionalLabel, Remark, Serial
 from pbp.table.names import matches, pick
+from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
 
-TELLINGS = ("describe", "leaving", "objection")
+# Each with its word in the command `/told`.
+TELLINGS = {"describe": "complications", "leaving": "leaving", "objection": "objection"}
 MOST_TELLINGS = 20
 MOST_LESSONS = 10
 
@@ -26,25 +31,37 @@ def add_task(game: Adventure, task: Task) -> None:
         game.tasks.remove(tellings[0])
 
 
-def open_tasks(game: Adventure) -> list[Task]:
+def is_open(game: Adventure, task: Task) -> bool:
+    return _has_its_subject(game, task) and not task.lapsed
+
+
+def _has_its_subject(game: Adventure, task: Task) -> bool:
     """A misfortune that has ended needs no name."""
-    return [
-        task
-        for task in game.tasks
-        if task.what != "name" or any(m.name == task.name for m in game.hero(task.hero).misfortunes)
-    ]
+    return task.what != "name" or task.name in misfortune_names(game.hero(task.hero))
+
+
+def open_tasks(game: Adventure) -> list[Task]:
+    """One spend can put tokens on a misfortune twice, and that is one debt."""
+    tasks = (task for task in game.tasks if is_open(game, task))
+    return list({replace(task, tokens=0): task for task in tasks}.values())
 
 
 class Tell(NarratorAction):
-    """Clear owed prose: that of one entry, or all. Send `text`, or none if it is on the forum."""
+    """Clear owed prose: that of one entry, or all. Send `text`, or none if it is on the forum.
+
+    `what` and `hero` narrow it, where one entry leaves several things to tell.
+    """
 
     action: Literal["tell"] = "tell"
     carries_post = True
     of: Serial | None = None
+    what: Literal["describe", "leaving", "objection"] | None = None
+    hero: Serial | None = None
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
         told = [t for t in game.tasks if t.what in TELLINGS and self.of in (None, t.ref, t.draw)]
+        told = [t for t in told if self.what in (None, t.what) and self.hero in (None, t.hero)]
         if not told:
             raise Refusal("Nothing of that kind is waiting to be told.")
         game.tasks = [task for task in game.tasks if task not in told]
@@ -64,7 +81,8 @@ class NameMisfortune(Action):
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
-        game.tasks = open_tasks(game)
+        mended = play.version >= OWED_CAN_BE_DONE
+        game.tasks = [t for t in game.tasks if (is_open if mended else _has_its_subject)(game, t)]
         found = [
             task
             for task in game.tasks
@@ -76,13 +94,24 @@ class NameMisfortune(Action):
             raise Refusal("No misfortune is waiting for {name} to name it.", name=play.name)
         task = next((each for each in found if each.name == self.misfortune), found[0])
         game.tasks.remove(task)
+        if mended:
+            game.tasks = [each for each in game.tasks if replace(each, tokens=task.tokens) != task]
         play.enter(task.scene)
         hero, old = self._moved(play, task)
-        now = replace(named(hero.misfortunes, old, Misfortune), name=self.name or old)
-        game.change(task.hero, hero.with_misfortune(old, now), task.draw)
-        _follow_rename(game, task.hero, old, now.name)
+        now = replace(named(hero.misfortunes, old, Misfortune), name=self._name(play, task, old))
+        change_sheet(play, task.hero, hero.with_misfortune(old, now), task.draw)
+        follow(play, task.hero, Renames(misfortunes={old: now.name}))
         whose = play.table.name(task.hero)
         play.record(facts.MisfortuneNamed(task.draw, whose, now.name, now.tokens))
+
+    def _name(self, play: Play, task: Task, old: str) -> str:
+        if play.version < KNOWN_BY_IDENTITY:
+            return self.name or old
+        if old == task.name and is_unnamed(old) and not fold(self.name):
+            raise Refusal("Give the misfortune a name.")
+        # A form sends back the name that the token had, which is no new name for an older one.
+        stale = old != task.name and fold(self.name) == fold(task.name)
+        return old if stale or not fold(self.name) else self.name
 
     def _moved(self, play: Play, task: Task) -> tuple[Hero, str]:
         hero = adventure(play).hero(task.hero)
@@ -98,16 +127,6 @@ class NameMisfortune(Action):
         return hero.with_misfortune(task.name, eased).worsen(
             target, period(play, task.draw)
         ), target
-
-
-def _follow_rename(game: Adventure, seat: int, old: str, new: str) -> None:
-    game.tasks = [
-        replace(task, name=new) if (task.hero, task.name) == (seat, old) else task
-        for task in game.tasks
-    ]
-    for call in game.calls:
-        if call.seat == seat:
-            call.misfortunes = [new if name == old else name for name in call.misfortunes]
 
 
 class Grow(Action):
@@ -132,6 +151,9 @@ class Grow(Action):
         old = game.hero(play.seat)
         new = self._grown(old)
         game.change(play.seat, new, task.draw)
+        follow(play, play.seat, Renames.between(old, new))
+        if len(new.hive.traits) > len(old.hive.traits):
+            game.grown[play.seat] = sorted({*game.grown.get(play.seat, []), self._cell(old)})
         play.enter(task.scene)
         replaced = old.hive.cells[self._cell(old)] if self.trait and old.hive.traits else ""
         play.record(facts.Grew(task.draw, self.trait, replaced, self.scar, self.lesson))

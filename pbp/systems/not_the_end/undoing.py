@@ -3,9 +3,12 @@
 from pbp.systems.not_the_end import facts
 from pbp.systems.not_the_end.contests import score
 from pbp.systems.not_the_end.describing import SHEET_PARTS
+from pbp.systems.not_the_end.presence import close_needless_returns
+from pbp.systems.not_the_end.renaming import Renames, follow
 from pbp.systems.not_the_end.state import HERO, Adventure, Trace, adventure
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
+from pbp.table.versions import STRIKE_UNDOES_ALL
 
 
 def strike(play: Play, serial: int) -> None:
@@ -21,7 +24,8 @@ def strike(play: Play, serial: int) -> None:
         raise Refusal("A risk cannot be struck alone. Its draw is too old.")
     _require_nothing_built_on(play, game, trace)
     for change in reversed(trace.changes):
-        sheet = HERO.dump_python(game.hero(change.seat), mode="json")
+        hero = game.hero(change.seat)
+        sheet = HERO.dump_python(hero, mode="json")
         if sheet[change.part] != change.after:
             raise Refusal(
                 "The sheet of {name} has changed since ({part}), "
@@ -30,17 +34,31 @@ def strike(play: Play, serial: int) -> None:
                 part=SHEET_PARTS[change.part],
             )
         game.heroes[change.seat] = HERO.validate_python(sheet | {change.part: change.before})
+        if play.version >= STRIKE_UNDOES_ALL:
+            follow(play, change.seat, Renames.between(hero, game.hero(change.seat)))
     game.traces.remove(trace)
     game.held = [held for held in game.held if held.draw != serial]
     game.tasks = [task for task in game.tasks if task.draw != serial]
     game.contests = [contest for contest in game.contests if contest.draw != serial]
     game.calls += trace.calls
+    if play.version >= STRIKE_UNDOES_ALL:
+        game.calls += trace.closed
+        _unfix_bags(game, trace)
+        close_needless_returns(play)
     for seat in play.table.seats:
         if seat.left:
             dismiss(play, seat.number)
     for risk in trace.risks:
         play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
         play.record(facts.RiskStruck(risk, serial))
+
+
+def _unfix_bags(game: Adventure, trace: Trace) -> None:
+    """A bag that was filled from a sheet as the struck draw left it must be filled again."""
+    changed = {change.seat for change in trace.changes}
+    for call in game.calls:
+        if call.seat in changed:
+            call.ready = None
 
 
 def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None:
@@ -77,6 +95,7 @@ def dismiss(play: Play, seat: int) -> None:
     for call in game.calls:
         withdraw(play, call.serial, seat)
         call.aid = [aid for aid in call.aid if aid.seat != seat]
+    close_needless_returns(play)
     game.tasks = [task for task in game.tasks if task.hero != seat]
     for held in [held for held in game.held if held.hero == seat]:
         game.held.remove(held)
