@@ -15,7 +15,8 @@ TAKEN_FURTHER = "It was risked afterwards, so this is not the whole result."
 COUNTED = "success|complication|stress"
 NUMBERS = {"no": 0, "zero": 0, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 NUMBERS |= {"six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
-_ROLLED = r"rolled \d*+d[\d%f]\S{0,60} as -?\d"
+_SUM_BEFORE_DICE = r"(?:[-(]{0,9}+\d{1,6}+\)?[-+×÷]){0,9}[-(]{0,9}+"
+_ROLLED = rf"rolled {_SUM_BEFORE_DICE}\d*+d[\d%f]\S{{0,60}}(?:(?<=8)\s\)\S{{0,60}})? as -?\d"
 _RESULT = rf"(?:drew|holds|rolled) \d+ (?:{COUNTED})|{_ROLLED}"
 # A result as only pbp words one, even where its label has been taken off.
 RESULT_IN_FULL = (
@@ -28,7 +29,7 @@ FORMS = {
     "risk": rf"risked draw \d|{_RESULT}",
     "spend": r"spent draw \d+(?: of [^,]{1,40})?, \d",
     "call": r"called (?:a test|an opposed test|conflicting goals)|ruled the test"
-    r"|asked [^:]{1,200} for \d*d[\d%f]",
+    rf"|asked [^:]{{1,200}} for {_SUM_BEFORE_DICE}\d*d[\d%f]",
     "amended": r"amended call \d",
     "struck": r"struck (?:draw|risk|roll|spend|call) \d",
     "correction": r"corrected what",

@@ -1,5 +1,6 @@
 """An action is what somebody asks for. Every door builds the same ones."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
+from pbp.table.state import Table
 
 
 class Part(BaseModel):
@@ -28,6 +30,13 @@ class Action(Part):
     # Where two systems use one name, the field by which this one is known.
     marker: ClassVar[str] = ""
 
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        """The fields as the seat means them. With `ask`, refuse what could mean two things."""
+        return fields
+
     def apply(self, play: Play) -> None:
         """Change the table and write at least one entry, or raise a refusal.
 
@@ -37,6 +46,10 @@ class Action(Part):
 
     def preview(self, play: Play) -> object:
         """What a page shows of this action before it is made, such as its odds."""
+        return None
+
+    def leads_to(self) -> "Action | None":
+        """A draw that this action asks for or offers, which must then fit in a receipt."""
         return None
 
     def joined(self, later: "Action") -> "Action | None":

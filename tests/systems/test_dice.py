@@ -44,7 +44,7 @@ def test_the_line_shows_every_face(t, typed, faces, told):
         ("d1001", "1 to 1000 sides"),
         ("d1!", "for ever"),
         ("2d6kh3", "cannot keep 3 of 2"),
-        ("2d6 * 3", r"character 5.*expected \+ or -"),
+        ("2d6 ^ 3", r"character 5.*expected \+ or -"),
     ],
 )
 def test_a_bad_expression_gets_the_place_and_the_cause(t, typed, cause):

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from pbp.service.credentials import Visitor
 from pbp.service.play.sitting import Nonce
-from pbp.table import Forbidden, Malformed, Move, Part, fields
+from pbp.table import Forbidden, Malformed, Move, Part, Table, fields
+from pbp.table.commands.typed import read_typed
 from pbp.table.refusal import explained
 from pbp.table.rules import Rules
 
@@ -46,10 +47,21 @@ class Envelope(Part):
             raise Forbidden("Seat {seat} is not one of yours.", seat=actor)
         return (actor, *(seat for seat in visitor.seats if seat != actor))
 
-    def move(self, rules: Rules, visitor: Visitor, action: Mapping[str, Any]) -> Move:
+    def move(
+        self,
+        rules: Rules,
+        visitor: Visitor,
+        action: Mapping[str, Any],
+        table: Table | None = None,
+        *,
+        ask: bool = False,
+    ) -> Move:
+        """With the table, the fields may name what the seat has saved there."""
         actor = self.seats(visitor)[0]
         for_seat = None if self.for_seat == actor else self.for_seat
-        return Move(rules.read(action), actor, for_seat, self.scene_id)
+        seat = actor if for_seat is None else for_seat
+        read = read_typed(rules, action, table, seat, ask=ask) if table else rules.read(action)
+        return Move(read, actor, for_seat, self.scene_id)
 
 
 ENVELOPE = {each.alias or name for name, each in Envelope.model_fields.items()}

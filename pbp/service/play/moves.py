@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
@@ -18,12 +18,15 @@ from pbp.service.play import secret_rolls
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.sitting import Sitting, sit
+from pbp.service.play.vetting import require_room
 from pbp.store.models import Answer, Entry
-from pbp.table import Malformed, Move, Refusal
+from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.secret_rolls import Hide, Show
 from pbp.table.rehearsal import Highest
 
 log = logging.getLogger("pbp.play")
+# The bytes that a line may gain from who makes the draw, for whom, and on which call.
+_NAMES_AND_CALL = 250
 
 
 @dataclass
@@ -42,12 +45,17 @@ class Outcome:
         return [*filter(None, [self.cut_short]), *([hidden] if self.hid_a_link else [])]
 
 
-def act(host: Host, visitor: Visitor, request: Mapping[str, Any], key: str = "") -> Outcome:
-    """Make one move. A request with the same `key` is answered again, and not made again."""
+def act(
+    host: Host, visitor: Visitor, request: Mapping[str, Any], key: str = "", *, ask: bool = False
+) -> Outcome:
+    """Make one move. A request with the same `key` is answered again, and not made again.
+
+    With `ask`, a person sent it, and is asked about whatever could mean two things.
+    """
     envelope, action = Envelope.open(request)
 
     def make(sitting: Sitting) -> Outcome:
-        move = envelope.move(sitting.rules, visitor, action)
+        move = envelope.move(sitting.rules, visitor, action, sitting.table, ask=ask)
         play(sitting, move, Attachment(envelope.text, envelope.link), envelope.seen)
         return Outcome()
 
@@ -102,7 +110,16 @@ def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | Non
     else:
         if seen is not None:
             _require_seen(sitting, move, seen)
+        _require_room_ahead(sitting, move)
         sitting.play(move, prose)
+
+
+def _require_room_ahead(sitting: Sitting, move: Move) -> None:
+    """Refuse to ask for a draw that would itself be refused as too long."""
+    if draw := move.action.leads_to():
+        rules, table = sitting.rules, sitting.rules.load(sitting.thread.snapshot)
+        draft = rules.play(table, Move(draw, NARRATOR), sitting.now, Highest())[0]
+        require_room(replace(draft, leeway=draft.leeway + _NAMES_AND_CALL))
 
 
 def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:

@@ -18,6 +18,7 @@ from pbp.service.rows import require_readable, secret_of
 from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
 from pbp.systems import rules_for
 from pbp.table import Owed, System, Table
+from pbp.table.commands.typed import in_the_open
 
 _CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
 
@@ -116,7 +117,8 @@ class ThreadView:
         if self.visitor is None:
             return None
         envelope, action = Envelope.open(request)
-        return self.rules.preview(self.table, envelope.move(self.rules, self.visitor, action), now)
+        move = envelope.move(self.rules, self.visitor, in_the_open(action), self.table, ask=True)
+        return self.rules.preview(self.table, move, now)
 
     def lasts(self, token: str) -> bool:
         """A mail's link runs out, and so is not one to save."""

@@ -1,41 +1,32 @@
 """Calling for a roll, and rolling."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pbp.messages import message
-from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled
-from pbp.systems.dice.notation import Expression
-from pbp.systems.dice.parser import parse
+from pbp.systems.dice.answering import answered_by
+from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, rolls_in
+from pbp.systems.dice.names import expanded
+from pbp.systems.dice.parser import parse, require_unmistakable
+from pbp.systems.dice.purposes import require_all_rolled, unrolled
+from pbp.systems.dice.reading import Reading, reading
 from pbp.systems.dice.roller import Result, roll
-from pbp.systems.dice.spelling import DiceText, led, rolls_in
+from pbp.systems.dice.spelling import DiceText, led, spelled
+from pbp.systems.dice.state import DiceCall, Rolls
 from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.refusal import Refusal, explained
-from pbp.table.versions import STRIKE_REOPENS_DICE_CALL
+from pbp.table.versions import DICE_AS_TYPED, STRIKE_REOPENS_DICE_CALL
 
 NAME = "dice"
-
-
-@dataclass(kw_only=True)
-class DiceCall(calls.Call):
-    dice: str
-
-
-@dataclass
-class Rolls:
-    calls: list[DiceCall] = field(default_factory=list)
-    # The call that each roll answered, by the roll's serial, while the roll can be struck.
-    answered: dict[int, DiceCall] = field(default_factory=dict)
 
 
 def owed(table: Table) -> Iterator[Owed]:
     for call in table.game(Rolls).calls:
         answer = Shortcut(
-            message("Roll"), {"action": "roll", "call": call.serial, "dice": call.dice}
+            message("Roll"), {"action": "roll", "call": call.serial, "dice": call.offered}
         )
         shortcuts = (answer, calls.withdrawal(call.serial, call.seat))
         text = message("roll {dice}", dice=f"{call.dice} {led(call.goal)}".strip())
@@ -51,7 +42,22 @@ def strike(play: Play, serial: int) -> None:
         rolls.calls.append(call)
 
 
-class CallRoll(NarratorAction):
+class DiceAction(Action):
+    """An action with a field of typed `dice`."""
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        if not isinstance(typed := fields.get("dice"), str):
+            return fields
+        dice = expanded(typed, table.game(Rolls).saved_by(seat))
+        if ask:
+            require_unmistakable(dice)
+        return {**fields, "dice": dice}
+
+
+class CallRoll(DiceAction, NarratorAction):
     """Call for a roll of plain dice from `seat`, from `seats`, or from the whole cast."""
 
     action: Literal["call"] = "call"
@@ -64,6 +70,8 @@ class CallRoll(NarratorAction):
     def apply(self, play: Play) -> None:
         open_calls = play.table.game(Rolls).calls
         seats = calls.called_seats(play, self.seat, self.seats, len(open_calls))
+        if play.version >= DICE_AS_TYPED:
+            require_all_rolled(self.goal, parse(self.dice))
         open_calls += [
             DiceCall(
                 serial=play.serial, seat=seat, scene=play.scene.id, goal=self.goal, dice=self.dice
@@ -73,8 +81,16 @@ class CallRoll(NarratorAction):
         names = tuple(map(play.table.name, seats))
         play.record(DiceCalled(names, rolls_in(self.dice), self.goal))
 
+    def preview(self, play: Play) -> Reading:
+        require_all_rolled(self.goal, parse(self.dice))
+        return reading(parse(self.dice))
 
-class Roll(Action):
+    def leads_to(self) -> Action:
+        with explained():
+            return Roll(dice=self.dice, goal=self.goal)
+
+
+class Roll(DiceAction):
     """Roll plain dice. Semicolons part several rolls, and each may say what it is for."""
 
     action: Literal["roll"] = "roll"
@@ -85,13 +101,10 @@ class Roll(Action):
 
     def apply(self, play: Play) -> None:
         call = self._call(play)
-        dice, goal = self.dice or "", self.goal
+        dice, goal = self._dice_and_goal(play, call)
         if call:
             play.table.game(Rolls).calls.remove(call)
-            dice, goal = dice or call.dice, call.goal or goal
-        else:
-            play.require_call()
-        results = roll(parse(dice), play.chance)
+        results = roll(parse(dice, play.version), play.chance)
         serial = play.record(
             Rolled(
                 outcomes=tuple(Outcome(each, each.expression.purpose) for each in results),
@@ -107,13 +120,29 @@ class Roll(Action):
             rolls.answered = kept | {serial: call}
             play.acted(play.seat)
 
+    def preview(self, play: Play) -> Reading:
+        call = self._call(play)
+        dice, _ = self._dice_and_goal(play, call)
+        if call and self.call is None:
+            return reading(parse(dice), message("This answers call {call}.", call=call.serial))
+        return reading(parse(dice))
+
+    def _dice_and_goal(self, play: Play, call: DiceCall | None) -> tuple[str, str]:
+        if call is None:
+            play.require_call()
+        goal = call.goal if call and call.goal else self.goal
+        if play.version < DICE_AS_TYPED:
+            return self.dice or (call.dice if call else ""), goal
+        dice = self.dice or (spelled(call.offered) if call else "")
+        require_all_rolled(self.goal, parse(dice))
+        # The goal of a call from the first rules may name a bonus that this roll does not have.
+        return dice, "…" if unrolled(goal, ()) else goal
+
     def _call(self, play: Play) -> DiceCall | None:
         open_calls = play.table.game(Rolls).calls
         own = [call for call in open_calls if call.seat == play.seat]
         if self.call is None and self.dice:
-            # The very dice that were called answer the call, or a player could roll and choose.
-            same = (call for call in own if _bare(call.dice) <= _bare(self.dice))
-            if (call := next(same, None)) is None:
+            if (call := answered_by(self.dice, self.goal, own, play.version)) is None:
                 return None
             return calls.answered(play, own, call.serial)
         if self.call is None and not own:
@@ -127,10 +156,6 @@ class Roll(Action):
             return None
         with explained():
             return Roll(dice=f"{self.dice}; {later.dice}")
-
-
-def _bare(dice: str) -> set[Expression]:
-    return {replace(each, purpose="") for each in parse(dice)}
 
 
 def _pool(seat: int, result: Result) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What can happen with plain dice. `lines.py` says each in words."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +13,34 @@ _BYTES_A_ROLL = 40
 
 
 @dataclass(frozen=True)
+class Spelled:
+    """A roll that is named, and not yet made."""
+
+    dice: str
+    purpose: str
+
+    verbatim = ("dice",)
+
+
+def rolls_in(spelled: str) -> tuple[Spelled, ...]:
+    parted = (re.split("(?i) (?=(?:to|for)\\b)", each, maxsplit=1) for each in spelled.split("; "))
+    return tuple(Spelled(dice, "".join(purpose)) for dice, *purpose in parted)
+
+
+@dataclass(frozen=True)
+class RollSaved(Fact):
+    kind = "saved"
+    name: str
+    # None at all if the name was forgotten.
+    rolls: tuple[Spelled, ...]
+    replaces: bool = False
+
+
+@dataclass(frozen=True)
 class DiceCalled(Fact):
     kind = "call"
     names: tuple[str, ...]
-    # Each roll as it is spelled, with its purpose.
-    rolls: tuple[str, ...]
+    rolls: tuple[Spelled, ...]
     goal: str
 
 
@@ -35,7 +59,7 @@ class Rolled(Fact):
     goal: str
     call: int | None
     # The rolls that the call asked for, if others were made.
-    asked: tuple[str, ...]
+    asked: tuple[Spelled, ...]
     pools: list[dict[str, Any]]
 
     @property
@@ -46,6 +70,7 @@ class Rolled(Fact):
         most = sum(dice.count * _most_bytes(dice) for dice in kinds)
         most += spare * max((_most_bytes(dice) for dice in kinds if dice.adds_dice), default=0)
         taken = sum(len(f"{die.value}, ") + 1 for handful in handfuls for die in handful.shown)
+        most += sum(len("succeeds") for each in self.outcomes if each.result.expression.target)
         return most - taken + _BYTES_A_ROLL * len(self.outcomes)
 
 

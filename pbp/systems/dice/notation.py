@@ -1,9 +1,13 @@
 """What a dice expression means, and how it is spelled in a line."""
 
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 MOST_DICE = 200
 MOST_SIDES = 1000
+# Sides that many games read as digits: a d66 is one d6 for the tens and one for the units.
+DIGIT_DICE = (44, 66, 88, 666)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,11 @@ class Target:
 
     def __str__(self) -> str:
         return f"{self.sign}{self.number}"
+
+    @property
+    def in_words(self) -> str:
+        words = {"≥": "or more", "≤": "or less", "=": "exactly"}
+        return f"{self.number} {words[self.sign]}"
 
 
 @dataclass(frozen=True)
@@ -62,36 +71,135 @@ class Dice:
     def values(self) -> range:
         return range(self.value(1), self.value(self.sides) + 1)
 
+    @property
+    def kept(self) -> int:
+        """How many of them count, if none explodes."""
+        if not self.selection:
+            return self.count
+        return self.selection.count if self.selection.keep else self.count - self.selection.count
+
+    @property
+    def always_succeeds(self) -> bool:
+        return self.success is not None and all(value in self.success for value in self.values)
+
     def __str__(self) -> str:
-        text = f"{self.count}d{'F' if self.fudge else self.sides}"
+        return self._spelled(str(self.sides), "!", "")
+
+    def unmistakable(self) -> str:
+        """A spelling that nobody is asked about."""
+        sides = f"({self.sides})" if self.sides in DIGIT_DICE else str(self.sides)
+        on_top = f"!{self.sides}" if self.success else "!"
+        return self._spelled(sides, on_top, " count " if self.always_succeeds else "")
+
+    def _spelled(self, sides: str, on_top: str, count: str) -> str:
+        text = f"{self.count}d{'F' if self.fudge else sides}"
         if self.reroll:
             text += ("ro" if self.reroll_once else "r") + str(self.reroll).removeprefix("=")
         if self.explode_from is not None:
-            text += "!" if self.explode_from == self.sides else f"!{self.explode_from}"
-        return f"{text}{self.selection or ''}{self.success or ''}"
+            text += on_top if self.explode_from == self.sides else f"!{self.explode_from}"
+        return f"{text}{self.selection or ''}{count}{self.success or ''}"
 
 
 @dataclass(frozen=True)
 class Term:
     sign: int
-    amount: Dice | int
+    amount: "Amount"
+
+
+@dataclass(frozen=True)
+class Brackets:
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Factor:
+    divides: bool
+    amount: "Amount"
+
+
+@dataclass(frozen=True)
+class Product:
+    """Worked out from left to right. Each division rounds down."""
+
+    factors: tuple[Factor, ...]
+
+
+Amount = Dice | int | Brackets | Product
+
+
+def dice_in(amount: Amount) -> Iterator[Dice]:
+    """In the order in which they are written, and rolled."""
+    if isinstance(amount, Dice):
+        yield amount
+    elif not isinstance(amount, int):
+        for part in amount.terms if isinstance(amount, Brackets) else amount.factors:
+            yield from dice_in(part.amount)
+
+
+def written(terms: tuple[Term, ...], spell: Callable[[Dice], str] = str) -> str:
+    signed = (f"{'+' if term.sign > 0 else '-'}{_written(term.amount, spell)}" for term in terms)
+    # A forum would make a smiley of an 8 and a bracket.
+    return re.sub(r"\b8\)", "8 )", "".join(signed).removeprefix("+"))
+
+
+def _written(amount: Amount, spell: Callable[[Dice], str]) -> str:
+    if isinstance(amount, Brackets):
+        return f"({written(amount.terms, spell)})"
+    if isinstance(amount, Product):
+        parts = (("÷" if f.divides else "×") + _written(f.amount, spell) for f in amount.factors)
+        return "".join(parts)[1:]
+    return spell(amount) if isinstance(amount, Dice) else str(amount)
+
+
+def _counts(amount: Amount) -> bool:
+    return isinstance(amount, Dice) and amount.success is not None
 
 
 @dataclass(frozen=True)
 class Expression:
-    """A sum of dice and numbers, and what it is rolled for."""
+    """A sum of dice and numbers, what it is rolled for, and the total that it needs."""
 
     terms: tuple[Term, ...]
     purpose: str = ""
+    target: Target | None = None
 
     @property
     def dice(self) -> list[Dice]:
-        return [term.amount for term in self.terms if isinstance(term.amount, Dice)]
+        return list(dice_in(Brackets(self.terms)))
 
     @property
     def counts_successes(self) -> bool:
-        return any(dice.success for dice in self.dice)
+        if any(_counts(term.amount) for term in self.terms):
+            return True
+        is_pool = all(map(_counts, self.dice)) and sum(dice.kept for dice in self.dice) > 1
+        return is_pool and not any(isinstance(term.amount, Product) for term in self.terms)
+
+    @property
+    def adds_to_a_count(self) -> bool:
+        """Whether it adds successes and other things with no brackets, as `8d10>=7+1` does."""
+        return len({_counts(term.amount) for term in self.terms}) > 1
+
+    @property
+    def sum(self) -> str:
+        return written(self.terms)
+
+    @property
+    def unmistakable_sum(self) -> str:
+        terms = tuple(
+            Term(term.sign, Brackets((Term(1, term.amount),)))
+            if self.adds_to_a_count and _counts(term.amount)
+            else term
+            for term in self.terms
+        )
+        return written(terms, Dice.unmistakable)
+
+    def unmistakable(self) -> str:
+        """With its purpose, in a spelling that nobody is asked about."""
+        return f"{self.unmistakable_sum}{self._against} {self.purpose}".strip()
+
+    @property
+    def _against(self) -> str:
+        return f" vs {self.target.in_words}" if self.target else ""
 
     def __str__(self) -> str:
-        signed = (f"{'+' if term.sign > 0 else '-'}{term.amount}" for term in self.terms)
-        return "".join(signed).removeprefix("+")
+        return self.sum + self._against

@@ -1,34 +1,58 @@
 """From typed text to expressions.
 
->>> [(str(each), each.purpose) for each in parse("D20 + 5 to hit; 4d6 KH3 for Strength")]
-[('1d20+5', 'to hit'), ('4d6kh3', 'for Strength')]
+>>> [(str(each), each.purpose) for each in parse("D20 + 5 adv to hit, 2x (d6+1)*2 [fire]")]
+[('2d20kh1+5', 'to hit'), ('(1d6+1)×2', 'fire'), ('(1d6+1)×2', 'fire')]
 """
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from pbp.messages import message
-from pbp.systems.dice.notation import (
-    MOST_DICE,
-    MOST_SIDES,
-    Dice,
-    Expression,
-    Selection,
-    Target,
-    Term,
-)
+from pbp.systems.dice import bounds, questions
+from pbp.systems.dice.modifiers import SIGN, read_target
+from pbp.systems.dice.notation import MOST_DICE, Brackets, Expression, Selection, Target, Term
 from pbp.systems.dice.scanner import Scanner, bad_dice
+from pbp.systems.dice.sums import ADVANTAGE, DICE, MOST_ROLLS, Sum
+from pbp.table import Malformed
+from pbp.table.versions import DICE_AS_TYPED, LATEST
 
 LONGEST = 1000
-MOST_ROLLS = 20
-_SIGN = "> *=|< *=|[<>=≥≤]"
-_END = r";|\Z"
-_PURPOSE = r"(for|to)\b|#"
+REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
+_NAMED = rf"(?!{DICE}|(?:for|to) )[^\W\d][\w' ]{{0,40}}: *"
+STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{DICE}"
+_JOINT = r"(?:, *(?:and +|then +)?|\b(?:and|then) +)"
+_NEXT_ROLL = rf"{_JOINT}(?=(?:{_NAMED})?{STARTS}(?!\S* as\b))"
+_END = rf";|\Z|{_NEXT_ROLL}"
+_LABEL = rf"(?:(?!{_END}|\+ *{DICE}).)*"
+_VERSUS = r"(?:(?:vs?\.?|versus|against) *(?:dc|ac|tn)?|dc|tn) *(?=-?[0-9]+\b)"
+# Taken for a label, these would be signed as a rule that was never applied.
+_UNKNOWN_RULE = (
+    r"[a-z]{1,3}[0-9<>=!]|[dxe]\b|(?:keep|drop|reroll|explod|highest|lowest)\w*\b"
+    r"|(?:plus|minus|times|twice|doubled?|halved?|half|min|max|best|worst|divided|or)\b"
+    r"|(?:vs|versus|under|over|above|below|kh|kl|dh|dl|rr|ro|mi|ma)\b\W*[0-9]"
+)
+
+
+@dataclass(frozen=True)
+class _Read:
+    expressions: tuple[Expression, ...]
+    questions: tuple[str, ...]
+
+
+def parse(text: str, version: int = LATEST) -> tuple[Expression, ...]:
+    """Read one roll, or several parted by semicolons, commas or lines."""
+    return _read(text, version).expressions
+
+
+def require_unmistakable(text: str) -> None:
+    """Ask a person what they mean by a form that rollers disagree on."""
+    for question in _read(text, LATEST).questions:
+        raise Malformed(question)
 
 
 @lru_cache(maxsize=256)
-def parse(text: str) -> tuple[Expression, ...]:
-    """Read one roll, or several parted by semicolons or lines."""
+def _read(text: str, version: int) -> _Read:
     if len(text) > LONGEST:
         raise bad_dice(
             text, LONGEST + 1, message("dice text has at most {most} characters", most=LONGEST)
@@ -37,134 +61,115 @@ def parse(text: str) -> tuple[Expression, ...]:
     expressions: list[Expression] = []
     scanner.take("[; ]+")
     while not expressions or not scanner.sees(r"\Z"):
+        scanner.take(r"[/!.]r(?:oll)?\b|roll ")
         start = scanner.at
-        expressions.append(_expression(scanner))
-        if len(expressions) > MOST_ROLLS:
+        name = scanner.words(_NAMED).rstrip(":： ")
+        repeat = scanner.sees(REPEAT)
+        scanner.take(REPEAT)
+        times = int(repeat[1]) if repeat else 1
+        if times == 0:
+            raise scanner.fault(message("roll at least 1 die"), start)
+        if len(expressions) + times > MOST_ROLLS:
             raise scanner.fault(message("at most {most} rolls go together", most=MOST_ROLLS), start)
+        expressions += [_expression(Sum(scanner, [name]), version)] * times
         if sum(dice.count for each in expressions for dice in each.dice) > MOST_DICE:
             raise scanner.fault(
                 message("at most {most} dice are rolled in all", most=MOST_DICE), start
             )
-        scanner.take("[; ]+")
-    return tuple(expressions)
+        scanner.take(f"[; ]+|{_NEXT_ROLL}")
+    return _Read(tuple(expressions), tuple(scanner.questions))
 
 
-def _expression(scanner: Scanner) -> Expression:
-    start = scanner.at
-    terms = [_term(scanner, scanner.take("[+-]"))]
-    while sign := scanner.take("[+-]"):
-        terms.append(_term(scanner, sign))
-    if scanner.sees(_SIGN):
-        raise scanner.fault(message("a target goes straight after its dice, as in 8d10>=7"))
-    scanner.take(f"[.,] *(?={_END}|{_PURPOSE})")
-    if not scanner.sees(f"{_END}|{_PURPOSE}"):
-        raise scanner.fault(
-            message("expected + or -, a semicolon and another roll, or “for” and a purpose")
-        )
-    scanner.take("#")
-    expression = Expression(tuple(terms), scanner.words())
-    if not expression.dice:
-        raise scanner.fault(message("there are no dice here; write them as in 2d6+1"), start)
+def _expression(parts: Sum, version: int) -> Expression:
+    scanner, start = parts.scanner, parts.scanner.at
+    terms = parts.terms()
+    typed = scanner.since(start)
+    target = _versus(scanner, terms, start)
+    parts.notes()
+    _label(parts, version)
+    while target is None and scanner.sees(r"\+"):
+        terms += parts.terms()
+        _label(parts, version)
+    if not scanner.sees(_END):
+        raise _unexpected(scanner)
+    purpose = " and ".join(dict.fromkeys(filter(None, parts.labels)))
+    expression = _with_edge(Expression(terms, purpose, target), parts, start)
+    _require_a_total(expression, scanner, start)
+    if expression.adds_to_a_count and version >= DICE_AS_TYPED:
+        question = questions.bonus_or_successes(typed, expression)
+        if sum(dice.kept for dice in expression.dice if dice.success) == 1:
+            raise Malformed(question)
+        scanner.questions.append(question)
     return expression
 
 
-def _term(scanner: Scanner, sign: str) -> Term:
-    start = scanner.at
-    amount: Dice | int | None
-    amount = number = scanner.number()
-    if scanner.take("d"):
-        if number == 0:
-            raise scanner.fault(message("roll at least 1 die"), start)
-        amount = _modified(scanner, _dice(scanner, number or 1))
-    if amount is None:
-        raise scanner.fault(message("expected dice such as 2d6, or a number"))
-    return Term(-1 if sign == "-" else 1, amount)
-
-
-def _dice(scanner: Scanner, count: int) -> Dice:
-    start = scanner.at
-    if scanner.take(r"f(?!or\b)"):
-        return Dice(count, 3, fudge=True)
-    sides = 100 if scanner.take("%") else scanner.number()
-    if sides is None:
-        raise scanner.fault(message("“d” needs a number of sides, % or F after it"))
-    if not 1 <= sides <= MOST_SIDES:
-        raise scanner.fault(message("a die has 1 to {most} sides", most=MOST_SIDES), start)
-    return Dice(count, sides)
-
-
-def _modified(scanner: Scanner, dice: Dice) -> Dice:
-    unused = {
-        "r(?: *o)?(?![a-z]{2})": _reroll,
-        "!": _explode,
-        "(k(?: *[hl])?|d *[hl])(?![a-z]{2})": _select,
-        _SIGN: _count,
-    }
-    patterns = list(unused)
-    while pattern := next(filter(scanner.sees, patterns), None):
-        start = scanner.at
-        if pattern not in unused:
-            raise scanner.fault(message("these dice already have a rule of that kind"))
-        dice = unused.pop(pattern)(scanner, dice, scanner.take(pattern))
-        if cause := _flaw(dice):
-            raise scanner.fault(cause, start)
-    return dice
-
-
-def _reroll(scanner: Scanner, dice: Dice, word: str) -> Dice:
-    target = _target(
-        scanner, scanner.take(_SIGN) or "=", message("say what to reroll, as in 4d6r1")
-    )
-    return replace(dice, reroll=target, reroll_once=word == "ro")
-
-
-def _explode(scanner: Scanner, dice: Dice, _: str) -> Dice:
-    least = scanner.number()
-    return replace(dice, explode_from=dice.sides if least is None else least)
-
-
-def _select(scanner: Scanner, dice: Dice, word: str) -> Dice:
-    count = scanner.number()
-    selection = Selection(word[0] == "k", word[-1] != "l", 1 if count is None else count)
-    return replace(dice, selection=selection)
-
-
-def _count(scanner: Scanner, dice: Dice, sign: str) -> Dice:
-    return replace(
-        dice, success=_target(scanner, sign, message("say what succeeds, as in 8d10>=7"))
+def _unexpected(scanner: Scanner) -> Malformed:
+    return scanner.fault(
+        message("expected + or -, a comma and another roll, or “for” and a purpose")
     )
 
 
-def _target(scanner: Scanner, sign: str, if_missing: str) -> Target:
-    minus, number = scanner.take("-"), scanner.number()
-    if number is None:
-        raise scanner.fault(if_missing)
-    number = -number if minus else number
-    if sign == ">":
-        return Target("≥", number + 1)
-    if sign == "<":
-        return Target("≤", number - 1)
-    return Target({">=": "≥", "<=": "≤"}.get(sign, sign), number)
+def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> Target | None:
+    missing = message("say what the total needs, as in 2d6+2 vs 7")
+    if sign := scanner.take(SIGN):
+        return read_target(scanner, sign, missing)
+    if not scanner.take(_VERSUS):
+        return None
+    number = read_target(scanner, "≥", missing).number
+    if scanner.take(r"or +(less|lower|under|below)\b"):
+        return Target("≤", number)
+    if scanner.take(r"exactly\b"):
+        return Target("=", number)
+    said = scanner.take(r"or +(more|higher|over|above)\b|\+(?! *[0-9(d])")
+    if not said and any(dice.sides == 100 for dice in Expression(terms).dice):
+        raise Malformed(questions.over_or_under(scanner.since(start), terms, number))
+    return Target("≥", number)
 
 
-def _flaw(dice: Dice) -> str | None:
-    """Why these dice would never stop, or could never do what was asked."""
-    if dice.fudge and (dice.reroll or dice.explode_from is not None):
-        return message("Fudge dice are neither rerolled nor exploded")
-    for target in filter(None, (dice.reroll, dice.success)):
-        if not any(value in target for value in dice.values):
-            return message("no face of these dice meets that number")
-    if dice.reroll and not dice.reroll_once and all(v in dice.reroll for v in dice.values):
-        return message("every face would be rerolled for ever")
-    if dice.explode_from is not None and dice.explode_from <= 1:
-        return message("every face would explode for ever")
-    if dice.explode_from is not None and dice.explode_from > dice.sides:
-        return message("no face of these dice is that high")
-    if dice.selection:
-        most = dice.count if dice.selection.keep else dice.count - 1
-        if not 1 <= dice.selection.count <= most:
-            some = dice.selection.count
-            if dice.selection.keep:
-                return message("you cannot keep {some} of {all}", some=some, all=dice.count)
-            return message("you cannot drop {some} of {all}", some=some, all=dice.count)
-    return None
+def _label(parts: Sum, version: int) -> None:
+    scanner = parts.scanner
+    if scanner.sees(_END):
+        return
+    scanner.take(r"[.,] *(?=;|\Z|[^\W\d]|#)")
+    if scanner.take("#|//|:") or scanner.sees(r"(for|to)\b"):
+        parts.labels.append(scanner.words(_LABEL if version >= DICE_AS_TYPED else "[^;]*"))
+    elif scanner.after_a_gap and scanner.sees(rf"(?!{_UNKNOWN_RULE})(?:[^\W\d]|[\"“'])"):
+        label = scanner.words(_LABEL)
+        if edge := re.search(rf"(?i) [(\[]?(?:with |at |w/ ?)?({ADVANTAGE})[)\]]?$", label):
+            parts.edges.append(edge[1][:3].lower())
+            label = label[: edge.start()]
+        parts.labels.append(label)
+
+
+def _with_edge(expression: Expression, parts: Sum, start: int) -> Expression:
+    """Advantage rolls the d20 twice, or else the only die."""
+    if not parts.edges:
+        return expression
+    chosen = [dice for dice in expression.dice if dice.sides == 20] or expression.dice
+    die = chosen[0] if len(chosen) == 1 and len(set(parts.edges)) == 1 else None
+    edge = Selection(keep=True, highest=parts.edges[0] == "adv", count=1)
+    if (
+        die is None
+        or die.count > (2 if die.sides == 20 else 1)
+        or die.selection not in (None, edge)
+        or die.explode_from is not None
+        or die not in [term.amount for term in expression.terms]
+    ):
+        raise parts.scanner.fault(
+            message("“adv” or “dis” goes with one die, as in d20+5 adv; or write as in 3d6kh2"),
+            start,
+        )
+    doubled = replace(die, count=2, selection=edge)
+    terms = (Term(t.sign, doubled) if t.amount == die else t for t in expression.terms)
+    return replace(expression, terms=tuple(terms))
+
+
+def _require_a_total(expression: Expression, scanner: Scanner, start: int) -> None:
+    if not expression.dice:
+        raise scanner.fault(message("there are no dice here; write them as in 2d6+1"), start)
+    try:
+        bounds.reach(Brackets(expression.terms))
+    except ZeroDivisionError:
+        raise scanner.fault(message("this could divide by zero"), start) from None
+    except OverflowError:
+        raise scanner.fault(message("the total could have more than nine digits"), start) from None

@@ -1,10 +1,10 @@
 """Rolling expressions. A result is data: lines and pages are made from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pbp.systems.dice.notation import MOST_DICE, Dice, Expression
+from pbp.systems.dice.notation import MOST_DICE, Amount, Brackets, Dice, Expression, Product
 from pbp.table import Chance
 
 Fate = Literal["kept", "success", "dropped", "rerolled"]
@@ -54,17 +54,25 @@ def roll(expressions: Sequence[Expression], chance: Chance, most: int = MOST_DIC
     spare = most - sum(dice.count for each in expressions for dice in each.dice)
     results = []
     for expression in expressions:
-        handfuls, total = [], 0
-        for term in expression.terms:
-            if isinstance(term.amount, int):
-                total += term.sign * term.amount
-                continue
-            handful = _throw(term.amount, spare, chance)
-            spare -= len(handful.shown) - term.amount.count
-            total += term.sign * handful.total
-            handfuls.append(handful)
+        handfuls = []
+        for dice in expression.dice:
+            handfuls.append(_throw(dice, spare, chance))
+            spare -= len(handfuls[-1].shown) - dice.count
+        total = _value(Brackets(expression.terms), iter(handfuls))
         results.append(Result(expression, tuple(handfuls), total))
     return results
+
+
+def _value(amount: Amount, handfuls: Iterator[Handful]) -> int:
+    if isinstance(amount, Brackets):
+        return sum(term.sign * _value(term.amount, handfuls) for term in amount.terms)
+    if isinstance(amount, Product):
+        value = 1
+        for factor in amount.factors:
+            other = _value(factor.amount, handfuls)
+            value = value // other if factor.divides else value * other
+        return value
+    return next(handfuls).total if isinstance(amount, Dice) else amount
 
 
 def _throw(dice: Dice, spare: int, chance: Chance) -> Handful:

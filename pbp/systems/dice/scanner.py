@@ -42,6 +42,8 @@ class Scanner:
         self.text = text
         self._folded = "".join(map(_fold, text))
         self.at = 0
+        # What to ask a person about forms that were read as the first release read them.
+        self.questions: list[str] = []
         self._advance(0)
 
     def _advance(self, to: int) -> None:
@@ -66,11 +68,18 @@ class Scanner:
             )
         return int(digits) if digits else None
 
-    def words(self) -> str:
-        """The rest of this roll, as it was typed."""
-        start = self.at
-        self.take("[^;]*")
+    @property
+    def after_a_gap(self) -> bool:
+        return not self._folded[self.at - 1 : self.at].isalnum()
+
+    def since(self, start: int) -> str:
         return self.text[start : self.at].strip()
+
+    def words(self, pattern: str = "[^;]*") -> str:
+        """What the pattern matches, as it was typed: by default, the rest of this roll."""
+        start = self.at
+        self.take(pattern)
+        return self.since(start)
 
     def fault(self, cause: str, at: int | None = None) -> Malformed:
         return bad_dice(self.text, (self.at if at is None else at) + 1, cause)

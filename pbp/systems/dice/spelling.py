@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, ValidationInfo
 
 from pbp.systems.dice.parser import parse
+from pbp.systems.dice.purposes import require_all_rolled
 from pbp.table import fields
 from pbp.table.versions import PLAIN_WORDS
 
@@ -21,17 +22,24 @@ def led(purpose: str) -> str:
     return purpose if has_lead else _LEAD + purpose
 
 
-def rolls_in(spelled: str) -> tuple[str, ...]:
-    return tuple(spelled.split("; "))
-
-
 def _spelled(text: str, info: ValidationInfo) -> str:
     if fields.version_of(info) < PLAIN_WORDS:
         # It was spelled before it was signed, and spelling it again could change or refuse it.
         return text
+    return spelled(text)
+
+
+def spelled(text: str) -> str:
     while text != (text := _respelled(text)):
         pass
+    for each in parse(text):
+        require_all_rolled(each.purpose, [each])
     return text
+
+
+def unmistakable(text: str) -> str:
+    """The same rolls, as a page offers them to a person."""
+    return "; ".join(each.unmistakable() for each in parse(text))
 
 
 def _respelled(text: str) -> str:

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from pbp.messages import message
 from pbp.posts.words import INVISIBLE
 from pbp.table.action import Move
+from pbp.table.commands.typed import read_typed
 from pbp.table.names import pick
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.rules import Rules
@@ -18,6 +19,7 @@ MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000
 QUESTIONS = {"status": message("who owes what"), "help": message("this list")}
 
+_SHORT = {"r": "roll"}
 _COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
 _PREFIX = re.compile(r"([^/]*)(/.*)")
 
@@ -69,7 +71,8 @@ def _split(line: str) -> tuple[str, str]:
         raise Malformed("A command has at most {most} characters.", most=LONGEST_COMMAND)
     if not (match := _COMMAND.match(line)):
         raise Malformed("A command is a slash and a word, such as /status.")
-    return match[1].lower(), match[2]
+    name = match[1].lower()
+    return _SHORT.get(name, name), match[2]
 
 
 def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
@@ -93,7 +96,7 @@ def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
         raise Forbidden("{name} is not one of your seats.", name=table.name(actor))
     seat = said.get("for", actor)
     command = _command(name, words, rules, table, seat, narrator=actor == NARRATOR)
-    action = rules.read(command.read(words, table, seat))
+    action = read_typed(rules, command.read(words, table, seat), table, seat, ask=True)
     return Move(action, actor, seat if seat != actor else None, said.get("in"))
 
 

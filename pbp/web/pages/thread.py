@@ -83,9 +83,8 @@ def _move(visitor: Visitor, *, as_script: bool) -> Outcome:
     with host().db.reading() as session:
         rules = ThreadView(session, visitor.thread_id, visitor).rules
     file = request.files.get("file")
-    return moves.act(
-        host(), visitor, request_from(request.form, rules, file.read() if file else b""), key
-    )
+    fields = request_from(request.form, rules, file.read() if file else b"")
+    return moves.act(host(), visitor, fields, key, ask=True)
 
 
 def _seated(page: Page) -> None:
