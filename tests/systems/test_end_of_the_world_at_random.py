@@ -1,15 +1,19 @@
 """Random untidy play, with two scenes, a dozen foes, deaths, renames and strikes."""
 
+import json
+
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
 from pbp.posts.words import fold
-from pbp.systems.end_of_the_world import offers
+from pbp.service.reading import blocks
+from pbp.systems.end_of_the_world import lapsing, offers
 from pbp.systems.end_of_the_world.state import World
 from pbp.table import Move
+from pbp.table.commands.script import read_script
 from pbp.table.rehearsal import Highest
-from tests.support.game import MARA
+from tests.support.game import BASE, MARA
 from tests.support.random_play import RandomGame, RandomTable
 
 FOES = ["Guards", *(f"Wolf {letter}" for letter in "ABCDEFGHIJK")]
@@ -35,6 +39,9 @@ NARRATORS = [
     {"action": "sheet", "character": "Guards", "new": True},
     {"action": "sheet", "character": "Guards", "standing": "dead"},
     {"action": "hide", "dice": "d20"},
+    {"action": "call", "seat": 1, "target": "Ada"},
+    {"action": "set_scene", "cast": [2, 3]},
+    {"action": "set_scene", "cast": [1]},
 ]
 PLAYERS = [
     {"action": "trauma", "category": "physical", "name": "Limp"},
@@ -46,6 +53,8 @@ PLAYERS = [
     {"action": "rename", "name": "Cy"},
     {"action": "pass"},
     {"action": "leave"},
+    {"action": "away", "until": "2031-08-01"},
+    {"action": "away"},
 ]
 
 
@@ -93,17 +102,98 @@ class EndOfTheWorld(RandomTable):
             dead = self.world.peek(seat).health.standing == "dead"
             assert not (dead and "now in play" in self.game.entries[-1].line)
 
-    @rule(seat=seats, victim=st.just("") | anyone)
-    def a_strike_undoes_all_that_came_of_a_roll(self, seat, victim):
+    def strikes_back(self, actor, action, **fields):
+        """If the move draws, strike it, and hold the table against what it was."""
+
         def state():
-            healths = [each.health for each in self.world.everyone(self.game.table)]
-            return healths, {(i.seat, i.what, i.scene) for i in self.owed}, self.world.conflicts
+            everyone = self.world.everyone(self.game.table)
+            places = [(each.health, each.scene) for each in everyone]
+            return places, {(i.seat, i.what, i.scene) for i in self.owed}, self.world.conflicts
 
         before, serial = state(), self.game.table.next_serial
-        rolled = self.game.attempt(seat, "roll", value=4, negative=3, target=victim, damage=8)
-        if rolled and serial in [drawn.serial for drawn in self.game.table.drawn]:
+        taken = self.game.attempt(actor, action, **fields)
+        if taken and serial in [drawn.serial for drawn in self.game.table.drawn]:
             assert self.game.attempt(MARA, "strike", of=serial, reason="a slip")
             assert state() == before
+
+    @rule(seat=seats, victim=st.just("") | anyone)
+    def a_strike_undoes_all_that_came_of_a_roll(self, seat, victim):
+        self.strikes_back(seat, "roll", value=4, negative=3, target=victim, damage=8)
+
+    @rule(victim=anyone, done=st.booleans())
+    def a_strike_undoes_all_that_came_of_the_foes_go(self, victim, done):
+        tests = [{"character": "Wolf B", "target": victim, "positive": 4, "damage": 8}]
+        self.strikes_back(MARA, "foes", tests=tests, done=done)
+
+    @rule(seat=seats, standoff=st.booleans())
+    def a_strike_undoes_all_that_came_of_rolling_without_the_absent(self, seat, standoff):
+        serial, tests = self.game.table.next_serial, [{"character": "Wolf C", "positive": 5}]
+        called = {"characters": [self.game.table.name(seat)], "tests": tests, "standoff": standoff}
+        if self.game.attempt(MARA, "opposed", **called):
+            self.strikes_back(MARA, "roll_opposed", call=serial)
+
+    @rule(seat=seats)
+    def a_reaction_can_be_rolled_and_takes_no_turn(self, seat):
+        def goes():
+            turns = [scene.turn and scene.turn.waiting for scene in self.game.table.scenes]
+            return turns, self.world.peek(seat).tested_in
+
+        before, serial = goes(), self.game.table.next_serial
+        if self.game.attempt(MARA, "call", seat=seat, reaction=True):
+            assert self.game.attempt(seat, "roll", call=serial, value=4)
+            assert goes() == before or self.world.peek(seat).health.standing != "in"
+
+    @rule()
+    def a_call_for_everyone_goes_to_all_who_can_roll(self):
+        table = self.game.table
+        able = [seat for seat in table.cast(table.scene(1)) if self.world.peek(seat).health.able]
+        assert self.game.attempt(MARA, "call", scene_id=1) == bool(able)
+        assert [item.seat for item in self.owed if item.ref == table.next_serial] == able
+
+    @rule(seat=seats, victim=anyone)
+    def a_player_can_import_her_own_export(self, seat, victim):
+        table = self.game.table
+        if exported := self.game.rules.game.export(table, table.name(seat)):
+            self.game.attempt(MARA, "harm", character=victim, stress=4)
+            before = self.world.peek(seat)
+            assert self.game.attempt(seat, **json.loads(json.dumps(exported[0])))
+            assert self.world.peek(seat) == before
+
+    @rule(scene_id=st.sampled_from([1, 2]))
+    def a_summary_has_its_rounds_rolls_and_names_only_those_who_can_act(self, scene_id):
+        table, host = self.game.table, self.game.thread.host
+        scene = table.scene(scene_id)
+        with self.game.thread.view() as view:
+            summary = blocks.summary(view, scene, BASE, "plain", host.language, host.now)
+        if turn := scene.turn or scene.last_turn:
+            standing = {drawn.serial for drawn in table.drawn}
+            stop = table.next_serial if scene.turn else scene.stopped_at
+            rolls = [each.roll for each in self.world.traces if each.scene == scene_id]
+            wanted = {*turn.opening, *(roll for roll in rolls if turn.serial < roll < stop)}
+            assert all(f"Roll {roll}:" in summary for roll in wanted & standing)
+        named = summary.partition("Next to act: ")[2]
+        for seat in table.seats[1:]:
+            out = self.world.peek(seat.number).health.standing != "in"
+            assert not (seat.name in named and (out or seat.left or seat.is_away(host.now)))
+
+    @rule(scene_id=st.sampled_from([1, 2]))
+    def the_foes_form_gives_what_commands_give(self, scene_id):
+        rules, table = self.game.rules, self.game.table
+        rows = [row for row in offers.foes_form(table, scene_id).rows if row.ticked and row.target]
+        ticks = {"push": True, "awkward_range": True}
+        tests = [{"character": row.foe.foe_name, "target": row.target, **ticks} for row in rows]
+        if tests:
+            text = "\n".join(
+                f"/attack {t['target']} by {t['character']} push awkward" for t in tests
+            )
+            [typed] = read_script(text, rules, table, [MARA]).moves
+            drafts = [
+                rules.play(
+                    rules.load(rules.dump(table)), Move(action, MARA, None, scene_id), 0, Highest()
+                )
+                for action in (typed.action, rules.read({"action": "foes", "tests": tests}))
+            ]
+            assert drafts[0][0].facts["pools"] == drafts[1][0].facts["pools"]
 
     @rule(scene_id=st.sampled_from([1, 2]))
     def the_foes_form_is_taken_as_it_stands_and_stays_in_its_scene(self, scene_id):
@@ -125,6 +215,12 @@ class EndOfTheWorld(RandomTable):
             for shortcut in item.shortcuts[:1]:
                 move = Move(rules.read(shortcut.action), MARA, item.seat or None, item.scene)
                 assert rules.play(rules.load(rules.dump(table)), move, 0, Highest())
+
+    @invariant()
+    def nobody_owes_an_attack_on_the_dead_or_departed(self):
+        living = {each.id for each in offers.living(self.game.table)}
+        for call in lapsing.open_calls(self.game.table, self.world):
+            assert call.target in {None, *living}
 
     @invariant()
     def whoever_is_out_has_a_way_back(self):

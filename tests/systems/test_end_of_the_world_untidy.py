@@ -274,7 +274,7 @@ def test_a_foe_stays_in_its_own_fight(split):
     split.say(MARA, "/attack Bo by Hound")
     assert [row.ticked for row in offers.foes_form(split.table, 1).rows] == [True, False]
     split.say(MARA, "/attack Ada by Guards")
-    assert owing(split, "turn") == [LOTHAR, ADA, BO]
+    assert owing(split, "turn") == [LOTHAR, ADA, MARA]
     assert split.say(MARA, "/range Hound long").endswith("from Bo")
     split.say(MARA, "/harm Hound for 9\n/cling Hound", dice(1))
     assert split.drafts[0].scene == 2
@@ -362,3 +362,79 @@ def test_a_6_stays_when_no_more_are_allowed(t):
     t.do(ADA, "sheet", characteristics=[6, 4, 3, 3, 3, 3])
     assert "Dexterity 6" in t.do(ADA, "roll", value=6)
     t.refuses("at most 5", ADA, "sheet", characteristics=[6, 6, 3, 3, 3, 3])
+
+
+def test_an_attack_on_a_player_who_has_left_is_not_owed_even_after_a_strike(t):
+    t.say(MARA, "/call Lothar Dexterity at Ada\n/call Bo Dexterity at Ada")
+    t.do(BO, "roll", dice(6))
+    t.do(ADA, "leave")
+    assert t.owed == []
+    strike(t)
+    assert t.owed == []
+
+
+def test_whoever_takes_over_a_seat_inherits_no_fixed_pool(t):
+    t.say(MARA, "/opposed Lothar, Ada, Bo")
+    t.do(ADA, "roll", positive=9)
+    t.do(ADA, "leave")
+    t.do(MARA, "invite", seat=ADA)
+    assert "Ada" not in t.do(MARA, "roll_opposed")
+
+
+def test_a_player_in_two_scenes_has_one_attack_a_round(t):
+    t.do(MARA, "scene", title="The hold", cast=[BO])
+    t.do(MARA, "conflict", first="foes", scene_id=1)
+    t.say(BO, "/attack Guards")
+    assert t.drafts[0].scene == 1
+    t.refuses("has had a test this round", BO, "roll", target="Guards")
+    t.say(BO, "/roll Logic")
+    assert t.drafts[0].scene == 2
+
+
+@pytest.mark.parametrize(("struck", "fights"), [([0], [2]), ([1], [1]), ([0, 1], []), ([1, 0], [])])
+def test_a_foe_is_in_the_fight_of_its_last_roll_that_stands(split, struck, fights):
+    for scene in (1, 2):
+        split.do(MARA, "conflict", scene_id=scene)
+    split.do(ADA, "roll", dice(6), target="Guards")
+    split.do(MARA, "roll", dice(6), character="Guards", target="Bo")
+    rolls = [drawn.serial for drawn in split.table.drawn]
+    for each in struck:
+        strike(split, rolls[each])
+    assert [each.id for each in split.game.fights_of(split.table, split.game.foes[0])] == fights
+
+
+@pytest.mark.parametrize(
+    "change", [{"action": "set_scene", "cast": [ADA]}, {"action": "close_scene"}]
+)
+def test_a_standoffs_fight_starts_where_its_player_has_gone(split, change):
+    split.say(MARA, "/standoff Lothar, Guards")
+    split.do(MARA, "set_scene", scene_id=2, cast=[LOTHAR, BO])
+    split.do(MARA, "scene", title="The dock", cast=[ADA])
+    split.do(MARA, scene_id=1, **change)
+    split.do(MARA, "roll_opposed", dice(6, 1))
+    assert (split.game.conflicts, owing(split, "turn")) == ([2], [LOTHAR, BO])
+
+
+def test_a_fight_begun_by_hand_after_a_drawn_standoff_opens_with_its_rolls(t):
+    t.say(MARA, "/standoff Lothar, Guards")
+    for _ in range(2):
+        t.do(MARA, "roll_opposed", dice(6, 6))
+    t.say(MARA, "/stand\n/conflict")
+    assert t.table.scene(1).turn.opening == [drawn.serial for drawn in t.table.drawn]
+    t.say(MARA, "/peace\n/conflict")
+    assert t.table.scene(1).turn.opening == []
+
+
+@pytest.mark.parametrize("what", ["encounter", "next", "turn"])
+def test_the_command_that_a_mail_suggests_reaches_the_scene_that_it_is_owed_in(split, what):
+    split.do(MARA, "set_scene", title="Bridge / helm", scene_id=1)
+    for scene in (1, 2):
+        split.do(MARA, "conflict", first="foes", scene_id=scene)
+    if what == "encounter":
+        split.do(MARA, "end_encounter", scene_id=1)
+        knock_out(split)
+    if what == "next":
+        split.do(MARA, "tick_off", seats=[MARA, LOTHAR, ADA], scene_id=1)
+    item = [each for each in split.rules.owed(split.table) if each.what == what][-1]
+    split.say(MARA, item.hints[0])
+    assert item not in split.rules.owed(split.table)

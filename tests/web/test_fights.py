@@ -38,6 +38,16 @@ def test_a_dozen_foes_all_act_and_can_push_and_take_the_range_die(site, game):
     assert (MARA, "turn") not in game.owed
 
 
+def test_ticking_too_many_foes_says_what_to_do_and_keeps_the_ticks(site, game):
+    game.say(MARA, "\n".join(f"/foe Wolf {letter}" for letter in "ABCDEFGHIJK"))
+    game.say(MARA, "/conflict foes")
+    more = {"tests.12.character": "Wolf K"}
+    page = site.submit(site.enter(game, MARA), "Roll for the foes", more)
+    assert "Untick 1, and roll for them next" in page.text
+    site.submit(page, "Roll for the foes", {"tests.1.character": []})
+    assert "Wolf K rolled" in game.told[-1].entry.line
+
+
 def test_the_desk_does_not_overwrite_a_foe(site, game):
     page = site.submit(site.enter(game, MARA, "/desk"), "Add the char", {"character": "guards"})
     assert "is taken" in page.text
@@ -77,7 +87,8 @@ def test_a_summary_has_its_standoff_names_who_can_act_and_outlasts_the_fight(sit
     summary = blocks_on(site.enter(game, MARA))[0]
     assert summary.endswith("Next to act: Lothar, Bo, then Mara")
     assert all(draw.entry.code in summary for draw in draws)
-    assert game.check(summary).complete
+    report = game.check(summary)
+    assert (report.ok, len(report.findings), report.missing) == (True, 3, [])
     game.say(MARA, "/peace\n/roll d6")
     after = blocks_on(site.enter(game, MARA))[0]
     assert after == summary.rpartition("\n")[0]

@@ -67,7 +67,17 @@ class BeginConflict(NarratorAction):
     first: Literal["players", "foes"] = "players"
 
     def apply(self, play: Play) -> None:
-        begin_conflict(play, players_first=self.first == "players")
+        opening = _undecided_standoff(world(play), play.scene)
+        begin_conflict(play, players_first=self.first == "players", opening=opening)
+
+
+def _undecided_standoff(game: World, scene: Scene) -> tuple[int, ...]:
+    """The rolls of a standoff that was drawn, if they are the last that the scene has had."""
+    since = game.began.get(scene.id, scene.stopped_at)
+    last = next((each for each in reversed(game.traces) if each.scene == scene.id), None)
+    if last and last.roll > since and last.opposed and last.opposed.standoff:
+        return (*last.opposed.rolls, last.roll)
+    return ()
 
 
 class EndEncounter(NarratorAction):

@@ -166,8 +166,18 @@ def _rolling(play: Play, opposed: Opposed) -> list[Attempt]:
     return opposed.attempts
 
 
+def _follow_nominee(play: Play, standoff: Opposed) -> None:
+    """The fight starts where the players' nominee is, who may have changed scenes since."""
+    game, table = world(play), play.table
+    for each in (game.peek(attempt.character) for attempt in standoff.attempts):
+        if not (each.foe_name or game.is_in(table, each, play.scene)):
+            play.enter(table.scene_of(each.seat).id)
+
+
 def _roll(play: Play, opposed: Opposed, answered: list[TestCall]) -> None:
     """`answered` are the calls whose pools this very move has fixed."""
+    if opposed.standoff and play.version >= SCENES_APART:
+        _follow_nominee(play, opposed)
     game, throw = world(play), Throw.begin(play)
     first = opposed.drawn_at is None
     throw.trace.opposed = replace(opposed)

@@ -9,6 +9,7 @@ from pbp.systems.end_of_the_world.state import Character, Opposed, TestCall, Wor
 from pbp.systems.end_of_the_world.terms import CATEGORY
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
+from pbp.table.actions.turns import in_scene
 
 
 def owed(table: Table) -> Iterator[Owed]:
@@ -33,7 +34,8 @@ def _encounters(table: Table, game: World) -> Iterator[Owed]:
         names = all_of(player.name(table) for player in players)
         text = message("end the encounter, to bring {names} back into play", names=names)
         since = min(player.since for player in players)
-        yield Owed(NARRATOR, "encounter", since, scene, text, ("/peace",), about=str(scene))
+        hints = in_scene(table, scene, "/peace")
+        yield Owed(NARRATOR, "encounter", since, scene, text, hints, about=str(scene))
 
 
 def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:

@@ -13,6 +13,7 @@ from pbp.systems.end_of_the_world.attempts import (
     prepare,
     tested,
 )
+from pbp.systems.end_of_the_world.characters import MOST_FOES
 from pbp.systems.end_of_the_world.pool import MOST_DICE, require_characteristic
 from pbp.systems.end_of_the_world.sheet import Category, slot
 from pbp.systems.end_of_the_world.state import Attempt, Character, TestCall, own, world
@@ -158,6 +159,8 @@ class Roll(Ticks, Action):
             call = calls.answered(play, waiting, self.call)
         else:
             play.require_call()
+            if self.target and play.seat != NARRATOR:
+                rounds.go_to_fight(play, self.target)
         return prepare(play, character, self, call), call
 
     def _fits(self, play: Play, waiting: list[TestCall]) -> bool:
@@ -169,15 +172,21 @@ class Roll(Ticks, Action):
 
 
 class Foes(NarratorAction):
-    """Roll for several of the narrator's characters at once. `done` ends the narrator's go."""
+    """Roll for up to ten of the narrator's characters at once. `done` ends the narrator's go."""
 
     action: Literal["foes"] = "foes"
-    tests: Annotated[list[Ticks], Field(max_length=MOST_AT_ONCE)] = []
+    tests: Annotated[list[Ticks], Field(max_length=MOST_FOES)] = []
     done: bool = False
 
     def apply(self, play: Play) -> None:
         if not self.tests:
             raise Refusal("Tick at least one character to roll for.")
+        if len(self.tests) > MOST_AT_ONCE:
+            raise Refusal(
+                "At most {most} characters roll at once. Untick {extra}, and roll for them next.",
+                most=MOST_AT_ONCE,
+                extra=len(self.tests) - MOST_AT_ONCE,
+            )
         rounds.go_to_targets(play, self.tests)
         throw, attempts = Throw.begin(play), []
         for ticks in self.tests:

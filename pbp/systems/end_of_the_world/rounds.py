@@ -51,6 +51,18 @@ def go_to_targets(play: Play, tests: Sequence[Ticks]) -> None:
     )
 
 
+def go_to_fight(play: Play, typed: str) -> None:
+    """A player who is in two scenes attacks in the fight, and so has one attack a round."""
+    if play.version < SCENES_APART or play.scene_id is not None:
+        return
+    game, table = world(play), play.table
+    target = game.called(table, typed)
+    fights = game.fights_of(table, game.peek(play.seat))
+    shared = [fight.id for fight in fights if game.is_in(table, target, fight)]
+    if shared and play.scene.id not in shared:
+        play.enter(shared[0])
+
+
 def is_free(play: Play, call: TestCall) -> bool:
     """Whether it is a reaction, or was called before the fight that has since begun."""
     earlier = call.serial < world(play).began.get(call.scene, 0)

@@ -136,6 +136,8 @@ class Trace:
     # The calls of an opposed test that were still open when it was rolled.
     unfixed: list[TestCall] = field(default_factory=list)
     interrupted: Interrupted | None = None
+    # For each foe who rolled or was attacked, the scene that it was in before.
+    foes_from: dict[int, int | None] = field(default_factory=dict)
 
 
 @dataclass

@@ -80,6 +80,7 @@ class Throw:
             ),
         )
         if character.foe_name:
+            self.trace.foes_from.setdefault(character.id, character.scene)
             character.scene = play.scene.id
         return result
 
@@ -99,8 +100,10 @@ class Throw:
         if attempt.target is None:
             return None
         target = world(self.play).character(attempt.target)
-        if target.foe_name and not world(self.play).fights_of(self.play.table, target):
-            target.scene = self.play.scene.id
+        if target.foe_name:
+            self.trace.foes_from.setdefault(target.id, target.scene)
+            if not world(self.play).fights_of(self.play.table, target):
+                target.scene = self.play.scene.id
         damage, track = result.successes + attempt.damage, None
         if result.successes:
             track = self._hit(target, attempt.category, damage, own_test=False)

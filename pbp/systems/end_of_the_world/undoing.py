@@ -1,11 +1,12 @@
 """Taking things back: a struck roll, a withdrawn call, a seat that leaves."""
 
-from pbp.systems.end_of_the_world.state import FIRST_FOE, Interrupted, Trace, world
+from pbp.systems.end_of_the_world import lapsing
+from pbp.systems.end_of_the_world.state import FIRST_FOE, Interrupted, Trace, World, world
 from pbp.systems.end_of_the_world.throw import set_health
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.actions.turns import present
-from pbp.table.versions import STRIKE_UNDOES_ALL
+from pbp.table.versions import OWED_CAN_BE_DONE, STRIKE_UNDOES_ALL
 
 
 def strike(play: Play, serial: int) -> None:
@@ -48,6 +49,25 @@ def strike(play: Play, serial: int) -> None:
     if trace.opposed:
         others = [each for each in game.opposed if each.serial != trace.opposed.serial]
         game.opposed = [*others, trace.opposed]
+    if undoes_all:
+        _send_back(game, trace)
+        _forget_the_departed(play)
+
+
+def _forget_the_departed(play: Play) -> None:
+    for seat in play.table.seats:
+        if seat.left:
+            lapsing.forget(world(play), seat.number)
+
+
+def _send_back(game: World, struck: Trace) -> None:
+    """Put a roll's foes back in the scenes that they came from, but for those in a later roll."""
+    for number, scene in struck.foes_from.items():
+        later = [each for each in game.traces if each.roll > struck.roll]
+        if next_roll := next((each for each in later if number in each.foes_from), None):
+            next_roll.foes_from[number] = scene
+        elif number in game.characters:
+            game.characters[number].scene = scene
 
 
 def _undo_fight(play: Play, standoff: Trace, before: Interrupted) -> None:
@@ -80,3 +100,5 @@ def withdraw(play: Play, serial: int, seat: int) -> bool:
 def dismiss(play: Play, seat: int) -> None:
     game = world(play)
     game.calls = [call for call in game.calls if call.seat != seat]
+    if play.version >= OWED_CAN_BE_DONE:
+        lapsing.forget(game, seat)

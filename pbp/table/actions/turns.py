@@ -23,6 +23,14 @@ _SHORTCUTS = (
 )
 
 
+def in_scene(table: Table, scene_id: int, *commands: str) -> tuple[str, ...]:
+    """Commands as they must be typed to reach this scene, where several are open."""
+    # A slash would begin the command, and the start of a title is enough.
+    title = table.scene(scene_id).title.partition("/")[0].strip()
+    prefix = f"/in {title} " if len(table.scenes) > 1 else ""
+    return tuple(prefix + command for command in commands)
+
+
 def owed(table: Table) -> Iterator[Owed]:
     for scene in table.scenes:
         if (turn := scene.turn) is None:
@@ -37,9 +45,13 @@ def owed(table: Table) -> Iterator[Owed]:
                 scene=scene.title,
             )
         for seat in turn.now:
-            yield Owed(seat, "turn", turn.serial, scene.id, take, ("/posted", "/pass"), _SHORTCUTS)
+            hints: tuple[str, ...] = ("/posted", "/pass")
+            if table.scene_of(seat) is not scene:
+                hints = in_scene(table, scene.id, *hints)
+            yield Owed(seat, "turn", turn.serial, scene.id, take, hints, _SHORTCUTS)
         if turn.ended is not None:
-            yield Owed(NARRATOR, "next", turn.ended, scene.id, answer, ("/turn", "/turn none"))
+            hints = in_scene(table, scene.id, "/turn", "/turn none")
+            yield Owed(NARRATOR, "next", turn.ended, scene.id, answer, hints)
 
 
 def present(
