@@ -266,8 +266,9 @@ def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Han
     for scar in scars:
         hero = hero.with_scar_holding(scar, True)
     game.change(seat, hero, trace.draw)
-    if game.hero(seat).hive.traits and seat not in game.settled:
-        game.settled.append(seat)
+    if hero.hive.traits:
+        trace.was_settled[seat] = seat in game.settled
+        game.settled += [] if seat in game.settled else [seat]
     trace.carried_misfortunes += [seat] if filling.names("misfortune") else []
     trace.spoken_for += [each.seat for each in ready.aid if each.on_leaders_word]
     helpers = [each.seat for each in ready.aid]

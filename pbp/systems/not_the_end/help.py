@@ -7,7 +7,7 @@ from pbp.messages import Message, message, one_of
 from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.calling import require_in_scene
 from pbp.systems.not_the_end.fields import Mentions, OptionalMention
-from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, is_live, takes_part
+from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, is_elsewhere, is_live, takes_part
 from pbp.systems.not_the_end.state import (
     Adventure,
     Aid,
@@ -21,7 +21,7 @@ from pbp.systems.not_the_end.tasks import add_task
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.fields import Serial, Words
-from pbp.table.versions import OWED_CAN_BE_DONE, SHORTCUTS_MATCH
+from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART, SHORTCUTS_MATCH
 
 
 class Helper(Part):
@@ -107,7 +107,10 @@ class Help(Action):
             if call.seat != play.seat and not call.ready
             if self.call in (None, call.serial) and self.leader in (None, call.seat)
         ]
-        found = [call for call in found if play.seat in call.members] or found
+        own = [call for call in found if play.seat in call.members]
+        if play.version >= SCENES_APART and self.call is None and self.leader is None:
+            found = [call for call in found if not is_elsewhere(play.table, call, play.seat)]
+        found = own or found
         call = _only(found, message("No other hero has such a test open. It may have been drawn."))
         trait = _brought(play, call, play.seat, "" if self.hinder else self.trait)
         if not (trait or self.hinder or play.seat in call.members):

@@ -20,6 +20,18 @@ def fallen(table: Table) -> list[int]:
     return [seat.number for seat in table.players if game.hero(seat.number).out]
 
 
+def beside(table: Table, seat: int) -> list[int]:
+    """The other heroes who stand in a scene with this one."""
+    scenes = [scene for scene in table.scenes if scene.has(seat)] or [table.scene_of(seat)]
+    others = (other for other in standing(table) if other != seat)
+    return [other for other in others if any(scene.has(other) for scene in scenes)]
+
+
+def is_elsewhere(table: Table, call: TestCall, seat: int) -> bool:
+    """Whether the test is in a scene that this hero is no part of."""
+    return any(scene.id == call.scene and not scene.has(seat) for scene in table.scenes)
+
+
 def takes_part(game: Adventure, call: TestCall, seat: int) -> bool:
     """A hero who is out takes part only in the test for their own return."""
     return seat == call.returns or not game.hero(seat).out
@@ -46,12 +58,13 @@ def answerable(game: Adventure) -> list[TestCall]:
     return [call for call in live_calls(game) if call.seat not in fixed]
 
 
-def open_to_help(game: Adventure, seat: int) -> list[TestCall]:
-    """The tests that this hero is no part of, and could help or hinder."""
+def open_to_help(table: Table, seat: int) -> list[TestCall]:
+    """The tests in this hero's scenes that they are no part of, and could help or hinder."""
+    game = table.game(Adventure)
     return [
         call
         for call in live_calls(game)
-        if not call.ready and takes_part(game, call, seat)
+        if not call.ready and takes_part(game, call, seat) and not is_elsewhere(table, call, seat)
         if seat not in (call.seat, call.defender, *call.members)
         if len({seat, *call.members, *(aid.seat for aid in call.aid)}) < MOST_IN_A_TEST
     ]

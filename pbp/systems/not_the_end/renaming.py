@@ -96,6 +96,14 @@ def _follow_hive(game: Adventure, seat: int, renames: Renames) -> None:
         if held.hero == seat:
             scars = renamed(held.tokens.scars, renames.scars)
             held.tokens = replace(held.tokens, traits=traits(held.tokens.traits), scars=scars)
+    by_origin = {"trait": renames.traits, "strengthened": renames.traits, "scar": renames.scars}
+    for call in game.calls:
+        if call.seat == seat and (ready := call.ready):
+            sources = tuple(
+                replace(each, name=by_origin.get(each.origin, {}).get(each.name, each.name))
+                for each in ready.filling.sources
+            )
+            call.ready = replace(ready, filling=replace(ready.filling, sources=sources))
     if orders := game.orders.get(seat):
         game.orders[seat] = replace(
             orders,

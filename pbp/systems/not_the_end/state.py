@@ -127,6 +127,8 @@ class Trace:
     spoken_for: list[int] = field(default_factory=list)
     # Calls that it closed without answering: those of absent rivals, and other tests to return.
     closed: list[TestCall] = field(default_factory=list)
+    # For each seat that drew with a hive, whether it had done so before.
+    was_settled: dict[int, bool] = field(default_factory=dict)
 
 
 @dataclass

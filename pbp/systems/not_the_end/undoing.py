@@ -44,6 +44,7 @@ def strike(play: Play, serial: int) -> None:
     if play.version >= STRIKE_UNDOES_ALL:
         game.calls += trace.closed
         _unfix_bags(game, trace)
+        _unsettle(game, trace)
         close_needless_returns(play)
     for seat in play.table.seats:
         if seat.left:
@@ -59,6 +60,15 @@ def _unfix_bags(game: Adventure, trace: Trace) -> None:
     for call in game.calls:
         if call.seat in changed:
             call.ready = None
+
+
+def _unsettle(game: Adventure, trace: Trace) -> None:
+    """A hive whose every draw is struck is its player's to change again."""
+    for seat in (seat for seat, before in trace.was_settled.items() if not before):
+        if later := [each for each in game.traces if seat in each.was_settled]:
+            later[0].was_settled[seat] = False
+        else:
+            game.settled.remove(seat)
 
 
 def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None:
