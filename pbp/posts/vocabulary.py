@@ -15,8 +15,8 @@ TAKEN_FURTHER = "It was risked afterwards, so this is not the whole result."
 COUNTED = "success|complication|stress"
 NUMBERS = {"no": 0, "zero": 0, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 NUMBERS |= {"six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
-_SUM_BEFORE_DICE = r"(?:[-(]{0,9}+\d{1,6}+\)?[-+×÷]){0,9}[-(]{0,9}+"
-_ROLLED = rf"rolled {_SUM_BEFORE_DICE}\d*+d[\d%f]\S{{0,60}}(?:(?<=8)\s\)\S{{0,60}})? as -?\d"
+_SUM_BEFORE_DICE = r"(?:[-+×÷()]|\d{1,6}+(?!d)|(?<=8)\s(?=\))){0,60}+"
+_ROLLED = rf"rolled {_SUM_BEFORE_DICE}\d*+d[\d%f](?>\S|(?<=8)\s(?=\))){{0,120}} as -?\d"
 _RESULT = rf"(?:drew|holds|rolled) \d+ (?:{COUNTED})|{_ROLLED}"
 # A result as only pbp words one, even where its label has been taken off.
 RESULT_IN_FULL = (
@@ -70,10 +70,11 @@ RESULT_IN_A_NAME = (
 )
 _NUMBER = r"(?:-?\d+|no|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
 _DICE = r"[\dli]* ?d ?(?:\d+|f\b|%)"
+_REST_OF_A_SUM = r"(?>\S| (?=[-+×÷)])|(?<=[-+×÷]) )*"
 _TOKENS = r"(?:success(?:es)?|complications?|stress)"
 RESULT_IN_WORDS = "|".join(
     [
-        rf"\b{_DICE}\S*(?: ?[-+] ?\S+)* as:? [-+(~]?\d",
+        rf"\b{_DICE}{_REST_OF_A_SUM} as:? [-+(~]?\d",
         rf"\b(?:drew|rolled|holds) (?:{_NUMBER} ?{_TOKENS}|{_DICE})",
         rf"\b{_NUMBER} ?success(?:es)?,? (?:and|&) {_NUMBER} ?{_TOKENS}",
         r"\bfrom \d+ (?:and \d+ random )?against \d",

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from tests.recording import (
+    dice_as_typed,
     end_of_the_world,
     faulty_dice,
     faulty_end_of_the_world,
@@ -23,6 +24,7 @@ LEDGERS = {
     "random": random_games.SCRIPTS,
     "faulty": [*faulty_dice.script, *faulty_not_the_end.script, *faulty_end_of_the_world.script],
     "unreadable": [*unreadable.dice, *unreadable.world],
+    "dice": dice_as_typed.script,
     "forum": forum.script,
     "spoilt": spoilt.script,
 }

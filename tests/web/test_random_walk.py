@@ -24,7 +24,10 @@ UNTIDY = {
         *("/harm {name} for 9", "/harm Guards for 9", "/conflict", "/foe Wolf {draw}"),
         *("/call Dexterity difficulty 10", "/call {name} Dexterity at Hound"),
     ],
-    busy.dice: ["/for {name} /roll d6"],
+    busy.dice: [
+        *("/for {name} /roll d6", "/for {name} /save sword d20+5 adv vs 12, (d8+1)*2"),
+        *("/for {name} /r d20+3 to listen", "/call {name} d(66)"),
+    ],
 }
 
 

@@ -8,7 +8,7 @@ from pbp.systems.dice.answering import answered_by
 from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, rolls_in
 from pbp.systems.dice.names import expanded
 from pbp.systems.dice.parser import parse, require_unmistakable
-from pbp.systems.dice.purposes import require_all_rolled, unrolled
+from pbp.systems.dice.purposes import require_all_rolled, require_no_multiplier, unrolled
 from pbp.systems.dice.reading import Reading, reading
 from pbp.systems.dice.roller import Result, roll
 from pbp.systems.dice.spelling import DiceText, led, spelled
@@ -49,6 +49,8 @@ class DiceAction(Action):
     def understood(
         cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
     ) -> Mapping[str, Any]:
+        if isinstance(goal := fields.get("goal"), str):
+            require_no_multiplier(goal)
         if not isinstance(typed := fields.get("dice"), str):
             return fields
         dice = expanded(typed, table.game(Rolls).saved_by(seat))

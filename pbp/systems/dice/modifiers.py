@@ -9,7 +9,7 @@ from pbp.systems.dice.scanner import Scanner
 
 SIGN = "> *=|< *=|==|[<>=≥≤]"
 # The letters before this are a rule, and not the start of a label such as “reflex” or “ki”.
-_WHOLE = r"(?![a-z](?! *[\d<>=≥≤]))"
+_WHOLE = r"(?![a-z](?!(?: +o)? *[\d<>=≥≤]))"
 _IN_WORDS = r"(keep|drop) +(the +)?(high|low)(est)?\b"
 
 

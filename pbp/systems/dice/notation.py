@@ -151,6 +151,18 @@ def _written(amount: Amount, spell: Callable[[Dice], str]) -> str:
     return spell(amount) if isinstance(amount, Dice) else str(amount)
 
 
+def _divisions(amount: Amount, last: bool = True) -> Iterator[bool]:
+    """For each division, whether nothing but adding comes after it."""
+    if isinstance(amount, Brackets):
+        for term in amount.terms:
+            yield from _divisions(term.amount, last and term.sign > 0)
+    elif isinstance(amount, Product):
+        for place, factor in enumerate(amount.factors, 1):
+            yield from _divisions(factor.amount, False)
+            if factor.divides:
+                yield last and place == len(amount.factors)
+
+
 def _counts(amount: Amount) -> bool:
     return isinstance(amount, Dice) and amount.success is not None
 
@@ -178,6 +190,11 @@ class Expression:
     def adds_to_a_count(self) -> bool:
         """Whether it adds successes and other things with no brackets, as `8d10>=7+1` does."""
         return len({_counts(term.amount) for term in self.terms}) > 1
+
+    @property
+    def rounds_midway(self) -> bool:
+        """Whether rounding down at each division may differ from rounding the total down."""
+        return list(_divisions(Brackets(self.terms))) not in ([], [True])
 
     @property
     def sum(self) -> str:

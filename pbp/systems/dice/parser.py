@@ -22,13 +22,14 @@ REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
 _NAMED = rf"(?!{DICE}|(?:for|to) )[^\W\d][\w' ]{{0,40}}: *"
 STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{DICE}"
 _JOINT = r"(?:, *(?:and +|then +)?|\b(?:and|then) +)"
-_NEXT_ROLL = rf"{_JOINT}(?=(?:{_NAMED})?{STARTS}(?!\S* as\b))"
+_NEXT_ROLL = rf"{_JOINT}(?![-+ ])(?=(?:{_NAMED})?{STARTS}(?!\S* as\b))"
 _END = rf";|\Z|{_NEXT_ROLL}"
 _LABEL = rf"(?:(?!{_END}|\+ *{DICE}).)*"
 _VERSUS = r"(?:(?:vs?\.?|versus|against) *(?:dc|ac|tn)?|dc|tn) *(?=-?[0-9]+\b)"
 # Taken for a label, these would be signed as a rule that was never applied.
 _UNKNOWN_RULE = (
-    r"[a-z]{1,3}[0-9<>=!]|[dxe]\b|(?:keep|drop|reroll|explod|highest|lowest)\w*\b"
+    r"[a-z]{1,3}[0-9<>=!]|(?![ai] )[a-z]\b(?![-'’][a-z])|(?:s[ad]|uo|c[sf])\b"
+    r"|(?:keep|drop|reroll|explod|highest|lowest)\w*\b"
     r"|(?:plus|minus|times|twice|doubled?|halved?|half|min|max|best|worst|divided|or)\b"
     r"|(?:vs|versus|under|over|above|below|kh|kl|dh|dl|rr|ro|mi|ma)\b\W*[0-9]"
 )
@@ -95,6 +96,8 @@ def _expression(parts: Sum, version: int) -> Expression:
     purpose = " and ".join(dict.fromkeys(filter(None, parts.labels)))
     expression = _with_edge(Expression(terms, purpose, target), parts, start)
     _require_a_total(expression, scanner, start)
+    if parts.has_a_slash and expression.rounds_midway:
+        scanner.questions.append(questions.when_to_round(typed, expression))
     if expression.adds_to_a_count and version >= DICE_AS_TYPED:
         question = questions.bonus_or_successes(typed, expression)
         if sum(dice.kept for dice in expression.dice if dice.success) == 1:
@@ -132,13 +135,14 @@ def _label(parts: Sum, version: int) -> None:
         return
     scanner.take(r"[.,] *(?=;|\Z|[^\W\d]|#)")
     if scanner.take("#|//|:") or scanner.sees(r"(for|to)\b"):
-        parts.labels.append(scanner.words(_LABEL if version >= DICE_AS_TYPED else "[^;]*"))
+        words = scanner.words(_LABEL if version >= DICE_AS_TYPED else "[^;]*")
+        parts.labels.append(words.rstrip(", ") if scanner.sees(r"\+") else words)
     elif scanner.after_a_gap and scanner.sees(rf"(?!{_UNKNOWN_RULE})(?:[^\W\d]|[\"“'])"):
         label = scanner.words(_LABEL)
         if edge := re.search(rf"(?i) [(\[]?(?:with |at |w/ ?)?({ADVANTAGE})[)\]]?$", label):
             parts.edges.append(edge[1][:3].lower())
             label = label[: edge.start()]
-        parts.labels.append(label)
+        parts.labels.append(label.rstrip(", "))
 
 
 def _with_edge(expression: Expression, parts: Sum, start: int) -> Expression:

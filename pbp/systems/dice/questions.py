@@ -6,6 +6,7 @@ from pbp.messages import message, one_of
 from pbp.systems.dice.notation import Dice, Expression, Target, Term
 
 _MOST_SPELLED_OUT = 4
+_KEYS = str.maketrans({"≥": ">=", "≤": "<=", "×": "*", "÷": "//"})
 
 
 def _which(typed: str, *choices: str) -> str:
@@ -18,7 +19,7 @@ def _which(typed: str, *choices: str) -> str:
 
 def _keyed(spelled: Dice | Expression) -> str:
     """In signs that a keyboard has."""
-    return spelled.unmistakable().replace("≥", ">=").replace("≤", "<=").replace("×", "*")
+    return spelled.unmistakable().translate(_KEYS)
 
 
 def _total(terms: tuple[Term, ...], target: Target) -> str:
@@ -89,4 +90,14 @@ def times_or_repeats(dice: str, number: int) -> str:
         f"{dice} x{number}",
         message("“{dice}*{number}” to multiply", dice=dice, number=number),
         message("“{number}x {dice}” for that many rolls", dice=dice, number=number),
+    )
+
+
+def when_to_round(typed: str, expression: Expression) -> str:
+    """For `d6/2*3`."""
+    dice = _keyed(replace(expression, purpose=""))
+    return _which(
+        typed,
+        message("“{dice}” to round down at each division", dice=dice),
+        message("the sum with one division at its end, to round down only once"),
     )

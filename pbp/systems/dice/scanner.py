@@ -70,7 +70,8 @@ class Scanner:
 
     @property
     def after_a_gap(self) -> bool:
-        return not self._folded[self.at - 1 : self.at].isalnum()
+        """Letters that touch the dice are some roller's rule, as in `3d6!p`, and not a label."""
+        return self._folded[self.at - 1 : self.at] in (" ", ",", "]")
 
     def since(self, start: int) -> str:
         return self.text[start : self.at].strip()

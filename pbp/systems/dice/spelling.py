@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, ValidationInfo
 
 from pbp.systems.dice.parser import parse
-from pbp.systems.dice.purposes import require_all_rolled
+from pbp.systems.dice.purposes import require_all_rolled, require_no_multiplier
 from pbp.table import fields
 from pbp.table.versions import PLAIN_WORDS
 
@@ -30,6 +30,8 @@ def _spelled(text: str, info: ValidationInfo) -> str:
 
 
 def spelled(text: str) -> str:
+    for each in parse(text):
+        require_no_multiplier(each.purpose)
     while text != (text := _respelled(text)):
         pass
     for each in parse(text):

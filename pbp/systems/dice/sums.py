@@ -22,6 +22,8 @@ class Sum:
     labels: list[str] = field(default_factory=list)
     # “adv” or “dis”, each time that one is said.
     edges: list[str] = field(default_factory=list)
+    # “//” and “÷” round down where they stand, but some rollers keep the fraction of a “/”.
+    has_a_slash: bool = False
     _depth: int = 0
 
     def terms(self) -> tuple[Term, ...]:
@@ -46,9 +48,11 @@ class Sum:
     def _product(self, start: int) -> Amount:
         scanner = self.scanner
         factors = [Factor(False, self._factor())]
-        while scanner.sees(r"([*×÷x]|//?) *[-(0-9]|[*×÷/] *" + DICE):
+        while scanner.sees(r"([*×÷x]|//?) *(?!-[a-ce-z])[-(0-9]|[*×÷/] *" + DICE):
             self._require_no_repeat(start)
-            divides = scanner.take("[*×÷x]|//?") in ("÷", "/", "//")
+            sign = scanner.take("[*×÷x]|//?")
+            divides = sign in ("÷", "/", "//")
+            self.has_a_slash |= sign == "/"
             minus, amount = scanner.take("-"), self._factor()
             factors.append(Factor(divides, Brackets((Term(-1, amount),)) if minus else amount))
         return Product(tuple(factors)) if len(factors) > 1 else factors[0].amount

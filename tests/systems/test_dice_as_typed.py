@@ -1,0 +1,201 @@
+"""Dice are read as people type them: all is rolled, or the person is asked, or it is refused."""
+
+import json
+import re
+from itertools import chain, count
+from pathlib import Path
+
+import pytest
+
+from hexsys import chance_from
+from pbp.table import Move, Refusal
+from pbp.table.commands.typed import read_typed
+from tests.support.game import ADA, LOTHAR, MARA
+from tests.support.tabletop import NOON, Tabletop, dice
+
+
+@pytest.fixture
+def t():
+    return Tabletop("dice")
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "told"),
+    [
+        ("1d20+5 attack", (9,), "1d20+5 as 9, total 14, for attack"),
+        ("1d20+5 (attack)", (9,), "1d20+5 as 9, total 14, for attack"),
+        ("1d20+5[str]", (9,), "1d20+5 as 9, total 14, for str"),
+        ("attack: d20", (9,), "1d20 as 9, total 9, for attack"),
+        ("d20 reflex", (9,), "1d20 as 9, total 9, for reflex"),
+        ("d20 ki", (9,), "1d20 as 9, total 9, for ki"),
+        ("d20 x-ray vision", (9,), "1d20 as 9, total 9, for x-ray vision"),
+        ("d20 a lucky guess", (9,), "1d20 as 9, total 9, for a lucky guess"),
+        ("d20 disguise", (9,), "1d20 as 9, total 9, for disguise"),
+        ("d20 adv", (4, 17), "2d20kh1 as 4 dropped, 17, total 17"),
+        ("d20+1 dis", (4, 17), "2d20kl1+1 as 4, 17 dropped, total 5"),
+        (
+            "d20+d4 stealth (adv)",
+            (4, 7, 2),
+            "2d20kh1+1d4 as 4 dropped, 7 and 2, total 9, for stealth",
+        ),
+        ("4d6d1", (1, 5, 3, 6), "4d6dl1 as 1 dropped, 5, 3, 6, total 14"),
+        ("4d6 drop lowest", (1, 5, 3, 6), "4d6dl1 as 1 dropped, 5, 3, 6, total 14"),
+        ("(2d6+3)*2", (1, 2), "(2d6+3)×2 as 1, 2, total 12"),
+        ("1+d6x10", (3,), "1+1d6×10 as 3, total 31"),
+        ("2d6/2+1", (3, 4), "2d6÷2+1 as 3, 4, total 4"),
+        ("d6//2*3", (5,), "1d6÷2×3 as 5, total 6"),
+        ("2x d6", (1, 2), "1d6 as 1, total 1; 1d6 as 2, total 2"),
+        ("d20, d6", (1, 2), "1d20 as 1, total 1; 1d6 as 2, total 2"),
+        ("1d20+-1", (9,), "1d20-1 as 9, total 8"),
+        ("2w6", (3, 4), "2d6 as 3, 4, total 7"),
+        ("2d6+2 vs 7", (2, 3), "2d6+2 as 2, 3, total 7, needing 7 or more, the test succeeds"),
+        ("d6 fire + d4 cold", (3, 4), "1d6+1d4 as 3 and 4, total 7, for fire and cold"),
+        ("d20 to hit, +d4", (3, 4), "1d20+1d4 as 3 and 4, total 7, to hit"),
+        (
+            "1d20+5 to hit, 1d8+3 for damage",
+            (9, 2),
+            "1d20+5 as 9, total 14, to hit; 1d8+3 as 2, total 5, for damage",
+        ),
+    ],
+)
+def test_a_habitual_form_is_read(t, typed, faces, told):
+    assert t.do(LOTHAR, "roll", dice(*faces), dice=typed) == f"Roll 4: Lothar rolled {told}"
+    assert t.say(LOTHAR, f"/r {typed}", dice(*faces)) == f"Roll 5: Lothar rolled {told}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("2d6 vs 7", "7 or more, the test succeeds"),
+        ("2d6 DC 8", "8 or more, the test fails"),
+        ("2d6+0>7", "8 or more, the test fails"),
+        ("2d6 vs 7 or less", "7 or less, the test succeeds"),
+        ("2d6 vs 6 exactly", "6 exactly, the test fails"),
+    ],
+)
+def test_a_total_is_held_against_its_target(t, typed, verdict):
+    assert t.say(LOTHAR, f"/r {typed}", dice(3, 4)).endswith(f"total 7, needing {verdict}")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("Stealth +5", "Stealth -1", "Stealth (+5)", "Stealth ＋５", "Stealth plus five"),
+        *("the hit & d8", "the 2d6 trap", "damage x2", "damage *2", "damage /2"),
+        *("the hit with advantage", "Strength kh1", "Strength, drop the lowest"),
+    ],
+)
+def test_words_cannot_name_what_is_not_rolled(t, words):
+    for actor, action in ((LOTHAR, "roll"), (MARA, "call")):
+        t.refuses("would not be rolled", actor, action, dice=f"d20 for {words}")
+        with pytest.raises(Refusal, match="would not be rolled"):
+            t.play(typed_move(t, actor, action=action, dice="d20", goal=words), None)
+    t.refuses("would not be rolled", LOTHAR, "save_roll", name="a", dice=f"d20 for {words}")
+
+
+def typed_move(t, actor, **fields):
+    return Move(read_typed(t.rules, fields, t.table, actor, ask=False), actor)
+
+
+@pytest.mark.parametrize(
+    "words", ["to fix R2D2", "to climb floors 3-5", "to gain advantage", "for a 50/50 guess"]
+)
+def test_other_words_with_numbers_are_kept(t, words):
+    assert t.say(LOTHAR, f"/r d20 {words}").endswith(words)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("3d6!p", "3d6! p", "2d%sd", "4d6 sa", "4d6 L", "10d10 t 7", "d20 cs 20", "d20cs>19"),
+        *("d6*(1+2)dF", "dF.x", "8d6mi2", "3d6e6", "3d6!!", "4d6 reroll 1s", "d4 min 2", "d6*1.5"),
+        *("(d6,d8)kh1", "d20 d8", "d20 or d12", "d20, -d4"),
+    ],
+)
+def test_a_rule_that_is_not_known_never_passes_for_a_label(t, typed):
+    t.refuses("cannot be read at character", LOTHAR, "roll", dice=typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("6/(d6-1)", "divide by zero"),
+        ("d6*999999*999999", "nine digits"),
+        ("(" * 9 + "d6" + ")" * 9, "8 deep"),
+        ("21x d6", "at most 20 rolls"),
+        ("0x d6", "at least 1"),
+        ("20x 11d6", "at most 200 dice"),
+        ("3d6 adv", "goes with one die"),
+        ("d20 adv dis", "goes with one die"),
+        ("2d6>=7", "2d6 vs 7"),
+    ],
+)
+def test_what_cannot_be_rolled_is_refused_with_its_cause(t, typed, cause):
+    t.refuses(cause, LOTHAR, "roll", dice=typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "spellings", "for_a_program"),
+    [
+        ("3d6!>4", ["3d6!5", "3d6!6>=5"], "3d6!≥5"),
+        ("3d6<=12", ["3d6 vs 12 or less", "3d6 count <=12"], "3d6≤12"),
+        ("d66", ["d6*10+d6", "1d(66)"], "1d66"),
+        ("8d10>=7+1", ["8d10+1 vs 7 or more", "(8d10>=7)+1"], "8d10≥7+1"),
+        ("d6/2*3", ["1d6//2*3"], "1d6÷2×3"),
+        ("9-d6/2", ["9-1d6//2"], "9-1d6÷2"),
+        ("1d20>10+5", ["1d20+5 vs 11 or more", "1d20 vs 16 or more"], None),
+        ("d100 vs 45", ["1d100 vs 45 or less", "1d100 vs 45 or more"], None),
+        ("3d6 x6", ["3d6*6", "6x 3d6"], None),
+    ],
+)
+def test_where_rollers_disagree_a_person_is_asked(t, typed, spellings, for_a_program):
+    for command in ("/r", "/call Ada", "/hide", "/save luck"):
+        with pytest.raises(Refusal, match="Which do you mean") as asked:
+            t.say(MARA, f"{command} {typed}")
+        assert re.findall("“(.*?)”", str(asked.value).partition("Write ")[2]) == spellings
+    for spelling in spellings:
+        assert "Lothar rolled" in t.say(LOTHAR, f"/r {spelling}")
+    if for_a_program:
+        assert f"rolled {for_a_program} as" in t.do(LOTHAR, "roll", dice=typed)
+        t.do(MARA, "call", seat=ADA, dice=typed)
+        assert "on call" in t.say(ADA, "/roll")
+    else:
+        t.refuses("Which do you mean", LOTHAR, "roll", dice=typed)
+
+
+def test_a_program_gets_the_reading_and_the_totals_that_the_first_release_gave(t):
+    """The file holds what was typed, and the release's spelling and totals for this chance."""
+    rows = json.loads(Path(__file__).with_name("released_dice.json").read_bytes())
+    for typed, spelled, totals in rows:
+        steps, move = count(), typed_move(t, LOTHAR, action="roll", dice=typed)
+        chance = chance_from(lambda sides, steps=steps: (7 * next(steps) + 3) % sides)
+        [draft] = t.rules.play(t.table, move, NOON, chance)
+        assert (move.action.dice, [each["total"] for each in draft.facts["pools"]]) == (
+            spelled,
+            totals,
+        )
+    assert len(rows) == 300
+
+
+def test_a_long_sum_among_the_words_is_refused_at_once(t):
+    t.refuses("would not be rolled", LOTHAR, "roll", dice="d6", goal="d6" + "+1" * 90)
+
+
+@pytest.mark.parametrize("forged", ["(1d6+8 )×2 as 6", "(1d6) × 2 as 6", "2×1d6 as 6"])
+def test_words_cannot_read_as_a_roll_with_brackets_or_a_product(t, forged):
+    t.refuses("read as a result", MARA, "scene", title=forged)
+
+
+def test_the_manuals_forms_are_read_or_asked_about_as_it_says(t):
+    manual = (Path(__file__).parents[2] / "docs" / "dice.md").read_text("utf-8")
+    plain, asked = (
+        [re.findall("`(.*?)`", row) for row in re.findall(r"(?m)^\| (`.*)", part)]
+        for part in manual.split("## When pbp asks")
+    )
+    assert len(plain) > len(asked) > 5
+    for typed, *meanings in asked:
+        with pytest.raises(Refusal, match="Which do you mean"):
+            t.say(LOTHAR, f"/r {typed}")
+        plain.append(meanings)
+    for typed in chain(*plain):
+        assert "Lothar rolled" in t.say(LOTHAR, f"/r {typed}")

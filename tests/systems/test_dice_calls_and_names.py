@@ -1,0 +1,134 @@
+"""Which call a roll of dice answers, and the rolls that a seat saves by name."""
+
+import pytest
+
+from pbp.table import Refusal
+from tests.support.game import ADA, LOTHAR, MARA
+from tests.support.tabletop import Tabletop, dice
+
+
+@pytest.fixture
+def t():
+    return Tabletop("dice")
+
+
+@pytest.fixture(params=[{"dice": "d20 for perception"}, {"dice": "d20", "goal": "perception"}])
+def called(t, request):
+    t.do(MARA, "call", seat=ADA, **request.param)
+    return t
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"dice": "d20 to attack the orc"},
+        {"dice": "d20", "goal": "to attack the orc"},
+        {"dice": "d20+3 attack"},
+        {"dice": "2d6"},
+    ],
+)
+def test_a_roll_for_something_else_leaves_the_call_open(called, fields):
+    line = called.do(ADA, "roll", **fields)
+    assert "perception" not in line
+    assert "on call" not in line
+    assert called.owed == [(ADA, "roll")]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"dice": "d20+3 for perception"},
+        {"dice": "d20+3", "goal": "My Perception check"},
+        {"dice": "d20+3"},
+        {"dice": "d20 adv"},
+        {"dice": "(d20+d4) vs 12"},
+        {"dice": "2d10 perception"},
+        {"dice": "d20 to attack, d20+3 perception"},
+    ],
+)
+def test_a_roll_for_what_was_called_answers_it_and_says_what_was_asked(called, fields):
+    assert "on call 4, which asked for 1d20" in called.do(ADA, "roll", **fields)
+    assert not called.owed
+
+
+def test_of_two_calls_a_roll_answers_the_one_that_it_names(called):
+    called.say(MARA, "/call Ada d20 for stealth")
+    assert "on call 5" in called.say(ADA, "/r d20+1 stealth")
+    assert "on call 4" in called.say(ADA, "/r d20+1")
+
+
+def test_a_struck_answer_reopens_its_call_for_that_seat_only(t):
+    t.say(MARA, "/call Ada, Lothar d20 for perception")
+    t.say(ADA, "/r d20+3")
+    t.say(LOTHAR, "/r")
+    t.say(MARA, "/strike 5 wrong bonus")
+    assert t.owed == [(ADA, "roll")]
+    assert "on call 4" in t.say(ADA, "/r d20+2")
+    assert not t.owed
+
+
+def test_a_struck_answer_is_not_owed_by_a_seat_that_has_left(called):
+    called.say(ADA, "/r")
+    called.say(ADA, "/retire")
+    called.say(MARA, "/strike 5 a slip")
+    assert not called.owed
+
+
+@pytest.mark.parametrize("system", ["dice", "not-the-end", "end-of-the-world"])
+@pytest.mark.parametrize(
+    ("typed", "rolled"),
+    [
+        ("Sword", "1d20+5 to hit; 1d8 for damage"),
+        ("sword+2 adv", "2d20kh1+5+2 to hit; 1d8 for damage"),
+        ("hide away", "1d20+1 for hide away"),
+        ("hide away vs 12", "1d20+1 vs 12 or more for hide away"),
+        ("hide away to slip past", "1d20+1 to slip past"),
+        ("hide away *2", "(1d20+1)×2 for hide away"),
+        ("2x hide away", "1d20+1 for hide away; 1d20+1 for hide away"),
+        ("d4, hide away", "1d4; 1d20+1 for hide away"),
+        ("d4 for sword", "1d4 for sword"),
+    ],
+)
+def test_a_saved_roll_stands_for_its_dice(system, typed, rolled):
+    t = Tabletop(system)
+    t.say(ADA, "/save sword d20+5 to hit, d8 for damage\n/save hide away: d20+1")
+    t.say(ADA, f"/r {typed}")
+    assert t.drafts[0].facts["action"]["dice"] == rolled
+
+
+def test_a_saved_roll_is_its_seats_own(t):
+    t.say(ADA, "/save sword d20+5")
+    with pytest.raises(Refusal, match="cannot be read"):
+        t.say(LOTHAR, "/r sword")
+    assert "1d20+5" in t.say(MARA, "/for Ada /r sword")
+    t.say(ADA, "/retire")
+    assert not t.game.saved
+
+
+def test_a_saved_roll_can_be_called_for_and_can_answer(t):
+    t.say(MARA, "/save perception d20")
+    t.say(ADA, "/save perception d20+3")
+    assert t.say(MARA, "/call Ada perception").endswith("asked Ada for 1d20 for perception")
+    assert "1d20+3 as 9, total 12, for perception, on call 6" in t.say(
+        ADA, "/r perception", dice(9)
+    )
+
+
+def test_saving_again_says_that_it_replaces_and_forgetting_ends_it(t):
+    assert t.say(ADA, "/save sword d6").endswith("Ada saved the roll sword, which is 1d6")
+    assert "changed the saved roll Sword" in t.say(ADA, "/save Sword d8")
+    assert "rolled 1d8" in t.say(ADA, "/r sword")
+    assert t.say(ADA, "/forget sword").endswith("Ada forgot the saved roll Sword")
+    t.refuses("saved roll", ADA, "forget_roll", name="sword")
+
+
+@pytest.mark.parametrize("name", ["d20", "2d6", "call", "sword +1", "a;b", "dF"])
+def test_a_name_cannot_read_as_dice(t, name):
+    t.refuses("not dice", ADA, "save_roll", name=name, dice="d6")
+
+
+def test_a_seat_keeps_twenty_rolls(t):
+    for number in range(20):
+        t.do(ADA, "save_roll", name=f"spell {number}", dice="d6")
+    t.refuses("at most 20", ADA, "save_roll", name="another", dice="d6")
+    assert "changed" in t.do(ADA, "save_roll", name="spell 3", dice="d8")
