@@ -4,13 +4,14 @@ import json
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import invariant, rule
+from hypothesis.stateful import invariant, precondition, rule
 
 from pbp.posts.words import fold
 from pbp.service.reading import blocks
 from pbp.systems.end_of_the_world import lapsing, offers
 from pbp.systems.end_of_the_world.state import World
 from pbp.table import Move
+from pbp.table.actions.calls import MOST_OPEN
 from pbp.table.commands.script import read_script
 from pbp.table.rehearsal import Highest
 from tests.support.game import BASE, MARA
@@ -143,6 +144,7 @@ class EndOfTheWorld(RandomTable):
             assert self.game.attempt(seat, "roll", call=serial, value=4)
             assert goes() == before or self.world.peek(seat).health.standing != "in"
 
+    @precondition(lambda self: len(self.world.calls) < MOST_OPEN // 4)
     @rule()
     def a_call_for_everyone_goes_to_all_who_can_roll(self):
         table = self.game.table
