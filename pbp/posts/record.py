@@ -35,7 +35,7 @@ class Recorded:
 
 
 def falls_with(kind: str, of: object) -> int | None:
-    """The draw whose strike voids an entry too, as it does a spend, given the entry's `of`."""
+    """The draw whose strike voids an entry too, given the entry's `of`."""
     return of if kind != "void" and isinstance(of, int) else None
 
 

@@ -78,7 +78,7 @@ def has_a_bag(words: str) -> bool:
 
 
 def misspends(words: str, line: str) -> bool:
-    """Whether the words put another number of tokens on a place than a spend's line does."""
+    """Whether the words put another number of tokens on a place than the signed line does."""
     signed = {(count, place.lower()) for count, place in _SPENT.findall(line)}
     told = {(count, place.lower()) for count, place in _SPENT.findall(words)}
     doubt = "?" in words or _WONDERING.search(re.sub(r"(?i)\bspen[dt]\w*", "", words))
