@@ -61,6 +61,16 @@ class Settings:
         return self.base_url.rstrip("/") or "http://127.0.0.1:8000"
 
     @property
+    def is_local(self) -> bool:
+        """Whether links would open on this machine alone."""
+        name = urlsplit(self.base).hostname or ""
+        return (
+            name in ("localhost", "::1", "0.0.0.0")
+            or name.startswith("127.")
+            or name.endswith(".localhost")
+        )
+
+    @property
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.instance / 'pbp.sqlite'}"
 

@@ -12,6 +12,7 @@ from pbp.forum import outcomes
 from pbp.forum.faults import NotJustNow, Unreadable
 from pbp.forum.reader import Place, Reader
 from pbp.posts.decoding import TooMuch
+from pbp.posts.engine import engine_at
 from pbp.service import limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
@@ -20,6 +21,7 @@ from pbp.service.play.sitting import sit
 from pbp.service.reading.views import ThreadView
 from pbp.service.timing import HOUR
 from pbp.service.topics import registry
+from pbp.service.topics.engines import engines_of
 from pbp.service.topics.pasted import checked
 from pbp.service.topics.registry import NewTopic
 from pbp.store.database import Unavailable
@@ -49,8 +51,10 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
     with sit(host, visitor.thread_id) as sitting:
         sitting.mover = visitor.member_id
         topic = registry.add(sitting, new, outcomes.address_of(sample) or new.url)
-        if sample and sample.markup and new.in_character:
-            sitting.thread.markup = sample.markup
+        by_address = engine_at(engines_of(host.settings), new.url)
+        markup = (sample and sample.markup) or (by_address and by_address.markup)
+        if markup and new.in_character:
+            sitting.thread.markup, sitting.thread.in_chat = markup, False
         outcomes.record(sitting, topic, reading)
         return topic
 

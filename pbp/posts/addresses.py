@@ -22,6 +22,7 @@ class Addresses:
     topic: tuple[str, ...] = ()
     post: tuple[str, ...] = ()
     page: tuple[str, ...] = ()
+    reply: tuple[str, ...] = ()
     # Whether `{page}` counts pages from 1 or posts from 0.
     counts: Literal["pages", "posts"] = "pages"
     per_page: int = 10

@@ -10,10 +10,10 @@ from pbp.posts.knowledge import Knowledge
 from pbp.posts.mentions import authenticate
 from pbp.posts.omissions import follow_up, list_left_out, withholds
 from pbp.posts.page import Page
-from pbp.posts.proofs import require_few
+from pbp.posts.proofs import HINT, require_few
 from pbp.posts.prose import prose_of, stray_results
 from pbp.posts.reading import Reading, read
-from pbp.posts.record import Record
+from pbp.posts.record import Record, Recorded
 from pbp.posts.repeats import find_repeats
 from pbp.posts.report import CheckedPost, Report
 from pbp.posts.splitting import read_page
@@ -29,8 +29,8 @@ def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None 
 def check_page(page: Page, record: Record, *, now: int, thread: bytes | None = None) -> Report:
     """Raises `TooMuch` for a page past the limits."""
     readings = [read(post, rendered=bool(page.engine)) for post in page.posts]
-    _authenticate(readings, record, now)
-    known = Knowledge(readings, record, thread)
+    found = _authenticate(readings, record, now)
+    known = Knowledge(readings, record, thread, found)
     report = Report([], as_one_text=not page.engine)
     for reading in readings:
         judge(reading, known, record.base, now)
@@ -51,10 +51,14 @@ def check_page(page: Page, record: Record, *, now: int, thread: bytes | None = N
     return report
 
 
-def _authenticate(readings: Sequence[Reading], record: Record, now: int) -> None:
+def _authenticate(readings: Sequence[Reading], record: Record, now: int) -> list[Recorded]:
+    """Gives all that the record has for the page's codes, and for the beginnings of codes."""
     mentions = [mention for reading in readings for mention in reading.mentions]
     require_few(len(mentions))
-    by_code = record.look_up({each.finding.code for each in mentions if each.finding.code})
+    codes = {each.finding.code for each in mentions if each.finding.code}
+    hints = {hint for reading in readings for hint in HINT.findall(reading.page.text)}
+    require_few(len(hints))
+    by_code = record.look_up(codes | (hints - {code[:8] for code in codes}))
     for mention in mentions:
         authenticate(mention, by_code, record, now)
     for reading in readings:
@@ -64,6 +68,7 @@ def _authenticate(readings: Sequence[Reading], record: Record, now: int) -> None
             for each in reading.mentions
             if record.has_ledgers or not (each.proof and each.proof.picture)
         ]
+    return list(by_code.values())
 
 
 def _survey(

@@ -1,10 +1,11 @@
 """A forum engine, as its description tells it. docs/forum-engines.md explains each key."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Literal
 
-from pbp.posts.addresses import BLANK, Addresses
+from pbp.posts.addresses import BLANK, Addresses, written
 from pbp.posts.description import Selector, check_selector, described
 from pbp.posts.paste import Markup
 from pbp.posts.picks import Picks
@@ -101,7 +102,7 @@ class Engine:
             raise ValueError("needs at least one `[[views]]`")
         addresses = self.addresses
         known = {"topic", "post", "page"}.union(*(each.groupindex for each in addresses.patterns))
-        for template in addresses.topic + addresses.post + addresses.page:
+        for template in addresses.topic + addresses.post + addresses.page + addresses.reply:
             if unknown := set(BLANK.findall(template)) - known:
                 raise ValueError(f"`addresses.patterns` has no group named `{min(unknown)}`")
         if not all("{page}" in template for template in addresses.page):
@@ -111,6 +112,21 @@ class Engine:
     def from_toml(cls, text: str) -> "Engine":
         """Raises ValueError, which names the key at fault."""
         return described(cls, text)
+
+
+def engine_at(engines: Iterable[Engine], url: str) -> Engine | None:
+    """The engine whose topics have addresses like this one."""
+    return next((e for e in engines if written(e.addresses.topic, e.addresses.parts(url))), None)
+
+
+def reply_address(engines: Sequence[Engine], url: str, name: str) -> str:
+    """Where to answer a topic. It is the topic's own address if no better one is known.
+
+    >>> reply_address(BUILT_IN, "https://board.example/showthread.php?tid=7", "")
+    'https://board.example/newreply.php?tid=7'
+    """
+    engine = next((each for each in engines if each.name == name), None) or engine_at(engines, url)
+    return (written(engine.addresses.reply, engine.addresses.parts(url)) if engine else "") or url
 
 
 def _built_in() -> tuple[Engine, ...]:

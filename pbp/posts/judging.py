@@ -14,6 +14,7 @@ from pbp.posts.pairing import Pairing
 from pbp.posts.proofs import require_few
 from pbp.posts.reading import Reading
 from pbp.posts.report import Finding
+from pbp.posts.signs import BAR, false_signs, lead_start
 from pbp.posts.styles import Look
 from pbp.posts.visible import Visible, tidy
 
@@ -31,7 +32,7 @@ def judge(reading: Reading, known: Knowledge, base: str, now: int) -> None:
             require_few(len(mentions) // 2)
     mentions.sort(key=lambda mention: mention.at)
     for mention in mentions:
-        _name_by_line(mention, known, now)
+        _name_by_line(page, mention, known, now)
         _compare(page, mention, known)
         _see_picture(mention, base)
     for index, mention in enumerate(mentions):
@@ -76,7 +77,7 @@ def _retells(page: Visible, loose: Excerpt, line: str) -> bool:
     return f" {' '.join(figures)} " in f" {' '.join(signed)} "
 
 
-def _name_by_line(mention: Mention, known: Knowledge, now: int) -> None:
+def _name_by_line(page: Visible, mention: Mention, known: Knowledge, now: int) -> None:
     """The ledger vouches for a line that has no link, or a broken one."""
     excerpt = mention.excerpt
     if excerpt is None or mention.receipt:
@@ -84,8 +85,17 @@ def _name_by_line(mention: Mention, known: Knowledge, now: int) -> None:
     mended = mention.finding.verdict == "damaged" and excerpt.kind == "whole"
     if excerpt.entry and (mention.proof is None or mended):
         mention.identify(*known.by_code[excerpt.entry.code], now)
+    elif mention.proof is None and known.ledger is None and _is_in_a_block(page, excerpt):
+        why = message(
+            "A block's lines are checked against its game's ledger, which is not at hand."
+        )
+        mention.fail("unknown", why)
     elif mention.proof is None:
         mention.fail("unsigned")
+
+
+def _is_in_a_block(page: Visible, excerpt: Excerpt) -> bool:
+    return page.text.startswith(BAR, lead_start(page.text, excerpt.start(page)))
 
 
 def _compare(page: Visible, mention: Mention, known: Knowledge) -> None:
@@ -115,6 +125,9 @@ def _see_line(page: Visible, mention: Mention, excerpt: Excerpt) -> None:
     mention.legibility = seen
     if seen == "partly":
         why = message("Part of it is struck through, too small, folded away or coloured apart.")
+        mention.fail("altered", why)
+    elif signs := mention.entry and false_signs(page.text, excerpt.at, mention.entry):
+        why = message("The signs before its line, {signs}, are not what fell.", signs=signs)
         mention.fail("altered", why)
     elif seen == "unreadable":
         finding.notes.append(message("Its line is struck through, or cannot be read."))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from pbp.posts.claims import key_of
 from pbp.posts.proofs import require_few
 from pbp.posts.reading import Reading
 from pbp.posts.record import Record, Recorded
@@ -16,7 +17,13 @@ _MOST_RIVALS = 4
 class Knowledge:
     """Those that the page's own proofs vouch for, and those that the ledger has for its labels."""
 
-    def __init__(self, readings: Sequence[Reading], record: Record, thread: bytes | None) -> None:
+    def __init__(
+        self,
+        readings: Sequence[Reading],
+        record: Record,
+        thread: bytes | None,
+        found: Sequence[Recorded],
+    ) -> None:
         self.by_code: dict[str, tuple[Receipt, Recorded | None]] = {
             each.receipt.entry.code: (each.receipt, each.recorded)
             for reading in readings
@@ -24,6 +31,14 @@ class Knowledge:
             if each.receipt
         }
         proven = [receipt.entry for receipt, _ in self.by_code.values()]
+        # An entry that a link builds on, or whose code is only begun, counts if its label is here.
+        labels = {claim.key for each in readings for claim in each.claims}
+        for recorded in found:
+            entry = recorded.receipt.entry
+            is_wanted = key_of(entry.line) in labels and thread in (None, entry.thread)
+            if is_wanted and entry.code not in self.by_code:
+                self.by_code[entry.code] = recorded.receipt, recorded
+                proven.append(entry)
         self.threads = {entry.thread for entry in proven}
         # The thread that the page is about: the one that was named, or else its only one.
         self.subject = thread or (next(iter(self.threads)) if len(self.threads) == 1 else None)

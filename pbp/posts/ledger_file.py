@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from pbp.messages import all_of, message
+from pbp.posts.block import HINT
 from pbp.posts.page import Post
 from pbp.posts.record import FollowUp, Recorded, Unposted, falls_with
 from pbp.receipts.entry import Entry
@@ -30,7 +31,8 @@ class LedgerFile:
                 self._sequels.setdefault(of, []).append(entry)
 
     def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
-        return {code: self.recorded(self._serials[code]) for code in self._serials.keys() & codes}
+        wanted = (code for code in self._serials if code in codes or code[:HINT] in codes)
+        return {code: self.recorded(self._serials[code]) for code in wanted}
 
     def keys(self, thread: bytes) -> Iterable[bytes]:
         return self._keys

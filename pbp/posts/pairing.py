@@ -16,7 +16,7 @@ _BESIDE = 600
 _MOST_TRIES = 8
 _LINE_END = re.compile(r"[\n\x02\x03]")
 _APART = re.compile(r"\n[ \x04]*\n[\s\x04]*+(?!\S*$)\w|[\x02\x03]")
-_NOTHING_BETWEEN = re.compile(r"[\W_]*+(?:proof\s*|\S*)")
+_NOTHING_BETWEEN = re.compile(r"[\W_]*+(?:proof\s*(?:[0-9a-f]{8})?|\S*)")
 
 
 class Pairing:

@@ -11,7 +11,7 @@ Markup = Literal["plain", "bbcode", "markdown", "html"]
 
 RECAP = "Recap: "
 # phpBB and vBulletin shorten the text of a longer link, which would cut the code out of a copy.
-_LONGEST_SHOWN_LINK = 55
+LONGEST_SHOWN_LINK = 55
 _BETWEEN = {"plain": "\n", "bbcode": "\n", "markdown": "\n\n", "html": "<br>\n"}
 # BBCode has no escape that forums agree on; full-width brackets read the same and do nothing.
 _BBCODE = str.maketrans("[]", "［］")
@@ -32,7 +32,7 @@ def paste(receipt: Receipt, base_url: str, markup: Markup) -> str:
     url = link(base_url, receipt, full=markup != "plain")
     match markup:
         case "plain":
-            return f"{line}\n{url}" + (f" {proof}" if len(url) > _LONGEST_SHOWN_LINK else "")
+            return f"{line}\n{url}" + (f" {proof}" if len(url) > LONGEST_SHOWN_LINK else "")
         case "bbcode":
             return f"{line} [url={url}]{proof}[/url]"
         case "markdown":

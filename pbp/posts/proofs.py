@@ -23,6 +23,8 @@ _PROOF = re.compile(
 )
 _HEX = re.compile(rf"{_BREAK}?([0-9a-f]++)", re.IGNORECASE)
 _PICTURE = re.compile(r"/r/([0-9a-f]{24})\.png(?:$|[?#])")
+# What a block's link shows of its code.
+HINT = re.compile(r"\bproof[\s\x04]{1,9}([0-9a-f]{8})\b(?!\s*[0-9a-f]{4})")
 _NOT_HEX = re.compile("[^0-9a-f]")
 _FILLER = re.compile(r"[\W_]*+(?:[0-9a-f]{1,24}[\W_]*+)?", re.IGNORECASE)
 

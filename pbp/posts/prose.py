@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from pbp.messages import message
 from pbp.posts.knowledge import Knowledge
+from pbp.posts.proofs import HINT
 from pbp.posts.reading import Reading
+from pbp.posts.signs import lead_start
 from pbp.posts.statements import statements
 from pbp.posts.styles import Look
 from pbp.posts.visible import LINK_END, on_one_line
@@ -23,9 +25,10 @@ def own_words(reading: Reading) -> Iterator[tuple[int, int]]:
     """The stretches of the text that are its author's own, and can be read."""
     page, text = reading.page, reading.page.text
     cuts = [*page.quotes, *page.stretches(Look.UNREADABLE)]
+    cuts += [hint.span() for hint in HINT.finditer(text)]
     for mention in reading.mentions:
         if excerpt := mention.excerpt:
-            cuts.append(_widened(text, excerpt.start(page), excerpt.end))
+            cuts.append(_widened(text, lead_start(text, excerpt.start(page)), excerpt.end))
         if (proof := mention.proof) and text[proof.start : proof.end] != LINK_END:
             cuts.append(_widened(text, proof.start, proof.end))
     at = 0

@@ -72,7 +72,9 @@ class Ledger(Protocol):
 class Record(Protocol):
     """Keys that are trusted, and perhaps ledgers too."""
 
-    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]: ...
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
+        """By whole codes. One that is asked for may be only begun, and more may be given."""
+        ...
 
     def keys(self, thread: bytes) -> Iterable[bytes]: ...
 

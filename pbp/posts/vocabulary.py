@@ -41,6 +41,11 @@ BAG = rf"(?:{COUNTED})\w* from \d+ (?:and \d+ random )?against \d"
 SPENT = r"(\d+) (?:\w+ )?on the (outcome|scene)\b"
 # The parts of a signed line that tell how things came out.
 OUTCOME = rf"\d+ (?:{COUNTED})\w*|total -?\d+|\d+ on (?!call)\w+|the test (?:succeeds|fails)"
+# Those that a block sets in bold.
+HEADLINE = (
+    r"\b\d+ success(?:es)?(?: and \d+ (?:complications?|stress))?\b|\btotal -?\d+\b"
+    r"|\bthe test (?:succeeds|fails)\b|\bleaves the scene\b"
+)
 # Words that state a result, and words by which a sentence only wonders, wishes or shares one out.
 STATING = "drew|drawn|got|gets|rolled|rolls|draws|holds?|scored|scores|pulled|pulls|has|have|is|was"
 WONDERING = (

@@ -3,7 +3,7 @@
 import secrets
 from typing import Annotated, Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, LargeBinary, MetaData, Text
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, LargeBinary, MetaData, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 Time = Annotated[int, mapped_column(BigInteger)]
@@ -51,6 +51,8 @@ class Thread(Base):
     # Each seat's unopened secret, 16 bytes apiece, in the order of the seats.
     secrets: Mapped[bytes]
     markup: Mapped[str] = mapped_column(default="bbcode")
+    in_chat: Mapped[bool] = mapped_column(default=False, server_default=false())
+    full_proofs: Mapped[bool] = mapped_column(default=False, server_default=false())
     webhook: Mapped[str] = mapped_column(default="")
     moved_to: Mapped[str] = mapped_column(default="")
     taken_down: Mapped[bool] = mapped_column(default=False)

@@ -3,6 +3,7 @@
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move, NarratorAction, Part
 from pbp.table.fact import Fact, Lines
+from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.state import NARRATOR, Scene, Seat, Table
@@ -21,6 +22,7 @@ __all__ = [
     "Malformed",
     "Move",
     "NarratorAction",
+    "Offer",
     "Owed",
     "Part",
     "Piece",
@@ -29,6 +31,8 @@ __all__ = [
     "Scene",
     "Seat",
     "Shortcut",
+    "Side",
+    "Step",
     "System",
     "Table",
 ]

@@ -1,6 +1,7 @@
 """The table's own actions and commands, in the shape of a system that every thread runs."""
 
 from pbp.messages import message
+from pbp.table import offers
 from pbp.table.actions import forum, turns
 from pbp.table.actions.calls import Withdraw
 from pbp.table.actions.lines import LINES
@@ -28,6 +29,9 @@ CORE = System(
     commands=COMMANDS,
     owed=lambda table: (*forum.owed(table), *turns.owed(table)),
     dismiss=forum.dismiss,
+    offers=offers.offers,
+    steps=offers.steps,
+    owed_form=offers.owed_form,
     lines=LINES,
     entry_kinds={"calls": ("call",), "turns": ("turn", "pass")},
 )

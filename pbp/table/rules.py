@@ -13,9 +13,10 @@ from pbp.messages import message_of
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move
 from pbp.table.goes import tying_goes
+from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
-from pbp.table.state import NARRATOR, Table
+from pbp.table.state import NARRATOR, Scene, Table
 from pbp.table.system import Owed, Piece, System
 from pbp.table.versions import FIRST, LATEST
 
@@ -117,6 +118,32 @@ class Rules:
                 for item in system.owed(table):
                     if not (item.is_call and self.game.is_dead(table, item.seat)):
                         yield system, item
+
+    def side(self, table: Table, seat: int, time: int, *, by_narrator: bool) -> Side:
+        absent = frozenset(
+            each.number
+            for each in table.seats[1:]
+            if each.left
+            or each.is_away(time)
+            or any(system.sits_out(table, each.number) for system in self.systems)
+        )
+        return Side(seat, by_narrator, absent)
+
+    def offers(self, table: Table, side: Side) -> Iterator[tuple[System, Offer]]:
+        if table.status == "playing" and not table.seat(side.seat).left:
+            for system in self.systems:
+                yield from ((system, offer) for offer in system.offers(table, side))
+
+    def steps(self, table: Table, scene: Scene, side: Side) -> list[tuple[System, Step]]:
+        """The narrator's round, in order. The game's own way to settle an item comes first."""
+        found: list[tuple[System, Step]] = []
+        settled: set[str] = set()
+        for system in self.systems if table.status == "playing" else ():
+            for step in system.steps(table, scene, side):
+                if settled.isdisjoint(step.settles):
+                    found.append((system, step))
+                    settled.update(step.settles)
+        return sorted(found, key=lambda pair: pair[1].after_turn)
 
     def pieces(self, pool: Mapping[str, Any]) -> list[Piece]:
         return [piece for system in self.systems for piece in system.pieces(pool)]

@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from pbp.table.action import Action
 from pbp.table.fact import Lines
+from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Play
-from pbp.table.state import Table
+from pbp.table.state import Scene, Table
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Shortcut:
 
     label: str
     action: Mapping[str, Any]
+    # For a move that cannot be taken back: a message that says so, and that must be agreed to.
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -123,6 +126,15 @@ class System:
     entry_kinds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The kinds of entry that are offered for posting together with the draw that they are `of`.
     posted_with_draw: tuple[str, ...] = ()
+    # What a seat may do, beside what it owes.
+    offers: Callable[[Table, Side], Iterable[Offer]] = lambda table, side: ()
+    # The narrator's round in one scene. At most one of its steps may draw.
+    steps: Callable[[Table, Scene, Side], Iterable[Step]] = lambda table, scene, side: ()
+    # What templates are given as `form`: that of an owed item, of a character's sheet, and of
+    # everyone at a glance. A sheet has no side when its reader may not change it.
+    owed_form: Callable[[Table, Owed, Side], object] = lambda table, owed, side: None
+    sheet_form: Callable[[Table, int, Side | None], object] = lambda table, who, side: None
+    glance: Callable[[Table], object] = lambda table: None
     # Whether the seat's character is dead, so that no system's call is asked of it.
     is_dead: Callable[[Table, int], bool] = lambda table, seat: False
     # End whatever ran on the turns of the move's scene, which has just stopped them or is closing.

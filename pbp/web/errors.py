@@ -70,7 +70,7 @@ def submit(
             if response := handle():
                 return response
         except EXPECTED as error:
-            status, forms().error = explain(error)
+            status, forms().refusal = explain(error)
     return show(), status
 
 

@@ -13,7 +13,6 @@ from pbp.store.models import Person
 
 # A cookie holds 4 KB.
 MOST_LINKS = 24
-MOST_INVITES = 12
 
 
 def host() -> Host:
@@ -62,11 +61,6 @@ def everywhere() -> list[Visitor]:
     return [*(visitor for _, visitor in links()), *signed_in()[1]]
 
 
-def keep_invite(thread_id: str, seat: int, invite: str) -> None:
-    """The server has only an invite's hash, so the narrator's browser remembers it."""
-    others = [each for each in session.get("invites", []) if each[:2] != [thread_id, seat]]
-    session["invites"] = [[thread_id, seat, invite], *others][:MOST_INVITES]
-
-
-def invites(thread_id: str) -> dict[int, str]:
-    return {s: invite for thread, s, invite in session.get("invites", []) if thread == thread_id}
+def invites(thread_id: str) -> list[str]:
+    """Those that the first release left in the narrator's cookie."""
+    return [invite for thread, _, invite in session.get("invites", []) if thread == thread_id]

@@ -1,5 +1,8 @@
 """Games in which as much as possible is going on at once, to fill every page."""
 
+from urllib.parse import urlencode
+
+from pbp.web.pages.desk import desk_of
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, Game, faces, hand
 
 
@@ -61,14 +64,26 @@ def dice(host):
 GAMES = (not_the_end, end_of_the_world, dice)
 
 
+def narrators_paths(game):
+    """The round of each scene, and the desk with each of its tools open."""
+    with game.view() as view:
+        table, rules = view.table, view.rules
+        side = rules.side(table, MARA, game.host.now, by_narrator=True)
+        tools = [t for each in desk_of(rules.offers(table, side), "").groups.values() for t in each]
+    keys = [t.key for t in tools if t.offer.action is None and t.offer.sheet is None]
+    return [
+        *(f"?scene={scene.id}" for scene in table.scenes if len(table.scenes) > 1),
+        "/desk",
+        *(f"/desk?{urlencode({'tool': key})}" for key in (*keys, "notes", "unposted")),
+    ]
+
+
 def pages(game):
     """Each page that differs, as the seat that sees it and its path."""
     with game.view() as view:
         seats, characters = range(len(view.table.seats)), view.rules.game.characters(view.table)
     yield from ((seat, "") for seat in seats)
-    yield from (
-        (MARA, path) for path in ("/desk", "/desk?card=Sphinx", "/table", "/forum", "?seat=1")
-    )
+    yield from ((MARA, path) for path in ("/table", "/forum", "?seat=1", *narrators_paths(game)))
     yield from ((LOTHAR, path) for path in ("/you", "/write", "/history", "/luck", "/table"))
     yield from ((MARA, f"/sheet/{who}") for who in characters if who < 3 or who == 101)
     yield from ((LOTHAR, f"/sheet/{who}") for who in characters if who < 3)

@@ -6,6 +6,7 @@ from itertools import count
 
 from hexsys import Bag
 from hexsys.bag import take
+from pbp.posts.block import Style, block
 from pbp.posts.paste import paste
 from pbp.receipts.chance import Stream, seal_of
 from pbp.service import credentials, ledgers
@@ -117,6 +118,9 @@ class Game:
 
     def paste(self, receipt, markup="bbcode"):
         return paste(receipt, self.host.settings.base, markup)
+
+    def block(self, *receipts, markup="bbcode"):
+        return block(receipts, Style(self.host.settings.base, markup))
 
     def check(self, text, seat=None, named=True):
         thread = bytes.fromhex(self.id) if named else None

@@ -1,5 +1,7 @@
 """A browser without scripts: it follows links, and sends forms as they stand."""
 
+import html
+import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
@@ -67,6 +69,17 @@ class _Forms(HTMLParser):
 
 def forms_on(page):
     return _Forms(page.text).forms
+
+
+def error_on(page):
+    found = re.search(r'class="error"[^>]*>([^<]*)', page.text)
+    return html.unescape(found[1]) if found else ""
+
+
+def blocks_on(page):
+    return [
+        html.unescape(text) for text in re.findall(r"<textarea readonly[^>]*>([^<]*)", page.text)
+    ]
 
 
 class Browserless:

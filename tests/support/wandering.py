@@ -9,7 +9,8 @@ from pbp.table import Refusal
 from pbp.table.rehearsal import Highest
 from pbp.web import create_app
 from pbp.web.forms.fields import request_from
-from tests.support.site import Browserless, forms_on
+from tests.support.busy import narrators_paths
+from tests.support.site import Browserless, error_on, forms_on
 
 WORDS = ("Hunted", "Lamp", "Limp", "Escape", "Sphinx", "Hound", "Ada", "Quick", "Old burn")
 TYPED = {"dice": ("d20", "2d6+1"), "until": ("2031-07-16",), "link": ("",), "name": WORDS}
@@ -30,7 +31,8 @@ class Wanderer:
         """Every seat's own pages, and a sheet that only the narrator has."""
         with self.game.view() as view:
             characters = list(view.rules.game.characters(view.table))
-        paths = [(seat, "") for seat in range(len(self.sites))] + [(0, "/desk")]
+        paths = [(seat, "") for seat in range(len(self.sites))]
+        paths += [(0, path) for path in narrators_paths(self.game)]
         paths += [(who, f"/sheet/{who}") for who in characters if who < len(self.sites)]
         paths += [(0, f"/sheet/{self.random.choice(characters)}")] if characters else []
         for seat, path in paths:
@@ -44,6 +46,9 @@ class Wanderer:
         for seat, page in self.pages():
             with self.game.view(seat) as view:
                 for form in forms_on(page):
+                    if any(name.endswith("._do") for name in form.fields):
+                        # A round is sent as it is offered, with what is ticked at first.
+                        found.append((seat, page, form.fields))
                     if form.fields.get("action", "hide") in NOT_THE_RULES or "import" in form.typed:
                         continue
                     for words, pressed in form.buttons.items():
@@ -98,8 +103,10 @@ class Wanderer:
     def press_something(self):
         """What is owed is pressed more often, as people do."""
         offers = self.offers()
-        weights = [5 if "call" in fields or "of" in fields else 1 for _, _, fields in offers]
+        weights = [5 if fields.keys() & {"call", "of", "do"} else 1 for _, _, fields in offers]
         [(seat, page, fields)] = self.random.choices(offers, weights)
         before = self.game.table.next_serial
         answer = self.sites[seat].send(page, fields)
-        assert (answer.status_code, self.game.table.next_serial > before) == (200, True), fields
+        assert (answer.status_code, self.game.table.next_serial > before) == (200, True), error_on(
+            answer
+        )

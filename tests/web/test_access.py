@@ -33,7 +33,7 @@ def test_each_route_of_a_thread_lets_in_only_whom_it_should(site, host, role, pr
             form = {"data": {"csrf_token": csrf, "action": "post"}} if method == "POST" else {}
             body = {"json": BODIES[rule.endpoint]} if rule.endpoint in BODIES else form
             allowed = seated or (method == "GET" and not private and rule.endpoint not in SEATED)
-            if rule.endpoint in NARRATORS and (method == "GET" or "api" in rule.endpoint):
+            if rule.endpoint in NARRATORS:
                 allowed = role == "narrator"
             allowed &= not (private and rule.endpoint == "downloads.status_picture")
             before = game.table.next_serial
@@ -79,9 +79,8 @@ def test_a_player_cannot_send_the_narrators_forms(site, game, fields):
 
 def test_only_the_narrator_sees_notes_and_hidden_results(site, game):
     game.do(MARA, "hide", dice="d20", goal="notice the thief")
-    desk = site.submit(
-        site.enter(game, MARA, "/desk"), "Save the notes", {"note": "The thief is Bo"}
-    )
-    assert desk.text.count("thief") == 2
+    notes = site.enter(game, MARA, "/desk?tool=notes")
+    assert "thief" in site.submit(notes, "Save the notes", {"note": "The thief is Bo"}).text
+    assert "thief" in site.enter(game, MARA, "/desk?tool=table.hide").text
     for path in ("", "/history", "/archive.html", "/luck"):
         assert "thief" not in site.enter(game, LOTHAR, path).text

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game, faces
-from tests.support.site import forms_on
-from tests.web.test_pages import blocks_on
+from tests.support.site import blocks_on, forms_on
 
 
 @pytest.fixture

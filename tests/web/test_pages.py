@@ -1,4 +1,3 @@
-import html
 import io
 import json
 import re
@@ -16,7 +15,7 @@ from pbp.service.host import open_host
 from pbp.store.copying import replace_contents
 from tests.support import busy
 from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, hand
-from tests.support.site import Browserless, forms_on
+from tests.support.site import Browserless, blocks_on, error_on, forms_on
 
 TYPED = {
     "dice": "d6",
@@ -38,17 +37,6 @@ CHOSEN = {
     ("opposed", "Call the opposed test"): {"characters": ["Lothar", "Hound"]},
     ("tend", "Tend it"): {"medic": ["true"]},
 }
-
-
-def error_on(page):
-    found = re.search(r'class="error"[^>]*>([^<]*)', page.text)
-    return html.unescape(found[1]) if found else ""
-
-
-def blocks_on(page):
-    return [
-        html.unescape(text) for text in re.findall(r"<textarea readonly[^>]*>([^<]*)", page.text)
-    ]
 
 
 @pytest.mark.parametrize("stage", busy.GAMES)
@@ -95,7 +83,7 @@ def _filled(form, page, button):
     for name, values in CHOSEN.get((form.fields.get("action"), button), {}).items():
         assert f'name="{name}"' in page.text, (button, name)
         fields[name] = values
-    return fields | ({"sure": ["true"]} if "sure" in fields else {})
+    return fields | {name: ["true"] for name in ("sure", "_sure") if name in form.ticks}
 
 
 def _buttons(page):
@@ -135,14 +123,14 @@ def test_text_typed_into_a_form_that_has_gone_is_given_back(site, game):
     page = site.enter(game, LOTHAR)
     game.do(MARA, "spend", for_=LOTHAR, outcome=2, scene=1)
     answer = site.submit(page, "Spend", {"story": "A long tale"})
-    assert "holds no tokens" in error_on(answer)
+    assert "has moved on" in error_on(answer)
     assert "A long tale" in blocks_on(answer)[0]
 
 
 def test_a_double_click_makes_one_draw(site, game):
     page = site.enter(game, LOTHAR)
     first, second = (site.submit(page, "Roll", {"dice": "d20"}) for _ in range(2))
-    assert blocks_on(first)[0] == blocks_on(second)[0] == game.paste(game.told[-1].receipt)
+    assert blocks_on(first)[0] == blocks_on(second)[0] == game.block(game.told[-1].receipt)
     assert game.kinds.count("roll") == 1
 
 
@@ -155,15 +143,15 @@ def test_a_form_needs_its_csrf_token_and_keeps_the_text(site, game):
 def test_the_thread_remembers_its_forums_markup(site, game):
     site.submit(site.submit(site.enter(game, ADA), "Roll", {"dice": "d6"}), "Markdown")
     page = site.submit(site.enter(game, LOTHAR), "Roll", {"dice": "d6"})
-    assert blocks_on(page)[0] == game.paste(game.told[-1].receipt, "markdown")
+    assert blocks_on(page)[0] == game.block(game.told[-1].receipt, markup="markdown")
 
 
 def test_the_composer_joins_prose_draws_and_status_into_one_good_paste(site, game):
     game.draw()
     typed = {"text": "He **runs**.", "_draws": "4", "_status": "1"}
     [whole] = blocks_on(site.submit(site.enter(game, LOTHAR, "/write"), "Preview", typed))
-    assert whole.startswith("He [b]runs[/b].\n\nDraw 4")
-    assert "Lothar is to spend" in whole
+    assert whole.startswith("He [b]runs[/b].\n\n▌✓✓✗ Draw 4")
+    assert "Waiting for Lothar" in whole
     assert game.check(whole).complete
 
 
@@ -231,7 +219,7 @@ def test_a_rounds_summary_is_a_recap_that_the_check_accepts(site, host):
     game.say(MARA, "/foe Guards\n/conflict")
     posted = game.paste(game.do(LOTHAR, "roll", value=3, target="Guards"))
     game.say(MARA, "/attack Lothar by Guards")
-    summary = blocks_on(site.enter(game, MARA))[0]
+    summary = blocks_on(site.enter(game, MARA, "/desk?tool=table.turns.1"))[0]
     assert "Guards: physical" in summary
     assert game.verdicts(f"{posted}\n\n{summary}") == ["genuine"] * 3
 

@@ -32,6 +32,7 @@ _CARRIED: tuple[Any, ...] = (
     Member,
     models.Holder,
 )
+_STYLE = ("markup", "in_chat", "full_proofs")
 # A file from the first release has none of these.
 _FORUM: tuple[Any, ...] = (models.Topic, models.ForumPost, models.Author, models.Alert)
 
@@ -56,7 +57,8 @@ def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Pa
         }
         rows["people"] = list(_rows(session, Person, Person.id.in_(people)))
         rows["credentials"] = list(_rows(session, Credential, links))
-        moved = {"format": FORMAT, "handover": word.hex(), "markup": thread.markup, "rows": rows}
+        moved = {"format": FORMAT, "handover": word.hex(), "rows": rows}
+        moved |= {name: getattr(thread, name) for name in _STYLE}
         write_privately(file, json.dumps(moved).encode())
         thread.moved_to = new_base
         session.execute(delete(Due).where(Due.thread_id == thread_id))
@@ -98,7 +100,7 @@ def move_in(host: Host, file: Path) -> str:
             head=audit.head,
             key=audit.key,
             secrets=b"",
-            markup=moved.get("markup", "bbcode"),
+            **{name: moved[name] for name in _STYLE if name in moved},
         )
         _make_room(session, thread.id, rows[Entry])
         session.add(thread)

@@ -197,20 +197,36 @@ def unsubscribe(host: Host, token: str) -> None:
         session.get_one(Person, found.person_id).paused = "unsubscribed"
 
 
+def forget_address(host: Host, visitor: Visitor) -> bool:
+    """Take a member's address out of one thread, and say whether it had one."""
+    with host.db.writing() as session:
+        member = session.get_one(Member, visitor.member_id)
+        if had_one := bool(member.person_id or member.unconfirmed_email):
+            _detach(session, member)
+        return had_one
+
+
 def erase(host: Host, visitor: Visitor) -> None:
     """Take a member's address and prose out of a thread. Its signed lines stay."""
     with host.db.writing() as session:
         member = session.get_one(Member, visitor.member_id)
-        person_id, member.person_id = member.person_id, None
-        member.unconfirmed_email = member.mail_fault = member.timezone = ""
+        member.timezone = ""
         posts = update(Entry).where(Entry.thread_id == member.thread_id, Entry.author == member.id)
         session.execute(posts.values(prose=None, salt=None, link=None, author=None))
         authors.erase(session, member.thread_id, member.id)
-        session.execute(delete(Outgoing).where(Outgoing.member_id == member.id))
-        tokens = (Credential.member_id == member.id,)
-        session.execute(delete(Credential).where(*tokens, Credential.purpose != "link"))
-        session.execute(update(Credential).where(*tokens).values(email=None))
-        _forget_if_seatless(session, person_id)
+        others = Credential.member_id == member.id, Credential.purpose != "link"
+        session.execute(delete(Credential).where(*others))
+        _detach(session, member)
+
+
+def _detach(session: Session, member: Member) -> None:
+    person_id, member.person_id = member.person_id, None
+    member.unconfirmed_email = member.mail_fault = ""
+    session.execute(delete(Outgoing).where(Outgoing.member_id == member.id))
+    mailed = Credential.member_id == member.id, Credential.email.is_not(None)
+    session.execute(delete(Credential).where(*mailed, Credential.purpose != "link"))
+    session.execute(update(Credential).where(*mailed).values(email=None))
+    _forget_if_seatless(session, person_id)
 
 
 def _forget_if_seatless(session: Session, person_id: str | None) -> None:

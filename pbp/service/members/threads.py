@@ -4,17 +4,17 @@ import hmac
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import urlsplit
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from pbp.posts.paste import Markup
 from pbp.service import credentials, dues, limits, privacy
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
+from pbp.service.members import invites, venues
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.rows import require_readable
 from pbp.settings import Settings
@@ -34,6 +34,8 @@ class NewThread(Part):
     system: str = "not-the-end"
     private: bool = False
     by_email: bool = False
+    # Where it is played: bbcode, markdown, html, discord, plain or email.
+    where: str = ""
     # Asked for only where the operator has set one.
     start_code: str = ""
 
@@ -62,12 +64,16 @@ def start(host: Host, request: Mapping[str, Any], client: str = "") -> tuple[str
             head=b"",
             key=current_key(session),
             secrets=b"",
-            markup="plain" if new.by_email else "bbcode",
         )
+        by_email = new.by_email or new.where == "email"
+        usual = "plain" if by_email else "bbcode"
+        venues.settle(thread, usual if new.where in ("", "email") else new.where)
         session.add(thread)
         session.flush()
         sitting = Sitting(host, session, thread, None)
-        opening = Open(**new.model_dump(exclude={"system", "start_code"}))
+        opening = Open(
+            title=new.title, narrator=new.narrator, private=new.private, by_email=by_email
+        )
         sitting.play(Move(opening, NARRATOR), facts={"key": thread.key}, reseal=[NARRATOR])
         member = _new_member(session, thread.id)
         session.add(Holder(thread_id=thread.id, seat=NARRATOR, member_id=member.id))
@@ -82,8 +88,9 @@ def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[
     added = []
     with sit(host, visitor.thread_id) as sitting:
         for action in actions:
-            seat, invite = len(sitting.table.seats), credentials.new_token()
+            seat = len(sitting.table.seats)
             sitting.play(Move(action, NARRATOR), reseal=[seat])
+            invite = invites.announced_by(host, sitting.receipts[-1])
             sitting.session.add(
                 Holder(thread_id=visitor.thread_id, seat=seat, invite=credentials.digest(invite))
             )
@@ -100,7 +107,7 @@ def invite_anew(host: Host, visitor: Visitor, seat: int) -> str:
         limits.count(host, sitting.session, "moves", visitor.member_id)
         sitting.play(Move(action, NARRATOR))
         holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
-        invite = credentials.new_token()
+        invite = invites.announced_by(host, sitting.receipts[-1])
         holder.invite = credentials.digest(invite)
         holder.member_id = holder.member_id if seat == NARRATOR else None
         return invite
@@ -132,13 +139,6 @@ def new_link(host: Host, visitor: Visitor, *, revoke_others: bool) -> str:
         if revoke_others:
             session.execute(delete(Credential).where(Credential.member_id == visitor.member_id))
         return credentials.issue(session, "link", member_id=visitor.member_id)
-
-
-def remember_markup(host: Host, visitor: Visitor, markup: str) -> None:
-    if markup not in get_args(Markup):
-        raise Malformed("Choose plain, bbcode, markdown or html.")
-    with sit(host, visitor.thread_id) as sitting:
-        sitting.thread.markup = markup
 
 
 def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:

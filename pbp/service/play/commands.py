@@ -14,10 +14,17 @@ from pbp.table.actions.turns import Post
 from pbp.table.commands.script import Script, read_script
 
 
-def run(host: Host, visitor: Visitor, envelope: Envelope, key: str = "") -> Outcome:
+def run(
+    host: Host, visitor: Visitor, envelope: Envelope, key: str = "", *, after: int | None = None
+) -> Outcome:
     with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
         return moves.once(
-            sitting, visitor, key, envelope.model_dump(), lambda s: play(s, visitor, envelope)
+            sitting,
+            visitor,
+            key,
+            envelope.model_dump(),
+            lambda s: play(s, visitor, envelope),
+            after=after,
         )
 
 

@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Receipt
@@ -22,11 +23,16 @@ from pbp.service.play.vetting import require_room
 from pbp.store.models import Answer, Entry
 from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.secret_rolls import Hide, Show
+from pbp.table.actions.turns import Pass, Post
 from pbp.table.rehearsal import Highest
 
 log = logging.getLogger("pbp.play")
 # The bytes that a line may gain from who makes the draw, for whom, and on which call.
 _NAMES_AND_CALL = 250
+
+
+class Overtaken(Exception):
+    """Another move came in between looking at a thread and locking it."""
 
 
 @dataclass
@@ -46,7 +52,13 @@ class Outcome:
 
 
 def act(
-    host: Host, visitor: Visitor, request: Mapping[str, Any], key: str = "", *, ask: bool = False
+    host: Host,
+    visitor: Visitor,
+    request: Mapping[str, Any],
+    key: str = "",
+    *,
+    ask: bool = False,
+    after: int | None = None,
 ) -> Outcome:
     """Make one move. A request with the same `key` is answered again, and not made again.
 
@@ -60,24 +72,30 @@ def act(
         return Outcome()
 
     with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
-        return once(sitting, visitor, key, request, make)
+        return once(sitting, visitor, key, request, make, after=after)
 
 
 def once(
-    sitting: Sitting, visitor: Visitor, key: str, body: object, make: Callable[[Sitting], Outcome]
+    sitting: Sitting,
+    visitor: Visitor,
+    key: str,
+    body: object,
+    make: Callable[[Sitting], Outcome],
+    *,
+    after: int | None = None,
 ) -> Outcome:
+    """`after` is the serial that must still be the thread's last."""
     session, sitting.mover = sitting.session, visitor.member_id
     body_digest = sha256(json.dumps(body, sort_keys=True, default=str).encode()).digest()
     # A device's nonce is made for one seal, so it marks a repeated draw even without a key.
     marked = bool(key) or sitting.nonce.source == "device"
-    key_digest = sha256(f"{visitor.member_id} {key or body_digest.hex()}".encode()).digest()
+    key_digest = _key_digest(visitor, key or body_digest.hex())
     if marked and (answer := session.get(Answer, key_digest)):
         if answer.body != body_digest:
             raise Malformed("That Idempotency-Key was used for a request with another body.")
-        span = Entry.serial.between(answer.first, answer.stop - 1)
-        messages = select(Entry.message).where(Entry.thread_id == visitor.thread_id, span)
-        receipts = map(Receipt.from_message, session.scalars(messages.order_by(Entry.serial)))
-        return Outcome(list(receipts), repeated=True)
+        return _again(session, visitor, answer)
+    if after not in (None, sitting.table.next_serial - 1):
+        raise Overtaken
     limits.count(sitting.host, session, "moves", visitor.member_id)
     first = sitting.table.next_serial
     outcome = _made(sitting, make)
@@ -88,6 +106,23 @@ def once(
         )
     outcome.receipts, outcome.hid_a_link = sitting.receipts, sitting.hid_a_link
     return outcome
+
+
+def made_before(host: Host, visitor: Visitor, key: str) -> Outcome | None:
+    with host.db.reading() as session:
+        answer = session.get(Answer, _key_digest(visitor, key))
+        return _again(session, visitor, answer) if answer else None
+
+
+def _key_digest(visitor: Visitor, key: str) -> bytes:
+    return sha256(f"{visitor.member_id} {key}".encode()).digest()
+
+
+def _again(session: Session, visitor: Visitor, answer: Answer) -> Outcome:
+    span = Entry.serial.between(answer.first, answer.stop - 1)
+    messages = select(Entry.message).where(Entry.thread_id == visitor.thread_id, span)
+    receipts = map(Receipt.from_message, session.scalars(messages.order_by(Entry.serial)))
+    return Outcome(list(receipts), repeated=True)
 
 
 def _made(sitting: Sitting, make: Callable[[Sitting], Outcome]) -> Outcome:
@@ -130,14 +165,16 @@ def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
         for item in rules.owed(sitting.table)
         if item.seat == move.seat and item.ref > seen and item.ref not in own
     ]
-    if not unseen or move.action.any_time:
+    if not unseen or (move.action.any_time and not isinstance(move.action, Post)):
         return
     table = rules.load(sitting.thread.snapshot)
     rules.play(table, move, sitting.now, Highest())
     left = {item.key for item in rules.owed(table)}
     settled = [item for item in unseen if item.key not in left]
     # A draw that was called in time may well end a turn that began later.
-    ends_a_turn_too = move.action.action != "pass" and {i.what for i in settled} == {"turn"}
+    ends_a_turn_too = not isinstance(move.action, Pass | Post) and {i.what for i in settled} == {
+        "turn"
+    }
     if settled and not ends_a_turn_too:
         raise Refusal(
             "The game has moved on: {name} is now to {task}. "

@@ -3,24 +3,38 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import reduce
+from typing import get_args
 
 from pbp.language import Language
 from pbp.messages import message
-from pbp.posts.paste import Markup, escape, link, paste, recap
+from pbp.posts.block import BREAKS, Style, block
+from pbp.posts.paste import Markup, escape, link, paste
+from pbp.receipts.signing import Receipt
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
 from pbp.service.privacy import without_secrets
 from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.prose import to_markup
+from pbp.service.reading.status import banner
 from pbp.service.reading.views import ThreadView
-from pbp.store.models import Entry
+from pbp.store.models import Entry, Thread
 from pbp.table.actions.turns import next_to_act
 from pbp.table.state import Scene
 
 _MOST_IN_A_SUMMARY = 60
-_BREAK = {"plain": "\n", "bbcode": "\n", "markdown": "  \n", "html": "<br>\n"}
+# A round of four fits in a chat's message, with room for the story.
+_LONGEST_ROUND = 1400
+
+
+def style_of(thread: Thread, base: str, markup: Markup | None = None) -> Style:
+    """In the thread's own markup, unless another is given."""
+    own = next(each for each in get_args(Markup) if each == thread.markup)
+    return Style(base, markup or own, thread.full_proofs, thread.in_chat)
 
 
 def status_lines(view: ThreadView) -> Iterator[str]:
+    """All that is owed, for a member who asks."""
     table = view.table
     if table.status == "paused":
         yield message("The game is paused.")
@@ -39,38 +53,57 @@ def status_lines(view: ThreadView) -> Iterator[str]:
 
 
 def lines(texts: Iterable[str], markup: Markup) -> str:
-    return _BREAK[markup].join(escape(text, markup) for text in texts)
+    return BREAKS[markup].join(escape(text, markup) for text in texts)
 
 
-def status(view: ThreadView, base: str, markup: Markup, language: Language) -> str:
-    head = message("Where {title} stands", title=view.table.title)
-    text = lines(map(language.word, [head, *status_lines(view)]), markup)
-    table = _link(f"{base}/t/{view.id}", language.word(message("The table")), markup)
-    return text + _BREAK[markup] + table
+def status(view: ThreadView, style: Style, language: Language, now: int) -> str:
+    table = style.link(f"{style.base}/t/{view.id}", language.word(message("The table")))
+    return f"{_banner(view, style, language, now)} {table}"
 
 
-def first_post(view: ThreadView, base: str, markup: Markup, language: Language) -> str:
+def first_post(view: ThreadView, style: Style, language: Language) -> str:
     """It pins the thread and its key, so even in plain text it carries the whole receipt."""
     [opening] = history.chosen(view, [0])
-    url = f"{base}/t/{view.id}"
-    pinned = paste(opening.receipt, base, markup)
+    url, markup = f"{style.base}/t/{view.id}", style.markup
+    pinned = paste(opening.receipt, style.base, markup)
     if markup == "plain":
-        pinned = f"{opening.entry.line}\n{link(base, opening.receipt, full=True)}"
-    words = language.word(message("Whose move it is, and every draw"))
-    parts = [pinned, _link(url, words, markup)]
-    if not view.table.private:
+        pinned = f"{opening.entry.line}\n{link(style.base, opening.receipt, full=True)}"
+    parts = [pinned, style.link(url, language.word(message("Whose move it is, and every draw")))]
+    if not (view.table.private or style.in_chat):
         words = language.word(message("Whose move it is"))
         parts.append(picture(f"{url}/status.png", words, markup))
     return _joined(parts, markup)
 
 
-def draws(stored: Iterable[StoredEntry], base: str, markup: Markup) -> str:
-    return _BREAK[markup].join(paste(each.receipt, base, markup) for each in stored)
+def draws(stored: Iterable[StoredEntry], style: Style) -> str:
+    return block([each.receipt for each in stored], style)
 
 
-def summary(
-    view: ThreadView, scene: Scene, base: str, markup: Markup, language: Language, now: int = 0
+def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[Receipt]:
+    """A move's own, after those of the draws that it builds on and that are not posted yet."""
+    if not any("of" in each.entry.facts for each in made):
+        return made
+    with host.db.reading() as session:
+        view = ThreadView(session, visitor.thread_id, visitor)
+        fresh = history.chosen(view, (each.entry.serial for each in made))
+        return [each.receipt for each in history.whole_move(view, fresh)]
+
+
+def round_post(
+    view: ThreadView, made: list[StoredEntry], style: Style, language: Language, now: int
 ) -> str:
+    """The narrator's story, what their round did, who is awaited, and how things stand."""
+    story = [to_markup(each.prose, style.markup) for each in made if each.prose]
+    told = draws((each for each in made if not _is_story(view, each)), style)
+    rows = [*filter(None, [told]), _banner(view, style, language, now)]
+    state = [line for system in view.rules.systems for line in system.status(view.table)]
+    if state and any(each.is_draw for each in made):
+        standing = style.rows(escape(language.word(line), style.markup) for line in state)
+        rows += [standing] if len("".join(rows) + standing) < _LONGEST_ROUND else []
+    return _joined([*story, BREAKS[style.markup].join(rows)], style.markup)
+
+
+def summary(view: ThreadView, scene: Scene, style: Style, language: Language, now: int) -> str:
     """Of the scene's turn, or of its last if turns have stopped. `now` tells who is away."""
     table, systems = view.table, view.rules.systems
     if (turn := scene.turn or scene.last_turn) is None:
@@ -85,23 +118,13 @@ def summary(
         order = reduce(_then, (", ".join(map(table.name, group)) for group in groups))
         state.append(message("Next to act: {order}", order=order))
     title = message("{scene}, turn {number}", scene=scene.title, number=turn.number)
+    markup = style.markup
     head, tail = lines([language.word(title)], markup), lines(map(language.word, state), markup)
-    return _joined([head, recap(receipts, base, markup), tail], markup)
+    return _joined([head, block(receipts, style, recap=True), tail], markup)
 
 
-def whole_post(
-    view: ThreadView,
-    prose: str,
-    stored: list[StoredEntry],
-    base: str,
-    markup: Markup,
-    language: Language,
-    *,
-    with_status: bool,
-) -> str:
-    prose = without_secrets(view.session, prose)
-    parts = [to_markup(prose, markup), draws(stored, base, markup)]
-    return _joined([*parts, status(view, base, markup, language) if with_status else ""], markup)
+def whole_post(view: ThreadView, prose: str, blocks: Iterable[str], markup: Markup) -> str:
+    return _joined([to_markup(without_secrets(view.session, prose), markup), *blocks], markup)
 
 
 def picture(url: str, words: str, markup: Markup) -> str:
@@ -113,9 +136,15 @@ def _then(first: str, later: str) -> str:
     return message("{first}, then {later}", first=first, later=later)
 
 
-def _link(url: str, words: str, markup: Markup) -> str:
-    forms = {"bbcode": f"[url={url}]{words}[/url]", "markdown": f"[{words}]({url})"}
-    return (forms | {"html": f'<a href="{url}">{words}</a>'}).get(markup, f"{words}: {url}")
+def _is_story(view: ThreadView, stored: StoredEntry) -> bool:
+    """Whether an entry only says that something was told, which the post itself then shows."""
+    action = stored.entry.facts.get("action")
+    return action is not None and view.rules.kind_of(action, internal=True).carries_post
+
+
+def _banner(view: ThreadView, style: Style, language: Language, now: int) -> str:
+    words = " ".join(map(language.word, banner(view, now).sentences))
+    return style.rows([escape(words, style.markup)])
 
 
 def _joined(parts: Iterable[str], markup: Markup) -> str:

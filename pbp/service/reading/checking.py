@@ -5,15 +5,20 @@ from collections.abc import Collection, Iterable, Mapping
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pbp.posts.block import HINT
 from pbp.posts.record import Recorded
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import public_keys
+from pbp.service.reading.history import built_on
 from pbp.service.reading.stored_ledger import StoredLedger, receipts_where
 from pbp.service.reading.views import ThreadView
 from pbp.store.models import Entry
+
+# One is enough to tell which thread a page is about.
+_MOST_HINTS = 20
 
 
 class Ledgers:
@@ -31,11 +36,19 @@ class Ledgers:
         by_thread: dict[str, list[Receipt]] = {}
         for thread_id, message in self._session.execute(found):
             by_thread.setdefault(thread_id, []).append(Receipt.from_message(message))
+        # The beginning of a code can be guessed, so it opens nothing of a private thread.
+        for hint in [code for code in codes if len(code) == HINT][:_MOST_HINTS]:
+            begun = select(Entry.thread_id, Entry.message).where(
+                Entry.code.between(hint, hint + "f" * 16)
+            )
+            for thread_id, message in self._session.execute(begun).all():
+                if self.ledger(bytes.fromhex(thread_id)):
+                    by_thread.setdefault(thread_id, []).append(Receipt.from_message(message))
         return {
             recorded.receipt.entry.code: recorded
             for thread_id, receipts in by_thread.items()
             if (ledger := self._ledger(thread_id))
-            for recorded in ledger.recorded(receipts)
+            for recorded in ledger.recorded(receipts + _built_on(ledger.view, receipts))
         }
 
     def keys(self, thread: bytes) -> Iterable[bytes]:
@@ -62,3 +75,10 @@ class Ledgers:
             except NotFound:
                 self._ledgers[thread_id] = None
         return self._ledgers[thread_id]
+
+
+def _built_on(view: ThreadView, receipts: list[Receipt]) -> list[Receipt]:
+    """For an outsider to a private thread, who cannot ask for a block's other lines."""
+    if view.is_open_to_visitor:
+        return []
+    return [each.receipt for receipt in receipts for each in built_on(view, receipt.entry)]

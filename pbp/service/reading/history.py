@@ -1,7 +1,8 @@
 """Reading a thread's entries."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import takewhile
 
 from sqlalchemy import ColumnElement, exists, or_, select
 from sqlalchemy.orm import Session
@@ -43,6 +44,15 @@ class StoredEntry:
     @property
     def is_draw(self) -> bool:
         return "pools" in self.entry.facts
+
+    @property
+    def seats(self) -> set[int]:
+        """Those whose move it was."""
+        facts = self.entry.facts
+        if facts.get("action", {}).get("action") == "seen":
+            return {facts["action"]["seat"]}
+        drew = {pool["for"] for pool in facts.get("pools", [])}
+        return {facts.get("for", self.entry.seat), *drew} - {None}
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,36 @@ def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[Stored
     return chosen(view, serials | {each.entry.serial for each in later if each.entry.takes_further})
 
 
+def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
+    """The draw that an entry such as a spend is of, and any that took it further before it."""
+    if (root := falls_with(entry.kind, entry.facts.get("of"))) is None:
+        return []
+    family = (Row.serial == root) | (Row.of == root), Row.serial < entry.serial, IS_DRAW
+    found = stored_entries(view.session, view.id, *family, last=20)
+    return found if found and found[0].entry.serial == root else []
+
+
+def not_yet_posted(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
+    """Without the draws that a post has shown, or that their seats have since said they posted."""
+    waiting = select(Draw.serial).where(
+        Draw.thread_id == view.id,
+        Draw.unposted,
+        Draw.serial.in_([each.entry.serial for each in stored]),
+    )
+    if not (view.table.watched or view.table.watched_everywhere):
+        since = Row.thread_id == view.id, Row.seat == Draw.seat, Row.serial > Draw.serial
+        waiting = waiting.where(~exists().where(*since, Row.kind == "post", Row.prose.is_(None)))
+    unposted = set(view.session.scalars(waiting))
+    return [each for each in stored if each.entry.serial in unposted or not each.is_draw]
+
+
+def whole_move(view: ThreadView, fresh: list[StoredEntry]) -> list[StoredEntry]:
+    """What is posted for a move: its entries, after those of its draws that are not posted yet."""
+    own = {each.entry.serial for each in fresh}
+    earlier = [each for each in with_their_draws(view, fresh) if each.entry.serial not in own]
+    return sorted([*not_yet_posted(view, earlier), *fresh], key=lambda each: each.entry.serial)
+
+
 def latest(view: ThreadView, count: int, wanted: Filter | None = None) -> list[StoredEntry]:
     wanted, where = wanted or Filter(), []
     if wanted.seat is not None:
@@ -142,6 +182,8 @@ class Surroundings:
     neighbours: list[StoredEntry]
     # Whether a later draw builds on it. With a strike, that is all that an outsider learns.
     taken_further: bool
+    # The other lines of a block that has this entry's link.
+    before: list[StoredEntry] = field(default_factory=list)
 
 
 def surroundings_of(
@@ -151,14 +193,22 @@ def surroundings_of(
     [one] = chosen(view, [serial])
     followed = stored_entries(session, thread_id, Row.of == serial, last=20)
     further = any(each.entry.takes_further == serial for each in followed)
+    before = built_on(view, one.entry)
     if not view.is_open_to_visitor:
-        alone = StoredEntry(one.receipt, one.scene, struck=one.struck)
-        return Surroundings(view, alone, [], [], further)
+        alone, *bare = (StoredEntry(e.receipt, e.scene, struck=e.struck) for e in (one, *before))
+        return Surroundings(view, alone, [], [], further, bare)
+    before = chosen(view, {each.entry.serial for each in (*before, *_made_with(view, one.entry))})
     near: set[int] = set()
     for seat in {pool["for"] for pool in one.entry.facts.get("pools", [])}:
         own = select(Draw.serial).where(Draw.thread_id == thread_id, Draw.seat == seat)
-        before = own.where(Draw.serial < serial).order_by(Draw.serial.desc())
+        earlier = own.where(Draw.serial < serial).order_by(Draw.serial.desc())
         after = own.where(Draw.serial > serial).order_by(Draw.serial)
-        near |= {*session.scalars(before.limit(2)), *session.scalars(after.limit(2))}
-    neighbours = chosen(view, near - {each.entry.serial for each in followed})
-    return Surroundings(view, one, followed, neighbours, further)
+        near |= {*session.scalars(earlier.limit(2)), *session.scalars(after.limit(2))}
+    neighbours = chosen(view, near - {each.entry.serial for each in (*followed, *before)})
+    return Surroundings(view, one, followed, neighbours, further, before)
+
+
+def _made_with(view: ThreadView, entry: Entry) -> Iterator[StoredEntry]:
+    """The entries just before it that one request wrote, as a narrator's round does."""
+    earlier = reversed(span(view, entry.serial - 30, entry.serial))
+    return takewhile(lambda e: (e.entry.time, e.entry.seat) == (entry.time, entry.seat), earlier)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -20,6 +20,8 @@ from pbp.systems import rules_for
 from pbp.table import Owed, System, Table
 from pbp.table.commands.typed import in_the_open
 
+Standing = Literal["free", "awaited", "late", "away", "paused", "retired"]
+
 _CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
 
 
@@ -33,6 +35,9 @@ class Item:
     due: int | None
     stalled: bool
     unsent: bool
+
+    def is_late(self, now: int) -> bool:
+        return self.due is not None and self.due < now
 
     @property
     def urgency(self) -> tuple[bool, int]:
@@ -107,6 +112,19 @@ class ThreadView:
     def items_of(self, seats: Iterable[int]) -> list[Item]:
         wanted = set(seats)
         return [item for item in self.items if item.owed.seat in wanted]
+
+    def standing(self, seat: int, now: int) -> Standing:
+        """How a seat stands, in one word. While the game is stopped, nobody is awaited or late."""
+        sitting, owed = self.table.seat(seat), self.items_of([seat])
+        if sitting.left:
+            return "retired"
+        if sitting.is_away(now):
+            return "away"
+        if not owed:
+            return "free"
+        if self.table.status != "playing":
+            return "paused"
+        return "late" if any(item.is_late(now) for item in owed) else "awaited"
 
     def sentence(self, item: Item) -> str:
         return message(

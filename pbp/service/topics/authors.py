@@ -10,19 +10,18 @@ from pbp.posts.words import fold
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
+from pbp.service.reading.accounts import BY_NAME, accounts_of
 from pbp.store.models import Alert, Author, Draw, ForumPost, Holder, Topic
 from pbp.table import Malformed
 
 LONGEST_NAME = 100
-# Begins the stand-in for an account's id, on a board that does not show ids.
-_BY_NAME = "@"
 
 
 def account_of(post: Post) -> str:
     """A guest has none."""
     if post.guest or not (post.account or post.author):
         return ""
-    return post.account or _BY_NAME + fold(post.author)
+    return post.account or BY_NAME + fold(post.author)
 
 
 class Authors:
@@ -40,14 +39,13 @@ class Authors:
 
     def learn(self, post: ForumPost) -> None:
         """The first account that is seen under a tie's name is its account from then on."""
-        if post.account and not post.account.startswith(_BY_NAME):
+        if post.account and not post.account.startswith(BY_NAME):
             for tie in self._ties:
                 if self._site not in tie.accounts and fold(tie.name) == fold(post.author):
                     tie.accounts = tie.accounts | {self._site: post.account}
 
     def _is_by(self, tie: Author, post: ForumPost) -> bool:
-        known = (tie.accounts.get(self._site), _BY_NAME + fold(tie.name))
-        return bool(post.account) and post.account in known
+        return post.account in accounts_of(tie, self._site)
 
 
 def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
@@ -79,7 +77,7 @@ def _accounts_called(session: Session, thread_id: str, name: str) -> dict[str, s
     return {
         site: account
         for site, author, account in rows
-        if account and not account.startswith(_BY_NAME) and fold(author) == fold(name)
+        if account and not account.startswith(BY_NAME) and fold(author) == fold(name)
     }
 
 

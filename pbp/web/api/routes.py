@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 import hexsys
 from pbp.messages import message_of
+from pbp.posts.block import Style, block
 from pbp.posts.paste import Markup, link, paste
 from pbp.posts.record import thread_named
 from pbp.receipts.signing import Receipt, key_id
@@ -15,6 +16,7 @@ from pbp.service import ledgers, limits
 from pbp.service.host import public_keys
 from pbp.service.members import people, threads
 from pbp.service.play import moves
+from pbp.service.reading import blocks
 from pbp.service.reading.views import ThreadView
 from pbp.service.topics.pasted import check_posts
 from pbp.systems.end_of_the_world.odds import odds as pool_odds
@@ -108,8 +110,12 @@ def me(thread_id: str) -> ResponseReturnValue:
 def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
-    outcome = moves.act(host(), member(thread_id), body(), key and f"api {key}")
+    visitor = member(thread_id)
+    outcome = moves.act(host(), visitor, body(), key and f"api {key}")
+    posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
+    base = host().settings.base
     return {
+        "block": {markup: block(posted, Style(base, markup)) for markup in get_args(Markup)},
         "entries": [_entry(receipt) for receipt in outcome.receipts],
         "notices": [host().language.word(notice) for notice in outcome.notices],
     }

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from pbp.posts.paste import Markup
 from pbp.posts.report import Finding, LeftOut
 from pbp.service.topics.alerts import What
 from pbp.table import Part
@@ -77,6 +78,8 @@ class SignedEntry(BaseModel):
 
 class Entries(BaseModel):
     entries: list[SignedEntry]
+    # The move as one short paste, by markup.
+    block: dict[Markup, str]
     notices: list[str]
 
 

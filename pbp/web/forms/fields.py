@@ -1,6 +1,6 @@
 """From a form's flat fields to an action's, guided by the action's own types.
 
-A repeated name is a list. `rows.2.name` is a field of a list's row. `names:list` is split at
+A repeated name is a list. `rows.x.name` is a field of the row x. `names:list` is split at
 commas. A blank field counts as left out, and so does a row whose first field is blank. A name
 that begins with `_` is the page's own, and no part of the action.
 """
@@ -88,6 +88,7 @@ def _list(node: Tree, item: Any) -> list[Any]:
     places = sorted((key for key in node if key.isdecimal()), key=lambda key: (len(key), key))
     rows = [node[place] for place in places]
     if isinstance(item, type) and issubclass(item, BaseModel):
+        rows += [row for key, row in node.items() if key != _VALUES and not key.isdecimal()]
         first = next(iter(item.model_fields))
         return [fields for row in rows if first in (fields := _model(row, item))]
     if get_origin(item) is list:

@@ -11,7 +11,7 @@ from pbp.service.topics import alerts, authors, registry
 from pbp.web.visiting import host
 
 
-def _add(visitor: Visitor) -> None:
+def add_typed_topic(visitor: Visitor) -> None:
     url = request.form.get("url", "").strip()
     given = {
         # People leave the scheme out when they type an address.
@@ -30,7 +30,7 @@ def _tie(visitor: Visitor) -> None:
 
 
 FORUM_FORMS: dict[str, Callable[[Visitor], None]] = {
-    "add-topic": _add,
+    "add-topic": add_typed_topic,
     "read-topic": lambda visitor: read_now(host(), visitor, request.form.get("topic", "")),
     "remove-topic": lambda visitor: registry.remove(host(), visitor, request.form.get("topic", "")),
     "tie": _tie,

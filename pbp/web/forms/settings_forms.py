@@ -6,9 +6,10 @@ from flask import flash, request
 
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.members import people, threads
+from pbp.service.members import people, threads, venues
 from pbp.service.reading import inbox
 from pbp.table import Malformed
+from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.commands import arguments
 from pbp.web import visiting
 from pbp.web.visiting import host
@@ -36,17 +37,13 @@ def _field(name: str) -> str:
 
 def _add_seats(visitor: Visitor) -> None:
     names = [name.strip() for name in _field("names").replace("\n", ",").split(",") if name.strip()]
-    if not 0 < len(names) <= visiting.MOST_INVITES:
-        raise Malformed(
-            "Give 1 to {most} names, with commas between them.", most=visiting.MOST_INVITES
-        )
-    for seat, invite in threads.add_seats(host(), visitor, names):
-        visiting.keep_invite(visitor.thread_id, seat, invite)
+    if not 0 < len(names) < MOST_SEATS:
+        raise Malformed("Give 1 to {most} names, with commas between them.", most=MOST_SEATS - 1)
+    threads.add_seats(host(), visitor, names)
 
 
 def _invite(visitor: Visitor) -> None:
-    seat = arguments.number(_field("seat"))
-    visiting.keep_invite(visitor.thread_id, seat, threads.invite_anew(host(), visitor, seat))
+    threads.invite_anew(host(), visitor, arguments.number(_field("seat")))
 
 
 def _nudge(visitor: Visitor) -> None:
@@ -57,8 +54,21 @@ def _nudge(visitor: Visitor) -> None:
 def _preferences(visitor: Visitor) -> None:
     named = people.Preferences.model_fields.keys() & request.form.keys()
     given = {name: _field(name).strip() or None for name in named}
+    if given.get("timezone", "") is None:
+        given["timezone"] = "UTC"
     asked = people.set_preferences(host(), visitor, given, visiting.client())
-    if asked:
+    if given.get("email", "") is None and people.forget_address(host(), visitor):
+        # They may have come in by that address, and would be left with no way in.
+        visiting.keep_link(
+            visitor.thread_id, threads.new_link(host(), visitor, revoke_others=False)
+        )
+        _tell(
+            message(
+                "This game no longer has your address. "
+                "Save your private link, which is now your only way in."
+            )
+        )
+    elif asked:
         _tell(message("Look for a mail from us, and confirm your address there."))
     else:
         _tell(message("Saved."))
@@ -68,6 +78,12 @@ def _new_link(visitor: Visitor) -> None:
     token = threads.new_link(host(), visitor, revoke_others=bool(_field("revoke")))
     visiting.keep_link(visitor.thread_id, token)
     _tell(message("Here is your new private link. Save it."))
+
+
+def _venue(visitor: Visitor) -> None:
+    full = "true" in request.form.getlist("full_proofs")
+    venues.choose(host(), visitor, _field("where"), full_proofs=full)
+    _tell(message("Saved."))
 
 
 def _erase(visitor: Visitor) -> None:
@@ -85,7 +101,8 @@ SETTINGS_FORMS: dict[str, Callable[[Visitor], None]] = {
     "new-link": _new_link,
     "erase": _erase,
     "feed": lambda visitor: feed_links(inbox.new_feed(host(), member_id=visitor.member_id)),
-    "markup": lambda visitor: threads.remember_markup(host(), visitor, _field("markup")),
+    "markup": lambda visitor: venues.choose(host(), visitor, _field("markup")),
+    "venue": _venue,
     "note": lambda visitor: threads.write_note(host(), visitor, _field("topic"), _field("note")),
     "webhook": lambda visitor: threads.set_webhook(host(), visitor, _field("url")),
 }

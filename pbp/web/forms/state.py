@@ -1,34 +1,72 @@
-"""What the form macros need: a refused form comes back with its error and all that was typed."""
+"""What the form macros need: a form comes back with its error, and with all that was typed.
+
+A form is drawn first as it would be for a newcomer to the page. Its `_terms` are a digest of
+that, and its `_was` holds a short mark of each field's first value. So when it is sent, the host
+can tell whether its reader saw what now holds, and which fields they changed themselves.
+"""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from itertools import count
 from typing import Any
 
 from flask import g, request
+from markupsafe import Markup
 
 from pbp.web.forms.fields import OWN
+
+_MARK = 6
+
+
+def digest(*parts: object, length: int = 8) -> str:
+    return sha256(repr(parts).encode()).hexdigest()[:length]
+
+
+def _mark(name: str, value: str) -> str:
+    return digest(str(name), str(value).replace("\r\n", "\n"), length=_MARK)
+
+
+def _box_mark(name: str, value: str, *, ticked: bool) -> str:
+    return _mark(name, f"{ticked} {value}")
+
+
+@dataclass(frozen=True)
+class DrawnForm:
+    body: Markup
+    terms: str
+    was: str
 
 
 @dataclass
 class Forms:
-    error: str = ""
+    refusal: str = ""
+    # The lines of the entries that the sender of a refused form had not seen.
+    since: list[str] = field(default_factory=list)
     # Sent with every form of this page, so that a double click is known for one.
     key: str = field(default_factory=lambda: secrets.token_hex(8))
     current: str = ""
     hidden: Mapping[str, Any] = field(default_factory=dict)
     drawn: set[str] = field(default_factory=set)
+    # Of the form that was sent, as it now stands: its terms, its preview's digest, the fields
+    # that it has, those that its reader changed, and whether any differs from what is stored.
+    terms: str | None = None
+    shown: str | None = None
+    names: set[str] = field(default_factory=set)
+    changed: list[str] = field(default_factory=list)
+    differs: bool = False
+    _prefix: str = ""
+    _about: tuple[object, ...] = ()
+    # While a form is drawn as new: the marks of its fields.
+    _marks: list[str] | None = None
+    _as_sent: bool = False
 
-    def begin(self, hidden: Mapping[str, Any], name: str = "") -> str:
-        """A form is known by its hidden fields, and twins by their order."""
-        known = (repr((name, sorted(hidden.items()), twin)).encode() for twin in count())
-        ids = (sha256(each).hexdigest()[:8] for each in known)
-        self.current = next(each for each in ids if each not in self.drawn)
-        self.hidden = hidden
-        self.drawn.add(self.current)
-        return self.current
+    @property
+    def error(self) -> str:
+        """A form's terms must not depend on it."""
+        return self.refusal if self._marks is None else ""
 
     @property
     def sent(self) -> str | None:
@@ -36,31 +74,126 @@ class Forms:
 
     @property
     def is_sent(self) -> bool:
-        return self.current == self.sent
+        """Whether what is being drawn is the sent form, with what was typed into it."""
+        return self._as_sent
+
+    def begin(self, hidden: Mapping[str, Any], name: str = "") -> str:
+        """A form is known by its hidden fields, and twins by their order."""
+        ids = (digest(name, sorted(hidden.items()), self._about[:1], twin) for twin in count())
+        self.current = next(each for each in ids if each not in self.drawn)
+        self.hidden = hidden
+        self.drawn.add(self.current)
+        return self.current
+
+    def draw(self, fields: Callable[[], Markup]) -> DrawnForm:
+        self._marks = []
+        body, was = fields(), "".join(self._marks)
+        self._marks, terms = None, digest(self._about, str(body))
+        if self.current == self.sent:
+            self.terms, self._as_sent = terms, True
+            body, self._as_sent = fields(), False
+        return DrawnForm(body, terms, was)
+
+    def about(self, key: str, terms: str, part: Callable[[], Markup]) -> Markup:
+        """Draw forms that are for one thing, whose terms stand outside them, as a heading does."""
+        outer, self._about = self._about, (key, str(terms))
+        body, self._about = part(), outer
+        return body
+
+    def within(self, prefix: str, fields: Callable[[], Markup]) -> Markup:
+        """Draw fields whose names all begin alike, as those of one step of a round do."""
+        outer, self._prefix = self._prefix, prefix
+        body, self._prefix = fields(), outer
+        return body
+
+    def named(self, name: str) -> str:
+        return self._prefix + name
+
+    def preview(self, body: str) -> str:
+        self.shown = digest(str(body))
+        return self.shown
 
     def value(self, name: str, default: object = "") -> str:
-        if self.is_sent and name in request.form:
-            return request.form.getlist(name)[-1]
-        return "" if default is None else str(default)
+        """What was typed, or else what now holds. A field that was left alone undoes nothing."""
+        name, first = self.named(name), "" if default is None else str(default)
+        if self._marks is not None:
+            self._marks.append(_mark(name, first))
+        if not (self.is_sent and name in request.form):
+            return first
+        typed = request.form.getlist(name)[-1]
+        self.names.add(name)
+        self.differs |= _mark(name, typed) != _mark(name, first)
+        if _mark(name, typed) in self._was:
+            return first
+        self.changed.append(name)
+        return typed
 
     def checked(self, name: str, value: object, default: object) -> bool:
-        return str(value) in request.form.getlist(name) if self.is_sent else bool(default)
+        name, value, first = self.named(name), str(value), bool(default)
+        if self._marks is not None:
+            self._marks.append(_box_mark(name, value, ticked=first))
+        if not self.is_sent:
+            return first
+        ticked = value in request.form.getlist(name)
+        self.names.add(name)
+        self.differs |= ticked != first
+        if self._was and _box_mark(name, value, ticked=not ticked) not in self._was:
+            return first
+        self.changed.append(name)
+        return ticked
+
+    def newer(self, name: str, default: object) -> str:
+        """What was stored in a field since the page was opened, where the reader typed over it."""
+        name, first = self.named(name), "" if default is None else str(default)
+        clash = self.is_sent and name in self.changed and _mark(name, first) not in self._was
+        return first if clash and self._was else ""
 
     @property
     def orphaned(self) -> list[str]:
-        """What was typed into a form that the page no longer has."""
-        return [] if self.sent in self.drawn else typed_text()
+        """What was typed into fields that the page no longer has."""
+        if self.sent not in self.drawn:
+            return typed_text()
+        return [text for name, text in _typed() if name not in {*self.names, *self.hidden}]
+
+    @cached_property
+    def _was(self) -> set[str]:
+        return _first_marks()
+
+
+def _first_marks() -> set[str]:
+    was = request.form.get("_was", "")
+    return {was[at : at + _MARK] for at in range(0, len(was), _MARK)}
+
+
+def _typed() -> Iterator[tuple[str, str]]:
+    was, unseen = (
+        _first_marks(),
+        {*OWN, "action", "seal", "nonce", "seen", "start_code"} - {"import"},
+    )
+    for name, value in request.form.items(multi=True):
+        is_words = value.strip() and not value.isdigit() and value not in ("true", "false")
+        left_alone = {_mark(name, value), _box_mark(name, value, ticked=True)} & was
+        if is_words and not left_alone and name not in unseen and not name.startswith("_"):
+            yield name, value
 
 
 def typed_text() -> list[str]:
-    unseen = {*OWN, "action", "seal", "nonce", "seen", "start_code"} - {"import"}
-    values = (value for name, value in request.form.items(multi=True) if name not in unseen)
-    return [v for v in values if v.strip() and not v.isdigit() and v not in ("true", "false")]
+    return [text for _, text in _typed()]
 
 
 def forms() -> Forms:
     found: Forms = g.setdefault("forms", Forms())
     return found
+
+
+def drawn_aside(page: Callable[[], object]) -> Forms:
+    """Draw a page that nobody will see, to learn how its forms now stand."""
+    kept, g.forms = forms(), Forms()
+    try:
+        page()
+        return forms()
+    finally:
+        g.forms = kept
 
 
 def flattened(fields: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:

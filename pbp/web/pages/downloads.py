@@ -13,8 +13,9 @@ from markupsafe import Markup
 from pbp.posts.paste import escape, paste
 from pbp.service import ledgers
 from pbp.service.errors import NotFound
-from pbp.service.reading import blocks, history
+from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
+from pbp.service.reading.status import banner
 from pbp.service.reading.views import ThreadView
 from pbp.web import visiting
 from pbp.web.pages import pictures
@@ -125,6 +126,6 @@ def sheet(thread_id: str, who: int) -> Response:
 def status_picture(thread_id: str) -> Response:
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, None).pictured()
-        lines = [host().language.word(line) for line in blocks.status_lines(view)]
+        lines = [host().language.word(line) for line in banner(view, host().now).sentences]
         picture = pictures.status(view.table.title, lines)
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

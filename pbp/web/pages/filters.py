@@ -18,7 +18,7 @@ from pbp.messages import all_of, message, plural
 from pbp.posts.words import fold
 from pbp.service.reading.prose import to_html
 from pbp.table.wording import counted
-from pbp.web.forms.state import flattened, forms
+from pbp.web.forms.state import digest, flattened, forms
 from pbp.web.visiting import host
 
 
@@ -65,6 +65,18 @@ def clock(minutes: int | None) -> str:
     return "" if minutes is None else f"{minutes // 60:02}:{minutes % 60:02}"
 
 
+def attributes(values: Mapping[str, object]) -> Markup:
+    """An element's attributes, with any message among them worded."""
+    word = host().language.word
+    pairs = ((name, word(value)) for name, value in values.items() if value is not None)
+    return Markup().join(Markup(' {}="{}"').format(*pair) for pair in pairs)
+
+
+def row(name: str) -> str:
+    """The key of a thing's row in a form, which stays its own while others come and go."""
+    return f"r{digest(name)}"
+
+
 def paired(options: Iterable[Any]) -> list[tuple[Any, Any]]:
     """Choices as values with their words, from a mapping, pairs or bare values."""
     if isinstance(options, Mapping):
@@ -101,6 +113,8 @@ def register(app: Flask) -> None:
         percent,
         marked,
         clock,
+        attributes,
+        row,
         counted,
         flattened,
         paired,
@@ -115,5 +129,6 @@ def register(app: Flask) -> None:
     jinja.filters["seat_name"] = lambda seat, table: table.name(seat)
     jinja.filters["called"] = lambda character, table: character.name(table)
     jinja.filters["as_row"] = lambda value, field: {field: value}
+    jinja.globals.update(_=message, plural=plural, clock_time=lambda: host().now)
     settings = app.extensions["pbp"].settings
     jinja.globals.update(forms=LocalProxy(forms), settings=settings, version=__version__)

@@ -1,16 +1,20 @@
 """The ways in: starting a thread, an invite, a private link."""
 
-from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response as AnyResponse
 
+from pbp.messages import message
 from pbp.service import credentials
 from pbp.service.host import current_key
 from pbp.service.members import threads
+from pbp.service.members.venues import VENUES
 from pbp.service.reading import inbox
 from pbp.systems import SYSTEMS
+from pbp.table import Refusal
 from pbp.web import visiting
 from pbp.web.errors import submit
+from pbp.web.forms.forum_forms import add_typed_topic
 from pbp.web.visiting import host
 
 routes = Blueprint("front", __name__)
@@ -26,15 +30,32 @@ def home() -> ResponseReturnValue:
         }
         thread_id, token = threads.start(host(), given, visiting.client())
         visiting.keep_link(thread_id, token)
+        if url := request.form.get("url", "").strip():
+            _watch(token, url)
         return redirect(url_for("thread.table", thread_id=thread_id), 303)
 
     def show() -> str:
         visitors = visiting.everywhere()
         with host().db.reading() as session:
             views = inbox.views_of(session, visitors)
-            return render_template("home.html", systems=SYSTEMS.values(), views=views)
+            return render_template(
+                "home.html", systems=SYSTEMS.values(), venues=VENUES, views=views
+            )
 
     return submit(start, show)
+
+
+def _watch(token: str, url: str) -> None:
+    """The game has begun, whatever is wrong with its topic."""
+    try:
+        add_typed_topic(credentials.identify(host(), token))
+    except Refusal as refusal:
+        told = message(
+            "The game is started, but {url} is not watched. {cause}",
+            url=url[:300],
+            cause=refusal.message,
+        )
+        flash(host().language.word(told))
 
 
 @routes.get("/k/<token>")

@@ -1,28 +1,35 @@
 """What a thread's templates know, as `page`."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from flask import request, url_for
 
 from pbp.messages import message
+from pbp.posts.block import Style
+from pbp.posts.engine import reply_address
 from pbp.posts.paste import Markup
+from pbp.service.members import venues
 from pbp.service.reading import blocks, history
+from pbp.service.reading.arrivals import Said, narrators_last_word
 from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
 from pbp.service.topics import alerts, registry
+from pbp.service.topics.engines import engines_of
 from pbp.store.models import Alert, Topic
-from pbp.table import NARRATOR, Refusal, System
-from pbp.table.actions import turns
+from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
 from pbp.table.commands.script import commands_for
 from pbp.table.state import Scene
 from pbp.web.forms.fields import request_from
 from pbp.web.forms.state import forms
+from pbp.web.pages.desk import Desk, desk_of
+from pbp.web.pages.round import Round, round_of
 from pbp.web.visiting import host
 
+_MOST_UNSEEN = 12
 MARKUPS: dict[Markup, str] = {
     "bbcode": "BBCode",
     "markdown": "Markdown",
@@ -40,6 +47,7 @@ def number(name: str) -> int | None:
 class Page:
     view: ThreadView
     markups = MARKUPS
+    venues = venues.VENUES
     alert_sentences = alerts.SENTENCES
     # Of any list of forms, so many are drawn. It keeps a page light however much is open.
     most_forms = 6
@@ -64,7 +72,106 @@ class Page:
         if self.view.table.status != "playing":
             return []
         chosen = self.seat is not None and self.seat == number("seat")
-        return self.view.items_of([self.seat or 0] if chosen else self.view.seats)
+        items = self.view.items_of([self.seat or 0] if chosen else self.view.seats)
+        # A turn's end, and showing a draw, come after all else.
+        return sorted(items, key=lambda item: item.owed.what in ("show", "turn"))
+
+    @cached_property
+    def to_do(self) -> list[Item]:
+        """What the visitor owes, less what the narrator's round settles."""
+        settled = self.round.settles if self.round else ()
+        return [item for item in self.own_items if item.owed.key not in settled]
+
+    @cached_property
+    def awaited(self) -> dict[int, list[Item]]:
+        """What the others owe, by seat. The narrator's cards tell of those who have one."""
+        carded = {card.seat for card in self.round.cards} if self.round else set()
+        seats = {item.owed.seat for item in self.view.items if item not in self.own_items}
+        return {seat: self.view.items_of([seat]) for seat in sorted(seats - carded)}
+
+    @cached_property
+    def absent(self) -> list[int]:
+        """The other seats that are away or retired, and are not told of already."""
+        carded = {card.seat for card in self.round.cards} if self.round else set()
+        others = set(range(len(self.view.table.seats))) - {*self.awaited, *carded, self.seat}
+        return sorted(seat for seat in others if self.standing(seat) in ("away", "retired"))
+
+    @cached_property
+    def round(self) -> Round | None:
+        table = self.view.table
+        if self.seat != NARRATOR or not table.players or table.status != "playing":
+            return None
+        # A sent round is that of its own scene, whichever would come first now.
+        sent = request.form.get("scene_id", type=int) if request.form.get("do") == "round" else None
+        return round_of(self.view, self.side(NARRATOR), sent or number("scene"))
+
+    @cached_property
+    def narrator_said(self) -> Said | None:
+        return narrators_last_word(self.view, self.seat) if self.seat else None
+
+    def side(self, seat: int) -> Side:
+        view = self.view
+        by_narrator = self.acting(seat)["as"] == NARRATOR
+        return view.rules.side(view.table, seat, host().now, by_narrator=by_narrator)
+
+    @cached_property
+    def _offers(self) -> list[tuple[System, Offer]]:
+        if self.seat is None:
+            return []
+        return list(self.view.rules.offers(self.view.table, self.side(self.seat)))
+
+    @property
+    def offers(self) -> list[tuple[System, Offer]]:
+        """Those of the Now page."""
+        return [(system, offer) for system, offer in self._offers if not offer.group]
+
+    @cached_property
+    def desk(self) -> Desk:
+        return desk_of(self._offers, request.args.get("tool", ""))
+
+    def owed_form(self, item: Item) -> object:
+        return item.system.owed_form(self.view.table, item.owed, self.side(item.owed.seat))
+
+    def go_form(self, item: Item) -> object:
+        """What the game has to add to a turn."""
+        return self.view.rules.game.owed_form(self.view.table, item.owed, self.side(item.owed.seat))
+
+    def sheet_form(self, who: int, seat: int | None) -> object:
+        """`seat` is the one that may change the sheet, if the visitor has one."""
+        table = self.view.table
+        may = seat is not None and table.status == "playing" and not table.seat(seat).left
+        side = self.side(seat) if seat is not None and may else None
+        return self.view.rules.game.sheet_form(table, who, side)
+
+    @property
+    def glance(self) -> object:
+        return self.view.rules.game.glance(self.view.table)
+
+    def shortcuts(self, item: Item) -> Iterator[tuple[Shortcut, int, dict[str, Any]]]:
+        """Each with the seat whose move it is, and its whole action."""
+        view = self.view
+        for shortcut in item.owed.shortcuts if view.table.status == "playing" else ():
+            whose = (
+                NARRATOR if view.rules.kind_of(shortcut.action).narrators_only else item.owed.seat
+            )
+            yield shortcut, whose, {**shortcut.action, "scene_id": self.open_scene(item.owed.scene)}
+
+    def standing(self, seat: int) -> str:
+        return self.view.standing(seat, host().now)
+
+    @property
+    def own_turns(self) -> list[Item]:
+        return [i for i in self.own_items if (i.owed.what, i.owed.seat) == ("turn", self.seat)]
+
+    @property
+    def is_new(self) -> bool:
+        """Whether play has yet to begin."""
+        table = self.view.table
+        return not (table.drawn or self.view.items or any(scene.turn for scene in table.scenes))
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        return registry.added_topics(self.view.session, self.view.id)
 
     @property
     def may_draw_uncalled(self) -> bool:
@@ -83,19 +190,22 @@ class Page:
     def tabs(self) -> Iterator[tuple[str, str]]:
         view = self.view
         side = {"seat": self.seat} if view.seats and self.seat != view.seats[0] else {}
-        yield "Now", self.url("thread.now", **side)
+        yield (
+            message("Round") if self.seat == NARRATOR else message("Now"),
+            self.url("thread.now", **side),
+        )
         if self.seat in view.rules.game.characters(view.table):
-            yield "Sheet", self.url("thread.sheet", who=self.seat)
+            yield message("Sheet"), self.url("thread.sheet", who=self.seat)
         elif view.is_narrator:
-            yield "Desk", self.url("thread.desk")
+            yield message("Desk"), self.url("thread.desk")
         if view.is_narrator and not view.table.by_email:
-            yield "Forum", self.url("thread.forum")
+            yield message("Forum"), self.url("thread.forum")
         if view.seats:
-            yield "Write", self.url("thread.write", **side)
-        yield "History", self.url("thread.history_page")
-        yield "Table", self.url("thread.table")
+            yield message("Write"), self.url("thread.write", **side)
+        yield message("History"), self.url("thread.history_page")
+        yield message("Table"), self.url("thread.table")
         if view.seats:
-            yield "You", self.url("thread.you", **side)
+            yield message("You"), self.url("thread.you", **side)
 
     def url(self, endpoint: str, **values: Any) -> str:
         return url_for(endpoint, thread_id=self.view.id, **values)
@@ -112,10 +222,14 @@ class Page:
         wanted = (request.args.get("markup"), self.view.thread.markup)
         return next(markup for each in wanted for markup in MARKUPS if markup == each)
 
+    @property
+    def venue(self) -> str:
+        return venues.venue_of(self.view.thread)
+
     @cached_property
     def new(self) -> list[StoredEntry]:
         """The last move with the draw that it belongs to, so that all are posted together."""
-        return history.with_their_draws(self.view, self.fresh) if self.fresh else []
+        return history.whole_move(self.view, self.fresh) if self.fresh else []
 
     @cached_property
     def fresh(self) -> list[StoredEntry]:
@@ -123,8 +237,22 @@ class Page:
         first, stop = number("new"), number("to")
         return [] if first is None or stop is None else history.span(self.view, first, stop)
 
+    @property
+    def unseen(self) -> list[str]:
+        """The lines of the last entries that came after the sent form's page was drawn."""
+        seen = request.form.get("seen", type=int)
+        if seen is None or not 0 <= seen < self.view.seen:
+            return []
+        first = max(seen + 1, self.view.seen + 1 - _MOST_UNSEEN)
+        return [each.entry.line for each in history.span(self.view, first, self.view.seen + 1)]
+
     def to_show(self, serial: int) -> list[StoredEntry]:
-        return history.with_their_draws(self.view, history.chosen(self.view, [serial]))
+        """A draw that is yet to be seen on the forum, with the rest of its move."""
+        view = self.view
+        spent = history.Row.of == serial, history.Row.kind.in_(view.rules.game.posted_with_draw)
+        rest = history.stored_entries(view.session, view.id, *spent, last=10)
+        own = [each for each in rest if self.seat in each.seats]
+        return history.whole_move(view, [*history.chosen(view, [serial]), *own])
 
     @cached_property
     def alerts(self) -> list[Alert]:
@@ -134,8 +262,7 @@ class Page:
     @cached_property
     def unreadable(self) -> list[Topic]:
         """The topics that the host used to read, and cannot now."""
-        view = self.view
-        topics = registry.added_topics(view.session, view.id) if view.is_narrator else []
+        topics = self.topics if self.view.is_narrator else []
         return [topic for topic in topics if topic.last_read and not registry.is_read(topic)]
 
     @property
@@ -143,35 +270,64 @@ class Page:
         """The scenes whose turn the seat has taken by a post that the host saw."""
         return [s for s in self.view.table.scenes if s.turn and self.seat in s.turn.by_post]
 
+    @property
     def strikable(self) -> list[tuple[int, str]]:
         stored = history.chosen(self.view, (drawn.serial for drawn in self.view.table.drawn))
         return [(each.entry.serial, each.entry.line[:100]) for each in reversed(stored)]
 
+    @property
     def hidden_rolls(self) -> HiddenRolls:
         return unshown(self.view, number("hidden"))
+
+    @property
+    def lately(self) -> list[StoredEntry]:
+        return self.latest(5)[::-1]
 
     def latest(self, count: int, **wanted: Any) -> list[StoredEntry]:
         return history.latest(self.view, count, history.Filter(**wanted))
 
+    @cached_property
+    def style(self) -> Style:
+        return blocks.style_of(self.view.thread, self.base, self.markup)
+
     def paste(self, stored: list[StoredEntry], markup: Markup | None = None) -> str:
-        return blocks.draws(stored, self.base, markup or self.markup)
+        return blocks.draws(stored, replace(self.style, markup=markup or self.markup))
+
+    def with_full_proof(self, stored: StoredEntry) -> str:
+        return blocks.draws([stored], replace(self.style, full_proofs=True))
+
+    @property
+    def is_after_round(self) -> bool:
+        return "round" in request.args and self.view.is_narrator
+
+    @property
+    def new_block(self) -> str:
+        """What to post for the last move, or for the narrator's round."""
+        if self.is_after_round:
+            return blocks.round_post(self.view, self.new, self.style, host().language, host().now)
+        return self.paste(self.new)
+
+    @property
+    def is_move_unfinished(self) -> bool:
+        """Whether the seat still owes something that will be posted with the last draw."""
+        drawn = {each.entry.serial for each in self.new if each.is_draw}
+        kinds = self.view.rules.game.posted_with_draw
+        return any(i.owed.ref in drawn and i.owed.what in kinds for i in self.own_items)
+
+    def reply_url(self, scene_id: int) -> str:
+        """The forum's page for answering in this scene, if its topic is known."""
+        topics = [t for t in self.topics if t.in_character and t.scene_id in (None, scene_id)]
+        own = min(topics, key=lambda topic: topic.scene_id is None, default=None)
+        return reply_address(engines_of(host().settings), own.url, own.engine) if own else ""
 
     def status(self) -> str:
-        return blocks.status(self.view, self.base, self.markup, host().language)
+        return blocks.status(self.view, self.style, host().language, host().now)
 
     def first_post(self) -> str:
-        return blocks.first_post(self.view, self.base, self.markup, host().language)
+        return blocks.first_post(self.view, self.style, host().language)
 
     def summary(self, scene: Scene) -> str:
-        return blocks.summary(self.view, scene, self.base, self.markup, host().language, host().now)
-
-    def next_to_act(self, scene: Scene) -> list[list[int]]:
-        return turns.next_to_act(self.view.table, self.view.rules.systems, scene, host().now)
-
-    def can_take_turns(self, scene: Scene) -> bool:
-        """Whether any of the scene's cast is there to take a turn."""
-        table = self.view.table
-        return bool(turns.present(table, self.view.rules.systems, [table.cast(scene)], host().now))
+        return blocks.summary(self.view, scene, self.style, host().language, host().now)
 
     def sheet_text(self, name: str) -> str:
         sheet = self.view.rules.game.export(self.view.table, name)
@@ -187,6 +343,7 @@ class Page:
         words = host().language.word(message("The result"))
         return blocks.picture(f"{self.base}/r/{stored.entry.code}.png", words, self.markup)
 
+    @property
     def commands(self) -> list[Any]:
         return list(commands_for(self.view.rules, narrator=self.view.is_narrator))
 

@@ -1,34 +1,37 @@
 """A thread's pages. Each takes its own forms, so a refused one comes back where it was."""
 
-import json
-from collections.abc import Callable
-from hashlib import sha256
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, Response, abort, flash, jsonify, redirect, render_template, request
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    jsonify,
+    redirect,
+    render_template,
+    request,
+    session,
+)
 from flask.typing import ResponseReturnValue
-from werkzeug.wrappers import Response as AnyResponse
 
-from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound, Unauthorised
-from pbp.service.members import people
-from pbp.service.play import commands, moves
-from pbp.service.play.envelope import Envelope
-from pbp.service.play.moves import Outcome
+from pbp.service.members import invites, people
 from pbp.service.reading import blocks, history
 from pbp.service.reading.luck import fortunes
 from pbp.service.reading.views import ThreadView
 from pbp.service.topics import bookmarks, faults
 from pbp.service.topics.overview import overview_of
-from pbp.table import Forbidden, Malformed
+from pbp.table import Forbidden
 from pbp.table.fields import MAX_PROSE
 from pbp.web import visiting
 from pbp.web.errors import submit
-from pbp.web.forms.fields import request_from
-from pbp.web.forms.forum_forms import FORUM_FORMS
-from pbp.web.forms.settings_forms import SETTINGS_FORMS
+from pbp.web.forms.state import drawn_aside, forms
+from pbp.web.pages import sending
 from pbp.web.pages.bookmarklet import bookmarklet
 from pbp.web.pages.page import Page, number
+from pbp.web.pages.sending import Redrawn
 from pbp.web.visiting import host
 
 routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
@@ -41,50 +44,28 @@ Context = Callable[[Page], dict[str, Any]]
 def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> ResponseReturnValue:
     visitor = visiting.visitor(thread_id)
 
+    @contextmanager
+    def opened() -> Iterator[Page]:
+        with host().db.reading() as reading:
+            yield Page(ThreadView(reading, thread_id, visitor).readable())
+
+    def drawn(page: Page, taken: str = "") -> str:
+        view = page.view
+        known = {"view": view, "table": view.table, "page": page, "seat": page.seat, "taken": taken}
+        return render_template(f"thread/{template}.html", **known | context(page))
+
+    def look() -> Redrawn:
+        with opened() as page:
+            now = drawn_aside(lambda: drawn(page))
+            round_ = page.round if request.form.get("do") == "round" else None
+            return Redrawn(now, page.view.rules, page.view.seen, round_)
+
     def show() -> str:
-        with host().db.reading() as session:
-            view = ThreadView(session, thread_id, visitor).readable()
-            page = Page(view)
-            known = {"view": view, "table": view.table, "page": page, "seat": page.seat}
-            return render_template(f"thread/{template}.html", **known | context(page))
+        with opened() as page:
+            forms().since = page.unseen if forms().error else []
+            return drawn(page, session.pop("taken", "") if request.method == "GET" else "")
 
-    return submit(lambda: _handle(visitor), show)
-
-
-def _handle(visitor: Visitor | None) -> AnyResponse | None:
-    if visitor is None:
-        raise Unauthorised("Open your private link first, or sign in by mail.")
-    if "preview" in request.form:
-        return None
-    kept: dict[str, Any] = {name: number(name) for name in ("seat", "welcome")}
-    form = request.form.get("do", "move")
-    if form in ("move", "script"):
-        outcome = _move(visitor, as_script=form == "script")
-        serials = [receipt.entry.serial for receipt in outcome.receipts]
-        kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
-        kept |= dict.fromkeys(outcome.questions, 1)
-        for notice in outcome.notices:
-            flash(host().language.word(notice))
-    elif handle := (SETTINGS_FORMS | FORUM_FORMS).get(form):
-        handle(visitor)
-        kept |= {name: number(name) for name in ("new", "to") if form == "markup"}
-    else:
-        raise Malformed("That form is not one of this page's.")
-    query = "&".join(f"{name}={value}" for name, value in kept.items() if value is not None)
-    return redirect(request.script_root + request.path + (f"?{query}" if query else ""), 303)
-
-
-def _move(visitor: Visitor, *, as_script: bool) -> Outcome:
-    # A page that is sent twice as it stands makes one move; changed and sent again, another.
-    key = sha256(json.dumps(list(request.form.lists())).encode()).hexdigest()
-    if as_script:
-        given = {name: value for name, value in request.form.items() if value}
-        return commands.run(host(), visitor, Envelope.open(given)[0], key)
-    with host().db.reading() as session:
-        rules = ThreadView(session, visitor.thread_id, visitor).rules
-    file = request.files.get("file")
-    fields = request_from(request.form, rules, file.read() if file else b"")
-    return moves.act(host(), visitor, fields, key, ask=True)
+    return submit(lambda: sending.take(visitor, look), show)
 
 
 def _seated(page: Page) -> None:
@@ -129,8 +110,10 @@ def forum(thread_id: str) -> ResponseReturnValue:
 @routes.route("/table", methods=BOTH)
 def table(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
-        narrator = page.view.is_narrator
-        return {"invites": visiting.invites(thread_id) if narrator else {}, **_links(page)}
+        return {
+            "invites": invites.unused(host(), page.view, visiting.invites(thread_id)),
+            **_links(page),
+        }
 
     return serve(thread_id, "table", context)
 
@@ -175,15 +158,8 @@ def write(thread_id: str) -> ResponseReturnValue:
             stored for stored in draws if str(stored.entry.serial) in request.form.getlist("_draws")
         ]
         text, with_status = request.form.get("text", "")[:MAX_PROSE], "_status" in request.form
-        whole = blocks.whole_post(
-            page.view,
-            text,
-            ticked,
-            page.base,
-            page.markup,
-            host().language,
-            with_status=with_status,
-        )
+        added = [page.paste(ticked), page.status() if with_status else ""]
+        whole = blocks.whole_post(page.view, text, added, page.markup)
         return {"draws": draws, "whole": whole, "text": text}
 
     return serve(thread_id, "write", context)
@@ -209,5 +185,5 @@ def luck(thread_id: str) -> ResponseReturnValue:
 def pulse(thread_id: str) -> Response:
     """Asked by an open page, to notice new entries."""
     visitor = visiting.visitor(thread_id)
-    with host().db.reading() as session:
-        return jsonify(seen=ThreadView(session, thread_id, visitor).readable().seen)
+    with host().db.reading() as reading:
+        return jsonify(seen=ThreadView(reading, thread_id, visitor).readable().seen)

@@ -5,7 +5,11 @@
   document.documentElement.classList.add("scripted");
   const thread = document.getElementById("thread")?.dataset;
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const announcer = Object.assign(document.createElement("p"), { className: "unseen", role: "status" });
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const says = document.querySelector("main").dataset;
+  // How long a preview may lag behind its form, in milliseconds.
+  const PATIENCE = 4000;
+  const announcer = element("p", { id: "announcer", className: "unseen", role: "status" });
   document.querySelector("main").append(announcer);
 
   for (const time of all("time")) {
@@ -14,34 +18,35 @@
   }
   for (const field of all("[data-zone]")) field.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-  document.addEventListener("click", async ({ target: button }) => {
-    if (!button.matches("[data-copy]")) return;
-    const text = button.previousElementSibling, words = (button.dataset.copy ||= button.textContent);
-    try {
-      await navigator.clipboard.writeText(text.value);
-    } catch {
-      // The clipboard is closed to pages on plain http.
-      text.select();
-      document.execCommand("copy");
-    }
-    announcer.textContent = button.textContent = "Copied";
-    button.closest(".result")?.classList.add("copied");
-    setTimeout(() => (button.textContent = words), 2000);
-  });
-
   // The server draws the preview, so that no rule is written twice.
   for (const form of all("form[data-live]")) {
     const preview = form.querySelector("[data-preview]");
-    let timer, latest = 0;
+    let timer, patience, latest = 0;
+    // The host then shows the true preview before it takes the form.
+    function markStale() {
+      if (preview.classList.contains("stale")) return;
+      preview.classList.add("stale");
+      preview.ariaBusy = null;
+      preview.querySelector("[name=_shown]")?.remove();
+      preview.prepend(
+        element("p", { className: "error", textContent: (announcer.textContent = says.stale) }),
+        element("input", { type: "hidden", name: "_shown", value: "stale" }),
+      );
+    }
     async function refresh() {
       const asked = ++latest, body = new URLSearchParams(new FormData(form));
       body.set("preview", "1");
-      const answer = await (await fetch(location.href, { method: "POST", body })).text();
+      clearTimeout(patience);
+      patience = setTimeout(markStale, PATIENCE);
+      const answer = await fetch(location.href, { method: "POST", body }).then((it) => it.text()).catch(() => "");
       const page = new DOMParser().parseFromString(answer, "text/html");
       const fresh = page.querySelector(`#${form.getAttribute("id")} [data-preview]`);
       if (asked !== latest) return;
+      clearTimeout(patience);
+      if (!fresh) return markStale();
       preview.ariaBusy = null;
-      if (!fresh || fresh.innerHTML === preview.innerHTML) return;
+      preview.classList.remove("stale");
+      if (fresh.innerHTML === preview.innerHTML) return;
       preview.replaceChildren(...fresh.childNodes);
       announcer.textContent = preview.querySelector("[data-say]")?.textContent ?? "";
     }
@@ -58,20 +63,41 @@
     });
   }
 
-  // A draft is dropped only once a page shows that its form was taken.
-  const sentDraft = sessionStorage.getItem("pbp draft sent");
-  if (sentDraft && thread && !document.querySelector(".error")) localStorage.removeItem(sentDraft);
-  sessionStorage.removeItem("pbp draft sent");
+  // A browser cannot point at a missing field inside a closed fold.
+  function unfold(field) {
+    for (let fold = field.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
+  }
+  document.addEventListener("invalid", ({ target }) => unfold(target), true);
+
+  // A draft is dropped only once the host says that it took that very form.
+  const sent = JSON.parse(sessionStorage.getItem("pbp draft sent"));
+  if (sent && sent.form === thread?.taken) sent.drafts.forEach((name) => localStorage.removeItem(name));
+  const draftName = (area) => `pbp draft ${thread.id} ${area.dataset.draft}`;
+  document.addEventListener("submit", ({ target: form }) => {
+    const drafts = [...form.querySelectorAll("[data-draft]")].map(draftName), fields = new FormData(form);
+    sessionStorage.setItem("pbp draft sent", JSON.stringify({ form: fields.get("key") + fields.get("form"), drafts }));
+  });
   for (const area of all("[data-draft]")) {
-    const name = `pbp draft ${thread.id} ${area.dataset.draft}`, kept = localStorage.getItem(name);
-    area.addEventListener("input", () => localStorage.setItem(name, area.value));
-    area.form.addEventListener("submit", (event) => {
-      if (!event.defaultPrevented) sessionStorage.setItem("pbp draft sent", name);
+    const name = draftName(area), kept = localStorage.getItem(name);
+    area.addEventListener("input", () => {
+      localStorage.setItem(name, area.value);
+      localStorage.setItem(`${name} over`, area.defaultValue);
     });
-    if (kept && kept !== area.value) {
+    if (!kept || kept === area.value) continue;
+    function restore() {
       area.value = kept;
-      area.closest("details")?.setAttribute("open", "");
       area.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    unfold(area);
+    if (area.value === (localStorage.getItem(`${name} over`) ?? "")) {
+      restore();
+    } else {
+      // What is stored is newer than the text that the draft began from, so both are shown.
+      const button = element("button", { type: "button", className: "quiet", textContent: says.restore });
+      const offer = element("div", { className: "notice" });
+      offer.append(element("p", { className: "lines", textContent: kept }), button);
+      button.addEventListener("click", () => (restore(), offer.remove()));
+      area.closest("label").after(offer);
     }
   }
 

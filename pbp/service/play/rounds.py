@@ -1,0 +1,89 @@
+"""The narrator's round: a post and several moves, made all together or not at all."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pbp.messages import message
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
+from pbp.service.play import moves
+from pbp.service.play.entries import Attachment
+from pbp.service.play.envelope import Envelope
+from pbp.service.play.moves import Outcome
+from pbp.service.play.sitting import Sitting, sit
+from pbp.table import NARRATOR, Malformed, Move, Refusal
+from pbp.table.actions.turns import Post
+from pbp.table.rehearsal import Highest
+
+
+@dataclass(frozen=True)
+class Asked:
+    # A message that names the step, for a refusal.
+    title: str
+    request: Mapping[str, Any]
+
+
+def run(
+    host: Host,
+    visitor: Visitor,
+    envelope: Envelope,
+    asked: Sequence[Asked],
+    key: str,
+    *,
+    after: int,
+) -> Outcome:
+    visitor.require_narrator()
+    body = [envelope.model_dump(), *(each.request for each in asked)]
+    with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
+        return moves.once(
+            sitting, visitor, key, body, lambda s: _play(s, visitor, envelope, asked), after=after
+        )
+
+
+def _play(
+    sitting: Sitting, visitor: Visitor, envelope: Envelope, asked: Sequence[Asked]
+) -> Outcome:
+    if not (asked or envelope.text):
+        raise Malformed("Nothing is ticked or filled in, so there is nothing to do.")
+    planned = _rehearsed(sitting, visitor, envelope, asked)
+    if envelope.text:
+        post = Move(Post(keep_turn=True), NARRATOR, scene_id=envelope.scene_id)
+        sitting.play(post, Attachment(envelope.text))
+    for title, move, prose in planned:
+        try:
+            moves.play(sitting, move, prose, None)
+        except Refusal as refusal:
+            if not sitting.has_drawn:
+                raise _named(title, refusal) from None
+            return Outcome(
+                cut_short=message(
+                    "The draw stands. “{step}” and all after it was not done. {cause}",
+                    step=title,
+                    cause=refusal.message,
+                )
+            )
+    return Outcome()
+
+
+def _rehearsed(
+    sitting: Sitting, visitor: Visitor, envelope: Envelope, asked: Sequence[Asked]
+) -> list[tuple[str, Move, Attachment]]:
+    """A slip in a late step must be found before an early one draws."""
+    rules, planned = sitting.rules, []
+    table = rules.load(sitting.thread.snapshot)
+    for each in asked:
+        try:
+            own, action = Envelope.open(
+                {"as": NARRATOR, "scene_id": envelope.scene_id, **each.request}
+            )
+            move = own.move(rules, visitor, action, table, ask=True)
+            rules.play(table, move, sitting.now, Highest())
+        except Refusal as refusal:
+            raise _named(each.title, refusal) from None
+        planned.append((each.title, move, Attachment(own.text)))
+    return planned
+
+
+def _named(title: str, refusal: Refusal) -> Refusal:
+    return type(refusal)("{step}: {cause}", step=title, cause=refusal.message)

@@ -1,0 +1,13 @@
+"""Which forum accounts post for a seat."""
+
+from pbp.posts.words import fold
+from pbp.store.models import Author
+
+# Begins the stand-in for an account's id, on a board that does not show ids.
+BY_NAME = "@"
+
+
+def accounts_of(tie: Author, site: str | None = None) -> list[str]:
+    """On one site, or on any."""
+    ids = [account for each, account in tie.accounts.items() if site in (None, each)]
+    return [*ids, BY_NAME + fold(tie.name)]

@@ -1,0 +1,94 @@
+"""What has been said and drawn lately: by each player for the narrator, and the other way round."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from pbp.posts.signs import BAR
+from pbp.service.reading import history
+from pbp.service.reading.accounts import accounts_of
+from pbp.service.reading.history import Row, StoredEntry
+from pbp.service.reading.views import ThreadView
+from pbp.store.models import Author, ForumPost, Topic
+from pbp.table import NARRATOR, Scene
+
+_MOST_ENTRIES = 200
+_MOST_EACH = 6
+
+
+@dataclass(frozen=True)
+class Said:
+    """A post, made here or seen on the forum."""
+
+    words: str
+    time: int
+    url: str | None = None
+    # A forum's post is kept as plain text, and one that was made here as Markdown.
+    is_markdown: bool = False
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What came from one player."""
+
+    posts: list[Said]
+    # Their moves, less those that only say that they posted.
+    moves: list[StoredEntry]
+
+
+def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
+    """What each of a scene's players has done since the narrator last had their say there."""
+    theirs = Row.thread_id == view.id, Row.scene == scene.id, Row.seat == NARRATOR
+    kinds = ("post", "turn") if scene.turn else ("post", "call")
+    last = view.session.scalar(select(func.max(Row.serial)).where(*theirs, Row.kind.in_(kinds)))
+    wanted = Row.scene == scene.id, Row.serial > (last or 0)
+    stored = history.stored_entries(view.session, view.id, *wanted, last=_MOST_ENTRIES)
+    words = forum_words(view, [each.link for each in stored if each.link])
+    arrivals = {}
+    for seat in view.table.cast(scene):
+        own = [each for each in stored if seat in each.seats][-_MOST_EACH:]
+        posts = [_said(each, words) for each in own if each.prose or each.link]
+        arrivals[seat] = Arrival(posts, [e for e in own if e.entry.kind != "post"])
+    return arrivals
+
+
+def narrators_last_word(view: ThreadView, seat: int) -> Said | None:
+    """The narrator's latest post in any of this seat's scenes."""
+    scenes = [scene.id for scene in view.table.scenes if scene.has(seat)]
+    wanted = Row.seat == NARRATOR, Row.scene.in_(scenes), Row.prose != ""
+    found = [
+        _said(each, {}) for each in history.stored_entries(view.session, view.id, *wanted, last=1)
+    ]
+    if author := view.session.get(Author, (view.id, NARRATOR)):
+        posts = (
+            select(ForumPost, Topic.site)
+            .join(Topic)
+            .where(ForumPost.thread_id == view.id, ~ForumPost.gone, ForumPost.prose != "")
+            .where(ForumPost.account.in_(accounts_of(author)), Topic.in_character)
+            .where(Topic.scene_id.is_(None) | Topic.scene_id.in_(scenes))
+            .order_by(func.coalesce(ForumPost.written, 0).desc(), ForumPost.number.desc())
+        )
+        found += [
+            Said(_story(post.prose), post.written or 0, post.url)
+            for post, site in view.session.execute(posts.limit(5))
+            if post.account in accounts_of(author, site)
+        ]
+    return max(found, key=lambda said: said.time, default=None)
+
+
+def forum_words(view: ThreadView, urls: list[str]) -> dict[str, str]:
+    """The prose of the posts at these addresses. An address that several share tells nothing."""
+    ours = ForumPost.thread_id == view.id, ForumPost.url.in_(urls), ~ForumPost.gone
+    posts = select(ForumPost.url, func.max(ForumPost.prose)).where(*ours).group_by(ForumPost.url)
+    return dict(view.session.execute(posts.having(func.count() == 1)).all())
+
+
+def _said(stored: StoredEntry, words: dict[str, str]) -> Said:
+    if stored.prose:
+        return Said(stored.prose, stored.entry.time, stored.link, is_markdown=True)
+    return Said(words.get(stored.link or "", ""), stored.entry.time, stored.link)
+
+
+def _story(prose: str) -> str:
+    """Without the rows of a block that are no signed lines, such as its status."""
+    return "\n".join(row for row in prose.split("\n") if not row.startswith(BAR))

@@ -1,0 +1,73 @@
+"""Who is awaited, in a few words. It is for the whole forum, and so lists nobody's chores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from pbp.messages import all_of, message, plural
+from pbp.service.reading.views import ThreadView
+
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Banner:
+    """All but the title are messages."""
+
+    title: str
+    headline: str
+    # Who is away or retired.
+    notes: Sequence[str]
+    date: str
+    is_late: bool
+
+    @property
+    def sentences(self) -> list[str]:
+        return [self.headline, *self.notes, self.date]
+
+
+def banner(view: ThreadView, now: int) -> Banner:
+    table = view.table
+    standings = {seat.number: view.standing(seat.number, now) for seat in table.seats}
+    awaited = [seat for seat, standing in standings.items() if standing in ("awaited", "late")]
+    names = [
+        message("{name} (late)", name=table.name(seat))
+        if standings[seat] == "late"
+        else table.name(seat)
+        for seat in awaited
+    ]
+    due = min((i.due for i in view.items_of(awaited) if i.due and i.due >= now), default=None)
+    if table.status != "playing":
+        headline = (
+            message("The game is paused.")
+            if table.status == "paused"
+            else message("The game has ended.")
+        )
+    elif not awaited:
+        headline = message("Nobody is being waited for.")
+    elif due:
+        headline = message(
+            "Waiting for {names}, by {moment}.", names=_few(names), moment=_moment(due)
+        )
+    else:
+        headline = message("Waiting for {names}.", names=_few(names))
+    away = [
+        message("{name} until {day}", name=seat.name, day=f"{seat.away_until:%d %b}")
+        for seat in table.seats
+        if standings[seat.number] == "away"
+    ]
+    retired = [seat.name for seat in table.seats if seat.left]
+    notes = [message("Away: {names}.", names=_few(away))] if away else []
+    notes += [message("Retired: {names}.", names=_few(retired))] if retired else []
+    date = message("As of {day}.", day=f"{datetime.fromtimestamp(now, UTC):%d %b %Y}")
+    return Banner(table.title, headline, notes, date, "late" in standings.values())
+
+
+def _few(names: Sequence[str]) -> str:
+    if (more := len(names) - _MOST_NAMED) > 1:
+        return all_of([*names[:_MOST_NAMED], plural("{count} other", "{count} others", more)])
+    return all_of(names)
+
+
+def _moment(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%a %d %b %H:%M} UTC"

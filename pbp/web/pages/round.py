@@ -1,0 +1,69 @@
+"""The narrator's round in one scene, as its screen shows it."""
+
+from dataclasses import dataclass
+
+from pbp.service.reading.arrivals import Arrival, since_the_narrator
+from pbp.service.reading.views import Item, ThreadView
+from pbp.table import NARRATOR, Scene, Side, Step, System
+from pbp.web.forms.state import digest
+
+# It keeps the page light. The rest come with the next round.
+_MOST_OWED = 24
+_MOST_CHASED = 8
+
+
+@dataclass(frozen=True)
+class PlacedStep:
+    system: System
+    step: Step
+
+    @property
+    def prefix(self) -> str:
+        """How its fields' names begin. It stays the same while other steps come and go."""
+        return f"s{digest(self.system.name, self.step.what, self.step.about, self.step.settles)}."
+
+
+@dataclass(frozen=True)
+class Card:
+    seat: int
+    arrival: Arrival
+    awaited: list[Item]
+    has_had_go: bool
+    # Only the first few who are awaited get forms of their own, to keep the page light.
+    has_forms: bool
+
+
+@dataclass(frozen=True)
+class Round:
+    scene: Scene
+    cards: list[Card]
+    steps: list[PlacedStep]
+    # Each open scene, with the number of things that the narrator owes there.
+    scenes: list[tuple[Scene, int]]
+    # The keys of all that this round and those of the other scenes can settle.
+    settles: set[str]
+
+
+def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
+    """With no scene asked for, it is the one where the narrator has been awaited longest."""
+    table, own = view.table, sorted(view.items_of([NARRATOR]), key=lambda item: item.urgency)
+    by_id = {scene.id: scene for scene in table.scenes}
+    wanted = (scene_id, *(item.owed.scene for item in own), table.scenes[-1].id)
+    scene = next(by_id[each] for each in wanted if each in by_id)
+    steps = {each.id: view.rules.steps(table, each, side) for each in table.scenes}
+    owed = [step for _, step in steps[scene.id] if step.settles and step.what != "turn"]
+    later = owed[_MOST_OWED:]
+    awaited = [seat for seat in table.cast(scene) if view.items_of([seat])][:_MOST_CHASED]
+    turn = scene.turn
+    went = {s for group in turn.groups for s in group if not turn.awaits(s)} if turn else set()
+    cards = [
+        Card(seat, arrival, view.items_of([seat]), seat in went - side.absent, seat in awaited)
+        for seat, arrival in since_the_narrator(view, scene).items()
+    ]
+    return Round(
+        scene,
+        cards,
+        [PlacedStep(system, step) for system, step in steps[scene.id] if step not in later],
+        [(each, sum(item.owed.scene == each.id for item in own)) for each in table.scenes],
+        {key for each in steps.values() for _, step in each for key in step.settles},
+    )

@@ -1,0 +1,106 @@
+"""Taking a form that was sent to one of a thread's pages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import flash, redirect, request, session
+from werkzeug.wrappers import Response
+
+from pbp.service.credentials import Visitor
+from pbp.service.errors import Unauthorised
+from pbp.service.play import commands, moves, rounds
+from pbp.service.play.envelope import ENVELOPE, Envelope
+from pbp.service.play.moves import Outcome, Overtaken
+from pbp.table import Malformed
+from pbp.table.rules import Rules
+from pbp.web.forms import old_pages
+from pbp.web.forms.fields import request_from
+from pbp.web.forms.forum_forms import FORUM_FORMS
+from pbp.web.forms.round_form import steps_from
+from pbp.web.forms.settings_forms import SETTINGS_FORMS
+from pbp.web.forms.state import Forms
+from pbp.web.pages.page import number
+from pbp.web.pages.round import Round
+from pbp.web.visiting import host
+
+# What a page's address keeps after one of its forms is taken.
+_KEPT = ("seat", "welcome", "scene", "tool")
+_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Redrawn:
+    """The page to which a form was sent, as it would be drawn now."""
+
+    forms: Forms
+    rules: Rules
+    seen: int
+    round: Round | None
+
+
+def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | None:
+    """Give the way to the page that shows what was done, or None for a preview."""
+    if visitor is None:
+        raise Unauthorised("Open your private link first, or sign in by mail.")
+    if "preview" in request.form:
+        return None
+    if "_grave" in request.form and "_sure" not in request.form:
+        raise Malformed("Tick the box if you are sure. This cannot be undone.")
+    kept: dict[str, Any] = {name: request.args[name] for name in _KEPT if name in request.args}
+    form = request.form.get("do", "move")
+    if form in ("move", "script", "round"):
+        outcome = _move(visitor, form, look)
+        serials = [receipt.entry.serial for receipt in outcome.receipts]
+        kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
+        kept |= {"round": 1} if form == "round" else {}
+        kept |= dict.fromkeys(outcome.questions, 1)
+        for notice in outcome.notices:
+            flash(host().language.word(notice))
+    elif handle := (SETTINGS_FORMS | FORUM_FORMS).get(form):
+        # One that would change nothing is a second click, and one that is gone names its object.
+        if "_terms" in request.form and (now := look().forms).differs:
+            old_pages.require_same_terms(now, has_moved_on=False)
+        handle(visitor)
+        kept |= {name: number(name) for name in ("new", "to", "round") if form == "markup"}
+    else:
+        raise Malformed("That form is not one of this page's.")
+    # The next page tells its script, which may then drop the form's draft.
+    session["taken"] = f"{request.form.get('key', '')[:16]}{request.form.get('form', '')[:8]}"
+    query = urlencode({name: value for name, value in kept.items() if value is not None})
+    return redirect(request.script_root + request.path + (f"?{query}" if query else ""), 303)
+
+
+def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
+    file = request.files.get("file")
+    upload = file.read() if file else b""
+    # A page that is sent twice as it stands makes one move; changed and sent again, another.
+    key = sha256(repr([*request.form.lists(), upload]).encode()).hexdigest()
+    for _ in range(_TRIES):
+        now = look()
+        # Asked after the look, so that a first click which lands during it is known too.
+        if earlier := moves.made_before(host(), visitor, key):
+            return earlier
+        if "_terms" in request.form:
+            has_moved_on = request.form.get("seen") != str(now.seen)
+            old_pages.require_same_terms(now.forms, has_moved_on=has_moved_on)
+        try:
+            return _make(visitor, form, now, key, upload)
+        except Overtaken:
+            continue
+    raise old_pages.changed()
+
+
+def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) -> Outcome:
+    if form == "move":
+        asked = request_from(request.form, now.rules, upload)
+        return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
+    envelope, _ = Envelope.open({n: v for n, v in request.form.items() if v and n in ENVELOPE})
+    if form == "script":
+        return commands.run(host(), visitor, envelope, key, after=now.seen)
+    if now.round is None or now.round.scene.id != envelope.scene_id:
+        raise old_pages.changed()
+    steps = list(steps_from(now.round, now.forms, now.rules))
+    return rounds.run(host(), visitor, envelope, steps, key, after=now.seen)

@@ -1,0 +1,51 @@
+// Copying blocks for the forum. Without it, each stands in a box from which it can be selected.
+"use strict";
+
+(() => {
+  const says = document.querySelector("main").dataset;
+
+  function showCopied(button) {
+    const words = (button.dataset.copy ||= button.textContent);
+    document.getElementById("announcer").textContent = button.textContent = says.copied;
+    button.closest(".result")?.classList.add("copied");
+    setTimeout(() => (button.textContent = words), 2000);
+  }
+
+  document.addEventListener("click", async (event) => {
+    const button = event.target.closest("[data-copy]");
+    if (!button) return;
+    event.preventDefault();
+    const text = button.closest(".copy").querySelector("textarea");
+    try {
+      await navigator.clipboard.writeText(text.value);
+    } catch {
+      // The clipboard is closed to pages on plain http.
+      text.select();
+      document.execCommand("copy");
+    }
+    if (button.href) location.assign(button.href);
+    else showCopied(button);
+  });
+
+  // The round's one button makes its moves and copies their block. A browser lets a page copy only
+  // during a tap, so the clipboard is promised the text. The form is then sent once more in the
+  // ordinary way, which the host knows for a repeat, to show the result or the refusal.
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (!form.matches("[data-copies]") || !window.ClipboardItem || !navigator.clipboard) return;
+    event.preventDefault();
+    const body = new URLSearchParams(new FormData(form));
+    const block = fetch(location.href, { method: "POST", body }).then(async (answer) => {
+      if (!answer.redirected) throw new Error("The form was refused.");
+      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      return new Blob([page.querySelector(".result .copy textarea").value], { type: "text/plain" });
+    });
+    const copied = navigator.clipboard.write([new ClipboardItem({ "text/plain": block })]);
+    const [written] = await Promise.allSettled([copied, block]);
+    sessionStorage.setItem("pbp copied", written.status);
+    HTMLFormElement.prototype.submit.call(form);
+  });
+
+  if (sessionStorage.getItem("pbp copied") === "fulfilled") document.querySelector(".result")?.classList.add("copied");
+  sessionStorage.removeItem("pbp copied");
+})();
