@@ -5,7 +5,8 @@ from tests.support.other_browsers import CONTROL, firefox, webkit
 
 # Each of the hive's labels lies within its own hexagon.
 HIVE_HOLDS = """[...document.querySelectorAll(".hive label")].every((label) => {
-  const cell = label.closest(".hive > *").getBoundingClientRect(), own = label.getBoundingClientRect();
+  const cell = label.closest(".hive > *").getBoundingClientRect();
+  const own = label.getBoundingClientRect();
   return own.width > 0 && own.left >= cell.left - 2 && own.right <= cell.right + 2
     && own.top >= cell.top - 2 && own.bottom <= cell.bottom + 2;
 })"""

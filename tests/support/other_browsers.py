@@ -1,4 +1,4 @@
-"""Firefox and WebKit as Debian builds them, driven by the few WebDriver commands that are needed."""
+"""Firefox and WebKit as Debian builds them, driven by a few WebDriver commands."""
 
 import base64
 import json
