@@ -187,6 +187,15 @@ def test_a_blank_name_names_nothing(t, blank):
     assert misfortunes(t) == {"Setback": 1}
 
 
+def test_of_two_choices_of_growth_a_tap_clears_its_own(t):
+    for _ in range(2):
+        draw(t, "S", crucial=True)
+        t.do(LOTHAR, "spend", outcome=1)
+    first, second = items(t, "grow")
+    tap(t, second)
+    assert items(t, "grow") == [first]
+
+
 def test_debts_that_nobody_clears_stop_growing(t):
     sizes = []
     for _ in range(70):
@@ -255,6 +264,17 @@ def test_striking_a_return_reopens_the_other_tests_for_it(t):
     assert t.owed == []
     strike(t)
     assert t.owed == [(LOTHAR, "draw"), (ADA, "draw")]
+
+
+def test_a_misfortune_that_a_struck_spend_ended_is_back_with_the_debt_of_its_name(t):
+    for seat in (ADA, BO):
+        draw(t, "C", seat)
+        t.do(seat, "spend", misfortune=1)
+    draw(t, "SS")
+    t.do(LOTHAR, "spend", outcome=2, ends=[{"seat": ADA, "name": "Unnamed"}])
+    t.do(MARA, "name", name="Winded")
+    strike(t)
+    assert [item.text for item in items(t, "name")] == ["name a misfortune of Ada"]
 
 
 def test_a_bag_that_was_fixed_from_a_struck_spend_is_filled_again(t):

@@ -171,7 +171,7 @@ def _task(table: Table, task: Task) -> Owed:
         case "grow":
             text = message("choose how to grow from a crucial test")
             hint = "/grow trait A name"
-            shortcut = Shortcut(message("No change"), {"action": "grow"})
+            shortcut = Shortcut(message("No change"), {"action": "grow", "of": task.ref})
     shortcuts = (shortcut,) if shortcut else ()
     about = f"{task.hero}.{task.name}"
     return Owed(task.holder, task.what, task.ref, task.scene, text, (hint,), shortcuts, about)

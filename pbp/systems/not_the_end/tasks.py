@@ -82,11 +82,13 @@ class NameMisfortune(Action):
     def apply(self, play: Play) -> None:
         game = adventure(play)
         mended = play.version >= OWED_CAN_BE_DONE
-        game.tasks = [t for t in game.tasks if (is_open if mended else _has_its_subject)(game, t)]
+        if not mended:
+            game.tasks = [task for task in game.tasks if _has_its_subject(game, task)]
         found = [
             task
             for task in game.tasks
             if task.what == "name" and task.holder == play.seat
+            if not mended or is_open(game, task)
             if self.of in (None, task.ref, task.draw) and self.hero in (None, task.hero)
             if not self.misfortune or matches(self.misfortune, [task.name])
         ]
@@ -130,9 +132,13 @@ class NameMisfortune(Action):
 
 
 class Grow(Action):
-    """After a crucial test, choose one: a trait, a scar or a lesson. With none, let it go."""
+    """After a crucial test, choose one: a trait, a scar or a lesson. With none, let it go.
+
+    `of` says which test, where several wait. Left out, it is the oldest.
+    """
 
     action: Literal["grow"] = "grow"
+    of: Serial | None = None
     trait: OptionalLabel = ""
     replaces: OptionalMention = ""
     scar: OptionalLabel = ""
@@ -142,7 +148,8 @@ class Grow(Action):
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
-        task = next((t for t in game.tasks if t.what == "grow" and t.hero == play.seat), None)
+        own = (t for t in game.tasks if t.what == "grow" and t.hero == play.seat)
+        task = next((each for each in own if self.of in (None, each.ref, each.draw)), None)
         if task is None:
             raise Refusal("{name} grows only after a crucial test.", name=play.name)
         if sum(map(bool, (self.trait, self.scar, self.lesson))) > 1:
