@@ -1,9 +1,7 @@
 # docker build -f deploy/Dockerfile -t pbp .
 # docker run -p 127.0.0.1:8000:8000 -v pbp:/data -e PBP_BASE_URL=https://pbp.example.org pbp
 FROM python:3.11-slim
-RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --system pbp && install -d -o pbp -m 700 /data
+RUN useradd --system pbp && install -d -o pbp -m 700 /data
 COPY pyproject.toml constraints.txt README.md LICENSE NOTICE /src/
 COPY pbp /src/pbp
 COPY hexsys /src/hexsys

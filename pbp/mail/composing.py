@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy.orm import Session
 
 from pbp.mail.forum_news import alert_sections, fault_sections
+from pbp.mail.keepsake import ledger_letter
 from pbp.mail.letter import Letter, Section, reply_address
 from pbp.messages import message, plural
 from pbp.posts.paste import link
@@ -44,6 +45,7 @@ class Composer:
             "stalled": self._stalled,
             "news": self._news,
             "answer": self._answer,
+            "ledger": self._ledger,
             "alerts": lambda: self._of_forum(alert_sections, self.row.data["alerts"]),
             "unreadable": lambda: self._of_forum(fault_sections, self.row.data["topic"]),
         }
@@ -155,6 +157,14 @@ class Composer:
         letter = self._about(view, view.person, subject, sections)
         letter.in_reply_to = data["message_id"]
         return letter
+
+    def _ledger(self) -> Letter | None:
+        view = self._view()
+        if view is None or view.person is None or view.person.paused:
+            return None
+        letter = ledger_letter(view, view.person.email, self.host.settings.base)
+        subject, unsubscribe = self._subject(view, letter.subject), self._unsubscribe(view.person)
+        return replace(letter, subject=subject, thread_id=view.id, unsubscribe=unsubscribe)
 
     def _of_forum(
         self, sections_of: Callable[[ThreadView, Any], list[Section]], which: object

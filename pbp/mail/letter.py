@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from email.header import Header
 from email.message import Message
 from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
 from email.policy import compat32
 from email.utils import format_datetime, formataddr, parseaddr
 
@@ -65,6 +66,14 @@ class Section:
         )
 
 
+@dataclass(frozen=True)
+class Enclosure:
+    """A text file that is attached."""
+
+    name: str
+    text: str
+
+
 @dataclass
 class Letter:
     to: str
@@ -75,6 +84,7 @@ class Letter:
     unsubscribe: str = ""
     in_reply_to: str = ""
     language: Language = ENGLISH
+    enclosure: Enclosure | None = None
 
 
 def domain(settings: Settings) -> str:
@@ -95,6 +105,10 @@ def on_the_wire(letter: Letter, settings: Settings, message_id: str, now: int) -
         part["Content-Transfer-Encoding"] = "quoted-printable"
         part.set_payload(quopri.encodestring(text.encode()).decode())
         mail.attach(part)
+    if letter.enclosure:
+        file = MIMEText(letter.enclosure.text, "plain", "utf-8")
+        file.add_header("Content-Disposition", "attachment", filename=letter.enclosure.name)
+        mail = MIMEMultipart("mixed", f"=_mixed_{message_id}", [mail, file])
     subject = " ".join(letter.language.word(letter.subject).split())
     # Text that looks like an encoded word must be encoded, or a reader would decode it.
     plain = subject.isascii() and "=?" not in subject

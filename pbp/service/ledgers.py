@@ -29,7 +29,21 @@ def ledger_lines(host: Host, thread_id: str, stop: int) -> Iterator[str]:
         messages = select(Entry.message).where(Entry.thread_id == thread_id, within)
         with host.db.reading() as session:
             batch = session.scalars(messages.order_by(Entry.serial)).all()
-        yield from (f"{PREFIX}{message.hex()}\n" for message in batch)
+        yield from map(_line, batch)
+
+
+def ledger_within(session: Session, thread_id: str, most_bytes: int) -> str | None:
+    """The whole ledger file, or None if it would be larger than that."""
+    ours = Entry.thread_id == thread_id
+    size = func.sum(2 * func.length(Entry.message) + len(PREFIX) + 1)
+    if (session.scalar(select(size).where(ours)) or 0) > most_bytes:
+        return None
+    messages = session.scalars(select(Entry.message).where(ours).order_by(Entry.serial))
+    return "".join(map(_line, messages))
+
+
+def _line(message: bytes) -> str:
+    return f"{PREFIX}{message.hex()}\n"
 
 
 def examined(host: Host, thread_id: str) -> Findings:

@@ -10,7 +10,16 @@ from pbp.store.database import upsert
 from pbp.store.models import Holder, Member, Outgoing, Person
 
 Kind = Literal[
-    "confirm", "sign-in", "reminder", "stalled", "news", "answer", "webhook", "alerts", "unreadable"
+    "confirm",
+    "sign-in",
+    "reminder",
+    "stalled",
+    "news",
+    "answer",
+    "webhook",
+    "alerts",
+    "unreadable",
+    "ledger",
 ]
 
 _REACHABLE = (

@@ -56,6 +56,8 @@ class Thread(Base):
     webhook: Mapped[str] = mapped_column(default="")
     moved_to: Mapped[str] = mapped_column(default="")
     taken_down: Mapped[bool] = mapped_column(default=False)
+    # When its seats are next mailed the ledger. None until there is a move that they lack.
+    ledger_at: Mapped[Time | None] = mapped_column(index=True)
 
 
 class Entry(Base):
@@ -274,7 +276,7 @@ class ForumPost(Base):
     """A post as it was last seen."""
 
     __tablename__ = "forum_posts"
-    __table_args__ = (Index(None, "topic_id", "number"),)
+    __table_args__ = (Index(None, "topic_id", "number"), Index(None, "thread_id", "follows"))
 
     topic_id: Mapped[str] = mapped_column(
         ForeignKey("topics.id", ondelete="CASCADE"), primary_key=True
@@ -292,6 +294,9 @@ class ForumPost(Base):
     answered: Mapped[str | None]
     # When it was written, as nearly as can be told. None if before its topic was added.
     written: Mapped[Time | None]
+    # Its place in the story: the serial of the entry that it comes after, and its scene.
+    follows: Mapped[int | None]
+    scene: Mapped[int | None]
     # Whether it is new, and has yet to be held against the turn, as during a pause.
     pending: Mapped[bool] = mapped_column(default=False)
     gone: Mapped[bool] = mapped_column(default=False)

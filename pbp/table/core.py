@@ -33,5 +33,6 @@ CORE = System(
     steps=offers.steps,
     owed_form=offers.owed_form,
     lines=LINES,
+    events=("pause", "resume", "end", "leave", "hidden"),
     entry_kinds={"calls": ("call",), "turns": ("turn", "pass")},
 )

@@ -139,3 +139,5 @@ class System:
     is_dead: Callable[[Table, int], bool] = lambda table, seat: False
     # End whatever ran on the turns of the move's scene, which has just stopped them or is closing.
     turns_stopped: Callable[[Play], None] = lambda play: None
+    # The kinds of entry that the story tells, beside tests and posts. The rest are folded away.
+    events: tuple[str, ...] = ()

@@ -14,6 +14,7 @@ from pbp.service.errors import NoServer
 from pbp.service.host import Host
 from pbp.store.database import Unavailable
 from pbp.worker import deadlines, sweeping
+from pbp.worker.ledger_mail import queue_due_ledgers
 from pbp.worker.outbox import deliver
 from pbp.worker.reminders import queue_due_reminders
 
@@ -23,6 +24,7 @@ log = logging.getLogger("pbp.scheduler")
 def send_due(host: Host) -> int:
     deadlines.pass_late_turns(host)
     queue_due_reminders(host)
+    queue_due_ledgers(host)
     return deliver(host)
 
 

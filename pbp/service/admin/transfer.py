@@ -32,7 +32,7 @@ _CARRIED: tuple[Any, ...] = (
     Member,
     models.Holder,
 )
-_STYLE = ("markup", "in_chat", "full_proofs")
+_OF_THREAD = ("markup", "in_chat", "full_proofs", "ledger_at")
 # A file from the first release has none of these.
 _FORUM: tuple[Any, ...] = (models.Topic, models.ForumPost, models.Author, models.Alert)
 
@@ -58,9 +58,9 @@ def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Pa
         rows["people"] = list(_rows(session, Person, Person.id.in_(people)))
         rows["credentials"] = list(_rows(session, Credential, links))
         moved = {"format": FORMAT, "handover": word.hex(), "rows": rows}
-        moved |= {name: getattr(thread, name) for name in _STYLE}
+        moved |= {name: getattr(thread, name) for name in _OF_THREAD}
         write_privately(file, json.dumps(moved).encode())
-        thread.moved_to = new_base
+        thread.moved_to, thread.ledger_at = new_base, None
         session.execute(delete(Due).where(Due.thread_id == thread_id))
 
 
@@ -100,7 +100,7 @@ def move_in(host: Host, file: Path) -> str:
             head=audit.head,
             key=audit.key,
             secrets=b"",
-            **{name: moved[name] for name in _STYLE if name in moved},
+            **{name: moved[name] for name in _OF_THREAD if name in moved},
         )
         _make_room(session, thread.id, rows[Entry])
         session.add(thread)

@@ -27,7 +27,7 @@ from pbp.service.play import entries
 from pbp.service.play.entries import Attachment
 from pbp.service.play.vetting import require_readable_action, require_room, too_long_refused
 from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
-from pbp.service.timing import WHILE_AWAITED
+from pbp.service.timing import DAY, WHILE_AWAITED
 from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
 from pbp.table import Draft, Move, Refusal
@@ -37,6 +37,7 @@ from pbp.table.rehearsal import Watched
 
 log = logging.getLogger("pbp.play")
 
+_LEDGER_EVERY = 30 * DAY
 _SAVE = update(Thread).where(Thread.id == bindparam("thread"))
 _READ_SOON = (
     update(Topic)
@@ -137,6 +138,7 @@ class Sitting:
         after = dues.schedules_of(self.rules, self.table)
         actors = {receipt.entry.seat for receipt in self.receipts}
         dues.sync(self.session, self.thread.id, self._schedules, after, self.now, actors)
+        self._set_ledger_clock()
         span: dict[str, Any] = {
             "first": self.receipts[0].entry.serial,
             "stop": self.table.next_serial,
@@ -150,6 +152,14 @@ class Sitting:
         self.session.flush()
         if (self.table.watched or self.table.watched_everywhere) and self.table.awaits_post(None):
             self.session.connection().execute(_READ_SOON, {"thread": self.thread.id})
+
+    def _set_ledger_clock(self) -> None:
+        """The ledger is mailed at the end, and a month after the first move since it last was."""
+        kinds = {receipt.entry.kind for receipt in self.receipts}
+        if "end" in kinds:
+            self.thread.ledger_at = self.now
+        elif self.thread.ledger_at is None and kinds - {"key", "restored"}:
+            self.thread.ledger_at = self.now + _LEDGER_EVERY
 
     def _draw(self, move: Move, secret: bytes, post: Attachment | None) -> None:
         chance = Watched(Stream(secret, self.nonce.value))

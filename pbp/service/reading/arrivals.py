@@ -69,7 +69,7 @@ def narrators_last_word(view: ThreadView, seat: int) -> Said | None:
             .order_by(func.coalesce(ForumPost.written, 0).desc(), ForumPost.number.desc())
         )
         found += [
-            Said(_story(post.prose), post.written or 0, post.url)
+            Said(story_of(post.prose), post.written or 0, post.url)
             for post, site in view.session.execute(posts.limit(5))
             if post.account in accounts_of(author, site)
         ]
@@ -89,6 +89,6 @@ def _said(stored: StoredEntry, words: dict[str, str]) -> Said:
     return Said(words.get(stored.link or "", ""), stored.entry.time, stored.link)
 
 
-def _story(prose: str) -> str:
+def story_of(prose: str) -> str:
     """Without the rows of a block that are no signed lines, such as its status."""
     return "\n".join(row for row in prose.split("\n") if not row.startswith(BAR))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from sqlalchemy import ColumnElement, exists, or_, select
+from sqlalchemy import ColumnElement, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from pbp.posts.record import falls_with
@@ -36,6 +36,8 @@ class StoredEntry:
     prose: str | None = None
     link: str | None = None
     struck: bool = False
+    # What its prose was signed with. None once the prose is no longer given as it was stored.
+    salt: bytes | None = None
 
     @property
     def entry(self) -> Entry:
@@ -81,7 +83,8 @@ def _stored(session: Session, row: Row, *, struck: bool) -> StoredEntry:
     """A post that an earlier release stored may hold a private link."""
     prose = row.prose and without_secrets(session, row.prose)
     link = row.link if row.link and without_secrets(session, row.link) == row.link else None
-    return StoredEntry(Receipt.from_message(row.message), row.scene, prose, link, struck)
+    salt = row.salt if prose == row.prose else None
+    return StoredEntry(Receipt.from_message(row.message), row.scene, prose, link, struck, salt)
 
 
 def span(view: ThreadView, first: int, stop: int, *, draws_only: bool = False) -> list[StoredEntry]:
@@ -159,9 +162,27 @@ def everything(
         yield from batch
 
 
+def scene_by_scene(host: Host, thread_id: str, stop: int) -> Iterator[StoredEntry]:
+    """Every entry, with each scene told to its end before the next begins."""
+    ours = select(Row.serial).where(Row.thread_id == thread_id, Row.serial < stop)
+    with host.db.reading() as session:
+        serials = session.scalars(ours.order_by(Row.scene, Row.serial)).all()
+    for first in range(0, len(serials), AT_ONCE):
+        within = Row.serial.in_(serials[first : first + AT_ONCE])
+        with host.db.reading() as session:
+            batch = stored_entries(session, thread_id, within, last=AT_ONCE)
+        yield from sorted(batch, key=lambda each: each.scene)
+
+
 def scene_titles(view: ThreadView) -> dict[int, str]:
-    scenes = stored_entries(view.session, view.id, Row.kind == "scene", last=2000)
-    return {1: FIRST_SCENE} | {each.scene: each.entry.facts["title"] for each in scenes}
+    """The title that each scene was last given."""
+    settings = Row.thread_id == view.id, Row.kind == "scene"
+    last = select(func.max(Row.serial)).where(*settings).group_by(Row.scene)
+    rows = select(Row.scene, Row.message).where(*settings, Row.serial.in_(last))
+    return {1: FIRST_SCENE} | {
+        scene: Receipt.from_message(message).entry.facts["title"]
+        for scene, message in view.session.execute(rows.order_by(Row.scene))
+    }
 
 
 def thread_of(session: Session, code: str) -> tuple[str, int]:

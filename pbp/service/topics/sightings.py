@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from pbp.posts.report import CheckedPost
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import alerts, causes, showings, stored_posts, turns
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import topics_of
 from pbp.service.topics.stored_posts import Run
-from pbp.store.models import Alert, Topic
+from pbp.store.models import Alert, Entry, ForumPost, Topic
 from pbp.table import NARRATOR
 
 _LONGEST_ID = 300
@@ -39,6 +41,7 @@ def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: R
         if not checked.post.cut_short:
             still_shown = showings.shown_in(checked.findings, thread_id)
             removed += showings.unshow(session, row, still_shown)
+    _place(sitting, topic, rows, authors)
     shown = {row.post: showings.show(session, topic, row, each, authors) for row, each in read}
 
     found = [
@@ -54,6 +57,21 @@ def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: R
     stored_posts.mark_answered(session, topic, rows)
     taken = turns.take_by_posts(sitting, topic, shown, authors)
     return Sighting(taken, removed, raised)
+
+
+def _place(sitting: Sitting, topic: Topic, rows: Sequence[ForumPost], authors: Authors) -> None:
+    """Give each post its place in the story, once. An old one stands where its topic was added."""
+    table = sitting.table
+    for row in (row for row in rows if row.follows is None):
+        is_old = row.written is None and topic.added_serial
+        row.follows = (is_old or table.next_serial) - 1
+        players = sorted(authors.seats_of(row) - {NARRATOR})
+        if topic.scene_id or players:
+            row.scene = topic.scene_id or table.scene_of(players[0]).id
+        else:
+            so_far = Entry.thread_id == topic.thread_id, Entry.serial <= row.follows
+            narrated = select(Entry.scene).where(*so_far, Entry.seat == NARRATOR)
+            row.scene = sitting.session.scalar(narrated.order_by(Entry.serial.desc()).limit(1))
 
 
 def conclude(sitting: Sitting, raised: list[str]) -> None:

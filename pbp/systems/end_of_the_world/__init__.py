@@ -90,4 +90,5 @@ END_OF_THE_WORLD = System(
         offers=offers,
     ),
     lines=LINES,
+    events=("harm", "trauma", "death", "encounter", "time"),
 )

@@ -89,6 +89,7 @@ NOT_THE_END = System(
     pieces=_pieces,
     luck=_luck,
     lines=LINES,
+    events=("return", "recover", "lesson", "mark"),
     entry_kinds={"calls": ("amend",), "spends": ("spend",)},
     posted_with_draw=("risk", "spend"),
     reference=SimpleNamespace(

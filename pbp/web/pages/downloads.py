@@ -64,7 +64,7 @@ def ledger(thread_id: str) -> Response:
 def history_file(thread_id: str) -> Response:
     with _readable(thread_id) as view:
         scenes = history.scene_titles(view)
-    stored = history.everything(host(), view.id, view.seen + 1)
+    stored = history.scene_by_scene(host(), view.id, view.seen + 1)
     text = _markdown(view.table.title, scenes, stored, host().settings.base)
     return _file(text, f"history-{view.id}.md", "text/markdown")
 
@@ -96,7 +96,7 @@ def archive(thread_id: str) -> Response:
             "archive.html",
             view=view,
             scenes=history.scene_titles(view),
-            stored=history.everything(host(), view.id, view.seen + 1),
+            stored=history.scene_by_scene(host(), view.id, view.seen + 1),
             ledger=ledgers.ledger_lines(host(), view.id, view.seen + 1),
             **_inlined(),
         )
@@ -126,6 +126,6 @@ def sheet(thread_id: str, who: int) -> Response:
 def status_picture(thread_id: str) -> Response:
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, None).pictured()
-        lines = [host().language.word(line) for line in banner(view, host().now).sentences]
-        picture = pictures.status(view.table.title, lines)
+        told, is_stopped = banner(view, host().now), view.table.status != "playing"
+    picture = pictures.status(told, host().language, is_stopped=is_stopped)
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

@@ -12,8 +12,9 @@ from pbp.posts.block import Style
 from pbp.posts.engine import reply_address
 from pbp.posts.paste import Markup
 from pbp.service.members import venues
-from pbp.service.reading import blocks, history
+from pbp.service.reading import blocks, history, story
 from pbp.service.reading.arrivals import Said, narrators_last_word
+from pbp.service.reading.cards import Card
 from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
@@ -279,9 +280,9 @@ class Page:
     def hidden_rolls(self) -> HiddenRolls:
         return unshown(self.view, number("hidden"))
 
-    @property
-    def lately(self) -> list[StoredEntry]:
-        return self.latest(5)[::-1]
+    @cached_property
+    def lately(self) -> list[Card]:
+        return story.lately(self.view)
 
     def latest(self, count: int, **wanted: Any) -> list[StoredEntry]:
         return history.latest(self.view, count, history.Filter(**wanted))

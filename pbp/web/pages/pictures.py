@@ -5,9 +5,12 @@ import math
 import textwrap
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from pbp.language import Language
+from pbp.service.reading.status import Banner
 from pbp.table import Piece
 
 WIDTH, MARGIN, PIECE, LINE = 800, 32, 84, 32
@@ -15,15 +18,15 @@ PAPER, INK, GOLD, SLATE, FAINT = "#faf6ee", "#26221c", "#f0c25e", "#33304a", "#8
 _DICE = {"die": ("#ffffff", INK), "green": ("#1f6b45", "#ffffff"), "purple": ("#62399b", "#ffffff")}
 _IN_A_ROW = (WIDTH - 2 * MARGIN) // PIECE
 _MOST_ROWS = 8
+_FONT = Path(__file__).parents[1] / "fonts" / "DejaVuSans.ttf"
+# A banner is narrow, so that its words can still be read when a phone shrinks it.
+_BANNER, _LEFT, _RIGHT = 640, 26, 624
+_LATE, _QUIET = "#9c2f24", "#675e52"
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """DejaVu covers far more scripts than Pillow's own font, where the host has it."""
-    try:
-        return ImageFont.truetype("DejaVuSans.ttf", size)
-    except OSError:
-        return ImageFont.load_default(size)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_FONT, size)
 
 
 def result(line: str, pools: Sequence[Sequence[Piece]]) -> bytes:
@@ -37,16 +40,35 @@ def result(line: str, pools: Sequence[Sequence[Piece]]) -> bytes:
     return _png(image)
 
 
-def status(title: str, sentences: Sequence[str]) -> bytes:
-    lines = [
-        piece for line in sentences for piece in textwrap.wrap(line, 56, subsequent_indent="    ")
-    ]
-    lines = lines if len(lines) <= 16 else [*lines[:15], "…"]
-    image, pen = _sheet((len(lines) + 2) * LINE)
-    pen.regular_polygon((MARGIN + 18, MARGIN + 20, 20), 6, fill=GOLD, outline=INK, width=2)
-    pen.text((MARGIN + 52, MARGIN + 20), title[:38], INK, _font(30), anchor="lm")
-    _write(pen, lines, MARGIN + 2 * LINE)
+def status(banner: Banner, language: Language, *, is_stopped: bool) -> bytes:
+    """The stripe at its edge is red when somebody is late, and grey when play has stopped."""
+    room, date = _RIGHT - _LEFT, language.word(banner.date)
+    [title] = _wrapped(banner.title, 16, room - _font(16).getlength(date) - 24, 1)
+    headline = _wrapped(language.word(banner.headline), 21, room, 4)
+    notes = [row for note in banner.notes for row in _wrapped(language.word(note), 16, room, 2)]
+    below = 36 + 28 * len(headline)
+    image = Image.new("RGB", (_BANNER, below + 22 * len(notes) + 8), PAPER)
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((0, 0, _BANNER - 1, image.height - 1), outline=FAINT)
+    stripe = FAINT if is_stopped else _LATE if banner.is_late else GOLD
+    pen.rectangle((0, 0, 11, image.height), stripe)
+    pen.text((_LEFT, 10), title, _QUIET, _font(16))
+    pen.text((_RIGHT, 10), date, _QUIET, _font(16), anchor="ra")
+    for down, row in enumerate(headline):
+        pen.text((_LEFT, 35 + 28 * down), row, INK, _font(21))
+    for down, row in enumerate(notes):
+        pen.text((_LEFT, below + 22 * down), row, _QUIET, _font(16))
     return _png(image)
+
+
+def _wrapped(text: str, size: int, room: float, most: int) -> list[str]:
+    """At most so many rows, none of them wider than the room."""
+    rows: list[str] = []
+    for letters in range(90, 8, -2):
+        rows = textwrap.wrap(text, letters, max_lines=most, placeholder=" …")
+        if all(_font(size).getlength(row) <= room for row in rows):
+            break
+    return rows or [""]
 
 
 def _sheet(height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:

@@ -18,7 +18,7 @@ from flask.typing import ResponseReturnValue
 
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.members import invites, people
-from pbp.service.reading import blocks, history
+from pbp.service.reading import blocks, history, story
 from pbp.service.reading.luck import fortunes
 from pbp.service.reading.views import ThreadView
 from pbp.service.topics import bookmarks, faults
@@ -37,7 +37,6 @@ from pbp.web.visiting import host
 routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
 BOTH = ["GET", "POST"]
 
-HISTORY_PAGE = 40
 Context = Callable[[Page], dict[str, Any]]
 
 
@@ -168,10 +167,12 @@ def write(thread_id: str) -> ResponseReturnValue:
 @routes.get("/history")
 def history_page(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
-        wanted = {"seat": number("by"), "scene": number("scene"), "before": number("before")}
-        stored = page.latest(HISTORY_PAGE, kind=request.args.get("kind", ""), **wanted)
-        more = len(stored) == HISTORY_PAGE and stored[0].entry.serial > 0
-        return {"stored": stored, "more": more, "scenes": history.scene_titles(page.view)}
+        kind = request.args.get("kind", "")
+        wanted = history.Filter(number("by"), kind, number("scene"), number("before"))
+        return {
+            "story": story.page_of(page.view, wanted),
+            "scenes": history.scene_titles(page.view),
+        }
 
     return serve(thread_id, "history", context)
 
