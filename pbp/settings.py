@@ -1,6 +1,7 @@
 """Settings, from `PBP_*` in the environment or else from `config.toml` in the instance folder."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -36,6 +37,7 @@ class Settings:
     webhook_hosts: str = ""
     backups_kept: int = 7
     forum_hosts: str = ""
+    cookie_name: str = "pbp"
 
     def __post_init__(self) -> None:
         for name, schemes in _SCHEMES.items():
@@ -51,6 +53,8 @@ class Settings:
                     f"The name and password in PBP_{name.upper()} must be plain ASCII. "
                     "Ask your provider for an app password."
                 )
+        if not re.fullmatch(r"[\w-]+", self.cookie_name, re.ASCII):
+            raise SetupError("PBP_COOKIE_NAME must be letters, digits and hyphens.")
         for name in ("mail_from", "reply_address"):
             if getattr(self, name) and "@" not in parseaddr(getattr(self, name))[1]:
                 raise SetupError(f"PBP_{name.upper()} must be an address, such as pbp@example.org.")

@@ -63,7 +63,7 @@ def demo(address: str, port: int) -> None:
     """Start a throwaway game, and print a narrator's and a player's link."""
     listener, url = listen(address, port)
     with listener, tempfile.TemporaryDirectory(prefix="pbp-demo-") as folder:
-        settings = Settings(Path(folder), base_url=url, backups_kept=0)
+        settings = Settings(Path(folder), base_url=url, backups_kept=0, cookie_name="pbp-demo")
         with opened(settings, existing=False) as host:
             narrator, player = stage(host)
             links = f"Narrator: {url}/k/{narrator}", f"Player:   {url}/k/{player}"

@@ -18,6 +18,14 @@ _NEW = click.Path(dir_okay=False, path_type=Path)
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
+_CARRIED = "Keys, links, erasures, take-downs and waiting mail stay as they were just now."
+_NOT_CARRIED = (
+    "No later data of these games could be read, so all is as it was in the backup, and waiting "
+    "mail is lost.\nIf you have replaced a key or taken a thread down since, do so again. "
+    "Tell the narrators that replaced links work again, and that erased posts are back."
+)
+
+
 @click.command()
 @click.argument("file", type=_NEW)
 def backup(file: Path) -> None:
@@ -39,6 +47,7 @@ def restore(file: Path) -> None:
         "Restored, and every seat in play has a new seal."
         + (f" The old data is in {done.kept}." if done.kept else "")
     )
+    click.echo(_CARRIED if done.carried_over else _NOT_CARRIED)
     _report(done.troubles, kept="It is kept, and plays on.", lost="It is kept, but taken down.")
 
 

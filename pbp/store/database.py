@@ -1,7 +1,7 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,12 @@ class Database:
         """One query, without the cost of a session."""
         with unavailable(), self.reader.connect() as connection:
             return connection.execute(query, given).all()
+
+    def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, in which what was erased would linger."""
+        if self.file:
+            with unavailable(), closing(self.writer.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.reader.dispose()

@@ -36,7 +36,7 @@ def create_app(host: Host | None = None) -> Flask:
     app.extensions["pbp"] = host
     app.config.update(
         SECRET_KEY=host.keyring.cookie_secret(),
-        SESSION_COOKIE_NAME="pbp",
+        SESSION_COOKIE_NAME=host.settings.cookie_name,
         SESSION_COOKIE_PATH=base.path or "/",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=base.scheme == "https",

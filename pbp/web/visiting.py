@@ -8,7 +8,7 @@ from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.host import Host
-from pbp.service.members import people
+from pbp.service.members import erasing, people
 from pbp.store.models import Person
 
 # A cookie holds 4 KB.
@@ -59,6 +59,13 @@ def visitor(thread_id: str) -> Visitor | None:
 
 def everywhere() -> list[Visitor]:
     return [*(visitor for _, visitor in links()), *signed_in()[1]]
+
+
+def formers() -> list[erasing.Former]:
+    """The seats that this browser's links or address have lost."""
+    person, _ = signed_in()
+    tokens = [token for _, token in session.get("links", [])]
+    return erasing.formers(host(), tokens, person.id if person else None)
 
 
 def invites(thread_id: str) -> list[str]:

@@ -7,7 +7,7 @@ import pytest
 from pbp.posts.edits import change_between
 from pbp.service.admin import transfer
 from pbp.service.host import current_key, open_host
-from pbp.service.members import people
+from pbp.service.members import erasing
 from pbp.service.topics import alerts
 from pbp.settings import Settings
 from tests.forum.conftest import Watched
@@ -246,7 +246,7 @@ def test_an_erased_post_is_gone_for_good_and_the_rest_moves_with_the_game(
 ):
     board.post("Bob", "She hums a tune.", "Roll 77: Ada rolled 1d20 as 20, total 20")
     game.later()
-    people.erase(game.host, game.visitor(LOTHAR))
+    erasing.erase(game.host, game.visitor(LOTHAR))
     post.body += " "
     game.later()
     other = open_host(Settings(tmp_path / "other"), game.host.clock)

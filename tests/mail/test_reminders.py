@@ -107,7 +107,11 @@ def test_a_digest_comes_once_a_day_across_a_clock_change(game, tick, clock, star
     confirm(game, ADA, digest_at=at, timezone="America/New_York")
     game.do(MARA, "turn")
     zone = ZoneInfo("America/New_York")
-    sent = [mail["Date"].datetime.astimezone(zone) for _, mail in hourly(tick, clock, 96)]
+    sent = [
+        mail["Date"].datetime.astimezone(zone)
+        for _, mail in hourly(tick, clock, 96)
+        if "ledger" not in mail["Subject"]
+    ]
     assert [(each.date() - sent[0].date()).days for each in sent] == [0, 1, 2, 3]
     assert max(each.hour for each in sent) <= 4
 
@@ -204,6 +208,7 @@ def test_mail_follows_a_changed_address_in_any_letter_case(called, tick):
     people.set_preferences(called.host, called.visitor(LOTHAR), {"email": " New@Example.ORG"}, "")
     [asking] = tick()
     site = Browserless(called.host)
+    site.enter(called, LOTHAR)
     site.submit(site.get(links_in(asking)[0]), "Confirm")
     assert [mail["To"] for mail in tick()] == ["new@example.org"]
     assert "Other" in site.get("/inbox").text

@@ -1,11 +1,12 @@
 """Erasing takes a member's address out of every table that could hold it."""
 
+import pytest
 from sqlalchemy import select
 
 from pbp.service import credentials
-from pbp.service.members import people
+from pbp.service.members import erasing, people, threads
 from pbp.store.models import Base
-from tests.support.game import ADA, LOTHAR, Game
+from tests.support.game import ADA, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, confirm
 
 NEW_ADDRESS = "ada@elsewhere.example.org"
@@ -28,7 +29,7 @@ def test_erasing_leaves_a_confirmed_address_nowhere(game):
     confirm(game, LOTHAR)
     _, reply = mailed(game, ADA, "link"), mailed(game, ADA, "reply")
     assert tables_with(game.host, ADDRESSES[ADA]) == {"people", "credentials"}
-    people.erase(game.host, game.visitor(ADA))
+    erasing.erase(game.host, game.visitor(ADA))
     assert tables_with(game.host, ADDRESSES[ADA]) == set()
     assert tables_with(game.host, ADDRESSES[LOTHAR]) == {"people"}
     with game.view(ADA) as view:
@@ -39,7 +40,7 @@ def test_erasing_leaves_an_unconfirmed_address_and_its_time_zone_nowhere(game):
     given = {"email": NEW_ADDRESS, "timezone": "Europe/Rome"}
     people.set_preferences(game.host, game.visitor(ADA), given, "")
     assert tables_with(game.host, NEW_ADDRESS) == {"members", "outbox"}
-    people.erase(game.host, game.visitor(ADA))
+    erasing.erase(game.host, game.visitor(ADA))
     assert tables_with(game.host, NEW_ADDRESS) == tables_with(game.host, "Europe/Rome") == set()
 
 
@@ -47,6 +48,31 @@ def test_erasing_in_one_game_keeps_the_address_for_another(game):
     other = Game(game.host)
     confirm(game, ADA)
     confirm(other, ADA)
-    people.erase(game.host, game.visitor(ADA))
+    erasing.erase(game.host, game.visitor(ADA))
     with game.view(ADA) as here, other.view(ADA) as there:
         assert (here.person, there.person.email) == (None, ADDRESSES[ADA])
+
+
+@pytest.mark.parametrize(
+    ("address", "left"), [(None, []), ("ada@example.org", []), ("eve@example.org", ["Before."])]
+)
+def test_erasing_reaches_posts_from_before_a_new_invite_unless_they_are_anothers(
+    game, address, left
+):
+    confirm(game, ADA)
+    game.say(ADA, "Before.")
+    game.do(MARA, "post", for_=ADA, text="The narrator's.")
+    invite = threads.invite_anew(game.host, game.visitor(MARA), ADA)
+    game.tokens[ADA] = threads.accept(game.host, invite)[1]
+    if address:
+        confirm(game, ADA, address)
+    game.say(ADA, "After.")
+    erasing.erase(game.host, game.visitor(ADA))
+    assert [each.prose for each in game.told if each.prose] == [*left, "The narrator's."]
+
+
+def test_erased_words_are_in_none_of_the_databases_files(game):
+    game.say(ADA, "A very private thought.")
+    erasing.erase(game.host, game.visitor(ADA))
+    files = game.host.settings.instance.glob("pbp.sqlite*")
+    assert not [file for file in files if b"private thought" in file.read_bytes()]

@@ -7,7 +7,7 @@ import pytest
 from pbp.receipts.chance import seal_of
 from pbp.service.errors import NotFound, TooOften, Unauthorised
 from pbp.service.host import open_host
-from pbp.service.members import people, threads
+from pbp.service.members import erasing, threads
 from pbp.service.play import moves
 from pbp.table import Forbidden, Malformed, Refusal
 from tests.support.game import ADA, LOTHAR, MARA, Game
@@ -101,7 +101,7 @@ def test_a_refusal_undoes_a_script_unless_it_has_drawn(game):
 def test_erasing_takes_the_prose_and_leaves_the_chain_whole(game):
     game.do(ADA, "post", text="A secret of mine")
     assert b"secret of mine" not in game.told[-1].receipt.message
-    people.erase(game.host, game.visitor(ADA))
+    erasing.erase(game.host, game.visitor(ADA))
     assert game.told[-1].prose is None
     assert game.audits()
 

@@ -2,11 +2,13 @@
 
 import re
 import textwrap
+from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import make_msgid
 
 from pbp.service.members import people
 from pbp.store.models import Member
+from pbp.worker import scheduler
 
 ADDRESSES = [f"{name}@example.org" for name in ("mara", "lothar", "ada", "bo")]
 
@@ -19,6 +21,15 @@ def confirm(game, seat, email=None, **preferences):
         member.unconfirmed_email = email or ADDRESSES[seat]
         people.attach(session, member, member.unconfirmed_email, game.host.now)
     people.set_preferences(game.host, visitor, preferences, "")
+
+
+def delivered(host):
+    """All that the host has put in its own mail folder, once it has sent what is due."""
+    scheduler.tick(host)
+    files = sorted(
+        (host.settings.instance / "mail").glob("new/*"), key=lambda f: f.stat().st_mtime_ns
+    )
+    return [message_from_bytes(file.read_bytes(), policy=policy.default) for file in files]
 
 
 def text_of(mail):

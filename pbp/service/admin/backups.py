@@ -2,25 +2,26 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import delete
+from sqlalchemy import delete, text
+from sqlalchemy.exc import DatabaseError
 
 from pbp.service import rows
-from pbp.service.admin import keys
+from pbp.service.admin import carrying, keys
 from pbp.service.admin.health import Trouble, for_each_thread
 from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.admin.take_down import set_taken_down
-from pbp.service.host import Host, open_host, public_keys
+from pbp.service.host import Host, open_host
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.copying import replace_contents
-from pbp.store.database import Database
+from pbp.store.database import Database, Unavailable
 from pbp.store.keyring import write_privately
-from pbp.store.models import HostKey, Outgoing, Thread
+from pbp.store.models import Outgoing, Thread
 from pbp.store.schema import migrate
 
 
@@ -43,6 +44,8 @@ class Restoration:
     kept: Path | None
     # A thread that is not playable was restored too, but taken down.
     troubles: list[Trouble]
+    # Whether that data could be read, so that its keys, seats and waiting mail were taken along.
+    carried_over: bool = False
 
 
 def troubles_in(settings: Settings, file: Path) -> list[Trouble]:
@@ -53,18 +56,19 @@ def troubles_in(settings: Settings, file: Path) -> list[Trouble]:
 
 def restore(settings: Settings, file: Path) -> Restoration:
     """Check and reseal a copy first, then put it in place."""
-    with _unpacked(settings, file) as copy:
+    with _unpacked(settings, file) as copy, _readable(settings) as old:
+        with copy.db.writing() as session:
+            # It may have been sent since.
+            session.execute(delete(Outgoing))
+        carried = old is not None and carrying.carry_over(old, copy)
         troubles = _made_ready(copy)
         broken = [each for each in troubles if not each.playable]
         if broken and len(broken) == len(rows.thread_ids(copy)):
             causes = "\n".join(map(str, broken))
             raise SetupError(f"{causes}\nNo thread in it is whole, so nothing was changed.")
-        kept, known_keys = _set_aside(settings, copy.now)
-        with copy.db.writing() as session:
-            session.execute(delete(Outgoing))
-            for key in known_keys:
-                if session.get(HostKey, key.public) is None:
-                    session.add(HostKey(public=key.public, made=key.made, current=False))
+        if old:
+            carrying.carry_key(old, copy)
+        kept = _set_aside(settings, old, copy.now)
         for path in copy.keyring.folder.iterdir():
             write_privately(settings.instance / "keys" / path.name, path.read_bytes())
         with closing(Database(settings.database)) as live:
@@ -72,7 +76,7 @@ def restore(settings: Settings, file: Path) -> Restoration:
                 live.file.touch(mode=0o600)
             migrate(live)
             replace_contents(copy.db, live)
-    return Restoration(kept, troubles)
+    return Restoration(kept, troubles, carried_over=carried)
 
 
 @contextmanager
@@ -104,27 +108,50 @@ def _made_ready(copy: Host) -> list[Trouble]:
     return troubles
 
 
-def _set_aside(settings: Settings, now: int) -> tuple[Path | None, list[HostKey]]:
-    """Keep what is about to be replaced, and its public keys, which receipts still need."""
-    folder = settings.instance / "backups"
-    with closing(Database(settings.database)) as live:
-        file = live.file
-    if file and not file.exists():
-        return None, []
+@contextmanager
+def _readable(settings: Settings) -> Iterator[Host | None]:
+    """The installation that is about to be replaced, if there is one that can be opened."""
+    file = _file_of(settings)
     try:
-        with closing(open_host(settings, key_is_lost=True)) as host, host.db.reading() as session:
-            kept = folder / f"before-restore-{now}.zip"
-            back_up(host, kept)
-            return kept, public_keys(session)
+        old = open_host(settings, key_is_lost=True) if not file or file.exists() else None
     except SetupError:
         if file is None:
             raise
+        old = None
+    if old and not _is_whole(old):
+        old.close()
+        old = None
+    with closing(old) if old else nullcontext():
+        yield old
+
+
+def _is_whole(host: Host) -> bool:
+    try:
+        with host.db.reading() as session:
+            return not host.db.file or session.scalar(text("PRAGMA quick_check")) == "ok"
+    except (DatabaseError, Unavailable):
+        return False
+
+
+def _file_of(settings: Settings) -> Path | None:
+    with closing(Database(settings.database)) as live:
+        return live.file
+
+
+def _set_aside(settings: Settings, old: Host | None, now: int) -> Path | None:
+    """Keep what is about to be replaced."""
+    folder, file = settings.instance / "backups", _file_of(settings)
+    if old:
+        back_up(old, kept := folder / f"before-restore-{now}.zip")
+        return kept
+    if file is None or not file.exists():
+        return None
     # A file that is damaged, or from a newer version, cannot be read, and is moved instead.
     kept = folder / f"before-restore-{now}"
     kept.mkdir(mode=0o700, parents=True)
     for part in file.parent.glob(f"{file.name}*"):
         part.replace(kept / part.name)
-    return kept, []
+    return kept
 
 
 def copy_into(host: Host, url: str) -> int:

@@ -27,6 +27,11 @@ def rotate_key(host: Host, *, lost: bool = False) -> Rotated:
         new = host.keyring.make()
         session.execute(update(HostKey).values(current=False))
         session.add(HostKey(public=new, made=host.now, current=True))
+    return Rotated(new, hand_over_all(host, new, lost=lost))
+
+
+def hand_over_all(host: Host, new: bytes, *, lost: bool) -> list[Trouble]:
+    """`new` is the host's current key."""
 
     def hand_over(thread_id: str) -> None:
         with host.db.writing() as session:
@@ -35,7 +40,7 @@ def rotate_key(host: Host, *, lost: bool = False) -> Rotated:
                 word = handover(old, bytes.fromhex(thread.id), thread.head, new) if old else None
                 take_over(Sitting(host, session, thread, None), word, moved=False)
 
-    return Rotated(new, for_each_thread(host, hand_over))
+    return for_each_thread(host, hand_over)
 
 
 def take_over(sitting: Sitting, word: bytes | None, *, moved: bool) -> None:

@@ -1,6 +1,7 @@
 """Addresses, and how each person wants their mail."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from datetime import time
 from functools import cache
 from typing import Annotated, Any
@@ -19,11 +20,14 @@ from pbp.service.errors import NotFound, TooOften
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.timing import DAY, reminder_time
-from pbp.service.topics import authors
 from pbp.store.database import upsert
-from pbp.store.models import Credential, Due, Entry, Holder, Member, Outgoing, Person
+from pbp.store.models import Credential, Due, Holder, Member, Outgoing, Person
 from pbp.table import Part, Refusal
 from pbp.table.refusal import explained
+
+CONFIRM_LIFE = 7 * DAY
+# For so many seconds, saving the same address again is taken for a second click.
+_PATIENCE = 600
 
 
 @cache
@@ -40,6 +44,10 @@ def address(typed: str) -> str:
     return (checked.ascii_email or "").lower()
 
 
+def _address_or_none(typed: str) -> str:
+    return address(typed) if typed.strip() else ""
+
+
 def _zone(typed: str) -> str:
     if zone := zones().get(typed.strip().lower().replace(" ", "_")):
         return zone
@@ -51,9 +59,12 @@ Zone = Annotated[str, AfterValidator(_zone)]
 
 
 class Preferences(Part):
-    """What is left out stays. Null turns quiet hours or the digest off."""
+    """What is left out stays. Null turns quiet hours or the digest off.
 
-    email: Email | None = None
+    A null address withdraws one that is not confirmed yet, and an empty one removes any.
+    """
+
+    email: Annotated[str, Field(max_length=320), AfterValidator(_address_or_none)] | None = None
     timezone: Zone | None = None
     quiet_from: time | None = None
     quiet_until: time | None = None
@@ -64,8 +75,10 @@ class _SignIn(Part):
     email: Email
 
 
-def set_preferences(host: Host, visitor: Visitor, given: Mapping[str, Any], client: str) -> bool:
-    """Say whether a confirmation is on its way."""
+def set_preferences(
+    host: Host, visitor: Visitor, given: Mapping[str, Any], client: str, *, again: bool = False
+) -> bool:
+    """Say whether a confirmation is on its way. With `again`, one that was sent is sent anew."""
     with explained():
         wanted = Preferences.model_validate(given)
     with host.db.writing() as session:
@@ -76,11 +89,16 @@ def set_preferences(host: Host, visitor: Visitor, given: Mapping[str, Any], clie
             _apply(session, person, wanted, host.now)
         elif wanted.quiet_from or wanted.quiet_until or wanted.digest_at:
             raise Refusal("Confirm an address first, and then choose when its mail comes.")
-        if wanted.email is None or (person and person.email == wanted.email and not person.paused):
+        if wanted.email == "":
+            detach(session, member)
             return False
-        if member.unconfirmed_email == wanted.email and _awaits_confirming(
-            session, member, host.now
-        ):
+        if wanted.email is None or (person and person.email == wanted.email and not person.paused):
+            if "email" in wanted.model_fields_set and member.unconfirmed_email:
+                withdraw(session, member)
+            return False
+        if member.unconfirmed_email != wanted.email:
+            withdraw(session, member)
+        elif _awaits_confirming(session, member, host.now if again else host.now - _PATIENCE):
             return True
         limits.count(host, session, "mails", client)
         limits.count(host, session, "mails to one address", wanted.email)
@@ -89,8 +107,8 @@ def set_preferences(host: Host, visitor: Visitor, given: Mapping[str, Any], clie
         return True
 
 
-def _awaits_confirming(session: Session, member: Member, now: int) -> bool:
-    """An address gets one confirmation, and another only when that has run out."""
+def _awaits_confirming(session: Session, member: Member, since: int) -> bool:
+    """Whether a confirmation is still to be sent, or was sent after a given time."""
     queued = select(Outgoing.data).where(
         Outgoing.member_id == member.id, Outgoing.kind == "confirm"
     )
@@ -98,7 +116,7 @@ def _awaits_confirming(session: Session, member: Member, now: int) -> bool:
         Credential.member_id == member.id,
         Credential.purpose == "confirm",
         Credential.email == member.unconfirmed_email,
-        Credential.expires > now,
+        Credential.expires > since + CONFIRM_LIFE,
     )
     waiting = any(data["email"] == member.unconfirmed_email for data in session.scalars(queued))
     return not member.mail_fault and (waiting or session.scalar(sent) is not None)
@@ -147,12 +165,21 @@ def attach(session: Session, member: Member, email: str, now: int) -> Person:
     return person
 
 
-def confirm(host: Host, token: str) -> tuple[str, str]:
-    """Give the thread's id, and a token that signs this browser in."""
+@dataclass(frozen=True)
+class Confirmed:
+    thread_id: str
+    # It signs the browser in. One that did not have the seat already gets none.
+    token: str | None
+
+
+def confirm(host: Host, token: str, at_hand: Iterable[Visitor] = ()) -> Confirmed:
+    """`at_hand` are the members whose seats the confirming browser can open."""
     with host.db.writing() as session:
         member, email = confirmation(session, token, host.now)
-        return member.thread_id, _signed_in(
-            session, attach(session, member, email, host.now).id, host.now
+        person = attach(session, member, email, host.now)
+        is_own = any(visitor.member_id == member.id for visitor in at_hand)
+        return Confirmed(
+            member.thread_id, signed_in(session, person.id, host.now) if is_own else None
         )
 
 
@@ -173,10 +200,10 @@ def sign_in(host: Host, token: str) -> str:
         found = credentials.find(session, token, "sign-in", host.now)
         if found is None or found.person_id is None:
             raise NotFound("This link has run out. Ask for a new one.")
-        return _signed_in(session, found.person_id, host.now)
+        return signed_in(session, found.person_id, host.now)
 
 
-def _signed_in(session: Session, person_id: str, now: int) -> str:
+def signed_in(session: Session, person_id: str, now: int) -> str:
     return credentials.issue(session, "sign-in", person_id=person_id, expires=now + 365 * DAY)
 
 
@@ -198,35 +225,30 @@ def unsubscribe(host: Host, token: str) -> None:
 
 
 def forget_address(host: Host, visitor: Visitor) -> bool:
-    """Take a member's address out of one thread, and say whether it had one."""
+    """Take a member's address out of one thread, and say whether one was confirmed."""
     with host.db.writing() as session:
         member = session.get_one(Member, visitor.member_id)
-        if had_one := bool(member.person_id or member.unconfirmed_email):
-            _detach(session, member)
-        return had_one
+        was_confirmed = member.person_id is not None
+        detach(session, member)
+        return was_confirmed
 
 
-def erase(host: Host, visitor: Visitor) -> None:
-    """Take a member's address and prose out of a thread. Its signed lines stay."""
-    with host.db.writing() as session:
-        member = session.get_one(Member, visitor.member_id)
-        member.timezone = ""
-        posts = update(Entry).where(Entry.thread_id == member.thread_id, Entry.author == member.id)
-        session.execute(posts.values(prose=None, salt=None, link=None, author=None))
-        authors.erase(session, member.thread_id, member.id)
-        others = Credential.member_id == member.id, Credential.purpose != "link"
-        session.execute(delete(Credential).where(*others))
-        _detach(session, member)
-
-
-def _detach(session: Session, member: Member) -> None:
+def detach(session: Session, member: Member) -> None:
+    """Whoever reads that address's mail has no way into the seat any more."""
     person_id, member.person_id = member.person_id, None
     member.unconfirmed_email = member.mail_fault = ""
     session.execute(delete(Outgoing).where(Outgoing.member_id == member.id))
     mailed = Credential.member_id == member.id, Credential.email.is_not(None)
-    session.execute(delete(Credential).where(*mailed, Credential.purpose != "link"))
-    session.execute(update(Credential).where(*mailed).values(email=None))
+    session.execute(delete(Credential).where(*mailed))
     _forget_if_seatless(session, person_id)
+
+
+def withdraw(session: Session, member: Member) -> None:
+    """Take back an address that has not been confirmed."""
+    if member.unconfirmed_email != email_of(session, member):
+        sent = Credential.member_id == member.id, Credential.email == member.unconfirmed_email
+        session.execute(delete(Credential).where(*sent))
+    member.unconfirmed_email = member.mail_fault = ""
 
 
 def _forget_if_seatless(session: Session, person_id: str | None) -> None:

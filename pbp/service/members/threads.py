@@ -17,6 +17,7 @@ from pbp.service.host import Host, current_key
 from pbp.service.members import invites, venues
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.rows import require_readable
+from pbp.service.topics import authors
 from pbp.settings import Settings
 from pbp.store.models import Credential, Holder, Member, Note, Thread
 from pbp.systems import rules_for
@@ -109,6 +110,10 @@ def invite_anew(host: Host, visitor: Visitor, seat: int) -> str:
         holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
         invite = invites.announced_by(host, sitting.receipts[-1])
         holder.invite = credentials.digest(invite)
+        if holder.member_id:
+            authors.remember_accounts(
+                sitting.session, sitting.session.get_one(Member, holder.member_id), seat
+            )
         holder.member_id = holder.member_id if seat == NARRATOR else None
         return invite
 
@@ -137,7 +142,7 @@ def new_link(host: Host, visitor: Visitor, *, revoke_others: bool) -> str:
     with host.db.writing() as session:
         limits.count(host, session, "moves", visitor.member_id)
         if revoke_others:
-            session.execute(delete(Credential).where(Credential.member_id == visitor.member_id))
+            _end_every_way_in(session, session.get_one(Member, visitor.member_id))
         return credentials.issue(session, "link", member_id=visitor.member_id)
 
 
@@ -177,6 +182,15 @@ def set_webhook(host: Host, visitor: Visitor, url: str) -> None:
         raise Malformed("This host sends webhooks only to these places: {places}.", places=allowed)
     with sit(host, visitor.thread_id) as sitting:
         sitting.thread.webhook = url
+
+
+def _end_every_way_in(session: Session, member: Member) -> None:
+    """Links, reply addresses, feeds and signed-in browsers, and any address that was only given."""
+    member.unconfirmed_email = ""
+    session.execute(delete(Credential).where(Credential.member_id == member.id))
+    if member.person_id:
+        own = Credential.person_id == member.person_id, Credential.purpose != "unsubscribe"
+        session.execute(delete(Credential).where(*own))
 
 
 def _new_member(session: Session, thread_id: str) -> Member:

@@ -11,7 +11,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.reading.accounts import BY_NAME, accounts_of
-from pbp.store.models import Alert, Author, Draw, ForumPost, Holder, Topic
+from pbp.store.models import Alert, Author, Draw, ForumPost, Holder, Member, Topic
 from pbp.table import Malformed
 
 LONGEST_NAME = 100
@@ -95,16 +95,24 @@ def proposals(session: Session, thread_id: str) -> dict[int, str]:
     return dict(pair for pair, _ in reversed(counted.most_common()))
 
 
-def erase(session: Session, thread_id: str, member_id: str) -> None:
+def remember_accounts(session: Session, member: Member, seat: int) -> None:
+    """For one who is losing a seat, so that they can still erase what they posted from it."""
+    if tie := session.get(Author, (member.thread_id, seat)):
+        member.former_accounts = [*(member.former_accounts or []), *accounts_of(tie)]
+
+
+def erase(session: Session, member: Member) -> None:
     """Forget a member's forum name and the words of their posts."""
-    held = select(Holder.seat).where(Holder.member_id == member_id)
+    thread_id, former = member.thread_id, member.former_accounts or []
+    held = select(Holder.seat).where(Holder.member_id == member.id)
     seats = set(session.scalars(held))
     proposed = {name for seat, name in proposals(session, thread_id).items() if seat in seats}
     for topic in session.scalars(select(Topic).where(Topic.thread_id == thread_id)).all():
         authors = Authors(session, thread_id, topic.site)
         for post in session.scalars(select(ForumPost).where(ForumPost.topic_id == topic.id)).all():
             whose = authors.seats_of(post)
-            if whose & seats or (not whose and post.account and post.author in proposed):
+            is_proposed = not whose and post.account and post.author in proposed
+            if whose & seats or is_proposed or post.account in former:
                 post.author = post.account = post.prose = post.url = ""
                 post.answered, post.pending, post.erased = None, False, True
                 about = Alert.topic_id == topic.id, Alert.post == post.post

@@ -1,12 +1,14 @@
 """From a form's flat fields to an action's, guided by the action's own types.
 
 A repeated name is a list. `rows.x.name` is a field of the row x. `names:list` is split at
-commas. A blank field counts as left out, and so does a row whose first field is blank. A name
-that begins with `_` is the page's own, and no part of the action.
+commas. A blank field counts as left out, and so does a row whose first field is blank, unless
+something else in that row was changed. A name that begins with `_` is the page's own, and no part
+of the action.
 """
 
 import json
 import re
+from collections.abc import Collection
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -25,7 +27,13 @@ Tree = dict[str, Any]
 _VALUES = ""
 
 
-def request_from(form: MultiDict[str, str], rules: Rules, imported: bytes = b"") -> dict[str, Any]:
+class _Changed(list[str]):
+    """The values of a field that its reader changed."""
+
+
+def request_from(
+    form: MultiDict[str, str], rules: Rules, imported: bytes = b"", changed: Collection[str] = ()
+) -> dict[str, Any]:
     tree: Tree = {}
     for name, values in form.lists():
         if name not in OWN and not name.startswith("_"):
@@ -36,9 +44,12 @@ def request_from(form: MultiDict[str, str], rules: Rules, imported: bytes = b"")
             typed = (
                 [part for value in values for part in arguments.parts(value)] if split else values
             )
-            node.setdefault(_VALUES, []).extend(typed)
+            node.setdefault(_VALUES, _Changed() if name in changed else []).extend(typed)
     kind = rules.kind_of({name: _last(node) for name, node in tree.items()})
     fields = _model(tree, kind)
+    if kind.marker in tree:
+        # Left out, it would make this another system's action of the same name.
+        fields.setdefault(kind.marker, "")
     if "import" in form:
         fields = _imported(decode(imported) or form["import"], fields["action"]) | fields
     return fields
@@ -84,13 +95,25 @@ def _model(tree: Tree, kind: type[BaseModel]) -> dict[str, Any]:
     return fields
 
 
+def _row(row: Tree, kind: type[BaseModel]) -> dict[str, Any]:
+    first, fields = next(iter(kind.model_fields)), _model(row, kind)
+    if first in fields:
+        return fields
+    others = (node for name, node in row.items() if name not in (first, _VALUES))
+    if any(isinstance(node.get(_VALUES), _Changed) for node in others):
+        raise Malformed(
+            "A row is filled in, but is not ticked or has no name. "
+            "Finish it, or put it back as it was."
+        )
+    return {}
+
+
 def _list(node: Tree, item: Any) -> list[Any]:
     places = sorted((key for key in node if key.isdecimal()), key=lambda key: (len(key), key))
     rows = [node[place] for place in places]
     if isinstance(item, type) and issubclass(item, BaseModel):
         rows += [row for key, row in node.items() if key != _VALUES and not key.isdecimal()]
-        first = next(iter(item.model_fields))
-        return [fields for row in rows if first in (fields := _model(row, item))]
+        return [fields for row in rows if (fields := _row(row, item))]
     if get_origin(item) is list:
         return [_list(row, None) for row in rows]
     # Numbered text keeps its blanks, since its places mean something.

@@ -31,4 +31,5 @@ def steps_from(round_: Round, drawn: Forms, rules: Rules) -> Iterator[Asked]:
             for name, values in request.form.lists():
                 if name.startswith(prefix):
                     fields.setlist(name.removeprefix(prefix), values)
-            yield Asked(step.text, request_from(fields, rules))
+            changed = [n.removeprefix(prefix) for n in drawn.changed if n.startswith(prefix)]
+            yield Asked(step.text, request_from(fields, rules, changed=changed))

@@ -6,7 +6,7 @@ from flask import flash, request
 
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.members import people, threads, venues
+from pbp.service.members import erasing, people, threads, venues
 from pbp.service.reading import inbox
 from pbp.table import Malformed
 from pbp.table.actions.seats import MOST_SEATS
@@ -56,12 +56,11 @@ def _preferences(visitor: Visitor) -> None:
     given = {name: _field(name).strip() or None for name in named}
     if given.get("timezone", "") is None:
         given["timezone"] = "UTC"
-    asked = people.set_preferences(host(), visitor, given, visiting.client())
-    if given.get("email", "") is None and people.forget_address(host(), visitor):
-        # They may have come in by that address, and would be left with no way in.
-        visiting.keep_link(
-            visitor.thread_id, threads.new_link(host(), visitor, revoke_others=False)
-        )
+    is_emptied = given.get("email", "") is None
+    again = "again" in request.form
+    asked = people.set_preferences(host(), visitor, given, visiting.client(), again=again)
+    if is_emptied and people.forget_address(host(), visitor):
+        _keep_a_way_in(visitor)
         _tell(
             message(
                 "This game no longer has your address. "
@@ -72,6 +71,18 @@ def _preferences(visitor: Visitor) -> None:
         _tell(message("Look for a mail from us, and confirm your address there."))
     else:
         _tell(message("Saved."))
+
+
+def _withdraw(visitor: Visitor) -> None:
+    people.set_preferences(host(), visitor, {"email": None}, visiting.client())
+    _tell(message("That address is withdrawn, and its link no longer works."))
+
+
+def _keep_a_way_in(visitor: Visitor) -> None:
+    """They may have come in by the address that has just been removed."""
+    if visiting.visitor(visitor.thread_id) != visitor:
+        token = threads.new_link(host(), visitor, revoke_others=False)
+        visiting.keep_link(visitor.thread_id, token)
 
 
 def _new_link(visitor: Visitor) -> None:
@@ -89,7 +100,8 @@ def _venue(visitor: Visitor) -> None:
 def _erase(visitor: Visitor) -> None:
     if "true" not in request.form.getlist("sure"):
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
-    people.erase(host(), visitor)
+    erasing.erase(host(), visitor)
+    _keep_a_way_in(visitor)
     _tell(message("Your address and your posts are erased from this game."))
 
 
@@ -98,6 +110,7 @@ SETTINGS_FORMS: dict[str, Callable[[Visitor], None]] = {
     "invite": _invite,
     "nudge": _nudge,
     "preferences": _preferences,
+    "withdraw": _withdraw,
     "new-link": _new_link,
     "erase": _erase,
     "feed": lambda visitor: feed_links(inbox.new_feed(host(), member_id=visitor.member_id)),

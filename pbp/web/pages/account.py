@@ -4,8 +4,11 @@ from flask import Blueprint, flash, redirect, render_template, request, session,
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
-from pbp.service.members import people
+from pbp.messages import message
+from pbp.service.errors import NotFound
+from pbp.service.members import erasing, people
 from pbp.service.reading import inbox
+from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit
 from pbp.web.forms.settings_forms import feed_links
@@ -21,6 +24,8 @@ def owed() -> ResponseReturnValue:
     def handle() -> Response:
         if request.form.get("do") == "sign-out":
             session.clear()
+        elif request.form.get("do") == "erase":
+            _erase_former(request.form.get("member", ""))
         elif request.form.get("do") == "feed" and person:
             feed_links(inbox.new_feed(host(), person_id=person.id))
         else:
@@ -29,14 +34,25 @@ def owed() -> ResponseReturnValue:
         return redirect(url_for(".owed"), 303)
 
     def show() -> str:
-        visitors = visiting.everywhere()
+        visitors, formers = visiting.everywhere(), visiting.formers()
         with host().db.reading() as reading:
             views = inbox.views_of(reading, visitors)
             return render_template(
-                "inbox.html", views=views, owed=inbox.owed_in(views), person=person
+                "inbox.html", views=views, owed=inbox.owed_in(views), person=person, formers=formers
             )
 
     return submit(handle, show)
+
+
+def _erase_former(member_id: str) -> None:
+    if "_sure" not in request.form:
+        raise Malformed("Tick the box if you are sure. This cannot be undone.")
+    former = next((f for f in visiting.formers() if f.visitor.member_id == member_id), None)
+    if former is None:
+        raise NotFound("This browser has no old seat in that game. It may be erased already.")
+    erasing.erase(host(), former.visitor)
+    erased = message("Your address and your posts are erased from {title}.", title=former.title)
+    flash(host().language.word(erased))
 
 
 @routes.route("/confirm/<token>", methods=["GET", "POST"])
@@ -45,13 +61,24 @@ def confirm(token: str) -> ResponseReturnValue:
         _, email = people.confirmation(reading, token, host().now)
 
     def handle() -> Response:
-        thread_id, signed_in = people.confirm(host(), token)
-        visiting.sign_in(signed_in)
-        flash("Confirmed. You will get a mail when it is your move.")
-        return redirect(url_for("thread.now", thread_id=thread_id), 303)
+        done = people.confirm(host(), token, visiting.everywhere())
+        if done.token is None:
+            return redirect(url_for(".confirmed"), 303)
+        visiting.sign_in(done.token)
+        flash(host().language.word(message("Confirmed. You will get a mail when it is your move.")))
+        return redirect(url_for("thread.now", thread_id=done.thread_id), 303)
 
     words = f"Send the reminders of this game to {email}?"
     return submit(handle, lambda: _ask("Confirm your address", words, "Confirm"))
+
+
+@routes.get("/confirmed")
+def confirmed() -> str:
+    words = message(
+        "You will get a mail when it is your move. To play now, go back to the browser "
+        "in which you gave the address."
+    )
+    return _ask(message("Confirmed"), words, "")
 
 
 @routes.route("/sign-in/<token>", methods=["GET", "POST"])

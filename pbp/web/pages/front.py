@@ -6,8 +6,9 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from pbp.messages import message
 from pbp.service import credentials
+from pbp.service.errors import Unauthorised
 from pbp.service.host import current_key
-from pbp.service.members import threads
+from pbp.service.members import erasing, threads
 from pbp.service.members.venues import VENUES
 from pbp.service.reading import inbox
 from pbp.systems import SYSTEMS
@@ -60,7 +61,13 @@ def _watch(token: str, url: str) -> None:
 
 @routes.get("/k/<token>")
 def private_link(token: str) -> ResponseReturnValue:
-    visitor = credentials.identify(host(), token)
+    try:
+        visitor = credentials.identify(host(), token)
+    except Unauthorised:
+        # It opens no seat, but the inbox will offer to erase what was posted with it.
+        for former in erasing.formers(host(), [token], None):
+            visiting.keep_link(former.visitor.thread_id, token)
+        raise
     # A mail's link runs out, so it must not push out a lasting one for the same seats.
     known = (kept for kept, other in visiting.links(visitor.thread_id) if other == visitor)
     visiting.keep_link(visitor.thread_id, next(known, token) if "m" in request.args else token)
