@@ -1,10 +1,11 @@
 """What a seat may do, as the rules tell it to the pages. `Owed` is what a seat must do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pbp.table.state import NARRATOR, Table
+from pbp.messages import message
+from pbp.table.state import NARRATOR, Scene, Table
 
 
 @dataclass(frozen=True)
@@ -71,3 +72,21 @@ class Step:
     folded: bool = False
     # Tells apart steps of one kind.
     about: str = ""
+    # Whether the turn must wait after it. Ending the go and starting a turn then begin unticked.
+    holds_turn: bool = False
+
+
+@dataclass(frozen=True)
+class CastForm:
+    """Whom a call in the narrator's round can be for."""
+
+    # A message that says who is called when nobody is ticked.
+    legend: str
+    seats: list[tuple[int, str]]
+
+
+def cast_form(table: Table, scene: Scene, seats: Iterable[int]) -> CastForm:
+    legend = message("Who, or nobody ticked for everyone")
+    if scene.cast or len(table.scenes) > 1:
+        legend = message("Who, or nobody ticked for everyone in {scene}", scene=scene.title)
+    return CastForm(legend, [(seat, table.name(seat)) for seat in seats])

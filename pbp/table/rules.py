@@ -141,7 +141,8 @@ class Rules:
         for system in self.systems if table.status == "playing" else ():
             for step in system.steps(table, scene, side):
                 if settled.isdisjoint(step.settles):
-                    found.append((system, step))
+                    is_held = step.what in ("go", "turn") and any(s.holds_turn for _, s in found)
+                    found.append((system, replace(step, ticked=False) if is_held else step))
                     settled.update(step.settles)
         return sorted(found, key=lambda pair: pair[1].after_turn)
 

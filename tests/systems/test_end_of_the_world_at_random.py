@@ -8,7 +8,8 @@ from hypothesis.stateful import invariant, precondition, rule
 
 from pbp.posts.words import fold
 from pbp.service.reading import blocks
-from pbp.systems.end_of_the_world import lapsing, offers
+from pbp.systems.end_of_the_world import company, lapsing
+from pbp.systems.end_of_the_world.foes_form import foes_form
 from pbp.systems.end_of_the_world.state import World
 from pbp.table import Move
 from pbp.table.actions.calls import MOST_OPEN
@@ -181,9 +182,9 @@ class EndOfTheWorld(RandomTable):
     @rule(scene_id=st.sampled_from([1, 2]))
     def the_foes_form_gives_what_commands_give(self, scene_id):
         rules, table = self.game.rules, self.game.table
-        rows = [row for row in offers.foes_form(table, scene_id).rows if row.ticked and row.target]
+        rows = [row for row in foes_form(table, scene_id).acting if row.target]
         ticks = {"push": True, "awkward_range": True}
-        tests = [{"character": row.foe.foe_name, "target": row.target, **ticks} for row in rows]
+        tests = [{"character": row.name, "target": row.target, **ticks} for row in rows]
         if tests:
             text = "\n".join(
                 f"/attack {t['target']} by {t['character']} push awkward" for t in tests
@@ -200,9 +201,9 @@ class EndOfTheWorld(RandomTable):
     @rule(scene_id=st.sampled_from([1, 2]))
     def the_foes_form_is_taken_as_it_stands_and_stays_in_its_scene(self, scene_id):
         table = self.game.table
-        form = offers.foes_form(table, scene_id)
+        form = foes_form(table, scene_id)
         assert set(form.targets) <= set(map(table.name, table.cast(table.scene(scene_id))))
-        tests = [{"character": r.foe.foe_name, "target": r.target} for r in form.rows if r.ticked]
+        tests = [{"character": r.name, "target": r.target} for r in form.acting]
         if tests:
             assert self.game.attempt(MARA, "foes", tests=tests, done=form.done, scene_id=scene_id)
             other = 3 - scene_id
@@ -220,7 +221,7 @@ class EndOfTheWorld(RandomTable):
 
     @invariant()
     def nobody_owes_an_attack_on_the_dead_or_departed(self):
-        living = {each.id for each in offers.living(self.game.table)}
+        living = {each.id for each in company.living(self.game.table)}
         for call in lapsing.open_calls(self.game.table, self.world):
             assert call.target in {None, *living}
 

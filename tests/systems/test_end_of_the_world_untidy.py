@@ -2,7 +2,8 @@
 
 import pytest
 
-from pbp.systems.end_of_the_world import offers
+from pbp.systems.end_of_the_world.foes_form import foes_form
+from pbp.systems.end_of_the_world.pool_form import may_test
 from pbp.table import Move, Refusal
 from pbp.table.actions.forum import SeePost, Watch
 from tests.support.game import ADA, BO, LOTHAR, MARA
@@ -200,7 +201,7 @@ def test_in_a_watched_scene_the_post_takes_the_turn_of_a_round(t):
     t.say(MARA, "/conflict")
     t.say(ADA, "/attack Guards")
     assert ADA in owing(t, "turn")
-    assert not offers.may_test(t.table, ADA)
+    assert not may_test(t.table, ADA)
     t.play(Move(SeePost(seat=ADA, takes_turn=True), None), None)
     t.do(MARA, "tick_off", seats=[LOTHAR, BO])
     t.do(MARA, "foes", tests=[{"character": "Guards"}], done=True)
@@ -260,7 +261,7 @@ def test_a_standoff_and_a_call_are_where_their_players_are(split):
 
 def test_foes_attack_within_one_scene(split):
     split.do(MARA, "conflict", first="foes", scene_id=2)
-    assert offers.foes_form(split.table, 2).targets == ["Bo"]
+    assert foes_form(split.table, 2).targets == ["Bo"]
     attack = {"character": "Guards", "target": "Lothar"}
     split.refuses("Lothar is not in The hold", MARA, "foes", tests=[attack], scene_id=2)
     split.do(MARA, "roll", **attack)
@@ -272,7 +273,7 @@ def test_a_foe_stays_in_its_own_fight(split):
     for scene in (1, 2):
         split.do(MARA, "conflict", first="foes", scene_id=scene)
     split.say(MARA, "/attack Bo by Hound")
-    assert [row.ticked for row in offers.foes_form(split.table, 1).rows] == [True, False]
+    assert [row.name for row in foes_form(split.table, 1).acting] == ["Guards"]
     split.say(MARA, "/attack Ada by Guards")
     assert owing(split, "turn") == [LOTHAR, ADA, MARA]
     assert split.say(MARA, "/range Hound long").endswith("from Bo")

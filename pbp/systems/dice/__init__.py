@@ -9,6 +9,7 @@ from pbp.messages import message
 from pbp.systems.dice.actions import NAME, CallRoll, Roll, owed, strike
 from pbp.systems.dice.commands import COMMANDS
 from pbp.systems.dice.lines import LINES
+from pbp.systems.dice.offers import offers, owed_form, steps
 from pbp.systems.dice.parser import parse
 from pbp.systems.dice.roller import roll
 from pbp.systems.dice.saved import ForgetRoll, SaveRoll
@@ -62,4 +63,7 @@ DICE = System(
     luck=_luck,
     pieces=_pieces,
     lines=LINES,
+    offers=offers,
+    steps=steps,
+    owed_form=owed_form,
 )

@@ -1,7 +1,6 @@
 """The End of the World, and its reskin The End of the Galaxy: pools of green and purple dice."""
 
 from collections.abc import Iterable, Mapping
-from types import SimpleNamespace
 from typing import Any
 
 from pbp.messages import message
@@ -10,20 +9,21 @@ from pbp.systems.end_of_the_world import (
     conflict,
     describing,
     healing,
-    offers,
     opposed,
     rolls,
-    sheet,
     undoing,
 )
 from pbp.systems.end_of_the_world.commands import COMMANDS
-from pbp.systems.end_of_the_world.health import Trauma
+from pbp.systems.end_of_the_world.glance import glance
 from pbp.systems.end_of_the_world.lines import LINES
 from pbp.systems.end_of_the_world.odds import odds
+from pbp.systems.end_of_the_world.offers import offers
 from pbp.systems.end_of_the_world.owed import owed
+from pbp.systems.end_of_the_world.owed_forms import owed_form
 from pbp.systems.end_of_the_world.pool import Pool, Result
-from pbp.systems.end_of_the_world.ranges import BANDS
+from pbp.systems.end_of_the_world.sheet_form import sheet_form
 from pbp.systems.end_of_the_world.state import NAME, World
+from pbp.systems.end_of_the_world.steps import steps
 from pbp.table import Luck, Piece, System
 
 
@@ -77,18 +77,11 @@ END_OF_THE_WORLD = System(
     export=describing.export,
     pieces=_pieces,
     luck=_luck,
-    reference=SimpleNamespace(
-        BANDS=BANDS,
-        CATEGORIES=sheet.CATEGORIES,
-        NAMES=sheet.NAMES,
-        Feature=sheet.Feature,
-        Equipment=sheet.Equipment,
-        Weapon=sheet.Weapon,
-        Armour=sheet.Armour,
-        Trauma=Trauma,
-        carried=describing.carried,
-        offers=offers,
-    ),
+    offers=offers,
+    steps=steps,
+    owed_form=owed_form,
+    sheet_form=sheet_form,
+    glance=glance,
     lines=LINES,
     events=("harm", "trauma", "death", "encounter", "time"),
 )

@@ -23,6 +23,10 @@ class Odds:
     def success(self) -> Fraction:
         return 1 - self.successes[0]
 
+    @property
+    def any_stress(self) -> Fraction:
+        return 1 - self.stress[0]
+
     def resisted(self, resistance: int) -> "Odds":
         """The odds of the stress that gets past this much resistance."""
         none = sum(self.stress[: resistance + 1], Fraction())
