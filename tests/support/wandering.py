@@ -63,8 +63,9 @@ class Wanderer:
             fields = self._filled(form, changes=(2, 0, 1, 4, 1, 3)[attempt % 6])
             for name, value in pressed.items():
                 fields[name] = value
+            changed = [name for name in fields if fields.getlist(name) != form.fields.getlist(name)]
             try:
-                envelope, action = Envelope.open(request_from(fields, view.rules))
+                envelope, action = Envelope.open(request_from(fields, view.rules, changed=changed))
                 move = envelope.move(view.rules, view.visitor, action)
                 table = view.rules.load(view.thread.snapshot)
                 view.rules.play(table, move, self.game.host.now, Highest())

@@ -95,7 +95,7 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
 
 def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) -> Outcome:
     if form == "move":
-        asked = request_from(request.form, now.rules, upload)
+        asked = request_from(request.form, now.rules, upload, now.forms.changed)
         return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
     envelope, _ = Envelope.open({n: v for n, v in request.form.items() if v and n in ENVELOPE})
     if form == "script":
