@@ -90,8 +90,16 @@ def _name_by_line(page: Visible, mention: Mention, known: Knowledge, now: int) -
             "A block's lines are checked against its game's ledger, which is not at hand."
         )
         mention.fail("unknown", why)
+    elif mention.proof is None and _is_past_the_ledger(page, excerpt, known):
+        mention.fail("unknown", message("The ledger ends before this line. Try a newer one."))
     elif mention.proof is None:
         mention.fail("unsigned")
+
+
+def _is_past_the_ledger(page: Visible, excerpt: Excerpt, known: Knowledge) -> bool:
+    serial = key_of(excerpt.words(page))[1]
+    is_later = known.ledger is not None and known.ledger.may_end_before(serial)
+    return is_later and _is_in_a_block(page, excerpt)
 
 
 def _is_in_a_block(page: Visible, excerpt: Excerpt) -> bool:

@@ -96,4 +96,4 @@ def test_an_archive_knows_short_links_risks_and_its_own_history(download, game):
     edited = download(
         f"/t/{game.id}/archive.html", lambda page: page.replace("drew 2 s", "drew 3 s")
     )
-    edited.sees("The history below was changed, at entry 4")
+    edited.sees("The history in the archive was changed, at entry 4")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.posts.test_blocks import whole_move
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game
 
 
@@ -52,3 +53,31 @@ def test_a_ledger_with_a_gap_or_under_another_pin_is_refused(verify, game):
         verify(post, "--key", stranger),
     ):
         assert (code, output[:29]) == (1, "The ledger cannot be trusted.")
+
+
+def verdicts_of(output):
+    return [each["verdict"] for each in json.loads(output)["findings"]]
+
+
+@pytest.mark.parametrize("markup", ["plain", "bbcode", "markdown", "html"])
+def test_it_checks_every_row_and_sign_of_a_block(verify, game, markup):
+    post = game.block(*whole_move(game), markup=markup)
+    assert verify(post, "--complete")[0] == 0
+    for true, false in (("against 4", "against 6"), ("✓✓✗ Draw", "✓✓✓ Draw")):
+        code, output = verify(post.replace(true, false), "--json")
+        assert (code, verdicts_of(output)) == (1, ["altered", "genuine", "genuine"])
+
+
+def test_a_block_newer_than_the_file_or_with_no_file_is_unknown_and_not_accused(verify, pbp, game):
+    older = game.ledger
+    post, key = game.block(*whole_move(game)), game.told[0].receipt.text
+    for code, output in (
+        verify(post, "--json", ledger=older),
+        pbp("verify", "-", "--key", key, "--json", stdin=post),
+    ):
+        assert (code, verdicts_of(output)) == (1, ["unknown"] * 3)
+
+
+def test_a_made_up_row_within_the_file_is_accused(verify, game):
+    made_up = "▌Draw 2: Ada drew 3 successes and 0 complications from 3 against 2"
+    assert verdicts_of(verify(made_up, "--json")[1]) == ["unsigned"]

@@ -37,6 +37,11 @@ class Card:
     post: Post | None = None
 
     @property
+    def is_by_proxy(self) -> bool:
+        """Whether somebody posted in another's name, which the entry's line then has to say."""
+        return any(each.entry.seat not in (None, *each.seats) for each in self.entries)
+
+    @property
     def places(self) -> list[float]:
         """A post from the forum stands between two serials."""
         between = self.post.follows + 0.5 if self.post else 0

@@ -33,6 +33,9 @@ class StoredLedger:
         found = self.recorded(self._receipts(Entry.serial.in_(serials))) if serials else ()
         return {each.receipt.entry.serial: each for each in found}
 
+    def may_end_before(self, serial: int) -> bool:
+        return False
+
     def latest_draws(self, most: int) -> list[Signed]:
         draws = select(Draw.serial).where(Draw.thread_id == self.view.id).distinct()
         latest = self._session.scalars(draws.order_by(Draw.serial.desc()).limit(most)).all()

@@ -19,6 +19,7 @@ from pbp.service.reading.status import banner
 from pbp.service.reading.views import ThreadView
 from pbp.web import visiting
 from pbp.web.pages import pictures
+from pbp.web.pages.exhibits import exhibit_of
 from pbp.web.visiting import host
 
 routes = Blueprint("downloads", __name__)
@@ -45,7 +46,7 @@ def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
 
 def _inlined() -> dict[str, Markup]:
     static = Path(__file__).parents[1] / "static"
-    scripts = ["receipts.js", "visible.js", "posts.js", "verifier.js"]
+    scripts = ["receipts.js", "visible.js", "signs.js", "posts.js", "archive.js", "verifier.js"]
     names = {"style": ["pbp.css"], "script": scripts}
     return {
         part: Markup("\n".join((static / name).read_text("utf-8") for name in files))
@@ -96,7 +97,7 @@ def archive(thread_id: str) -> Response:
             "archive.html",
             view=view,
             scenes=history.scene_titles(view),
-            stored=history.scene_by_scene(host(), view.id, view.seen + 1),
+            exhibits=map(exhibit_of, history.scene_by_scene(host(), view.id, view.seen + 1)),
             ledger=ledgers.ledger_lines(host(), view.id, view.seen + 1),
             **_inlined(),
         )

@@ -4,8 +4,9 @@
 (() => {
   const thread = document.getElementById("thread")?.dataset.id;
 
+  // `good` is null for a verdict that neither vouches nor accuses.
   function verdict(where, good, words) {
-    const className = `verdict ${good ? "good" : "bad"}`;
+    const className = `verdict ${{ true: "good", false: "bad" }[good] ?? ""}`;
     where.append(Object.assign(document.createElement("p"), { className, textContent: words }));
   }
 
@@ -29,7 +30,9 @@
   async function confirmDraw(element) {
     const sent = JSON.parse(sessionStorage.getItem("pbp sent"));
     if (!sent || sent.thread !== thread) return;
-    if (!crypto.subtle) return verdict(element, false, "Your browser can check a draw only over https.");
+    if (!crypto.subtle) {
+      return verdict(element, null, "Your browser cannot check a draw over plain http. That says nothing against the result.");
+    }
     const entry = await Receipts.read(element.dataset.receipt);
     if (entry.serial <= sent.seen || entry.seat !== sent.seat) return;
     const [secret, nonce] = entry.chance;

@@ -4,9 +4,12 @@
 const Posts = (() => {
   const PROOF = /(?:\/r\/|proof\s+)([0-9a-f]{24})(?![0-9a-f]|\.png)|pbp1d284[0-9a-f]*/gi;
   const LABEL = /(?<![\p{L}\d])(\p{L}{2,12})[\s*_]{0,9}(\d{1,9})[*_ ]{0,4}:/gu;
-  const FORM = /^(?:\w+ \d+:)?[^:?]{1,130}? (?:(?:drew|holds|rolled) \d+(?: success|d)|(?:risked|spent) draw \d|called a test)/i;
+  const FORM = /^(?:\w+ \d+:)?[^:?]{1,130}? (?:(?:drew|holds|rolled) \d+(?: success|d)|(?:risked|spent) draw \d|called (?:a|an opposed) test|amended call \d|struck (?:draw|risk|roll|spend|call) \d)/i;
   const STATED = /(?:drew|got|holds|rolled) (\d+|no) success\w* and (\d+|no) (complication|stress)/i;
+  const SET_OFF = /(?:recap\W{1,9}|wrote:\W{0,9}|(?<!\S)")$/i;
+  const HINT = /\[?proof\s*(?:[0-9a-f]{8}\W*)?$/;
   const MARK = /\d+|-(?=\d)|[+%=]|\p{L}+/gu;
+  const ONLY_A_LINK = /^[^\p{L}\d]*(?:proof\s*[0-9a-f]{8}\W*)?\S*$/u;
   const RUNS_ON = /^[,;]? ?(?!proof\b|https?:|www\.|(?:my )?(?:link|here|receipt|draw|roll) http)[\p{Ll}\d]/u;
 
   // A wrapped receipt goes on for as long as its own header says.
@@ -62,13 +65,21 @@ const Posts = (() => {
 
   function isExcerpt(line, words) {
     const spelled = (text) => marksOf(Visible.tidy(text)).map(({ word }) => (/\d/.test(word) ? `(${word})` : word)).join("");
-    const [start, ...rest] = words.replace(/\[?proof\s*$/, "").split(/\.{2,}/).map(spelled);
+    const [start, ...rest] = words.replace(HINT, "").split(/\.{2,}/).map(spelled);
     return spelled(line).startsWith(start) && rest.every((part) => spelled(line).includes(part));
+  }
+
+  // Whether a row has most of a line's words after their labels.
+  function isLike(line, row) {
+    const [signed, posted] = [line, row].map((text) => new Set(text.replace(/^[^:]*/, "").toLowerCase().match(/[\p{L}\d]+/gu)));
+    const shared = [...signed].filter((word) => posted.has(word)).length;
+    return shared >= 3 && shared >= 0.6 * Math.max(signed.size, posted.size);
   }
 
   // Each line in pbp's form: whole, a part of a true one, or false.
   function linesIn(page, proofs, entries) {
-    const lines = [], bySerial = Map.groupBy(entries, (entry) => entry.serial);
+    const lines = [], bySerial = new Map();
+    for (const entry of entries) bySerial.set(entry.serial, [...(bySerial.get(entry.serial) ?? []), entry]);
     let next = 0;
     for (const label of page.text.matchAll(LABEL)) {
       const at = label.index, body = at + label[0].length, name = `${label[1]} ${label[2]}:`.toLowerCase();
@@ -78,21 +89,24 @@ const Posts = (() => {
       const stop = Math.min(proofs[next]?.start ?? Infinity, at + 600 + 2 * (entry?.line.length ?? 0));
       const words = page.text.slice(at, stop).replace(/\S{0,200}:\/\/\S*$/, ""), row = words.split("\n")[0];
       const whole = entry && wholeLine(entry.line, words), end = at + (whole ? whole.end : row.length);
-      if (!whole && !FORM.test(words.slice(body - at).replace(/\s+/g, " "))) continue;
+      const setOff = SET_OFF.exec(page.text.slice(Math.max(0, at - 16), at))?.[0] ?? "";
+      const inBlock = Signs.inBlock(page.text, at - setOff.length), after = words.slice(body - at).replace(/[\s*_]+/g, " ");
+      if (!whole && !FORM.test(after) && !(inBlock && entry && isLike(entry.line, row.replace(HINT, "")))) continue;
       const kind = whole ? "whole" : entry && isExcerpt(entry.line, row) ? "part" : "false";
-      const quoted = page.isQuoted(at, end) || /(?:recap\W{1,9}|wrote:\W{0,9}|(?<!\S)")$/i.test(page.text.slice(Math.max(0, at - 16), at));
+      const quoted = page.isQuoted(at, end) || Boolean(setOff);
+      const signs = whole ? Signs.falseOnes(page.text, at, entry) : "";
       const legibility = page.legibility(at, body, end);
-      lines.push({ at, end, entry, kind, quoted, legibility, censored: whole?.censored, words: row.trim() });
+      lines.push({ at, end, entry, kind, quoted, legibility, inBlock, signs, serial: +label[2], censored: whole?.censored, words: row.replace(HINT, "").trim() });
     }
     return lines;
   }
 
   function judged(line, finding, linked) {
-    const { kind, quoted, censored, legibility } = line, isOwn = line.entry?.code === finding.entry?.code;
-    const isTrue = isOwn && (kind === "whole" ? legibility !== "partly" : kind === "part" && (quoted || !linked));
+    const { kind, quoted, censored, legibility, signs } = line, isOwn = line.entry?.code === finding.entry?.code;
+    const isTrue = isOwn && (kind === "whole" ? legibility !== "partly" && !signs : kind === "part" && (quoted || !linked));
     if (finding.entry && !isTrue && finding.verdict === "genuine") finding.verdict = "altered";
     const shown = isTrue && kind === "whole" && !quoted && legibility !== "unreadable";
-    return Object.assign(finding, { shown, quoted, censored, legibility, posted: isTrue ? null : line.words });
+    return Object.assign(finding, { shown, quoted, censored, legibility, signs, posted: isTrue ? null : line.words });
   }
 
   function bare(words, finding) {
@@ -143,22 +157,25 @@ const Posts = (() => {
     const lines = linesIn(page, proofs, [...trust.entries, ...proven]), spare = new Set(lines);
     let next = 0;
     for (const [n, proof] of proofs.entries()) {
-      const from = proofs[n - 1]?.end ?? 0, finding = findings[n], before = [];
+      const from = proofs[n - 1]?.end ?? 0, finding = Object.assign(findings[n], { at: proof.start }), before = [];
       for (; lines[next]?.at < proof.start; next++) before.push(lines[next]);
-      const touches = (line) => !/\n\s*\n/.test(page.text.slice(line.end, proof.start)) && line.kind !== "whole";
+      const gap = (line) => page.text.slice(line.end, proof.start);
+      const touches = (line) => !/\n\s*\n/.test(gap(line)) && (line.kind !== "whole" || (line.inBlock && ONLY_A_LINK.test(gap(line))));
       const line = before.findLast((each) => each.entry && each.entry.code === finding.entry?.code) ?? before.slice(-1).find(touches);
       if (spare.delete(line)) judged(line, finding, true);
       else if (!(finding.quoted = page.isQuoted(proof.start, proof.end))) bare(page.text.slice(Math.max(from, proof.start - 400), proof.start), finding);
     }
     for (const line of spare) {
       if (!line.entry && line.quoted && !trust.entries.length) continue;
-      findings.push(judged(line, { entry: line.entry, verdict: line.entry ? "genuine" : "unsigned" }, false));
+      // A block's rows have no proofs of their own, so only a ledger that reaches so far can doubt them.
+      const doubt = line.inBlock && line.serial >= trust.entries.length ? "unknown" : "unsigned";
+      findings.push(judged(line, { at: line.at, entry: line.entry, verdict: line.entry ? "genuine" : doubt }, false));
     }
     discountFaint(page, findings, lines);
     for (const { address, quoted } of page.pictures) {
       const own = (entry) => address.replace(/^https?:|[?#].*/g, "") === `${trust.base?.replace(/^https?:/, "")}/r/${entry.code}.png`;
       const entry = trust.entries.find(own);
-      if (entry) findings.push({ entry, verdict: "genuine", shown: !quoted, quoted });
+      if (entry) findings.push({ at: page.text.length, entry, verdict: "genuine", shown: !quoted, quoted });
     }
     for (const finding of findings.filter((each) => each.verdict === "genuine" && !each.quoted)) {
       const later = trust.entries.filter((each) => each.facts.of === finding.entry.serial);
@@ -168,7 +185,7 @@ const Posts = (() => {
       if (trust.entries.some((each) => each.kind === "void" && own.includes(each.facts.of))) finding.verdict = "void";
       else if (later.some((each) => each.chance && absent(each))) finding.verdict = "superseded";
     }
-    return findings.map((each) => ({ ...each, shown: Boolean(each.shown) }));
+    return findings.sort((one, other) => one.at - other.at).map((each) => ({ ...each, shown: Boolean(each.shown) }));
   }
 
   // Keys that the user names, bare or as the receipts that announced them.

@@ -76,6 +76,17 @@ const Receipts = (() => {
     const imported = await crypto.subtle.importKey("raw", unhex(key), "Ed25519", false, ["verify"]);
     return crypto.subtle.verify("Ed25519", imported, signature, signed);
   }
+
+  // Why this browser cannot check a signature, if it cannot. That is no fault of any record.
+  async function obstacle() {
+    if (!globalThis.crypto?.subtle) {
+      return "This browser cannot check anything on a page that came over plain http. Save the file and open it from your disk, or use pbp verify.";
+    }
+    const unable = "This browser cannot check Ed25519 signatures, so nothing was checked. Use a newer browser, or pbp verify.";
+    return holds(`58${"66".repeat(31)}`, new Uint8Array(64), new Uint8Array(1)).then(() => "", () => unable);
+  }
+
+  const proseDigest = (salt, prose) => sha256(unhex(salt), prose);
   const keyId = async (key) => (await sha256(unhex(key))).slice(0, 8);
   const signedBy = async (entry, key) =>
     entry.keyId === (await keyId(key)) && holds(key, entry.signature, entry.signed);
@@ -180,5 +191,5 @@ const Receipts = (() => {
     return { entries, keys, unshown: [...hidden.keys()] };
   }
 
-  return { audit, follows, hex, keyId, read, sealOf, signedBy, stream, unhex };
+  return { audit, follows, hex, keyId, obstacle, proseDigest, read, sealOf, signedBy, stream, unhex };
 })();

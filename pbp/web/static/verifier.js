@@ -3,64 +3,79 @@
 
 (() => {
   const form = document.getElementById("verifier"), report = document.getElementById("report");
-  const ledger = document.getElementById("ledger")?.textContent;
+  const status = document.getElementById("audit"), ownLedger = document.getElementById("ledger")?.textContent;
   const MEANINGS = {
     genuine: "Genuine", altered: "Changed", forged: "Forged", damaged: "Cut short or unreadable",
-    unknown: "A short link or a key that is not known here", "other-thread": "From another game",
+    unknown: "Not known here", "other-thread": "From another game",
     superseded: "A later draw took it further, and is not shown", void: "Struck by the narrator",
     lost: "Signed, but not in this record", unsigned: "A result with no proof",
   };
-  let pastedHtml = "";
+  const isLedger = (text) => /^(#.*\s+)*pbp1\w+\s+pbp1/i.test(text);
+  let pastedHtml = "", running = Promise.resolve();
 
+  // `good` is null for a verdict that neither vouches nor accuses.
   function say(where, words, good) {
     const className = good === undefined ? "" : `verdict ${{ true: "good", false: "bad" }[good] ?? ""}`;
     where.append(Object.assign(document.createElement("p"), { textContent: words, className }));
   }
 
-  async function audited(text, trust) {
-    const { entries, keys, unshown } = await Receipts.audit(text, trust.keys);
-    if (trust.thread && trust.thread !== entries[0].thread) throw new Error("This record is of another game.");
-    const whose = trust.keys.length ? "the key that you named" : `key ${keys[0]}`;
-    const hidden = unshown.length ? ` Hidden rolls that were not shown: ${unshown.join(", ")}.` : "";
-    const words = `All ${entries.length} entries hold, under ${whose}.${hidden}`;
-    return { entries, keys, thread: entries[0].thread, words };
+  // The ledger that was chosen or pasted, or else this archive's own. An archive comes with its page.
+  async function ledgerAtHand() {
+    const [file] = form.file.files, post = form.post.value.trim();
+    const text = isLedger(post) ? post : form.ledger.value.trim() || (await file?.text());
+    if (text === undefined) return ownLedger ? { text: ownLedger, page: document } : null;
+    if (!/^\s*<!doctype html/i.test(text)) return { text };
+    const page = new DOMParser().parseFromString(text, "text/html");
+    return { text: page.getElementById("ledger")?.textContent ?? "", page };
   }
 
-  async function auditArchive(trust) {
-    const where = document.getElementById("audit");
-    where.replaceChildren();
-    const found = await audited(ledger, trust), told = document.querySelectorAll("[data-serial] .line");
-    const changed = found.entries.find((entry) => told[entry.serial]?.textContent !== entry.line);
-    if (changed || told.length > found.entries.length) {
-      throw new Error(`The history below was changed, at entry ${changed?.serial ?? found.entries.length}.`);
-    }
-    say(where, found.words, true);
-    return found;
+  async function audited({ text, page }, trust) {
+    const { entries, keys, unshown } = await Receipts.audit(text, trust.keys);
+    if (trust.thread && trust.thread !== entries[0].thread) throw new Error("This record is of another game.");
+    const { erased = [], hidden = [] } = page ? await Archive.check(page, entries) : {};
+    const whose = trust.keys.length ? "the key that you named" : `key ${keys[0]}`;
+    if (hidden.length) {
+      say(status, `The ${entries.length} signed lines hold, under ${whose}, but not all words could be checked.`, null);
+      say(status, `Words that differ from those signed, where a private link is said to be hidden: entry ${hidden.join(", ")}.`);
+    } else say(status, `All ${entries.length} entries hold, under ${whose}.`, true);
+    if (erased.length) say(status, `Words that were erased, and are not in this file: entry ${erased.join(", ")}.`);
+    if (unshown.length) say(status, `Hidden rolls that were not shown: ${unshown.join(", ")}.`);
+    if (ownLedger && page !== document) say(status, "That is of the ledger that you gave, and not of the story below.");
+    return { entries, keys, thread: entries[0].thread };
+  }
+
+  function tell({ verdict, entry, posted, shown, quoted, censored, signs }) {
+    const unshown = quoted ? "Genuine, and only quoted" : "Genuine, but its line is not shown";
+    if (verdict === "genuine" && !shown) say(report, unshown, null);
+    else say(report, MEANINGS[verdict], verdict === "unknown" ? null : verdict === "genuine");
+    if (censored) say(report, "A word differs, as if censored.");
+    if (signs) say(report, `The signs before its line, ${signs}, are not what fell.`);
+    if (posted) say(report, `Posted: ${posted}`);
+    if (entry) say(report, `Signed: ${entry.line}`);
   }
 
   async function check() {
+    status.replaceChildren();
+    report.replaceChildren();
+    const obstacle = await Receipts.obstacle();
+    if (obstacle) return say(status, obstacle, null);
     let trust = await Posts.pins(form.pins.value);
-    if (ledger) trust = await auditArchive(trust);
-    const post = form.post.value.trim();
-    if (!post) return;
-    if (/^(#.*\s+)*pbp1\w+\s+pbp1/i.test(post)) return say(report, (await audited(post, trust)).words, true);
-    if (!trust.keys.length) throw new Error("Give the game's key first, or the proof from its first post.");
+    const ledger = await ledgerAtHand(), post = form.post.value.trim();
+    if (ledger) trust = await audited(ledger, trust);
+    if (!post || isLedger(post)) return;
     const findings = await Posts.check(pastedHtml || post, { ...trust, base: form.dataset.base });
-    if (!findings.length) say(report, "No draw or proof was found in this text.", false);
-    for (const { verdict, entry, posted, shown, quoted, censored } of findings) {
-      const unshown = quoted ? "Genuine, and only quoted" : "Genuine, but its line is not shown";
-      if (verdict === "genuine" && !shown) say(report, unshown, null);
-      else say(report, MEANINGS[verdict], verdict === "genuine");
-      if (censored) say(report, "A word differs, as if censored.");
-      if (posted) say(report, `Posted: ${posted}`);
-      if (entry) say(report, `Signed: ${entry.line}`);
+    if (!findings.length) say(report, "No draw or proof was found in this text.", null);
+    findings.forEach(tell);
+    if (findings.some((each) => each.verdict === "unknown")) {
+      say(report, ledger
+        ? "What is not known here may be newer than this ledger, or from another game."
+        : "A short link is checked against the game's ledger, and a whole proof against its key. Give one above.");
     }
     say(report, `Not checked here: repeats, left-out draws${ledger ? "" : ", what followed a draw, and strikes"}.`);
   }
 
   function run() {
-    report.replaceChildren();
-    check().catch((flaw) => say(report, flaw.message, false));
+    running = running.then(check).catch((flaw) => say(status, flaw.message, false));
   }
 
   form.post.addEventListener("paste", (event) => {
@@ -68,9 +83,14 @@
     setTimeout(() => (pastedHtml = html.includes("href=") ? html : ""));
   });
   form.post.addEventListener("input", () => (pastedHtml = ""));
+  form.ledger.addEventListener("input", () => (form.file.value = ""));
+  form.file.addEventListener("change", () => {
+    form.ledger.value = "";
+    run();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     run();
   });
-  if (ledger) run();
+  run();
 })();

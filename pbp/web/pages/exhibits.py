@@ -1,0 +1,34 @@
+"""An entry as an archive displays it. `static/archive.js` holds all of it against the ledger."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from markupsafe import Markup, escape
+
+from pbp.posts.signs import signs_of
+from pbp.service.reading.history import StoredEntry
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    stored: StoredEntry
+    classes: str
+    signs: str
+    # The prose, letter for letter.
+    words: Markup
+    is_erased: bool
+    time: str
+
+
+def exhibit_of(stored: StoredEntry) -> Exhibit:
+    entry = stored.entry
+    weight = "drawn" if stored.is_draw else "" if "text" in entry.facts else "minor"
+    return Exhibit(
+        stored,
+        classes=f"{weight} struck" if stored.struck else weight,
+        signs=signs_of(entry),
+        # A browser would drop a bare carriage return, which was signed with the rest.
+        words=escape(stored.prose or "").replace("\r", Markup("&#13;")),
+        is_erased="text" in entry.facts and not stored.prose,
+        time=f"{datetime.fromtimestamp(entry.time, UTC):%Y-%m-%d %H:%M} UTC",
+    )

@@ -1,0 +1,60 @@
+// Holding the story that an archive displays against its ledger.
+"use strict";
+
+const Archive = (() => {
+  const bare = (text) => text.replace(/\s+/g, "");
+  const textOf = (parent, selector) => parent.querySelector(selector)?.textContent ?? "";
+
+  function struckIn(entries) {
+    const struck = new Set(entries.filter((each) => each.kind === "void").map((each) => each.facts.of));
+    return (entry) => struck.has(entry.serial) || (entry.kind !== "void" && struck.has(entry.facts.of));
+  }
+
+  // What has become of an entry's prose: "none", "holds", "erased", "hidden" or "changed".
+  async function proseOf(item, entry) {
+    const words = item.querySelector(".as-typed"), salt = words?.dataset.salt;
+    if (!entry.facts.text) return words ? "changed" : "none";
+    if (!words) return "erased";
+    if (salt === undefined) return words.textContent.includes("(hidden)") ? "hidden" : "changed";
+    const isSigned = /^[0-9a-f]{32}$/.test(salt) && (await Receipts.proseDigest(salt, words.textContent)) === Receipts.hex(entry.facts.text);
+    return isSigned ? "holds" : "changed";
+  }
+
+  // All that an entry displays, so that nothing can be added to it either.
+  function isFaithful(item, entry, prose, isStruck) {
+    const time = `${new Date(1000 * entry.time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+    const note = { erased: "Its words were erased.", hidden: "A private link was hidden, so these words cannot be checked." }[prose];
+    const link = item.querySelector(".forum") ? "· On the forum" : "";
+    const all = [Signs.of(entry), entry.line, textOf(item, ".as-typed"), note, isStruck ? "Struck ·" : "", time, link];
+    return prose !== "changed" && textOf(item, ".line") === entry.line && bare(item.textContent) === bare(all.join(""))
+      && item.classList.contains("struck") === isStruck && !item.querySelector(":is(.line, .as-typed) *");
+  }
+
+  // Gives the serials of the entries whose prose cannot be checked, and throws if anything differs.
+  async function check(page, entries) {
+    const story = page.getElementById("story"), unchecked = { erased: [], hidden: [] };
+    const parts = [...(story?.querySelectorAll("h2, [data-serial]") ?? [])], isStruck = struckIn(entries);
+    const titles = new Set(["The first scene", ...entries.map((each) => each.facts.title)]);
+    const unseen = new Set(entries.keys());
+    const changed = (where) => new Error(`The history in the archive was changed, ${where}.`);
+    let last = -1;
+    for (const part of parts) {
+      if (part.localName === "h2") {
+        if (!titles.has(part.textContent)) throw changed("at the title of a scene");
+        last = -1;
+        continue;
+      }
+      const serial = Number(part.dataset.serial), entry = entries[serial];
+      const prose = unseen.delete(serial) && serial > last && (await proseOf(part, entry));
+      if (!prose || !isFaithful(part, entry, prose, isStruck(entry))) throw changed(`at entry ${serial}`);
+      unchecked[prose]?.push(serial);
+      last = serial;
+    }
+    if (unseen.size) throw changed(`at entry ${[...unseen][0]}`);
+    if (bare(story.textContent) !== bare(parts.map((part) => part.textContent).join(""))) throw changed("between its entries");
+    if (story.querySelector("[hidden], [style]")) throw changed("in what it lets be seen");
+    return unchecked;
+  }
+
+  return { check };
+})();

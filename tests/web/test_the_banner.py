@@ -1,0 +1,68 @@
+"""The status picture."""
+
+import io
+from dataclasses import replace
+
+from PIL import Image, ImageDraw, ImageFont
+
+from pbp.language import ENGLISH
+from pbp.service.reading.status import Banner
+from pbp.web.pages import pictures
+from tests.support.game import ADA, BO, LOTHAR, MARA
+
+PLAIN = Banner("The Cells", "Waiting for Ada.", [], "As of 14 Jul 2031.", is_late=False)
+
+
+def drawn(banner):
+    return Image.open(io.BytesIO(pictures.status(banner, ENGLISH, is_stopped=False)))
+
+
+def test_it_says_who_is_awaited_late_away_or_retired_and_when(site, game, clock, monkeypatch):
+    written, write = [], ImageDraw.ImageDraw.text
+
+    def noting(pen, place, words, *more, **named):
+        written.append(words)
+        write(pen, place, words, *more, **named)
+
+    def stripe_and_words():
+        written.clear()
+        picture = Image.open(io.BytesIO(site.get(f"/t/{game.id}/status.png").data))
+        assert picture.width >= 5 * picture.height
+        return picture.getpixel((5, 5)), " ".join(written)
+
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", noting)
+    game.do(BO, "leave")
+    game.do(ADA, "away", until="2031-08-01")
+    game.do(MARA, "set_scene", pace_hours=24)
+    game.do(MARA, "turn")
+    game.do(MARA, "call", seat=LOTHAR, difficulty=4)
+    usual, words = stripe_and_words()
+    assert words == (
+        "The Cells As of 14 Jul 2031. Waiting for Lothar, by Tue 15 Jul 12:00 UTC. "
+        "Away: Ada until 01 Aug. Retired: Bo."
+    )
+    clock.advance(days=2)
+    late, words = stripe_and_words()
+    assert "As of 16 Jul 2031. Waiting for Lothar (late)." in words
+    game.do(MARA, "pause")
+    paused, words = stripe_and_words()
+    assert "The game is paused." in words
+    assert len({usual, late, paused}) == 3
+
+
+def test_accents_and_signs_are_no_boxes_on_a_host_without_fonts(monkeypatch, tmp_path):
+    for name in ("XDG_DATA_HOME", "XDG_DATA_DIRS"):
+        monkeypatch.setenv(name, str(tmp_path))
+    pictures._font.cache_clear()
+    assert isinstance(pictures._font(16), ImageFont.FreeTypeFont)
+    letters = ("é", "≥", "\U0010fffd")
+    assert len({drawn(replace(PLAIN, headline=each)).tobytes() for each in letters}) == 3
+    assert len({pictures.result(each, []) for each in letters}) == 3
+
+
+def test_long_names_stay_within_it():
+    wide = "W" * 40
+    picture = drawn(Banner(wide * 3, f"{wide}, " * 9, [f"{wide}, " * 9] * 2, PLAIN.date, False))
+    margin = picture.crop((picture.width - 12, 1, picture.width - 1, picture.height - 1))
+    assert len(margin.getcolors()) == 1
+    assert picture.height < 250
