@@ -141,3 +141,5 @@ class System:
     turns_stopped: Callable[[Play], None] = lambda play: None
     # The kinds of entry that the story tells, beside tests and posts. The rest are folded away.
     events: tuple[str, ...] = ()
+    # Whether the glance heads the narrator's round in this scene, as it does in a fight.
+    glance_leads: Callable[[Table, Scene], bool] = lambda table, scene: False

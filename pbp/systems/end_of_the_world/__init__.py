@@ -82,6 +82,7 @@ END_OF_THE_WORLD = System(
     owed_form=owed_form,
     sheet_form=sheet_form,
     glance=glance,
+    glance_leads=lambda table, scene: scene.id in table.game(World).conflicts,
     lines=LINES,
     events=("harm", "trauma", "death", "encounter", "time"),
 )

@@ -30,6 +30,7 @@ class Distance:
 class Figure:
     id: int
     name: str
+    is_foe: bool
     # A message, for one who cannot act.
     state: str
     is_dead: bool
@@ -42,8 +43,7 @@ class Figure:
 @dataclass(frozen=True)
 class Glance:
     heading: str
-    players: list[Figure]
-    foes: list[Figure]
+    figures: list[Figure]
 
 
 def glance(table: Table) -> Glance:
@@ -53,11 +53,7 @@ def glance(table: Table) -> Glance:
     heading = message("Day {day}", day=game.day)
     if game.fights(table):
         heading = message("Day {day}, in a fight", day=game.day)
-    return Glance(
-        heading,
-        players=[_figure(table, each, living) for each in everyone if not each.foe_name],
-        foes=[_figure(table, each, living) for each in everyone if each.foe_name],
-    )
+    return Glance(heading, [_figure(table, each, living) for each in everyone])
 
 
 def tracks_of(health: Health) -> list[Track]:
@@ -77,6 +73,7 @@ def _figure(table: Table, character: Character, living: dict[int, str]) -> Figur
     return Figure(
         character.id,
         character.name(table),
+        bool(character.foe_name),
         state_of(health),
         health.standing == "dead",
         tracks_of(health),

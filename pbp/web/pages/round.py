@@ -42,6 +42,7 @@ class Round:
     scenes: list[tuple[Scene, int]]
     # The keys of all that this round and those of the other scenes can settle.
     settles: set[str]
+    glance_leads: bool
 
 
 def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
@@ -66,4 +67,5 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
         [PlacedStep(system, step) for system, step in steps[scene.id] if step not in later],
         [(each, sum(item.owed.scene == each.id for item in own)) for each in table.scenes],
         {key for each in steps.values() for _, step in each for key in step.settles},
+        view.rules.game.glance_leads(table, scene),
     )
