@@ -87,10 +87,9 @@ def refused(site, game, seat, **action):
 
 
 def test_a_page_words_a_refusal(site, game):
-    game.do(MARA, "harm", character="Ada", stress=1)
+    game.do(MARA, "harm", character="Ada", category="mental", stress=1)
     sheet = site.enter(game, ADA, f"/sheet/{ADA}")
-    game.do(ADA, "trauma", category="physical", name="Limp")
-    page = site.submit(sheet, "Take the trauma", {"name": "Bruise"})
+    page = site.submit(sheet, "Take the trauma", {"name": "Bruise", "category": "physical"})
     assert "Lo stress fisico è già a zero." in page.text
 
 

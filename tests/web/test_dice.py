@@ -7,7 +7,8 @@ import pytest
 
 from pbp.table import Refusal
 from tests.support.game import ADA, LOTHAR, MARA, Game
-from tests.support.site import forms_on
+from tests.support.rounds import DO_IT, field
+from tests.support.site import error_on, forms_on
 from tests.web.test_draws_at_every_door import by_mail
 
 
@@ -124,7 +125,7 @@ def test_a_roll_is_saved_rolled_and_forgotten_on_the_page(site, game):
     page = site.submit(site.enter(game, LOTHAR), "Keep this roll", typed)
     page = site.submit(page, "Roll Sword")
     assert "to hit; 1d8 as" in rolls(game)[0]
-    assert "Roll Sword" not in site.submit(site.enter(game, LOTHAR), "Forget it").text
+    assert "Roll Sword" not in site.submit(site.enter(game, LOTHAR), "Forget Sword").text
 
 
 @pytest.mark.parametrize("action", ["call", "save_roll"])
@@ -161,3 +162,44 @@ def test_saved_rolls_calls_and_talk_of_dice_are_not_accused(game):
         assert game.verdicts(game.paste(receipt)) == ["genuine"]
     talk = "I rolled (2d6+1)×2 as usual. Ada rolled 3 as well, and 2×d6 as a rule is fair."
     assert game.verdicts(talk) == []
+
+
+def test_a_call_is_a_tick_a_goal_and_the_one_button_with_the_dice_last_called(site, game):
+    game.say(MARA, "/call Lothar 2d6+1 vs 7 to haggle")
+    game.do(LOTHAR, "roll")
+    page = site.enter(game, MARA)
+    site.submit(page, DO_IT, {field(page, "seats"): ADA, field(page, "goal"): "listen"})
+    [call] = game.table.games["dice"].calls
+    assert (call.seat, call.dice, call.goal) == (ADA, "2d6+1", "listen")
+
+
+@pytest.mark.parametrize("system", ["not-the-end", "end-of-the-world"])
+def test_a_call_with_no_dice_is_refused_and_is_not_taken_for_the_games_own(site, host, system):
+    game = Game(host, system)
+    page = site.enter(game, MARA)
+    dice = field(page, "dice")
+    back = site.submit(page, DO_IT, {dice.replace(".dice", ".goal"): "listen"})
+    assert error_on(back).startswith("Call for a roll of dice: ")
+    assert "call" not in game.kinds
+    site.submit(back, DO_IT, {dice: "d12"})
+    assert (ADA, "roll") in game.owed
+
+
+@pytest.mark.parametrize(("system", "leads"), [("dice", True), ("end-of-the-world", False)])
+def test_plain_dice_lead_only_in_a_game_of_their_own(site, host, system, leads):
+    game = Game(host, system)
+    assert ("open><summary>Roll plain dice" in site.enter(game, ADA).text) == leads
+    assert ("<legend>Call for a roll of dice" in site.enter(game, MARA).text) == leads
+
+
+def test_an_old_page_does_not_forget_a_roll_that_was_saved_anew(site, game):
+    game.say(LOTHAR, "/save sword d20")
+    old = site.enter(game, LOTHAR)
+    game.say(LOTHAR, "/save sword d20+5")
+    assert site.submit(old, "Forget sword").status_code == 409
+
+
+def test_a_secret_roll_is_not_shown_by_one_tap(site, game):
+    game.do(MARA, "hide", dice="d6")
+    back = site.submit(site.enter(game, MARA, "/desk?tool=table.hide"), "Show roll")
+    assert ("Tick the box" in error_on(back), game.kinds[-1]) == (True, "hidden")

@@ -34,7 +34,7 @@ CHOSEN = {
     ("hero", "Import"): {"import": ['{"concept": "A stranger"}']},
     ("sheet", "Import"): {"import": ['{"equipment": [{"name": "Lamp"}]}']},
     ("call", "Call the test"): {"seats": ["2"]},
-    ("opposed", "Call the opposed test"): {"characters": ["Lothar", "Hound"]},
+    ("opposed", "Call the opposed test"): {"characters": ["Lothar", "Ada"]},
     ("tend", "Tend it"): {"medic": ["true"]},
 }
 
@@ -107,7 +107,8 @@ def test_a_foes_removal_is_offered_only_while_it_has_no_part_in_a_test(site, hos
     game, remove = Game(host, "end-of-the-world"), "Take them out of the story"
     game.say(MARA, f"/foe Guards\n/foe Hound\n{test}")
     assert remove not in _buttons(site.enter(game, MARA, "/sheet/101"))
-    assert "took Hound out" in site.submit(site.enter(game, MARA, "/sheet/102"), remove).text
+    page = site.enter(game, MARA, "/sheet/102")
+    assert "took Hound out" in site.submit(page, remove, {"_sure": "true"}).text
     assert [foe.foe_name for foe in game.table.games["end-of-the-world"].foes] == ["Guards"]
 
 
