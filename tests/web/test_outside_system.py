@@ -1,0 +1,96 @@
+"""A system written as the first release's manual showed, with templates that do everything."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pytest
+from jinja2 import ChoiceLoader, DictLoader
+
+from pbp import systems
+from pbp.table import Action, Command, Owed, Play, Shortcut, System
+from tests.support.game import LOTHAR, MARA, Game
+from tests.support.site import error_on
+
+
+@dataclass
+class Purse:
+    flips: int = 0
+
+
+class Flip(Action):
+    action: Literal["flip"] = "flip"
+
+    def apply(self, play: Play) -> None:
+        face = play.chance.below(2) + 1
+        pool = {"for": play.seat, "dice": [[2, [face]]]}
+        side = "heads" if face == 1 else "tails"
+        play.table.game(Purse).flips += 1
+        play.write_chance("coins", "roll", f"{play.who} rolled {side}", [pool])
+        play.acted(play.seat)
+
+
+def owed(table):
+    if len(table.seats) > LOTHAR and not table.game(Purse).flips:
+        shortcut = Shortcut("Flip for them", {"action": "flip"})
+        yield Owed(LOTHAR, "flip", 0, 1, "flip a coin", ("/flip",), (shortcut,))
+
+
+COINS = System(
+    *("coins", "Coins", "systems/coins", [Flip]),
+    [Command("flip", "/flip", "flip a coin", lambda words, table, seat: {"action": "flip"})],
+    owed=owed,
+    state=Purse,
+    reference={"coin": "florin"},
+    characters=lambda table: {seat.number: seat.name for seat in table.players},
+)
+FORM = """
+{% import "parts/forms.html" as f %}{% import "parts/moves.html" as m with context %}
+<p>NAME: {{ game.flips }} {{ rules.coin }} {{ table.name(seat) }}
+{{- " " ~ page.url("thread.now") }} MORE</p>
+{% call m.move(seat, {"action": "flip"}) %}{{ f.button("Flip in NAME") }}{% endcall %}
+"""
+MORE = {"owed/flip": "{{ owed.text }}", "go": "{{ owed.text }}", "sheet": "{{ who }}"}
+PLACES = [
+    ("owed/flip", LOTHAR, "", "flip a coin"),
+    ("go", LOTHAR, "", "take turn 1"),
+    ("go", MARA, "", "take turn 1"),
+    ("moves", LOTHAR, "", ""),
+    ("moves", MARA, "", ""),
+    ("call", MARA, "", ""),
+    ("desk", MARA, "/desk", ""),
+    ("sheet", LOTHAR, "/sheet/1", "1"),
+    ("glance", LOTHAR, "", ""),
+    ("glance", MARA, "", ""),
+]
+
+
+@pytest.fixture
+def game(host, site, monkeypatch):
+    monkeypatch.setitem(systems.SYSTEMS, "coins", COINS)
+    own = {
+        f"systems/coins/{name}.html": FORM.replace("NAME", name).replace("MORE", MORE.get(name, ""))
+        for name, *_ in PLACES
+    }
+    site.app.jinja_env.loader = ChoiceLoader([DictLoader(own), site.app.jinja_env.loader])
+    yield Game(host, "coins")
+    systems.rules_for.cache_clear()
+
+
+@pytest.mark.parametrize(("name", "seat", "path", "more"), PLACES)
+def test_each_template_is_shown_with_what_it_was_promised(site, game, name, seat, path, more):
+    game.do(MARA, "turn", sides=[[MARA, LOTHAR]])
+    page = site.enter(game, seat, path)
+    assert f"{name}: 0 florin {game.table.name(seat)} /t/{game.id} {more}</p>" in page.text
+    assert not error_on(site.submit(page, f"Flip in {name}"))
+    assert (game.kinds[-1], game.audits()) == ("roll", True)
+
+
+def test_its_desk_is_shown_while_the_game_is_paused(site, game):
+    game.do(MARA, "pause")
+    assert "desk: 0 florin" in site.enter(game, MARA, "/desk").text
+
+
+def test_its_command_and_its_shortcut_work(site, game):
+    site.submit(site.enter(game, MARA), "Flip for them")
+    game.say(LOTHAR, "/flip")
+    assert game.table.games["coins"].flips == 2
