@@ -1,5 +1,6 @@
 """A spend falls with its draw, and no secret roll is out of the narrator's reach."""
 
+import html
 import re
 
 import pytest
@@ -27,9 +28,8 @@ def test_every_secret_roll_can_be_read_and_shown_once(game, monkeypatch):
     monkeypatch.setattr(secret_rolls, "MOST_HIDDEN", 5)
     first, *_ = [game.do(MARA, "hide", dice="d6").entry.serial for _ in range(12)]
     site = Browserless(game.host)
-    older = re.search(
-        r'href="([^"]*)">Older secret', site.enter(game, MARA, "/desk?tool=table.hide").text
-    )[1]
+    desk = site.enter(game, MARA, "/desk?tool=table.hide").text
+    older = html.unescape(re.search(r'href="([^"]*)">Older secret', desk)[1])
     page = site.submit(site.get(older), f"Show roll {first} ", {"_sure": "true"})
     assert game.told[-1].entry.facts["of"] == first
     assert f"Show roll {first} " not in page.text + site.get(older).text

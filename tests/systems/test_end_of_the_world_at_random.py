@@ -6,6 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
 
+from pbp.posts.block import Style
 from pbp.posts.words import fold
 from pbp.service.reading import blocks
 from pbp.systems.end_of_the_world import company, lapsing
@@ -167,7 +168,7 @@ class EndOfTheWorld(RandomTable):
         table, host = self.game.table, self.game.thread.host
         scene = table.scene(scene_id)
         with self.game.thread.view() as view:
-            summary = blocks.summary(view, scene, BASE, "plain", host.language, host.now)
+            summary = blocks.summary(view, scene, Style(BASE, "plain"), host.language, host.now)
         if turn := scene.turn or scene.last_turn:
             standing = {drawn.serial for drawn in table.drawn}
             stop = table.next_serial if scene.turn else scene.stopped_at

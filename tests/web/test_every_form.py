@@ -39,6 +39,9 @@ def filled(form, numbers):
             shape = SHAPED.get(name.rpartition(".")[2], "{word}")
             fields[name] = shape.format(word=word, n=n % 9 + 2, digit=n % 9)
             typed.append((name, fields[name]))
+    if fields.get("action") == "cling":
+        # Only one who lives gets the trauma that is named.
+        fields["favourable"] = "19"
     for name in form.ticks.keys() & {"sure", "_sure"}:
         fields[name] = "true"
     return fields, typed

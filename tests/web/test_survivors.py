@@ -117,3 +117,9 @@ def test_what_cannot_be_undone_takes_a_tick_too(site, game, seat, path, button):
     assert ("Tick the box" in error_on(back), game.kinds) == (True, before)
     site.submit(back, button, {"_sure": "true"})
     assert len(game.kinds) == len(before) + 1
+
+
+def test_the_narrator_does_not_roll_for_a_players_life_by_one_tap(site, game):
+    game.say(MARA, "/harm Ada for 9")
+    back = site.submit(site.enter(game, MARA), "Roll")
+    assert ("Tick the box" in error_on(back), "Ada dies" in back.text) == (True, True)

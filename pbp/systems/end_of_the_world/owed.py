@@ -43,7 +43,8 @@ def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
     scene, prefix = game.scene_of(table, character).id, f" {foe}" if foe else ""
     if health.full:
         text = _to_cling(foe, health.full[0])
-        cling = (Shortcut(message("Roll"), {"action": "cling", "character": foe}),)
+        warning = message("If this roll fails, {name} dies.", name=character.name(table))
+        cling = (Shortcut(message("Roll"), {"action": "cling", "character": foe}, warning),)
         hints = (f"/cling{prefix}", f"/succumb{prefix}")
         yield Owed(seat, "cling", character.since, scene, text, hints, cling, str(character.id))
     elif health.standing == "in":

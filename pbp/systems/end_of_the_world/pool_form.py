@@ -44,6 +44,7 @@ class PoolForm:
     # To choose from, where the sheet may lack the value. With no `value`, it may also have it.
     values: tuple[int, ...] = ()
     value: int | None = None
+    value_label: str = message("Its value")
     # Whom the call says to attack, or else who is chosen at first.
     target: str = ""
     weapon: str = ""
@@ -154,4 +155,6 @@ def _plain(table: Table, character: Character, action: Mapping[str, Any]) -> Poo
 def _with_value(form: PoolForm, game: World, character: Character, place: int) -> PoolForm:
     if character.sheet.characteristics[place]:
         return form
-    return replace(form, values=tuple(range(1, game.highest + 1)), value=USUAL_VALUE)
+    label = message("Value of {characteristic}", characteristic=game.names[place])
+    values = tuple(range(1, game.highest + 1))
+    return replace(form, values=values, value=USUAL_VALUE, value_label=label)
