@@ -2,8 +2,8 @@
 
 A repeated name is a list. `rows.x.name` is a field of the row x. `names:list` is split at
 commas. A blank field counts as left out, and so does a row whose first field is blank, unless
-something else in that row was changed. A name that begins with `_` is the page's own, and no part
-of the action.
+something else in that row was changed. The row `@2` has 2 as its first field once any of it is
+filled in. A name that begins with `_` is the page's own, and no part of the action.
 """
 
 import json
@@ -95,10 +95,12 @@ def _model(tree: Tree, kind: type[BaseModel]) -> dict[str, Any]:
     return fields
 
 
-def _row(row: Tree, kind: type[BaseModel]) -> dict[str, Any]:
+def _row(key: str, row: Tree, kind: type[BaseModel]) -> dict[str, Any]:
     first, fields = next(iter(kind.model_fields)), _model(row, kind)
     if first in fields:
         return fields
+    if fields and key.startswith("@"):
+        return {first: key[1:], **fields}
     others = (node for name, node in row.items() if name not in (first, _VALUES))
     if any(isinstance(node.get(_VALUES), _Changed) for node in others):
         raise Malformed(
@@ -112,8 +114,8 @@ def _list(node: Tree, item: Any) -> list[Any]:
     places = sorted((key for key in node if key.isdecimal()), key=lambda key: (len(key), key))
     rows = [node[place] for place in places]
     if isinstance(item, type) and issubclass(item, BaseModel):
-        rows += [row for key, row in node.items() if key != _VALUES and not key.isdecimal()]
-        return [fields for row in rows if (fields := _row(row, item))]
+        keys = places + [key for key in node if key != _VALUES and not key.isdecimal()]
+        return [fields for key in keys if (fields := _row(key, node[key], item))]
     if get_origin(item) is list:
         return [_list(row, None) for row in rows]
     # Numbered text keeps its blanks, since its places mean something.

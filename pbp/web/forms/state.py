@@ -5,6 +5,7 @@ that, and its `_was` holds a short mark of each field's first value. So when it 
 can tell whether its reader saw what now holds, and which fields they changed themselves.
 """
 
+import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from markupsafe import Markup
 from pbp.web.forms.fields import OWN
 
 _MARK = 6
+_ASIDE = re.compile("<!--aside-->.*?<!--/aside-->", re.DOTALL)
 
 
 def digest(*parts: object, length: int = 8) -> str:
@@ -88,7 +90,7 @@ class Forms:
     def draw(self, fields: Callable[[], Markup]) -> DrawnForm:
         self._marks = []
         body, was = fields(), "".join(self._marks)
-        self._marks, terms = None, digest(self._about, str(body))
+        self._marks, terms = None, digest(self._about, _ASIDE.sub("", str(body)))
         if self.current == self.sent:
             self.terms, self._as_sent = terms, True
             body, self._as_sent = fields(), False

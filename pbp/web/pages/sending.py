@@ -7,10 +7,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from flask import flash, redirect, request, session
+from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
+from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
+from pbp.service.members import threads
 from pbp.service.play import commands, moves, rounds
 from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import Outcome, Overtaken
@@ -51,7 +54,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
     kept: dict[str, Any] = {name: request.args[name] for name in _KEPT if name in request.args}
     form = request.form.get("do", "move")
-    if form in ("move", "script", "round"):
+    if form in ("move", "noted", "script", "round"):
         outcome = _move(visitor, form, look)
         serials = [receipt.entry.serial for receipt in outcome.receipts]
         kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
@@ -83,6 +86,10 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
         # Asked after the look, so that a first click which lands during it is known too.
         if earlier := moves.made_before(host(), visitor, key):
             return earlier
+        # A note that was saved by a first click has made no move to be known by.
+        if form == "noted" and now.forms.terms and not now.forms.differs:
+            flash(host().language.word(message("Saved.")))
+            return Outcome()
         if "_terms" in request.form:
             has_moved_on = request.form.get("seen") != str(now.seen)
             old_pages.require_same_terms(now.forms, has_moved_on=has_moved_on)
@@ -97,6 +104,8 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
     if form == "move":
         asked = request_from(request.form, now.rules, upload, now.forms.changed)
         return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
+    if form == "noted":
+        return _noted(visitor, now, key)
     envelope, _ = Envelope.open({n: v for n, v in request.form.items() if v and n in ENVELOPE})
     if form == "script":
         return commands.run(host(), visitor, envelope, key, after=now.seen)
@@ -104,3 +113,15 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
         raise old_pages.changed()
     steps = list(steps_from(now.round, now.forms, now.rules))
     return rounds.run(host(), visitor, envelope, steps, key, after=now.seen)
+
+
+def _noted(visitor: Visitor, now: Redrawn, key: str) -> Outcome:
+    """A move and a private note under one button. A note alone leaves no trace in the ledger."""
+    fields = MultiDict(request.form)
+    topic, note = fields.pop("topic", ""), fields.pop("note", "")
+    asked = request_from(fields, now.rules, changed=now.forms.changed)
+    threads.write_note(host(), visitor, topic, note)
+    if set(now.forms.changed) - {"note"}:
+        return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
+    flash(host().language.word(message("Saved.")))
+    return Outcome()

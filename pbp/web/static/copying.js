@@ -30,20 +30,29 @@
   // The round's one button makes its moves and copies their block. A browser lets a page copy only
   // during a tap, so the clipboard is promised the text. The form is then sent once more in the
   // ordinary way, which the host knows for a repeat, to show the result or the refusal.
+  // A single button can ask for the same, and with `data-replies` go straight on to the forum.
   document.addEventListener("submit", async (event) => {
-    const form = event.target;
-    if (!form.matches("[data-copies]") || !window.ClipboardItem || !navigator.clipboard) return;
+    const form = event.target, button = event.submitter;
+    if (!(form.matches("[data-copies]") || button?.matches("[data-copies]"))) return;
+    if (!window.ClipboardItem || !navigator.clipboard) return;
+    let reply;
     event.preventDefault();
     const body = new URLSearchParams(new FormData(form));
     const block = fetch(location.href, { method: "POST", body }).then(async (answer) => {
       if (!answer.redirected) throw new Error("The form was refused.");
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      reply = button?.matches("[data-replies]") && page.querySelector(".result a[data-copy]")?.href;
+      // Coming back from the forum then shows the result.
+      if (reply) history.replaceState(null, "", answer.url);
       return new Blob([page.querySelector(".result .copy textarea").value], { type: "text/plain" });
     });
     const copied = navigator.clipboard.write([new ClipboardItem({ "text/plain": block })]);
     const [written] = await Promise.allSettled([copied, block]);
     sessionStorage.setItem("pbp copied", written.status);
-    HTMLFormElement.prototype.submit.call(form);
+    if (!reply) return HTMLFormElement.prototype.submit.call(form);
+    addEventListener("pageshow", () => location.reload());
+    if (written.status === "fulfilled") location.assign(reply);
+    else location.reload();
   });
 
   if (sessionStorage.getItem("pbp copied") === "fulfilled") document.querySelector(".result")?.classList.add("copied");
