@@ -5,27 +5,15 @@ from types import SimpleNamespace
 from typing import Any
 
 import hexsys
-from hexsys.misfortunes import is_unnamed
-from hexsys.story import DEEPENING
 from pbp.messages import message
-from pbp.systems.not_the_end import (
-    calling,
-    describing,
-    desk,
-    help,
-    places,
-    presence,
-    prompts,
-    sheets,
-    tasks,
-    undoing,
-)
+from pbp.systems.not_the_end import calling, describing, desk, help, sheets, tasks, undoing
 from pbp.systems.not_the_end.commands import PLAYERS
-from pbp.systems.not_the_end.contests import Settle, in_contest
+from pbp.systems.not_the_end.contests import Settle
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
 from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
-from pbp.systems.not_the_end.owed import held_for, hero_of, owed
+from pbp.systems.not_the_end.owed import owed
+from pbp.systems.not_the_end.pages import answers, offers, sheet, steps
 from pbp.systems.not_the_end.risking import Risk
 from pbp.systems.not_the_end.spending import SpendTokens
 from pbp.systems.not_the_end.state import NAME, Adventure
@@ -92,22 +80,10 @@ NOT_THE_END = System(
     events=("return", "recover", "lesson", "mark"),
     entry_kinds={"calls": ("amend",), "spends": ("spend",)},
     posted_with_draw=("risk", "spend"),
-    reference=SimpleNamespace(
-        hexsys=hexsys,
-        places=places,
-        prompts=prompts,
-        condition=describing.condition,
-        of_colour=describing.of_colour,
-        awaited=help.awaited,
-        held_for=held_for,
-        hero_of=hero_of,
-        cell_name=describing.cell_name,
-        free_cells=describing.free_cells,
-        DEEPENING=DEEPENING,
-        MOST_LESSONS=tasks.MOST_LESSONS,
-        is_unnamed=is_unnamed,
-        presence=presence,
-        in_contest=in_contest,
-        sources=describing.sources,
-    ),
+    offers=offers.offers,
+    steps=steps.steps,
+    owed_form=answers.owed_form,
+    sheet_form=sheet.sheet_form,
+    glance=sheet.glance,
+    reference=SimpleNamespace(sources=describing.sources),
 )

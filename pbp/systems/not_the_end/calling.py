@@ -1,7 +1,8 @@
 """The narrator calls tests: plain ones, group tests, contests and tests to return."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -18,12 +19,15 @@ from pbp.systems.not_the_end.fields import (
 from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, close_needless_returns
 from pbp.systems.not_the_end.renaming import misfortune_names
 from pbp.systems.not_the_end.state import TestCall, adventure
-from pbp.table import NarratorAction, Part, Play, Refusal
+from pbp.table import NarratorAction, Part, Play, Refusal, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.names import pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, SCENES_APART
+
+# One choice in a form names both a card and its exception, with this between them.
+CARD_AND_EXCEPTION = "\t"
 
 
 def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | None:
@@ -105,6 +109,18 @@ class CallTest(NarratorAction):
     misfortunes: Mentions = []
     group: bool = False
     returns: Serial | None = None
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        if not ask:
+            return fields
+        has_terms = fields.get("misfortunes") or fields.get("danger") not in (None, 0, "0")
+        if has_terms and fields.get("difficulty") in ("elementary", "impossible"):
+            raise Refusal("A test with no draw has no danger, and no misfortunes in play.")
+        card, _, exception = str(fields.get("challenge", "")).partition(CARD_AND_EXCEPTION)
+        return {**fields, "challenge": card, "exception": exception} if exception else fields
 
     def apply(self, play: Play) -> None:
         game = adventure(play)

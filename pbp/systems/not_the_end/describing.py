@@ -45,17 +45,21 @@ def tokens(successes: int, complications: int) -> str:
 
 def sources(pool: Mapping[str, Any]) -> list[str]:
     """What went into a drawn bag, as a sentence for each colour of token."""
-    by_colour: dict[Colour, list[Source]] = {}
-    for source in (Source(*each) for each in pool.get("sources", ())):
+    return by_colour(Source(*each) for each in pool.get("sources", ()))
+
+
+def by_colour(filled_from: Iterable[Source]) -> list[str]:
+    colours: dict[Colour, list[Source]] = {}
+    for source in filled_from:
         if source.tokens:
-            by_colour.setdefault(source.colour, []).append(source)
+            colours.setdefault(source.colour, []).append(source)
     return [
         message(
             "{tokens} from {sources}.",
             tokens=of_colour(sum(source.tokens for source in found), colour),
             sources=all_of(map(_source, found)),
         )
-        for colour, found in by_colour.items()
+        for colour, found in colours.items()
     ]
 
 

@@ -18,20 +18,27 @@ from pbp.table.names import pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
 
 MOST_CARDS = 30
+MOST_EXCEPTIONS = 6
 
 Prompts = Annotated[list[LongMention], Field(max_length=6)]
 
 
 class SetSetting(NarratorAction):
-    """The story's place and period, and how many misfortunes a sheet holds."""
+    """The story's place and period, and how many misfortunes a sheet holds.
+
+    A place or a period that is left out stays as it is, or with `whole` is emptied.
+    """
 
     action: Literal["setting"] = "setting"
     place: Words = ""
     period: Words = ""
     misfortune_places: Annotated[int, Field(ge=1, le=9)] | None = None
+    whole: bool = False
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
+        if self.whole:
+            game.place = game.period = ""
         game.place, game.period = self.place or game.place, self.period or game.period
         game.misfortune_places = self.misfortune_places or game.misfortune_places
         play.record(facts.SettingSet(game.place, game.period, game.misfortune_places))
@@ -54,7 +61,7 @@ class WriteChallenge(NarratorAction):
     look: Remark = ""
     difficulty: Difficulty = 3
     danger: Danger = 0
-    exceptions: Annotated[list[ExceptionFields], Field(max_length=6)] = []
+    exceptions: Annotated[list[ExceptionFields], Field(max_length=MOST_EXCEPTIONS)] = []
     misfortunes: Prompts = []
     complications: Prompts = []
     new: bool = False

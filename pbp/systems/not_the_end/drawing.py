@@ -8,7 +8,7 @@ from pydantic import Field
 from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
 from hexsys.misfortunes import place
 from pbp.messages import all_of
-from pbp.systems.not_the_end import facts, fields
+from pbp.systems.not_the_end import describing, facts, fields
 from pbp.systems.not_the_end.backlog import keep_bounded
 from pbp.systems.not_the_end.calling import require_in_scene, returning
 from pbp.systems.not_the_end.fields import Danger, Difficulty, Mentions
@@ -46,6 +46,10 @@ class Outlook:
     filling: Filling
     danger: int
     by_count: dict[int, Odds]
+
+    @property
+    def sources(self) -> list[str]:
+        return describing.by_colour(self.filling.sources)
 
 
 class Draw(Action):

@@ -140,10 +140,13 @@ class Object(Action):
 
 
 class SetOrders(Action):
-    """Standing orders, so that nobody has to wait for this hero. They replace the old ones."""
+    """Standing orders, so that nobody has to wait for this hero. They replace the old ones.
+
+    Where `joins_groups` is left out, a trait to help with implies it.
+    """
 
     action: Literal["orders"] = "orders"
-    joins_groups: bool = False
+    joins_groups: bool | None = None
     help_with: OptionalMention = ""
     defend_with: Mentions = []
     extra_token: ExtraPlace | None = None
@@ -154,7 +157,7 @@ class SetOrders(Action):
         hero = game.hero(play.table.player(play.seat).number)
         help_with = fields.traits(hero, [self.help_with])[0] if self.help_with else ""
         defence = tuple(dict.fromkeys(fields.traits(hero, self.defend_with)))
-        joins = self.joins_groups or bool(help_with)
+        joins = bool(help_with) if self.joins_groups is None else self.joins_groups
         game.orders[play.seat] = Orders(joins, help_with, defence, self.extra_token)
         play.record(facts.OrdersSet(game.orders[play.seat]))
 

@@ -87,6 +87,9 @@ def orders_set(fact: facts.OrdersSet, who: str) -> str:
     told = _joined(
         "; ",
         f"helps with {orders.help_with or 'no trait'}" if orders.joins_groups else "",
+        f"usually brings {orders.help_with}"
+        if orders.help_with and not orders.joins_groups
+        else "",
         f"defends with {listed(orders.defend_with)}" if orders.defend_with else "",
         f"spends an extra token on {orders.extra_token}" if orders.extra_token else "",
     )

@@ -1,16 +1,14 @@
 """Who must do what."""
 
 from collections.abc import Iterator
-from itertools import count
 
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import Message, all_of, message, plural
-from pbp.posts.words import fold
 from pbp.systems.not_the_end import describing
 from pbp.systems.not_the_end.help import awaited
 from pbp.systems.not_the_end.presence import answerable, fixed_bags, live_calls
 from pbp.systems.not_the_end.state import Adventure, Held, Task, TestCall
-from pbp.systems.not_the_end.tasks import TELLINGS, open_tasks
+from pbp.systems.not_the_end.tasks import TELLINGS, open_tasks, plain_name
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
 
@@ -40,9 +38,9 @@ def held_for(game: Adventure, item: Owed) -> Held:
     return next(h for h in game.held if (h.holder, _about(game, h)) == (item.seat, item.about))
 
 
-def hero_of(item: Owed) -> int:
-    """Whom something to tell or name is about."""
-    return int(item.about.partition(".")[0])
+def task_for(game: Adventure, item: Owed) -> Task:
+    wanted = (item.what, item.ref, item.about)
+    return next(t for t in open_tasks(game) if (t.what, t.ref, f"{t.hero}.{t.name}") == wanted)
 
 
 def _about(game: Adventure, held: Held) -> str:
@@ -171,7 +169,8 @@ def _task(table: Table, task: Task) -> Owed:
         case "grow":
             text = message("choose how to grow from a crucial test")
             hint = "/grow trait A name"
-            shortcut = Shortcut(message("No change"), {"action": "grow", "of": task.ref})
+            warning = message("The growth from this test is then gone for good.")
+            shortcut = Shortcut(message("No change"), {"action": "grow", "of": task.ref}, warning)
     shortcuts = (shortcut,) if shortcut else ()
     about = f"{task.hero}.{task.name}"
     return Owed(task.holder, task.what, task.ref, task.scene, text, (hint,), shortcuts, about)
@@ -181,7 +180,5 @@ def _naming(game: Adventure, task: Task) -> Shortcut:
     naming = {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name}
     if not is_unnamed(task.name):
         return Shortcut(message("Leave as it is"), naming)
-    taken = {fold(each.name) for each in game.hero(task.hero).misfortunes}
-    names = (f"Setback {number}" if number > 1 else "Setback" for number in count(1))
-    name = next(name for name in names if fold(name) not in taken)
+    name = plain_name(game.hero(task.hero))
     return Shortcut(message("Call it {name}", name=name), naming | {"name": name})

@@ -80,11 +80,15 @@ def for_a_complication(table: Table, held: Held) -> Iterator[tuple[str, str]]:
         yield f"lesson-complication:{lesson.name}", message("Lesson: {name}", name=lesson.name)
 
 
+def free_scars(table: Table, held: Held) -> list[str]:
+    """Those that were in play, and can take a complication."""
+    hero = table.game(Adventure).hero(held.hero)
+    return [each.name for each in hero.scars if each.name in held.tokens.scars and not each.holding]
+
+
 def complication_slots(table: Table, held: Held) -> list[list[tuple[str, str]]]:
     """The choices for each complication. Those that could only go one way have none."""
-    tokens = held.tokens
-    hero = table.game(Adventure).hero(held.hero)
-    scars = [scar.name for scar in hero.scars if scar.name in tokens.scars and not scar.holding]
+    tokens, scars = held.tokens, free_scars(table, held)
     parks = [(f"park:{scar}", message("Park it on {scar}", scar=scar)) for scar in scars]
     if tokens.risked:
         slots = min(len(parks), tokens.complications)
@@ -93,5 +97,5 @@ def complication_slots(table: Table, held: Held) -> list[list[tuple[str, str]]]:
     if not parks:
         return [places] * tokens.to_place()
     # Parking can keep the hero in the scene, so every token is open to choice.
-    leaving = [("out", message("It goes with leaving the scene")), *places, *parks]
+    leaving = [("out", message("Leave the scene with it")), *places, *parks]
     return [leaving] * tokens.discarded() + [[*places, *parks]] * tokens.to_place()

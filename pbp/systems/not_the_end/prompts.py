@@ -1,6 +1,7 @@
 """Ideas for a narrator who owes a complication or a misfortune."""
 
 from pbp.messages import message
+from pbp.systems.not_the_end.state import Adventure
 
 COMPLICATIONS = (
     message("Somebody who should not have heard it, did."),
@@ -62,3 +63,14 @@ def complications(serial: int) -> list[str]:
 def misfortunes(serial: int) -> list[str]:
     """One of each kind."""
     return [names[(serial + kind) % len(names)] for kind, names in enumerate(MISFORTUNES.values())]
+
+
+def for_complications(game: Adventure, serial: int) -> list[str]:
+    """Those of the newest cards come first."""
+    own = [idea for card in game.challenges for idea in card.complications]
+    return own[-3:] + complications(serial)
+
+
+def for_misfortunes(game: Adventure, serial: int) -> list[str]:
+    own = [idea for card in game.challenges for idea in card.misfortunes]
+    return own[-3:] + misfortunes(serial)

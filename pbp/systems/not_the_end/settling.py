@@ -39,12 +39,13 @@ def settle(
     *,
     ends: Sequence[Ending] = (),
     story: str = "",
+    told: bool = False,
     spender: Literal["standing order", "default"] | None = None,
 ) -> None:
     spent, narrators = foresee(play, held, choice), held.holder == NARRATOR
     game = adventure(play)
     game.held.remove(held)
-    take_effect(play, held, spent, told=bool(story) and narrators)
+    take_effect(play, held, spent, told=(told or bool(story)) and narrators)
     ended = tuple(_end(play, held, ending) for ending in ends)
     returned = ""
     if spent.succeeded and (back := _to_bring_back(play, held)) is not None:

@@ -1,6 +1,7 @@
 """Spending tokens: which hand, and where each token goes."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -13,7 +14,7 @@ from pbp.systems.not_the_end.fields import Mention, Mentions
 from pbp.systems.not_the_end.places import tally
 from pbp.systems.not_the_end.settling import Ending, foresee, settle
 from pbp.systems.not_the_end.state import Held, adventure
-from pbp.table import NARRATOR, Action, Part, Play, Refusal
+from pbp.table import NARRATOR, Action, Part, Play, Refusal, Table
 from pbp.table.fields import Count, OptionalLabel, Serial, Words
 from pbp.table.names import pick
 from pbp.table.versions import OWED_CAN_BE_DONE
@@ -28,7 +29,8 @@ class OnLesson(Part):
 class SpendTokens(Action):
     """Spend every token of a hand. `draw` and `hero` say which, where several are held.
 
-    `extra` tells a helper's extra token from the hero's own hand of the same draw.
+    `extra` tells a helper's extra token from the hero's own hand of the same draw. With `told`,
+    the narrator tells on the forum what their own tokens do to the scene, and owes no more.
 
     `places` is another way to say the same, a token at a time: "outcome", "strengthen:Cunning",
     "scene", "misfortune", "worsen:Hunted", "adrenaline", "confusion", "park:Old burn",
@@ -51,6 +53,17 @@ class SpendTokens(Action):
     park: Mentions = []
     lessons: Annotated[list[OnLesson], Field(max_length=5)] = []
     story: Words = ""
+    told: bool = False
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        places = fields.get("places")
+        has_no_token = isinstance(places, list) and "misfortune" not in places
+        if ask and has_no_token and fields.get("misfortune_name"):
+            raise Refusal("The new misfortune has a name and no token. Give it one, or empty it.")
+        return fields
 
     @model_validator(mode="before")
     @classmethod
@@ -66,7 +79,7 @@ class SpendTokens(Action):
         choice = self._choice(adventure(play).hero(held.hero), held.tokens)
         if len(self.ends) > max(0, self.outcome - 1):
             raise Refusal("Ending a misfortune takes a success on the outcome, after the first.")
-        settle(play, held, choice, ends=self.ends, story=self.story)
+        settle(play, held, choice, ends=self.ends, story=self.story, told=self.told)
         keep_bounded(play)
 
     def preview(self, play: Play) -> Spent:

@@ -1,6 +1,7 @@
 """What a draw leaves to be told, named or chosen."""
 
 from dataclasses import replace
+from itertools import count
 from typing import Literal
 
 from hexsys import Hero, Lesson, Misfortune, Scar
@@ -46,6 +47,13 @@ def open_tasks(game: Adventure) -> list[Task]:
     return list({replace(task, tokens=0): task for task in tasks}.values())
 
 
+def plain_name(hero: Hero) -> str:
+    """What a misfortune is called when nobody has thought of anything better."""
+    taken = {fold(each.name) for each in hero.misfortunes}
+    names = (f"Setback {number}" if number > 1 else "Setback" for number in count(1))
+    return next(name for name in names if fold(name) not in taken)
+
+
 class Tell(NarratorAction):
     """Clear owed prose: that of one entry, or all. Send `text`, or none if it is on the forum.
 
@@ -70,7 +78,10 @@ class Tell(NarratorAction):
 
 
 class NameMisfortune(Action):
-    """Name a misfortune, or keep its name. With `worsen`, its token goes on an older one."""
+    """Name a misfortune, or keep its name. With `worsen`, its token goes on an older one.
+
+    With `or_plain`, one that has no name and is given none is called a setback.
+    """
 
     action: Literal["name"] = "name"
     of: Serial | None = None
@@ -78,6 +89,7 @@ class NameMisfortune(Action):
     misfortune: OptionalMention = ""
     name: OptionalLabel = ""
     worsen: OptionalMention = ""
+    or_plain: bool = False
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
@@ -110,6 +122,8 @@ class NameMisfortune(Action):
         if play.version < KNOWN_BY_IDENTITY:
             return self.name or old
         if old == task.name and is_unnamed(old) and not fold(self.name):
+            if self.or_plain:
+                return plain_name(adventure(play).hero(task.hero))
             raise Refusal("Give the misfortune a name.")
         # A form sends back the name that the token had, which is no new name for an older one.
         stale = old != task.name and fold(self.name) == fold(task.name)
