@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from sqlalchemy import func, select
+
 from pbp.forum.faults import PASSING, NotJustNow, Unreadable
 from pbp.forum.reader import Reader
 from pbp.posts.page import Page
@@ -12,7 +14,7 @@ from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
 from pbp.service.topics import registry, sightings
 from pbp.service.topics.faults import Fault
 from pbp.service.topics.stored_posts import NotTheSameTopic, Run
-from pbp.store.models import Topic
+from pbp.store.models import ForumPost, Topic
 from pbp.table import NARRATOR
 
 
@@ -50,13 +52,16 @@ def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
 def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     reader, raised = reading.reader, []
     for posts, run in reading.stretches:
-        raised += sightings.take_in(sitting, topic, posts, run).raised
+        raised += sightings.take_in(sitting, topic, posts, run, by_host=True).raised
         topic.read_whole |= run.from_start
+    if topic.commands_after is None:
+        newest = select(func.max(ForumPost.number)).where(ForumPost.topic_id == topic.id)
+        topic.commands_after = str(sitting.session.scalar(newest) or 0)
     if page := reader.sample:
         topic.engine, topic.title = page.engine, page.title.replace("\0", "")[:200]
     topic.place = reader.place.model_dump(mode="json")
     topic.fault, topic.failures, topic.last_read = "", 0, sitting.now
-    soon = sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
+    soon = topic.commands or sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
     topic.read_at = sitting.now + (WHILE_AWAITED if soon else HOUR)
     sightings.conclude(sitting, raised)
 

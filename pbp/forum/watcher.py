@@ -20,7 +20,7 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.reading.views import ThreadView
 from pbp.service.timing import HOUR
-from pbp.service.topics import registry
+from pbp.service.topics import obeying, registry
 from pbp.service.topics.engines import engines_of
 from pbp.service.topics.pasted import checked
 from pbp.service.topics.registry import NewTopic
@@ -33,6 +33,9 @@ log = logging.getLogger("pbp.forum")
 
 SITES_AT_ONCE = 4
 _DUE = select(Topic.id, Topic.site).where(Topic.read_at <= bindparam("now")).order_by(Topic.read_at)
+_WITH_COMMANDS = select(Topic.id).where(
+    Topic.thread_id == bindparam("thread"), Topic.commands, Topic.failures == 0
+)
 
 
 def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic:
@@ -70,6 +73,22 @@ def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
     _read_alone(host, topic_id)
 
 
+def catch_up(host: Host, visitor: Visitor) -> None:
+    """Before a narrator's move, read the posts that it must not be taken to come before.
+
+    Many boards give no usable time for a post, so only a reading can tell which came first.
+    """
+    if not visitor.is_narrator:
+        return
+    topics = [
+        topic_id for (topic_id,) in host.db.ask(_WITH_COMMANDS, {"thread": visitor.thread_id})
+    ]
+    for topic_id in topics:
+        with host.db.writing() as session:
+            session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
+        _read_alone(host, topic_id)
+
+
 def read_due(host: Host) -> bool:
     """Say whether any topic was due. A site's topics go in turn, and several sites at once."""
     by_site: dict[str, list[str]] = {}
@@ -97,6 +116,7 @@ def _read_alone(host: Host, topic_id: str) -> None:
             with sit(host, topic.thread_id) as sitting:
                 if still_there := sitting.session.get(Topic, topic_id):
                     outcomes.record(sitting, still_there, reading)
+            obeying.run_due(host, topic_id)
     except Unavailable:
         raise
     except Exception:

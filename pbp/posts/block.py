@@ -30,6 +30,8 @@ class Style:
     full_proofs: bool = False
     # A chat unfolds every link into a preview, unless it stands in angle brackets.
     in_chat: bool = False
+    # A host with no public address gives the code of a proof, and no link that nobody could open.
+    has_links: bool = True
 
     def link(self, url: str, words: str) -> str:
         match self.markup:
@@ -48,7 +50,7 @@ class Style:
 
 def block(receipts: Sequence[Receipt], style: Style, *, recap: bool = False) -> str:
     """The link is the last entry's, whose page also shows the entries that it builds on."""
-    if style.full_proofs:
+    if style.full_proofs and style.has_links:
         pastes = (RECAP * recap + paste(each, style.base, style.markup) for each in receipts)
         return BREAKS[style.markup].join(pastes)
     rows = [_row(each, style.markup, recap=recap) for each in receipts]
@@ -74,6 +76,8 @@ def _within(text: str, markup: Markup) -> str:
 
 
 def _proof(receipt: Receipt, style: Style) -> str:
+    if not style.has_links:
+        return f"proof {receipt.entry.code}"
     url, words = link(style.base, receipt), f"proof {receipt.entry.code[:HINT]}"
     if style.markup != "plain":
         return style.link(url, words)

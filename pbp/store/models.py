@@ -256,6 +256,8 @@ class Topic(Base):
     scene_id: Mapped[int | None]
     in_character: Mapped[bool] = mapped_column(default=True)
     commands: Mapped[bool] = mapped_column(default=False)
+    # Commands run only in posts after the one of this id. With None, the next reading sets it.
+    commands_after: Mapped[str | None]
     # When the narrator added it, and the next serial then. None if it is known only from pastes.
     added: Mapped[Time | None]
     added_serial: Mapped[int | None]
@@ -304,6 +306,43 @@ class ForumPost(Base):
     gone: Mapped[bool] = mapped_column(default=False)
     # Its author has had it erased, so its words are never stored again.
     erased: Mapped[bool] = mapped_column(default=False)
+
+
+class Order(Base):
+    """The commands of a post, which run once, as they were first seen."""
+
+    __tablename__ = "orders"
+
+    topic_id: Mapped[str] = mapped_column(
+        ForeignKey("topics.id", ondelete="CASCADE"), primary_key=True
+    )
+    post: Mapped[str] = mapped_column(primary_key=True)
+    thread_id: Mapped[OfThread]
+    # One command to a line: as first seen, and as the post has them now.
+    text: Mapped[str]
+    latest: Mapped[str]
+    # Its author had seen all that was signed up to this time.
+    known_at: Mapped[Time]
+    # "due", "ran" or "refused", and the serials of the entries that it made.
+    state: Mapped[str] = mapped_column(default="due")
+    first: Mapped[int] = mapped_column(default=0)
+    stop: Mapped[int] = mapped_column(default=0)
+
+
+class ForumReply(Base):
+    """Something that pbp has to say in a topic. It goes once the topic is seen to have it."""
+
+    __tablename__ = "forum_replies"
+
+    id: Mapped[Id]
+    thread_id: Mapped[OfThread]
+    topic_id: Mapped[str] = mapped_column(ForeignKey("topics.id", ondelete="CASCADE"), index=True)
+    # Whom it is for, and the entries that it shows.
+    seat: Mapped[int]
+    serials: Mapped[list[int]] = mapped_column(JSON)
+    # What else it says, already worded.
+    remark: Mapped[str] = mapped_column(default="")
+    made: Mapped[Time]
 
 
 class Author(Base):

@@ -27,6 +27,8 @@ class Action(Part):
     any_time: ClassVar[bool] = False
     # In a message of several commands, the prose goes beside this one's entry.
     carries_post: ClassVar[bool] = False
+    # Allowed as a command in a forum post, which everyone reads and a moderator could write.
+    in_public: ClassVar[bool] = True
     # Where two systems use one name, the field by which this one is known.
     marker: ClassVar[str] = ""
 

@@ -24,7 +24,7 @@ _SERVICE_FACTS = {
     "hidden": {"digest", "seals"},
     "shown": {"secret", "nonce"},
 }
-_NONCES = ("device", "mail", "server")
+_NONCES = ("device", "mail", "post", "server")
 _HOSTS_OWN = {"deadline", "key", "restored", "watch", "seen"}
 
 

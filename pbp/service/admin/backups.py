@@ -16,12 +16,13 @@ from pbp.service.admin.health import Trouble, for_each_thread
 from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.host import Host, open_host
+from pbp.service.topics import orders
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.copying import replace_contents
 from pbp.store.database import Database, Unavailable
 from pbp.store.keyring import write_privately
-from pbp.store.models import Outgoing, Thread
+from pbp.store.models import ForumReply, Outgoing, Thread
 from pbp.store.schema import migrate
 
 
@@ -60,6 +61,8 @@ def restore(settings: Settings, file: Path) -> Restoration:
         with copy.db.writing() as session:
             # It may have been sent since.
             session.execute(delete(Outgoing))
+            session.execute(delete(ForumReply))
+            orders.start_afresh(session)
         carried = old is not None and carrying.carry_over(old, copy)
         troubles = _made_ready(copy)
         broken = [each for each in troubles if not each.playable]

@@ -26,6 +26,7 @@ from pbp.store.models import (
     Outgoing,
     Person,
     Thread,
+    Topic,
 )
 
 Row = dict[str, Any]
@@ -39,6 +40,7 @@ def carry_over(live: Host, copy: Host) -> bool:
         for thread_id in shared:
             _seats(old, new, thread_id, people)
             _erasures(old, new, thread_id)
+            _commands(old, new, thread_id)
             was, thread = old.get_one(Thread, thread_id), new.get_one(Thread, thread_id)
             thread.moved_to, thread.webhook = was.moved_to, was.webhook
             # One with no secrets was taken down by a restore, for being broken.
@@ -120,6 +122,18 @@ def _erasures(old: Session, new: Session, thread_id: str) -> None:
         new.execute(delete(Alert).filter_by(**where))
     tied = list(old.scalars(select(Author.seat).filter_by(thread_id=thread_id)))
     new.execute(delete(Author).where(Author.thread_id == thread_id, Author.seat.not_in(tied)))
+
+
+def _commands(old: Session, new: Session, thread_id: str) -> None:
+    """No post that was read before the restore runs its commands again."""
+    for topic in _rows(old, Topic, Topic.thread_id == thread_id):
+        newest = old.scalar(select(func.max(ForumPost.number)).filter_by(topic_id=topic["id"]))
+        after = topic["commands_after"] and str(newest or 0)
+        new.execute(
+            update(Topic)
+            .filter_by(id=topic["id"])
+            .values(commands=topic["commands"], commands_after=after)
+        )
 
 
 def _outbox(

@@ -34,7 +34,14 @@ _CARRIED: tuple[Any, ...] = (
 )
 _OF_THREAD = ("markup", "in_chat", "full_proofs", "ledger_at")
 # A file from the first release has none of these.
-_FORUM: tuple[Any, ...] = (models.Topic, models.ForumPost, models.Author, models.Alert)
+_FORUM: tuple[Any, ...] = (
+    models.Topic,
+    models.ForumPost,
+    models.Author,
+    models.Alert,
+    models.Order,
+    models.ForumReply,
+)
 
 
 def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path) -> None:

@@ -1,5 +1,7 @@
 """Moves written as slash commands among prose, from a mail or the quick box."""
 
+from dataclasses import replace
+
 from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
@@ -8,7 +10,7 @@ from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Sitting, sit
-from pbp.table import NARRATOR, Malformed, Move, Refusal
+from pbp.table import NARRATOR, Forbidden, Malformed, Move, Refusal
 from pbp.table.actions.seats import Leave
 from pbp.table.actions.turns import Post
 from pbp.table.commands.script import Script, read_script
@@ -55,15 +57,38 @@ def play(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
         except Refusal as refusal:
             if not sitting.has_drawn:
                 raise
-            outcome.cut_short = message(
-                "The draw stands, and the commands after it did not run. {cause}",
-                cause=refusal.message,
-            )
+            outcome.cut_short = _after_a_draw(refusal)
             break
         prose = Attachment() if move is carrier else prose
     if prose:
         _post(sitting, speaker, prose, script, envelope.seen)
     return outcome
+
+
+def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
+    """The commands of a forum post. The envelope has its link, and its topic's scene."""
+    script = read_script(envelope.text, sitting.rules, sitting.table, visitor.seats)
+    if not all(move.action.in_public for move in script.moves):
+        raise Forbidden(
+            "Secret rolls and leaving the game are done on pbp's own pages, or by mail."
+        )
+    outcome = Outcome(questions=script.questions)
+    for move in script.moves:
+        placed = replace(move, scene_id=move.scene_id or envelope.scene_id)
+        try:
+            moves.play(sitting, placed, Attachment(link=envelope.link), envelope.seen)
+        except Refusal as refusal:
+            if not sitting.has_drawn:
+                raise
+            outcome.cut_short = _after_a_draw(refusal)
+            break
+    return outcome
+
+
+def _after_a_draw(refusal: Refusal) -> str:
+    return message(
+        "The draw stands, and the commands after it did not run. {cause}", cause=refusal.message
+    )
 
 
 def _post(

@@ -159,7 +159,7 @@ def _require_room_ahead(sitting: Sitting, move: Move) -> None:
 
 def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
     """Rehearse the move, and refuse it if it would settle something that its maker has not seen."""
-    rules, own = sitting.rules, {receipt.entry.serial for receipt in sitting.receipts}
+    rules, own = sitting.rules, sitting.known | {each.entry.serial for each in sitting.receipts}
     unseen = [
         item
         for item in rules.owed(sitting.table)

@@ -76,6 +76,8 @@ class Sitting:
         # The member who makes the moves, and so needs no news of them.
         self.mover: str | None = None
         self.hid_a_link = False
+        # Entries that the mover knows of, although they came after the last that it says it saw.
+        self.known: set[int] = set()
         self._has_prose = False
         self._after_draw: tuple[SessionTransaction, _Place] | None = None
         if self.table.rules < self.rules.version and self.table.next_serial:

@@ -13,7 +13,7 @@ from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.privacy import without_secrets
-from pbp.service.reading import history
+from pbp.service.reading import history, untold
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.prose import to_markup
 from pbp.service.reading.status import banner
@@ -81,12 +81,19 @@ def draws(stored: Iterable[StoredEntry], style: Style) -> str:
 
 def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[Receipt]:
     """A move's own, after those of the draws that it builds on and that are not posted yet."""
-    if not any("of" in each.entry.facts for each in made):
+    if not (visitor.is_narrator or any("of" in each.entry.facts for each in made)):
         return made
     with host.db.reading() as session:
         view = ThreadView(session, visitor.thread_id, visitor)
         fresh = history.chosen(view, (each.entry.serial for each in made))
-        return [each.receipt for each in history.whole_move(view, fresh)]
+        return [each.receipt for each in with_untold(view, history.whole_move(view, fresh))]
+
+
+def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
+    """The narrator's block also carries the results of commands that no post has shown."""
+    earlier = untold.gathered(view, untold.waiting(view)).entries if view.is_narrator else []
+    by_serial = {each.entry.serial: each for each in (*earlier, *stored)}
+    return [by_serial[serial] for serial in sorted(by_serial)]
 
 
 def round_post(
@@ -94,7 +101,7 @@ def round_post(
 ) -> str:
     """The narrator's story, what their round did, who is awaited, and how things stand."""
     story = [to_markup(each.prose, style.markup) for each in made if each.prose]
-    told = draws((each for each in made if not _is_story(view, each)), style)
+    told = draws((each for each in with_untold(view, made) if not _is_story(view, each)), style)
     rows = [*filter(None, [told]), _banner(view, style, language, now)]
     state = [line for system in view.rules.systems for line in system.status(view.table)]
     if state and any(each.is_draw for each in made):

@@ -116,6 +116,15 @@ def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
     return found if found and found[0].entry.serial == root else []
 
 
+def unposted_among(view: ThreadView, stored: list[StoredEntry]) -> set[int]:
+    serials = Draw.serial.in_([each.entry.serial for each in stored])
+    return set(
+        view.session.scalars(
+            select(Draw.serial).where(Draw.thread_id == view.id, Draw.unposted, serials)
+        )
+    )
+
+
 def not_yet_posted(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
     """Without the draws that a post has shown, or that their seats have since said they posted."""
     waiting = select(Draw.serial).where(

@@ -14,7 +14,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
-from pbp.store.models import Alert, ForumPost
+from pbp.store.models import Alert, ForumPost, Order
 from pbp.table import NARRATOR
 
 What = Literal[
@@ -94,6 +94,8 @@ def dismiss(host: Host, visitor: Visitor, alert_id: str) -> None:
             # A further edit is held against the words that the narrator has now accepted.
             post = session.get_one(ForumPost, (alert.topic_id, alert.post))
             post.answered = None if post.gone else post.prose
+            if order := session.get(Order, (alert.topic_id, alert.post)):
+                order.text = "" if post.gone else order.latest
             session.delete(alert)
 
 

@@ -11,7 +11,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.reading.accounts import BY_NAME, accounts_of
-from pbp.store.models import Alert, Author, Draw, ForumPost, Holder, Member, Topic
+from pbp.store.models import Alert, Author, Draw, ForumPost, Holder, Member, Order, Topic
 from pbp.table import Malformed
 
 LONGEST_NAME = 100
@@ -115,6 +115,8 @@ def erase(session: Session, member: Member) -> None:
             if whose & seats or is_proposed or post.account in former:
                 post.author = post.account = post.prose = post.url = ""
                 post.answered, post.pending, post.erased = None, False, True
+                its = Order.topic_id == topic.id, Order.post == post.post
+                session.execute(delete(Order).where(*its))
                 about = Alert.topic_id == topic.id, Alert.post == post.post
                 session.execute(update(Alert).where(*about).values(author=None, after=None))
                 session.execute(delete(Alert).where(*about, Alert.what == "edited"))

@@ -85,6 +85,8 @@ def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cau
     entry = Receipt.from_message(row.message).entry
     if post := _post_of(session, draw):
         return Cause("removed", post, draw.serial, before=entry.line)
+    if entry.facts.get("nonce_from") == "post":
+        return None  # Its player asked for it in public, and it is not theirs to show.
     if not (covering := [topic for topic in topics if topic.scene_id in (None, row.scene)]):
         return None
     watched = any(0 < (topic.added_serial or 0) <= entry.serial for topic in covering)

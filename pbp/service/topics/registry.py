@@ -72,6 +72,8 @@ def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
     if topic.added is None:
         topic.added, topic.added_serial = sitting.now, sitting.table.next_serial
         topic.baseline = None
+    if not topic.commands:
+        topic.commands_after = None
     topic.url, topic.site = url, site_of(url)
     topic.scene_id, topic.in_character, topic.commands = (
         new.scene_id,
@@ -81,6 +83,19 @@ def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
     session.add(topic)
     session.flush()
     return topic
+
+
+def set_commands(host: Host, visitor: Visitor, topic_id: str, *, on: bool) -> None:
+    """They count from the next reading on, so that nothing which is there already will run."""
+    visitor.require_narrator()
+    with sit(host, visitor.thread_id) as sitting:
+        topic = next(
+            (t for t in added_topics(sitting.session, visitor.thread_id) if t.id == topic_id), None
+        )
+        if topic is None:
+            raise NotFound("This game has no such topic.")
+        if topic.commands != on:
+            topic.commands, topic.commands_after, topic.read_at = on, None, sitting.now
 
 
 def remove(host: Host, visitor: Visitor, topic_id: str) -> None:

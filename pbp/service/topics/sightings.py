@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from pbp.posts.report import CheckedPost
 from pbp.service.play.sitting import Sitting
-from pbp.service.topics import alerts, causes, showings, stored_posts, turns
+from pbp.service.topics import alerts, causes, orders, replies, showings, stored_posts, turns
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import topics_of
 from pbp.service.topics.stored_posts import Run
@@ -27,11 +27,18 @@ class Sighting:
     raised: list[str]
 
 
-def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: Run) -> Sighting:
-    """Raises `NotTheSameTopic`, before it changes anything, if the run cannot be this topic's."""
+def take_in(
+    sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: Run, *, by_host: bool = False
+) -> Sighting:
+    """Raises `NotTheSameTopic`, before it changes anything, if the run cannot be this topic's.
+
+    Commands count only `by_host`: a page that somebody pastes could say anything.
+    """
     session, thread_id, now = sitting.session, sitting.thread.id, sitting.now
     posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
     gone = stored_posts.mark_gone(session, topic, run)
+    ids = ForumPost.topic_id == topic.id, ForumPost.post.in_([each.post.id for each in posts])
+    known = set(session.scalars(select(ForumPost.post).where(*ids)))
     rows = stored_posts.store(session, topic, posts, run, now)
     read, authors = list(zip(rows, posts, strict=True)), Authors(session, thread_id, topic.site)
     removed = [serial for row in gone for serial in showings.unshow(session, row, ())]
@@ -43,6 +50,9 @@ def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: R
             removed += showings.unshow(session, row, still_shown)
     _place(sitting, topic, rows, authors)
     shown = {row.post: showings.show(session, topic, row, each, authors) for row, each in read}
+    replies.drop_told(session, topic, [pair for pair in read if pair[0].post not in known], authors)
+    if by_host:
+        orders.note(sitting, topic, [(row, each.post) for row, each in read], known, authors)
 
     found = [
         c for row, p in read for c in causes.in_post(session, row, p.findings, shown[row.post])
@@ -52,6 +62,9 @@ def take_in(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: R
     for row in (*gone, *rows) if topic.in_character else ():
         if NARRATOR not in authors.seats_of(row) and row.post not in lost_a_draw:
             found += causes.edit_of(row)
+    for row in (*gone, *rows):
+        if NARRATOR not in authors.seats_of(row):
+            found += orders.edit_of(session, row)
     these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
     raised = alerts.reconcile(session, (*these, Alert.what.in_(causes.IN_A_POST)), found, now)
     stored_posts.mark_answered(session, topic, rows)

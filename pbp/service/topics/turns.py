@@ -7,6 +7,7 @@ from sqlalchemy import select
 from pbp.receipts.signing import Receipt
 from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
+from pbp.service.topics import orders
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import added_topics
 from pbp.service.topics.showings import Shown
@@ -24,17 +25,20 @@ def take_by_posts(
     found = select(ForumPost).where(ForumPost.topic_id == topic.id, waiting)
     newest = found.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(500)
     taken, playing = [], sitting.table.status == "playing"
+    # A post with commands to run waits for them, and so does each post after it.
+    held, is_held = {order.post for order in orders.due(sitting.session, topic.id)}, False
     for post in reversed(sitting.session.scalars(newest).all()):
+        is_held |= post.post in held
         counted = shown[post.post].counted if post.post in shown else {}
         # An untied account that shows a seat's draw is taken for that seat's, for this post.
         seats = authors.seats_of(post) or {seat for own in counted.values() for seat in own}
-        may_take = playing and post.pending and topic.in_character
+        may_take = playing and post.pending and topic.in_character and not is_held
         for seat in sorted(seats):
             drew = [serial for serial, owners in counted.items() if seat in owners]
             scene = _scene_taken(sitting, topic, post, seat, drew) if may_take else None
             taken += [seat] if scene else []
             _record(sitting, seat, post.url, counted, scene)
-        post.pending = post.pending and not (seats and playing)
+        post.pending = post.pending and (is_held or not (seats and playing))
     return taken
 
 

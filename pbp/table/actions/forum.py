@@ -52,6 +52,8 @@ class SeePost(Action):
     url: Link = ""
     takes_turn: bool = False
     shows: Serials = []
+    # The draws that its commands made. It is the host that shows those.
+    asked: Serials = []
     internal = any_time = True
 
     def apply(self, play: Play) -> None:
@@ -59,6 +61,7 @@ class SeePost(Action):
         if self.takes_turn and not (turn and turn.awaits(self.seat)):
             raise Refusal("No turn is waiting for {name}.", name=play.table.name(self.seat))
         shown = play.table.take_as_shown(self.shows)
+        play.table.take_as_shown(self.asked)
         name = play.table.name(self.seat)
         play.record(facts.PostSeen(name, turn.number if turn else None, tuple(shown)))
         if turn:

@@ -72,6 +72,7 @@ class Leave(Action):
 
     action: Literal["leave"] = "leave"
     any_time = True
+    in_public = False
 
     def apply(self, play: Play) -> None:
         play.table.player(play.seat).left = True

@@ -21,6 +21,7 @@ class Hide(NarratorAction):
     action: Literal["hide"] = "hide"
     dice: str
     goal: Words = ""
+    in_public = False
 
 
 class Show(NarratorAction):
@@ -28,6 +29,7 @@ class Show(NarratorAction):
 
     action: Literal["show"] = "show"
     of: Serial
+    in_public = False
 
 
 class Hidden(NarratorAction):

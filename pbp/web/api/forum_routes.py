@@ -24,6 +24,7 @@ def _topic(topic: Topic) -> dict[str, Any]:
         "fault": host().language.word(SENTENCES.get(topic.fault)),
         "scene_id": topic.scene_id,
         "in_character": topic.in_character,
+        "commands": topic.commands,
     }
 
 

@@ -7,6 +7,7 @@ from flask import Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
 import hexsys
+from pbp.forum.watcher import catch_up
 from pbp.messages import message_of
 from pbp.posts.block import Style, block
 from pbp.posts.paste import Markup, link, paste
@@ -111,6 +112,7 @@ def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
     visitor = member(thread_id)
+    catch_up(host(), visitor)
     outcome = moves.act(host(), visitor, body(), key and f"api {key}")
     posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
     base = host().settings.base

@@ -157,6 +157,7 @@ class WatchedTopic(BaseModel):
     fault: str | None
     scene_id: int | None
     in_character: bool
+    commands: bool
 
 
 class Topics(BaseModel):

@@ -12,7 +12,7 @@ from pbp.posts.block import Style
 from pbp.posts.engine import reply_address
 from pbp.posts.paste import Markup
 from pbp.service.members import venues
-from pbp.service.reading import blocks, history, story
+from pbp.service.reading import blocks, history, story, untold
 from pbp.service.reading.arrivals import Said, narrators_last_word
 from pbp.service.reading.cards import Card
 from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
@@ -109,6 +109,13 @@ class Page:
     @cached_property
     def narrator_said(self) -> Said | None:
         return narrators_last_word(self.view, self.seat) if self.seat else None
+
+    @cached_property
+    def from_posts(self) -> untold.Untold:
+        """What came of the seat's commands on the forum, until a post there shows it."""
+        return untold.gathered(
+            self.view, untold.waiting(self.view, self.seat) if self.seat is not None else []
+        )
 
     def side(self, seat: int) -> Side:
         view = self.view
@@ -306,7 +313,7 @@ class Page:
         """What to post for the last move, or for the narrator's round."""
         if self.is_after_round:
             return blocks.round_post(self.view, self.new, self.style, host().language, host().now)
-        return self.paste(self.new)
+        return self.paste(blocks.with_untold(self.view, self.new))
 
     @property
     def is_move_unfinished(self) -> bool:

@@ -10,6 +10,7 @@ from flask import flash, redirect, request, session
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
+from pbp.forum.watcher import catch_up
 from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
@@ -81,6 +82,7 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
     upload = file.read() if file else b""
     # A page that is sent twice as it stands makes one move; changed and sent again, another.
     key = sha256(repr([*request.form.lists(), upload]).encode()).hexdigest()
+    catch_up(host(), visitor)
     for _ in range(_TRIES):
         now = look()
         # Asked after the look, so that a first click which lands during it is known too.

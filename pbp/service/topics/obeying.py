@@ -1,0 +1,155 @@
+"""Running the commands of posts: each post once, in order, and in a transaction of its own."""
+
+import logging
+from collections.abc import Callable
+
+from sqlalchemy import select
+
+from pbp.messages import message
+from pbp.receipts.chance import mail_nonce
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
+from pbp.service.play import commands, moves
+from pbp.service.play.entries import Attachment
+from pbp.service.play.envelope import Envelope
+from pbp.service.play.moves import Outcome
+from pbp.service.play.sitting import Nonce, Sitting, sit
+from pbp.service.reading import history
+from pbp.service.topics import orders, replies, turns
+from pbp.service.topics.authors import Authors
+from pbp.store.database import Unavailable
+from pbp.store.models import ForumPost, Holder, Order, Topic
+from pbp.table import NARRATOR, Move, Refusal
+from pbp.table.actions.forum import SeePost
+from pbp.table.commands.script import commands_for
+
+log = logging.getLogger("pbp.forum")
+
+_MOST_LOOKED_BACK = 200
+
+
+def run_due(host: Host, topic_id: str) -> None:
+    with host.db.reading() as session:
+        waiting = orders.due(session, topic_id)
+    for order in waiting:
+        try:
+            _settle(host, order, None)
+        except Refusal as refusal:
+            _settle(host, order, refusal.message)
+        except Unavailable:
+            raise
+        except Exception:
+            log.exception("The commands of a post in thread %s failed.", order.thread_id)
+            _settle(host, order, message("Something went wrong on the host, and nothing was done."))
+
+
+def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
+    """With `trouble`, nothing is played, and that is the answer."""
+    nonce = Nonce(mail_nonce(f"{wanted.post}\n{wanted.text}"), "post")
+    with sit(host, wanted.thread_id, nonce) as sitting:
+        session, place = sitting.session, (wanted.topic_id, wanted.post)
+        order = session.get(Order, place)
+        if order is None or order.state != "due":
+            return
+        topic, post = session.get_one(Topic, order.topic_id), session.get_one(ForumPost, place)
+        authors = Authors(session, order.thread_id, topic.site)
+        seats = tuple(sorted(authors.seats_of(post)))
+        # It is marked before any draw, so that the mark stands if the draw does.
+        order.state, order.first = (
+            "refused" if trouble or not seats else "ran",
+            sitting.table.next_serial,
+        )
+        session.flush()
+        if seats:
+            visitor = Visitor(order.thread_id, _member_of(sitting, seats[0]), seats)
+            begun = {scene.id: scene.turn and scene.turn.serial for scene in sitting.table.scenes}
+            outcome = (
+                Outcome(cut_short=trouble)
+                if trouble
+                else moves.once(sitting, visitor, "", None, _playing(visitor, topic, post, order))
+            )
+            order.stop = sitting.table.next_serial
+            _answer(sitting, topic, post, visitor, outcome)
+            same_turns = all(
+                begun.get(scene.id) == (scene.turn and scene.turn.serial)
+                for scene in sitting.table.scenes
+            )
+            post.pending &= same_turns and _is_done(sitting, seats[0], outcome)
+            _date_later_posts(sitting, post)
+        turns.take_by_posts(sitting, topic, {}, authors)
+
+
+def _member_of(sitting: Sitting, seat: int) -> str:
+    """A player need never have joined."""
+    holder = sitting.session.get_one(Holder, (sitting.thread.id, seat))
+    return holder.member_id or f"seat {seat} of {sitting.thread.id}"
+
+
+def _playing(
+    visitor: Visitor, topic: Topic, post: ForumPost, order: Order
+) -> Callable[[Sitting], Outcome]:
+    def play(sitting: Sitting) -> Outcome:
+        is_open = any(scene.id == topic.scene_id for scene in sitting.table.scenes)
+        asked = {
+            "text": order.text,
+            "link": post.url,
+            "scene_id": topic.scene_id if is_open else None,
+        }
+        envelope, _ = Envelope.open(asked | {"seen": _seen_by(sitting, order)})
+        return commands.play_posted(sitting, visitor, envelope)
+
+    return play
+
+
+def _seen_by(sitting: Sitting, order: Order) -> int:
+    """Only what the narrator did elsewhere, after the post may have been written, is unseen."""
+    session, thread_id = sitting.session, sitting.thread.id
+    lately = history.stored_entries(session, thread_id, last=_MOST_LOOKED_BACK)
+    since = [each.entry for each in lately if each.entry.time > order.known_at]
+    if not since:
+        return sitting.table.next_serial - 1
+    spans = select(Order.first, Order.stop).where(
+        Order.thread_id == thread_id, Order.stop > since[0].serial
+    )
+    by_posts = {serial for first, stop in session.execute(spans) for serial in range(first, stop)}
+    sitting.known = by_posts | {entry.serial for entry in since if entry.seat != NARRATOR}
+    return max(0, since[0].serial - 1)
+
+
+def _answer(
+    sitting: Sitting, topic: Topic, post: ForumPost, visitor: Visitor, outcome: Outcome
+) -> None:
+    seat, made = visitor.seats[0], [receipt.entry for receipt in sitting.receipts]
+    owed = {draw.serial for draw in sitting.table.unshown}
+    if asked := [entry.serial for entry in made if entry.serial in owed]:
+        sitting.play(
+            Move(SeePost(seat=seat, url=post.url, asked=asked), None), Attachment(link=post.url)
+        )
+    remarks = list(outcome.notices)
+    if "help" in outcome.questions:
+        known = commands_for(sitting.rules, narrator=visitor.is_narrator)
+        remarks.append(
+            message("Commands: {examples}", examples=" · ".join(each.example for each in known))
+        )
+    remark = " ".join(map(sitting.host.language.word, remarks))
+    serials = [entry.serial for entry in made if entry.kind != "post"]
+    if serials or remark or outcome.questions:
+        replies.queue(sitting, topic, seat, serials, remark)
+
+
+def _is_done(sitting: Sitting, seat: int, outcome: Outcome) -> bool:
+    """A post takes the turn, unless it went wrong, only asked, or leaves its writer more to do."""
+    owed = (item.what for item in sitting.rules.owed(sitting.table) if item.seat == seat)
+    is_busy = seat != NARRATOR and any(what not in ("turn", "show") for what in owed)
+    return not (outcome.cut_short or outcome.questions or is_busy)
+
+
+def _date_later_posts(sitting: Sitting, post: ForumPost) -> None:
+    """They were written after what this post has done, although that is signed only now."""
+    later = (
+        ForumPost.topic_id == post.topic_id,
+        ForumPost.pending,
+        ForumPost.number > (post.number or 0),
+    )
+    for each in sitting.session.scalars(select(ForumPost).where(*later)):
+        each.written = sitting.now

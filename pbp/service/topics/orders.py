@@ -1,0 +1,90 @@
+"""Noting the commands in posts that the host itself has read. `obeying` runs them."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from pbp.messages import message
+from pbp.posts.page import Post, is_later
+from pbp.posts.slashes import commands_in
+from pbp.service.play.sitting import Sitting
+from pbp.service.topics import replies
+from pbp.service.topics.alerts import Cause
+from pbp.service.topics.authors import Authors
+from pbp.service.topics.stored_posts import words_to_keep
+from pbp.store.models import ForumPost, Order, Topic
+
+# A move that is made so soon after a reading was made because the reading had ended.
+_JUST_AFTER = 5
+
+
+def note(
+    sitting: Sitting,
+    topic: Topic,
+    read: Sequence[tuple[ForumPost, Post]],
+    known: set[str],
+    authors: Authors,
+) -> None:
+    """`known` are the ids of those posts that had been seen before this reading."""
+    if not topic.commands or topic.commands_after is None:
+        return
+    session = sitting.session
+    for row, post in read:
+        seats = authors.seats_of(row)
+        is_old = not is_later(row.post, topic.commands_after)
+        if is_old or post.cut_short or row.erased or not seats:
+            continue
+        text = words_to_keep(session, "\n".join(commands_in(post.body)))
+        order = session.get(Order, (topic.id, row.post))
+        if order is None and text:
+            is_first_sight = row.post not in known
+            dated = min(post.time, sitting.now) if post.time else 0
+            order = Order(
+                topic_id=topic.id,
+                post=row.post,
+                thread_id=topic.thread_id,
+                text=text if is_first_sight else "",
+                latest=text if is_first_sight else "",
+                state="due" if is_first_sight else "refused",
+                known_at=dated or (topic.last_read or 0) + _JUST_AFTER,
+            )
+            session.add(order)
+        if order and order.latest != text:
+            if set(text.split("\n")) - {"", *order.latest.split("\n")}:
+                remark = message(
+                    "A post's commands run once, as they were first seen. "
+                    "Put a new command in a new post."
+                )
+                replies.queue(sitting, topic, min(seats), [], remark)
+            order.latest = text
+
+
+def due(session: Session, topic_id: str) -> list[Order]:
+    """In the order of their posts."""
+    posts = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
+    found = (
+        select(Order).join(ForumPost, posts).where(Order.topic_id == topic_id, Order.state == "due")
+    )
+    return list(session.scalars(found.order_by(ForumPost.number)))
+
+
+def edit_of(session: Session, post: ForumPost) -> Iterator[Cause]:
+    """A command that has run, and that its post no longer has."""
+    order = session.get(Order, (post.topic_id, post.post))
+    if order and order.state == "ran" and order.text and not post.erased:
+        now = "" if post.gone else order.latest
+        if not _spelled(now).startswith(_spelled(order.text)):
+            yield Cause("edited", post, None, order.text, now or None)
+
+
+def start_afresh(session: Session, thread_id: str | None = None) -> None:
+    """After a restore or a move, nobody can tell which posts have run. So none of them will."""
+    topics = [] if thread_id is None else [Topic.thread_id == thread_id]
+    orders = [] if thread_id is None else [Order.thread_id == thread_id]
+    session.execute(update(Topic).where(*topics).values(commands_after=None))
+    session.execute(update(Order).where(*orders, Order.state == "due").values(state="refused"))
+
+
+def _spelled(text: str) -> str:
+    return "".join(f"{''.join(line.casefold().split())}\n" for line in text.split("\n"))

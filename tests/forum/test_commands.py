@@ -1,0 +1,230 @@
+"""Commands in posts run once, as first seen, and only for a seat's own account."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from pbp.forum.watcher import catch_up
+from pbp.language import ENGLISH
+from pbp.posts.block import Style
+from pbp.service.admin import backups
+from pbp.service.reading import blocks, untold
+from pbp.service.topics import alerts, obeying, registry
+from pbp.store.models import Thread
+from tests.support.game import ADA, BASE, BO, HIVE, LOTHAR, MARA
+from tests.support.post import ADDRESSES, confirm, text_of
+from tests.support.site import Browserless
+
+MINUTES = 3 / 60
+
+
+@pytest.fixture
+def game(unwatched, board):
+    unwatched.topic = unwatched.watch(board.url(), commands=True)
+    return unwatched
+
+
+def rolls(game):
+    return [each for each in game.told if each.is_draw]
+
+
+def answer(game, markup="bbcode", **style):
+    with game.view() as view:
+        said = untold.gathered(view, untold.waiting(view))
+        return untold.reply_text(view, said, Style(BASE, markup, **style), ENGLISH)
+
+
+def test_a_command_is_its_seats_move_links_to_its_post_and_takes_the_turn(game, board):
+    game.do(MARA, "turn")
+    post = board.post("Alice", "He swings.", "/roll d20+5 attack")
+    assert game.later(MINUTES) == []
+    [roll] = rolls(game)
+    assert (roll.entry.seat, roll.link) == (LOTHAR, f"{board.url()}#{post.id}")
+    assert game.owed == [(ADA, "turn"), (BO, "turn")]
+    game.later(25)
+    assert (len(rolls(game)), game.audits()) == (1, True)
+
+
+def test_a_whole_turn_is_played_by_posts_that_one_reading_finds(game, board):
+    game.do(LOTHAR, "hero", hive=HIVE)
+    board.post("Gwen", "/turn", "/call Lothar 3 to climb")
+    board.post("Alice", "/draw 1 with Archery")
+    board.post("Bob", "Ada watches.")
+    board.post("Cyd", "/pass")
+    game.later(MINUTES)
+    assert sorted(game.owed) == [(LOTHAR, "spend"), (LOTHAR, "turn")]
+    assert "Lothar is to spend" in answer(game)
+    board.post(
+        "Alice", "/spend " + ("outcome" if "1 success" in rolls(game)[0].entry.line else "scene")
+    )
+    assert game.later(MINUTES) == []
+    assert {seat for seat, _ in game.owed} == {MARA}
+    assert game.check(answer(game)).complete
+    assert game.audits()
+
+
+def test_a_mistake_draws_nothing_keeps_the_turn_and_is_answered(game, board):
+    game.do(MARA, "turn")
+    board.post("Alice", "/roll d20", "/rol d6")
+    game.later(MINUTES)
+    assert (rolls(game), (LOTHAR, "turn") in game.owed) == ([], True)
+    assert "Lothar: In “/rol d6”: There is no command called /rol" in answer(game)
+
+
+@pytest.mark.parametrize(
+    ("author", "command"), [("Gwen", "/hide d20"), ("Gwen", "/show 1"), ("Bob", "/retire")]
+)
+def test_nothing_secret_and_nothing_about_seats_is_done_by_post(game, board, author, command):
+    before = game.kinds
+    board.post(author, command)
+    game.later(MINUTES)
+    assert (game.kinds, "pbp's own pages" in answer(game)) == (before, True)
+
+
+@pytest.mark.parametrize("given", [{"account": None}, {"account": 99}])
+def test_a_guest_or_a_namesake_runs_nothing(game, board, given):
+    board.post("Alice", "Hello.")
+    game.later(MINUTES)
+    board.post("Alice", "/roll d20", **given)
+    board.post("Passer", "/roll d20")
+    game.later(MINUTES)
+    assert (rolls(game), answer(game)) == ([], "")
+
+
+def test_nothing_runs_from_before_commands_were_on_or_while_they_are_off(unwatched, board):
+    game = unwatched
+    board.post("Alice", "/roll d4")
+    topic = game.watch(board.url())
+    board.post("Alice", "/roll d6")
+    game.later(2)
+    board.post("Alice", "/roll d8")
+    registry.set_commands(game.host, game.visitor(MARA), topic.id, on=True)
+    game.later(MINUTES)
+    board.post("Alice", "/roll d10")
+    game.later(25)
+    assert [each.entry.facts["pools"][0]["roll"] for each in rolls(game)] == ["1d10"]
+
+
+def test_a_page_that_is_pasted_runs_nothing(game, board):
+    board.instead = lambda path: (403, {}, "")
+    game.later(1)
+    board.post("Alice", "/roll d20")
+    game.check(board.page(), MARA)
+    game.later(1)
+    assert rolls(game) == []
+
+
+def test_an_edit_runs_nothing_and_one_of_a_command_that_ran_gives_an_alert(game, board):
+    plain, ran = board.post("Bob", "Hm."), board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    plain.body, ran.body = "<p>Hm.</p><p>/roll d6</p>", "<p>/Roll  d20</p><p>He waits.</p>"
+    assert "Put a new command in a new post" in (game.later(MINUTES), answer(game))[1]
+    ran.body = "<p>/roll d20+9</p>"
+    game.later(MINUTES)
+    with game.view() as view:
+        [alert] = (a for a in alerts.open_alerts(view.session, game.id) if a.author == "Alice")
+    assert (alert.what, alert.before, alert.after, len(rolls(game))) == (
+        "edited",
+        "/roll d20",
+        "/roll d20+9",
+        1,
+    )
+    alerts.dismiss(game.host, game.visitor(MARA), alert.id)
+    board.post("Cyd", "Later.")
+    game.later(MINUTES)
+    with game.view() as view:
+        assert "Alice" not in {a.author for a in alerts.open_alerts(view.session, game.id)}
+
+
+def test_mending_a_command_that_was_refused_gives_no_alert(game, board):
+    post = board.post("Alice", "/rol d20")
+    game.later(MINUTES)
+    post.body = "<p>/roll d20</p>"
+    assert (game.later(MINUTES), rolls(game)) == ([], [])
+
+
+@pytest.mark.parametrize("how", ["dated", "undated", "read first"])
+def test_a_post_never_answers_a_call_that_was_made_after_it(game, board, clock, how):
+    clock.advance(hours=0.01)
+    dated = {"time": datetime.fromtimestamp(clock(), UTC).isoformat()} if how == "dated" else {}
+    board.post("Alice", "/draw 2 with Quick", **dated)
+    clock.advance(hours=0.01)
+    if how == "read first":
+        catch_up(game.host, game.visitor(MARA))
+    game.do(MARA, "call", seat=LOTHAR, difficulty=1)
+    game.later(MINUTES)
+    assert (rolls(game), game.owed) == ([], [(LOTHAR, "draw")])
+
+
+def test_an_undated_post_answers_a_call_that_was_made_on_the_page_before_it(game, board, clock):
+    clock.advance(hours=0.02)
+    headers = {"Authorization": f"Bearer {game.tokens[MARA]}"}
+    call = {"action": "call", "seat": LOTHAR, "difficulty": 1}
+    Browserless(game.host).client.post(
+        f"/api/v1/threads/{game.id}/actions", json=call, headers=headers
+    )
+    board.post("Alice", "/draw 2 with Quick")
+    game.later(MINUTES)
+    assert len(rolls(game)) == 1
+
+
+@pytest.mark.parametrize("old_data", ["there", "gone"])
+def test_a_restore_runs_nothing_again(game, board, tmp_path, old_data):
+    backups.back_up(game.host, tmp_path / "backup.zip")
+    board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    if old_data == "gone":
+        with game.host.db.writing() as session:
+            session.delete(session.get_one(Thread, game.id))
+    backups.restore(game.host.settings, tmp_path / "backup.zip")
+    game.later(2)
+    assert rolls(game) == []
+    board.post("Alice", "/roll d6")
+    game.later(MINUTES)
+    assert len(rolls(game)) == 1
+
+
+def test_a_worker_that_finds_an_order_already_run_leaves_it(game, board, monkeypatch):
+    run_due = obeying.run_due
+    monkeypatch.setattr(obeying, "run_due", lambda *_: None)
+    board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    with game.view() as view:
+        stale = obeying.orders.due(view.session, game.topic.id)
+    monkeypatch.setattr(obeying.orders, "due", lambda session, topic_id: stale)
+    for _ in range(2):
+        run_due(game.host, game.topic.id)
+    assert len(rolls(game)) == 1
+
+
+def test_with_no_account_a_result_goes_to_the_page_the_mail_and_the_narrators_block(
+    game, board, smtp
+):
+    confirm(game, LOTHAR)
+    board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    [roll], site = rolls(game), Browserless(game.host)
+    assert any(roll.entry.line in text_of(m) for m in smtp.take() if m["To"] == ADDRESSES[LOTHAR])
+    assert "From your post" in site.enter(game, LOTHAR).text
+    made = [game.do(MARA, "turn")]
+    posted = blocks.receipts_to_post(game.host, game.visitor(MARA), made)
+    assert [each.entry.kind for each in posted] == ["roll", "turn"]
+    board.post("Gwen", body=game.block(*posted, markup="html"))
+    assert game.later(MINUTES) == []
+    assert "From your post" not in site.enter(game, LOTHAR).text
+
+
+@pytest.mark.parametrize("markup", ["bbcode", "markdown", "html"])
+def test_a_users_words_are_no_markup_and_no_mention_in_an_answer(game, board, markup):
+    board.post("Alice", "/rol @everyone [b]x[/b] &lt;i&gt; **y** http://a.example")
+    game.later(MINUTES)
+    live = {"bbcode": "[b]", "markdown": " **y", "html": "<i>"}[markup]
+    assert not [each for each in ("@everyone", "http://", live) if each in answer(game, markup)]
+
+
+def test_a_host_with_no_address_gives_a_code_and_no_link(game, board):
+    board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    text = answer(game, has_links=False)
+    assert (BASE in text, f"proof {rolls(game)[0].entry.code}" in text) == (False, True)
+    assert game.check(text, named=False).ok
