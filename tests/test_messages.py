@@ -41,7 +41,7 @@ ITALIAN = {
         "A {trauma} mancano {count} di giorni.",
         "A {trauma} mancano {count} giorni.",
     ),
-    "Where {title} stands": "A che punto è {title}",
+    "Waiting for {names}.": "Si aspetta {names}.",
     "Waiting for {names}": "Si aspetta {names}",
     "Saved.": "Salvato.",
     "Your move": "Tocca a te",
@@ -97,8 +97,7 @@ def test_a_page_words_what_is_owed_and_its_status_block(site, game):
     assert f"<h2>T{OWED[1:]}</h2>" in site.enter(game, LOTHAR).text
     page = html.unescape(site.enter(game, MARA).text)
     assert "roll a test of" not in page
-    assert "A che punto è The Cells" in page
-    assert f"Lothar deve {OWED}." in page
+    assert "Si aspetta Lothar." in page
 
 
 def test_a_form_words_its_notice(site, game):
