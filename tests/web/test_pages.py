@@ -13,6 +13,7 @@ from PIL import Image
 from pbp.service.admin import backups
 from pbp.service.host import open_host
 from pbp.store.copying import replace_contents
+from pbp.web.pages.filters import row
 from tests.support import busy
 from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, hand
 from tests.support.site import Browserless, blocks_on, error_on, forms_on
@@ -35,6 +36,7 @@ CHOSEN = {
     ("sheet", "Import"): {"import": ['{"equipment": [{"name": "Lamp"}]}']},
     ("call", "Call the test"): {"seats": ["2"]},
     ("opposed", "Call the opposed test"): {"characters": ["Lothar", "Ada"]},
+    ("foes", "Roll for the foes"): {f"tests.{row('Guards')}.character": ["Guards"]},
     ("tend", "Tend it"): {"medic": ["true"]},
 }
 
@@ -177,7 +179,7 @@ def test_a_sheet_exports_and_imports_as_it_is_really_pasted(site, host, stage):
 
 
 def test_a_hero_is_made_in_the_guided_form(site, game):
-    typed = {f"hive.{cell}": trait for cell, trait in enumerate(HIVE)} | {"resources.0.name": "Bow"}
+    typed = {f"hive.{cell}": trait for cell, trait in enumerate(HIVE)} | {"resources.free5.name": "Bow"}
     site.submit(site.enter(game, LOTHAR, "/sheet/1"), "Save the hero", typed)
     assert "made a hero with Bounty Hunter, Veteran" in game.told[-1].entry.line
 
