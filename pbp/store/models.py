@@ -230,6 +230,22 @@ class Outgoing(Base):
     attempts: Mapped[int] = mapped_column(default=0)
 
 
+class MailText(Base):
+    """The words of a mail to or from a member, by which a quote of it is known."""
+
+    __tablename__ = "mail_texts"
+
+    id: Mapped[Id]
+    member_id: Mapped[OfMember]
+    # "sent" by pbp; or a reply that was "taken", or is "held" for its sender to put right.
+    kind: Mapped[str]
+    text: Mapped[str]
+    # Of a reply: what was left out of it, and the code of the entry that has its post.
+    left_out: Mapped[str] = mapped_column(default="")
+    code: Mapped[str | None]
+    time: Mapped[Time] = mapped_column(index=True)
+
+
 class Tally(Base):
     """A count toward a rate limit."""
 
