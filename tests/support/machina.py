@@ -8,7 +8,7 @@ from http.cookiejar import CookieJar
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-ACCOUNTS = ("Gwen", "Alice", "Bob", "Cyd")
+ACCOUNTS = ("Gwen", "Alice", "Bob", "Cyd", "Dee")
 POSTS_A_PAGE = 3
 urlpatterns = []
 

@@ -64,7 +64,8 @@ def test_a_slip_in_a_late_step_is_named_before_an_early_one_draws(game):
 
 def test_a_draw_stands_when_a_later_step_is_refused(game):
     roll = {"action": "roll", "dice": "d6"}
-    outcome = run(game, roll, roll, {"action": "turn"})
+    outcome = run(game, roll, roll, {"action": "call", "dice": "d6", "goal": "to dodge"})
+    assert outcome.cut_short.endswith("\nto dodge")
     assert "“Step 2” and all after it was not done" in str(outcome.cut_short)
     assert game.kinds[-2:] == ["seat", "roll"]
 
@@ -72,3 +73,11 @@ def test_a_draw_stands_when_a_later_step_is_refused(game):
 def test_only_the_narrator_makes_a_round(game):
     with pytest.raises(Forbidden):
         run(game, seat=LOTHAR, text="As the narrator, I give myself a pony.")
+
+
+def test_a_notice_waits_for_the_page_that_is_seen(site, game):
+    [form] = (f for f in forms_on(site.enter(game, MARA)) if f.fields.get("do") == "round")
+    form.fields["text"] = f"{game.host.settings.base}/k/{game.tokens[MARA]}"
+    asked = {"data": form.fields, "follow_redirects": True}
+    site.client.post(f"{site.base}/t/{game.id}", headers={"Pbp-Unseen": "1"}, **asked)
+    assert "has been hidden" in site.client.post(f"{site.base}/t/{game.id}", **asked).text

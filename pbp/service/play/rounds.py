@@ -50,7 +50,7 @@ def _play(
     if envelope.text:
         post = Move(Post(keep_turn=True), NARRATOR, scene_id=envelope.scene_id)
         sitting.play(post, Attachment(envelope.text))
-    for title, move, prose in planned:
+    for place, (title, move, prose) in enumerate(planned):
         try:
             moves.play(sitting, move, prose, None)
         except Refusal as refusal:
@@ -58,7 +58,8 @@ def _play(
                 raise _named(title, refusal) from None
             return Outcome(
                 cut_short=message(
-                    "The draw stands. “{step}” and all after it was not done. {cause}",
+                    "The draw stands. “{step}” and all after it was not done. {cause}{typed}",
+                    typed="".join(f"\n{words}" for each in asked[place:] for words in _words(each)),
                     step=title,
                     cause=refusal.message,
                 )
@@ -83,6 +84,11 @@ def _rehearsed(
             raise _named(each.title, refusal) from None
         planned.append((each.title, move, Attachment(own.text)))
     return planned
+
+
+def _words(asked: Asked) -> list[str]:
+    """What the narrator wrote for a step, to be given back if it is not done."""
+    return [words for name in ("goal", "text", "name") if (words := asked.request.get(name))]
 
 
 def _named(title: str, refusal: Refusal) -> Refusal:

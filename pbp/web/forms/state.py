@@ -44,6 +44,8 @@ class DrawnForm:
 
 @dataclass
 class Forms:
+    # Whether nobody will see this page, so that a notice must wait for the next.
+    is_unseen: bool = False
     refusal: str = ""
     # The lines of the entries that the sender of a refused form had not seen.
     since: list[str] = field(default_factory=list)
@@ -184,13 +186,13 @@ def typed_text() -> list[str]:
 
 
 def forms() -> Forms:
-    found: Forms = g.setdefault("forms", Forms())
+    found: Forms = g.get("forms") or g.setdefault("forms", Forms("Pbp-Unseen" in request.headers))
     return found
 
 
 def drawn_aside(page: Callable[[], object]) -> Forms:
     """Draw a page that nobody will see, to learn how its forms now stand."""
-    kept, g.forms = forms(), Forms()
+    kept, g.forms = forms(), Forms(is_unseen=True)
     try:
         page()
         return forms()

@@ -38,7 +38,8 @@
     let reply;
     event.preventDefault();
     const body = new URLSearchParams(new FormData(form));
-    const block = fetch(location.href, { method: "POST", body }).then(async (answer) => {
+    // The header keeps any notice for the page that will be seen.
+    const block = fetch(location.href, { method: "POST", body, headers: { "Pbp-Unseen": "1" } }).then(async (answer) => {
       if (!answer.redirected) throw new Error("The form was refused.");
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       reply = button?.matches("[data-replies]") && page.querySelector(".result a[data-copy]")?.href;
