@@ -43,7 +43,9 @@ def not_the_end(host, browser):
     player.will_draw(game, 1, hand("SCS", 3, 4))
     player.press("Draw 3")
     player.sees("Your browser checked")
-    drawn, post = shot(player), player.copy("Copy for the forum")
+    drawn = shot(player)
+    player.press("Only spend")
+    post = player.copy("Copy for the forum")
     checker = Person(browser, f"{host.settings.base}/check", TALL_PHONE, color_scheme="dark")
     checker.fill(
         "A post", post.replace("2 successes and 1 complication", "3 successes and 0 complications")

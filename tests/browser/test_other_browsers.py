@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser.test_the_hive import NAMES_FIT
 from tests.support.game import HIVE, LOTHAR, MARA
 from tests.support.other_browsers import CONTROL, firefox, webkit
 
@@ -32,14 +33,14 @@ def test_a_round_the_hive_a_draw_and_their_copies_work(launch, host, game, tmp_p
         game.do(MARA, "call", seat=LOTHAR, difficulty=3, goal="climb")
         browser.go(f"{host.settings.base}/k/{game.tokens[LOTHAR]}")
         assert browser.run(HIVE_HOLDS)
+        assert browser.run(NAMES_FIT)
         for trait in ("Veteran", "Archery"):
             browser.click(".hive label", trait)
         browser.sees("2 successes from")
         browser.click("button", "Draw 2")
         browser.sees("the host could not have picked the result")
         assert game.told[-1].entry.facts["pools"][0]["bag"] == [2, 3, 0]
-        browser.click("button", "Spend")
-        browser.click("button", "Copy for the forum")
-        browser.sees("Copied")
+        browser.click("button", "Spend, and copy")
+        browser.sees("The block is on your clipboard")
         pasted_into_the_check(browser, host)
         browser.sees("All 2 entries are genuine")

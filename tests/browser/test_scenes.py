@@ -1,4 +1,4 @@
-from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, faces, hand
+from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, Game, faces, hand
 
 
 def seated(visit, game):
@@ -13,38 +13,35 @@ def test_a_group_test_a_risk_leaving_returning_and_a_crucial_test(visit, game):
             lothar.page.locator(f'[name="hive.{cell}"]').fill(trait)
     lothar.press("Save the hero")
 
-    mara.page.locator("summary", has_text="Call a test").click()
+    mara.field("Start turn 1").uncheck()
     mara.unfold("Call a group test")
-    mara.fill("To", "force the door")
-    mara.choose("Danger", 3)
-    mara.press("Call the group test")
+    group = mara.page.locator("details", has_text="Call a group test")
+    group.get_by_label("To", exact=True).fill("force the door")
+    group.get_by_label("Danger").select_option("3")
+    mara.press("Do it all")
     ada.page.reload()
     ada.fill("Your trait", "Strong")
     ada.press("Join the test")
 
     lothar.go("Now")
     lothar.tick("Veteran", "Cunning")
-    lothar.sees("3 successes from Veteran, Cunning, Ada (helper)")
+    lothar.sees("3 successes from Veteran, Cunning and the part of Ada")
     lothar.will_draw(game, LOTHAR, hand("CC", 3, 4))
     lothar.press("Draw 2")
     lothar.will_draw(game, LOTHAR, hand("SSC", 3, 2))
     lothar.press("Risk")
     lothar.sees("and leaves the scene")
-    lothar.page.locator('[name="places.2"]').select_option("strengthen:Cunning")
+    lothar.field("Success 2: Strengthen Cunning").check()
     lothar.press("Spend")
     ada.page.reload()
-    ada.choose("This complication", "misfortune")
-    ada.fill("A name for a new misfortune", "Splinters")
+    ada.page.get_by_text("A new misfortune").click()
+    ada.fill("A name for it", "Splinters")
     ada.press("Spend")
 
-    mara.go("Now")
-    mara.press("Spend on outcome and scene")
-    mara.press("Told on the forum")
+    mara.go("Round")
     mara.fill("Its name", "Head injury")
-    mara.press("Name it")
-    mara.press("Name it")
-    mara.press("Told on the forum")
-    assert not game.owed
+    mara.press("Do it all")
+    assert game.owed == [(BO, "spend")]
 
     lothar.go("Now")
     lothar.unfold("Try to return")

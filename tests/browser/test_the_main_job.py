@@ -1,6 +1,8 @@
 import mailbox
 from email import message_from_bytes, policy
 
+from pbp.service.play.sitting import sit
+from pbp.service.topics import registry
 from pbp.worker import scheduler
 from tests.support.chromium import DESKTOP
 from tests.support.game import ADA, HIVE, LOTHAR, MARA
@@ -20,13 +22,11 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
     lothar.press("Take this seat")
     assert "/k/" in lothar.copy("Copy my private link")
 
-    mara.go("Now")
-    mara.press("Start a turn")
-    mara.unfold("Call a test")
+    mara.go("Round")
     mara.tick("Lothar")
     mara.fill("To", "catch the fugitive")
     mara.choose("Difficulty", 4)
-    mara.press("Call the test")
+    mara.press("Do it all")
 
     lothar.go("Go to the game")
     lothar.fill("Traits that help", "Veteran, Cunning")
@@ -52,7 +52,7 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
 
     mara.go("Inbox")
     mara.go("The Cells")
-    mara.sees("Ada to take turn 1 since just now")
+    mara.sees("To take turn 1 since just now")
     mara.press("Has posted")
     mara.sees("answer turn 1 and start the next")
 
@@ -64,7 +64,34 @@ def test_from_the_reminder_to_the_clipboard_is_three_taps(visit, game):
     [mail] = mailbox.Maildir(game.host.settings.instance / "mail")
     lothar = visit(links_in(message_from_bytes(mail.as_bytes(), policy=policy.default))[0])
     lothar.press("Draw 2")
-    assert game.check(lothar.copy("Copy for the forum")).complete
+    lothar.press("Spend, and copy")
+    lothar.sees("The block is on your clipboard")
+    assert game.check(lothar.page.evaluate("navigator.clipboard.readText()")).complete
+
+
+def test_one_tap_spends_copies_and_opens_the_forums_reply_page(visit, game):
+    topic = "https://board.example/showthread.php?tid=7"
+    with sit(game.host, game.id) as sitting:
+        registry.add(sitting, registry.NewTopic(url=topic), topic)
+    game.draw()
+    lothar = visit(f"/k/{game.tokens[LOTHAR]}")
+    lothar.page.route("https://board.example/**", lambda route: route.fulfill(body="The editor"))
+    lothar.page.get_by_role("button", name="Spend, copy, and reply").click()
+    lothar.page.wait_for_url("https://board.example/newreply.php?tid=7")
+    lothar.page.go_back()
+    lothar.sees("The block is on your clipboard")
+    pasted = lothar.page.evaluate("navigator.clipboard.readText()")
+    assert (game.verdicts(pasted), game.kinds.count("spend")) == (["genuine"] * 2, 1)
+
+
+def test_enter_in_a_field_spends_nothing(visit, game):
+    game.draw()
+    lothar = visit(f"/k/{game.tokens[LOTHAR]}")
+    lothar.unfold("a few words of story")
+    lothar.field("A few words of story").press("Enter")
+    lothar.field("Success 2: Strengthen Cunning").check()
+    lothar.press("Only spend")
+    lothar.sees("1 on the outcome, 1 on Cunning")
 
 
 def test_a_page_copied_from_a_forum_keeps_its_links(visit, game):
@@ -110,6 +137,18 @@ def test_a_draw_works_by_keyboard_without_scripts(visit, game):
     assert game.told[-1].entry.facts["pools"][0]["bag"] == [2, 3, 0]
 
 
+def test_tokens_are_placed_by_keyboard_without_scripts(visit, game):
+    game.draw()
+    page = visit(f"/k/{game.tokens[LOTHAR]}", java_script_enabled=False).page
+    page.get_by_label("Success 2: The outcome").focus()
+    for key in ("ArrowDown", "Tab", "ArrowDown", "Tab"):
+        page.keyboard.press(key)
+    page.keyboard.type("Winded")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Spend").press("Enter")
+    assert "1 on Veteran and 1 on the misfortune Winded" in game.told[-1].entry.line
+
+
 def test_a_half_written_post_survives_a_reload_until_it_is_posted(visit, game):
     ada = visit(f"/k/{game.tokens[ADA]}")
     ada.go("Write")
@@ -122,6 +161,7 @@ def test_a_half_written_post_survives_a_reload_until_it_is_posted(visit, game):
 
 def test_an_open_page_notices_news_and_tells_time_in_the_readers_zone(visit, game):
     ada = visit(f"/k/{game.tokens[ADA]}", timezone_id="Asia/Tokyo", locale="en-GB")
+    ada.go("History")
     ada.sees("14 Jul 2031, 21:00")
     ada.page.clock.install()
     ada.page.reload()

@@ -51,6 +51,8 @@ class Wanderer:
                         found.append((seat, page, form.fields))
                     if form.fields.get("action", "hide") in NOT_THE_RULES or "import" in form.typed:
                         continue
+                    if form.fields.get("do") == "noted":
+                        continue  # Its note is no part of its move, and may be all that changes.
                     for words, pressed in form.buttons.items():
                         if "preview" not in pressed:
                             place = f"{words} on {page.request.path} of seat {seat}"

@@ -47,7 +47,7 @@ def filled(form, numbers):
     return fields, typed
 
 
-def kept(game):
+def kept(game, site):
     """All that a reader can find again. An entry's facts are left out: they echo any request."""
     with game.view() as view:
         rows = [
@@ -56,6 +56,7 @@ def kept(game):
             for row in view.session.scalars(select(kind))
         ]
         stored = [view.thread.snapshot, *(str(vars(row)) for row in rows)]
+    stored.append(site.get(f"/r/{game.told[-1].entry.code}").text)
     return " ".join([*stored, *(f"{e.entry.line} {e.prose} {e.link}" for e in game.told)])
 
 
@@ -98,7 +99,7 @@ def test_all_that_is_typed_is_kept_or_comes_back(host, stage, age, tmp_path):
                 answer = site.send(page, fields)
                 assert answer.status_code < 500, (words, page.request.url)
                 taken = answer.status_code == 200
-                found = (kept(game) if taken else html.unescape(answer.text)).casefold()
+                found = (kept(game, site) if taken else html.unescape(answer.text)).casefold()
                 missing = [name for name, value in typed if value.casefold() not in found]
                 lost += [(words, page.request.full_path, error_on(answer), missing)] * bool(missing)
                 if taken:

@@ -85,5 +85,5 @@ NOT_THE_END = System(
     owed_form=answers.owed_form,
     sheet_form=sheet.sheet_form,
     glance=sheet.glance,
-    reference=SimpleNamespace(sources=describing.sources),
+    reference=SimpleNamespace(sources=describing.sources, helpers_traits=describing.helpers_traits),
 )

@@ -48,6 +48,12 @@ def sources(pool: Mapping[str, Any]) -> list[str]:
     return by_colour(Source(*each) for each in pool.get("sources", ()))
 
 
+def helpers_traits(facts: Mapping[str, Any]) -> list[tuple[int, str]]:
+    """The trait that a draw's maker entered for each seat, which its line has no room for."""
+    helpers = facts.get("action", {}).get("helpers", ())
+    return [(each["seat"], each["trait"]) for each in helpers if each.get("trait")]
+
+
 def by_colour(filled_from: Iterable[Source]) -> list[str]:
     colours: dict[Colour, list[Source]] = {}
     for source in filled_from:

@@ -1,0 +1,113 @@
+"""The narrator's round in Not the End."""
+
+import re
+
+import pytest
+
+from tests.support.game import ADA, BO, LOTHAR, MARA, hand
+from tests.support.rounds import DO_IT, field
+from tests.support.site import error_on
+
+
+def adventure(game):
+    return game.table.games["not-the-end"]
+
+
+def misfortunes(game, seat=LOTHAR):
+    return [(each.name, each.tokens) for each in adventure(game).hero(seat).misfortunes]
+
+
+def prefix(page, heading):
+    """How the names of a step's fields begin."""
+    return re.search(r'name="(s\w+\.)', page.text.partition(f">{heading}<")[2])[1]
+
+
+def send(site, page, heading, **typed):
+    return site.submit(page, DO_IT, {prefix(page, heading) + k: v for k, v in typed.items()})
+
+
+def test_one_button_settles_all_that_the_narrator_owes(site, game):
+    game.do(MARA, "contest", seats=[LOTHAR, ADA], difficulty=1)
+    game.do(LOTHAR, "draw", traits=["Quick"], count=2)
+    game.do(ADA, "draw", traits=["Sly"], count=2)
+    game.do(LOTHAR, "spend", outcome=1, scene=1)
+    game.do(ADA, "spend", outcome=1, misfortune=1, misfortune_name="Winded")
+    game.draw(BO, "CC", danger=2)
+    game.do(BO, "risk", hand("SCC", 4, 2))
+    game.do(BO, "spend", outcome=1)
+    assert {what for _, what in game.owed} == {"spend", "name", "describe", "leaving", "settle"}
+    site.submit(site.enter(game, MARA), DO_IT)
+    assert not game.owed
+    assert (misfortunes(game, ADA), misfortunes(game, BO)) == ([("Winded", 1)], [("Setback", 2)])
+    assert game.audits()
+
+
+def test_a_telling_that_is_unticked_stays_owed(site, game):
+    game.draw(drawn="CC", danger=1)
+    game.do(LOTHAR, "spend", scene=1)
+    page = site.enter(game, MARA)
+    site.submit(page, DO_IT, {field(page, "_do", 2): []})
+    assert game.owed == [(MARA, "leaving")]
+
+
+def test_two_misfortunes_with_no_name_get_one_each(site, game):
+    for _ in range(2):
+        game.draw(drawn="C")
+        game.do(LOTHAR, "spend", misfortune=1)
+    site.submit(site.enter(game, MARA), DO_IT)
+    assert misfortunes(game) == [("Setback", 1), ("Setback 2", 1)]
+
+
+def test_a_misfortune_that_is_owed_a_name_twice_is_named_in_one_round(site, game):
+    for place in ({"misfortune": 1}, {"worsen": ["Unnamed"]}):
+        game.draw(drawn="C")
+        game.do(LOTHAR, "spend", **place)
+    site.submit(site.enter(game, MARA), DO_IT)
+    assert (misfortunes(game), game.owed) == ([("Setback", 2)], [])
+
+
+def test_a_token_that_is_moved_to_an_older_misfortune_does_not_rename_it(site, game):
+    game.do(MARA, "hero", for_=LOTHAR, misfortunes=[{"name": "Hunted"}])
+    game.draw(drawn="C")
+    game.do(LOTHAR, "spend", misfortune=1)
+    page = site.enter(game, MARA)
+    site.submit(page, DO_IT, {field(page, "worsen"): "Hunted"})
+    assert misfortunes(game) == [("Hunted", 2)]
+
+
+def test_a_call_with_nobody_ticked_is_for_the_scenes_own_cast(site, game):
+    game.say(MARA, "/scene The docks; with Bo")
+    page = site.enter(game, MARA, "?scene=2")
+    assert "nobody ticked for everyone in The docks" in page.text
+    send(site, page, "Call a test", goal="find the boat")
+    assert [(c.seat, c.scene, c.goal) for c in adventure(game).calls] == [(BO, 2, "find the boat")]
+
+
+def test_one_choice_calls_from_a_cards_exception(site, game):
+    game.do(MARA, "challenge", name="Sphinx", exceptions=[{"when": "logic", "difficulty": 1}])
+    page = site.enter(game, MARA)
+    choice = re.search(r'value="([^"]*)">Sphinx, faced by logic', page.text)[1]
+    send(site, page, "Call a test from a challenge card", challenge=choice, seats=ADA)
+    assert [(call.seat, call.difficulty) for call in adventure(game).calls] == [(ADA, 1)]
+
+
+def test_conflicting_goals_count_without_a_tick(site, game):
+    own = {f"tests.@{ADA}.goal": "keep the key", f"tests.@{BO}.difficulty": "5"}
+    send(site, site.enter(game, MARA), "Call a contest", goal="take the key", **own)
+    calls = [(call.seat, call.goal, call.difficulty) for call in adventure(game).calls]
+    assert calls == [(ADA, "keep the key", 3), (BO, "take the key", 5)]
+
+
+@pytest.mark.parametrize("difficulty", ["elementary", "impossible"])
+def test_a_danger_is_not_dropped_from_a_test_with_no_draw(site, game, difficulty):
+    back = send(site, site.enter(game, MARA), "Call a test", difficulty=difficulty, danger="2")
+    assert "no draw has no danger" in error_on(back)
+
+
+def test_a_contest_whose_bags_are_all_fixed_is_drawn_by_the_round(site, game):
+    game.do(MARA, "contest", seats=[LOTHAR, ADA, BO])
+    for seat in (LOTHAR, ADA):
+        game.do(seat, "draw", count=1)
+    game.do(MARA, "hero", for_=BO, out=True)
+    site.submit(site.enter(game, MARA), DO_IT)
+    assert {(LOTHAR, "spend"), (ADA, "spend")} <= set(game.owed)
