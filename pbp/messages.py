@@ -11,6 +11,7 @@ wording, so a log or a test can read it as it is. `pbp.language` words it for an
 """
 
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime
 from typing import Literal, Protocol, runtime_checkable
 
 
@@ -26,6 +27,14 @@ class Listing(str):
 
     parts: tuple[str, ...]
     joint: Literal["and", "or"]
+
+
+class When(str):
+    """A day or a moment, which each language writes in its own way."""
+
+    at: date
+    # Which of its parts are told, as a CLDR skeleton.
+    skeleton: str
 
 
 def message(key: str, /, **values: object) -> Message:
@@ -46,6 +55,19 @@ def all_of(parts: Iterable[str]) -> Listing:
 
 def one_of(parts: Iterable[str]) -> Listing:
     return _listing(parts, "or")
+
+
+def day(at: date) -> When:
+    """
+    >>> day(date(2031, 7, 4))
+    '4 Jul 2031'
+    """
+    return _when(f"{at.day} {at:%b %Y}", at, "yMMMd")
+
+
+def moment(at: datetime) -> When:
+    """In its own zone, and with no year, for what is near."""
+    return _when(f"{at:%a} {at.day} {at:%b %H:%M %Z}", at, "MMMEd")
 
 
 @runtime_checkable
@@ -75,6 +97,12 @@ def filled(template: str, values: Mapping[str, object]) -> str:
 def _message(english: str, key: str, plural_key: str, values: Mapping[str, object]) -> Message:
     made = Message(filled(english, values))
     made.key, made.plural_key, made.values = key, plural_key, values
+    return made
+
+
+def _when(english: str, at: date, skeleton: str) -> When:
+    made = When(english)
+    made.at, made.skeleton = at, skeleton
     return made
 
 

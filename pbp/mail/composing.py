@@ -17,6 +17,7 @@ from pbp.posts.paste import link
 from pbp.service import credentials
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
+from pbp.service.members.people import language_for
 from pbp.service.reading import blocks, history, inbox
 from pbp.service.reading.prose import to_html
 from pbp.service.reading.views import Item, ThreadView
@@ -49,6 +50,8 @@ class Composer:
             "alerts": lambda: self._of_forum(alert_sections, self.row.data["alerts"]),
             "unreadable": lambda: self._of_forum(fault_sections, self.row.data["topic"]),
         }
+        language = language_for(self.session, self.row.member_id, self.row.person_id)
+        self.host = self.host.speaking(language)
         letter = write[self.row.kind]()
         return letter and replace(letter, language=self.host.language)
 

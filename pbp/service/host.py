@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
-from pbp.language import ENGLISH, Language
+from pbp.language import ENGLISH, Language, language_of
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.database import Database, Unavailable
@@ -28,6 +28,10 @@ class Host:
     @property
     def now(self) -> int:
         return int(self.clock())
+
+    def speaking(self, code: str | None) -> "Host":
+        """The same host in another language. With no code, or in English, it keeps its own."""
+        return replace(self, language=language_of(code)) if code and code != "en" else self
 
     def close(self) -> None:
         self.db.close()

@@ -171,6 +171,8 @@ class Member(Base):
     unconfirmed_email: Mapped[str] = mapped_column(default="")
     timezone: Mapped[str] = mapped_column(default="")
     mail_fault: Mapped[str] = mapped_column(default="")
+    # Of its mail. With None, that is the game's.
+    language: Mapped[str | None]
     # The forum accounts that were tied to the seats that it has lost.
     former_accounts: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
 

@@ -1,6 +1,6 @@
 """The kinds of value that actions are made of, with their limits."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
@@ -78,3 +78,5 @@ Prose = Annotated[str, Field(max_length=MAX_PROSE), AfterValidator(_prose)]
 Link = Annotated[str, Field(max_length=500), AfterValidator(_link)]
 Count = Annotated[int, Field(ge=0, le=99)]
 Serial = Annotated[int, Field(ge=0, le=2**31 - 1)]
+# Those in which lines can be signed.
+LineLanguage = Literal["en", "it"]

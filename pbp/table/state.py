@@ -126,6 +126,8 @@ class Table:
     games: dict[str, Any] = field(default_factory=dict)
     # The version of the rules under which the last move was made.
     rules: int = FIRST
+    # Of its signed lines and its blocks.
+    language: str = "en"
     # Whether the host reads the forum for every scene, and else for which.
     watched_everywhere: bool = False
     watched: list[int] = field(default_factory=list)

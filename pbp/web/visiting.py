@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from flask import current_app, request, session
+from flask import current_app, g, request, session
 
+from pbp.language import CODES
 from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
@@ -16,8 +17,28 @@ MOST_LINKS = 24
 
 
 def host() -> Host:
+    """In the reader's language: the one that they chose, or else their browser's."""
+    if "host" not in g:
+        g.host = own_host().speaking(language_code())
+    found: Host = g.host
+    return found
+
+
+def own_host() -> Host:
     found: Host = current_app.extensions["pbp"]
     return found
+
+
+def language_code() -> str | None:
+    chosen = request.cookies.get(language_cookie())
+    asked = request.accept_languages
+    # A browser's first choice may be a dialect, which must not lose to a later exact match.
+    spoken = (tag.partition("-")[0].partition("_")[0].lower() for tag, quality in asked if quality)
+    return chosen if chosen in CODES else next((code for code in spoken if code in CODES), None)
+
+
+def language_cookie() -> str:
+    return f"{own_host().settings.cookie_name}-language"
 
 
 def client() -> str:

@@ -100,7 +100,7 @@ def test_the_status_names_who_is_awaited_and_no_chore(site, game, clock):
     game.do(ADA, "away", until="2031-08-01")
     game.do(BO, "leave")
     assert blocks_on(site.enter(game, LOTHAR))[-1].startswith(
-        "▌Waiting for Lothar, by Tue 15 Jul 12:00 UTC. Away: Ada until 01 Aug. Retired: Bo. "
+        "▌Waiting for Lothar, by Tue 15 Jul 12:00 UTC. Away: Ada until 1 Aug 2031. Retired: Bo. "
         "As of 14 Jul 2031. [url="
     )
     clock.advance(days=2)

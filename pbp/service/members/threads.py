@@ -35,6 +35,8 @@ class NewThread(Part):
     system: str = "not-the-end"
     private: bool = False
     by_email: bool = False
+    # Of its signed lines and pastes. It cannot be changed later.
+    language: fields.LineLanguage = "en"
     # Where it is played: bbcode, markdown, html, discord, plain or email.
     where: str = ""
     # Asked for only where the operator has set one.
@@ -73,7 +75,11 @@ def start(host: Host, request: Mapping[str, Any], client: str = "") -> tuple[str
         session.flush()
         sitting = Sitting(host, session, thread, None)
         opening = Open(
-            title=new.title, narrator=new.narrator, private=new.private, by_email=by_email
+            title=new.title,
+            narrator=new.narrator,
+            private=new.private,
+            by_email=by_email,
+            language=new.language,
         )
         sitting.play(Move(opening, NARRATOR), facts={"key": thread.key}, reseal=[NARRATOR])
         member = _new_member(session, thread.id)

@@ -18,6 +18,7 @@ from sqlalchemy import bindparam, update
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import Session, SessionTransaction
 
+from pbp.language import Language
 from pbp.receipts.chance import Stream, seal_of
 from pbp.receipts.entry import Entry, Opening
 from pbp.receipts.signing import Receipt, sign
@@ -84,6 +85,11 @@ class Sitting:
             # Mended rules may build on what the old state did not keep, and an audit will have it.
             self.table = ledgers.refolded(session, thread.id) or self.table
             thread.snapshot = self.rules.dump(self.table)
+
+    @property
+    def language(self) -> Language:
+        """For what is said to the whole table."""
+        return self.host.speaking(self.table.language).language
 
     @property
     def has_drawn(self) -> bool:

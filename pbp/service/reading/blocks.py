@@ -6,7 +6,7 @@ from functools import reduce
 from typing import get_args
 
 from pbp.language import Language
-from pbp.messages import message
+from pbp.messages import message, moment
 from pbp.posts.block import BREAKS, Style, block
 from pbp.posts.paste import Markup, escape, link, paste
 from pbp.receipts.signing import Receipt
@@ -42,8 +42,8 @@ def status_lines(view: ThreadView) -> Iterator[str]:
         yield message("The game is ended.")
     for item in view.items:
         if item.due:
-            moment = f"{datetime.fromtimestamp(item.due, UTC):%a %d %b %H:%M} UTC"
-            yield message("{owed}, by {moment}.", owed=view.sentence(item), moment=moment)
+            due = moment(datetime.fromtimestamp(item.due, UTC))
+            yield message("{owed}, by {moment}.", owed=view.sentence(item), moment=due)
         else:
             yield message("{owed}.", owed=view.sentence(item))
     if not view.items and table.status == "playing":

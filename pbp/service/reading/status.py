@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pbp.messages import all_of, message, plural
+from pbp.messages import all_of, day, message, moment, plural
 from pbp.service.reading.views import ThreadView
 
 _MOST_NAMED = 8
@@ -52,14 +52,14 @@ def banner(view: ThreadView, now: int) -> Banner:
     else:
         headline = message("Waiting for {names}.", names=_few(names))
     away = [
-        message("{name} until {day}", name=seat.name, day=f"{seat.away_until:%d %b}")
+        message("{name} until {day}", name=seat.name, day=day(seat.away_until))
         for seat in table.seats
-        if standings[seat.number] == "away"
+        if seat.away_until and standings[seat.number] == "away"
     ]
     retired = [seat.name for seat in table.seats if seat.left]
     notes = [message("Away: {names}.", names=_few(away))] if away else []
     notes += [message("Retired: {names}.", names=_few(retired))] if retired else []
-    date = message("As of {day}.", day=f"{datetime.fromtimestamp(now, UTC):%d %b %Y}")
+    date = message("As of {day}.", day=day(datetime.fromtimestamp(now, UTC).date()))
     return Banner(table.title, headline, notes, date, "late" in standings.values())
 
 
@@ -70,4 +70,4 @@ def _few(names: Sequence[str]) -> str:
 
 
 def _moment(seconds: int) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%a %d %b %H:%M} UTC"
+    return moment(datetime.fromtimestamp(seconds, UTC))

@@ -131,7 +131,7 @@ def _answer(
         remarks.append(
             message("Commands: {examples}", examples=" · ".join(each.example for each in known))
         )
-    remark = " ".join(map(sitting.host.language.word, remarks))
+    remark = " ".join(map(sitting.language.word, remarks))
     serials = [entry.serial for entry in made if entry.kind != "post"]
     if serials or remark or outcome.questions:
         replies.queue(sitting, topic, seat, serials, remark)

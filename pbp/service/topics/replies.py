@@ -22,7 +22,7 @@ def queue(
         topic_id=topic.id,
         seat=seat,
         serials=list(serials),
-        remark=sitting.host.language.word(remark),
+        remark=sitting.language.word(remark),
         made=sitting.now,
     )
     sitting.session.add(reply)

@@ -6,7 +6,7 @@ from pbp.messages import message
 from pbp.table.action import Action, NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fact import Fact
-from pbp.table.fields import Name, Title
+from pbp.table.fields import LineLanguage, Name, Title
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, AtDeadline, Scene, Seat, Status
@@ -26,6 +26,7 @@ class Open(Action):
     narrator: Name
     private: bool = False
     by_email: bool = False
+    language: LineLanguage = "en"
     internal = True
 
     def apply(self, play: Play) -> None:
@@ -33,6 +34,7 @@ class Open(Action):
         if table.next_serial:
             raise Refusal("This thread is open already.")
         table.title, table.private, table.by_email = self.title, self.private, self.by_email
+        table.language = self.language
         table.seats = [Seat(NARRATOR, self.narrator)]
         table.scenes, table.scenes_opened = [Scene(1, FIRST_SCENE)], 1
         play.record(facts.Opened(self.title, table.system, play.version))

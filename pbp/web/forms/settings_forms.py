@@ -57,6 +57,8 @@ def _preferences(visitor: Visitor) -> None:
     if given.get("timezone", "") is None:
         given["timezone"] = "UTC"
     is_emptied = given.get("email", "") is None
+    if code := visiting.language_code():
+        people.set_language(host(), [visitor], code)
     again = "again" in request.form
     asked = people.set_preferences(host(), visitor, given, visiting.client(), again=again)
     if is_emptied and people.forget_address(host(), visitor):

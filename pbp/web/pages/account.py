@@ -4,10 +4,12 @@ from flask import Blueprint, flash, redirect, render_template, request, session,
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
-from pbp.messages import message
+from pbp.language import CODES
+from pbp.messages import message, one_of
 from pbp.service.errors import NotFound
 from pbp.service.members import erasing, people
 from pbp.service.reading import inbox
+from pbp.service.timing import DAY
 from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit
@@ -70,6 +72,19 @@ def confirm(token: str) -> ResponseReturnValue:
 
     words = f"Send the reminders of this game to {email}?"
     return submit(handle, lambda: _ask("Confirm your address", words, "Confirm"))
+
+
+@routes.route("/language", methods=["GET", "POST"])
+def language() -> ResponseReturnValue:
+    def handle() -> Response:
+        if (code := request.form.get("language", "")) not in CODES:
+            raise Malformed("Choose {names}.", names=one_of(CODES))
+        people.set_language(host(), visiting.everywhere(), code)
+        response, path = redirect(url_for(".owed"), 303), request.script_root or "/"
+        response.set_cookie(visiting.language_cookie(), code, 400 * DAY, path=path, samesite="Lax")
+        return response
+
+    return submit(handle, lambda: render_template("language.html"))
 
 
 @routes.get("/confirmed")

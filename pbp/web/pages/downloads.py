@@ -128,5 +128,7 @@ def status_picture(thread_id: str) -> Response:
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, None).pictured()
         told, is_stopped = banner(view, host().now), view.table.status != "playing"
-    picture = pictures.status(told, host().language, is_stopped=is_stopped)
+    picture = pictures.status(
+        told, visiting.own_host().speaking(view.table.language).language, is_stopped=is_stopped
+    )
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

@@ -9,12 +9,14 @@ from operator import attrgetter
 from typing import Any
 
 from flask import Flask
-from jinja2 import StrictUndefined
+from jinja2 import StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from pbp import __version__
-from pbp.messages import all_of, message, plural
+from pbp.language import CODES, Language
+from pbp.messages import Listing, Message, When, all_of, day, message, plural
 from pbp.posts.words import fold
 from pbp.service.reading.prose import to_html
 from pbp.table.wording import counted
@@ -22,11 +24,17 @@ from pbp.web.forms.state import digest, flattened, forms
 from pbp.web.visiting import host
 
 
+@pass_context
+def worded(context: Context, value: object) -> object:
+    """It asks for the context only so that Jinja never calls it while compiling."""
+    return host().language.word(value) if isinstance(value, Message | Listing | When) else value
+
+
 def moment(seconds: int) -> Markup:
     """In UTC, which the page's script turns into the reader's own zone."""
     at = datetime.fromtimestamp(min(seconds, 2**35), UTC)
     return Markup('<time datetime="{}">{}</time>').format(
-        at.isoformat(), f"{at:%d %b %Y, %H:%M} UTC"
+        at.isoformat(), f"{host().language.word(day(at.date()))}, {at:%H:%M} UTC"
     )
 
 
@@ -103,6 +111,11 @@ def plotted(steps: Sequence[tuple[float, float]]) -> dict[str, str]:
     return {"line": " ".join(line), "band": " ".join(above + below[::-1])}
 
 
+def _languages() -> list[Language]:
+    """Without their catalogues, which a list of their names does not need."""
+    return [Language(code) for code in CODES]
+
+
 def register(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
@@ -123,12 +136,14 @@ def register(app: Flask) -> None:
     ):
         jinja.filters[each.__name__] = each
     # A message is worded as it is printed. One that is to be cut or joined needs `worded` first.
-    jinja.finalize = jinja.filters["worded"] = app.extensions["pbp"].language.word
+    jinja.finalize = jinja.filters["worded"] = worded
     jinja.filters["listed"] = all_of
     jinja.filters["prose"] = lambda text: Markup(to_html(text))
     jinja.filters["seat_name"] = lambda seat, table: table.name(seat)
     jinja.filters["called"] = lambda character, table: character.name(table)
     jinja.filters["as_row"] = lambda value, field: {field: value}
+    jinja.filters["day"] = day
+    jinja.globals.update(language=LocalProxy(lambda: host().language), languages=_languages)
     jinja.globals.update(_=message, plural=plural, clock_time=lambda: host().now)
     settings = app.extensions["pbp"].settings
     jinja.globals.update(forms=LocalProxy(forms), settings=settings, version=__version__)

@@ -7,6 +7,7 @@ from typing import Any
 
 from flask import request, url_for
 
+from pbp.language import Language
 from pbp.messages import message
 from pbp.posts.block import Style
 from pbp.posts.engine import reply_address
@@ -28,7 +29,7 @@ from pbp.web.forms.fields import request_from
 from pbp.web.forms.state import forms
 from pbp.web.pages.desk import Desk, desk_of
 from pbp.web.pages.round import Round, round_of
-from pbp.web.visiting import host
+from pbp.web.visiting import host, own_host
 
 _MOST_UNSEEN = 12
 MARKUPS: dict[Markup, str] = {
@@ -295,6 +296,11 @@ class Page:
         return history.latest(self.view, count, history.Filter(**wanted))
 
     @cached_property
+    def language(self) -> Language:
+        """Of all that is pasted: the game's, whatever its reader's is."""
+        return own_host().speaking(self.view.table.language).language
+
+    @cached_property
     def style(self) -> Style:
         return blocks.style_of(self.view.thread, self.base, self.markup)
 
@@ -312,7 +318,7 @@ class Page:
     def new_block(self) -> str:
         """What to post for the last move, or for the narrator's round."""
         if self.is_after_round:
-            return blocks.round_post(self.view, self.new, self.style, host().language, host().now)
+            return blocks.round_post(self.view, self.new, self.style, self.language, host().now)
         return self.paste(blocks.with_untold(self.view, self.new))
 
     @property
@@ -329,17 +335,17 @@ class Page:
         return reply_address(engines_of(host().settings), own.url, own.engine) if own else ""
 
     def status(self) -> str:
-        return blocks.status(self.view, self.style, host().language, host().now)
+        return blocks.status(self.view, self.style, self.language, host().now)
 
     def first_post(self) -> str:
-        return blocks.first_post(self.view, self.style, host().language)
+        return blocks.first_post(self.view, self.style, self.language)
 
     def summary(self, scene: Scene) -> str:
-        return blocks.summary(self.view, scene, self.style, host().language, host().now)
+        return blocks.summary(self.view, scene, self.style, self.language, host().now)
 
     def sheet_text(self, name: str) -> str:
         sheet = self.view.rules.game.export(self.view.table, name)
-        text = host().language.word(sheet[1]) if sheet else ""
+        text = self.language.word(sheet[1]) if sheet else ""
         return blocks.lines(text.split("\n"), self.markup)
 
     def importing(self, name: str) -> dict[str, Any]:
@@ -348,7 +354,7 @@ class Page:
         return {key: value for key, value in fields.items() if key in ("action", "character")}
 
     def picture(self, stored: StoredEntry) -> str:
-        words = host().language.word(message("The result"))
+        words = self.language.word(message("The result"))
         return blocks.picture(f"{self.base}/r/{stored.entry.code}.png", words, self.markup)
 
     @property
