@@ -14,7 +14,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.support import Translations
 
-from pbp.chat.webhook import announcement
+from pbp.chat.announcing import announcements
 from pbp.language import Language
 from pbp.mail.letter import Letter, Section, on_the_wire
 from pbp.messages import message
@@ -142,7 +142,7 @@ def test_no_wording_makes_a_line_of_a_mail_begin_like_a_command(host):
 
 def test_a_chat_room_gets_the_signed_line_as_it_is(host, game):
     with game.view() as view:
-        body = announcement(view, view.seen, view.seen + 1, BASE, host.language)
+        [body] = announcements(view, view.seen, view.seen + 1, BASE, host.language)
     line, waiting = json.loads(body)["content"].splitlines()
     assert "called a test of Logic" in line
     assert waiting == "Si aspetta Lothar"

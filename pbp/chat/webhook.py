@@ -1,39 +1,87 @@
-"""Telling a chat channel what happened, by a Discord-style webhook."""
+"""Calling a Discord-style webhook, in the way that Discord's documents ask."""
 
 import json
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pbp import outgoing
-from pbp.language import Language
-from pbp.messages import message
-from pbp.posts.paste import escape, link
-from pbp.service.errors import NotNow, Rejected
-from pbp.service.reading import history
-from pbp.service.reading.views import ThreadView
+from pbp import __version__, outgoing
+from pbp.service.timing import DAY
 
-_LONGEST = 2000
-
-
-def announcement(view: ThreadView, first: int, stop: int, base: str, language: Language) -> bytes:
-    lines = [
-        escape(each.entry.line, "markdown")
-        + (f" <{link(base, each.receipt)}>" if each.entry.chance else "")
-        for each in history.span(view, first, stop)
-    ]
-    if waiting := dict.fromkeys(view.table.name(item.owed.seat) for item in view.items):
-        sentence = message("Waiting for {names}", names=", ".join(waiting))
-        lines.append(escape(language.word(sentence), "markdown"))
-    content = "\n".join(lines).replace("@", "@\u200b")[:_LONGEST]
-    return json.dumps({"content": content, "allowed_mentions": {"parse": []}}).encode()
+SECONDS = 10
+_DISCORDS_PATH = re.compile(r"/api/(?:v\d+/)?webhooks/")
 
 
-def call(url: str, body: bytes) -> None:
+@dataclass(frozen=True)
+class Answer:
+    # 0 if none came.
+    status: int
+    # Seconds for which the chat asks not to be called, and whether that is for all its webhooks.
+    rest: float = 0
+    everywhere: bool = False
+
+    @property
+    def is_taken(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def is_final(self) -> bool:
+        """The webhook is deleted or forbidden. Discord bans a host that goes on calling it."""
+        return self.status in (401, 403, 404, 410)
+
+    @property
+    def may_pass(self) -> bool:
+        return self.status in (0, 408, 429) or self.status >= 500
+
+
+def call(url: str, body: bytes, base: str, now: int) -> Answer:
     """No redirect is followed, so the call goes only where the operator allows."""
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": f"DiscordBot ({base.encode('ascii', 'ignore').decode()}, {__version__}) pbp",
+    }
     try:
-        headers = {"Content-Type": "application/json"}
-        status = outgoing.request(url, body=body, headers=headers, private_hosts=None).status
-    except outgoing.Unreachable as error:
-        raise NotNow(type(error).__name__) from None
-    if status == 429 or status >= 500:
-        raise NotNow(f"HTTP {status}")
-    if status >= 300:
-        raise Rejected(f"HTTP {status}")
+        response = outgoing.request(
+            _confirmed(url), body=body, headers=headers, private_hosts=None, seconds=SECONDS
+        )
+    except outgoing.Unreachable:
+        return Answer(0)
+    status, said = response.status, response.headers
+    spent = said.get("X-RateLimit-Remaining", "").strip() == "0"
+    rest = _seconds(said.get("X-RateLimit-Reset-After"), now) if spent else 0
+    asked = _seconds(said.get("Retry-After"), now)
+    if status != 429:
+        return Answer(status, max(rest, asked))
+    details = _object_in(response.body)
+    # The header comes first, since older versions of the API count the body's in milliseconds.
+    asked = asked or _seconds(details.get("retry_after"), now)
+    everywhere = "X-RateLimit-Global" in said or details.get("global") is True
+    return Answer(status, max(rest, asked) or 60, everywhere)
+
+
+def _confirmed(url: str) -> str:
+    """Without `wait`, Discord answers before it has kept the message, which may then be lost."""
+    parts = urlsplit(url)
+    if not _DISCORDS_PATH.match(parts.path):
+        return url
+    query = dict(parse_qsl(parts.query)) | {"wait": "true"}
+    return parts._replace(query=urlencode(query)).geturl()
+
+
+def _seconds(given: object, now: int) -> float:
+    """From a number of seconds or a date, and 0 from anything else."""
+    with suppress(ValueError, OverflowError):
+        date = parsedate_tz(str(given))
+        seconds = mktime_tz(date) - now if date else float(str(given))
+        return 0 if math.isnan(seconds) else min(max(seconds, 0), DAY)
+    return 0
+
+
+def _object_in(body: bytes) -> dict[str, object]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(found := json.loads(body), dict):
+            return found
+    return {}

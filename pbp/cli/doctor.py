@@ -12,14 +12,14 @@ from sqlalchemy import func, select
 
 from pbp import outgoing
 from pbp.cli.opening import opened
-from pbp.mail.letter import Letter, Section, on_the_wire
-from pbp.mail.polling import mailbox
+from pbp.mail import trial
 from pbp.mail.transport import Transport
-from pbp.service.admin.backups import troubles_in
+from pbp.service.admin.backups import daily_backups, troubles_in
 from pbp.service.admin.exposure import exposures
 from pbp.service.admin.health import troubles_of
 from pbp.service.errors import NotNow, Rejected
 from pbp.service.host import Host, current_key
+from pbp.service.members import mail_faults, people
 from pbp.service.timing import HOUR
 from pbp.settings import SetupError
 from pbp.store.models import Outgoing
@@ -37,6 +37,7 @@ def _key(host: Host) -> str:
 def _database(host: Host) -> str:
     with host.db.writing() as session:
         late = (Outgoing.send_at < host.now - HOUR) | (Outgoing.attempts > 3)
+        late &= Outgoing.kind != "webhook"
         stuck = session.scalar(select(func.count()).where(late))
     if shutil.disk_usage(host.settings.instance).free < 100 * 2**20:
         raise SetupError("The disk has under 100 MB free. Make room, or lower PBP_BACKUPS_KEPT.")
@@ -53,8 +54,7 @@ def _backups(host: Host) -> str:
             "\n     ".join(f"{each} {would[each.playable]}" for each in troubles)
             + "\n     See “When a thread fails its audit” in docs/hosting.md."
         )
-    latest = max((host.settings.instance / "backups").glob("daily-*.zip"), default=None)
-    if latest is None:
+    if (latest := next(reversed(daily_backups(host)), None)) is None:
         return "every ledger holds, so a backup would restore"
     if broken := [each for each in troubles_in(host.settings, latest) if not each.playable]:
         raise SetupError(f"{latest.name} would not restore whole. {broken[0]} Run pbp backup.")
@@ -98,20 +98,32 @@ def _smtp(host: Host, send_to: str | None) -> str:
     try:
         with closing(Transport(settings)) as transport:
             transport.connect().noop()
-            if send_to:
-                letter = Letter(send_to, "pbp can send mail", [Section(lines=["It works."])])
-                transport.send(
-                    send_to, on_the_wire(letter, settings, os.urandom(12).hex(), host.now)
-                )
+        if send_to:
+            trial.send_trial(settings, send_to, "pbp can send mail", host.now)
     except (OSError, NotNow, Rejected) as error:
-        raise SetupError(
-            f"{error}. Check PBP_SMTP_URL: many mailboxes need an app password."
-        ) from None
-    return "a mail was sent" if send_to else "the server lets us in"
+        advice = "Check PBP_SMTP_URL and PBP_MAIL_FROM: many mailboxes need an app password."
+        if isinstance(error, Rejected):
+            advice = "Check the address after --send-to."
+        raise SetupError(f"{error}. {advice}") from None
+    if send_to:
+        return f"a mail was sent. See that {send_to} has it, and not in the spam folder."
+    return "the server lets us in"
 
 
-def _replies(host: Host) -> str:
+def _deliveries(host: Host) -> str:
+    with host.db.reading() as session:
+        faults = mail_faults.standing(session, host.now)
+    if faults:
+        found = [f"To {count} of the addresses: {reason}" for reason, count in faults.items()]
+        advice = "Mail is tried again. See “When mail fails” in docs/mail.md."
+        raise SetupError("\n     ".join([*found[:5], advice]))
+    return "no mail is failing"
+
+
+def _replies(host: Host, send_to: str | None, wait: int) -> str:
     settings = host.settings
+    if settings.reply_address:
+        trial.require_short_enough(settings)
     if not settings.imap_url:
         return "by pbp mail-in only" if settings.reply_address else "off. See PBP_IMAP_URL."
     if not settings.reply_address:
@@ -119,15 +131,39 @@ def _replies(host: Host) -> str:
             "Replies have nowhere to go. Set PBP_REPLY_ADDRESS to the mailbox's address."
         )
     try:
-        with mailbox(settings.imap_url):
-            return "the mailbox opens"
+        trial.require_no_replies_in_spam(settings)
     except NotNow as error:
         raise SetupError(f"{error}. Check PBP_IMAP_URL, and that IMAP is switched on.") from None
+    if not (send_to and settings.smtp_url):
+        return "the mailbox opens"
+    try:
+        trial.round_trip(settings, host.now, wait)
+    except (NotNow, Rejected) as error:
+        raise SetupError(
+            f"The trial to a plus address failed: {error}. Check that mail can be sent, and that "
+            "the provider has plus addresses."
+        ) from None
+    return "a mail to a plus address came back to the mailbox"
+
+
+def _address(_context: object, _option: object, typed: str | None) -> str | None:
+    try:
+        return typed and people.address(typed)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()
-@click.option("--send-to", metavar="ADDRESS", help="Also send a trial mail there.")
-def doctor(send_to: str | None) -> None:
+@click.option(
+    "--send-to",
+    metavar="ADDRESS",
+    callback=_address,
+    help="Also send a trial mail there, and one round to a plus address of pbp's own.",
+)
+@click.option(
+    "--wait", default=60, type=click.IntRange(0), help="Seconds to wait for that one to arrive."
+)
+def doctor(send_to: str | None, wait: int) -> None:
     """Check the settings, the key, the database, backups, mail and the base URL."""
     checks: dict[str, Callable[[Host], str]] = {
         "key": _key,
@@ -136,7 +172,8 @@ def doctor(send_to: str | None) -> None:
         "private links": _links,
         "base URL": _base_url,
         "sending": lambda host: _smtp(host, send_to),
-        "replies": _replies,
+        "deliveries": _deliveries,
+        "replies": lambda host: _replies(host, send_to, wait),
     }
     healthy = True
     with opened(existing=False) as host:

@@ -37,8 +37,7 @@ def opened(
 ) -> Iterator[Host]:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pbp").setLevel(logging.INFO)
-    for chatty in ("waitress.queue", "apscheduler.scheduler"):
-        logging.getLogger(chatty).setLevel(logging.ERROR)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     settings = settings or Settings.load()
     if existing and not settings.is_installed:
         raise SetupError(f"There is no installation at {settings.instance}. Set PBP_INSTANCE.")

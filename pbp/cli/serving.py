@@ -1,5 +1,6 @@
 """Running the service and its scheduler."""
 
+import os
 import signal
 import socket
 import sys
@@ -23,6 +24,8 @@ from pbp.worker import scheduler
 
 # sysexits.h: the mail server keeps the message, and tries again.
 TRY_AGAIN = 75
+# Seconds after a signal at which the process ends, whatever it is still waiting for.
+LAST_MOMENT = 9
 
 host_option = click.option(
     "--host", "address", default="127.0.0.1", help="The address to listen on."
@@ -43,10 +46,19 @@ def listen(address: str, port: int) -> tuple[socket.socket, str]:
     return listener, f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
 
 
+def _stop(*_: object) -> None:
+    """Python waits for a pool's threads as it exits, and one may be reading a forum that hangs."""
+    last_resort = threading.Timer(LAST_MOMENT, os._exit, (0,))
+    last_resort.daemon = True
+    last_resort.start()
+    sys.exit(0)
+
+
 @contextmanager
 def scheduling(host: Host) -> Iterator[None]:
-    """SIGTERM ends the block as Ctrl-C does, and work in hand is finished."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    """SIGTERM or Ctrl-C ends the block, and work in hand gets a few seconds to finish."""
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, _stop)
     running = scheduler.start(host)
     try:
         yield

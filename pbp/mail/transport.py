@@ -8,6 +8,7 @@ from email.utils import parseaddr
 from urllib.parse import unquote, urlsplit
 
 from pbp.mail.letter import domain
+from pbp.mail.refusals import is_bad_address, tidied
 from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.settings import Settings
 
@@ -28,12 +29,16 @@ class Transport:
             else:
                 self._maildir().add(message.replace(b"\r\n", b"\n"))
         except smtplib.SMTPRecipientsRefused as refusal:
-            raise _judged(*refusal.recipients[to], about_address=True) from None
+            raise _judged(*refusal.recipients[to]) from None
         except smtplib.SMTPDataError as refusal:
-            raise _judged(refusal.smtp_code, refusal.smtp_error, about_address=False) from None
-        except OSError as error:
+            raise _judged(refusal.smtp_code, refusal.smtp_error) from None
+        except smtplib.SMTPResponseException as refusal:
             self.close()
-            raise NoServer(str(error)) from None
+            raise NoServer(_reason(refusal.smtp_code, refusal.smtp_error)) from None
+        except OSError as error:
+            # A server that hangs would not answer a goodbye either.
+            self._drop()
+            raise NoServer(str(error) or type(error).__name__) from None
 
     def connect(self) -> smtplib.SMTP:
         if self._smtp is None:
@@ -55,6 +60,10 @@ class Transport:
         if self._smtp is not None:
             with suppress(OSError):
                 self._smtp.quit()
+        self._drop()
+
+    def _drop(self) -> None:
+        if self._smtp is not None:
             self._smtp.close()
         self._smtp = None
 
@@ -65,10 +74,13 @@ class Transport:
         return mailbox.Maildir(folder)
 
 
-def _judged(code: int, said: bytes | str, *, about_address: bool) -> Exception:
-    words = said.decode(errors="replace") if isinstance(said, bytes) else said
-    reason = f"{code} {' '.join(words.split())[:200]}"
-    # 5.7 is about the sender's right to relay, which is no fault of the address.
-    if code < 500 or (about_address and (code == 530 or "5.7." in words)):
-        return NotNow(reason)
-    return Rejected(reason, bad_address=about_address)
+def _reason(code: int, said: bytes | str) -> str:
+    return f"{code} {tidied(said.decode(errors='replace') if isinstance(said, bytes) else said)}"
+
+
+def _judged(code: int, said: bytes | str) -> Exception:
+    reason = _reason(code, said)
+    if is_bad_address(reason):
+        return Rejected(reason, bad_address=True)
+    # The server is closing, or the day's limit is reached, so the next mail would fare no better.
+    return NoServer(reason) if code == 421 or "5.4.5" in reason.split() else NotNow(reason)

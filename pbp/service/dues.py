@@ -62,10 +62,10 @@ def sync(
         if key in before:
             row = (Due.thread_id == thread_id, Due.key == key)
             told |= bool(session.scalar(select(Due.reminders).where(*row, ~Due.unsent)))
-            clock = _clock(session, thread_id, schedule, now, known=told)
+            clock = clock_from(session, thread_id, schedule, now, known=told)
             connection.execute(update(Due).where(*row).values(clock))
         else:
-            clock = _clock(session, thread_id, schedule, now, known=told)
+            clock = clock_from(session, thread_id, schedule, now, known=told)
             new.append(
                 {"thread_id": thread_id, "key": key, "seat": schedule.seat, "since": now} | clock
             )
@@ -73,7 +73,7 @@ def sync(
         connection.execute(_ADD, new)
 
 
-def _clock(
+def clock_from(
     session: Session, thread_id: str, schedule: Schedule, now: int, *, known: bool
 ) -> dict[str, int | None]:
     if not schedule.running:

@@ -11,6 +11,12 @@ DAY = 24 * HOUR
 WHILE_AWAITED = 120
 # After the first mail, and the warning before a due time.
 GAPS = (DAY, 2 * DAY, 4 * DAY, 7 * DAY)
+LONGEST_BACK_OFF = 6 * HOUR
+
+
+def back_off(attempts: int) -> int:
+    """Seconds to wait after so many failures in a row."""
+    return min(LONGEST_BACK_OFF, 30 << min(attempts, 20))
 
 
 def due_time(start: int, hours: int, weekend_zone: str | None) -> int:

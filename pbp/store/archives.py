@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import sqlite3
-import tempfile
 import zlib
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +13,7 @@ from pbp.settings import SetupError
 from pbp.store.copying import snapshot
 from pbp.store.database import Database
 from pbp.store.keyring import Keyring
+from pbp.store.scratch import scratch_in
 
 DATABASE = "pbp.sqlite"
 _MEMBER = re.compile(r"pbp\.sqlite|keys/(?:[0-9a-f]{8}\.pem|cookies\.secret)")
@@ -21,8 +21,8 @@ _MEMBER = re.compile(r"pbp\.sqlite|keys/(?:[0-9a-f]{8}\.pem|cookies\.secret)")
 
 def write_backup(database: Database, keyring: Keyring, file: Path) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".backup-") as scratch:
-        copy, draft = Path(scratch, DATABASE), Path(scratch, "backup.zip")
+    with scratch_in(file.parent, "backup") as scratch:
+        copy, draft = scratch / DATABASE, scratch / "backup.zip"
         try:
             snapshot(database, copy)
         except sqlite3.Error as error:

@@ -54,6 +54,8 @@ class Thread(Base):
     in_chat: Mapped[bool] = mapped_column(default=False, server_default=false())
     full_proofs: Mapped[bool] = mapped_column(default=False, server_default=false())
     webhook: Mapped[str] = mapped_column(default="")
+    # What the last call got, if it failed: a status, or "nothing".
+    webhook_fault: Mapped[str] = mapped_column(default="", server_default="")
     moved_to: Mapped[str] = mapped_column(default="")
     taken_down: Mapped[bool] = mapped_column(default=False)
     # When its seats are next mailed the ledger. None until there is a move that they lack.
@@ -230,6 +232,28 @@ class Outgoing(Base):
     data: Mapped[dict[str, Any]]
     send_at: Mapped[Time] = mapped_column(index=True)
     attempts: Mapped[int] = mapped_column(default=0)
+
+
+class MailFault(Base):
+    """Why the last mail to somebody did not get through, for the host to read."""
+
+    __tablename__ = "mail_faults"
+
+    # The id of a person, or of a member whose address is not confirmed.
+    addressee: Mapped[str] = mapped_column(primary_key=True)
+    reason: Mapped[str]
+    time: Mapped[Time]
+
+
+class Rest(Base):
+    """A time in which a webhook, or a whole chat service, is not to be called."""
+
+    __tablename__ = "rests"
+
+    # The hash of its address.
+    key: Mapped[bytes] = mapped_column(primary_key=True)
+    since: Mapped[Time]
+    until: Mapped[Time]
 
 
 class MailText(Base):

@@ -1,36 +1,37 @@
-"""Emptying the outbox. A row is claimed for a while, and removed only once it has been sent."""
+"""Sending the outbox's mail. A row is claimed for a while, and removed once it has been sent."""
 
 import logging
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
+from threading import Event
 
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
-from pbp.chat import webhook
 from pbp.mail.composing import Composer
 from pbp.mail.letter import on_the_wire
 from pbp.mail.transport import Transport
 from pbp.service import outbox
-from pbp.service.errors import NoServer, NotFound, NotNow, Rejected
+from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.service.host import Host
+from pbp.service.members import mail_faults
 from pbp.service.members.people import note_failure
-from pbp.service.members.threads import webhook_allowed
-from pbp.service.reading.views import ThreadView
-from pbp.service.timing import HOUR, after_quiet_hours
+from pbp.service.timing import HOUR, after_quiet_hours, back_off
 from pbp.store.models import Due, Holder, Member, Outgoing, Person
 
 log = logging.getLogger("pbp.mail")
 
 # If its sender dies, a claimed row is free again after this long.
 CLAIM = 10 * 60
-MOST_ATTEMPTS = 20
+# A month's worth.
+MOST_ATTEMPTS = 130
+# A server that only asks for patience is shown to the table once it has done so this often.
+_SHOWN_AFTER = 5
 
 _NEXT = (
     select(Outgoing)
-    .where(Outgoing.send_at <= bindparam("now"))
+    .where(Outgoing.send_at <= bindparam("now"), Outgoing.kind != "webhook")
     .order_by(Outgoing.send_at)
     .limit(1)
     .with_for_update(skip_locked=True)
@@ -67,17 +68,16 @@ class Job:
         )
 
 
-def deliver(host: Host, transport: Transport | None = None) -> int:
+def deliver(host: Host, transport: Transport | None = None, stopping: Event | None = None) -> int:
     """Send all that is due, and say how many went."""
     sent = 0
     with closing(transport or Transport(host.settings)) as carrier:
-        while job := _claim(host, carrier):
+        while not (stopping and stopping.is_set()) and (job := _claim(host, carrier)):
             if job.send is None:
                 continue
             try:
                 job.send()
             except (NotNow, Rejected) as trouble:
-                log.warning("A %s was not delivered (%s).", job.row.kind, type(trouble).__name__)
                 _failed(host, job, trouble)
                 if isinstance(trouble, NoServer):
                     break
@@ -121,8 +121,7 @@ def _claim(host: Host, carrier: Transport) -> Job | None:
 
 def _whose(session: Session, row: Outgoing) -> str:
     member = session.get(Member, row.member_id) if row.member_id else None
-    thread_id = member.thread_id if member else row.data.get("thread")
-    return f" of thread {thread_id}" if thread_id else ""
+    return f" of thread {member.thread_id}" if member else ""
 
 
 def _addressee(session: Session, row: Outgoing) -> Person | None:
@@ -136,15 +135,6 @@ def _sender(
     host: Host, session: Session, job: Job, carrier: Transport
 ) -> Callable[[], None] | None:
     row, settings = job.row, host.settings
-    if row.kind == "webhook":
-        with suppress(NotFound):
-            view = ThreadView(session, row.data["thread"], None)
-            if webhook_allowed(settings, view.thread.webhook):
-                body = webhook.announcement(
-                    view, row.data["first"], row.data["stop"], settings.base, host.language
-                )
-                return partial(webhook.call, view.thread.webhook, body)
-        return None
     composer = Composer(host, session, row)
     if (letter := composer.letter()) is None:
         return None
@@ -157,6 +147,7 @@ def _finish(session: Session, job: Job, now: int) -> None:
     if job.mentioned:
         connection.execute(_TOLD, [{"thread": t, "item": key} for t, key in job.mentioned])
     connection.execute(_SENT, {"sent": job.row.id})
+    mail_faults.clear(session, job.row.member_id, job.person)
     if job.row.kind != "reminder":
         return
     # A digest comes every day, and more may have fallen due while this one was on its way.
@@ -167,12 +158,18 @@ def _finish(session: Session, job: Job, now: int) -> None:
 
 
 def _failed(host: Host, job: Job, trouble: Exception) -> None:
-    row = job.row
+    """Only a bad address ends a mail at once. While no mail at all can go, none is given up."""
+    row, reason = job.row, str(trouble)
+    bad_address = isinstance(trouble, Rejected) and trouble.bad_address
     with host.db.writing() as session:
-        if isinstance(trouble, NotNow) and row.attempts < MOST_ATTEMPTS:
-            later = host.now + min(6 * HOUR, 60 * 2 ** (row.attempts - 1))
+        if bad_address or (row.attempts >= MOST_ATTEMPTS and not isinstance(trouble, NoServer)):
+            session.execute(delete(Outgoing).where(Outgoing.id == row.id))
+        else:
+            later = host.now + back_off(row.attempts)
             session.execute(update(Outgoing).where(Outgoing.id == row.id).values(send_at=later))
-            return
-        session.execute(delete(Outgoing).where(Outgoing.id == row.id))
-        bad_address = isinstance(trouble, Rejected) and trouble.bad_address
-        note_failure(session, row.member_id, job.person_id, str(trouble), pause=bad_address)
+        if bad_address:
+            log.warning("A %s was refused for its address. %s", row.kind, reason[:400])
+        else:
+            mail_faults.tell_host(session, job.person_id or row.member_id or "", reason, host.now)
+        if bad_address or reason.startswith("5") or row.attempts >= _SHOWN_AFTER:
+            note_failure(session, row.member_id, job.person_id, reason, pause=bad_address)

@@ -2,14 +2,19 @@
 
 from sqlalchemy import delete
 
+from pbp.service import mail_texts
 from pbp.service.host import Host
+from pbp.service.members.mail_faults import REMEMBERED
 from pbp.service.timing import DAY
-from pbp.store.models import Answer, Credential, Tally
+from pbp.store.models import Answer, Credential, MailFault, MailText, Rest, Tally
 
 
 def sweep(host: Host) -> None:
     """Drop what has run out. An answer outlives the reply token that could repeat its mail."""
     with host.db.writing() as session:
         session.execute(delete(Tally).where(Tally.until < host.now))
+        session.execute(delete(Rest).where(Rest.until < host.now))
+        session.execute(delete(MailFault).where(MailFault.time < host.now - REMEMBERED))
         session.execute(delete(Credential).where(Credential.expires < host.now))
+        session.execute(delete(MailText).where(MailText.time < host.now - mail_texts.LIFE))
         session.execute(delete(Answer).where(Answer.time < host.now - 120 * DAY))

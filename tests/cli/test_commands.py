@@ -118,8 +118,7 @@ def test_tick_sends_and_mail_in_takes_the_reply(pbp, game, smtp):
 def test_doctor_tries_everything_and_gives_a_fix(pbp, host, smtp):
     with serving(host) as served, programs.dovecot() as (imap, _, _):
         good = {"base_url": served.settings.base, "smtp_url": smtp.url, "imap_url": imap}
-        assert pbp("doctor", "--send-to", "me@example.org", **good)[0] == 0
-        assert len(smtp.take()) == 1
+        assert pbp("doctor", **good)[0] == 0
         dead = f"127.0.0.1:{free_port()}"
         bad = {"base_url": f"http://{dead}", "smtp_url": f"smtp://{dead}"}
         code, output = pbp("doctor", imap_url=imap.replace("secret", "wrong"), **bad)

@@ -166,6 +166,10 @@ class Smtp:
         self.raw = []
         # What the server says to an address, if it does not take it.
         self.refuses = {}
+        # What it says to every message, if it takes none.
+        self.refuses_data = ""
+        # Called with the recipient and the message, to pass it on.
+        self.relay = lambda to, raw: None
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address not in self.refuses:
@@ -173,7 +177,10 @@ class Smtp:
         return self.refuses.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
+        if self.refuses_data:
+            return self.refuses_data
         self.raw.append(envelope.content)
+        self.relay(envelope.rcpt_tos[0], envelope.content)
         return "250 OK"
 
     def take(self):

@@ -1,6 +1,5 @@
 """Backing an installation up, restoring it, and copying it into PostgreSQL."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -24,6 +23,7 @@ from pbp.store.database import Database, Unavailable
 from pbp.store.keyring import write_privately
 from pbp.store.models import ForumReply, Outgoing, Thread
 from pbp.store.schema import migrate
+from pbp.store.scratch import clear_abandoned, scratch_in
 
 
 def back_up(host: Host, file: Path) -> None:
@@ -31,12 +31,34 @@ def back_up(host: Host, file: Path) -> None:
 
 
 def back_up_daily(host: Host) -> None:
-    folder = host.settings.instance / "backups"
-    today = folder / f"daily-{datetime.fromtimestamp(host.now, UTC):%Y-%m-%d}.zip"
-    if host.settings.backups_kept and not today.exists():
+    today = _todays(host)
+    if not host.settings.backups_kept:
+        return
+    # A later date was given by a wrong clock, and must not pass for that day's when it comes.
+    for each in today.parent.glob("daily-????-??-??.zip"):
+        if each > today:
+            each.replace(each.with_stem(f"{each.stem}-ahead"))
+    if not today.exists():
         back_up(host, today)
-        for old in sorted(folder.glob("daily-*.zip"))[: -host.settings.backups_kept]:
+        for old in daily_backups(host)[: -host.settings.backups_kept]:
             old.unlink(missing_ok=True)
+
+
+def daily_backups(host: Host) -> list[Path]:
+    """The oldest first. One that is dated after today counts as older than any other."""
+    today = _todays(host)
+    return sorted(today.parent.glob("daily-*.zip"), key=lambda each: (each <= today, each))
+
+
+def _todays(host: Host) -> Path:
+    day = datetime.fromtimestamp(host.now, UTC)
+    return host.settings.instance / "backups" / f"daily-{day:%Y-%m-%d}.zip"
+
+
+def clear_leftovers(settings: Settings) -> None:
+    """Remove the copies that a killed backup or restore has left."""
+    for folder in (settings.instance, settings.instance / "backups"):
+        clear_abandoned(folder)
 
 
 @dataclass(frozen=True)
@@ -85,9 +107,9 @@ def restore(settings: Settings, file: Path) -> Restoration:
 @contextmanager
 def _unpacked(settings: Settings, file: Path) -> Iterator[Host]:
     settings.instance.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=settings.instance, prefix=".restore-") as scratch:
-        archives.unpack_backup(file, Path(scratch))
-        with closing(open_host(replace(settings, instance=Path(scratch), database_url=""))) as copy:
+    with scratch_in(settings.instance, "restore") as scratch:
+        archives.unpack_backup(file, scratch)
+        with closing(open_host(replace(settings, instance=scratch, database_url=""))) as copy:
             yield copy
 
 

@@ -187,7 +187,7 @@ def set_webhook(host: Host, visitor: Visitor, url: str) -> None:
             raise Malformed("This host sends webhooks only to these places: none.")
         raise Malformed("This host sends webhooks only to these places: {places}.", places=allowed)
     with sit(host, visitor.thread_id) as sitting:
-        sitting.thread.webhook = url
+        sitting.thread.webhook, sitting.thread.webhook_fault = url, ""
 
 
 def _end_every_way_in(session: Session, member: Member) -> None:

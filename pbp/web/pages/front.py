@@ -11,6 +11,7 @@ from pbp.service.host import current_key
 from pbp.service.members import erasing, threads
 from pbp.service.members.venues import VENUES
 from pbp.service.reading import inbox
+from pbp.store.room import require_room
 from pbp.systems import SYSTEMS
 from pbp.table import Refusal
 from pbp.web import visiting
@@ -71,6 +72,8 @@ def private_link(token: str) -> ResponseReturnValue:
     # A mail's link runs out, so it must not push out a lasting one for the same seats.
     known = (kept for kept, other in visiting.links(visitor.thread_id) if other == visitor)
     visiting.keep_link(visitor.thread_id, next(known, token) if "m" in request.args else token)
+    if reply := request.args.get("mend"):
+        return redirect(url_for("thread.mend", thread_id=visitor.thread_id, reply=reply), 303)
     return redirect(url_for("thread.now", thread_id=visitor.thread_id), 303)
 
 
@@ -94,4 +97,6 @@ def join(invite: str) -> ResponseReturnValue:
 def health() -> Response:
     with host().db.reading() as session:
         host().keyring.private(current_key(session))
+    if file := host().db.file:
+        require_room(file.parent)
     return jsonify(status="ok")

@@ -1,0 +1,25 @@
+"""Saying how late something is, or how long the table has waited for it."""
+
+from pbp.messages import message, plural
+from pbp.service.reading.views import Item
+from pbp.service.timing import DAY, HOUR
+
+
+def lateness(item: Item, now: int) -> str | None:
+    """None while there is nothing to remark on."""
+    if item.due is None:
+        days = (now - item.since) // DAY
+        waiting = plural("waiting for {count} day", "waiting for {count} days", days)
+        return waiting if days > 0 else None
+    late = now - item.due
+    if late >= DAY:
+        return plural("{count} day late", "{count} days late", late // DAY)
+    if late >= HOUR:
+        return plural("{count} hour late", "{count} hours late", late // HOUR)
+    return None
+
+
+def with_lateness(owed: str, item: Item, now: int) -> str:
+    """For a subject. It comes first, since a long subject is cut short."""
+    late = lateness(item, now)
+    return message("({late}) {owed}", late=late, owed=owed) if late else owed

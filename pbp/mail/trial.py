@@ -1,0 +1,103 @@
+"""Trying the way that a reply takes: out by SMTP, to a plus address, and back in by IMAP."""
+
+import secrets
+import time
+from contextlib import closing, suppress
+from typing import Any
+
+from imapclient import SEEN
+from imapclient.exceptions import IMAPClientError
+
+from pbp.mail import incoming
+from pbp.mail.letter import Letter, Section, on_the_wire, reply_address
+from pbp.mail.polling import mailbox
+from pbp.mail.transport import Transport
+from pbp.service.credentials import new_token
+from pbp.settings import Settings, SetupError
+
+# RFC 5321, section 4.5.3.1.
+LONGEST_LOCAL_PART = 64
+LONGEST_ADDRESS = 254
+# Folders that hold no mail, or a copy of what was sent.
+_NOT_ARRIVALS = {rb"\noselect", rb"\sent", rb"\drafts", rb"\all"}
+_SPAM_NAMES = ("spam", "junk", "bulk")
+
+
+def require_short_enough(settings: Settings) -> None:
+    address = reply_address(settings, new_token())
+    local = address.rpartition("@")[0]
+    if (excess := max(len(local) - LONGEST_LOCAL_PART, len(address) - LONGEST_ADDRESS)) > 0:
+        raise SetupError(
+            f"With its token, the reply address is too long by {excess}, so servers may refuse "
+            "replies. Give PBP_REPLY_ADDRESS a mailbox with at most 31 characters before the @."
+        )
+
+
+def send_trial(settings: Settings, to: str, subject: str, now: int) -> None:
+    letter = Letter(to, subject, [Section(lines=["It works."])])
+    with closing(Transport(settings)) as transport:
+        transport.send(to, on_the_wire(letter, settings, secrets.token_hex(12), now))
+
+
+def round_trip(settings: Settings, now: int, seconds: float) -> None:
+    """The trial is marked as automatic, so a pbp that is running passes over it."""
+    token, mark = new_token(), secrets.token_hex(8)
+    address = reply_address(settings, token)
+    send_trial(settings, address, f"pbp trial {mark}", now)
+    deadline, wanted = time.monotonic() + seconds, ["SUBJECT", mark]
+    with mailbox(settings.imap_url) as imap:
+        while not (found := imap.search(wanted)):
+            if time.monotonic() >= deadline:
+                raise SetupError(_astray(imap, wanted, address, seconds))
+            time.sleep(1)
+            imap.noop()
+        raw = imap.fetch(found[:1], ["BODY.PEEK[]"])[found[0]][b"BODY[]"]
+        imap.add_flags(found, [SEEN])
+    if token not in incoming.read(raw).tokens:
+        raise SetupError(
+            "The trial arrived without the part of its address after the +, which tells whose "
+            "reply it is. Use a mailbox that leaves addresses as they are."
+        )
+
+
+def require_no_replies_in_spam(settings: Settings) -> None:
+    start = reply_address(settings, "").rpartition("@")[0]
+    with mailbox(settings.imap_url) as imap:
+        for name in (name for name, is_spam in _folders(imap).items() if is_spam):
+            if lost := _found_in(
+                imap, name, ["UNSEEN", "TO", start, "NOT", "SUBJECT", "pbp trial"]
+            ):
+                raise SetupError(
+                    f"The spam folder, {name}, has unread replies: {len(lost)}. Move them to the "
+                    f"inbox, and add a filter that never takes mail to {start}… for spam."
+                )
+
+
+def _astray(imap: Any, wanted: list[str], address: str, seconds: float) -> str:
+    for name, is_spam in _folders(imap).items():
+        if _found_in(imap, name, wanted):
+            where = f"the spam folder, {name}" if is_spam else f"the folder {name}"
+            return (
+                f"The trial went to {where}, which pbp does not read. Add a filter at your "
+                "provider that keeps mail to plus addresses in the inbox."
+            )
+    return (
+        f"A trial to {address} did not arrive in {seconds:g} seconds. Check that the provider "
+        "has plus addresses, and that PBP_IMAP_URL opens the mailbox of PBP_REPLY_ADDRESS."
+    )
+
+
+def _folders(imap: Any) -> dict[str, bool]:
+    """Where mail can arrive, and whether each is for spam, by its flag (RFC 6154) or its name."""
+    folders = {}
+    for given, _, name in imap.list_folders():
+        if not (flags := {flag.lower() for flag in given}) & _NOT_ARRIVALS:
+            folders[name] = rb"\junk" in flags or any(each in name.lower() for each in _SPAM_NAMES)
+    return folders
+
+
+def _found_in(imap: Any, folder: str, wanted: list[str]) -> list[int]:
+    with suppress(IMAPClientError):
+        imap.select_folder(folder, readonly=True)
+        return list(imap.search(wanted))
+    return []

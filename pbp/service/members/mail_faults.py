@@ -1,0 +1,47 @@
+"""Failures of mail that are no fault of the address: telling the host, and clearing them."""
+
+import logging
+
+from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy.orm import Session
+
+from pbp.service.timing import DAY
+from pbp.store.database import upsert
+from pbp.store.models import MailFault, Member, Person
+
+log = logging.getLogger("pbp.mail")
+
+# A fault that has not come again for so long is no longer reported.
+REMEMBERED = 3 * DAY
+
+_MENDED = delete(MailFault).where(MailFault.addressee == bindparam("whose"))
+_CLEAR = update(Member).where(Member.mail_fault != "").values(mail_fault="")
+_CLEAR_MEMBER = _CLEAR.where(Member.id == bindparam("whose"))
+_CLEAR_PERSON = _CLEAR.where(
+    Member.person_id == bindparam("whose"),
+    # The fault may be that of a new address, which this mail did not go to.
+    Member.unconfirmed_email == "",
+)
+
+
+def tell_host(session: Session, addressee: str, reason: str, now: int) -> None:
+    """`addressee` is a person's id, or a member's while the address is not confirmed."""
+    fault = {"reason": reason[:400], "time": now}
+    log.warning("A mail did not get through, and pbp doctor says more. %s", fault["reason"])
+    row = upsert(session, MailFault).values(addressee=addressee, **fault)
+    session.execute(row.on_conflict_do_update(index_elements=["addressee"], set_=fault))
+
+
+def clear(session: Session, member_id: str | None, person: Person | None) -> None:
+    """A mail has been taken. A paused address keeps its fault, which says why it is paused."""
+    connection, whose = session.connection(), {"whose": person.id if person else member_id}
+    connection.execute(_MENDED, whose)
+    if not (person and person.paused == "bounced"):
+        connection.execute(_CLEAR_PERSON if person else _CLEAR_MEMBER, whose)
+
+
+def standing(session: Session, now: int) -> dict[str, int]:
+    """Each reason, and how many addresses it holds up, with the commonest first."""
+    recent = select(MailFault.reason, func.count()).where(MailFault.time > now - REMEMBERED)
+    found = session.execute(recent.group_by(MailFault.reason).order_by(func.count().desc()))
+    return {row.reason: row[1] for row in found}
