@@ -18,6 +18,8 @@ TALL_PHONE = {"width": 380, "height": 800}
 
 
 def shot(person):
+    # The pictures are of a host that has an address, and so gives no warning about its links.
+    person.page.evaluate("document.querySelectorAll('.notice.warning').forEach(e => e.remove())")
     person.page.evaluate("scrollTo(0, 0)")
     return Image.open(io.BytesIO(person.page.screenshot()))
 
@@ -33,9 +35,6 @@ def save(name, *shots):
 def not_the_end(host, browser):
     game = Game.resumed(host, stage(host))
     mara, ines = (f"{host.settings.base}/k/{token}" for token in game.tokens)
-    narrator = Person(browser, mara, {"width": 820, "height": 720})
-    narrator.go("Desk")
-    save("desk", shot(narrator))
     player = Person(browser, ines, TALL_PHONE)
     player.tick("River Pilot", "Sharp-eyed", "Read the Water")
     player.sees("3 successes from")
@@ -46,6 +45,8 @@ def not_the_end(host, browser):
     drawn = shot(player)
     player.press("Only spend")
     post = player.copy("Copy for the forum")
+    game.say(1, "Ines leans on the tiller, and the chain slides by an arm's length away.")
+    save("round", shot(Person(browser, mara, {"width": 1100, "height": 900})))
     checker = Person(browser, f"{host.settings.base}/check", TALL_PHONE, color_scheme="dark")
     checker.fill(
         "A post", post.replace("2 successes and 1 complication", "3 successes and 0 complications")
@@ -58,7 +59,6 @@ def end_of_the_world(host, browser):
     game = busy.end_of_the_world(host)
     player = Person(browser, f"{host.settings.base}/k/{game.tokens[LOTHAR]}", TALL_PHONE)
     player.tick("Fit", "Proud", "Push")
-    player.choose("With", "Blaster")
     player.sees("from Blaster")
     building = shot(player)
     player.will_draw(game, LOTHAR, faces(2, 5, 3, 1, 2, 6))
