@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from email.utils import parseaddr
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -11,10 +12,12 @@ from sqlalchemy.orm import Session
 
 from pbp.mail.forum_news import alert_sections, fault_sections
 from pbp.mail.keepsake import ledger_letter
-from pbp.mail.letter import Letter, Section, reply_address
+from pbp.mail.known import letters
+from pbp.mail.lateness import lateness, with_lateness
+from pbp.mail.letter import Letter, Section, as_text, reply_address
 from pbp.messages import message, plural
 from pbp.posts.paste import link
-from pbp.service import credentials
+from pbp.service import credentials, mail_texts
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.members.people import language_for
@@ -36,6 +39,8 @@ class Composer:
     row: Outgoing
     # The owed items that the mail speaks of, by thread and key.
     mentioned: list[tuple[str, str]] = field(default_factory=list)
+    # The member whom each of the mail's reply tokens stands for.
+    _repliers: dict[str, str] = field(default_factory=dict)
 
     def letter(self) -> Letter | None:
         """None when there is no longer anything to say, or anyone to say it to."""
@@ -52,8 +57,16 @@ class Composer:
         }
         language = language_for(self.session, self.row.member_id, self.row.person_id)
         self.host = self.host.speaking(language)
-        letter = write[self.row.kind]()
-        return letter and replace(letter, language=self.host.language)
+        if (letter := write[self.row.kind]()) is None:
+            return None
+        settings, letter.language = self.host.settings, self.host.language
+        if parseaddr(settings.reply_address)[1] != parseaddr(settings.mail_from)[1]:
+            # A reply to a mail that belongs to no one game must still come where it is answered.
+            letter.reply_to = letter.reply_to or parseaddr(settings.reply_address)[1]
+        words = letters(as_text(letter)) if self._repliers else ""
+        for token, member_id in self._repliers.items():
+            mail_texts.keep_sent(self.session, member_id, token, words, self.host.now)
+        return letter
 
     def _confirm(self) -> Letter | None:
         view, email = self._view(), self.row.data["email"]
@@ -98,10 +111,10 @@ class Composer:
         self.mentioned = [(v.id, item.owed.key) for v in wanted for item in v.items_of(v.seats)]
         if len(wanted) == 1:
             [view] = wanted
-            return self._about(view, person, view.sentence(view.items_of(view.seats)[0]), [])
-        sections = [self._owed(view, person) for view in wanted]
-        for view, section in zip(wanted, sections, strict=True):
-            section.title, section.reply_to = view.table.title, self._reply_to(view, person.email)
+            item = view.items_of(view.seats)[0]
+            owed = with_lateness(view.sentence(item), item, self.host.now)
+            return self._about(view, person, owed, [])
+        sections = [self._among_others(view, person) for view in wanted]
         moves = plural(
             "Your move in {count} game: {titles}",
             "Your move in {count} games: {titles}",
@@ -140,17 +153,24 @@ class Composer:
         return self._about(view, view.person, subject, self._entries(stored))
 
     def _answer(self) -> Letter | None:
+        if self.row.member_id is None:
+            return self._answer_to_a_stray()
         view, data = self._view(), self.row.data
         if view is None or view.person is None:
             return None
         stored = history.span(view, data["first"], data["stop"])
-        sections = self._entries(stored, with_prose=False)
+        sections = self._entries(stored)
         if data["trouble"]:
             sections.append(
                 Section(
                     "" if stored else message("Nothing was done"), [data["trouble"]], data["text"]
                 )
             )
+        has_post = any(each.prose for each in stored)
+        if data.get("reply") and (has_post or data["text"]):
+            link = f"{self._private_link(view, view.person)}&mend={data['reply']}"
+            words = message("Mend your post") if has_post else message("Put it right, and send it")
+            sections.append(Section(link=link, link_words=words))
         if "status" in data["questions"]:
             sections.append(Section(message("How things stand"), list(blocks.status_lines(view))))
         if "help" in data["questions"]:
@@ -160,6 +180,32 @@ class Composer:
         letter = self._about(view, view.person, subject, sections)
         letter.in_reply_to = data["message_id"]
         return letter
+
+    def _answer_to_a_stray(self) -> Letter:
+        """For a mail that reached no game: where each of its sender's games is played now."""
+        person, data = self.session.get_one(Person, self.row.person_id), self.row.data
+        views = inbox.views_of(self.session, credentials.visitors_of(self.session, person.id))
+        here = [view for view in views if not view.thread.moved_to]
+        lines = [data["trouble"]]
+        if not views:
+            lines.append(message("This address has no seat in a game here."))
+        elif len(here) == 1:
+            lines.append(message("To play, send it again as a reply to this mail."))
+        elif here:
+            lines.append(message("To play, send it again to its game's own address, below."))
+        sections = [Section(message("Nothing was done"), lines)]
+        sections += [_moved(view) for view in views if view.thread.moved_to]
+        if len(here) == 1:
+            letter = self._about(here[0], person, message("Not done"), sections)
+        else:
+            sections += [self._among_others(view, person) for view in here]
+            unsubscribe = self._unsubscribe(person)
+            letter = Letter(person.email, message("Not done"), sections, unsubscribe=unsubscribe)
+        return replace(letter, in_reply_to=data["message_id"])
+
+    def _among_others(self, view: ThreadView, person: Person) -> Section:
+        reply_to = self._reply_to(view, person.email)
+        return replace(self._owed(view, person), title=view.table.title, reply_to=reply_to)
 
     def _ledger(self) -> Letter | None:
         view = self._view()
@@ -194,14 +240,12 @@ class Composer:
         words = self.host.language.word(subject)
         return f"[{view.table.title}] {words if len(words) < 120 else words[:119] + '…'}"
 
-    def _entries(
-        self, stored: list[history.StoredEntry], *, with_prose: bool = True
-    ) -> list[Section]:
+    def _entries(self, stored: list[history.StoredEntry]) -> list[Section]:
         base = self.host.settings.base
         return [
             Section(
                 lines=[each.entry.line, *([link(base, each.receipt)] if each.entry.chance else [])],
-                prose=(prose := each.prose or "" if with_prose else ""),
+                prose=(prose := each.prose or ""),
                 prose_html=to_html(prose) if prose else "",
             )
             for each in stored
@@ -216,18 +260,25 @@ class Composer:
             for item in own
             for hint in item.owed.hints
         ]
-        member_id = view.visitor.member_id if view.visitor else None
         return Section(
             message("Your move") if own else message("Nothing is owed by you"),
             [self._with_clock(view, item, person) for item in own or view.items],
-            link=self._url("k", "link", LINK_LIFE, member_id=member_id, email=person.email) + "?m",
+            link=self._private_link(view, person),
             link_words=message("Make your move") if own else message("Open the game"),
             commands=[*dict.fromkeys(hints), "/help"] if self.host.settings.reply_address else [],
         )
 
+    def _private_link(self, view: ThreadView, person: Person) -> str:
+        member_id = view.visitor.member_id if view.visitor else None
+        return self._url("k", "link", LINK_LIFE, member_id=member_id, email=person.email) + "?m"
+
     def _with_clock(self, view: ThreadView, item: Item, person: Person) -> str:
         moment = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
         owed, when = view.sentence(item), f"{moment:%a %d %b %H:%M %Z}"
+        if late := lateness(item, self.host.now):
+            if item.due:
+                return message("{owed} (due {moment}, {late}).", owed=owed, moment=when, late=late)
+            return message("{owed} (since {moment}, {late}).", owed=owed, moment=when, late=late)
         if item.due:
             return message("{owed} (due {moment}).", owed=owed, moment=when)
         return message("{owed} (since {moment}).", owed=owed, moment=when)
@@ -258,7 +309,14 @@ class Composer:
             seen=view.seen,
             expires=self.host.now + REPLY_LIFE,
         )
+        self._repliers[token] = view.visitor.member_id
         return reply_address(self.host.settings, token)
+
+
+def _moved(view: ThreadView) -> Section:
+    said = message("It has moved to another host. Sign in there by mail, or reply to its mails.")
+    url = f"{view.thread.moved_to}/t/{view.id}"
+    return Section(view.table.title, [said], link=url, link_words=message("Open the game"))
 
 
 def _commands(view: ThreadView) -> list[str]:

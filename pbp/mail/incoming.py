@@ -6,28 +6,27 @@ from email import message_from_bytes
 from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
+from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 from hashlib import sha256
 from typing import Literal
 
+from pbp.mail import absences
 from pbp.service.members.people import address
 
 MAX_MAIL = 10 * 1024 * 1024
 HEADER_BYTES = 64 * 1024
+_LONGEST_HEADER = 2000
 
-Kind = Literal["person", "automatic", "bounce", "too large"]
+Kind = Literal["person", "automatic", "bounce", "too large", "unreadable", "reaction"]
 
 _TOKEN = re.compile(r"\+([0-9a-f]{32})@", re.IGNORECASE)
 _RECIPIENTS = ("to", "delivered-to", "x-original-to", "envelope-to", "cc")
 _MACHINE_HEADERS = ("x-autoreply", "x-autorespond", "x-failed-recipients")
-_MACHINE_SUBJECT = re.compile(
-    r"(?i)\s*(?:auto(?:matic|mated)?[ -]?(?:reply|respons)|out of (?:the )?office|abwesen"
-    r"|automatische antwort|r[ée]ponse automatique|risposta automatica|respuesta autom)"
-)
 _DAEMON = re.compile(r"(?i)\b(?:mailer-daemon|postmaster)\b")
 _DELAY = re.compile(r"(?im)^action: *delayed|^status: *4\.|^subject:.*(?:delay|warning)")
 _FAILURE = re.compile(
-    r"(?i)\b5\.[1-5]\.\d+\b|\b55[0-4]\b|permanent|couldn.t be (?:found|delivered)"
+    r"(?i)\b5\.[0-7]\.\d+\b|\b55[0-4]\b|permanent|couldn.t be (?:found|delivered)"
 )
 
 
@@ -39,14 +38,20 @@ class Incoming:
     tokens: list[str]
     message_id: str
 
+    @property
+    def subject(self) -> str:
+        return _header(self.message, "subject")
+
 
 def read(raw: bytes) -> Incoming:
     too_large = len(raw) > MAX_MAIL
     try:
         message = message_from_bytes(raw[:HEADER_BYTES] if too_large else raw)
         kind = _kind(message)
-    except RecursionError:
-        message, kind = Message(), "automatic"
+    except (RecursionError, LookupError, TypeError, ValueError):
+        # Its parts cannot be told apart, but its headers still say whom to answer.
+        message = BytesHeaderParser().parsebytes(raw[:HEADER_BYTES])
+        kind = "unreadable" if _kind(message) == "person" else "automatic"
     # A report goes to our From address, and has the token only in the headers that it quotes.
     places = [_all_text(message)] if kind == "bounce" else []
     places += [str(value) for name in _RECIPIENTS for value in message.get_all(name, [])]
@@ -61,17 +66,20 @@ def read(raw: bytes) -> Incoming:
 
 
 def _header(message: Message, name: str) -> str:
+    # Bytes outside ASCII are read as UTF-8, which is what RFC 6532 allows there.
+    found = next((str(value) for key, value in message.raw_items() if key.lower() == name), "")
+    value = found[:_LONGEST_HEADER].encode(errors="surrogateescape").decode(errors="replace")
     try:
-        return str(make_header(decode_header(message.get(name, "")))).strip().lower()
+        return str(make_header(decode_header(value))).strip().lower()
     except (MessageError, LookupError, ValueError):
-        return str(message.get(name, "")).strip().lower()
+        return value.strip().lower()
 
 
 def _sender(message: Message) -> str:
-    senders = getaddresses([str(value) for value in message.get_all("from", [])])
     try:
+        senders = getaddresses([str(v)[:_LONGEST_HEADER] for v in message.get_all("from", [])[:2]])
         return address(senders[0][1]) if len(senders) == 1 else ""
-    except ValueError:
+    except (RecursionError, ValueError):
         return ""
 
 
@@ -88,9 +96,18 @@ def _kind(message: Message) -> Kind:
         or _header(message, "return-path") == "<>"
         or _header(message, "x-apple-action") == "vacation"
         or any(name in message for name in _MACHINE_HEADERS)
-        or _MACHINE_SUBJECT.match(_header(message, "subject"))
+        or absences.subject_says_so(_header(message, "subject"))
     )
-    return "automatic" if automatic else "person"
+    if automatic:
+        return "automatic"
+    return "reaction" if any(map(_is_reaction, message.walk())) else "person"
+
+
+def _is_reaction(part: Message) -> bool:
+    """As Gmail sends one, or as RFC 9078 has it."""
+    return "email-reaction" in part.get_content_type() or (
+        part.get_content_disposition() == "reaction"
+    )
 
 
 def _all_text(message: Message) -> str:

@@ -96,6 +96,10 @@ def reply_address(settings: Settings, token: str) -> str:
     return f"{local.partition('+')[0]}+{token}@{host}"
 
 
+def as_text(letter: Letter) -> str:
+    return _JINJA.get_template("letter.txt").render(letter=letter, mark=MARK)
+
+
 def on_the_wire(letter: Letter, settings: Settings, message_id: str, now: int) -> bytes:
     mail: Message = MIMEMultipart("alternative", boundary=f"=_{message_id}")
     for name, subtype in (("letter.txt", "plain"), ("letter.html", "html")):

@@ -1,167 +1,105 @@
 """The part of a reply that its sender has just written."""
 
 import re
+from dataclasses import dataclass
 from email.message import Message
-from html.parser import HTMLParser
+from itertools import groupby
 
-from mailparser_reply import EmailReplyParser
+from pbp.mail.bodies import MOST_READ, body
+from pbp.mail.known import Known, is_command, letters
+from pbp.mail.quotes import Sorting, Whose
+from pbp.mail.signatures import RULE, is_phone_signature, start_of_signature
+from pbp.messages import message
 
-from pbp.mail.letter import MARK
-from pbp.posts.decoding import decode
+_MOST_LINES = 5000
+# A signature of more lines may be a story that happens to follow two dashes.
+_LONGEST_SIGNATURE = 20
 
-# What senders mean by these names is the larger character set.
-_MEANT = {
-    "ks_c_5601-1987": "cp949",
-    "euc-kr": "cp949",
-    "shift_jis": "cp932",
-    "gb2312": "gb18030",
-    "iso-8859-1": "cp1252",
-    "us-ascii": "utf-8",
-}
-_MOST_READ = 200_000
-_OUR_MAIL = re.compile(rf"{MARK}|\? pbp \?")
-_HEADER_LINE = re.compile(r"\W{0,3}[^\W\d][\w .-]{0,24}\W{0,3}[:：].*|\W*[-_=]{3,}.*")
-_ADDRESS_OR_DATE = re.compile(r"\w@\w|\d:\d\d|\b20\d\d\b")
-_SIGNATURE = re.compile(r"(?ms)^-- $.*|^(?:Sent from my|Get Outlook for) [\w ]{1,30}\s*\Z")
-_FORWARDED = re.compile(r"(?im)^\W*-{2,} ?(?:original|forwarded) message ?-{2,}")
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    # What may be a quote or may be the sender's own, and so is neither played nor dropped.
+    passed_over: str = ""
+    signature: str = ""
+    # Why none of it can be played until its sender has looked at it.
+    doubt: str = ""
+    has_quote: bool = False
+
+    @property
+    def has_command(self) -> bool:
+        return any(map(is_command, self.text.split("\n")))
 
 
 def new_text(message: Message) -> str:
-    lines = [line.replace("\xa0", " ") for line in body(message)[:_MOST_READ].split("\n")]
-    marked = any(map(_is_quoted, lines))
-    lines = _without_quotes(lines)
-    start = next((n for n, line in enumerate(lines) if _OUR_MAIL.search(line)), None)
-    if start is not None:
-        text = "\n".join(_without_lead_in(lines[:start]))
-    else:
-        text = _FORWARDED.split("\n".join(lines))[0]
-        text = text if marked else _above_any_header(text)
-    return re.sub(r"\n{3,}", "\n\n", _SIGNATURE.sub("", text)).strip()
+    return read_reply(body(message), Known()).text
 
 
-def body(message: Message) -> str:
-    for wanted in ("text/plain", "text/html"):
-        for part in _inline_parts(message):
-            data = part.get_payload(decode=True)
-            if part.get_content_type() == wanted and isinstance(data, bytes) and data.strip():
-                text = _decoded(data, part.get_content_charset()).replace("\r\n", "\n")
-                if wanted == "text/html":
-                    return _Html.text_of(text[: 5 * _MOST_READ])
-                if str(part.get_param("format", "")).lower() == "flowed":
-                    return _unflowed(text, str(part.get_param("delsp", "")).lower() == "yes")
-                return text
-    return ""
+def read_reply(whole: str, known: Known) -> Reading:
+    lines = whole.splitlines()
+    sorting = Sorting(lines[:_MOST_LINES], known)
+    own: list[str] = []
+    unsure: list[str] = []
+    signatures: list[str] = []
+    runs = groupby(zip(sorting.lines, sorting.whose, strict=True), lambda pair: pair[1])
+    has_quote = any(whose is not Whose.OWN for whose in sorting.whose)
+    for whose, run in runs:
+        piece = [line for line, _ in run]
+        if whose is Whose.UNSURE:
+            unsure += [*piece, ""]
+        elif whose is Whose.OWN:
+            words, signature = _parted(piece)
+            own += [*words, ""]
+            (unsure if _is_more_than_a_signature(signature) else signatures).extend(signature)
+    text, doubt = _joined(own), ""
+    if sorting.doubts_a_command or _ends_with_earlier_mail(text, known):
+        doubt = message("pbp cannot tell whether a command here is yours or is quoted.")
+    elif sorting.is_written_in or (unsure and not _stands_alone(text, unsure)):
+        doubt = message(
+            "pbp cannot tell how much of this is yours and how much is quoted, "
+            "so it has passed over all of it. Write above the quote."
+        )
+    elif (len(lines) > _MOST_LINES or len(whole) >= MOST_READ) and sorting.whose[-1] is Whose.OWN:
+        doubt = message("This mail is too long to be read to its end.")
+    return Reading(text, _joined(unsure), _joined(signatures), doubt, has_quote)
 
 
-def _inline_parts(message: Message) -> list[Message]:
-    """An attached mail or file is not the sender's own text."""
-    if message.get_content_maintype() != "multipart":
-        return [] if message.get_content_disposition() == "attachment" else [message]
-    children = (each for each in message.get_payload() if isinstance(each, Message))
-    return [part for child in children for part in _inline_parts(child)]
+def _stands_alone(text: str, unsure: list[str]) -> bool:
+    """Whether the text is a whole move, even if what was passed over is the sender's too."""
+    has_command = any(map(is_command, text.split("\n")))
+    return bool(text) and (has_command or not any(map(is_command, unsure)))
 
 
-def _decoded(data: bytes, charset: str | None) -> str:
-    try:
-        return data.decode(_MEANT.get(charset or "us-ascii", charset or ""))
-    except (LookupError, ValueError):
-        return decode(data)
+def _is_more_than_a_signature(lines: list[str]) -> bool:
+    below_a_phones = bool(lines) and is_phone_signature(lines[0]) and start_of_signature(lines) > 0
+    return below_a_phones or len(lines) > _LONGEST_SIGNATURE or any(map(is_command, lines))
 
 
-def _unflowed(text: str, delete_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next of the same quote depth."""
-    lines: list[str] = []
-    open_depth = None
-    for line in text[:_MOST_READ].split("\n"):
-        depth = len(line) - len(line.lstrip(">"))
-        words = line[depth:].removeprefix(" ")
-        flows = words.endswith(" ") and words != "-- "
-        words = words[:-1] if flows and delete_space else words
-        if open_depth == depth:
-            lines[-1] += words
-        else:
-            lines.append("> " * depth + words)
-        open_depth = depth if flows else None
-    return "\n".join(lines)
-
-
-def _is_quoted(line: str) -> bool:
-    return line.lstrip().startswith(">")
-
-
-def _without_quotes(lines: list[str]) -> list[str]:
-    kept: list[str] = []
-    in_quote = False
-    for line in lines:
-        if _is_quoted(line):
-            kept, in_quote = kept if in_quote else _without_lead_in(kept), True
-        else:
-            kept.append(line)
-            in_quote = in_quote and not line.strip()
-    return kept
-
-
-def _without_lead_in(lines: list[str]) -> list[str]:
-    """Drop what a mail program writes above a quote: “On … wrote:”, or a block of headers."""
+def _parted(lines: list[str]) -> tuple[list[str], list[str]]:
+    """Somebody's words, and their signature."""
+    start = next((n for n, line in enumerate(lines) if line.strip()), 0)
+    # Some people write below their phone's signature.
+    start += is_phone_signature(lines[start])
     end = len(lines)
-    while end and not lines[end - 1].strip():
+    while end > start and _is_filler(lines[end - 1]):
         end -= 1
-    start = end
-    while start and end - start < 12 and _HEADER_LINE.fullmatch(lines[start - 1]):
-        start -= 1
-    if end - start > 1 and any(map(_ADDRESS_OR_DATE.search, lines[start:end])):
-        return lines[:start]
-    if not (end and lines[end - 1].rstrip().endswith((":", "："))):
-        return lines[:end]
-    last = lines[end - 1]
-    above = lines[end - 2] if end > 1 else ""
-    if re.search(r"\d:\d\d|\b20\d\d\b", above) and not re.search(r"\b20\d\d\b", last):
-        return lines[:end] if above.lstrip().startswith("/") else lines[: end - 2]
-    wrote = _ADDRESS_OR_DATE.search(last) or last.rstrip().endswith("wrote:")
-    return lines[: end - 1] if wrote else lines[:end]
+    cut = start + start_of_signature(lines[start:end])
+    cut = next((at for at in range(start, cut) if is_phone_signature(lines[at])), cut)
+    signature = [line for line in lines[:start] + lines[cut:end] if line.strip()]
+    while signature and cut > start and _is_filler(lines[cut - 1]):
+        cut -= 1
+    return lines[start:cut], signature
 
 
-def _above_any_header(text: str) -> str:
-    """For a quote that has neither marks nor our own first line."""
-    replies = EmailReplyParser(languages=["en", "de", "fr", "it", "es"]).read(text[:30_000]).replies
-    header = next((str(reply.headers).strip() for reply in replies if reply.headers), "")
-    first_line = header.partition("\n")[0].strip()
-    if not (_ADDRESS_OR_DATE.search(header) and first_line in text):
-        return text
-    return re.sub(r"\n[-_]{5,}\s*$", "", text[: text.index(first_line)])
+def _is_filler(line: str) -> bool:
+    return not line.strip() or RULE.fullmatch(line) is not None
 
 
-class _Html(HTMLParser):
-    """HTML as text, with a quote's lines marked as they would be in plain text."""
+def _joined(lines: list[str]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(e if e.strip() else "" for e in lines)).strip()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines, self.quotes, self.unseen = [""], 0, False
 
-    @classmethod
-    def text_of(cls, html: str) -> str:
-        reader = cls()
-        reader.feed(html)
-        reader.close()
-        return "\n".join(line if line == "-- " else line.strip() for line in reader.lines)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.unseen |= tag in ("style", "script", "title")
-        self.quotes += tag == "blockquote"
-        if tag == "br" or (
-            tag in ("p", "div", "li", "tr", "blockquote", "hr") and self.lines[-1].strip()
-        ):
-            self.lines.append("")
-        if tag == "li" and not self.quotes:
-            self.lines[-1] = "- "
-
-    def handle_endtag(self, tag: str) -> None:
-        self.unseen &= tag not in ("style", "script", "title")
-        self.quotes = max(0, self.quotes - (tag == "blockquote"))
-        if tag in ("p", "div", "li", "blockquote") and self.lines[-1].strip():
-            self.lines += ["", ""] if tag == "p" else [""]
-
-    def handle_data(self, data: str) -> None:
-        if not self.unseen and (data.strip() or self.lines[-1]):
-            mark = "> " if self.quotes and not self.lines[-1] else ""
-            self.lines[-1] += mark + re.sub(r"\s+", " ", data)
+def _ends_with_earlier_mail(text: str, known: Known) -> bool:
+    """Some programs put nothing at all between a follow-up and the mail that it follows."""
+    words = letters(text)
+    return any(words.endswith(earlier) and words != earlier for earlier in known.played)

@@ -1,25 +1,57 @@
 """Taking a move by reply. The token stands for the seat, and the sender must be its address."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parseaddr
 
-from pbp.mail import incoming
+from pbp.mail import incoming, strays
+from pbp.mail.bodies import body
+from pbp.mail.bounces import note_bounce
 from pbp.mail.incoming import Incoming
-from pbp.mail.new_text import new_text
+from pbp.mail.judging import is_away_notice, playable
+from pbp.mail.known import Known, is_command, letters
+from pbp.mail.new_text import Reading, read_reply
+from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
-from pbp.service import credentials, limits, outbox, privacy
+from pbp.service import credentials, limits, mail_texts, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.service.members import people
-from pbp.service.members.people import note_failure
-from pbp.service.play import commands, moves
+from pbp.service.members.mailboxes import mailbox_of
+from pbp.service.play import commands, mending, moves
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Nonce, Sitting, sit
-from pbp.store.models import Credential, Member
-from pbp.table import Forbidden, Malformed, Refusal
+from pbp.store.database import Unavailable
+from pbp.store.models import Member
+from pbp.table import Forbidden, Refusal
 from pbp.table.fields import MAX_PROSE
+
+log = logging.getLogger("pbp.mail")
+
+_NO_GAME = message(
+    "Your mail came to an address that belongs to no game here, or does so no longer."
+)
+_PASSED_OVER = message(
+    "pbp could not tell whether the words below are yours or are quoted, so it passed over them. "
+    "Your post has not taken your turn."
+)
+
+
+@dataclass(frozen=True)
+class _Reply:
+    """A mail that came to a seat's reply address."""
+
+    mail: Incoming
+    visitor: Visitor
+    token: str
+    # The last entry that there was when that address was sent.
+    seen: int | None
+    is_own: bool
+    confirms: bool
 
 
 def receive(host: Host, raw: bytes) -> str:
@@ -27,70 +59,132 @@ def receive(host: Host, raw: bytes) -> str:
     mail = incoming.read(raw)
     if mail.kind == "automatic":
         return "ignored: an automatic message"
+    reply = _addressed(host, mail)
+    if isinstance(reply, _Reply):
+        return _answered(host, reply)
+    if mail.kind != "bounce":
+        strays.answer(host, mail, _NO_GAME)
+    return reply
+
+
+def _addressed(host: Host, mail: Incoming) -> _Reply | str:
+    """The mail with its seat, or else what became of it."""
     with host.db.writing() as session:
-        found = (credentials.find(session, token, "reply", host.now) for token in mail.tokens)
-        if (token := next(filter(None, found), None)) is None:
+        found = ((t, credentials.find(session, t, "reply", host.now)) for t in mail.tokens)
+        digits, token = next((pair for pair in found if pair[1]), ("", None))
+        if token is None:
             return "ignored: no good reply address"
         member = session.get_one(Member, token.member_id)
         confirmed = token.email == people.email_of(session, member)
         if mail.kind == "bounce":
             person_id = member.person_id if confirmed else None
-            note_failure(session, member.id, person_id, "", pause=True)
+            note_bounce(session, member, person_id, mail.message, host.now)
             return "noted: a bounce"
         if (visitor := credentials.visitor_of(session, member)) is None:
             return "ignored: the seat has changed hands"
-        own = mail.sender == token.email
+        own = bool(mail.sender) and mailbox_of(mail.sender) == mailbox_of(token.email or "")
         confirms = own and token.email == member.unconfirmed_email
         if confirms:
-            people.attach(session, member, mail.sender, host.now)
+            people.attach(session, member, member.unconfirmed_email, host.now)
     if not (confirmed or confirms):
         return "ignored: not from the seat's address"
-    return _answered(host, visitor, mail, token, confirms=confirms)
+    return _Reply(mail, visitor, digits, token.seen, own, confirms)
 
 
-def _answered(
-    host: Host, visitor: Visitor, mail: Incoming, token: Credential, *, confirms: bool
-) -> str:
-    """The answer is queued with the move, and a message that comes twice gets neither again."""
-    key, own = f"mail {mail.message_id}", mail.sender == token.email
-    text = new_text(mail.message) if own and mail.kind == "person" else ""
-    if confirms and not any(line.lstrip().startswith("/") for line in text.splitlines()):
-        text = "/status"  # “Yes, that is me” is no post.
-
-    def move(sitting: Sitting) -> Outcome:
-        if not own:
-            raise Forbidden("A reply came from an address that is not yours, and was refused.")
-        if mail.kind == "too large":
-            raise Malformed("A mail can be at most 10 MB. Send it again without attachments.")
-        return commands.play(sitting, visitor, Envelope.open({"text": text, "seen": token.seen})[0])
-
-    def answered(make: Callable[[Sitting], Outcome], quoting: str) -> bool:
-        with sit(host, visitor.thread_id, Nonce(mail_nonce(mail.message_id), "mail")) as sitting:
-            first = sitting.table.next_serial
-            if (outcome := moves.once(sitting, visitor, key, None, make)).repeated:
-                return False
-            # This is what ends a loop with a machine that is not known for one.
-            with suppress(TooOften):
-                limits.count(host, sitting.session, "answers", visitor.member_id)
-                outbox.queue(
-                    sitting.session,
-                    "answer",
-                    host.now,
-                    member_id=visitor.member_id,
-                    first=first,
-                    stop=sitting.table.next_serial,
-                    trouble=" ".join(map(host.language.word, outcome.notices)),
-                    text=privacy.without_secrets(sitting.session, quoting),
-                    questions=sorted(outcome.questions),
-                    message_id=mail.message_id,
-                )
-            return True
-
+def _answered(host: Host, reply: _Reply) -> str:
+    mail, reading = reply.mail, Reading("")
     try:
-        return "done" if answered(move, "") else "ignored: seen before"
+        if reply.is_own and mail.kind == "person":
+            known = _known(host, reply)
+            reading = read_reply(body(mail.message), known)
+            if is_away_notice(mail, reading) and letters(reading.text) in known.received:
+                return "ignored: an automatic message"
+        if reply.confirms and not reading.has_command:
+            reading = Reading("/status")  # “Yes, that is me” is no post.
+        is_new = _once(host, reply, reading, lambda sitting: _play(sitting, reply, reading))
+        return "done" if is_new else "ignored: seen before"
     except Refusal as refusal:
-        trouble = Outcome(cut_short=refusal.message)
-    # A thread that has moved or been taken down answers nobody.
-    with suppress(Refusal):
-        answered(lambda _: trouble, text[: 2 * MAX_PROSE])
-    return f"refused: {trouble.cut_short}"
+        trouble = refusal.message
+    except Unavailable:
+        raise
+    except Exception:
+        log.exception("A reply in thread %s could not be read.", reply.visitor.thread_id)
+        trouble = message("pbp could not read this mail. Send it again as plain text.")
+    try:
+        _once(host, reply, reading, lambda _: Outcome(cut_short=trouble), is_refused=True)
+    except Refusal as refusal:
+        # The thread has moved, or has been taken down.
+        strays.answer(host, mail, refusal.message)
+    return f"refused: {trouble}"
+
+
+def _known(host: Host, reply: _Reply) -> Known:
+    with host.db.reading() as session:
+        earlier = mail_texts.earlier(session, reply.visitor.member_id, reply.token)
+    addresses = (host.settings.mail_from, host.settings.reply_address, reply.mail.sender)
+    return Known(
+        tuple(each.text for each in earlier if each.kind == "sent"),
+        # What was left out of a mail that its sender then sent, such as a footer, stays out.
+        tuple(letters(each.text) for each in earlier if each.kind != "sent")
+        + tuple(letters(each.left_out) for each in earlier if each.kind == "taken"),
+        tuple(letters(e.text) for e in earlier if e.kind == "taken" and _has_both(e.text)),
+        frozenset(mailbox_of(parseaddr(each)[1].lower()) for each in addresses),
+    )
+
+
+def _has_both(text: str) -> bool:
+    """Whether it has a post as well as a command."""
+    return {is_command(line) for line in text.split("\n") if line.strip()} == {True, False}
+
+
+def _play(sitting: Sitting, reply: _Reply, reading: Reading) -> Outcome:
+    if not reply.is_own:
+        raise Forbidden("A reply came from an address that is not yours, and was refused.")
+    text = playable(reply.mail, reading, sitting.rules)
+    envelope, _ = Envelope.open({"text": text, "seen": reply.seen})
+    return commands.play(sitting, reply.visitor, envelope, keep_turn=bool(reading.passed_over))
+
+
+def _once(
+    host: Host,
+    reply: _Reply,
+    reading: Reading,
+    make: Callable[[Sitting], Outcome],
+    *,
+    is_refused: bool = False,
+) -> bool:
+    """The answer is queued with the move, and a message that comes twice gets neither again."""
+    message_id, visitor = reply.mail.message_id, reply.visitor
+    with sit(host, visitor.thread_id, Nonce(mail_nonce(message_id), "mail")) as sitting:
+        session, first = sitting.session, sitting.table.next_serial
+        if (outcome := moves.once(sitting, visitor, f"mail {message_id}", None, make)).repeated:
+            return False
+        notices, kept, returned = outcome.notices, None, ""
+        if reading.text or reading.passed_over:
+            left_out = f"{reading.passed_over}\n\n{reading.signature}".strip()
+            kept = mail_texts.keep_reply(
+                session, visitor.member_id, reading.text, left_out, host.now
+            )
+            if is_refused:
+                returned = f"{kept.text}\n\n{kept.left_out if reading.passed_over else ''}".strip()
+            else:
+                mending.note_taken(sitting, kept)
+                if reading.passed_over:
+                    notices, returned = [*notices, _PASSED_OVER], kept.left_out
+        # This is what ends a loop with a machine that is not known for one.
+        with suppress(TooOften):
+            limits.count(host, session, "answers", visitor.member_id)
+            outbox.queue(
+                session,
+                "answer",
+                host.now,
+                member_id=visitor.member_id,
+                first=first,
+                stop=sitting.table.next_serial,
+                trouble=" ".join(map(host.language.word, notices)),
+                text=returned[: 2 * MAX_PROSE],
+                reply=kept and kept.id,
+                questions=sorted(outcome.questions),
+                message_id=message_id,
+            )
+        return True

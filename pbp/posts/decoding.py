@@ -2,8 +2,13 @@
 
 import codecs
 import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
+
+if TYPE_CHECKING:
+    from email.message import Message
 
 MAX_PASTE = 10 * 1024 * 1024
 
@@ -13,6 +18,15 @@ _MAIL_HEADER = re.compile(r"(?im)^(?:content-type|mime-version|message-id|receiv
 
 class TooMuch(ValueError):
     """The paste is past a limit; the message says which."""
+
+
+@dataclass(frozen=True)
+class MailPart:
+    text: str
+    is_html: bool
+    # As RFC 3676 has them.
+    is_flowed: bool
+    deletes_space: bool
 
 
 def text_of(paste: str | bytes, content_type: str = "") -> str:
@@ -72,14 +86,53 @@ def _mail_body(raw: str | bytes) -> str:
         message = email.message_from_bytes(
             raw if isinstance(raw, bytes) else raw.encode(errors="replace")
         )
-        parts = {part.get_content_type(): part for part in reversed(list(message.walk()))}
+        parts = mail_parts(message, "text/html", is_text=isinstance(raw, str), attached=True)
     except RecursionError:
         return ""
-    part = parts.get("text/html", parts.get("text/plain"))
-    data = None if part is None else part.get_payload(decode=True)
-    if part is None or not isinstance(data, bytes):
-        return ""
+    pages = [part for part in parts if part.is_html]
+    return "\n".join(part.text for part in pages or parts)
+
+
+def mail_parts(
+    message: "Message", preferred: str, *, is_text: bool = False, attached: bool = False
+) -> list[MailPart]:
+    """The texts that a mail shows one after another. Of alternatives, the preferred type is taken.
+
+    `is_text` says that the mail was pasted as text, and `attached` asks for attachments too.
+    """
+    kind, payload = message.get_content_type(), message.get_payload(decode=True)
+    is_file = message.get_content_disposition() == "attachment" or kind.startswith("message/")
+    if is_file and not attached:
+        return []
+    if isinstance(payload, bytes):
+        is_readable = kind in ("text/plain", "text/html") and payload.strip()
+        return [_mail_part(message, payload, is_text=is_text)] if is_readable else []
+    children = [
+        parts
+        for child in message.get_payload() or ()
+        if not isinstance(child, str)
+        and (parts := mail_parts(child, preferred, is_text=is_text, attached=attached))
+    ]
+    if kind == "multipart/alternative" and children:
+        wants_html = preferred == "text/html"
+        return next((e for e in children if any(p.is_html == wants_html for p in e)), children[0])
+    return [part for parts in children for part in parts]
+
+
+def _mail_part(part: "Message", data: bytes, *, is_text: bool) -> MailPart:
     transfer = str(part.get("content-transfer-encoding", "")).strip().lower()
-    decoded_already = isinstance(raw, str) and transfer not in ("base64", "quoted-printable")
-    charset = "utf-8" if decoded_already else part.get_content_charset()
-    return decode(data, f"text/plain; charset={charset}" if charset else "")
+    header = str(part.get("content-type", ""))[:1000].lower().replace('"', "")
+    is_decoded = is_text and transfer not in ("base64", "quoted-printable")
+    try:
+        charset = "utf-8" if is_decoded else part.get_content_charset("us-ascii")
+        # Programs that say ASCII, and send something else, mean UTF-8.
+        text = decode(data, "" if charset == "us-ascii" else f"text/plain; charset={charset}")
+    except (LookupError, TypeError, ValueError):
+        # Python has codecs that are no character sets.
+        text = data.decode(errors="replace")
+    return MailPart(
+        _unix(text.encode(errors="replace").decode()),
+        part.get_content_type() == "text/html",
+        "format=flowed" in header,
+        "delsp=yes" in header,
+    )

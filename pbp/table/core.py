@@ -5,6 +5,7 @@ from pbp.table import offers
 from pbp.table.actions import forum, turns
 from pbp.table.actions.calls import Withdraw
 from pbp.table.actions.lines import LINES
+from pbp.table.actions.mends import Mend
 from pbp.table.actions.scenes import CloseScene, OpenScene, SetScene
 from pbp.table.actions.seats import AddSeat, Away, Invite, Leave, Rename
 from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
@@ -23,7 +24,7 @@ CORE = System(
         *(AddSeat, Invite, Rename, Leave, Away),
         *(OpenScene, SetScene, CloseScene),
         *(turns.StartTurn, turns.Post, turns.Pass, turns.TickOff, turns.Deadline),
-        *(Withdraw, Strike, Hide, Hidden, Show, Shown, Spoil),
+        *(Withdraw, Strike, Hide, Hidden, Show, Shown, Spoil, Mend),
         *(forum.Watch, forum.SeePost, forum.NotYet, forum.Waive),
     ),
     commands=COMMANDS,

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from pbp.worker import scheduler
+from tests.support.mailed_turn import MailedTurn
 
 
 @pytest.fixture
@@ -19,3 +20,8 @@ def tick(host, smtp):
         return smtp.take()
 
     return tick
+
+
+@pytest.fixture
+def turn(host, tick):
+    return MailedTurn(host, tick)

@@ -7,8 +7,11 @@ import pytest
 
 from pbp.mail import incoming
 from pbp.mail.new_text import new_text
+from pbp.mail.replies import receive
+from tests.support.post import links_in, text_of
 
 FOLDER = Path(os.environ.get("PBP_MAIL_SAMPLES", Path(__file__).parents[3] / "shared/samples/mail"))
+REPLIES = FOLDER.parent / "replies"
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the outside samples are not here")
 
 
@@ -38,3 +41,54 @@ def test_legacy_character_sets_are_read_without_damage():
     for name, mail in read("mikel-japanese*", "mikel-ks*", "sisimai-is-not*").items():
         text = new_text(mail.message)
         assert (mail.kind, text.isascii(), "\ufffd" in text) == ("person", False, False), name
+
+
+POSTS = {
+    **dict.fromkeys(
+        (
+            *("rewrapped-quote", "mark-stripped", "reply-address-in-header", "company-banner"),
+            *("three-line-wrote", "phone-signature", "follow-up-to-own-mail", "slash-sign-off"),
+            "wrapped-command",
+        ),
+        "He waits.",
+    ),
+    "dialogue-above-quote": 'Lothar: "Meet me at 10:30."\nOOC: back on Monday',
+    "picture-in-the-middle": "He waits.\nThen he jumps.",
+    "own-blockquote": "The door reads:\n> Keep out\nHe knocks.",
+    "hint-copied-with-bullet": "",
+    "no-space": "",
+}
+# What the answer says, if there is one.
+NO_MOVES = {
+    "story-letter": "They know.",
+    "text-below-unmarked-quote": "He waits.",
+    "gmail-reaction": "A reaction is no post",
+    "away-notice-swedish": "",
+    "reply-to-from-address": "send it again",
+}
+
+
+def send(turn, name):
+    if not REPLIES.is_dir():
+        pytest.skip("the made-up replies are not here")
+    raw = (REPLIES / f"{name}.eml").read_text(encoding="utf-8")
+    private, unsubscribe = links_in(turn.mail)[-2:]
+    raw = raw.replace("PRIVATE_LINK", private).replace("UNSUBSCRIBE_LINK", unsubscribe)
+    raw = raw.replace("REPLY_ADDRESS", turn.mail["Reply-To"]).replace("MESSAGE_ID", "<1@a.example>")
+    receive(turn.game.host, raw.encode())
+
+
+@pytest.mark.parametrize("name", POSTS)
+def test_a_made_up_reply_rolls_once_and_posts_its_own_text(turn, name):
+    send(turn, name)
+    [roll] = [told.entry for told in turn.made if told.is_draw]
+    assert len(roll.facts["pools"]) == (2 if name == "wrapped-command" else 1)
+    assert turn.post == POSTS[name]
+
+
+@pytest.mark.parametrize("name", NO_MOVES)
+def test_a_made_up_reply_that_is_no_clear_move_keeps_the_turn(turn, tick, name):
+    send(turn, name)
+    answers = [text_of(mail) for mail in tick()]
+    assert (turn.made, turn.is_owed, len(answers)) == ([], True, bool(NO_MOVES[name]))
+    assert NO_MOVES[name] in "".join(answers)

@@ -10,6 +10,7 @@ from tests.recording import (
     faulty_end_of_the_world,
     faulty_not_the_end,
     forum,
+    mends,
     mid_game,
     not_the_end,
     random_games,
@@ -27,6 +28,7 @@ LEDGERS = {
     "dice": dice_as_typed.script,
     "forum": forum.script,
     "spoilt": spoilt.script,
+    "mends": mends.script,
 }
 PARTS = [*LEDGERS, "mid-game"]
 

@@ -22,6 +22,7 @@ from pbp.store.models import (
     ForumPost,
     Holder,
     HostKey,
+    MailText,
     Member,
     Outgoing,
     Person,
@@ -103,7 +104,9 @@ def _seats(old: Session, new: Session, thread_id: str, people: dict[str, str]) -
     for holder in _rows(old, Holder, Holder.thread_id == thread_id):
         seat = update(Holder).filter_by(thread_id=thread_id, seat=holder["seat"])
         new.execute(seat.values(holder))
-    tokens = _rows(old, Credential, Credential.member_id.in_([row["id"] for row in members]))
+    ids = [row["id"] for row in members]
+    _add(new, MailText, _rows(old, MailText, MailText.member_id.in_(ids)))
+    tokens = _rows(old, Credential, Credential.member_id.in_(ids))
     last = new.scalar(select(func.max(Entry.serial)).filter_by(thread_id=thread_id)) or 0
     # Serials past the backup's last will be used again, for entries that no mail has shown.
     _add(new, Credential, [t | {"seen": t["seen"] and min(t["seen"], last)} for t in tokens])

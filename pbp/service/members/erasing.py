@@ -7,7 +7,7 @@ from sqlalchemy import delete, exists, or_, select, update
 from sqlalchemy.orm import Session
 
 from pbp.receipts.signing import Receipt
-from pbp.service import credentials
+from pbp.service import credentials, mail_texts
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.members import people
@@ -70,6 +70,7 @@ def _erase(session: Session, member: Member) -> None:
     posts = update(Entry).where(Entry.thread_id == member.thread_id, Entry.author == member.id)
     session.execute(posts.values(prose=None, salt=None, link=None, author=None))
     authors.erase(session, member)
+    mail_texts.erase(session, member)
     is_seated = credentials.visitor_of(session, member) is not None
     needless = [Credential.purpose != "link"] if is_seated else []
     session.execute(delete(Credential).where(Credential.member_id == member.id, *needless))

@@ -13,7 +13,7 @@ from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Forbidden, Malformed, Move, Refusal
 from pbp.table.actions.seats import Leave
 from pbp.table.actions.turns import Post
-from pbp.table.commands.script import Script, read_script
+from pbp.table.commands.script import read_script
 
 
 def run(
@@ -30,7 +30,9 @@ def run(
         )
 
 
-def play(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
+def play(
+    sitting: Sitting, visitor: Visitor, envelope: Envelope, *, keep_turn: bool = False
+) -> Outcome:
     """A refusal undoes everything, unless it comes after a draw, which nothing may undo."""
     seats = envelope.seats(visitor)
     script = read_script(envelope.text, sitting.rules, sitting.table, seats)
@@ -41,6 +43,7 @@ def play(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
         seats[0],
         Attachment(script.prose),
     )
+    keep_turn |= bool(script.questions)
     carrier = next((move for move in script.moves if move.action.carries_post), None)
     if prose and not carrier:
         # Whatever would refuse the post must do so before any draw.
@@ -50,7 +53,7 @@ def play(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
         prose = Attachment()
     for move in script.moves:
         if prose and isinstance(move.action, Leave):
-            _post(sitting, speaker, prose, script, envelope.seen)
+            _post(sitting, speaker, prose, envelope.seen, keep_turn=keep_turn)
             prose = Attachment()
         try:
             moves.play(sitting, move, prose if move is carrier else None, envelope.seen)
@@ -61,7 +64,7 @@ def play(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
             break
         prose = Attachment() if move is carrier else prose
     if prose:
-        _post(sitting, speaker, prose, script, envelope.seen)
+        _post(sitting, speaker, prose, envelope.seen, keep_turn=keep_turn)
     return outcome
 
 
@@ -92,10 +95,10 @@ def _after_a_draw(refusal: Refusal) -> str:
 
 
 def _post(
-    sitting: Sitting, speaker: int, prose: Attachment, script: Script, seen: int | None
+    sitting: Sitting, speaker: int, prose: Attachment, seen: int | None, *, keep_turn: bool
 ) -> None:
     """A post takes the turn, unless its writer has more to do, or has not seen what is asked."""
     owed = [item for item in sitting.rules.owed(sitting.table) if item.seat == speaker]
     busy = speaker != NARRATOR and any(item.what != "turn" for item in owed)
     unseen = seen is not None and any(item.ref > seen for item in owed)
-    sitting.play(Move(Post(keep_turn=busy or unseen or bool(script.questions)), speaker), prose)
+    sitting.play(Move(Post(keep_turn=busy or unseen or keep_turn), speaker), prose)

@@ -38,6 +38,8 @@ class StoredEntry:
     struck: bool = False
     # What its prose was signed with. None once the prose is no longer given as it was stored.
     salt: bytes | None = None
+    # Whether a later entry has its post as the poster meant it.
+    mended: bool = False
 
     @property
     def entry(self) -> Entry:
@@ -72,19 +74,27 @@ def stored_entries(
     rows = session.scalars(newest.limit(last)).all()[::-1]
     serials = {serial for row in rows for serial in (row.serial, row.of) if serial is not None}
     later = select(Row.of, Row.kind).where(Row.thread_id == thread_id, Row.of.in_(serials))
-    struck = {of for of, kind in session.execute(later) if kind == "void"}
+    sequels = session.execute(later).all()
+    struck = {of for of, kind in sequels if kind == "void"}
+    mended = {of for of, kind in sequels if kind == "post"}
     return [
-        _stored(session, row, struck=row.serial in struck or falls_with(row.kind, row.of) in struck)
+        _stored(
+            session,
+            row,
+            struck=row.serial in struck or falls_with(row.kind, row.of) in struck,
+            mended=row.serial in mended,
+        )
         for row in rows
     ]
 
 
-def _stored(session: Session, row: Row, *, struck: bool) -> StoredEntry:
+def _stored(session: Session, row: Row, *, struck: bool, mended: bool) -> StoredEntry:
     """A post that an earlier release stored may hold a private link."""
     prose = row.prose and without_secrets(session, row.prose)
     link = row.link if row.link and without_secrets(session, row.link) == row.link else None
     salt = row.salt if prose == row.prose else None
-    return StoredEntry(Receipt.from_message(row.message), row.scene, prose, link, struck, salt)
+    receipt = Receipt.from_message(row.message)
+    return StoredEntry(receipt, row.scene, prose, link, struck, salt, mended)
 
 
 def span(view: ThreadView, first: int, stop: int, *, draws_only: bool = False) -> list[StoredEntry]:

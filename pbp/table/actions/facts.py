@@ -117,6 +117,12 @@ class Posted(Fact):
 
 
 @dataclass(frozen=True)
+class Mended(Fact):
+    kind, signs = "post", ("of",)
+    of: int
+
+
+@dataclass(frozen=True)
 class SawPosts(Fact):
     kind = "post"
     names: tuple[str, ...]

@@ -115,6 +115,11 @@ def posted(fact: facts.Posted, who: str) -> str:
     return f"{who} posted"
 
 
+@LINES.of(facts.Mended)
+def mended(fact: facts.Mended, who: str) -> str:
+    return f"{who} mended the post in entry {fact.of}"
+
+
 @LINES.of(facts.SawPosts)
 def saw_posts(fact: facts.SawPosts, who: str) -> str:
     return f"{who} saw that {listed(fact.names)} posted"

@@ -15,7 +15,7 @@ from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.members import threads
-from pbp.service.play import commands, moves, rounds
+from pbp.service.play import commands, mending, moves, rounds
 from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import Outcome, Overtaken
 from pbp.table import Malformed
@@ -31,7 +31,7 @@ from pbp.web.pages.round import Round
 from pbp.web.visiting import host
 
 # What a page's address keeps after one of its forms is taken.
-_KEPT = ("seat", "welcome", "scene", "tool")
+_KEPT = ("seat", "welcome", "scene", "tool", "reply")
 _TRIES = 3
 
 
@@ -55,7 +55,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
     kept: dict[str, Any] = {name: request.args[name] for name in _KEPT if name in request.args}
     form = request.form.get("do", "move")
-    if form in ("move", "noted", "script", "round"):
+    if form in ("move", "noted", "script", "round", "mend"):
         outcome = _move(visitor, form, look)
         serials = [receipt.entry.serial for receipt in outcome.receipts]
         kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
@@ -111,6 +111,11 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
     envelope, _ = Envelope.open({n: v for n, v in request.form.items() if v and n in ENVELOPE})
     if form == "script":
         return commands.run(host(), visitor, envelope, key, after=now.seen)
+    if form == "mend":
+        reply, takes_turn = request.form.get("reply", ""), "_takes_turn" in request.form
+        return mending.send(
+            host(), visitor, reply, envelope, key, takes_turn=takes_turn, after=now.seen
+        )
     if now.round is None or now.round.scene.id != envelope.scene_id:
         raise old_pages.changed()
     steps = list(steps_from(now.round, now.forms, now.rules))

@@ -18,6 +18,7 @@ from flask.typing import ResponseReturnValue
 
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.members import invites, people
+from pbp.service.play import mending
 from pbp.service.reading import blocks, history, story
 from pbp.service.reading.luck import fortunes
 from pbp.service.reading.views import ThreadView
@@ -162,6 +163,16 @@ def write(thread_id: str) -> ResponseReturnValue:
         return {"draws": draws, "whole": whole, "text": text}
 
     return serve(thread_id, "write", context)
+
+
+@routes.route("/mend", methods=BOTH)
+def mend(thread_id: str) -> ResponseReturnValue:
+    def context(page: Page) -> dict[str, Any]:
+        _seated(page)
+        view, reply = page.view, request.args.get("reply", "")
+        return {"found": view.visitor and mending.find(view.session, view.visitor, reply)}
+
+    return serve(thread_id, "mend", context)
 
 
 @routes.get("/history")

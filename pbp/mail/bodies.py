@@ -1,0 +1,77 @@
+"""A mail's body as plain lines, whether it came as flowed text or as HTML."""
+
+import re
+from email.message import Message
+
+from pbp.posts.decoding import MailPart, mail_parts
+from pbp.posts.tags import html_stream
+
+MOST_READ = 200_000
+
+_BLOCKS = {"p", "div", "li", "tr", "blockquote", "hr", "pre", "h1", "h2", "h3", "h4", "table"}
+_UNSEEN = {"style", "script", "title"}
+# What stands in the text where a picture was.
+_PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]{1,200}\]|[\ufffc\ufeff\0]")
+
+
+def body(message: Message) -> str:
+    text = "\n".join(_plain(part) for part in mail_parts(message, "text/plain")[:100])
+    return _PICTURE.sub("", text[:MOST_READ]).replace("\xa0", " ")
+
+
+def _plain(part: MailPart) -> str:
+    if part.is_html:
+        return _from_html(part.text[: 5 * MOST_READ])
+    text = part.text[:MOST_READ]
+    return _unflowed(text, delete_space=part.deletes_space) if part.is_flowed else text
+
+
+def _unflowed(text: str, *, delete_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next of the same quote depth."""
+    pieces: list[str] = []
+    open_depth = None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        words = line[depth:].removeprefix(" ")
+        flows = words.endswith(" ") and words != "-- "
+        if open_depth != depth or words == "-- ":
+            pieces.append("\n" + "> " * depth)
+        pieces.append(words[:-1] if flows and delete_space else words)
+        open_depth = depth if flows else None
+    return "".join(pieces)[1:]
+
+
+def _from_html(html: str) -> str:
+    """A quote's lines are marked as they would be in plain text."""
+    lines: list[str] = []
+    pieces: list[str] = []
+    quotes, is_unseen, is_verbatim, bullet = 0, False, False, ""
+
+    def end_line() -> None:
+        words = re.sub(r"\s+", " ", "".join(pieces)).lstrip()
+        words = words if words == "-- " else words.rstrip()
+        lines.append(("> " if quotes else "") + (bullet + words if words else ""))
+        pieces.clear()
+
+    for each in html_stream(html):
+        if isinstance(each, str):
+            for number, piece in enumerate(each.split("\n") if is_verbatim else [each]):
+                if number:
+                    end_line()
+                if not is_unseen and (pieces or piece.strip()):
+                    pieces.append(piece)
+        elif each.name in _UNSEEN:
+            is_unseen = not each.closing
+        elif each.name == "br" or each.name in _BLOCKS:
+            if pieces or each.name == "br":
+                end_line()
+                bullet = ""
+                if each.name == "p" and each.closing:
+                    end_line()
+            if each.name == "blockquote":
+                quotes = max(0, quotes + (-1 if each.closing else 1))
+                lines += [] if quotes else [""]
+            is_verbatim = not each.closing if each.name == "pre" else is_verbatim
+            bullet = "- " if each.name == "li" and not each.closing else bullet
+    end_line()
+    return "\n".join(lines)

@@ -1,0 +1,37 @@
+"""Answering a confirmed sender whose mail reaches no game that can take it.
+
+Anybody can forge a sender. So the answer goes only to a confirmed address, repeats nothing of the
+mail, and is sent only a few times an hour.
+"""
+
+from contextlib import suppress
+from hashlib import sha256
+
+from pbp.mail.incoming import Incoming
+from pbp.service import limits, outbox
+from pbp.service.errors import TooOften
+from pbp.service.host import Host
+from pbp.service.members.mailboxes import people_at
+from pbp.store.database import upsert
+from pbp.store.models import Answer
+
+
+def answer(host: Host, mail: Incoming, trouble: str) -> None:
+    with host.db.writing() as session:
+        for person in people_at(session, mail.sender):
+            if person.paused:
+                continue
+            key = sha256(f"{person.id} stray {mail.message_id}".encode()).digest()
+            once = upsert(session, Answer).values(key=key, body=b"", first=0, stop=0, time=host.now)
+            if session.scalar(once.on_conflict_do_nothing().returning(Answer.key)) is None:
+                continue
+            with suppress(TooOften):
+                limits.count(host, session, "mails", f"stray {person.id}")
+                outbox.queue(
+                    session,
+                    "answer",
+                    host.now,
+                    person_id=person.id,
+                    trouble=host.language.word(trouble),
+                    message_id=mail.message_id,
+                )

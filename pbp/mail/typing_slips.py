@@ -1,0 +1,69 @@
+"""Commands as they come out of a mail program: behind a bullet, run together, or wrapped."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from pbp.mail.known import is_command
+from pbp.mail.quotes import WRAPPED
+from pbp.table import Malformed
+
+# No program wraps its lines later than this.
+_WIDEST = 80
+_BULLET = re.compile(r"\s*•\s*(?=/)")
+_RUN_TOGETHER = re.compile(r"(?i)(\s*/([a-z]{1,20}?))(d?\d.*)")
+_SIGN_OFF = re.compile(r"\s*/ ?([^\W\d_]{1,30})(?: [^\W\d_]{1,30}\.?)?\s*")
+
+
+def straightened(text: str, names: Collection[str]) -> str:
+    r"""`names` are those of the game's commands. Refuses a command that may have been cut in two.
+
+    >>> straightened("He waits.\n  • /roll1d20\n\n/Lars", ["roll"])
+    'He waits.\n/roll 1d20'
+    """
+    lines = [_command(line, names) for line in text.split("\n")]
+    if len(lines) > 1 and _is_sign_off(lines[-1], names):
+        lines.pop()
+    if any(len(line) > _WIDEST and " " in line for line in lines):
+        return "\n".join(lines).strip()
+    whole: list[str] = []
+    for above, line in zip(["", *lines], lines, strict=False):
+        if not (whole and is_command(whole[-1]) and _may_go_on(above, line)):
+            whole.append(line)
+        elif above.rstrip().endswith((";", ",", "+")):
+            whole[-1] = f"{whole[-1].rstrip()} {line.strip()}"
+        elif line.lstrip()[0].isalnum() and not _is_sentence(line.strip()):
+            raise Malformed(
+                "Your mail program may have broken a command in two, just before “{words}”. "
+                "Shorten the command, or leave an empty line after it.",
+                words=line.strip()[:40],
+            )
+        else:
+            whole.append(line)
+    return "\n".join(whole).strip()
+
+
+def _command(line: str, names: Collection[str]) -> str:
+    if bullet := _BULLET.match(line):
+        line = line[bullet.end() :]
+    together = _RUN_TOGETHER.fullmatch(line)
+    return f"{together[1]} {together[3]}" if together and together[2].lower() in names else line
+
+
+def _is_sign_off(line: str, names: Collection[str]) -> bool:
+    """A name after a slash ends a letter in Sweden. A mistyped command is no name."""
+    signed = _SIGN_OFF.fullmatch(line)
+    if not signed or not line.istitle():
+        return False
+    return not get_close_matches(signed[1].lower(), names, cutoff=0.75)
+
+
+def _may_go_on(above: str, line: str) -> bool:
+    """Whether the line's first word may have been pushed off the line above."""
+    if not line.strip() or is_command(line) or len(above) < WRAPPED:
+        return False
+    return len(above) + 1 + len(line.split()[0]) > WRAPPED + 10
+
+
+def _is_sentence(line: str) -> bool:
+    return line[0].isupper() and (len(line) >= WRAPPED or line[-1] in '.!?…"”*')
