@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import MetaData, Table
+from sqlalchemy import DefaultClause, MetaData, Table, text
 from sqlalchemy.orm import Session
 
 from pbp.store.database import Database
@@ -34,6 +34,9 @@ def snapshot(source: Database, file: Path) -> None:
         for table in found.sorted_tables:
             for column in table.columns:
                 column.type = column.type.as_generic()
+                if isinstance(default := column.server_default, DefaultClause):
+                    # PostgreSQL writes a cast after a text, which SQLite cannot read.
+                    default.arg = text(str(default.arg).removesuffix("::text"))
         found.create_all(writing.connection())
         _copy(found.sorted_tables, reading, writing)
 
