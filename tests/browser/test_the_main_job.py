@@ -54,7 +54,7 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
     mara.go("The Cells")
     mara.sees("To take turn 1 since just now")
     mara.press("Has posted")
-    mara.sees("answer turn 1 and start the next")
+    mara.sees("Start turn 2")
 
 
 def test_from_the_reminder_to_the_clipboard_is_three_taps(visit, game):
@@ -160,6 +160,7 @@ def test_a_half_written_post_survives_a_reload_until_it_is_posted(visit, game):
 
 
 def test_an_open_page_notices_news_and_tells_time_in_the_readers_zone(visit, game):
+    game.say(MARA, "The door swings shut.")
     ada = visit(f"/k/{game.tokens[ADA]}", timezone_id="Asia/Tokyo", locale="en-GB")
     ada.go("History")
     ada.sees("14 Jul 2031, 21:00")
