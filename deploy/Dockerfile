@@ -1,5 +1,6 @@
 # docker build -f deploy/Dockerfile -t pbp .
-# docker run -p 127.0.0.1:8000:8000 -v pbp:/data -e PBP_BASE_URL=https://pbp.example.org pbp
+# docker run -p 127.0.0.1:8000:8000 -v pbp:/data -e PBP_BASE_URL=https://pbp.example.org \
+#     -e PBP_PROXIES=1 pbp
 FROM python:3.11-slim
 RUN useradd --system pbp && install -d -o pbp -m 700 /data
 COPY pyproject.toml constraints.txt README.md LICENSE NOTICE /src/

@@ -75,8 +75,9 @@ class Settings:
         )
 
     @property
-    def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.instance / 'pbp.sqlite'}"
+    def database(self) -> str | Path:
+        """A URL, or the path of a SQLite file, which may hold any character."""
+        return self.database_url or self.instance / "pbp.sqlite"
 
     @property
     def is_installed(self) -> bool:

@@ -1,6 +1,8 @@
 """The `pbp` command. Each subcommand loads only what it needs, so that `verify` starts quickly."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -52,3 +54,6 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="pbp")
 def main() -> None:
     """Signed draws, turns and reminders for role-playing games played by post."""
+    # A name may have letters that the terminal's or the pipe's charset lacks.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

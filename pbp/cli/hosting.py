@@ -79,12 +79,13 @@ def rotate_key(lost: bool) -> None:
 @click.argument("file", type=_NEW)
 @click.option("--to", "base", metavar="URL", required=True, help="The new host's address.")
 @key_option
-def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...]) -> None:
+@click.option("--again", is_flag=True, help="Mend the address or the key of an earlier move-out.")
+def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...], again: bool) -> None:
     """Close a thread here, and write the file that moves it to the host with --key."""
     if len(pins) != 1 or not base.startswith(("http://", "https://")):
         raise click.UsageError("Give the new host's URL as --to, and its key once as --key.")
     with opened() as host:
-        transfer.move_out(host, thread, pins[0].key, base.rstrip("/"), file)
+        transfer.move_out(host, thread, pins[0].key, base.rstrip("/"), file, again=again)
     click.echo(f"Wrote {file}. On the new host, run: pbp move-in {file.name}")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 import click
+from sqlalchemy.exc import DBAPIError
 
 from pbp.receipts.audit import Fault
 from pbp.service.host import Host, open_host
@@ -22,6 +23,11 @@ def plainly() -> Iterator[None]:
     except Unavailable as error:
         raise click.ClickException(
             f"The database is full, locked or out of reach: {error}"
+        ) from None
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]
+        raise click.ClickException(
+            f"The database refused: {cause}. Its user must have the right to make and use tables."
         ) from None
     except (Refusal, Fault, OSError) as error:
         raise click.ClickException(str(error)) from None

@@ -24,7 +24,7 @@ from pbp.service.topics import obeying, registry
 from pbp.service.topics.engines import engines_of
 from pbp.service.topics.pasted import checked
 from pbp.service.topics.registry import NewTopic
-from pbp.store.database import Unavailable
+from pbp.store.database import Unavailable, changed
 from pbp.store.models import Topic
 from pbp.table import NARRATOR, Malformed
 from pbp.table.refusal import explained
@@ -108,7 +108,8 @@ def _read_alone(host: Host, topic_id: str) -> None:
     """The claim puts the topic back an hour, which is where it stays if all else fails."""
     with host.db.writing() as session:
         due = update(Topic).where(Topic.id == topic_id, Topic.read_at <= host.now)
-        topic = session.scalar(due.values(read_at=host.now + HOUR).returning(Topic))
+        is_claimed = changed(session, due.values(read_at=host.now + HOUR))
+        topic = session.get(Topic, topic_id) if is_claimed else None
     try:
         if topic and _is_played(host, topic.thread_id):
             reader = Reader(host, topic.url, Place.model_validate(topic.place))

@@ -12,7 +12,8 @@ from pbp.service import limits, outbox
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.service.members.mailboxes import people_at
-from pbp.store.database import upsert
+from pbp.service.members.people import language_for
+from pbp.store.database import changed, upsert
 from pbp.store.models import Answer
 
 
@@ -23,7 +24,7 @@ def answer(host: Host, mail: Incoming, trouble: str) -> None:
                 continue
             key = sha256(f"{person.id} stray {mail.message_id}".encode()).digest()
             once = upsert(session, Answer).values(key=key, body=b"", first=0, stop=0, time=host.now)
-            if session.scalar(once.on_conflict_do_nothing().returning(Answer.key)) is None:
+            if not changed(session, once.on_conflict_do_nothing()):
                 continue
             with suppress(TooOften):
                 limits.count(host, session, "mails", f"stray {person.id}")
@@ -32,6 +33,8 @@ def answer(host: Host, mail: Incoming, trouble: str) -> None:
                     "answer",
                     host.now,
                     person_id=person.id,
-                    trouble=host.language.word(trouble),
+                    trouble=host.speaking(language_for(session, None, person.id)).language.word(
+                        trouble
+                    ),
                     message_id=mail.message_id,
                 )

@@ -12,7 +12,7 @@ from pbp.language import ENGLISH, Language, language_of
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.database import Database, Unavailable
-from pbp.store.keyring import Keyring
+from pbp.store.keyring import Keyring, leave_to_owner
 from pbp.store.models import HostKey
 from pbp.store.schema import migrate
 
@@ -52,6 +52,7 @@ def open_host(
         if host.db.file and not host.db.file.exists():
             # It holds unopened secrets. SQLite gives its side files the same mode.
             host.db.file.touch(mode=0o600)
+            leave_to_owner(host.db.file)
         migrate(host.db, back_up)
         public = _first_key(host)
     except (OSError, Unavailable, DatabaseError) as error:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from pbp.messages import message, plural
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
-from pbp.store.database import upsert
+from pbp.store.database import changed, upsert
 from pbp.store.models import Tally
 
 Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers", "topics"]
@@ -41,8 +41,11 @@ def count(host: Host, session: Session, limit: Limit, whose: str) -> None:
     until = (host.now // span + 1) * span
     key = sha256(f"{limit} {until} {whose}".encode(errors="replace")).digest()
     tally = upsert(session, Tally).values(key=key, count=1, until=until)
-    tally = tally.on_conflict_do_update(index_elements=["key"], set_={"count": Tally.count + 1})
-    if session.scalars(tally.returning(Tally.count)).one() > most:
+    tally = tally.on_conflict_do_update(
+        index_elements=["key"], set_={"count": Tally.count + 1}, where=Tally.count < most
+    )
+    # Past the limit, the row is left as it is.
+    if not changed(session, tally):
         seconds = until - host.now
         sentence = plural(
             "{reason} Try again in {count} minute.",

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from pbp.settings import SetupError
 from pbp.store.copying import snapshot
 from pbp.store.database import Database
-from pbp.store.keyring import Keyring
+from pbp.store.keyring import Keyring, leave_to_owner, make_folder
 from pbp.store.scratch import scratch_in
 
 DATABASE = "pbp.sqlite"
@@ -20,7 +20,7 @@ _MEMBER = re.compile(r"pbp\.sqlite|keys/(?:[0-9a-f]{8}\.pem|cookies\.secret)")
 
 
 def write_backup(database: Database, keyring: Keyring, file: Path) -> None:
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(file.parent)
     with scratch_in(file.parent, "backup") as scratch:
         copy, draft = scratch / DATABASE, scratch / "backup.zip"
         try:
@@ -37,6 +37,7 @@ def write_backup(database: Database, keyring: Keyring, file: Path) -> None:
             out.flush()
             os.fsync(out.fileno())
         draft.replace(file)
+    leave_to_owner(file)
 
 
 def unpack_backup(file: Path, folder: Path) -> None:

@@ -28,7 +28,7 @@ def snapshot(source: Database, file: Path) -> None:
         with closing(sqlite3.connect(source.file)) as live, closing(sqlite3.connect(file)) as copy:
             live.backup(copy)
         return
-    target, found = Database(f"sqlite:///{file}"), MetaData()
+    target, found = Database(file), MetaData()
     with closing(target), source.reading() as reading, target.writing() as writing:
         found.reflect(reading.connection())
         for table in found.sorted_tables:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, Executable, create_engine, event, exc, make_url
+from sqlalchemy import URL, Engine, Executable, create_engine, event, exc, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -21,8 +21,11 @@ class Unavailable(Exception):
 
 
 class Database:
-    def __init__(self, url: str, patience: float = PATIENCE) -> None:
-        self.url = _parsed(url)
+    def __init__(self, url: str | Path, patience: float = PATIENCE) -> None:
+        self.url = (
+            URL.create("sqlite", database=str(url)) if isinstance(url, Path) else _parsed(url)
+        )
+        self._patience = patience
         if self.file:
             # Writers queue for one connection, which is far quicker than polling SQLite's lock.
             self.writer = _sqlite(
@@ -46,6 +49,9 @@ class Database:
     def writing(self) -> Iterator[Session]:
         """Everything in the block is on disk when it ends, or nothing is."""
         with unavailable(), Session(self.writer, expire_on_commit=False) as session:
+            if not self.file:
+                # It is set anew each time, since a pooler such as PgBouncer keeps no settings.
+                session.execute(text(f"SET LOCAL lock_timeout = {int(self._patience * 1000)}"))
             yield session
             session.commit()
 
@@ -74,15 +80,23 @@ def unavailable() -> Iterator[None]:
         raise Unavailable(cause) from error
 
 
+def changed(session: Session, statement: Executable) -> int:
+    """Give the number of rows that it wrote. SQLite before 3.35 has no RETURNING to tell by."""
+    session.flush()
+    return (
+        session.connection().execute(statement.execution_options(preserve_rowcount=True)).rowcount
+    )
+
+
 def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
     """An insert that can be told what to do on a conflict."""
     on_sqlite = session.get_bind().dialect.name == "sqlite"
     return sqlite.insert(model) if on_sqlite else postgresql.insert(model)
 
 
-def _parsed(text: str) -> URL:
+def _parsed(written: str) -> URL:
     try:
-        url = make_url(text)
+        url = make_url(written)
     except (exc.ArgumentError, ValueError):
         url = URL.create("unreadable")
     if url.get_backend_name() in ("postgres", "postgresql"):
@@ -114,7 +128,7 @@ def _sqlite(url: URL, begin: str, patience: float, **pool: int) -> Engine:
 
 
 def _postgresql(url: URL, patience: float) -> Engine:
-    options = {"connect_timeout": PATIENCE, "options": f"-c lock_timeout={int(patience * 1000)}"}
+    options = {"connect_timeout": PATIENCE, "prepare_threshold": None}
     try:
         return create_engine(
             url,

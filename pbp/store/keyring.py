@@ -52,6 +52,11 @@ class Keyring:
             trouble = "holds another key than the one that signed this database"
         except FileNotFoundError:
             trouble = "is missing"
+        except PermissionError:
+            raise SetupError(
+                f"The signing key {path} is there, but this user may not read it. "
+                "Give the instance folder back to the user that runs pbp, with chown -R."
+            ) from None
         except (OSError, TypeError, ValueError, UnsupportedAlgorithm):
             trouble = "cannot be read as a key"
         raise SetupError(
@@ -60,15 +65,29 @@ class Keyring:
         )
 
 
+def leave_to_owner(path: Path) -> None:
+    """What root makes belongs to its folder's owner, so that the service can still read it."""
+    if os.name == "posix" and os.geteuid() == 0:
+        folder = path.parent.stat()
+        os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+
+
+def make_folder(path: Path) -> None:
+    if not path.exists():
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        leave_to_owner(path)
+
+
 def write_privately(path: Path, data: bytes, *, replace: bool = True) -> None:
     """The file appears whole or not at all, and survives a power cut."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(path.parent)
     draft = path.with_name(f".{secrets.token_hex(8)}")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        leave_to_owner(draft)
         if replace:
             draft.replace(path)
         else:

@@ -1,6 +1,7 @@
 """Who is at the browser. Its cookie holds the private links that it has opened."""
 
 from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network
 
 from flask import current_app, g, request, session
 
@@ -43,8 +44,12 @@ def language_cookie() -> str:
 
 def client() -> str:
     """Whom a rate limit counts against. One IPv6 customer has a whole /64."""
-    address = request.remote_addr or ""
-    return ":".join(address.split(":")[:4]) if "." not in address else address
+    written = request.remote_addr or ""
+    try:
+        address = IPv6Address(written.strip("[]"))
+    except ValueError:
+        return written
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
 
 
 def links(thread_id: str | None = None) -> list[tuple[str, Visitor]]:

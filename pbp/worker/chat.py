@@ -19,7 +19,7 @@ from pbp.service.members.threads import webhook_allowed
 from pbp.service.reading.views import ThreadView
 from pbp.service.timing import back_off
 from pbp.store import models
-from pbp.store.database import Unavailable, upsert
+from pbp.store.database import Unavailable, changed, upsert
 from pbp.store.models import Outgoing, Rest
 
 log = logging.getLogger("pbp.chat")
@@ -157,7 +157,7 @@ def _show(
     game = models.Thread
     users = update(game).where(game.id == thread_id, game.webhook == url)
     session.execute(users.where(game.webhook_fault != fault).values(webhook_fault=fault))
-    if is_off and session.scalar(users.values(webhook="").returning(game.id)):
+    if is_off and changed(session, users.values(webhook="")):
         session.execute(delete(Outgoing).where(*_of(thread_id)))
 
 

@@ -4,6 +4,7 @@ from sqlalchemy import select, update
 
 from pbp.service import outbox
 from pbp.service.host import Host
+from pbp.store.database import changed
 from pbp.store.models import Thread
 
 
@@ -19,7 +20,7 @@ def _queue(host: Host, thread_id: str, now: int) -> None:
     """Of several workers, only the one that clears the due time queues the mails."""
     due = update(Thread).where(Thread.id == thread_id, Thread.ledger_at <= now)
     with host.db.writing() as session:
-        if session.scalar(due.values(ledger_at=None).returning(Thread.id)) is None:
+        if not changed(session, due.values(ledger_at=None)):
             return
         for member, person in outbox.reachable(session, thread_id):
             slot = f"ledger {thread_id} {person.id}"

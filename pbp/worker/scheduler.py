@@ -3,8 +3,13 @@
 import logging
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 from threading import Event, Thread
+from typing import Any
+
+from apscheduler.executors.base import BaseExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbp.forum.watcher import read_due
 from pbp.mail.polling import poll
@@ -62,16 +67,35 @@ def tick(host: Host) -> int:
     return sent
 
 
-class Scheduler:
-    """Each job has its own thread, so none holds up another.
+class _OwnThreads(BaseExecutor):  # type: ignore[misc]
+    """Runs each job in a thread that cannot keep the process from ending, as a pool's would."""
 
-    The waits between runs do not follow the time of day, so setting the clock back stops no job.
-    """
+    def __init__(self) -> None:
+        super().__init__()
+        self.threads: dict[str, Thread] = {}
+
+    def _do_submit_job(self, job: Any, run_times: list[datetime]) -> None:
+        def run() -> None:
+            try:
+                _carrying_on(job.name, job.func)
+            except Exception:
+                log.exception("%s failed, and will be tried again.", job.name)
+            self._run_job_success(job.id, [])
+
+        self.threads[job.id] = Thread(target=run, daemon=True)
+        self.threads[job.id].start()
+
+
+class Scheduler:
+    """Each job has its own thread, so none holds up another."""
 
     def __init__(self, host: Host) -> None:
-        self._stopping = Event()
+        self._stopping, self._executor = Event(), _OwnThreads()
         self._channels = Channels(host, self._stopping)
-        jobs = (
+        # A job that is still running when it is due again is skipped, which is no news.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        self.jobs = BackgroundScheduler(timezone=UTC, executors={"default": self._executor})
+        for name, job, seconds in (
             ("Checking the clock", partial(rewind, host), 300),
             ("Queueing what is due", partial(queue_due, host), 5),
             ("Sending mail", partial(deliver, host, None, self._stopping), 2),
@@ -79,24 +103,30 @@ class Scheduler:
             ("Fetching replies", partial(fetch_replies, host), 30),
             ("Reading forums", partial(read_due, host), 10),
             ("Housekeeping", partial(keep_house, host), 3600),
-        )
-        self._threads = [Thread(target=self._repeat, args=job, daemon=True) for job in jobs]
-        for thread in self._threads:
-            thread.start()
+        ):
+            self.jobs.add_job(
+                job, "interval", name=name, seconds=seconds, next_run_time=datetime.now(UTC)
+            )
+        self.jobs.start()
+        Thread(target=self._watch_the_clock, daemon=True).start()
 
     def shutdown(self) -> None:
         self._stopping.set()
+        self.jobs.shutdown(wait=False)
         deadline = time.monotonic() + GRACE
-        for thread in (*self._threads, *self._channels.threads):
+        for thread in (*self._executor.threads.values(), *self._channels.threads):
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _repeat(self, name: str, job: Callable[[], object], seconds: int) -> None:
-        while not self._stopping.is_set():
-            try:
-                _carrying_on(name, job)
-            except Exception:
-                log.exception("%s failed, and will be tried again.", name)
-            self._stopping.wait(seconds)
+    def bring_back(self) -> None:
+        """Run at once any job whose next time was set while the clock was ahead."""
+        now = datetime.now(UTC)
+        for job in self.jobs.get_jobs():
+            if job.next_run_time > now + 2 * job.trigger.interval:
+                job.modify(next_run_time=now)
+
+    def _watch_the_clock(self) -> None:
+        while not self._stopping.wait(30):
+            self.bring_back()
 
 
 def start(host: Host) -> Scheduler:

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import select
@@ -167,5 +168,21 @@ def test_a_job_that_fails_is_run_again(host, monkeypatch):
     running = scheduler.start(host)
     try:
         assert wait_until(lambda: len(runs) > 1)
+    finally:
+        running.shutdown()
+
+
+def test_a_job_that_was_set_for_next_year_runs_again_now(host, monkeypatch):
+    runs = []
+    monkeypatch.setattr(scheduler, "keep_house", runs.append)
+    running = scheduler.start(host)
+    try:
+        wait_until(lambda: runs)
+        [job] = (each for each in running.jobs.get_jobs() if each.name == "Housekeeping")
+        running.bring_back()
+        job.modify(next_run_time=datetime.now(UTC) + timedelta(days=365))
+        assert len(runs) == 1
+        running.bring_back()
+        wait_until(lambda: len(runs) == 2)
     finally:
         running.shutdown()

@@ -1,8 +1,6 @@
 """Real servers, each started on loopback in a folder of its own."""
 
-import grp
 import os
-import pwd
 import shutil
 import socket
 import subprocess
@@ -66,6 +64,7 @@ def running(command, **options):
 @contextmanager
 def _folder():
     """Neither server keeps its data as root."""
+    pwd = pytest.importorskip("pwd")
     user = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
     with tempfile.TemporaryDirectory(prefix="pbp-", ignore_cleanup_errors=True) as folder:
         os.chown(folder, user.pw_uid, user.pw_gid)
@@ -148,6 +147,7 @@ def dovecot(certificate=None, implicit=False):
         folder.chmod(0o755)
         users = ""
         if os.geteuid():
+            grp = pytest.importorskip("grp")
             users = f"default_login_user = {user.pw_name}\ndefault_internal_user = {user.pw_name}\n"
             users += f"default_internal_group = {grp.getgrgid(user.pw_gid).gr_name}"
         config = folder / "dovecot.conf"

@@ -20,7 +20,7 @@ from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.copying import replace_contents
 from pbp.store.database import Database, Unavailable
-from pbp.store.keyring import write_privately
+from pbp.store.keyring import leave_to_owner, write_privately
 from pbp.store.models import ForumReply, Outgoing, Thread
 from pbp.store.schema import migrate
 from pbp.store.scratch import clear_abandoned, scratch_in
@@ -99,6 +99,7 @@ def restore(settings: Settings, file: Path) -> Restoration:
         with closing(Database(settings.database)) as live:
             if live.file:
                 live.file.touch(mode=0o600)
+                leave_to_owner(live.file)
             migrate(live)
             replace_contents(copy.db, live)
     return Restoration(kept, troubles, carried_over=carried)

@@ -44,12 +44,17 @@ _FORUM: tuple[Any, ...] = (
 )
 
 
-def move_out(host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path) -> None:
-    """The thread closes here only once the file is safely written."""
+def move_out(
+    host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path, *, again: bool = False
+) -> None:
+    """The thread closes here only once the file is safely written. `again` mends a slip."""
     with host.db.writing() as session:
         thread = require_readable(lock(session, thread_id))
-        if thread.moved_to not in ("", new_base):
-            raise SetupError(f"This thread has moved to {thread.moved_to} already.")
+        if thread.moved_to not in ("", new_base) and not again:
+            raise SetupError(
+                f"This thread has moved to {thread.moved_to} already. If that was a slip, add "
+                "--again, and destroy the earlier file: two hosts must never both take it in."
+            )
         if trouble := trouble_of(host, thread_id):
             raise SetupError(f"{trouble} No other host could take it, so it stays here.")
         word = handover(
@@ -146,7 +151,10 @@ def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any
     for person in rows.pop(Person):
         known = session.scalar(select(Person.id).where(Person.email == person["email"]))
         fields = {name: value for name, value in person.items() if name != "id"}
-        people[person["id"]] = known or session.scalar(insert(Person).returning(Person.id), fields)
+        if known is None:
+            session.add(new := Person(**fields))
+            session.flush()
+        people[person["id"]] = known or new.id
     members = {member["id"] for member in rows[Member]}
     for member in rows[Member]:
         member["person_id"] = people.get(member["person_id"])

@@ -21,7 +21,7 @@ from pbp.service.errors import NotFound, TooOften
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.timing import DAY, reminder_time
-from pbp.store.database import upsert
+from pbp.store.database import changed, upsert
 from pbp.store.models import Credential, Due, Holder, Member, Outgoing, Person, Thread
 from pbp.table import Part, Refusal
 from pbp.table.refusal import explained
@@ -289,7 +289,7 @@ def nudge(host: Host, visitor: Visitor, seat: int) -> None:
             sentence = message("{name} was nudged within the last day. Give them time.", name=name)
             raise TooOften(sentence, wait)
         items = update(Due).where(Due.thread_id == visitor.thread_id, Due.seat == seat)
-        if not session.scalars(items.values(unsent=True).returning(Due.key)).all():
+        if not changed(session, items.values(unsent=True)):
             raise Refusal("{name} owes nothing just now.", name=name)
         holder.nudged = host.now
         outbox.queue_reminder(session, reached[0][1], host.now)

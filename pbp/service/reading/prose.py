@@ -10,6 +10,7 @@ from pbp.posts.paste import Markup, escape
 
 _TAGS = {"p", "br", "hr", "em", "strong", "a", "blockquote", "ul", "ol", "li", "code", "pre"}
 _BBCODE = {"em": "i", "strong": "b", "blockquote": "quote", "pre": "code", "ul": "list"}
+_UNSAFE = re.compile(r"<|!(?=\[)|(?<=\])[(:](?![ \t]*(?:https?://|mailto:))", re.IGNORECASE)
 # Python-Markdown takes quadratic time over a flood of these, which no story has.
 _MOST_MARKS = 400
 
@@ -33,6 +34,11 @@ def to_html(prose: str) -> str:
     except RecursionError:
         pass
     return f"<p>{escape(prose, 'html').replace(chr(10), '<br>')}</p>"
+
+
+def to_safe_markdown(prose: str) -> str:
+    """For a file that any reader may open: no HTML, no pictures, and links only to web or mail."""
+    return _UNSAFE.sub(lambda mark: f"&#{ord(mark[0])};", prose)
 
 
 def to_markup(prose: str, markup: Markup) -> str:

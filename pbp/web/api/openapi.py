@@ -28,6 +28,7 @@ class _Call:
     answer: Model | None = None
     status: int = 200
     token: bool = False
+    is_repeatable: bool = False
 
 
 _CALLS: dict[str, _Call] = {}
@@ -57,6 +58,11 @@ def _schemas() -> tuple[dict[Model, dict[str, Any]], dict[str, Any]]:
         schema = schemas[refs[action]["$ref"].rpartition("/")[2]]
         schema["properties"] |= schemas["Envelope"]["properties"]
         schema["required"] = sorted({"action", *schema.get("required", [])})
+    for name, schema in schemas.items():
+        # Generators name their classes by titles, which repeat between games and between fields.
+        schema["title"] = name.removeprefix("pbp__systems__")
+        for field in schema.get("properties", {}).values():
+            field.pop("title", None)
     schemas["AnyAction"] = {"anyOf": [refs[action] for action in actions]}
     refs[AnyAction] = {"$ref": "#/components/schemas/AnyAction"}
     return refs, schemas
@@ -98,6 +104,8 @@ def _operation(call: _Call, path: str) -> dict[str, Any]:
         {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
         for name, schema in query["properties"].items()
     ]
+    if call.is_repeatable:
+        parameters.append({"name": "Idempotency-Key", "in": "header", "schema": {"type": "string"}})
     answer = (
         {"application/json": {"schema": refs[call.answer]}} if call.answer else {"text/plain": {}}
     )

@@ -107,7 +107,7 @@ def me(thread_id: str) -> ResponseReturnValue:
 
 
 @routes.post("/threads/<thread_id>/actions")
-@described(json=shapes.AnyAction, answer=shapes.Entries, token=True)
+@described(json=shapes.AnyAction, answer=shapes.Entries, token=True, is_repeatable=True)
 def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")

@@ -15,6 +15,7 @@ from pbp.service import ledgers
 from pbp.service.errors import NotFound
 from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
+from pbp.service.reading.prose import to_safe_markdown
 from pbp.service.reading.status import banner
 from pbp.service.reading.views import ThreadView
 from pbp.web import visiting
@@ -87,7 +88,7 @@ def _markdown(
         day = datetime.fromtimestamp(each.entry.time, UTC).date()
         yield f"\n{line} ({day}{', struck' if each.struck else ''})\n"
         if each.prose:
-            yield f"\n{each.prose.replace('<', '&lt;')}\n"
+            yield f"\n{to_safe_markdown(each.prose)}\n"
 
 
 @routes.get("/t/<thread_id>/archive.html")

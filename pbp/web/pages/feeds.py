@@ -35,9 +35,11 @@ def atom(token: str) -> Response:
 
 @routes.get("/<token>.ics")
 def calendar(token: str) -> Response:
-    from icalendar import Calendar, Event  # Large, and few hosts ever need it.
+    from icalendar import Calendar, Event, Timezone  # Large, and few hosts ever need it.
 
     feed = Calendar(prodid="-//pbp//due times//EN", version="2.0")
+    # A calendar must have some component, even when nothing is due.
+    feed.add_component(Timezone.from_tzid("UTC"))
     for row in _rows(token):
         if row["due"]:
             event = Event()
