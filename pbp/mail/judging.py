@@ -7,10 +7,12 @@ from pbp.mail import absences
 from pbp.mail.incoming import Incoming
 from pbp.mail.new_text import Reading
 from pbp.mail.typing_slips import straightened
+from pbp.messages import message
 from pbp.table import Malformed
 from pbp.table.commands.script import QUESTIONS, commands_for
 from pbp.table.rules import Rules
 
+UNREADABLE = message("pbp could not read this mail. Send it again as plain text.")
 _REACTED = re.compile(
     r"(?i)(?:\[\w{1,12}\]|\W{1,12})?\s{0,9}[^\n]{1,100}"
     r" reacted (?:to your message|via \w+ ?\w*)\W{0,3}"
@@ -22,7 +24,7 @@ def playable(mail: Incoming, reading: Reading, rules: Rules) -> str:
     if mail.kind == "too large":
         raise Malformed("A mail can be at most 10 MB. Send it again without attachments.")
     if mail.kind == "unreadable":
-        raise Malformed("pbp could not read this mail. Send it again as plain text.")
+        raise Malformed(UNREADABLE)
     if mail.kind == "reaction" or _is_reaction(reading.text):
         raise Malformed("A reaction is no post, and takes no turn.")
     if reading.doubt:

@@ -10,7 +10,7 @@ from pbp.mail import incoming, strays
 from pbp.mail.bodies import body
 from pbp.mail.bounces import note_bounce
 from pbp.mail.incoming import Incoming
-from pbp.mail.judging import is_away_notice, playable
+from pbp.mail.judging import UNREADABLE, is_away_notice, playable
 from pbp.mail.known import Known, is_command, letters
 from pbp.mail.new_text import Reading, read_reply
 from pbp.messages import message
@@ -25,7 +25,6 @@ from pbp.service.play import commands, mending, moves
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Nonce, Sitting, sit
-from pbp.store.database import Unavailable
 from pbp.store.models import Member
 from pbp.table import Forbidden, Refusal
 from pbp.table.fields import MAX_PROSE
@@ -93,29 +92,32 @@ def _addressed(host: Host, mail: Incoming) -> _Reply | str:
 
 def _answered(host: Host, reply: _Reply) -> str:
     mail, reading = reply.mail, Reading("")
+    if reply.is_own and mail.kind == "person":
+        known = _known(host, reply)
+        reading = _read(mail, known)
+        if is_away_notice(mail, reading) and letters(reading.text) in known.received:
+            return "ignored: an automatic message"
+    if reply.confirms and not reading.has_command:
+        reading = Reading("/status")  # “Yes, that is me” is no post.
     try:
-        if reply.is_own and mail.kind == "person":
-            known = _known(host, reply)
-            reading = read_reply(body(mail.message), known)
-            if is_away_notice(mail, reading) and letters(reading.text) in known.received:
-                return "ignored: an automatic message"
-        if reply.confirms and not reading.has_command:
-            reading = Reading("/status")  # “Yes, that is me” is no post.
         is_new = _once(host, reply, reading, lambda sitting: _play(sitting, reply, reading))
         return "done" if is_new else "ignored: seen before"
     except Refusal as refusal:
         trouble = refusal.message
-    except Unavailable:
-        raise
-    except Exception:
-        log.exception("A reply in thread %s could not be read.", reply.visitor.thread_id)
-        trouble = message("pbp could not read this mail. Send it again as plain text.")
     try:
         _once(host, reply, reading, lambda _: Outcome(cut_short=trouble), is_refused=True)
     except Refusal as refusal:
         # The thread has moved, or has been taken down.
         strays.answer(host, mail, refusal.message)
     return f"refused: {trouble}"
+
+
+def _read(mail: Incoming, known: Known) -> Reading:
+    try:
+        return read_reply(body(mail.message), known)
+    except Exception:
+        log.exception("A reply could not be read.")
+        return Reading("", doubt=UNREADABLE)
 
 
 def _known(host: Host, reply: _Reply) -> Known:
@@ -174,6 +176,7 @@ def _once(
         # This is what ends a loop with a machine that is not known for one.
         with suppress(TooOften):
             limits.count(host, session, "answers", visitor.member_id)
+            language = host.speaking(people.language_for(session, visitor.member_id, None)).language
             outbox.queue(
                 session,
                 "answer",
@@ -181,7 +184,7 @@ def _once(
                 member_id=visitor.member_id,
                 first=first,
                 stop=sitting.table.next_serial,
-                trouble=" ".join(map(host.language.word, notices)),
+                trouble=" ".join(map(language.word, notices)),
                 text=returned[: 2 * MAX_PROSE],
                 reply=kept and kept.id,
                 questions=sorted(outcome.questions),

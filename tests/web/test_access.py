@@ -8,7 +8,7 @@ from tests.support.site import forms_on
 ROLES = ("stranger", "outsider", "player", "narrator")
 NARRATORS = {"thread.desk", "thread.forum", "api.add_seat", "api.invite_anew"}
 NARRATORS |= {"api.add_topic", "api.tie_author", "api.open_alerts"}
-SEATED = {"thread.you", "thread.write", "api.me", "api.act", "api.topics"}
+SEATED = {"thread.you", "thread.write", "thread.mend", "api.me", "api.act", "api.topics"}
 BODIES = {"api.add_seat": {"name": "Eve"}, "api.act": {"action": "post"}, "api.me": {}}
 BODIES |= {"api.add_topic": {"url": "https://board.example/1"}, "api.tie_author": {"name": "Al"}}
 
