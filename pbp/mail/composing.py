@@ -256,7 +256,7 @@ class Composer:
         hints = [
             hint
             if item.owed.seat == view.seats[0]
-            else f"/as {view.table.name(item.owed.seat)} {hint}"
+            else message("/as {name} {command}", name=view.table.name(item.owed.seat), command=hint)
             for item in own
             for hint in item.owed.hints
         ]
@@ -265,7 +265,9 @@ class Composer:
             [self._with_clock(view, item, person) for item in own or view.items],
             link=self._private_link(view, person),
             link_words=message("Make your move") if own else message("Open the game"),
-            commands=[*dict.fromkeys(hints), "/help"] if self.host.settings.reply_address else [],
+            commands=[*dict.fromkeys(hints), message("/help")]
+            if self.host.settings.reply_address
+            else [],
         )
 
     def _private_link(self, view: ThreadView, person: Person) -> str:
@@ -322,8 +324,8 @@ def _moved(view: ThreadView) -> Section:
 def _commands(view: ThreadView) -> list[str]:
     commands = commands_for(view.rules, narrator=view.is_narrator)
     uses = [(each.example, each.help) for each in commands]
-    uses += [(f"/{name}", purpose) for name, purpose in QUESTIONS.items()]
-    uses += [("/for Ada /pass", message("move for a seat"))] if view.is_narrator else []
+    uses += QUESTIONS.values()
+    uses += [(message("/for Ada /pass"), message("move for a seat"))] if view.is_narrator else []
     return [message("{example} ({use})", example=example, use=use) for example, use in uses]
 
 

@@ -1,6 +1,7 @@
 """Finding a thing by its name, as people type it."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from pbp.messages import one_of
 from pbp.posts.words import clean, fold
@@ -8,11 +9,26 @@ from pbp.table.refusal import Malformed
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
-    """The name that was typed, or else all that begin so."""
+    """The name that was typed, or else all that begin so. Accents may be left out."""
     wanted = fold(clean(typed)).strip("'")
     folded = {name: fold(name).strip("'") for name in names}
     exact = [name for name in folded if folded[name] == wanted]
-    return exact or [name for name in folded if wanted and folded[name].startswith(wanted)]
+    begun = [name for name in folded if wanted and folded[name].startswith(wanted)]
+    bare = [
+        name
+        for name in folded
+        if wanted and unaccented(folded[name]).startswith(unaccented(wanted))
+    ]
+    return exact or begun or [n for n in bare if len(folded[n]) == len(wanted)] or bare
+
+
+def unaccented(text: str) -> str:
+    """In lower case, and letter for letter, so that places in it stay true.
+
+    >>> unaccented("Difficoltà d’Èva")
+    "difficolta d'eva"
+    """
+    return "".join(normalize("NFD", each.lower())[0] for each in text).replace("’", "'")
 
 
 def pick(typed: str, names: Iterable[str], noun: str) -> str:

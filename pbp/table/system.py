@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from pbp.table.action import Action
+from pbp.table.aliases import Alias
 from pbp.table.fact import Lines
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Play
@@ -143,3 +144,5 @@ class System:
     events: tuple[str, ...] = ()
     # Whether the glance heads the narrator's round in this scene, as it does in a fight.
     glance_leads: Callable[[Table, Scene], bool] = lambda table, scene: False
+    # Its commands in other languages.
+    aliases: Sequence[Alias] = ()

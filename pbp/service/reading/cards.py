@@ -55,7 +55,7 @@ class Chapter:
 
 
 def parents_of(stored: Iterable[StoredEntry]) -> dict[int, int]:
-    """By serial, the earlier entry that each follows from: a draw its call, a spend its draw."""
+    """By serial, the earlier entry that each follows from, as a draw does from its call."""
     parents: dict[int, int] = {}
     # By scene, the calls that a draw could answer without naming one, and who is done with each.
     calls: dict[int, list[Entry]] = {}

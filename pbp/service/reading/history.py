@@ -118,7 +118,7 @@ def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[Stored
 
 
 def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
-    """The draw that an entry such as a spend is of, and any that took it further before it."""
+    """The draw that an entry follows from, and any that took it further before it."""
     if (root := falls_with(entry.kind, entry.facts.get("of"))) is None:
         return []
     family = (Row.serial == root) | (Row.of == root), Row.serial < entry.serial, IS_DRAW

@@ -30,7 +30,7 @@ def owed(table: Table) -> Iterator[Owed]:
         )
         shortcuts = (answer, calls.withdrawal(call.serial, call.seat))
         text = message("roll {dice}", dice=f"{call.dice} {led(call.goal)}".strip())
-        hints = (f"/roll call {call.serial}",)
+        hints = (message("/roll call {call}", call=call.serial),)
         yield Owed(call.seat, "roll", call.serial, call.scene, text, hints, shortcuts)
 
 

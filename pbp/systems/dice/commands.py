@@ -13,7 +13,9 @@ from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
 
 # Any other word after a saved name may belong to the game's own /roll.
-_AFTER_A_NAME = rf"\.?$|[-+*/,;#(\[]|(?:with )?{ADVANTAGE}|(?:to|for|vs|dc|call|on call)\b"
+_AFTER_A_NAME = (
+    rf"\.?$|[-+*/,;#(\[]|(?:with )?{ADVANTAGE}|(?:to|for|per|vs|contro|dc|call|on call)\b"
+)
 
 
 def _called(words: str, table: Table, seat: int) -> str | None:
@@ -43,8 +45,10 @@ def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 def _split_call(words: str, table: Table) -> tuple[str, str] | None:
     """Who is called, and for which dice."""
-    who = r"(?i)((?:(?!\b(?:to|for) )[^:])*?)"
-    if found := re.fullmatch(rf"{who}(?:\bfor |\b|^|(?<= ))(?! )(?P<dice>{STARTS}.*)", words):
+    who = r"(?i)((?:(?!\b(?:to|for|per) )[^:])*?)"
+    if found := re.fullmatch(
+        rf"{who}(?:\b(?:for|per) |\b|^|(?<= ))(?! )(?P<dice>{STARTS}.*)", words
+    ):
         return found[1], found["dice"]
     for start in re.finditer(r"(?<!\S)\S", words):
         before, dice = words[: start.start()], words[start.start() :]
@@ -70,23 +74,25 @@ def _read_save(words: str, table: Table, seat: int) -> dict[str, Any]:
 COMMANDS = (
     Command(
         "roll",
-        "/roll 2d6+1 for initiative",
+        message("/roll 2d6+1 for initiative"),
         message("roll dice, or a saved roll by its name; /r is short for it"),
         _read_roll,
         claims=_is_roll,
     ),
     Command(
         "call",
-        "/call Ada d20+2 to spot the trap",
+        message("/call Ada d20+2 to spot the trap"),
         message("call for a roll of dice"),
         _read_call,
         narrators_only=True,
         claims=lambda words, table, seat: _split_call(words, table) is not None,
     ),
-    Command("save", "/save sword d20+5 to hit", message("save a roll by name"), _read_save),
+    Command(
+        "save", message("/save sword d20+5 to hit"), message("save a roll by name"), _read_save
+    ),
     Command(
         "forget",
-        "/forget sword",
+        message("/forget sword"),
         message("forget a saved roll"),
         lambda words, table, seat: {"action": "forget_roll", "name": words.strip(" .")},
     ),

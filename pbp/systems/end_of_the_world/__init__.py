@@ -15,6 +15,7 @@ from pbp.systems.end_of_the_world import (
 )
 from pbp.systems.end_of_the_world.commands import COMMANDS
 from pbp.systems.end_of_the_world.glance import glance
+from pbp.systems.end_of_the_world.italian import ALIASES
 from pbp.systems.end_of_the_world.lines import LINES
 from pbp.systems.end_of_the_world.odds import odds
 from pbp.systems.end_of_the_world.offers import offers
@@ -65,6 +66,7 @@ END_OF_THE_WORLD = System(
         *(characters.WriteSheet, characters.RemoveFoe, characters.SetNames),
     ),
     commands=COMMANDS,
+    aliases=ALIASES,
     owed=owed,
     withdraw=undoing.withdraw,
     strike=undoing.strike,

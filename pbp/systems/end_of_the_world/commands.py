@@ -64,7 +64,7 @@ def _roll(words: str, table: Table, seat: int) -> Fields:
         return _sorted(roll | {"character": args.rest}, table, seat)
     if value := args.take("[0-9]"):
         roll["value"] = value
-    args.finish("/roll Logic with Toolkit difficulty 2 to slice the door")
+    args.finish(message("/roll Logic with Toolkit difficulty 2 to slice the door"))
     return _sorted(roll, table, seat)
 
 
@@ -170,55 +170,94 @@ def _named(action: str, field: str) -> Reader:
 COMMANDS = (
     Command(
         "roll",
-        "/roll Logic with Toolkit difficulty 2 to slice the door",
+        message("/roll Logic with Toolkit difficulty 2 to slice the door"),
         message("answer a call, or test; add push, green 3, value 3, or helped by Bo"),
         _roll,
     ),
     Command(
         "attack",
-        "/attack Guards with Blaster",
+        message("/attack Guards with Blaster"),
         message("attack; the narrator adds by Guards"),
         _attack,
     ),
-    Command("move", "/move toward Guards", message("or away from Guards"), _move),
-    Command("cling", "/cling", message("cling to life"), _cling),
-    Command("succumb", "/succumb", message("die without the test"), _named("succumb", "character")),
+    Command("move", message("/move toward Guards"), message("or away from Guards"), _move),
+    Command("cling", message("/cling"), message("cling to life"), _cling),
     Command(
-        "trauma", "/trauma physical Cracked ribs", message("turn stress into a trauma"), _trauma
+        "succumb",
+        message("/succumb"),
+        message("die without the test"),
+        _named("succumb", "character"),
     ),
     Command(
-        "treat", "/treat Cracked ribs", message("begin a treatment"), _named("treat", "trauma")
+        "trauma",
+        message("/trauma physical Cracked ribs"),
+        message("turn stress into a trauma"),
+        _trauma,
     ),
-    Command("heal", "/heal Cracked ribs", message("test at the end of a treatment"), _heal),
+    Command(
+        "treat",
+        message("/treat Cracked ribs"),
+        message("begin a treatment"),
+        _named("treat", "trauma"),
+    ),
+    Command(
+        "heal", message("/heal Cracked ribs"), message("test at the end of a treatment"), _heal
+    ),
     Command(
         "call",
-        "/call Ada Logic difficulty 2 to slice the door",
+        message("/call Ada Logic difficulty 2 to slice the door"),
         message("call a test; in a round, add in reaction or as a turn"),
         _call,
         True,
     ),
     Command(
-        "opposed", "/opposed Ada, Guards Charisma", message("call an opposed test"), _opposed, True
+        "opposed",
+        message("/opposed Ada, Guards Charisma"),
+        message("call an opposed test"),
+        _opposed,
+        True,
     ),
     Command(
         "standoff",
-        "/standoff Ada, Guards",
+        message("/standoff Ada, Guards"),
         message("roll for who goes first"),
         lambda *given: _opposed(*given, standoff=True),
         True,
     ),
     Command(
         "go",
-        "/go 7",
+        message("/go 7"),
         message("roll or reroll an opposed test now"),
         _numbered("roll_opposed"),
         True,
     ),
-    Command("stand", "/stand 7", message("let a draw stand"), _numbered("let_stand"), True),
-    Command("conflict", "/conflict foes first", message("start structured time"), _conflict, True),
-    bare("peace", message("end the encounter"), "end_encounter", narrators_only=True),
-    Command("foe", "/foe Guards value 3", message("add a character of your own"), _foe_sheet, True),
-    Command("range", "/range Guards medium from Ada", message("set a range"), _range, True),
-    Command("harm", "/harm Ada for 3 mental", message("deal stress from the story"), _harm, True),
-    Command("time", "/time 2 weeks", message("move the story's clock"), _time, True),
+    Command(
+        "stand", message("/stand 7"), message("let a draw stand"), _numbered("let_stand"), True
+    ),
+    Command(
+        "conflict",
+        message("/conflict foes first"),
+        message("start structured time"),
+        _conflict,
+        True,
+    ),
+    bare(message("/peace"), message("end the encounter"), "end_encounter", narrators_only=True),
+    Command(
+        "foe",
+        message("/foe Guards value 3"),
+        message("add a character of your own"),
+        _foe_sheet,
+        True,
+    ),
+    Command(
+        "range", message("/range Guards medium from Ada"), message("set a range"), _range, True
+    ),
+    Command(
+        "harm",
+        message("/harm Ada for 3 mental"),
+        message("deal stress from the story"),
+        _harm,
+        True,
+    ),
+    Command("time", message("/time 2 weeks"), message("move the story's clock"), _time, True),
 )

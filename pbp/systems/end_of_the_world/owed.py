@@ -34,7 +34,7 @@ def _encounters(table: Table, game: World) -> Iterator[Owed]:
         names = all_of(player.name(table) for player in players)
         text = message("end the encounter, to bring {names} back into play", names=names)
         since = min(player.since for player in players)
-        hints = in_scene(table, scene, "/peace")
+        hints = in_scene(table, scene, message("/peace"))
         yield Owed(NARRATOR, "encounter", since, scene, text, hints, about=str(scene))
 
 
@@ -45,7 +45,7 @@ def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
         text = _to_cling(foe, health.full[0])
         warning = message("If this roll fails, {name} dies.", name=character.name(table))
         cling = (Shortcut(message("Roll"), {"action": "cling", "character": foe}, warning),)
-        hints = (f"/cling{prefix}", f"/succumb{prefix}")
+        hints = (message("/cling{name}", name=prefix), message("/succumb{name}", name=prefix))
         yield Owed(seat, "cling", character.since, scene, text, hints, cling, str(character.id))
     elif health.standing == "in":
         for trauma in health.traumas:
@@ -57,7 +57,11 @@ def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
                     ),
                 )
                 about = f"{character.id}.{trauma.name}"
-                hint = f"/heal {trauma.name}" + (f" of {foe}" if foe else "")
+                hint = (
+                    message("/heal {trauma} of {name}", trauma=trauma.name, name=foe)
+                    if foe
+                    else message("/heal {trauma}", trauma=trauma.name)
+                )
                 yield Owed(seat, "heal", character.since, scene, text, (hint,), heal, about)
 
 
@@ -66,7 +70,11 @@ def _answer(game: World, call: TestCall) -> Owed:
     text = _to_roll(call, game.names[place])
     plainly = Shortcut(message("Roll a plain pool"), {"action": "roll", "call": call.serial})
     known = call.value or game.peek(call.seat).sheet.characteristics[place]
-    hint = f"/roll call {call.serial}" + ("" if known else " value 3")
+    hint = (
+        message("/roll call {call}", call=call.serial)
+        if known
+        else message("/roll call {call} value 3", call=call.serial)
+    )
     shortcuts = (plainly, withdrawal(call.serial, call.seat))
     return Owed(call.seat, "test", call.serial, call.scene, text, (hint,), shortcuts)
 
@@ -79,7 +87,8 @@ def _decide(opposed: Opposed, *, contested: bool) -> Owed:
         text = message("reroll the opposed test of call {call}, or let it go", call=serial)
     else:
         text = message("roll the opposed test of call {call}, or let it go", call=serial)
-    hints = (f"/go {serial}", f"/stand {serial}") if contested else (f"/stand {serial}",)
+    stand = message("/stand {call}", call=serial)
+    hints = (message("/go {call}", call=serial), stand) if contested else (stand,)
     ref = opposed.drawn_at or serial
     return Owed(NARRATOR, "opposed", ref, opposed.scene, text, hints, about=str(serial))
 

@@ -10,6 +10,7 @@ from pbp.systems.not_the_end import calling, describing, desk, help, sheets, tas
 from pbp.systems.not_the_end.commands import PLAYERS
 from pbp.systems.not_the_end.contests import Settle
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
+from pbp.systems.not_the_end.italian import ALIASES
 from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
 from pbp.systems.not_the_end.owed import owed
@@ -66,6 +67,7 @@ NOT_THE_END = System(
         desk.CorrectHand,
     ),
     commands=(*PLAYERS, *NARRATORS),
+    aliases=ALIASES,
     owed=owed,
     errors=(hexsys.IllegalMove,),
     withdraw=undoing.withdraw,

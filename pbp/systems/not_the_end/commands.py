@@ -33,7 +33,7 @@ def _names(words: str, hero: Hero) -> list[str]:
     return [
         name.strip("\"'“”‘’ ")
         for part in arguments.parts(words)
-        for name in ([part] if matches(part, known) else re.split(r"(?i) and ", part))
+        for name in ([part] if matches(part, known) else re.split(r"(?i) (?:and|ed?) ", part))
     ]
 
 
@@ -64,7 +64,7 @@ def _draw(words: str, table: Table, seat: int) -> Fields:
         draw["difficulty"] = difficulty(args)
     if count := args.take(rf"({NUMBER})(?: tokens?)?"):
         draw["count"] = arguments.number(count)
-    args.finish("/draw 3 with Archery, Veteran")
+    args.finish(message("/draw 3 with Archery, Veteran"))
     return draw
 
 
@@ -154,7 +154,7 @@ def _orders(words: str, table: Table, seat: int) -> Fields:
     orders["defend_with"] = arguments.parts(args.tail("defend with"))
     orders["help_with"] = args.tail("help with")
     args.take("none")
-    args.finish("/orders help with Archery; defend with Veteran; extra on scene")
+    args.finish(message("/orders help with Archery; defend with Veteran; extra on scene"))
     return orders
 
 
@@ -177,41 +177,61 @@ def _lesson(words: str, table: Table, seat: int) -> Fields:
 PLAYERS = (
     Command(
         "draw",
-        "/draw 3 with Archery, Veteran",
+        message("/draw 3 with Archery, Veteran"),
         message(
             "answer a call; add crucial, helped by Bo using Climb, or difficulty 3 to pick the lock"
         ),
         _draw,
     ),
-    bare("risk", message("draw on to 5")),
+    bare(message("/risk"), message("draw on to 5")),
     Command(
         "spend",
-        "/spend outcome, scene",
+        message("/spend outcome, scene"),
         message(
             "a place for each token: outcome, a trait, scene, misfortune Hunted, worsen Hunted, "
             "adrenaline, confusion, park Old burn, end Bleeding for Bo, lesson-success Patience"
         ),
         _spend,
     ),
-    Command("join", "/join Ada with Archery", message("help a test, or join a group test"), _join),
     Command(
-        "hinder", "/hinder Ada", message("hinder a test"), lambda *given: _join(*given, hinder=True)
+        "join",
+        message("/join Ada with Archery"),
+        message("help a test, or join a group test"),
+        _join,
     ),
-    bare("object", message("object to being counted in a test")),
-    Command("attack", "/attack Ada to take the key", message("go against a hero"), _attack),
-    Command("defend", "/defend with Veteran", message("answer an attack"), _defend),
     Command(
-        "name", "/name Sprained ankle", message("name a misfortune; add worsening Hunted"), _name
+        "hinder",
+        message("/hinder Ada"),
+        message("hinder a test"),
+        lambda *given: _join(*given, hinder=True),
+    ),
+    bare(message("/object"), message("object to being counted in a test")),
+    Command(
+        "attack", message("/attack Ada to take the key"), message("go against a hero"), _attack
+    ),
+    Command("defend", message("/defend with Veteran"), message("answer an attack"), _defend),
+    Command(
+        "name",
+        message("/name Sprained ankle"),
+        message("name a misfortune; add worsening Hunted"),
+        _name,
     ),
     Command(
         "grow",
-        "/grow trait Patient",
+        message("/grow trait Patient"),
         message("or scar Old burn, lesson Patience: its text, none"),
         _grow,
     ),
     Command(
-        "orders", "/orders help with Archery; extra on scene", message("standing orders"), _orders
+        "orders",
+        message("/orders help with Archery; extra on scene"),
+        message("standing orders"),
+        _orders,
     ),
-    Command("recover", "/recover Hunted", message("end a misfortune, or free a scar"), _recover),
-    Command("lesson", "/lesson Patience 1 success", message("use tokens on a lesson"), _lesson),
+    Command(
+        "recover", message("/recover Hunted"), message("end a misfortune, or free a scar"), _recover
+    ),
+    Command(
+        "lesson", message("/lesson Patience 1 success"), message("use tokens on a lesson"), _lesson
+    ),
 )

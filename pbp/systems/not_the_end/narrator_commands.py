@@ -77,22 +77,27 @@ NARRATORS = tuple(
     for name, example, purpose, read in [
         (
             "call",
-            "/call Ada difficulty 4 danger 3 to catch the thief",
+            message("/call Ada difficulty 4 danger 3 to catch the thief"),
             message("call a test; add group, facing A card by An exception, or bringing back Bo"),
             _call,
         ),
         (
             "contest",
-            "/contest Ada, Bo difficulty 3 to reach the gate",
+            message("/contest Ada, Bo difficulty 3 to reach the gate"),
             message("call a contest"),
             _contest,
         ),
-        ("go", "/go 7", message("draw a contest with those who are ready"), _go),
-        ("amend", "/amend 7 difficulty 2", message("change a call"), _amend),
-        ("told", "/told", message("clear owed prose; the rest of your text is the telling"), _told),
-        ("settle", "/settle Ada", message("settle a tie"), _settle),
-        ("return", "/return Ada", message("bring a hero back"), _return),
-        ("goal", "/goal Escape the cells depth 4", message("announce a goal"), _goal),
-        ("mark", "/mark 2 on Escape", message("mark successes toward a goal"), _mark),
+        ("go", message("/go 7"), message("draw a contest with those who are ready"), _go),
+        ("amend", message("/amend 7 difficulty 2"), message("change a call"), _amend),
+        (
+            "told",
+            message("/told"),
+            message("clear owed prose; the rest of your text is the telling"),
+            _told,
+        ),
+        ("settle", message("/settle Ada"), message("settle a tie"), _settle),
+        ("return", message("/return Ada"), message("bring a hero back"), _return),
+        ("goal", message("/goal Escape the cells depth 4"), message("announce a goal"), _goal),
+        ("mark", message("/mark 2 on Escape"), message("mark successes toward a goal"), _mark),
     ]
 )

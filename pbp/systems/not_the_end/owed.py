@@ -1,6 +1,7 @@
 """Who must do what."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import Message, all_of, message, plural
@@ -8,9 +9,15 @@ from pbp.systems.not_the_end import describing
 from pbp.systems.not_the_end.help import awaited
 from pbp.systems.not_the_end.presence import answerable, fixed_bags, live_calls
 from pbp.systems.not_the_end.state import Adventure, Held, Task, TestCall
-from pbp.systems.not_the_end.tasks import TELLINGS, open_tasks, plain_name
+from pbp.systems.not_the_end.tasks import open_tasks, plain_name
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
+
+_TOLD = {
+    "describe": message("complications"),
+    "leaving": message("leaving"),
+    "objection": message("objection"),
+}
 
 
 def owed(table: Table) -> Iterator[Owed]:
@@ -24,12 +31,14 @@ def owed(table: Table) -> Iterator[Owed]:
         # Two contests can each wait for a hero whose bag is fixed in the other.
         if all_fixed or not any(call.contest for call in free):
             text = message("draw the contest of call {call}", call=serial)
-            yield Owed(NARRATOR, "contest", serial, scene, text, (f"/go {serial}",))
+            yield Owed(
+                NARRATOR, "contest", serial, scene, text, (message("/go {call}", call=serial),)
+            )
     for contest in game.contests:
         if contest.tied:
             names = all_of(map(table.name, contest.tied))
             text = message("settle the tie between {names}", names=names)
-            hints = (f"/settle {table.name(contest.tied[0])}",)
+            hints = (message("/settle {name}", name=table.name(contest.tied[0])),)
             yield Owed(NARRATOR, "settle", contest.draw, contest.scene, text, hints)
     yield from (_task(table, task) for task in open_tasks(game))
 
@@ -70,11 +79,8 @@ def _spend(table: Table, game: Adventure, held: Held) -> Owed:
         )
     else:
         text = message("spend {tokens} from draw {draw}", tokens=hand, draw=held.draw)
-    places = ["outcome"] * tokens.successes + ["scene"] * tokens.to_place()
-    which = f"draw {held.draw} " if several or held.holder == NARRATOR else ""
-    which += "extra token " if extra else ""
-    hints = [f"/spend {which}{', '.join(places)}".strip()]
-    hints += ["/risk"] if held.hand and held.hand.risk_count else []
+    hints = [_spend_hint(held, names_draw=several or held.holder == NARRATOR, extra=extra)]
+    hints += [message("/risk")] if held.hand and held.hand.risk_count else []
     plainly = {"action": "spend", "draw": held.draw, "hero": held.hero, "extra": not held.decides}
     plainly |= {"outcome": tokens.successes, "scene": tokens.to_place()}
     shortcuts = (Shortcut(message("Spend on outcome and scene"), plainly),)
@@ -89,14 +95,20 @@ def _answer(table: Table, game: Adventure, call: TestCall, *, may_draw: bool) ->
     if call.defender is not None and not call.defended:
         text = message("defend against {name}", name=leader)
         bare = Shortcut(message("Defend with no trait"), {"action": "defend", "call": serial})
-        hints, shortcuts = ("/defend with A trait, Another",), (bare, withdrawal(serial, call.seat))
+        hints, shortcuts = (
+            (message("/defend with A trait, Another"),),
+            (bare, withdrawal(serial, call.seat)),
+        )
         yield Owed(call.defender, "defend", serial, call.scene, text, hints, shortcuts)
         return
     for seat in awaited(game, call):
         text = message("say what to bring to the group test that {name} leads", name=leader)
         text = _with_goal(text, call.goal)
         bare = Shortcut(message("Join with no trait"), {"action": "help", "call": serial})
-        hints, shortcuts = (f"/join call {serial} with A trait",), (bare, withdrawal(serial, seat))
+        hints, shortcuts = (
+            (message("/join call {call} with A trait", call=serial),),
+            (bare, withdrawal(serial, seat)),
+        )
         yield Owed(seat, "help", serial, call.scene, text, hints, shortcuts)
     if may_draw:
         yield _draw(table, game, call)
@@ -121,8 +133,15 @@ def _draw(table: Table, game: Adventure, call: TestCall) -> Owed:
     shortcuts: tuple[Shortcut, ...] = (withdrawal(serial, call.seat),)
     if (own or call.difficulty) and not any(held.holder == call.seat for held in game.held):
         shortcuts = (Shortcut(label, answer), *shortcuts)
-    example = ", ".join(hero.hive.traits[:2]) or "A trait, Another"
-    hints = (f"/draw {4 if hero.adrenaline else 3} call {serial} with {example}",)
+    example = ", ".join(hero.hive.traits[:2]) or message("A trait, Another")
+    hints = (
+        message(
+            "/draw {count} call {call} with {traits}",
+            count=4 if hero.adrenaline else 3,
+            call=serial,
+            traits=example,
+        ),
+    )
     text = _with_goal(text, call.goal)
     return Owed(call.seat, "draw", serial, call.scene, text, hints, shortcuts)
 
@@ -135,9 +154,24 @@ def _with_goal(task: Message, goal: str) -> Message:
     return message("{task}, to {goal}", task=task, goal=goal)
 
 
+def _spend_hint(held: Held, *, names_draw: bool, extra: bool) -> str:
+    places: list[str] = [message("outcome")] * held.tokens.successes
+    places += [message("scene")] * held.tokens.to_place()
+    told: str = reduce(_beside, places) if places else ""
+    told = message("extra token, {places}", places=told) if extra else told
+    told = message("draw {draw} {places}", draw=held.draw, places=told) if names_draw else told
+    return message("/spend {places}", places=told) if told else message("/spend")
+
+
+def _beside(first: str, later: str) -> str:
+    return message("{first}, {later}", first=first, later=later)
+
+
 def _task(table: Table, task: Task) -> Owed:
     hero, shortcut = table.name(task.hero), None
-    hint = f"/told {task.ref} {TELLINGS.get(task.what)} of {hero}"
+    hint = message(
+        "/told {serial} {what} of {name}", serial=task.ref, what=_TOLD.get(task.what), name=hero
+    )
     match task.what:
         case "describe":
             text = plural(
@@ -164,11 +198,11 @@ def _task(table: Table, task: Task) -> Owed:
                     name=hero,
                     misfortune=task.name,
                 )
-            hint = f"/name draw {task.draw} A name"
+            hint = message("/name draw {draw} A name", draw=task.draw)
             shortcut = _naming(table.game(Adventure), task)
         case "grow":
             text = message("choose how to grow from a crucial test")
-            hint = "/grow trait A name"
+            hint = message("/grow trait A name")
             warning = message("The growth from this test is then gone for good.")
             shortcut = Shortcut(message("No change"), {"action": "grow", "of": task.ref}, warning)
     shortcuts = (shortcut,) if shortcut else ()

@@ -27,8 +27,9 @@ def in_scene(table: Table, scene_id: int, *commands: str) -> tuple[str, ...]:
     """Commands as they must be typed to reach this scene, where several are open."""
     # A slash would begin the command, and the start of a title is enough.
     title = table.scene(scene_id).title.partition("/")[0].strip()
-    prefix = f"/in {title} " if len(table.scenes) > 1 else ""
-    return tuple(prefix + command for command in commands)
+    if len(table.scenes) == 1:
+        return commands
+    return tuple(message("/in {scene} {command}", scene=title, command=each) for each in commands)
 
 
 def owed(table: Table) -> Iterator[Owed]:
@@ -45,12 +46,12 @@ def owed(table: Table) -> Iterator[Owed]:
                 scene=scene.title,
             )
         for seat in turn.now:
-            hints: tuple[str, ...] = ("/posted", "/pass")
+            hints: tuple[str, ...] = (message("/posted"), message("/pass"))
             if table.scene_of(seat) is not scene:
                 hints = in_scene(table, scene.id, *hints)
             yield Owed(seat, "turn", turn.serial, scene.id, take, hints, _SHORTCUTS)
         if turn.ended is not None:
-            hints = in_scene(table, scene.id, "/turn", "/turn none")
+            hints = in_scene(table, scene.id, message("/turn"), message("/turn none"))
             yield Owed(NARRATOR, "next", turn.ended, scene.id, answer, hints)
 
 

@@ -29,13 +29,13 @@ def parts(words: str) -> list[str]:
 
 def seats(words: str, table: Table) -> list[int]:
     """Seats by name. None at all means everyone."""
-    if words.strip(" .,").lower() in ("", "all", "everyone"):
+    if words.strip(" .,").lower() in ("", "all", "everyone", "tutti"):
         return []
     names = {seat.name.lower() for seat in table.seats}
     return [
         table.seat_called(name)
         for part in parts(words)
-        for name in ([part] if part.lower() in names else re.split(r"(?i) and ", part))
+        for name in ([part] if part.lower() in names else re.split(r"(?i) (?:and|ed?) ", part))
     ]
 
 

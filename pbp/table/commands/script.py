@@ -7,9 +7,10 @@ from unicodedata import normalize
 
 from pbp.messages import message
 from pbp.posts.words import INVISIBLE
-from pbp.table.action import Move
+from pbp.table.action import Action, Move
+from pbp.table.commands import italian
 from pbp.table.commands.typed import read_typed
-from pbp.table.names import pick
+from pbp.table.names import pick, unaccented
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.rules import Rules
 from pbp.table.state import NARRATOR, Table
@@ -17,9 +18,12 @@ from pbp.table.system import Command
 
 MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000
-QUESTIONS = {"status": message("who owes what"), "help": message("this list")}
+QUESTIONS = {
+    "status": (message("/status"), message("who owes what")),
+    "help": (message("/help"), message("this list")),
+}
 
-_SHORT = {"r": "roll"}
+_OTHER_NAMES = {"r": "roll", **italian.PREFIXES, **italian.QUESTIONS}
 _COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
 _PREFIX = re.compile(r"([^/]*)(/.*)")
 
@@ -71,8 +75,8 @@ def _split(line: str) -> tuple[str, str]:
         raise Malformed("A command has at most {most} characters.", most=LONGEST_COMMAND)
     if not (match := _COMMAND.match(line)):
         raise Malformed("A command is a slash and a word, such as /status.")
-    name = match[1].lower()
-    return _SHORT.get(name, name), match[2]
+    name = unaccented(match[1])
+    return _OTHER_NAMES.get(name, name), match[2]
 
 
 def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
@@ -95,9 +99,39 @@ def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
     if actor not in seats:
         raise Forbidden("{name} is not one of your seats.", name=table.name(actor))
     seat = said.get("for", actor)
-    command = _command(name, words, rules, table, seat, narrator=actor == NARRATOR)
-    action = read_typed(rules, command.read(words, table, seat), table, seat, ask=True)
+    action = _action(name, words, rules, table, seat, narrator=actor == NARRATOR)
     return Move(action, actor, seat if seat != actor else None, said.get("in"))
+
+
+def _action(
+    name: str, words: str, rules: Rules, table: Table, seat: int, *, narrator: bool
+) -> Action:
+    """An English name may come with another language's words, which are tried if all else fails."""
+    is_english = any(each.name == name for each in commands_for(rules, narrator=True))
+    readings = _in_english(name, words, rules, table, seat)
+    refusals = []
+    for english, turned in [(name, words)] * (is_english or not readings) + readings:
+        try:
+            command = _command(english, turned, rules, table, seat, narrator=narrator)
+            return read_typed(rules, command.read(turned, table, seat), table, seat, ask=True)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _in_english(
+    name: str, words: str, rules: Rules, table: Table, seat: int
+) -> list[tuple[str, str]]:
+    """Where two systems share a name, one that claims the words has them in its own reading."""
+    readings = []
+    for system in rules.systems:
+        for alias in (each for each in system.aliases if name in (each.name, each.command)):
+            reading = alias.command, alias.in_english(words, table, seat)
+            claims = next(each.claims for each in system.commands if each.name == alias.command)
+            if claims and claims(reading[1], table, seat):
+                return [reading]
+            readings.append(reading)
+    return readings[:1]
 
 
 def _command(

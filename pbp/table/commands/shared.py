@@ -12,13 +12,14 @@ from pbp.table.system import Command
 
 
 def bare(name: str, purpose: str, action: str = "", *, narrators_only: bool = False) -> Command:
-    """A command that takes no words."""
+    """A command that takes no words. `name` may be its example, as a message with the slash."""
+    example, name = name if name.startswith("/") else f"/{name}", name.removeprefix("/")
 
     def read(words: str, table: Table, seat: int) -> dict[str, Any]:
-        Arguments(words).finish(message("/{name}, with nothing after it.", name=name))
+        Arguments(words).finish(message("{command}, with nothing after it.", command=example))
         return {"action": action or name}
 
-    return Command(name, f"/{name}", purpose, read, narrators_only)
+    return Command(name, example, purpose, read, narrators_only)
 
 
 def _away(words: str, table: Table, seat: int) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def _turn(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 def _scene(words: str, table: Table, seat: int) -> dict[str, Any]:
     title, _, cast = words.partition(";")
-    cast = re.sub(r"(?i)^\s*with\b", "", cast)
+    cast = re.sub(r"(?i)^\s*(?:with|con)\b", "", cast)
     return {"action": "scene", "title": title, "cast": arguments.seats(cast, table)}
 
 
@@ -48,7 +49,7 @@ def _pace(words: str, table: Table, seat: int) -> dict[str, Any]:
     days = args.take(rf"({arguments.NUMBER}) ?days?") or "0"
     hours = args.take(rf"({arguments.NUMBER}) ?hours?") or "0"
     args.take("none|a turn")
-    args.finish("/pace 2 days, weekends off")
+    args.finish(message("/pace 2 days, weekends off"))
     pace_hours = 24 * arguments.number(days) + arguments.number(hours)
     return {"action": "set_scene", "pace_hours": pace_hours, "weekends_off": weekends_off}
 
@@ -75,23 +76,43 @@ def _withdraw(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 
 COMMANDS = (
-    bare("posted", message("say that your post is on the forum"), "post"),
-    bare("pass", message("let this turn go by")),
-    bare("notyet", message("say that your last post was not your turn yet"), "not_yet"),
-    Command("away", "/away until 2031-07-15", message("have turns go on without you"), _away),
-    bare("back", message("return early"), "away"),
-    bare("retire", message("leave the game"), "leave"),
+    bare(message("/posted"), message("say that your post is on the forum"), "post"),
+    bare(message("/pass"), message("let this turn go by")),
+    bare(message("/notyet"), message("say that your last post was not your turn yet"), "not_yet"),
     Command(
-        "turn", "/turn", message("start a turn; add any, none, or Ada then Bo, Cy"), _turn, True
+        "away", message("/away until 2031-07-15"), message("have turns go on without you"), _away
     ),
-    Command("scene", "/scene The docks; with Ada, Bo", message("open a scene"), _scene, True),
-    bare("close", message("close the scene"), "close_scene", narrators_only=True),
-    Command("pace", "/pace 2 days, weekends off", message("give the scene deadlines"), _pace, True),
-    Command("withdraw", "/withdraw 7 from Ada", message("take back a call"), _withdraw, True),
-    Command("strike", "/strike 12 wrong difficulty", message("strike a draw"), _strike, True),
-    Command("hide", "/hide d20 to notice the thief", message("roll in secret"), _hide, True),
-    Command("show", "/show 12", message("show a hidden roll"), _show, True),
-    bare("pause", message("stop the clock and the reminders"), narrators_only=True),
-    bare("resume", message("play on"), narrators_only=True),
-    bare("end", message("end the game"), narrators_only=True),
+    bare(message("/back"), message("return early"), "away"),
+    bare(message("/retire"), message("leave the game"), "leave"),
+    Command(
+        "turn",
+        message("/turn"),
+        message("start a turn; add any, none, or Ada then Bo, Cy"),
+        _turn,
+        True,
+    ),
+    Command(
+        "scene", message("/scene The docks; with Ada, Bo"), message("open a scene"), _scene, True
+    ),
+    bare(message("/close"), message("close the scene"), "close_scene", narrators_only=True),
+    Command(
+        "pace",
+        message("/pace 2 days, weekends off"),
+        message("give the scene deadlines"),
+        _pace,
+        True,
+    ),
+    Command(
+        "withdraw", message("/withdraw 7 from Ada"), message("take back a call"), _withdraw, True
+    ),
+    Command(
+        "strike", message("/strike 12 wrong difficulty"), message("strike a draw"), _strike, True
+    ),
+    Command(
+        "hide", message("/hide d20 to notice the thief"), message("roll in secret"), _hide, True
+    ),
+    Command("show", message("/show 12"), message("show a hidden roll"), _show, True),
+    bare(message("/pause"), message("stop the clock and the reminders"), narrators_only=True),
+    bare(message("/resume"), message("play on"), narrators_only=True),
+    bare(message("/end"), message("end the game"), narrators_only=True),
 )

@@ -1,0 +1,84 @@
+"""A command in another language, which is turned into the English one before it is read."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from pbp.table.names import unaccented
+from pbp.table.state import Table
+
+# Only a line's first colon and its spaces mean anything, so these stand in for them in a name.
+_SHIELD, _UNSHIELD = str.maketrans(" :", "\ue000\ue001"), str.maketrans("\ue000\ue001", " :")
+
+
+@dataclass(frozen=True)
+class Alias:
+    """All of its own words are written in lower case, and with no accents."""
+
+    name: str
+    command: str
+    # Each is turned once, where it first stands, since a later one may be part of a name.
+    words: Mapping[str, str] = field(default_factory=dict)
+    # These are turned wherever they stand.
+    repeated: Mapping[str, str] = field(default_factory=dict)
+    # These are turned only at the start of an item in a list, or after its number.
+    leading: Mapping[str, str] = field(default_factory=dict)
+    # The word with which a goal begins. All that follows it, or a colon, is the player's own.
+    goal: str = ""
+    # The names that a seat may type, of which no word is turned.
+    names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
+
+    def in_english(self, typed: str, table: Table, seat: int) -> str:
+        """
+        >>> draw = Alias("estrai", "draw", {"con": "with", "difficolta": "difficulty"}, goal="per")
+        >>> draw.in_english("3 con Arco, Difficoltà 2 per salire con cura", Table("dice"), 1)
+        '3 with Arco, difficulty 2 : salire con cura'
+        """
+        keywords = {*self.words, *self.repeated, *self.leading, self.goal}
+        for name in (*(each.name for each in table.seats), *self.names(table, seat)):
+            if " " in name and unaccented(name) not in keywords:
+                typed = _swapped(
+                    typed, re.escape(unaccented(name)), lambda found: found.translate(_SHIELD)
+                )
+        words, colon, own = typed.partition(":")
+        if self.goal and not colon and (start := _found(words, self.goal)):
+            words, colon, own = words[: start.start()], ":", words[start.end() :]
+        known, used = {**self.words, **self.repeated}, set[str]()
+
+        def turn(found: str) -> str:
+            word = unaccented(found)
+            is_spent = word in used and word not in self.repeated
+            used.add(word)
+            return found if is_spent else known[word]
+
+        pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+        turned = _swapped(words, pattern, turn) if known else words
+        turned = self._with_items_turned(self._with_items_turned(turned))
+        return (turned + colon + own).translate(_UNSHIELD)
+
+    def _with_items_turned(self, words: str) -> str:
+        """An item may begin with a number in words, so it can take two rounds."""
+        pattern = "|".join(map(re.escape, sorted(self.leading, key=len, reverse=True)))
+        items = re.finditer(
+            rf"(^|[,;]| e |(?<=\d) ) *(\d+ ?|){_whole(f'({pattern})')}", unaccented(words)
+        )
+        for item in reversed(list(items)) if self.leading else ():
+            turned = f"{item[1].strip() and ','} {item[2]}{self.leading[item[3]]}"
+            words = words[: item.start()] + turned + words[item.end() :]
+        return words
+
+
+def _whole(pattern: str) -> str:
+    return rf"(?<![^\s,;(])(?:{pattern})(?:(?<=')|(?![^\s,;.:)=]))"
+
+
+def _found(text: str, pattern: str) -> re.Match[str] | None:
+    return re.search(_whole(pattern), unaccented(text))
+
+
+def _swapped(text: str, pattern: str, swap: Callable[[str], str]) -> str:
+    parts, at = [], 0
+    for found in re.finditer(_whole(pattern), unaccented(text)):
+        parts += [text[at : found.start()], swap(text[found.start() : found.end()])]
+        at = found.end()
+    return "".join([*parts, text[at:]])

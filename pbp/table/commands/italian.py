@@ -1,0 +1,33 @@
+"""The table's own commands in Italian, and the words that the games' commands share."""
+
+from pbp.table.aliases import Alias
+
+PREFIXES = {"come": "as", "per": "for"}
+QUESTIONS = {"stato": "status", "aiuto": "help"}
+NUMBERS = {"uno": "1", "una": "1", "due": "2", "tre": "3", "quattro": "4", "cinque": "5"}
+SEATS = {"tutte": "everyone"}
+CALL = {"chiamata": "call", "alla chiamata": "call", "sulla chiamata": "call"}
+
+_ORDERS = {"libero": "any", "fisso": "fixed", "a schieramenti": "sides", "nessuno": "none"}
+_PACES = {"giorno": "days", "giorni": "days", "ora": "hours", "ore": "hours", "nessuno": "none"}
+_PACES |= {"senza fine settimana": "weekends off", "senza weekend": "weekends off"}
+
+ALIASES = (
+    Alias("scritto", "posted"),
+    Alias("passa", "pass"),
+    Alias("nonancora", "notyet"),
+    Alias("assente", "away"),
+    Alias("rientro", "back"),
+    Alias("ritiro", "retire"),
+    Alias("turno", "turn", _ORDERS, SEATS | {"poi": "then"}),
+    Alias("scena", "scene"),
+    Alias("chiudi", "close"),
+    Alias("ritmo", "pace", _PACES, NUMBERS),
+    Alias("revoca", "withdraw", CALL | {"a": "from", "ad": "from"}),
+    Alias("annulla", "strike"),
+    Alias("nascondi", "hide"),
+    Alias("mostra", "show"),
+    Alias("pausa", "pause"),
+    Alias("riprendi", "resume"),
+    Alias("fine", "end"),
+)

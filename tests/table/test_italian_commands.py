@@ -1,0 +1,144 @@
+"""An Italian command is the very move that its English one is, in a game of any language."""
+
+import pytest
+
+from pbp.systems import SYSTEMS, rules_for
+from pbp.table import Malformed
+from pbp.table.commands.script import read_script
+from tests.support.game import LOTHAR, MARA, Game
+
+ALVEARE = [
+    "Cacciatore di taglie",
+    "Veterano",
+    "Portato per le lingue",
+    "Agilità",
+    "",
+    "",
+    "",
+    "Arco",
+    "Tiro con la fionda",
+]
+
+
+def alike(game, seat, italian, english):
+    with game.view() as view:
+        ours, theirs = (
+            read_script(text, view.rules, view.table, [seat]) for text in (italian, english)
+        )
+    return ours == theirs and bool(ours.moves or ours.questions)
+
+
+@pytest.mark.parametrize(
+    ("seat", "italian", "english"),
+    [
+        (LOTHAR, "/estrai 3 con Arco, Veterano", "/draw 3 with Arco, Veterano"),
+        (LOTHAR, "/Estrai tre con arco e agilita", "/draw 3 with Arco, Agilità"),
+        (LOTHAR, "/draw 3 con Arco", "/draw 3 with Arco"),
+        (LOTHAR, "/estrai 3 with Arco", "/draw 3 with Arco"),
+        (
+            LOTHAR,
+            "/estrai 2 con Portato per le lingue, Tiro con la fionda difficoltà 4 pericolo 3 "
+            "per trattare con il re",
+            "/draw 2 with Portato, Tiro difficulty 4 danger 3: trattare con il re",
+        ),
+        (
+            LOTHAR,
+            "/estrai 2 difficolta 3 cruciale con Arco",
+            "/draw 2 difficulty 3 crucial with Arco",
+        ),
+        (
+            LOTHAR,
+            "/estrai 2 con Arco con l’aiuto di Ada usando Forza",
+            "/draw 2 with Arco helped by Ada using Forza",
+        ),
+        (LOTHAR, "/rischia", "/risk"),
+        (
+            LOTHAR,
+            "/spendi esito, esito e scena: la scena è mia",
+            "/spend outcome, outcome, scene: la scena è mia",
+        ),
+        (
+            LOTHAR,
+            "/spendi 2 sull'esito, sventura Braccato, adrenalina",
+            "/spend 2 outcome, misfortune Braccato, adrenaline",
+        ),
+        (
+            LOTHAR,
+            "/spendi due esito, sventura Una scena madre",
+            "/spend 2 outcome, misfortune Una scena madre",
+        ),
+        (LOTHAR, "/spendi estrazione 4 token extra, scena", "/spend draw 4 extra token scene"),
+        (LOTHAR, "/spendi estrazione 4 esito, scena", "/spend draw 4 outcome, scene"),
+        (LOTHAR, "/aiuta Ada con Arco", "/join Ada with Arco"),
+        (LOTHAR, "/cresci cicatrice Vecchia lezione", "/grow scar Vecchia lezione"),
+        (LOTHAR, "/tira 2d6+1", "/roll 2d6+1"),
+        (LOTHAR, "/passa", "/pass"),
+        (LOTHAR, "/assente fino al 2031-08-01", "/away until 2031-08-01"),
+        (LOTHAR, "/stato", "/status"),
+        (
+            MARA,
+            "/chiama Lothar e Ada difficile pericolo 3 per fuggire con la barca",
+            "/call Lothar, Ada difficult danger 3: fuggire con la barca",
+        ),
+        (MARA, "/chiama tutti difficoltà 2", "/call everyone difficulty 2"),
+        (MARA, "/chiama Ada d20+2 per ascoltare", "/call Ada d20+2 per ascoltare"),
+        (MARA, "/per Ada /passa", "/for Ada /pass"),
+        (MARA, "/turno Ada poi Bo e Lothar", "/turn Ada then Bo, Lothar"),
+        (MARA, "/scena Il ponte con la catena; con Ada", "/scene Il ponte con la catena; with Ada"),
+        (MARA, "/ritmo due giorni, senza weekend", "/pace 2 days, weekends off"),
+        (MARA, "/obiettivo Fuggire profondità 4", "/goal Fuggire depth 4"),
+    ],
+)
+def test_not_the_end_and_the_table(game, seat, italian, english):
+    game.do(LOTHAR, "hero", hive=ALVEARE)
+    assert alike(game, seat, italian, english)
+
+
+@pytest.mark.parametrize(
+    ("seat", "italian", "english"),
+    [
+        (
+            LOTHAR,
+            "/tira Volontà difficoltà 2 sforzo per resistere",
+            "/roll Willpower difficulty 2 push to resistere",
+        ),
+        (LOTHAR, "/tira d20 per colpire", "/roll d20 per colpire"),
+        (LOTHAR, "/attacca Guardie del re", "/attack Guardie del re"),
+        (LOTHAR, "/muovi lontano da Guardie", "/move away from Guardie"),
+        (LOTHAR, "/subisci fisico Costole rotte", "/trauma physical Costole rotte"),
+        (
+            MARA,
+            "/chiama Ada Logica difficolta 2 in reazione",
+            "/call Ada Logic difficulty 2 in reaction",
+        ),
+        (MARA, "/conflitto prima i nemici", "/conflict foes first"),
+        (MARA, "/distanza Guardie media da Ada", "/range Guardie medium from Ada"),
+        (MARA, "/ferisci Ada per 3 mentale", "/harm Ada for 3 mental"),
+        (MARA, "/tempo due settimane", "/time 2 weeks"),
+    ],
+)
+def test_the_end_of_the_world(host, seat, italian, english):
+    game = Game(host, "end-of-the-world")
+    game.say(MARA, "/nemico Guardie del re")
+    assert alike(game, seat, italian, english)
+
+
+def test_an_english_command_keeps_words_that_look_italian(game):
+    game.say(LOTHAR, "/draw 1 with Con Artist difficulty 2 to pay per head")
+    assert game.told[-1].entry.line.endswith("to pay per head")
+
+
+def test_a_slip_is_refused_for_what_it_is(game):
+    with pytest.raises(Malformed, match="“subito” is not understood"):
+        game.say(LOTHAR, "/passa subito")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_command_has_an_italian_name_that_no_english_one_has(system):
+    systems = rules_for(system).systems
+    for each in systems:
+        assert sorted(alias.command for alias in each.aliases) == sorted(
+            c.name for c in each.commands
+        )
+    english = {command.name for each in systems for command in each.commands}
+    assert not english & {alias.name for each in systems for alias in each.aliases}
