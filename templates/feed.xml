@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <title>Your moves</title>
+  <title>{{ _("Your moves") }}</title>
   <id>urn:pbp:{{ name }}</id>
   <author><name>pbp</name></author>
   <updated>{{ now.isoformat() }}</updated>

@@ -15,7 +15,7 @@ from pbp.mail.keepsake import ledger_letter
 from pbp.mail.known import letters
 from pbp.mail.lateness import lateness, with_lateness
 from pbp.mail.letter import Letter, Section, as_text, reply_address
-from pbp.messages import message, plural
+from pbp.messages import message, moment, plural
 from pbp.posts.paste import link
 from pbp.service import credentials, mail_texts
 from pbp.service.errors import NotFound
@@ -275,8 +275,8 @@ class Composer:
         return self._url("k", "link", LINK_LIFE, member_id=member_id, email=person.email) + "?m"
 
     def _with_clock(self, view: ThreadView, item: Item, person: Person) -> str:
-        moment = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
-        owed, when = view.sentence(item), f"{moment:%a %d %b %H:%M %Z}"
+        at = datetime.fromtimestamp(item.due or item.since, ZoneInfo(person.timezone))
+        owed, when = view.sentence(item), moment(at)
         if late := lateness(item, self.host.now):
             if item.due:
                 return message("{owed} (due {moment}, {late}).", owed=owed, moment=when, late=late)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
 
+from pbp.messages import message
+
 if TYPE_CHECKING:
     from email.message import Message
 
@@ -34,7 +36,7 @@ def text_of(paste: str | bytes, content_type: str = "") -> str:
         paste if isinstance(paste, bytes) else paste[: MAX_PASTE + 1].encode(errors="replace")
     )
     if size > MAX_PASTE:
-        raise TooMuch("A paste can be at most 10 MB. Check one page at a time.")
+        raise TooMuch(message("A paste can be at most 10 MB. Check one page at a time."))
     text = _unix(
         decode(paste, content_type) if isinstance(paste, bytes) else paste.removeprefix("\ufeff")
     )

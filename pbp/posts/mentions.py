@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pbp.messages import message
+from pbp.messages import message, message_of
 from pbp.posts.excerpts import Excerpt
 from pbp.posts.legibility import Legibility
 from pbp.posts.proofs import Proof
@@ -61,7 +61,9 @@ def of_proof(proof: Proof) -> Mention:
             mention.receipt = Receipt.from_text(proof.receipt)
             mention.finding.code = mention.receipt.entry.code
         except Damaged as damage:
-            mention.fail("damaged", message("The receipt cannot be read: {why}.", why=str(damage)))
+            mention.fail(
+                "damaged", message("The receipt cannot be read: {why}.", why=message_of(damage))
+            )
     elif not proof.code:
         mention.fail("damaged", message("The link is cut short."))
     return mention

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from pbp.messages import message
 from pbp.posts.decoding import TooMuch
 from pbp.posts.visible import LINK_END, QUOTED_LINE, Target, Visible
 from pbp.receipts.signing import MAX_RECEIPT, PREFIX, message_size
@@ -64,7 +65,11 @@ def find_proofs(page: Visible) -> list[Proof]:
 
 def require_few(count: int) -> None:
     if count > MAX_PROOFS:
-        raise TooMuch(f"A paste can have at most {MAX_PROOFS:,} receipts. Check it in parts.")
+        raise TooMuch(
+            message(
+                "A paste can have at most {most:,} receipts. Check it in parts.", most=MAX_PROOFS
+            )
+        )
 
 
 def _written(text: str, match: re.Match[str]) -> Proof | None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from pbp.messages import message
 from pbp.posts.page import Post
 from pbp.receipts.entry import Entry
 from pbp.receipts.pins import Pin
@@ -57,6 +58,10 @@ class Ledger(Protocol):
         ...
 
     def entries(self, serials: Collection[int]) -> Mapping[int, Recorded]: ...
+
+    def signed(self, serials: Collection[int]) -> Mapping[int, Entry]:
+        """Without what followed them, which takes longer to find."""
+        ...
 
     def may_end_before(self, serial: int) -> bool:
         """Whether an entry of this serial could have been signed since this copy was made."""
@@ -133,5 +138,5 @@ def thread_named(typed: str) -> bytes | None:
         return None
     typed = typed.partition("/t/")[2][:20] or typed
     if len(typed) != 20 or set(typed.lower()) - set("0123456789abcdef"):
-        raise Damaged("A thread is named by its link, or by its id of 20 hex digits.")
+        raise Damaged(message("A thread is named by its link, or by its id of 20 hex digits."))
     return bytes.fromhex(typed)

@@ -9,7 +9,7 @@ from pbp.messages import message
 # The labels of lines that carry chance.
 RESULT_LABELS = ("draw", "risk", "roll", "shown")
 SHOWN_WITHOUT_FOLLOW_UP = message("A draw is shown, and the risk that followed it is not")
-TAKEN_FURTHER = "It was risked afterwards, so this is not the whole result."
+TAKEN_FURTHER = message("It was risked afterwards, so this is not the whole result.")
 
 # The patterns of this half ignore case, and take a space for any gap between words.
 COUNTED = "success|complication|stress"

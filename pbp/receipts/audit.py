@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from pbp.messages import message
 from pbp.receipts import pools
 from pbp.receipts.chance import hidden_digest, seal_of
 from pbp.receipts.entry import Entry, is_bytes
@@ -91,7 +92,7 @@ class Audit:
             _require("pools" not in entry.facts or entry.kind == "shown", "it draws with no chance")
             return
         if entry.seat is None or self.seals.get(entry.seat) != seal_of(opening.secret):
-            raise Damaged("it does not open the seal that stood for its seat")
+            raise Damaged(message("it does not open the seal that stood for its seat"))
         _require(opening.next_seal != self.seals[entry.seat], "it leaves an opened seal standing")
         _require_follows(entry, opening.secret, opening.nonce)
         self.seals[entry.seat] = opening.next_seal
@@ -104,7 +105,7 @@ class Audit:
         elif entry.kind == "shown":
             of, secret, nonce = facts.get("of"), facts.get("secret", b""), facts.get("nonce", b"")
             if type(of) is not int or of not in self.unshown:
-                raise Damaged("it shows no hidden roll")
+                raise Damaged(message("it shows no hidden roll"))
             _require(is_bytes(secret, 16) and is_bytes(nonce, 16), "it lacks its secret or nonce")
             opened = seal_of(secret), hidden_digest(secret, nonce, str(facts.get("result")))
             _require(opened == self.unshown.pop(of), "it is not the roll that was hidden")

@@ -6,6 +6,8 @@ of one value. This one knows no tags or floats, and only the deterministic spell
 
 from typing import Any
 
+from pbp.messages import message
+
 MAX_DEPTH = 16
 _SIMPLE = {0xF4: False, 0xF5: True, 0xF6: None}
 _WIDE = {24: (1, 24), 25: (2, 1 << 8), 26: (4, 1 << 16), 27: (8, 1 << 32)}
@@ -19,9 +21,9 @@ def decode(data: bytes) -> Any:
     try:
         value, end = _item(data, 0, MAX_DEPTH)
     except IndexError:
-        raise Damaged("it is cut short") from None
+        raise Damaged(message("it is cut short")) from None
     except UnicodeDecodeError:
-        raise Damaged("its text is not UTF-8") from None
+        raise Damaged(message("its text is not UTF-8")) from None
     if end != len(data):
         raise Damaged("it is cut short" if end > len(data) else "something follows its end")
     return value
@@ -44,7 +46,7 @@ def _item(data: bytes, at: int, depth: int, numbered: bool = False) -> tuple[Any
     if major < 2:
         return (-1 - size if major else size), at
     if major > 5 or not depth:
-        raise Damaged("it holds a float, a tag or too deep a nesting")
+        raise Damaged(message("it holds a float, a tag or too deep a nesting"))
     if major == 5:
         return _map(data, at, size, depth - 1, numbered)
     items = []
@@ -58,7 +60,7 @@ def _wide(data: bytes, at: int, form: int) -> tuple[int, int]:
     width, least = _WIDE.get(form, (0, 1))
     size = int.from_bytes(data[at : at + width])
     if size < least:
-        raise Damaged("a number or length is not in its shortest form")
+        raise Damaged(message("a number or length is not in its shortest form"))
     return size, at + width
 
 
@@ -69,7 +71,7 @@ def _map(data: bytes, at: int, size: int, depth: int, numbered: bool) -> tuple[d
         key, end = _item(data, at, 0)
         spelling = data[at:end]
         if spelling <= before or type(key) is not (int if numbered else str):
-            raise Damaged("a map's keys are repeated, out of order or not text")
+            raise Damaged(message("a map's keys are repeated, out of order or not text"))
         before = spelling
         pairs[key], at = _item(data, end, depth, key == "seals")
     return pairs, at

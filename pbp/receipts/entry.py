@@ -8,6 +8,7 @@ from typing import Any
 
 import cbor2
 
+from pbp.messages import message
 from pbp.receipts.cbor import Damaged, decode
 
 VERSION = 1
@@ -61,10 +62,10 @@ class Entry:
     def from_payload(cls, payload: bytes) -> "Entry":
         fields = decode(payload)
         if type(fields) is not list or len(fields) != 10:
-            raise Damaged("it does not have the ten fields of an entry")
+            raise Damaged(message("it does not have the ten fields of an entry"))
         version, thread, serial, time, prev, seat, kind, line, facts, chance = fields
         if not _is_unsigned(version) or version != VERSION:
-            raise Damaged("it is not a version 1 entry")
+            raise Damaged(message("it is not a version 1 entry"))
         if not (
             is_bytes(thread, 10)
             and _is_unsigned(serial)
@@ -74,7 +75,7 @@ class Entry:
             and (type(kind), type(line), type(facts)) == (str, str, dict)
             and (chance is None or _is_opening(chance))
         ):
-            raise Damaged("a field has the wrong type or size")
+            raise Damaged(message("a field has the wrong type or size"))
         opening = Opening(*chance) if chance else None
         entry = cls(thread, serial, time, prev, seat, kind, line, facts, opening)
         # The reader takes one spelling only, so encoding again would give these very bytes.

@@ -7,6 +7,7 @@ from hashlib import sha256
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from pbp import messages
 from pbp.receipts.cbor import Damaged, decode
 from pbp.receipts.entry import Entry
 
@@ -59,12 +60,12 @@ class Receipt:
     def from_message(cls, message: bytes) -> "Receipt":
         _within_limit(len(message))
         if not message.startswith(_TAGGED_ARRAY + _PROTECTED) or message[12:13] != _UNPROTECTED:
-            raise Damaged("it does not begin as a receipt does")
+            raise Damaged(messages.message("it does not begin as a receipt does"))
         if len(message) != message_size(message):
-            raise Damaged("it is cut short, or runs on past its end")
+            raise Damaged(messages.message("it is cut short, or runs on past its end"))
         payload = decode(message[_PAYLOAD])
         if type(payload) is not bytes or message[-66:-64] != _SIGNATURE:
-            raise Damaged("it does not hold an entry and a signature")
+            raise Damaged(messages.message("it does not hold an entry and a signature"))
         return cls(Entry.from_payload(payload), message)
 
     @classmethod
@@ -75,7 +76,9 @@ class Receipt:
         try:
             message = bytes.fromhex(text[4:])
         except ValueError:
-            raise Damaged("it is cut short, or holds something that is not hex") from None
+            raise Damaged(
+                messages.message("it is cut short, or holds something that is not hex")
+            ) from None
         return cls.from_message(message)
 
 

@@ -37,5 +37,5 @@ CORE = System(
     owed_form=offers.owed_form,
     lines=LINES,
     events=("pause", "resume", "end", "leave", "hidden"),
-    entry_kinds={"calls": ("call",), "turns": ("turn", "pass")},
+    entry_kinds={message("calls"): ("call",), message("turns"): ("turn", "pass")},
 )

@@ -1,11 +1,39 @@
 """The ways to say no. Each carries a sentence that a player can act on."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from pydantic import ValidationError
 
 from pbp.messages import Message, message, message_of
+
+# Pydantic names the arm of a union as if it were a field.
+_TYPE = re.compile(r"^constrained-|\[")
+# The fields that people most often fill in. Any other goes by its name in the API.
+_FIELDS = {
+    str(name): name
+    for name in (
+        message("Name"),
+        message("Title"),
+        message("Narrator"),
+        message("Goal"),
+        message("Reason"),
+        message("Text"),
+        message("Story"),
+        message("Link"),
+        message("Url"),
+        message("Email"),
+        message("Timezone"),
+        message("Until"),
+        message("Dice"),
+        message("Difficulty"),
+        message("Danger"),
+        message("Count"),
+        message("Traits"),
+        message("Seats"),
+    )
+}
 
 
 class Refusal(Exception):
@@ -26,8 +54,13 @@ class Forbidden(Refusal):
 
 def explain(error: ValidationError) -> Message:
     first = error.errors(include_url=False, include_input=False)[0]
-    path = [part.replace("_", " ")[:40] for part in first["loc"] if isinstance(part, str)]
-    field = ", ".join(path).capitalize().encode(errors="replace").decode() or message("The request")
+    path = [
+        part.replace("_", " ")[:40]
+        for part in first["loc"]
+        if isinstance(part, str) and not _TYPE.search(part)
+    ]
+    typed = ", ".join(path).capitalize().encode(errors="replace").decode()
+    field = _FIELDS.get(typed, typed) or message("The request")
     match first["type"]:
         case "missing":
             return message("{field}: this is needed.", field=field)
@@ -35,9 +68,33 @@ def explain(error: ValidationError) -> Message:
             return message("{field}: there is no such field here.", field=field)
         case "value_error":
             return message("{field}: {cause}", field=field, cause=message_of(first["ctx"]["error"]))
-        case _:
-            cause = first["msg"].replace("Input should", "this must")
+        case kind:
+            cause = _cause(kind, first.get("ctx", {})) or first["msg"].replace(
+                "Input should", "this must"
+            )
             return message("{field}: {cause}.", field=field, cause=cause)
+
+
+def _cause(kind: str, limits: Mapping[str, object]) -> str | None:
+    """Our own words for the slips that a form or a command can make."""
+    match kind:
+        case "less_than_equal":
+            return message("this must be less than or equal to {most}", most=limits["le"])
+        case "greater_than_equal":
+            return message("this must be greater than or equal to {least}", least=limits["ge"])
+        case "string_too_long":
+            return message("this must have at most {most} characters", most=limits["max_length"])
+        case "too_long":
+            return message("this must have at most {most} items", most=limits["max_length"])
+        case "too_short" | "string_too_short":
+            return message("this must have at least {least}", least=limits["min_length"])
+        case "int_parsing" | "int_type" | "int_from_float":
+            return message("this must be a whole number")
+        case "literal_error":
+            return message("this must be {choices}", choices=limits["expected"])
+        case "date_from_datetime_parsing" | "date_parsing":
+            return message("this must be a real day, written as year-month-day")
+    return None
 
 
 @contextmanager

@@ -305,3 +305,13 @@ def note_failure(
     session.execute(update(Member).where(whose).values(mail_fault=fault))
     if pause and person_id:
         session.execute(update(Person).where(Person.id == person_id).values(paused="bounced"))
+
+
+def told_fault(stored: str) -> str:
+    """A member's `mail_fault` as a message, which follows “The last mail to you”."""
+    code = stored.rpartition(" ")[2]
+    return (
+        message("was refused with {code}", code=code)
+        if code.isdigit()
+        else message("could not be delivered")
+    )

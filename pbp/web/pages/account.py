@@ -32,7 +32,8 @@ def owed() -> ResponseReturnValue:
             feed_links(inbox.new_feed(host(), person_id=person.id))
         else:
             people.ask_to_sign_in(host(), request.form.get("email", ""), visiting.client())
-            flash("If that address is confirmed in a game here, a link is on its way.")
+            sent = message("If that address is confirmed in a game here, a link is on its way.")
+            flash(host().language.word(sent))
         return redirect(url_for(".owed"), 303)
 
     def show() -> str:
@@ -70,8 +71,8 @@ def confirm(token: str) -> ResponseReturnValue:
         flash(host().language.word(message("Confirmed. You will get a mail when it is your move.")))
         return redirect(url_for("thread.now", thread_id=done.thread_id), 303)
 
-    words = f"Send the reminders of this game to {email}?"
-    return submit(handle, lambda: _ask("Confirm your address", words, "Confirm"))
+    words = message("Send the reminders of this game to {email}?", email=email)
+    return submit(handle, lambda: _ask(message("Confirm your address"), words, message("Confirm")))
 
 
 @routes.route("/language", methods=["GET", "POST"])
@@ -103,7 +104,10 @@ def sign_in(token: str) -> ResponseReturnValue:
         return redirect(url_for(".owed"), 303)
 
     return submit(
-        handle, lambda: _ask("Sign in", "Open all your games in this browser?", "Sign in")
+        handle,
+        lambda: _ask(
+            message("Sign in"), message("Open all your games in this browser?"), message("Sign in")
+        ),
     )
 
 
@@ -112,11 +116,15 @@ def unsubscribe(token: str) -> ResponseReturnValue:
     """A mail program posts here with no cookie (RFC 8058), so the token alone must do."""
     if request.method == "GET":
         return _ask(
-            "Stop all mail", "Stop every reminder and post from this host?", "Stop all mail"
+            message("Stop all mail"),
+            message("Stop every reminder and post from this host?"),
+            message("Stop all mail"),
         )
     people.unsubscribe(host(), token)
-    words = "No more reminders will come. To have them back, give your address again in a game."
-    return _ask("Mail is stopped", words, "")
+    words = message(
+        "No more reminders will come. To have them back, give your address again in a game."
+    )
+    return _ask(message("Mail is stopped"), words, "")
 
 
 def _ask(title: str, words: str, button: str) -> str:

@@ -18,9 +18,11 @@ from pbp import __version__
 from pbp.language import CODES, Language
 from pbp.messages import Listing, Message, When, all_of, day, message, plural
 from pbp.posts.words import fold
+from pbp.service.members.people import told_fault
 from pbp.service.reading.prose import to_html
 from pbp.table.wording import counted
 from pbp.web.forms.state import digest, flattened, forms
+from pbp.web.pages.script_words import script_words
 from pbp.web.visiting import host
 
 
@@ -137,12 +139,14 @@ def register(app: Flask) -> None:
         jinja.filters[each.__name__] = each
     # A message is worded as it is printed. One that is to be cut or joined needs `worded` first.
     jinja.finalize = jinja.filters["worded"] = worded
+    jinja.filters["mail_fault"] = told_fault
     jinja.filters["listed"] = all_of
     jinja.filters["prose"] = lambda text: Markup(to_html(text))
     jinja.filters["seat_name"] = lambda seat, table: table.name(seat)
     jinja.filters["called"] = lambda character, table: character.name(table)
     jinja.filters["as_row"] = lambda value, field: {field: value}
     jinja.filters["day"] = day
+    jinja.globals["script_words"] = script_words
     jinja.globals.update(language=LocalProxy(lambda: host().language), languages=_languages)
     jinja.globals.update(_=message, plural=plural, clock_time=lambda: host().now)
     settings = app.extensions["pbp"].settings

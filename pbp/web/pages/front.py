@@ -93,6 +93,13 @@ def join(invite: str) -> ResponseReturnValue:
     )
 
 
+@routes.get("/words.js")
+def words() -> Response:
+    """A page asks for it with its language in the address, so a browser can keep it."""
+    kept = {"Cache-Control": "private, max-age=3600"}
+    return Response(render_template("words.js"), mimetype="text/javascript", headers=kept)
+
+
 @routes.get("/health")
 def health() -> Response:
     with host().db.reading() as session:

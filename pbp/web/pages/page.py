@@ -36,7 +36,7 @@ MARKUPS: dict[Markup, str] = {
     "bbcode": "BBCode",
     "markdown": "Markdown",
     "html": "HTML",
-    "plain": "Plain text",
+    "plain": message("Plain text"),
 }
 
 

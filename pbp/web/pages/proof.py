@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
+from pbp.messages import message
 from pbp.posts.record import thread_named
 from pbp.posts.report import Report
 from pbp.posts.vocabulary import TAKEN_FURTHER
@@ -15,6 +16,7 @@ from pbp.service.topics.pasted import check_posts
 from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit
+from pbp.web.long_work import CHECKS
 from pbp.web.pages import pictures
 from pbp.web.pages.page import Page
 from pbp.web.visiting import host
@@ -25,7 +27,7 @@ MOST_SHOWN = 100
 
 
 def allow_long_pastes(size: int) -> None:
-    if request.endpoint in ("proof.check", "proof.check_sent_page", "api.verify"):
+    if request.endpoint in CHECKS:
         request.max_content_length = size
 
 
@@ -52,7 +54,10 @@ def picture(code: str) -> Response:
         view = ThreadView(session, thread_id, None).pictured()
         [stored] = history.chosen(view, [serial])
     entry, pieces = stored.entry, view.rules.pieces
-    line = f"Struck by the narrator. {entry.line}" if stored.struck else entry.line
+    line = entry.line
+    if stored.struck:
+        language = visiting.own_host().speaking(view.table.language).language
+        line = language.word(message("Struck by the narrator. {line}", line=line))
     image = pictures.result(line, [pieces(pool) for pool in entry.facts.get("pools", [])])
     return Response(image, mimetype="image/png", headers={"Cache-Control": "max-age=600"})
 

@@ -16,6 +16,7 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
+from pbp.messages import message
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.members import invites, people
 from pbp.service.play import mending
@@ -26,7 +27,7 @@ from pbp.service.topics import bookmarks, faults
 from pbp.service.topics.overview import overview_of
 from pbp.table import Forbidden
 from pbp.table.fields import MAX_PROSE
-from pbp.web import visiting
+from pbp.web import long_work, visiting
 from pbp.web.errors import submit
 from pbp.web.forms.state import drawn_aside, forms
 from pbp.web.pages import sending
@@ -181,6 +182,14 @@ def history_page(thread_id: str) -> ResponseReturnValue:
         kind = request.args.get("kind", "")
         wanted = history.Filter(number("by"), kind, number("scene"), number("before"))
         return {
+            "kinds": {
+                str(name): name
+                for name in (
+                    message("posts"),
+                    message("draws"),
+                    *sorted(page.view.rules.entry_kinds),
+                )
+            },
             "story": story.page_of(page.view, wanted),
             "scenes": history.scene_titles(page.view),
         }
@@ -190,7 +199,11 @@ def history_page(thread_id: str) -> ResponseReturnValue:
 
 @routes.get("/luck")
 def luck(thread_id: str) -> ResponseReturnValue:
-    return serve(thread_id, "luck", lambda page: {"fortunes": fortunes(host(), page.view)})
+    def context(page: Page) -> dict[str, object]:
+        with long_work.reading_all_of(page.view):
+            return {"fortunes": fortunes(host(), page.view)}
+
+    return serve(thread_id, "luck", context)
 
 
 @routes.get("/pulse")

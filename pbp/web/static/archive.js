@@ -23,9 +23,10 @@ const Archive = (() => {
   // All that an entry displays, so that nothing can be added to it either.
   function isFaithful(item, entry, prose, isStruck) {
     const time = `${new Date(1000 * entry.time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
-    const note = { erased: "Its words were erased.", hidden: "A private link was hidden, so these words cannot be checked." }[prose];
-    const link = item.querySelector(".forum") ? "· On the forum" : "";
-    const all = [Signs.of(entry), entry.line, textOf(item, ".as-typed"), note, isStruck ? "Struck ·" : "", time, link];
+    const link = item.querySelector(".forum") ? "·" : "";
+    const all = [Signs.of(entry), entry.line, textOf(item, ".as-typed"), isStruck ? "·" : "", time, link];
+    const remarks = [["erased", "hidden"].includes(prose), isStruck, link].filter(Boolean).length;
+    if (item.querySelectorAll("[data-says]").length !== remarks) return false;
     return prose !== "changed" && textOf(item, ".line") === entry.line && bare(item.textContent) === bare(all.join(""))
       && item.classList.contains("struck") === isStruck && !item.querySelector(":is(.line, .as-typed) *");
   }
@@ -34,25 +35,25 @@ const Archive = (() => {
   async function check(page, entries) {
     const story = page.getElementById("story"), unchecked = { erased: [], hidden: [] };
     const parts = [...(story?.querySelectorAll("h2, [data-serial]") ?? [])], isStruck = struckIn(entries);
-    const titles = new Set(["The first scene", ...entries.map((each) => each.facts.title)]);
+    const titles = new Set(["The first scene", "La prima scena", ...entries.map((each) => each.facts.title)]);
     const unseen = new Set(entries.keys());
-    const changed = (where) => new Error(`The history in the archive was changed, ${where}.`);
+    const changed = (where) => new Error(_("The history in the archive was changed, {where}.", { where }));
     let last = -1;
     for (const part of parts) {
       if (part.localName === "h2") {
-        if (!titles.has(part.textContent)) throw changed("at the title of a scene");
+        if (!titles.has(part.textContent)) throw changed(_("at the title of a scene"));
         last = -1;
         continue;
       }
       const serial = Number(part.dataset.serial), entry = entries[serial];
       const prose = unseen.delete(serial) && serial > last && (await proseOf(part, entry));
-      if (!prose || !isFaithful(part, entry, prose, isStruck(entry))) throw changed(`at entry ${serial}`);
+      if (!prose || !isFaithful(part, entry, prose, isStruck(entry))) throw changed(_("at entry {serial}", { serial }));
       unchecked[prose]?.push(serial);
       last = serial;
     }
-    if (unseen.size) throw changed(`at entry ${[...unseen][0]}`);
-    if (bare(story.textContent) !== bare(parts.map((part) => part.textContent).join(""))) throw changed("between its entries");
-    if (story.querySelector("[hidden], [style]")) throw changed("in what it lets be seen");
+    if (unseen.size) throw changed(_("at entry {serial}", { serial: [...unseen][0] }));
+    if (bare(story.textContent) !== bare(parts.map((part) => part.textContent).join(""))) throw changed(_("between its entries"));
+    if (story.querySelector("[hidden], [style]")) throw changed(_("in what it lets be seen"));
     return unchecked;
   }
 

@@ -31,7 +31,7 @@
     const sent = JSON.parse(sessionStorage.getItem("pbp sent"));
     if (!sent || sent.thread !== thread) return;
     if (!crypto.subtle) {
-      return verdict(element, null, "Your browser cannot check a draw over plain http. That says nothing against the result.");
+      return verdict(element, null, _("Your browser cannot check a draw over plain http. That says nothing against the result."));
     }
     const entry = await Receipts.read(element.dataset.receipt);
     if (entry.serial <= sent.seen || entry.seat !== sent.seat) return;
@@ -41,13 +41,13 @@
       (await Receipts.sealOf(secret)) === sent.seal &&
       (await Receipts.follows(entry.facts.pools, secret, nonce));
     verdict(element, fair, fair
-      ? "Your browser checked this: the host could not have picked the result."
-      : "This result did not use your browser's half of the chance. Tell your table.");
+      ? _("Your browser checked this: the host could not have picked the result.")
+      : _("This result did not use your browser's half of the chance. Tell your table."));
   }
   document.querySelectorAll("[data-receipt]").forEach(confirmDraw);
 
   const signed = document.querySelector("[data-signed]"), carried = location.hash.slice(1).toLowerCase();
   if (signed && carried && carried !== signed.dataset.signed) {
-    verdict(signed, false, "The link that you followed carries a damaged or different receipt. Trust only the words above.");
+    verdict(signed, false, _("The link that you followed carries a damaged or different receipt. Trust only the words above."));
   }
 })();

@@ -12,9 +12,11 @@
   const announcer = element("p", { id: "announcer", className: "unseen", role: "status" });
   document.querySelector("main").append(announcer);
 
+  // The page's language, in the reader's own variety of it.
+  const { lang } = document.documentElement, locales = [...navigator.languages.filter((each) => each.startsWith(lang)), lang];
   for (const time of all("time")) {
     const at = new Date(time.dateTime), year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-    time.textContent = at.toLocaleString([], { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+    time.textContent = at.toLocaleString(locales, { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
   }
   for (const field of all("[data-zone]")) field.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -100,6 +102,31 @@
       area.closest("label").after(offer);
     }
   }
+
+  // Sending one form loads the page anew, which must not empty the others.
+  const BESIDE = `pbp beside ${location.pathname}`, isBox = (field) => /checkbox|radio/.test(field.type);
+  const UNKEPT = "[type=hidden], [type=file], [type=password], [data-draft], [name=_sure]";
+  const fieldsOf = (form) => [...form.querySelectorAll(`:is(input, select, textarea)[name]:not(${UNKEPT})`)];
+  const stateOf = (field) => (isBox(field) ? field.checked : field.value);
+  const keyOf = (field) => `${field.name} ${isBox(field) ? field.value : ""}`;
+  const pristine = new Map(all("form[method=post]").flatMap(fieldsOf).map((field) => [field, stateOf(field)]));
+  for (const { form, key, was, state } of JSON.parse(sessionStorage.getItem(BESIDE)) ?? []) {
+    const alike = [...pristine.keys()].filter((field) => keyOf(field) === key && pristine.get(field) === was);
+    // A form may have become another, as a hand does when it is drawn further.
+    const hasMoved = alike.length === 1 && was === "" && !document.getElementById(form);
+    const field = hasMoved ? alike[0] : alike.find((each) => each.form.id === form);
+    if (!field) continue;
+    field[isBox(field) ? "checked" : "value"] = state;
+    unfold(field);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  sessionStorage.removeItem(BESIDE);
+  document.addEventListener("submit", ({ target: sentForm, submitter }) => {
+    if (submitter?.name === "preview" && sentForm.matches("[data-live]")) return;
+    const typed = [...pristine].filter(([field, was]) => field.form && field.form !== sentForm && stateOf(field) !== was);
+    const kept = typed.map(([field, was]) => ({ form: field.form.id, key: keyOf(field), was, state: stateOf(field) }));
+    sessionStorage.setItem(BESIDE, JSON.stringify(kept));
+  });
 
   // Copied text has lost its links' targets, which the clipboard's HTML still has.
   for (const area of all("[data-keeps-html]")) {

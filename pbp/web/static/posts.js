@@ -193,12 +193,12 @@ const Posts = (() => {
     const trust = { keys: [], entries: [] };
     for (const [receipt] of text.matchAll(/pbp1[0-9a-f]+/gi)) {
       const entry = await Receipts.read(receipt), key = Receipts.hex(entry.facts.key ?? []);
-      if (!key || !(await Receipts.signedBy(entry, key))) throw new Error("That proof does not open a game.");
+      if (!key || !(await Receipts.signedBy(entry, key))) throw new Error(_("That proof does not open a game."));
       trust.keys.push(key);
       trust.thread = entry.thread;
     }
     trust.keys.push(...(text.toLowerCase().match(/\b[0-9a-f]{64}\b/g) ?? []));
-    if (text.trim() && !trust.keys.length) throw new Error("A key is 64 hex digits, or the first post's whole link.");
+    if (text.trim() && !trust.keys.length) throw new Error(_("A key is 64 hex digits, or the first post's whole link."));
     return trust;
   }
 

@@ -5,10 +5,10 @@
   const form = document.getElementById("verifier"), report = document.getElementById("report");
   const status = document.getElementById("audit"), ownLedger = document.getElementById("ledger")?.textContent;
   const MEANINGS = {
-    genuine: "Genuine", altered: "Changed", forged: "Forged", damaged: "Cut short or unreadable",
-    unknown: "Not known here", "other-thread": "From another game",
-    superseded: "A later draw took it further, and is not shown", void: "Struck by the narrator",
-    lost: "Signed, but not in this record", unsigned: "A result with no proof",
+    genuine: _("Genuine"), altered: _("Changed"), forged: _("Forged"), damaged: _("Cut short or unreadable"),
+    unknown: _("Not known here"), "other-thread": _("From another game"),
+    superseded: _("A later draw took it further, and is not shown"), void: _("Struck by the narrator"),
+    lost: _("Signed, but not in this record"), unsigned: _("A result with no proof"),
   };
   const isLedger = (text) => /^(#.*\s+)*pbp1\w+\s+pbp1/i.test(text);
   let pastedHtml = "", running = Promise.resolve();
@@ -31,27 +31,27 @@
 
   async function audited({ text, page }, trust) {
     const { entries, keys, unshown } = await Receipts.audit(text, trust.keys);
-    if (trust.thread && trust.thread !== entries[0].thread) throw new Error("This record is of another game.");
+    if (trust.thread && trust.thread !== entries[0].thread) throw new Error(_("This record is of another game."));
     const { erased = [], hidden = [] } = page ? await Archive.check(page, entries) : {};
-    const whose = trust.keys.length ? "the key that you named" : `key ${keys[0]}`;
+    const whose = trust.keys.length ? _("the key that you named") : _("key {key}", { key: keys[0] });
     if (hidden.length) {
-      say(status, `The ${entries.length} signed lines hold, under ${whose}, but not all words could be checked.`, null);
-      say(status, `Words that differ from those signed, where a private link is said to be hidden: entry ${hidden.join(", ")}.`);
-    } else say(status, `All ${entries.length} entries hold, under ${whose}.`, true);
-    if (erased.length) say(status, `Words that were erased, and are not in this file: entry ${erased.join(", ")}.`);
-    if (unshown.length) say(status, `Hidden rolls that were not shown: ${unshown.join(", ")}.`);
-    if (ownLedger && page !== document) say(status, "That is of the ledger that you gave, and not of the story below.");
+      say(status, _("The {size} signed lines hold, under {whose}, but not all words could be checked.", { size: entries.length, whose }), null);
+      say(status, _("Words that differ from those signed, where a private link is said to be hidden: entry {serials}.", { serials: hidden.join(", ") }));
+    } else say(status, _("All {size} entries hold, under {whose}.", { size: entries.length, whose }), true);
+    if (erased.length) say(status, _("Words that were erased, and are not in this file: entry {serials}.", { serials: erased.join(", ") }));
+    if (unshown.length) say(status, _("Hidden rolls that were not shown: {serials}.", { serials: unshown.join(", ") }));
+    if (ownLedger && page !== document) say(status, _("That is of the ledger that you gave, and not of the story below."));
     return { entries, keys, thread: entries[0].thread };
   }
 
   function tell({ verdict, entry, posted, shown, quoted, censored, signs }) {
-    const unshown = quoted ? "Genuine, and only quoted" : "Genuine, but its line is not shown";
+    const unshown = quoted ? _("Genuine, and only quoted") : _("Genuine, but its line is not shown");
     if (verdict === "genuine" && !shown) say(report, unshown, null);
     else say(report, MEANINGS[verdict], verdict === "unknown" ? null : verdict === "genuine");
-    if (censored) say(report, "A word differs, as if censored.");
-    if (signs) say(report, `The signs before its line, ${signs}, are not what fell.`);
-    if (posted) say(report, `Posted: ${posted}`);
-    if (entry) say(report, `Signed: ${entry.line}`);
+    if (censored) say(report, _("A word differs, as if censored."));
+    if (signs) say(report, _("The signs before its line, {signs}, are not what fell.", { signs }));
+    if (posted) say(report, _("Posted: {posted}", { posted }));
+    if (entry) say(report, _("Signed: {line}", { line: entry.line }));
   }
 
   async function check() {
@@ -64,14 +64,16 @@
     if (ledger) trust = await audited(ledger, trust);
     if (!post || isLedger(post)) return;
     const findings = await Posts.check(pastedHtml || post, { ...trust, base: form.dataset.base });
-    if (!findings.length) say(report, "No draw or proof was found in this text.", null);
+    if (!findings.length) say(report, _("No draw or proof was found in this text."), null);
     findings.forEach(tell);
     if (findings.some((each) => each.verdict === "unknown")) {
       say(report, ledger
-        ? "What is not known here may be newer than this ledger, or from another game."
-        : "A short link is checked against the game's ledger, and a whole proof against its key. Give one above.");
+        ? _("What is not known here may be newer than this ledger, or from another game.")
+        : _("A short link is checked against the game's ledger, and a whole proof against its key. Give one above."));
     }
-    say(report, `Not checked here: repeats, left-out draws${ledger ? "" : ", what followed a draw, and strikes"}.`);
+    say(report, ledger
+      ? _("Not checked here: repeats, left-out draws.")
+      : _("Not checked here: repeats, left-out draws, what followed a draw, and strikes."));
   }
 
   function run() {
