@@ -8,6 +8,7 @@ from typing import Literal
 from pbp.posts.claims import Claim, in_form, key_of, likeness
 from pbp.posts.copies import censored_end, has_outcome, is_excerpt, is_marked_as_cut, retold_end
 from pbp.posts.lines import line_end, marks, runs_on
+from pbp.posts.signs import in_a_row
 from pbp.posts.statements import contradicts, has_a_bag, misspends
 from pbp.posts.visible import Visible, on_one_line, tidy
 from pbp.receipts.entry import Entry
@@ -74,7 +75,8 @@ def other_line(
         is_false = contradicts(after, [entry.line]) if is_draw else misspends(after, entry.line)
         return false if is_false else None
     quoted, words = false.is_quoted(page), _LINK_START.sub("", words)
-    if linked and not quoted:
+    is_ours = linked or (in_a_row(page.text, claim.at) and not is_marked_as_cut(words))
+    if is_ours and not quoted:
         return false
     if is_excerpt(entry.line, words):
         # Cut off before its bad news, a line misleads, unless it is plainly an excerpt.

@@ -1,5 +1,6 @@
 """Holding the words of one post against what was signed, and saying what the post shows."""
 
+from bisect import bisect_left
 from urllib.parse import urlsplit
 
 from pbp.messages import message
@@ -14,7 +15,8 @@ from pbp.posts.pairing import Pairing
 from pbp.posts.proofs import require_few
 from pbp.posts.reading import Reading
 from pbp.posts.report import Finding
-from pbp.posts.signs import BAR, false_signs, lead_start
+from pbp.posts.signs import false_signs, in_a_row, rows_of
+from pbp.posts.statements import statements
 from pbp.posts.styles import Look
 from pbp.posts.visible import Visible, tidy
 
@@ -39,6 +41,24 @@ def judge(reading: Reading, known: Knowledge, base: str, now: int) -> None:
         if words := false_words_beside(reading, index, known):
             mention.finding.posted, mention.finding.shown = words, False
             mention.fail("altered")
+    mentions += _invented_rows(reading, known)
+
+
+def _invented_rows(reading: Reading, known: Knowledge) -> list[Mention]:
+    """A row of a block speaks for pbp, so one that gives a result must be a signed line."""
+    page, found = reading.page, []
+    starts = sorted(mention.at for mention in reading.mentions if mention.excerpt)
+    for row in rows_of(page.text):
+        if bisect_left(starts, row.start()) < bisect_left(starts, row.end()) or page.is_quoted(
+            *row.span()
+        ):
+            continue
+        stated = statements(row[0][:600])
+        if row["signs"] or any(not any(s.fits(draw.line) for draw in known.draws) for s in stated):
+            words = Excerpt("false", row.start(), row.start(), row.end())
+            found.append(Mention(Finding("unsigned", posted=words.words(page)), excerpt=words))
+            require_few(len(found))
+    return found
 
 
 def _stands_alone(reading: Reading, excerpt: Excerpt, known: Knowledge) -> bool:
@@ -103,7 +123,7 @@ def _is_past_the_ledger(page: Visible, excerpt: Excerpt, known: Knowledge) -> bo
 
 
 def _is_in_a_block(page: Visible, excerpt: Excerpt) -> bool:
-    return page.text.startswith(BAR, lead_start(page.text, excerpt.start(page)))
+    return in_a_row(page.text, excerpt.start(page))
 
 
 def _compare(page: Visible, mention: Mention, known: Knowledge) -> None:

@@ -13,7 +13,9 @@ _MOST = 12
 _SIX_FACES = "⚀⚁⚂⚃⚄⚅"
 _TOKENS = str.maketrans("SsCc", "✓✓✗✗")
 _SIGN = rf"[✓✔☑✅✗✘✕✖❌{_SIX_FACES}]|⟦\d{{1,9}}⟧"
-_LEAD = re.compile(rf"(?:{BAR}|{_SIGN})(?:{_SIGN}|[\s+*_])*+\Z")
+# After a bar, a number in any brackets passes for a die.
+_LEAD = re.compile(rf"(?:{BAR}|{_SIGN})(?:{_SIGN}|[\s+*_])*+(?:{BAR}[\W\d_]*+)?\Z|{BAR}[\W\d_]*+\Z")
+_ROW = re.compile(rf"{BAR}(?P<signs>[ +*_]*+(?:{_SIGN}))?[^\n{BAR}]*")
 _SAME = str.maketrans("✔☑✅✘✕✖❌", "✓✓✓✗✗✗✗")
 _REACH = 120
 
@@ -38,12 +40,22 @@ def false_signs(text: str, at: int, entry: Entry) -> str:
     """The signs before a line, if they are not its own. One tick alone is somebody's bullet."""
     lead = text[lead_start(text, at) : at]
     posted, true = _each(lead), _each(signs_of(entry))
-    is_claim = len(posted) > 1 or (posted and lead.startswith(BAR))
-    return "".join(posted) if is_claim and "pools" in entry.facts and posted != true else ""
+    is_claim = len(posted) > 1 or (posted and BAR in lead)
+    return lead.strip(f"{BAR} \n") if is_claim and "pools" in entry.facts and posted != true else ""
+
+
+def in_a_row(text: str, at: int) -> bool:
+    """Whether the words at a place begin a row of a block."""
+    return BAR in text[lead_start(text, at) : at]
+
+
+def rows_of(text: str) -> Iterator[re.Match[str]]:
+    """Each row of any block, with the group `signs` where it begins with some."""
+    return _ROW.finditer(text)
 
 
 def _each(signs: str) -> list[str]:
-    return re.findall(_SIGN, signs.translate(_SAME))
+    return re.findall(rf"[✓✗{_SIX_FACES}]|\d+", signs.translate(_SAME))
 
 
 def _groups(pool: Mapping[str, Any]) -> Iterator[str]:

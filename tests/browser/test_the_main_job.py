@@ -171,3 +171,25 @@ def test_an_open_page_notices_news_and_tells_time_in_the_readers_zone(visit, gam
     ada.page.clock.run_for(16_000)
     ada.go("Show it")
     ada.sees("Lothar rolled")
+
+
+def test_sending_one_form_keeps_what_was_typed_into_the_others(visit, game):
+    game.do(MARA, "turn")
+    mara = visit(f"/k/{game.tokens[MARA]}")
+    mara.page.get_by_label("Ada", exact=True).first.check()
+    mara.fill("To", "climb the wall")
+    mara.choose("Difficulty", 5)
+    mara.press("Has posted")
+    mara.press("Do it all")
+    assert game.told[-1].entry.line.endswith("for Ada, difficulty 5, no danger, to climb the wall")
+    assert mara.field("To").input_value() == ""
+
+
+def test_a_story_for_a_spend_outlasts_a_risk(visit, game):
+    game.draw()
+    lothar = visit(f"/k/{game.tokens[LOTHAR]}")
+    lothar.unfold("a few words of story")
+    lothar.fill("A few words of story", "He leaps")
+    lothar.unfold("Or risk it")
+    lothar.press("Risk")
+    assert lothar.field("A few words of story").input_value() == "He leaps"

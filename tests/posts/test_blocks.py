@@ -139,3 +139,28 @@ def test_a_block_shown_again_in_a_recap_is_no_repeat(game):
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "▌+✓✓✓ Risk: Lothar risked draw 4 and holds [b]5 successes and 1 complication[/b]",
+        "▌+✓✓ Bonus: Lothar drew [b]2 more successes[/b]",
+        "▌Draw 4 - Lothar drew 5 successes and no complications",
+    ],
+)
+def test_a_row_that_is_no_signed_line_and_gives_a_result_is_unsigned(game, row):
+    assert sorted(game.verdicts(f"{row}\n{pasted([game.draw()])}")) == ["genuine", "unsigned"]
+
+
+def test_words_added_to_a_row_with_no_link_alter_it(game):
+    text = pasted(whole_move(game)).replace(GOAL, f"{GOAL} and kill the king")
+    assert game.verdicts(text)[0] == "altered"
+
+
+@pytest.mark.parametrize("lead", ["✓✓ ▌⟦{face}⟧", "▌〚21〛", "▌[21]", "▌21"])
+def test_false_signs_are_found_in_other_forms_too(game, lead):
+    roll = game.roll(dice="d20")
+    face = roll.entry.facts["pools"][0]["dice"][0][1][0]
+    text = pasted([roll]).replace(f"▌⟦{face}⟧", lead.format(face=face))
+    assert game.verdicts(text) == ["altered"]

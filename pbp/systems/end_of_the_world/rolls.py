@@ -1,6 +1,7 @@
 """Calling and rolling tests and attacks."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -15,10 +16,10 @@ from pbp.systems.end_of_the_world.attempts import (
 )
 from pbp.systems.end_of_the_world.characters import MOST_FOES
 from pbp.systems.end_of_the_world.pool import MOST_DICE, require_characteristic
-from pbp.systems.end_of_the_world.sheet import Category, slot
-from pbp.systems.end_of_the_world.state import Attempt, Character, TestCall, own, world
+from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, slot
+from pbp.systems.end_of_the_world.state import Attempt, Character, TestCall, World, own, world
 from pbp.systems.end_of_the_world.throw import Throw, require_able
-from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import OptionalLabel, Serial, Words
@@ -107,6 +108,51 @@ class Roll(Ticks, Action):
 
     action: Literal["roll"] = "roll"
     call: Serial | None = None
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        """A roll that would answer a call must be at its target, and a person's for its goal."""
+        game, named, target = table.game(World), fields.get("call"), fields.get("target")
+        own = [
+            c
+            for c in lapsing.open_calls(table, game)
+            if c.seat == seat and str(named) in ("None", str(c.serial))
+        ]
+        if len(own) != 1:
+            return fields
+        [call], category, characteristic = own, fields.get("category"), fields.get("characteristic")
+        if named is None and category in CATEGORIES and category != call.category:
+            return fields
+        if (
+            named is None
+            and isinstance(characteristic, str)
+            and tested(game, None, characteristic)[0] != call.category
+        ):
+            return fields
+        if (
+            isinstance(target, str)
+            and target
+            and call.target is not None
+            and game.called(table, target).id != call.target
+        ):
+            raise Refusal(
+                "Call {call} is an attack on {name}. Answer it first, or have it withdrawn.",
+                call=call.serial,
+                name=game.peek(call.target).name(table),
+            )
+        if ask and named is None:
+            calls.require_same_goal(call, fields.get("goal"))
+            if (
+                target
+                and call.goal
+                and call.target is None
+                and not characteristic
+                and not call.reaction
+            ):
+                raise calls.not_meant(call)
+        return fields
 
     def apply(self, play: Play) -> None:
         game = world(play)

@@ -1,5 +1,6 @@
 """Filling the bag and drawing from it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -17,6 +18,7 @@ from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, fixed_bags, is_live
 from pbp.systems.not_the_end.renaming import change_sheet
 from pbp.systems.not_the_end.settling import give_extra_tokens
 from pbp.systems.not_the_end.state import (
+    Adventure,
     Contest,
     Held,
     Ready,
@@ -27,7 +29,7 @@ from pbp.systems.not_the_end.state import (
     period,
 )
 from pbp.systems.not_the_end.tasks import add_task
-from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, Table
 from pbp.table.actions import calls
 from pbp.table.fields import Count, Serial, Words
 from pbp.table.versions import (
@@ -72,6 +74,15 @@ class Draw(Action):
     returns: Serial | None = None
     # Under adrenaline there is no choice, so it may be left out.
     count: Count | None = None
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        own = [call for call in table.game(Adventure).calls if call.seat == seat]
+        if ask and len(own) == 1 and fields.get("call") is fields.get("difficulty") is None:
+            calls.require_same_goal(own[0], fields.get("goal"))
+        return fields
 
     def apply(self, play: Play) -> None:
         _require_free_hands(play, play.table.player(play.seat).number)

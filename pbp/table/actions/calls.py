@@ -1,10 +1,12 @@
 """What calls have in common, whatever the game."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from pbp.messages import message, one_of
+from pbp.posts.words import fold
 from pbp.table.action import NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fields import Serial
@@ -88,6 +90,22 @@ def answered(play: Play, calls: Sequence[AnyCall], serial: int | None) -> AnyCal
         )
     play.enter(own[0].scene)
     return own[0]
+
+
+def require_same_goal(call: Call, goal: object) -> None:
+    """For a person who names no call: a test of something else must not answer it unasked."""
+    ours, theirs = (set(re.findall(r"\w{4,}", fold(str(each or "")))) for each in (goal, call.goal))
+    if ours and theirs and not ours & theirs:
+        raise not_meant(call)
+
+
+def not_meant(call: Call) -> Refusal:
+    return Refusal(
+        "This would answer call {call}, which is for something else: “{goal}”. "
+        "If that is what you mean, add: call {call}. Otherwise answer the call first.",
+        call=call.serial,
+        goal=call.goal,
+    )
 
 
 def drop(calls: list[AnyCall], serial: int, seat: int) -> bool:
