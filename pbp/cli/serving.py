@@ -26,6 +26,8 @@ from pbp.worker import scheduler
 TRY_AGAIN = 75
 # Seconds after a signal at which the process ends, whatever it is still waiting for.
 LAST_MOMENT = 9
+# Far more than long work may hold, so that a move always finds one.
+THREADS = 32
 
 host_option = click.option(
     "--host", "address", default="127.0.0.1", help="The address to listen on."
@@ -71,6 +73,7 @@ def run(host: Host, listener: socket.socket, *announcement: str) -> None:
         create_app(host),
         sockets=[listener],
         ident="pbp",
+        threads=THREADS,
         max_request_body_size=2 * MAX_CHECK_REQUEST,
         outbuf_high_watermark=1 << 20,
         # The app trusts these only as far as PBP_PROXIES says.

@@ -47,6 +47,9 @@ class LedgerFile:
     def entries(self, serials: Collection[int]) -> Mapping[int, Recorded]:
         return {serial: self.recorded(serial) for serial in serials if serial < len(self._entries)}
 
+    def signed(self, serials: Collection[int]) -> Mapping[int, Entry]:
+        return {serial: self._entries[serial] for serial in serials if serial < len(self._entries)}
+
     def may_end_before(self, serial: int) -> bool:
         return serial >= len(self._entries)
 

@@ -63,9 +63,9 @@ def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> No
     earlier = {draw.serial for draw in unseen if draw.serial <= latest.get(draw.seat, -1)}
     report.missing = sorted(earlier)
     named = sorted(unseen, key=lambda draw: (draw.serial in earlier, draw.serial))[-MOST_NAMED:]
-    entries = ledger.entries({draw.serial for draw in named})
+    entries = ledger.signed({draw.serial for draw in named})
     for draw in sorted(named):
-        entry, player = entries[draw.serial].receipt.entry, ledger.names.get(draw.seat, "")
+        entry, player = entries[draw.serial], ledger.names.get(draw.seat, "")
         left = LeftOut(draw.serial, player, entry.line, entry.code, draw.first_post or None)
         report.left_out.append(left)
 

@@ -42,6 +42,13 @@ def ledger_within(session: Session, thread_id: str, most_bytes: int) -> str | No
     return "".join(map(_line, messages))
 
 
+def measure_of_prose(session: Session, thread_id: str) -> int:
+    """Between one entry and the next, prose is only ever erased, and then this falls."""
+    parts = (Entry.prose, Entry.link, Entry.salt)
+    sizes = select(*(func.sum(func.length(part)) for part in parts))
+    return sum(filter(None, session.execute(sizes.where(Entry.thread_id == thread_id)).one()))
+
+
 def _line(message: bytes) -> str:
     return f"{PREFIX}{message.hex()}\n"
 
@@ -68,15 +75,22 @@ def replayed(host: Host, thread_id: str) -> Table:
     return findings.replay.table
 
 
-def refolded(session: Session, thread_id: str) -> Table | None:
+def refolded(session: Session, thread_id: str, begun: Replay | None = None) -> Table | None:
     """The table that a thread's entries lead to, if they replay. No signature is checked."""
-    messages = select(Entry.message).where(Entry.thread_id == thread_id).order_by(Entry.serial)
-    replay = None
+    replay = replay_of(session, thread_id, begun)
+    return replay.table if replay else None
+
+
+def replay_of(session: Session, thread_id: str, replay: Replay | None = None) -> Replay | None:
+    """Given a replay, it takes only the entries since, which is quick enough to do under a lock."""
+    since = Entry.serial >= (replay.table.next_serial if replay else 0)
+    messages = select(Entry.message).where(Entry.thread_id == thread_id, since)
+    messages = messages.order_by(Entry.serial).execution_options(yield_per=AT_ONCE)
     try:
-        with session.scalars(messages.execution_options(yield_per=AT_ONCE)) as stored:
+        with session.scalars(messages) as stored:
             for entry in (Receipt.from_message(message).entry for message in stored):
                 replay = replay or Replay(rules_for, entry)
                 replay.take(entry)
     except (ValueError, NewerRules):
         return None
-    return replay.table if replay else None
+    return replay

@@ -134,6 +134,9 @@ def _postgresql(url: URL, patience: float) -> Engine:
             url,
             connect_args=options,
             pool_pre_ping=True,
+            # The server's threads are the limit, and none waits for another's connection.
+            pool_size=8,
+            max_overflow=-1,
             pool_timeout=patience,
             hide_parameters=True,
         )

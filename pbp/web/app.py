@@ -13,8 +13,9 @@ from pbp.posts.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.templating import TEMPLATES
-from pbp.web import api, errors
+from pbp.web import api, errors, long_work
 from pbp.web.pages import account, downloads, feeds, filters, front, proof, thread
+from pbp.web.sharing import SingleFile
 
 if TYPE_CHECKING:
     from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -52,6 +53,7 @@ def create_app(host: Host | None = None) -> Flask:
     )
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(lambda: proof.allow_long_pastes(MAX_CHECK_REQUEST))
+    long_work.register(app)
     csrf = CSRFProtect(app)
     csrf.exempt(api.blueprint)
     csrf.exempt(proof.check_sent_page)
@@ -63,6 +65,9 @@ def create_app(host: Host | None = None) -> Flask:
     filters.register(app)
     app.after_request(_guarded)
     wsgi = _under_prefix(app.wsgi_app, base.path)
+    if host.db.file:
+        # With PostgreSQL, one request can work while another waits for the network.
+        wsgi = _in_single_file(wsgi)
     app.wsgi_app = ProxyFix(wsgi, x_for=host.settings.proxies, x_proto=0)  # type: ignore[method-assign]
     return app
 
@@ -74,6 +79,16 @@ def _guarded(response: Response) -> Response:
     response.headers["X-Robots-Tag"] = "noindex"
     response.headers.setdefault("Cache-Control", "no-store")
     return response
+
+
+def _in_single_file(app: "WSGIApplication") -> "WSGIApplication":
+    queue = SingleFile()
+
+    def serve(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
+        with queue.place():
+            return app(environ, start_response)
+
+    return serve
 
 
 def _under_prefix(app: "WSGIApplication", prefix: str) -> "WSGIApplication":

@@ -4,9 +4,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import checking, forum, growth, mail, serving
+from tests.benchmarks import checking, forum, growth, mail, neighbours, release, serving
 
 BENCHMARKS = [
+    *(release.on_sqlite, release.on_postgres, release.start_up, neighbours.neighbours),
     *(serving.draws, serving.memory, growth.long_thread, growth.many_threads),
     *(checking.verify, checking.pastes, checking.audit, checking.pool_odds),
     *(mail.idle_pass, mail.sending),

@@ -1,5 +1,7 @@
+import os
 import statistics
 import time
+from pathlib import Path
 
 from pbp.service.host import open_host
 from pbp.service.play.sitting import sit
@@ -17,6 +19,13 @@ def seconds(work):
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def cpu_seconds(pid):
+    """Of a process and its workers."""
+    used = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return sum(map(int, used)) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, workers))
 
 
 def medians(times, *works):

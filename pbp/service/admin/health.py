@@ -10,6 +10,7 @@ from pbp.service.host import Host
 from pbp.settings import SetupError
 from pbp.store.database import Unavailable
 from pbp.table import Refusal, Table
+from pbp.table.replay import Replay
 
 log = logging.getLogger("pbp.admin")
 
@@ -27,12 +28,17 @@ class Trouble:
 
 def checked(host: Host, thread_id: str) -> Table | Trouble:
     """The table that the thread's ledger leads to, or why it leads to none."""
+    found = audited(host, thread_id)
+    return found if isinstance(found, Trouble) else found.table
+
+
+def audited(host: Host, thread_id: str) -> Replay | Trouble:
     try:
         findings = ledgers.examined(host, thread_id)
     except (Fault, SetupError) as fault:
         return Trouble(thread_id, str(fault))
     if findings.replay:
-        return findings.replay.table
+        return findings.replay
     if findings.newer:
         return Trouble(thread_id, str(findings.newer))
     cause = findings.mismatch or "Its ledger does not record its actions."

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from pbp.service import dues
-from pbp.service.admin.health import Trouble, checked, for_each_thread
+from pbp.service import dues, ledgers
+from pbp.service.admin.health import Trouble, audited, for_each_thread
 from pbp.service.host import Host
 from pbp.store.models import Due, Thread
 from pbp.systems import rules_for
@@ -34,10 +34,14 @@ def rebuild_all(host: Host) -> Rebuilt:
 
 def rebuild_thread(host: Host, thread_id: str) -> bool | Trouble:
     """Say whether the stored state differed from what the ledger gives."""
+    # The audit is long, and on SQLite a lock stops every table's moves.
+    if isinstance(replay := audited(host, thread_id), Trouble):
+        return replay
     with host.db.writing() as session:
         thread = session.get_one(Thread, thread_id, with_for_update=True)
-        if isinstance(table := checked(host, thread_id), Trouble):
-            return table
+        if (table := ledgers.refolded(session, thread_id, replay)) is None:
+            cause = "A move that was made during the rebuild does not follow from its ledger."
+            return Trouble(thread_id, cause, playable=True)
         rules = rules_for(thread.system)
         stored, thread.snapshot = thread.snapshot, rules.dump(table)
         clocks = set(session.scalars(select(Due.key).where(Due.thread_id == thread_id)))

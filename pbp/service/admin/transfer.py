@@ -48,6 +48,10 @@ def move_out(
     host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path, *, again: bool = False
 ) -> None:
     """The thread closes here only once the file is safely written. `again` mends a slip."""
+    with host.db.reading() as session:
+        require_readable(session.get(Thread, thread_id))
+    # The audit is long, and on SQLite a lock stops every table's moves.
+    trouble = trouble_of(host, thread_id)
     with host.db.writing() as session:
         thread = require_readable(lock(session, thread_id))
         if thread.moved_to not in ("", new_base) and not again:
@@ -55,7 +59,7 @@ def move_out(
                 f"This thread has moved to {thread.moved_to} already. If that was a slip, add "
                 "--again, and destroy the earlier file: two hosts must never both take it in."
             )
-        if trouble := trouble_of(host, thread_id):
+        if trouble:
             raise SetupError(f"{trouble} No other host could take it, so it stays here.")
         word = handover(
             host.keyring.private(thread.key), bytes.fromhex(thread.id), thread.head, new_key

@@ -9,8 +9,8 @@ Once a seal is opened, its draw is stored whatever follows. Three things make it
 
 import logging
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,7 +31,7 @@ from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
 from pbp.service.timing import DAY, WHILE_AWAITED
 from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
-from pbp.table import Draft, Move, Refusal
+from pbp.table import Draft, Move, Refusal, Table
 from pbp.table.actions.secret_rolls import Shown
 from pbp.table.actions.spoilt import Spoil
 from pbp.table.rehearsal import Watched
@@ -46,6 +46,13 @@ _READ_SOON = (
     .where(Topic.read_at > Topic.last_read + WHILE_AWAITED)
     .values(read_at=Topic.last_read + WHILE_AWAITED)
 )
+
+
+Refold = Callable[[Session, str], Table | None]
+
+
+class _Outdated(Exception):
+    """The stored state is that of older rules, and the whole ledger must be replayed."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,14 @@ class _Place:
 
 
 class Sitting:
-    def __init__(self, host: Host, session: Session, thread: Thread, nonce: Nonce | None) -> None:
+    def __init__(
+        self,
+        host: Host,
+        session: Session,
+        thread: Thread,
+        nonce: Nonce | None,
+        refold: Refold = ledgers.refolded,
+    ) -> None:
         self.host, self.session, self.thread = host, session, thread
         self.nonce, self.now = nonce or Nonce(), host.now
         self.rules = rules_for(thread.system)
@@ -83,7 +97,7 @@ class Sitting:
         self._after_draw: tuple[SessionTransaction, _Place] | None = None
         if self.table.rules < self.rules.version and self.table.next_serial:
             # Mended rules may build on what the old state did not keep, and an audit will have it.
-            self.table = ledgers.refolded(session, thread.id) or self.table
+            self.table = refold(session, thread.id) or self.table
             thread.snapshot = self.rules.dump(self.table)
 
     @property
@@ -255,6 +269,27 @@ class Sitting:
 
 @contextmanager
 def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitting]:
+    with ExitStack() as stack:
+        try:
+            sitting = stack.enter_context(_sit(host, thread_id, nonce, _not_under_the_lock))
+        except _Outdated:
+            sitting = stack.enter_context(_sit(host, thread_id, nonce, _begun(host, thread_id)))
+        yield sitting
+
+
+def _not_under_the_lock(session: Session, thread_id: str) -> None:
+    raise _Outdated
+
+
+def _begun(host: Host, thread_id: str) -> Refold:
+    """Replay the ledger now, and leave for the lock only what is written meanwhile."""
+    with host.db.reading() as session:
+        replay = ledgers.replay_of(session, thread_id)
+    return lambda session, _: ledgers.refolded(session, thread_id, replay) if replay else None
+
+
+@contextmanager
+def _sit(host: Host, thread_id: str, nonce: Nonce | None, refold: Refold) -> Iterator[Sitting]:
     with host.db.writing() as session:
         # Every move comes this way, and an object that no session tracks is far cheaper.
         connection = session.connection()
@@ -269,7 +304,7 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
             if changed := {key: now for key in row if (now := getattr(thread, key)) != row[key]}:
                 connection.execute(_SAVE, changed | {"thread": thread_id})
 
-        sitting = Sitting(host, session, thread, nonce)
+        sitting = Sitting(host, session, thread, nonce, refold)
         try:
             yield sitting
             sitting.close()

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pbp.posts.block import HINT
@@ -13,12 +13,13 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import public_keys
 from pbp.service.reading.history import built_on
-from pbp.service.reading.stored_ledger import StoredLedger, receipts_where
+from pbp.service.reading.stored_ledger import StoredLedger, receipt_of, receipts_where
 from pbp.service.reading.views import ThreadView
 from pbp.store.models import Entry
 
 # One is enough to tell which thread a page is about.
 _MOST_HINTS = 20
+_BY_CODE = select(Entry.thread_id, Entry.message).where(Entry.code.in_(bindparam("codes")))
 
 
 class Ledgers:
@@ -32,10 +33,10 @@ class Ledgers:
         self._keys: dict[bytes, list[bytes]] = {}
 
     def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
-        found = select(Entry.thread_id, Entry.message).where(Entry.code.in_(codes))
+        found = self._session.connection().execute(_BY_CODE, {"codes": list(codes)}).all()
         by_thread: dict[str, list[Receipt]] = {}
-        for thread_id, message in self._session.execute(found):
-            by_thread.setdefault(thread_id, []).append(Receipt.from_message(message))
+        for thread_id, message in found:
+            by_thread.setdefault(thread_id, []).append(receipt_of(message))
         # The beginning of a code can be guessed, so it opens nothing of a private thread.
         for hint in [code for code in codes if len(code) == HINT][:_MOST_HINTS]:
             begun = select(Entry.thread_id, Entry.message).where(
@@ -43,7 +44,7 @@ class Ledgers:
             )
             for thread_id, message in self._session.execute(begun).all():
                 if self.ledger(bytes.fromhex(thread_id)):
-                    by_thread.setdefault(thread_id, []).append(Receipt.from_message(message))
+                    by_thread.setdefault(thread_id, []).append(receipt_of(message))
         return {
             recorded.receipt.entry.code: recorded
             for thread_id, receipts in by_thread.items()

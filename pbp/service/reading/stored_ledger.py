@@ -1,9 +1,10 @@
 """What this host knows of one thread's entries: what followed them, and where they were posted."""
 
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Executable, bindparam, false, func, select, true, union
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
@@ -15,10 +16,28 @@ from pbp.receipts.signing import Receipt
 from pbp.service.reading.views import ThreadView
 from pbp.store.models import Draw, Entry, ForumPost
 
+# A check is mostly these few queries, and to build one takes longer than to run it.
+_ENTRIES = select(Entry.message).where(Entry.thread_id == bindparam("thread"))
+_BY_SERIAL = _ENTRIES.where(Entry.serial.in_(bindparam("serials"))).order_by(Entry.serial)
+_BEARING_ON = union(
+    _ENTRIES.where(Entry.of.in_(bindparam("serials"))), _ENTRIES.where(Entry.kind == "invite")
+)
+_DRAWS = select(Draw.serial, Draw.seat, Draw.shown_in_post, Draw.unposted).where(
+    Draw.thread_id == bindparam("thread")
+)
+_UNPOSTED = _DRAWS.where(Draw.unposted)
+# Naming both values of `unposted` lets the database use its index.
+_DRAWS_AMONG = _DRAWS.where(
+    Draw.unposted.in_([true(), false()]), Draw.serial.in_(bindparam("serials"))
+)
+
+# A table's checks read its latest entries over and over.
+receipt_of = lru_cache(maxsize=512)(Receipt.from_message)
+
 
 def receipts_where(session: Session, thread_id: str, *where: ColumnElement[bool]) -> list[Receipt]:
     messages = select(Entry.message).where(Entry.thread_id == thread_id, *where)
-    return [Receipt.from_message(each) for each in session.scalars(messages.order_by(Entry.serial))]
+    return [receipt_of(each) for each in session.scalars(messages.order_by(Entry.serial))]
 
 
 class StoredLedger:
@@ -30,8 +49,12 @@ class StoredLedger:
         return {seat.number: seat.name for seat in self.view.table.seats}
 
     def entries(self, serials: Collection[int]) -> Mapping[int, Recorded]:
-        found = self.recorded(self._receipts(Entry.serial.in_(serials))) if serials else ()
+        found = self.recorded(self._receipts(_BY_SERIAL, serials)) if serials else ()
         return {each.receipt.entry.serial: each for each in found}
+
+    def signed(self, serials: Collection[int]) -> Mapping[int, Signed]:
+        found = self._receipts(_BY_SERIAL, serials) if serials else ()
+        return {each.entry.serial: each.entry for each in found}
 
     def may_end_before(self, serial: int) -> bool:
         return False
@@ -39,12 +62,11 @@ class StoredLedger:
     def latest_draws(self, most: int) -> list[Signed]:
         draws = select(Draw.serial).where(Draw.thread_id == self.view.id).distinct()
         latest = self._session.scalars(draws.order_by(Draw.serial.desc()).limit(most)).all()
-        return [receipt.entry for receipt in self._receipts(Entry.serial.in_(latest))]
+        return list(self.signed(latest).values())
 
     def unposted(self) -> list[Unposted]:
-        draws = select(Draw.serial, Draw.seat, Draw.shown_in_post)
-        rows = self._session.execute(draws.where(Draw.thread_id == self.view.id, Draw.unposted))
-        return [Unposted(serial, seat, post or "") for serial, seat, post in rows]
+        rows = self._rows(_UNPOSTED)
+        return [Unposted(serial, seat, post or "") for serial, seat, post, _ in rows]
 
     def remarks(self) -> list[str]:
         return hidden_rolls(self.view.table.hidden)
@@ -70,12 +92,13 @@ class StoredLedger:
             r.entry.serial: falls_with(r.entry.kind, r.entry.facts.get("of")) for r in receipts
         }
         built_on = {*serials, *filter(None, roots.values())}
-        later = [receipt.entry for receipt in self._receipts(Entry.of.in_(built_on))]
-        asked = Draw.serial.in_({*serials, *(entry.serial for entry in later)})
-        draws = select(Draw.serial, Draw.unposted, Draw.shown_in_post)
-        rows = self._session.execute(draws.where(Draw.thread_id == self.view.id, asked)).all()
-        posted = {serial for serial, unposted, _ in rows if not unposted}
-        first_posts = {serial: post for serial, _, post in rows if post and is_open}
+        bearing = [receipt.entry for receipt in self._receipts(_BEARING_ON, built_on)]
+        bearing.sort(key=lambda entry: entry.serial)
+        invites = [entry for entry in bearing if entry.kind == "invite"]
+        later = [entry for entry in bearing if entry.kind != "invite"]
+        rows = self._rows(_DRAWS_AMONG, {*serials, *(entry.serial for entry in later)})
+        posted = {serial for serial, _, _, unposted in rows if not unposted}
+        first_posts = {serial: post for serial, _, post, _ in rows if post and is_open}
         follow_ups: dict[int, list[FollowUp]] = {}
         struck = {}
         for entry in later:
@@ -91,24 +114,27 @@ class StoredLedger:
                 posted=serial in posted and serial not in struck,
                 follow_ups=tuple(follow_ups.get(serial, ())),
                 struck=struck.get(serial, struck.get(roots[serial])),
-                notes=self._new_holder(receipt.entry) if is_open and receipt.entry.chance else (),
+                notes=_new_holder(receipt.entry, invites)
+                if is_open and receipt.entry.chance
+                else (),
                 first_post=first_posts.get(serial, ""),
                 pictured=not self.view.table.private,
             )
 
-    @cached_property
-    def _invites(self) -> list[Signed]:
-        return [receipt.entry for receipt in self._receipts(Entry.kind == "invite")]
+    def _receipts(self, query: Executable, serials: Collection[int]) -> list[Receipt]:
+        return [receipt_of(message) for (message,) in self._rows(query, serials)]
 
-    def _new_holder(self, draw: Signed) -> tuple[str, ...]:
-        for invite in reversed(self._invites):
-            if invite.facts["seat"] == draw.seat and invite.serial < draw.serial:
-                note = message(
-                    "This seat was invited anew at entry {serial}, before this draw.",
-                    serial=invite.serial,
-                )
-                return (note,)
-        return ()
+    def _rows(self, query: Executable, serials: Collection[int] = ()) -> Sequence[Any]:
+        given = {"thread": self.view.id, "serials": list(serials)}
+        return self._session.connection().execute(query, given).all()
 
-    def _receipts(self, *where: ColumnElement[bool]) -> list[Receipt]:
-        return receipts_where(self._session, self.view.id, *where)
+
+def _new_holder(draw: Signed, invites: list[Signed]) -> tuple[str, ...]:
+    for invite in reversed(invites):
+        if invite.facts["seat"] == draw.seat and invite.serial < draw.serial:
+            note = message(
+                "This seat was invited anew at entry {serial}, before this draw.",
+                serial=invite.serial,
+            )
+            return (note,)
+    return ()

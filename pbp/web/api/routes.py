@@ -28,11 +28,16 @@ from pbp.web import visiting
 from pbp.web.api import shapes as shapes
 from pbp.web.api.openapi import described, document
 from pbp.web.api.requests import bearer, body, member, routes
+from pbp.web.long_work import Export
 from pbp.web.visiting import host
+
+_PLAIN_ALREADY = {str, int, bool, type(None)}
 
 
 def _plain(value: Any) -> Any:
     """As JSON can hold it, with bytes as hex and messages worded."""
+    if type(value) in _PLAIN_ALREADY:
+        return value
     if isinstance(value, dict):
         return {str(key): _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
@@ -162,7 +167,10 @@ def ledger(thread_id: str) -> Response:
     visitor = bearer()
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor).readable()
-    return Response(ledgers.ledger_lines(host(), view.id, view.seen + 1), mimetype="text/plain")
+        export = Export(view, "ledger")
+    return export.response(
+        lambda: ledgers.ledger_lines(host(), view.id, view.seen + 1), "text/plain"
+    )
 
 
 @routes.get("/keys")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from flask import Blueprint, Response, render_template, stream_template
@@ -19,6 +19,7 @@ from pbp.service.reading.prose import to_safe_markdown
 from pbp.service.reading.status import banner
 from pbp.service.reading.views import ThreadView
 from pbp.web import visiting
+from pbp.web.long_work import Export
 from pbp.web.pages import pictures
 from pbp.web.pages.exhibits import exhibit_of
 from pbp.web.visiting import host
@@ -33,16 +34,13 @@ def _readable(thread_id: str) -> Iterator[ThreadView]:
         yield ThreadView(session, thread_id, visitor).readable()
 
 
-def _file(content: str | Iterable[str], name: str, mimetype: str) -> Response:
-    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
-    body = content if isinstance(content, str) else _in_chunks(iter(content))
-    return Response(body, mimetype=mimetype, headers=disposition)
+def _named(response: Response, name: str) -> Response:
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
 
 
-def _in_chunks(pieces: Iterator[str]) -> Iterator[str]:
-    """A template streams a few letters at a time, and each would be a write of its own."""
-    while chunk := list(islice(pieces, 200)):
-        yield "".join(chunk)
+def _file(content: str, name: str, mimetype: str) -> Response:
+    return _named(Response(content, mimetype=mimetype), name)
 
 
 def _inlined() -> dict[str, Markup]:
@@ -58,17 +56,21 @@ def _inlined() -> dict[str, Markup]:
 @routes.get("/t/<thread_id>/ledger.txt")
 def ledger(thread_id: str) -> Response:
     with _readable(thread_id) as view:
-        lines = ledgers.ledger_lines(host(), view.id, view.table.next_serial)
-    return _file(lines, f"ledger-{view.id}.txt", "text/plain")
+        export = Export(view, "ledger")
+    lines = partial(ledgers.ledger_lines, host(), view.id, view.seen + 1)
+    return _named(export.response(lines, "text/plain"), f"ledger-{view.id}.txt")
 
 
 @routes.get("/t/<thread_id>/history.md")
 def history_file(thread_id: str) -> Response:
     with _readable(thread_id) as view:
-        scenes = history.scene_titles(view)
-    stored = history.scene_by_scene(host(), view.id, view.seen + 1)
-    text = _markdown(view.table.title, scenes, stored, host().settings.base)
-    return _file(text, f"history-{view.id}.md", "text/markdown")
+        export, scenes = Export(view, "history"), history.scene_titles(view)
+
+    def text() -> Iterator[str]:
+        stored = history.scene_by_scene(host(), view.id, view.seen + 1)
+        return _markdown(view.table.title, scenes, stored, host().settings.base)
+
+    return _named(export.response(text, "text/markdown"), f"history-{view.id}.md")
 
 
 def _markdown(
@@ -94,15 +96,19 @@ def _markdown(
 @routes.get("/t/<thread_id>/archive.html")
 def archive(thread_id: str) -> Response:
     with _readable(thread_id) as view:
-        page = stream_template(
+        export, scenes = Export(view, "archive"), history.scene_titles(view)
+
+    def page() -> Iterator[str]:
+        return stream_template(
             "archive.html",
             view=view,
-            scenes=history.scene_titles(view),
+            scenes=scenes,
             exhibits=map(exhibit_of, history.scene_by_scene(host(), view.id, view.seen + 1)),
             ledger=ledgers.ledger_lines(host(), view.id, view.seen + 1),
             **_inlined(),
         )
-    return _file(page, f"archive-{view.id}.html", "text/html")
+
+    return _named(export.response(page, "text/html"), f"archive-{view.id}.html")
 
 
 @routes.get("/verifier.html")

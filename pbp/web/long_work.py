@@ -1,0 +1,83 @@
+"""Which requests are long, and how they are kept out of the way of the others."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from itertools import islice
+from typing import IO, Literal, cast
+
+from flask import Flask, Response, current_app, g, request
+from werkzeug.wsgi import wrap_file
+
+from pbp.service import ledgers
+from pbp.service.reading.views import ThreadView
+from pbp.store.database import Unavailable
+from pbp.web.sharing import SlowLane
+from pbp.web.spooling import Reader, Spool, Spools
+from pbp.web.visiting import client, host
+
+# Bytes of a check's request, and entries of a ledger, past which work on them is long.
+LONG_PASTE = 32 * 1024
+LONG_LEDGER = 500
+CHECKS = ("proof.check", "proof.check_sent_page", "api.verify")
+
+
+def register(app: Flask) -> None:
+    """Call it before anything that reads a request's form, since that is part of the work."""
+    app.extensions |= {"slow lane": SlowLane(), "spools": Spools()}
+    app.before_request(_queue_a_long_check)
+    app.teardown_request(lambda _: g.pop("long_check", ExitStack()).close())
+
+
+def _place() -> AbstractContextManager[None]:
+    lane: SlowLane = current_app.extensions["slow lane"]
+    return lane.place(client())
+
+
+def _queue_a_long_check() -> None:
+    is_check = request.method == "POST" and request.endpoint in CHECKS
+    size = request.content_length
+    if is_check and (size is None or size > LONG_PASTE):
+        g.long_check = ExitStack()
+        g.long_check.enter_context(_place())
+
+
+def reading_all_of(view: ThreadView) -> AbstractContextManager[None]:
+    return _place() if view.seen >= LONG_LEDGER else nullcontext()
+
+
+class Export:
+    """A file made from all of a thread's entries. It is sent once the view's session has ended."""
+
+    def __init__(self, view: ThreadView, name: Literal["ledger", "history", "archive"]) -> None:
+        self._key = None
+        if view.seen >= LONG_LEDGER:
+            prose = None if name == "ledger" else ledgers.measure_of_prose(view.session, view.id)
+            self._key = name, view.thread.head, prose, host().language.code
+
+    def response(self, write: Callable[[], Iterable[str]], mimetype: str) -> Response:
+        if not (spool := self._key and self._spool(write)):
+            return Response(_in_chunks(write()), mimetype=mimetype)
+        file = wrap_file(request.environ, cast(IO[bytes], Reader(spool)), 1 << 16)
+        response = Response(file, mimetype=mimetype)
+        response.content_length, response.direct_passthrough = spool.size, True
+        return response
+
+    def _spool(self, write: Callable[[], Iterable[str]]) -> Spool | None:
+        spools: Spools = current_app.extensions["spools"]
+        if spool := spools.get(self._key):
+            return spool
+        with _place():
+            try:
+                return spools.get(self._key) or spools.keep(
+                    self._key, Spool(host().settings.instance, _in_chunks(write()))
+                )
+            except Unavailable:
+                # A table must be able to take its game away from a host whose disk is full.
+                return None
+
+
+def _in_chunks(content: Iterable[str]) -> Iterator[str]:
+    """A template streams a few letters at a time, and each would be a write of its own."""
+    pieces = iter(content)
+    while chunk := list(islice(pieces, 200)):
+        yield "".join(chunk)

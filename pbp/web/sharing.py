@@ -1,0 +1,70 @@
+"""How requests share one process, so that no table waits long for another's."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pbp.messages import message
+from pbp.service.errors import TooOften
+
+# Seconds for which a request has the process to itself.
+HEAD_START = 0.02
+# However many are ahead of it, a request waits for no more than so many head starts.
+_MOST_HEAD_STARTS = 10
+# Each piece of long work holds a server thread while it waits.
+MOST_WAITING = 12
+MOST_OF_ONE_CLIENT = 6
+
+
+@dataclass(frozen=True)
+class _Place:
+    begun: threading.Event = field(default_factory=threading.Event)
+    done: threading.Event = field(default_factory=threading.Event)
+
+
+class SingleFile:
+    """Requests go one after another, and one that outlasts its head start is overtaken.
+
+    Python's threads lose much of their time to each other when they run at once.
+    """
+
+    def __init__(self, head_start: float = HEAD_START) -> None:
+        self._head_start, self._lock = head_start, threading.Lock()
+        self._last: _Place | None = None
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        mine = _Place()
+        with self._lock:
+            ahead, self._last = self._last, mine
+        if ahead and ahead.begun.wait(_MOST_HEAD_STARTS * self._head_start):
+            ahead.done.wait(self._head_start)
+        mine.begun.set()
+        try:
+            yield
+        finally:
+            mine.done.set()
+
+
+class SlowLane:
+    """Long work is done one piece at a time, and only so much of it may wait."""
+
+    def __init__(self) -> None:
+        self._lock, self._working = threading.Lock(), threading.Lock()
+        self.waiting: Counter[str] = Counter()
+
+    @contextmanager
+    def place(self, client: str) -> Iterator[None]:
+        with self._lock:
+            if self.waiting.total() >= MOST_WAITING or self.waiting[client] >= MOST_OF_ONE_CLIENT:
+                busy = message("The host is busy with long checks and downloads. Try again soon.")
+                raise TooOften(busy, 30)
+            self.waiting[client] += 1
+        try:
+            with self._working:
+                yield
+        finally:
+            with self._lock:
+                self.waiting -= Counter([client])
