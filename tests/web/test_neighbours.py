@@ -1,0 +1,182 @@
+"""One table's long work holds neither the server's threads nor the database's lock."""
+
+import errno
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+
+from pbp.cli.serving import THREADS
+from pbp.service import ledgers
+from pbp.service.errors import TooOften
+from pbp.service.members import erasing
+from pbp.service.reading import history
+from pbp.web import create_app, long_work, sharing, spooling
+from pbp.web.api import routes
+from tests.support.game import LOTHAR, Game
+from tests.support.programs import wait_until
+from tests.support.wire import act, serving
+
+LONG_PASTE = "a " * long_work.LONG_PASTE
+
+
+@pytest.fixture
+def app(host):
+    return create_app(host)
+
+
+@pytest.fixture
+def long_game(game, monkeypatch):
+    monkeypatch.setattr(long_work, "LONG_LEDGER", 3)
+    game.say(LOTHAR, "I bar the door.")
+    return game
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    """Each time that a whole story is read."""
+    calls, read = [], history.scene_by_scene
+    monkeypatch.setattr(history, "scene_by_scene", lambda *a: calls.append(a) or read(*a))
+    return calls
+
+
+def download(app, game, name, **options):
+    answer = app.test_client().get(f"/t/{game.id}/{name}", **options)
+    assert answer.status_code == 200
+    return answer.text
+
+
+@pytest.mark.parametrize("path", ["/t/{}/ledger.txt", "/api/v1/threads/{}/ledger"])
+def test_downloads_that_nobody_reads_hold_no_thread(long_game, monkeypatch, path):
+    monkeypatch.setattr(ledgers, "ledger_lines", lambda *_: ["0" * 1000] * 40_000)
+    other = Game(long_game.host, "dice")
+    with serving(long_game.host) as served, ExitStack() as stalled:
+        port = urlsplit(served.settings.base).port
+        for _ in range(8):
+            reader = stalled.enter_context(socket.create_connection(("127.0.0.1", port), 60))
+            reader.sendall(f"GET {path.format(long_game.id)} HTTP/1.1\r\n\r\n".encode())
+            assert reader.recv(12) == b"HTTP/1.1 200"
+        assert "2d6" in act(port, other, LOTHAR, action="roll", dice="2d6")["line"]
+
+
+@pytest.mark.parametrize("name", ["ledger.txt", "history.md", "archive.html"])
+def test_a_spooled_file_is_the_same_as_a_streamed_one(app, long_game, monkeypatch, name):
+    spooled = [download(app, long_game, name) for _ in range(2)]
+    monkeypatch.setattr(long_work, "LONG_LEDGER", 500)
+    assert spooled == [download(app, long_game, name)] * 2
+
+
+def test_a_long_archive_is_made_once_until_the_game_moves_on(app, long_game, readings):
+    for _ in range(3):
+        download(app, long_game, "archive.html")
+    assert len(readings) == 1
+    long_game.say(LOTHAR, "I open it again.")
+    assert "I open it again." in download(app, long_game, "archive.html")
+
+
+def test_an_archive_is_kept_for_each_language(app, long_game, readings):
+    for language in ("en", "it", "en"):
+        download(app, long_game, "archive.html", headers={"Accept-Language": language})
+    assert len(readings) == 2
+
+
+@pytest.mark.parametrize("name", ["history.md", "archive.html"])
+def test_erased_words_are_not_served_from_a_kept_file(app, long_game, monkeypatch, name):
+    assert "I bar the door" in download(app, long_game, name)
+    erasing.erase(long_game.host, long_game.visitor(LOTHAR))
+    assert "I bar the door" not in download(app, long_game, name)
+
+
+def test_a_kept_file_is_not_for_outsiders(app, host, long_game):
+    private = Game(host, private=True)
+    path, token = f"/api/v1/threads/{private.id}/ledger", f"Bearer {private.tokens[LOTHAR]}"
+    assert app.test_client().get(path, headers={"Authorization": token}).text == private.ledger
+    assert app.test_client().get(path).status_code == 401
+
+
+def test_a_full_disk_does_not_stop_a_download(app, long_game, monkeypatch):
+    def full(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(spooling.tempfile, "TemporaryFile", full)
+    assert download(app, long_game, "ledger.txt") == long_game.ledger
+
+
+def test_only_a_few_files_are_kept_and_not_for_long(tmp_path, monkeypatch):
+    spools = spooling.Spools()
+    for key in range(spooling.MOST_KEPT + 1):
+        spools.keep(key, spooling.Spool(tmp_path, ["words"]))
+    assert (spools.get(0), spools.get(1).read(1, 3)) == (None, b"ord")
+    monkeypatch.setattr(spooling, "KEPT_SECONDS", 0)
+    spools.keep("brief", spooling.Spool(tmp_path, ["words"]))
+    wait_until(lambda: spools.get("brief") is None)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_long_checks_go_one_at_a_time_while_short_ones_and_moves_pass(app, game, monkeypatch):
+    check, begun, may_end = routes.check_posts, [], threading.Event()
+
+    def slow_check(host, text, *rest):
+        if text == LONG_PASTE:
+            begun.append(text)
+            may_end.wait(60)
+        return check(host, text, *rest)
+
+    def post(path, **body):
+        headers = {"Authorization": f"Bearer {game.tokens[LOTHAR]}"}
+        return app.test_client().post(f"/api/v1{path}", json=body, headers=headers).status_code
+
+    monkeypatch.setattr(routes, "check_posts", slow_check)
+    lane = app.extensions["slow lane"]
+    with ThreadPoolExecutor(4) as pool, ExitStack() as finally_:
+        finally_.callback(may_end.set)
+        checks = [pool.submit(post, "/verify", text=LONG_PASTE) for _ in range(4)]
+        wait_until(lambda: begun and lane.waiting.total() == 4)
+        assert post("/verify", text="A short post.") == 200
+        assert post(f"/threads/{game.id}/actions", action="roll", dice="d6") == 200
+        assert len(begun) == 1
+    assert [each.result() for each in checks] == [200] * 4
+    assert not lane.waiting
+
+
+@pytest.mark.parametrize("name", ["ledger.txt", "history.md", "archive.html", "luck"])
+def test_whatever_reads_a_long_ledger_takes_the_slow_lane(app, long_game, name):
+    app.extensions["slow lane"].waiting["others"] = sharing.MOST_WAITING
+    answer = app.test_client().get(f"/t/{long_game.id}/{name}")
+    assert (answer.status_code, answer.headers["Retry-After"]) == (429, "30")
+
+
+def test_a_long_check_that_is_turned_away_keeps_its_paste(app):
+    app.extensions["slow lane"].waiting["others"] = sharing.MOST_WAITING
+    answer = app.test_client().post("/check", data={"text": f"{LONG_PASTE}The end."})
+    assert answer.status_code == 429
+    assert "The host is busy" in answer.text
+    assert "The end." in answer.text
+
+
+def test_one_client_cannot_fill_the_slow_lane_nor_the_lane_the_server():
+    lane = sharing.SlowLane()
+    lane.waiting["greedy"] = sharing.MOST_OF_ONE_CLIENT
+    with pytest.raises(TooOften), lane.place("greedy"):
+        pass
+    with lane.place("modest"):
+        assert lane.waiting["modest"] == 1
+    assert sharing.MOST_WAITING <= THREADS / 2
+
+
+def test_a_request_waits_for_the_one_ahead_during_its_head_start():
+    queue, order = sharing.SingleFile(head_start=60), []
+
+    def second():
+        with queue.place():
+            order.append("second")
+
+    with ThreadPoolExecutor(1) as pool, queue.place():
+        first = queue._last
+        pool.submit(second)
+        wait_until(lambda: queue._last is not first)
+        order.append("first")
+    assert order == ["first", "second"]
