@@ -2,10 +2,8 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -40,6 +38,8 @@ class Settings:
     cookie_name: str = "pbp"
 
     def __post_init__(self) -> None:
+        from email.utils import parseaddr  # Slow to load, and an offline check has no settings.
+
         for name, schemes in _SCHEMES.items():
             if getattr(self, name) and not _is_url(getattr(self, name), schemes):
                 starts = " or ".join(f"{scheme}://" for scheme in schemes)
@@ -105,6 +105,8 @@ def _is_url(text: str, schemes: tuple[str, ...]) -> bool:
 
 
 def _from_file(path: Path) -> dict[str, Any]:
+    import tomllib
+
     try:
         given = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     except (OSError, ValueError) as error:

@@ -1,5 +1,6 @@
 """Running the service and its scheduler."""
 
+import gc
 import os
 import signal
 import socket
@@ -79,6 +80,8 @@ def run(host: Host, listener: socket.socket, *announcement: str) -> None:
         # The app trusts these only as far as PBP_PROXIES says.
         clear_untrusted_proxy_headers=False,
     )
+    # What has been loaded stays for good, and each search of it for garbage would halt a request.
+    gc.freeze()
     with scheduling(host):
         click.echo("\n".join(announcement))
         server.run()

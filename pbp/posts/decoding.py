@@ -56,7 +56,9 @@ def _undeclared(data: bytes) -> str | None:
 
     Windows-1252 is not on offer: a detector takes UTF-8 with one stray byte for it.
     """
-    import chardet  # Slow to load, and pages declare their charset.
+    if 0 not in data:
+        return "utf-8"
+    import chardet  # Slow to load, and it knows UTF-16 only by its zero bytes.
 
     offered = ["utf-8", "utf-16-le", "utf-16-be"]
     return chardet.detect(data, include_encodings=offered, no_match_encoding="utf-8")["encoding"]

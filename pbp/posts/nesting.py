@@ -6,8 +6,10 @@ are estimated first, in one pass.
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
 
 MAX_TAGS = 60_000
 MAX_DEPTH = 1000
@@ -25,8 +27,10 @@ class Tangled(Exception):
     """The markup is past what any forum serves."""
 
 
-def parsed(html: str) -> LexborNode:
+def parsed(html: str) -> "LexborNode":
     """The `html` element of a page or a fragment."""
+    from selectolax.lexbor import LexborHTMLParser  # Slow to load, and most posts are not HTML.
+
     check_nesting(html)
     root = LexborHTMLParser(html).root
     assert root

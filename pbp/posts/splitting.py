@@ -1,16 +1,13 @@
 """From whatever a board served or a narrator pasted to a page of posts."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pbp.posts.decoding import text_of
-from pbp.posts.engine import BUILT_IN, Engine
-from pbp.posts.feeds import is_feed, read_feed
-from pbp.posts.html_pages import read_html
-from pbp.posts.json_pages import read_json
-from pbp.posts.nesting import Tangled
 from pbp.posts.page import Page, Post
 
-__all__ = ["BUILT_IN", "Engine", "read_page"]
+if TYPE_CHECKING:
+    from pbp.posts.engine import Engine
 
 
 def read_page(
@@ -18,7 +15,7 @@ def read_page(
     *,
     url: str = "",
     content_type: str = "",
-    engines: Sequence[Engine] = BUILT_IN,
+    engines: "Sequence[Engine] | None" = None,
 ) -> Page:
     """The posts of a page, a feed or a JSON answer. Anything else is one post, with no engine.
 
@@ -26,14 +23,23 @@ def read_page(
     """
     text = text_of(source, content_type)
     start = text.lstrip()
-    page = None
+    # Tags further down in plain text are what somebody typed.
+    if not start.startswith(("{", "<")):
+        return Page((Post(text),))
+    # The engines are slow to load, and a single post needs none.
+    from pbp.posts.engine import BUILT_IN
+    from pbp.posts.feeds import is_feed, read_feed
+    from pbp.posts.html_pages import read_html
+    from pbp.posts.json_pages import read_json
+    from pbp.posts.nesting import Tangled
+
+    page, engines = None, BUILT_IN if engines is None else engines
     try:
         if start.startswith("{"):
             page = read_json(start, url, engines)
-        elif start.startswith("<") and is_feed(start):
+        elif is_feed(start):
             page = read_feed(start, url, engines)
-        # Tags further down in plain text are what somebody typed.
-        elif start.startswith("<"):
+        else:
             page = read_html(text, url, engines)
     except Tangled:
         pass

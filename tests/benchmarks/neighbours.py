@@ -3,7 +3,6 @@
 import json
 import socket
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,6 +12,7 @@ from http.client import HTTPConnection
 from tests.benchmarks.measuring import new_host, played, seconds
 from tests.benchmarks.release import ROLL, STORY
 from tests.benchmarks.serving import peak_megabytes, started
+from tests.support import boards
 from tests.support.game import Game
 from tests.support.programs import PBP, environment
 from tests.support.wire import act
@@ -59,8 +59,16 @@ def beside(large):
     other = Game(host, "dice")
     posts = "".join(f"{STORY}\n{large.paste(each.receipt)}\n\n" for each in large.told[4:4004])
     paste = json.dumps({"text": posts, "thread": large.id}).encode()
+    quotes = json.dumps({"text": "[quote]a" * 1_200_000}).encode()
+    bodies = (f"{STORY}<br>{large.paste(each.receipt, 'html')}" for each in large.told[4:1004])
+    written = [boards.Written(n, "Alice", body) for n, body in enumerate(bodies, 1)]
+    page = json.dumps({"text": boards.page("phpbb", written, per_page=1000), "thread": large.id})
     as_narrator = {"Authorization": f"Bearer {large.tokens[0]}"}
-    rebuild = {"args": [*PBP, "rebuild"], "env": environment(host.settings), "stdout": sys.stderr}
+    rebuild = {
+        "args": [*PBP, "rebuild"],
+        "env": environment(host.settings),
+        "stdout": subprocess.DEVNULL,
+    }
     with started(host, *PBP, "serve", "--port") as (port, pid):
         act(port, other, 1, **ROLL)
         check = partial(fetch, port, "/api/v1/verify", paste)
@@ -71,6 +79,10 @@ def beside(large):
             "4 luck pages": [partial(fetch, port, f"{path}/luck")] * 4,
             f"4 checks of {len(paste) / 1e6:.1f} MB": [check] * 4,
             "the narrator's check of it": [partial(check, as_narrator)],
+            "a check of 10 MB of quotes": [partial(fetch, port, "/api/v1/verify", quotes)],
+            "the narrator's page of 1,000 posts": [
+                partial(fetch, port, "/api/v1/verify", page.encode(), as_narrator)
+            ],
             "rebuild": [partial(subprocess.run, check=True, **rebuild)],
         }
         fetch(port, f"{path}/ledger.txt")

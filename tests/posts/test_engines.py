@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from pbp.posts.engine import BUILT_IN, Engine
 from pbp.posts.page import Post
-from pbp.posts.splitting import BUILT_IN, Engine, read_page
+from pbp.posts.splitting import read_page
 from tests.support.boards import document
 
 MANUAL = (Path(__file__).parents[2] / "docs/forum-engines.md").read_text("utf-8")

@@ -15,10 +15,12 @@ from pbp.service.host import public_keys
 from pbp.service.reading.history import built_on
 from pbp.service.reading.stored_ledger import StoredLedger, receipt_of, receipts_where
 from pbp.service.reading.views import ThreadView
-from pbp.store.models import Entry
+from pbp.service.rows import require_readable
+from pbp.store.models import Entry, Thread
 
 # One is enough to tell which thread a page is about.
 _MOST_HINTS = 20
+_THREAD = select(Thread).where(Thread.id == bindparam("id"))
 _BY_CODE = select(Entry.thread_id, Entry.message).where(Entry.code.in_(bindparam("codes")))
 
 
@@ -70,8 +72,11 @@ class Ledgers:
 
     def _ledger(self, thread_id: str) -> StoredLedger | None:
         if thread_id not in self._ledgers:
+            # An object that no session tracks is far cheaper.
+            row = self._session.connection().execute(_THREAD, {"id": thread_id}).mappings().first()
             try:
-                view = ThreadView(self._session, thread_id, self._visitor)
+                thread = require_readable(Thread(**row) if row else None)
+                view = ThreadView(self._session, thread_id, self._visitor, thread)
                 self._ledgers[thread_id] = StoredLedger(view)
             except NotFound:
                 self._ledgers[thread_id] = None

@@ -56,9 +56,12 @@ class Occupant:
 class ThreadView:
     """It reads as it is asked, so it is used while its session is open."""
 
-    def __init__(self, session: Session, thread_id: str, visitor: Visitor | None) -> None:
+    def __init__(
+        self, session: Session, thread_id: str, visitor: Visitor | None, found: Thread | None = None
+    ) -> None:
         self.session, self.id = session, thread_id
-        found = session.get(Thread, thread_id) if thread_id.isalnum() else None
+        if found is None and thread_id.isalnum():
+            found = session.get(Thread, thread_id)
         self.thread = require_readable(found)
         self.visitor = visitor if visitor and visitor.thread_id == thread_id else None
         self.rules = rules_for(self.thread.system)

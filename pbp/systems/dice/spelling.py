@@ -1,5 +1,6 @@
 """One spelling for each meaning of typed dice, since the text is signed and must read back."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
@@ -29,6 +30,7 @@ def _spelled(text: str, info: ValidationInfo) -> str:
     return spelled(text)
 
 
+@lru_cache(maxsize=256)
 def spelled(text: str) -> str:
     for each in parse(text):
         require_no_multiplier(each.purpose)
