@@ -16,7 +16,7 @@ from pbp.store.keyring import Keyring, leave_to_owner, make_folder
 from pbp.store.scratch import scratch_in
 
 DATABASE = "pbp.sqlite"
-_MEMBER = re.compile(r"pbp\.sqlite|keys/(?:[0-9a-f]{8}\.pem|cookies\.secret)")
+_MEMBER = re.compile(r"pbp\.sqlite|keys/(?:[0-9a-f]{8}\.pem|(?:cookies|forum)\.secret)")
 
 
 def write_backup(database: Database, keyring: Keyring, file: Path) -> None:

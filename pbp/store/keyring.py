@@ -38,7 +38,14 @@ class Keyring:
 
     def cookie_secret(self) -> bytes:
         """Made anew if it is lost, which only means that people open their links again."""
-        path = self.folder / "cookies.secret"
+        return self._secret("cookies.secret")
+
+    def forum_secret(self) -> bytes:
+        """Encrypts forum passwords. If it is lost, narrators have to give theirs again."""
+        return self._secret("forum.secret")
+
+    def _secret(self, name: str) -> bytes:
+        path = self.folder / name
         if not path.exists():
             write_privately(path, secrets.token_bytes(32), replace=False)
         return path.read_bytes()

@@ -316,6 +316,8 @@ class Topic(Base):
     fault: Mapped[str] = mapped_column(default="")
     failures: Mapped[int] = mapped_column(default=0)
     told: Mapped[Time | None]
+    # Whether it took the forum account to read it, so that its posts are not for outsiders.
+    members_only: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class ForumPost(Base):
@@ -348,6 +350,8 @@ class ForumPost(Base):
     gone: Mapped[bool] = mapped_column(default=False)
     # Its author has had it erased, so its words are never stored again.
     erased: Mapped[bool] = mapped_column(default=False)
+    # Whether it is by pbp's own account.
+    own: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class Order(Base):
@@ -372,7 +376,7 @@ class Order(Base):
 
 
 class ForumReply(Base):
-    """Something that pbp has to say in a topic. It goes once the topic is seen to have it."""
+    """Something that pbp has to say in a topic."""
 
     __tablename__ = "forum_replies"
 
@@ -385,6 +389,40 @@ class ForumReply(Base):
     # What else it says, already worded.
     remark: Mapped[str] = mapped_column(default="")
     made: Mapped[Time]
+    # Whether a member sent it from the pages, in place of a post of their own.
+    from_page: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # With an account it is "waiting", "tried", "accepted" by the forum, and at last seen "posted".
+    # Otherwise it is "left" to people, and goes once the topic is seen to have it.
+    state: Mapped[str] = mapped_column(default="left", server_default="left")
+    # The random word by which its post is known, when that was last sent, and how often.
+    mark: Mapped[str] = mapped_column(default="", server_default="")
+    tried: Mapped[Time | None]
+    tries: Mapped[int] = mapped_column(default=0, server_default="0")
+
+
+class ForumAccount(Base):
+    """The account through which pbp reads and posts on one forum, for one thread."""
+
+    __tablename__ = "forum_accounts"
+
+    thread_id: Mapped[InThread]
+    # The forum's scheme, host and port. The secret is sent nowhere else.
+    origin: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    # The board's id for it, once one of its posts has been seen.
+    account: Mapped[str] = mapped_column(default="")
+    # Its password or key, and the cookies of its login. Both are encrypted.
+    secret: Mapped[bytes]
+    cookies: Mapped[bytes] = mapped_column(default=b"")
+    posts_private: Mapped[bool] = mapped_column(default=False)
+    # Why it cannot be used at all, and by topic why it cannot post there.
+    fault: Mapped[str] = mapped_column(default="")
+    stopped: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # When it may next post, and when it did in the last hour.
+    send_at: Mapped[Time] = mapped_column(default=0)
+    sent: Mapped[list[int]] = mapped_column(JSON, default=list)
+    # The length of post to keep to, once the board has refused one as too long.
+    longest: Mapped[int | None]
 
 
 class Author(Base):

@@ -58,6 +58,8 @@ _HORIZONS = (
     Horizon(Topic.told, becomes=None),
     Horizon(models.ForumPost.written),
     Horizon(models.ForumReply.made),
+    Horizon(models.ForumReply.tried),
+    Horizon(models.ForumAccount.send_at, HOUR),
     Horizon(models.Order.known_at),
     Horizon(models.Alert.opened),
     Horizon(Site.busy_until),

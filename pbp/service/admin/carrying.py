@@ -19,6 +19,7 @@ from pbp.store.models import (
     Base,
     Credential,
     Entry,
+    ForumAccount,
     ForumPost,
     Holder,
     HostKey,
@@ -42,6 +43,7 @@ def carry_over(live: Host, copy: Host) -> bool:
             _seats(old, new, thread_id, people)
             _erasures(old, new, thread_id)
             _commands(old, new, thread_id)
+            _forum_accounts(old, new, thread_id)
             was, thread = old.get_one(Thread, thread_id), new.get_one(Thread, thread_id)
             thread.moved_to, thread.webhook = was.moved_to, was.webhook
             # One with no secrets was taken down by a restore, for being broken.
@@ -137,6 +139,15 @@ def _commands(old: Session, new: Session, thread_id: str) -> None:
             .filter_by(id=topic["id"])
             .values(commands=topic["commands"], commands_after=after)
         )
+
+
+def _forum_accounts(old: Session, new: Session, thread_id: str) -> None:
+    """An account that was removed stays removed, and a consent that was withdrawn stays so."""
+    for account in new.scalars(select(ForumAccount).filter_by(thread_id=thread_id)).all():
+        if (now := old.get(ForumAccount, (thread_id, account.origin))) and now.name == account.name:
+            account.posts_private = now.posts_private
+        else:
+            new.delete(account)
 
 
 def _outbox(

@@ -143,6 +143,7 @@ def _forum_posts(view: ThreadView, wanted: Filter, first: int, most: int) -> lis
     if not view.seats:
         # A topic that pbp cannot read as a guest may be for the forum's members only.
         where += [Topic.added.is_not(None), Topic.last_read.is_not(None), Topic.fault == ""]
+        where.append(~Topic.members_only)
     newest = (
         select(ForumPost, Topic.site)
         .join(Topic)
