@@ -14,8 +14,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.message import Message
 from functools import cache
+from http.cookiejar import CookieJar
 from ipaddress import IPv6Address, ip_address, ip_network
+from types import SimpleNamespace
+from typing import Any
 from urllib.parse import quote, urlsplit
+from urllib.request import Request
 
 from pbp import __version__
 
@@ -95,6 +99,11 @@ def request(
     if late.is_set():
         raise TooSlow(f"no whole answer came in {seconds:g} seconds")
     return response
+
+
+def cookies_set(url: str, response: Response) -> dict[str, str]:
+    answer: Any = SimpleNamespace(info=lambda: response.headers)
+    return {each.name: each.value or "" for each in CookieJar().make_cookies(answer, Request(url))}
 
 
 def is_public(address: str) -> bool:

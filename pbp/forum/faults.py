@@ -1,6 +1,6 @@
-"""The ways in which reading a topic can fail."""
+"""The ways in which reading a topic, or posting in it, can fail."""
 
-from pbp.service.topics.faults import Fault
+from pbp.service.topics.faults import Fault, Stop
 
 # These often mend by themselves, so the first time is not held against a topic.
 PASSING: tuple[Fault, ...] = ("down", "slow")
@@ -18,3 +18,23 @@ class NotJustNow(Exception):
     def __init__(self, until: int) -> None:
         super().__init__(until)
         self.until = until
+
+
+class Stopped(Exception):
+    """The account can go no further until the narrator has seen to something."""
+
+    def __init__(self, why: Stop) -> None:
+        super().__init__(why)
+        self.why = why
+
+
+class Flooded(Exception):
+    """The forum has turned a reply down, for coming too soon after the last."""
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+class TooLong(Exception):
+    """The forum has turned a reply down for its length."""

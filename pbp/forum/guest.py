@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
+from typing import Protocol
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
@@ -16,6 +17,7 @@ from pbp.outgoing import Response
 from pbp.service.host import Host
 from pbp.service.timing import DAY, HOUR
 from pbp.service.topics.faults import Fault
+from pbp.service.topics.forum_accounts import allowed_hosts
 from pbp.store.database import upsert
 from pbp.store.models import Site
 
@@ -41,12 +43,29 @@ class Answer:
     response: Response
 
 
-def get(host: Host, url: str, headers: Mapping[str, str], *, polite: bool = True) -> Answer:
+class Badge(Protocol):
+    """What makes a request a member's. It is asked anew at each redirect."""
+
+    def headers_for(self, url: str) -> dict[str, str]: ...
+
+    def note(self, url: str, response: Response) -> None: ...
+
+
+def get(
+    host: Host,
+    url: str,
+    headers: Mapping[str, str],
+    *,
+    polite: bool = True,
+    badge: Badge | None = None,
+) -> Answer:
     """Raises `Unreadable` or `NotJustNow`. Each redirect is vetted as the first address is."""
     for _ in range(MOST_REDIRECTS + 1):
         if polite:
             _require_welcome(host, url)
-        response = _ask(host, url, headers)
+        response = ask(host, url, {**headers, **(badge.headers_for(url) if badge else {})})
+        if badge:
+            badge.note(url, response)
         location = response.headers.get("Location")
         if response.status not in (301, 302, 303, 307, 308) or not location:
             return Answer(url, response)
@@ -87,16 +106,16 @@ def _require_welcome(host: Host, url: str) -> None:
         raise Unreadable("robots")
 
 
-def _ask(host: Host, url: str, headers: Mapping[str, str]) -> Response:
+def ask(host: Host, url: str, headers: Mapping[str, str], body: bytes | None = None) -> Response:
     name, settings = urlsplit(_origin(url)).netloc, host.settings
     agent = f"{outgoing.AGENT} (reads a game's topic for its narrator; +{settings.base})"
-    allowed = {each.strip().lower().strip("[]") for each in settings.forum_hosts.split(",")}
     with _alone_at(host, name):
         try:
             response = outgoing.request(
                 url,
                 headers={"User-Agent": agent, **headers},
-                private_hosts=allowed,
+                body=body,
+                private_hosts=allowed_hosts(settings),
                 seconds=SECONDS,
             )
         except outgoing.Unreachable as error:

@@ -11,8 +11,8 @@ from pbp.posts.report import CheckedPost
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
-from pbp.service.topics import registry, sightings
-from pbp.service.topics.faults import Fault
+from pbp.service.topics import batches, forum_accounts, registry, sightings
+from pbp.service.topics.faults import Fault, Stop
 from pbp.service.topics.stored_posts import NotTheSameTopic, Run
 from pbp.store.models import ForumPost, Topic
 from pbp.table import NARRATOR
@@ -24,6 +24,8 @@ class Reading:
     # The latest pages, and perhaps older ones.
     stretches: list[tuple[list[CheckedPost], Run]] = field(default_factory=list)
     trouble: Unreadable | NotJustNow | None = None
+    # Why the account could not be used for it.
+    stop: Stop | None = None
 
 
 def address_of(page: Page | None) -> str:
@@ -35,6 +37,8 @@ def address_of(page: Page | None) -> str:
 
 def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     trouble = reading.trouble
+    if reading.stop:
+        batches.stop(sitting, topic, reading.stop)
     if reading.stretches:
         try:
             _succeeded(sitting, topic, reading)
@@ -51,6 +55,9 @@ def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
 
 def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     reader, raised = reading.reader, []
+    topic.members_only = reader.badge is not None
+    if topic.last_read is None and reader.badge and reader.sample:
+        _learn(sitting, topic, reader.sample)
     for posts, run in reading.stretches:
         raised += sightings.take_in(sitting, topic, posts, run, by_host=True).raised
         topic.read_whole |= run.from_start
@@ -64,6 +71,14 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     soon = topic.commands or sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
     topic.read_at = sitting.now + (WHILE_AWAITED if soon else HOUR)
     sightings.conclude(sitting, raised)
+
+
+def _learn(sitting: Sitting, topic: Topic, page: Page) -> None:
+    """What could not be known when a members' topic was added."""
+    if forum_accounts.origin_of(address_of(page)) == forum_accounts.origin_of(topic.url):
+        topic.url = address_of(page)
+    if page.markup and topic.in_character:
+        sitting.thread.markup, sitting.thread.in_chat = page.markup, False
 
 
 def _failed(sitting: Sitting, topic: Topic, fault: Fault) -> None:

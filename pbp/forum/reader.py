@@ -62,6 +62,8 @@ class Reader:
     place: Place
     # The last page that came whole, which tells the engine, title and address.
     sample: Page | None = None
+    # With none, it reads as a guest.
+    badge: guest.Badge | None = None
     _answers: dict[str, Known] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
@@ -104,7 +106,7 @@ class Reader:
                 # Deletions may have taken the last page away.
                 if unreadable.fault not in ("gone", "unknown") or self.place.pages == 1:
                     raise
-        page = self._page(guest.get(self.host, self.url, {}))
+        page = self._page(guest.get(self.host, self.url, {}, badge=self.badge))
         self._note(page, self.url)
         if (page.number or page.view == "feed") and any(post.id for post in page.posts):
             return Leaf(page.number or 1, [post.id for post in page.posts], page)
@@ -114,7 +116,8 @@ class Reader:
     def _leaf(self, number: int) -> Leaf:
         address = self.place.paging.address(number) if self.place.paging else self.url
         known = self.place.answers.get(address)
-        answer = guest.get(self.host, address, known.conditions if known else {})
+        conditions = known.conditions if known else {}
+        answer = guest.get(self.host, address, conditions, badge=self.badge)
         if answer.response.status == 304 and known:
             self._answers[address] = known
             return Leaf(known.number, known.ids, None)

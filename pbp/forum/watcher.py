@@ -4,13 +4,16 @@ import logging
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
-from pbp.forum import outcomes
-from pbp.forum.faults import NotJustNow, Unreadable
+from pbp.forum import outcomes, posting, sender
+from pbp.forum.faults import NotJustNow, Stopped, Unreadable
+from pbp.forum.member import Member, member_for
 from pbp.forum.reader import Place, Reader
+from pbp.posts.addresses import written
 from pbp.posts.decoding import TooMuch
 from pbp.posts.engine import engine_at
 from pbp.service import limits
@@ -20,7 +23,7 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.reading.views import ThreadView
 from pbp.service.timing import HOUR
-from pbp.service.topics import obeying, registry
+from pbp.service.topics import batches, forum_accounts, obeying, registry, replies
 from pbp.service.topics.engines import engines_of
 from pbp.service.topics.pasted import checked
 from pbp.service.topics.registry import NewTopic
@@ -32,6 +35,8 @@ from pbp.table.refusal import explained
 log = logging.getLogger("pbp.forum")
 
 SITES_AT_ONCE = 4
+# Some boards tell a guest that a members' topic does not exist.
+_WALLS = ("login", "gone", "unknown")
 _DUE = select(Topic.id, Topic.site).where(Topic.read_at <= bindparam("now")).order_by(Topic.read_at)
 _WITH_COMMANDS = select(Topic.id).where(
     Topic.thread_id == bindparam("thread"), Topic.commands, Topic.failures == 0
@@ -43,14 +48,13 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
     with explained():
         new = NewTopic.model_validate(request)
     registry.require_may_add(host, visitor, new)
-    reader = Reader(host, new.url, Place())
-    reading = _read(reader, visitor.thread_id)
+    reading = _read_somehow(host, Topic(thread_id=visitor.thread_id, url=new.url, place={}))
     if isinstance(reading.trouble, Unreadable) and reading.trouble.fault == "private":
         raise Malformed(
             "That address does not lead to a public web page. "
             "The host can allow a private forum with PBP_FORUM_HOSTS."
         )
-    sample = reader.sample
+    sample = reading.reader.sample
     with sit(host, visitor.thread_id) as sitting:
         sitting.mover = visitor.member_id
         topic = registry.add(sitting, new, outcomes.address_of(sample) or new.url)
@@ -73,6 +77,25 @@ def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
     _read_alone(host, topic_id)
 
 
+def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[str, Any]) -> None:
+    """It is tried at once, so that the narrator learns of a wrong password now."""
+    visitor.require_narrator()
+    with explained():
+        new = forum_accounts.NewAccount.model_validate(request)
+    limits.count_alone(host, "topics", visitor.member_id)
+    forum_accounts.save(host, visitor, topic_id, new)
+    with host.db.reading() as session:
+        topic = session.get_one(Topic, topic_id)
+    try:
+        with suppress(Unreadable, NotJustNow):
+            if member := member_for(host, topic):
+                posting.log_in(member)
+    except Stopped as stopped:
+        with sit(host, visitor.thread_id) as sitting:
+            batches.stop(sitting, sitting.session.get_one(Topic, topic_id), stopped.why)
+    _read_alone(host, topic_id)
+
+
 def catch_up(host: Host, visitor: Visitor) -> None:
     """Before a narrator's move, read the posts that it must not be taken to come before.
 
@@ -86,7 +109,7 @@ def catch_up(host: Host, visitor: Visitor) -> None:
     for topic_id in topics:
         with host.db.writing() as session:
             session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
-        _read_alone(host, topic_id)
+        _read_alone(host, topic_id, may_send=False)
 
 
 def read_due(host: Host) -> bool:
@@ -104,7 +127,7 @@ def read_due(host: Host) -> bool:
     return bool(by_site)
 
 
-def _read_alone(host: Host, topic_id: str) -> None:
+def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
     """The claim puts the topic back an hour, which is where it stays if all else fails."""
     with host.db.writing() as session:
         due = update(Topic).where(Topic.id == topic_id, Topic.read_at <= host.now)
@@ -112,12 +135,15 @@ def _read_alone(host: Host, topic_id: str) -> None:
         topic = session.get(Topic, topic_id) if is_claimed else None
     try:
         if topic and _is_played(host, topic.thread_id):
-            reader = Reader(host, topic.url, Place.model_validate(topic.place))
-            reading = _read(reader, topic.thread_id)
+            looked, reading = host.now, _read_somehow(host, topic)
             with sit(host, topic.thread_id) as sitting:
                 if still_there := sitting.session.get(Topic, topic_id):
                     outcomes.record(sitting, still_there, reading)
             obeying.run_due(host, topic_id)
+            if not may_send:
+                replies.hasten(host, topic_id)
+            elif sender.send_due(host, topic, looked if reading.stretches else 0):
+                _read_alone(host, topic_id, may_send=False)
     except Unavailable:
         raise
     except Exception:
@@ -129,6 +155,46 @@ def _is_played(host: Host, thread_id: str) -> bool:
         view = ThreadView(session, thread_id, None)
         return view.table.status != "ended" and not view.thread.moved_to
     return False
+
+
+def _read_somehow(host: Host, topic: Topic) -> outcomes.Reading:
+    """As a guest where that will do, since a guest sees only what the whole table can."""
+
+    def as_guest() -> outcomes.Reading:
+        return _read(Reader(host, topic.url, Place.model_validate(topic.place)), topic.thread_id)
+
+    reading = None if topic.members_only else as_guest()
+    if reading and not _is_walled(reading):
+        return reading
+    try:
+        member = member_for(host, topic)
+        return _read_as(member, topic) if member else reading or as_guest()
+    except Stopped as stopped:
+        return replace(reading or as_guest(), stop=stopped.why)
+    except (Unreadable, NotJustNow) as trouble:
+        return outcomes.Reading(Reader(host, topic.url, Place()), trouble=trouble)
+
+
+def _read_as(member: Member, topic: Topic) -> outcomes.Reading:
+    """A login is kept for as long as the board honours it."""
+    # An API's key opens only the API's own pages.
+    first_page = written(member.engine.addresses.page, member.parts | {"page": "1"})
+    url = (member.posting.api and first_page) or topic.url
+    if not member.cookies:
+        posting.log_in(member)
+    reader = Reader(member.host, url, Place.model_validate(topic.place), badge=member)
+    reading = _read(reader, topic.thread_id)
+    if _is_walled(reading) and not member.is_fresh:
+        posting.log_in(member)
+        return _read_as(member, topic)
+    if member.posting.api and getattr(reading.trouble, "fault", "") == "login":
+        raise Stopped("password")
+    return reading
+
+
+def _is_walled(reading: outcomes.Reading) -> bool:
+    trouble = reading.trouble
+    return not reading.stretches and isinstance(trouble, Unreadable) and trouble.fault in _WALLS
 
 
 def _read(reader: Reader, thread_id: str) -> outcomes.Reading:

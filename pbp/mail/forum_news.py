@@ -5,7 +5,7 @@ from sqlalchemy import select
 from pbp.mail.letter import Section
 from pbp.messages import message
 from pbp.service.reading.views import ThreadView
-from pbp.service.topics import alerts, faults
+from pbp.service.topics import alerts, faults, forum_accounts
 from pbp.store.models import Alert, Topic
 
 
@@ -16,9 +16,25 @@ def alert_sections(view: ThreadView, ids: list[str]) -> list[Section]:
 
 
 def fault_sections(view: ThreadView, topic_id: str) -> list[Section]:
-    """None, if the topic can be read again."""
+    """None, if the topic can be read and posted in again."""
     topic = view.session.get(Topic, topic_id)
-    if topic is None or not topic.fault:
+    return [*_stopped(view, topic), *_unreadable(topic)] if topic else []
+
+
+def _stopped(view: ThreadView, topic: Topic) -> list[Section]:
+    account = forum_accounts.account_for(view.session, topic)
+    if not (why := account and forum_accounts.stop_of(account, topic)):
+        return []
+    meanwhile = message(
+        "Results go to each player's page and mail, and into your next block. "
+        "Once it is mended, tap Try again on the game's Forum page."
+    )
+    title, lines = message("pbp has stopped posting"), [faults.STOPS[why], meanwhile]
+    return [Section(title, lines, link=topic.url, link_words=message("Open the topic"))]
+
+
+def _unreadable(topic: Topic) -> list[Section]:
+    if not topic.fault:
         return []
     meanwhile = message(
         "pbp keeps trying. Meanwhile turns are marked by hand, and you can paste its pages."

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import MISSING, fields, is_dataclass
+from types import UnionType
 from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
@@ -51,7 +52,7 @@ def _table(kind: Any, table: object, key: str) -> Any:
 
 def _value(kind: Any, value: object, key: str) -> Any:
     origin, inner = get_origin(kind), get_args(kind)
-    if origin is Union:
+    if origin in (Union, UnionType):
         return _value(inner[0], value, key)
     if origin is tuple:
         if not isinstance(value, list):

@@ -84,6 +84,41 @@ class Login:
 
 
 @dataclass(frozen=True)
+class Posting:
+    """How an account replies: by the API if it has `api`, and otherwise by the board's forms."""
+
+    # The name of the field that takes the post, and other fields, each as `name=value`.
+    text: str
+    fields: tuple[str, ...] = ()
+    api: tuple[str, ...] = ()
+    # Each as `Name: value`, with `{name}` and `{secret}` for the account's.
+    headers: tuple[str, ...] = ()
+    # Addresses, of which the first to show a login form is used.
+    login: tuple[str, ...] = ()
+    # Within the reply form: its button, and what it has only for a guest.
+    button: Selector = _NOTHING
+    guest: Selector = _NOTHING
+    # In seconds: between opening a form and sending it, and between two posts.
+    pause: int = 0
+    wait: int = 1
+    longest: int = 10_000
+    # In the board's answer. `flood` gives the seconds to wait, if the board tells them.
+    flood: Picks = ()
+    too_long: Picks = ()
+    locked: Picks = ()
+    queued: Picks = ()
+
+    def __post_init__(self) -> None:
+        if bool(self.api) == bool(self.login):
+            raise ValueError("needs either `api` or `login`")
+        if {name for each in self.headers for name in BLANK.findall(each)} - {"name", "secret"}:
+            raise ValueError("`headers` can hold only `{name}` and `{secret}`")
+        for key in () if self.api else ("flood", "too_long", "locked", "queued"):
+            for pick in getattr(self, key):
+                check_selector(pick.where, key)
+
+
+@dataclass(frozen=True)
 class Engine:
     name: str
     markup: Markup | None = None
@@ -94,6 +129,7 @@ class Engine:
     bodies: Bodies = Bodies()
     feeds: Feeds = Feeds()
     login: Login = Login()
+    posting: Posting | None = None
 
     def __post_init__(self) -> None:
         if not self.name.replace("-", "").isalnum() or self.name != self.name.lower():

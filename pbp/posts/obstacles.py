@@ -16,10 +16,16 @@ _CAPTCHA = (
     ".cf-turnstile, .g-recaptcha, .h-captcha, input[name*=captcha], iframe[src*=captcha],"
     " script[src*='/challenge-platform/'][src*='/orchestrate/']"
 )
+_BOARDS_OWN = "input:is([name=imagestring], [name=confirm_code], [name=qa_answer], [name*='_vv['])"
 _ON_EVERY_PAGE = "header, nav, footer, aside, #header, #upper_section, .modal, [hidden]"
 _FURNITURE = "head, script, style, noscript, form, a, h1, h2"
 # A page that says more than this beside its forms and menus has something else to show.
 _FEW_WORDS = 40
+
+
+def has_captcha(root: LexborNode) -> bool:
+    """Whether a page with a form to send asks for proof that a person sends it."""
+    return root.css_first(f"{_CHALLENGE}, {_CAPTCHA}, {_BOARDS_OWN}") is not None
 
 
 def obstacle_in(root: LexborNode, engines: Sequence[Engine]) -> Literal["", "login", "captcha"]:

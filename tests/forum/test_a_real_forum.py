@@ -23,7 +23,7 @@ def test_two_turns_are_followed_and_an_edit_a_deletion_and_a_skip_are_caught(
     confirm(game, MARA)
     topic = forum[MARA].start_topic("The Cells", "The door swings shut.")
     assert add_topic(host, game.visitor(MARA), {"url": topic}).engine == "machina"
-    for seat, name in enumerate(ACCOUNTS):
+    for seat, name in enumerate(ACCOUNTS[:4]):
         authors.tie(host, game.visitor(MARA), seat, name)
 
     def watch(hours=1):

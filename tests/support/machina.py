@@ -5,10 +5,16 @@ import re
 import sys
 from contextlib import contextmanager
 from http.cookiejar import CookieJar
+from itertools import count
+from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+from pbp.posts.splitting import read_page
+
 ACCOUNTS = ("Gwen", "Alice", "Bob", "Cyd", "Dee")
+# An ordinary member, who logs in by the form.
+BOT, PASSWORD = "Dicebot", "a knucklebone & a die"
 POSTS_A_PAGE = 3
 urlpatterns = []
 
@@ -37,6 +43,21 @@ class Account:
     def delete(self, topic, post):
         self._send(f"{topic}{post}/post/delete/", {})
 
+    def lock(self, topic):
+        number = re.search(r"topic/([^/]+)/$", topic)[1]
+        self._send(f"{self.base}/moderation/topic/{number}/lock/", {})
+
+    def posts(self, topic):
+        """Each post's author and words, in order."""
+        found = {}
+        for number in count(1):
+            url = f"{topic}?page={number}"
+            page = read_page(self._open(url)[1], url=url)
+            found |= {post.id: (post.author, post.body) for post in page.posts}
+            if number >= page.pages:
+                return list(found.values())
+        return []
+
     def _open(self, url, data=None):
         with self.browser.open(url, data) as page:
             return page.url, page.read().decode()
@@ -50,12 +71,13 @@ class Account:
 
 
 @contextmanager
-def machina(folder):
+def machina(folder, members_only=False):
     """Gives the forum's address."""
     from tests.support.programs import free_port, running, wait_for_port
 
     port = free_port()
-    with running([sys.executable, "-m", "tests.support.machina", str(folder), str(port)]):
+    arguments = [str(folder), str(port), "members" if members_only else "all"]
+    with running([sys.executable, "-m", "tests.support.machina", *arguments]):
         wait_for_port(port)
         yield f"http://127.0.0.1:{port}"
 
@@ -77,6 +99,9 @@ def _configure(folder):
         SECRET_KEY="guards nothing",
         ALLOWED_HOSTS=["127.0.0.1"],
         ROOT_URLCONF=__name__,
+        LOGIN_URL="/members/enter/",
+        LOGIN_REDIRECT_URL="/",
+        PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
         STATIC_URL="/static/",
         DEFAULT_AUTO_FIELD="django.db.models.AutoField",
         DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{folder}/forum"}},
@@ -91,6 +116,7 @@ def _configure(folder):
         ],
         MIDDLEWARE=[
             "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
             "django.contrib.auth.middleware.AuthenticationMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
             "machina.apps.forum_permission.middleware.ForumPermissionMiddleware",
@@ -98,7 +124,7 @@ def _configure(folder):
         TEMPLATES=[
             {
                 "BACKEND": "django.template.backends.django.DjangoTemplates",
-                "DIRS": [machina.MACHINA_MAIN_TEMPLATE_DIR],
+                "DIRS": [machina.MACHINA_MAIN_TEMPLATE_DIR, folder],
                 "APP_DIRS": True,
                 "OPTIONS": {"context_processors": processors},
             }
@@ -110,7 +136,7 @@ def _configure(folder):
     )
 
 
-def _serve(folder, port):
+def _serve(folder, port, readers):
     import django
     import waitress
 
@@ -118,6 +144,7 @@ def _serve(folder, port):
     django.setup()
     from django.contrib.auth import login
     from django.contrib.auth.models import AnonymousUser, User
+    from django.contrib.auth.views import LoginView
     from django.core.management import call_command
     from django.core.wsgi import get_wsgi_application
     from django.http import HttpResponse
@@ -129,15 +156,24 @@ def _serve(folder, port):
         login(request, User.objects.get(username=name))
         return HttpResponse()
 
+    Path(folder, "enter.html").write_text(
+        '<title>Log in</title><form method="post">{% csrf_token %}{{ form }}</form>'
+    )
+    urlpatterns.append(path("members/enter/", LoginView.as_view(template_name="enter.html")))
     urlpatterns.extend([path("as/<name>/", log_in), path("", include("machina.urls"))])
     call_command("migrate", verbosity=0)
     forum = Forum.objects.create(name="Games", type=Forum.FORUM_POST)
+    bot = User.objects.create_user(BOT, password=PASSWORD)
     for permission in ("can_see_forum", "can_read_forum"):
-        assign_perm(permission, AnonymousUser(), forum)
+        assign_perm(permission, bot, forum)
+        if readers == "all":
+            assign_perm(permission, AnonymousUser(), forum)
+    for permission in ("can_reply_to_topics", "can_post_without_approval"):
+        assign_perm(permission, bot, forum)
     for name in ACCOUNTS:
         User.objects.create_superuser(name)
     waitress.serve(get_wsgi_application(), host="127.0.0.1", port=port, _quiet=True)
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1], int(sys.argv[2]))
+    _serve(sys.argv[1], int(sys.argv[2]), sys.argv[3])

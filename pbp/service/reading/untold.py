@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from sqlalchemy import select
 
@@ -13,10 +15,12 @@ from pbp.posts.paste import escape
 from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
+from pbp.settings import Settings
 from pbp.store.models import ForumReply
 
 _MOST = 30
 _MOST_OWED = 12
+_AT_HOME = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 # A space or a comma keeps these from being a mention, a link, or the label of a signed line.
 _LIVE = re.compile(r"[@#](?=[^\s\d])|:(?=//)|(?<=\bwww)\.|(?P<label>(?<=\d) ?:)")
 
@@ -26,13 +30,16 @@ class Untold:
     entries: list[StoredEntry]
     # Each with the seat that it is for.
     remarks: list[tuple[int, str]]
+    # The entries whose prose is told too, since it was written on the pages.
+    stories: list[StoredEntry] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.entries or self.remarks)
 
 
 def waiting(view: ThreadView, seat: int | None = None) -> list[ForumReply]:
-    found = select(ForumReply).where(ForumReply.thread_id == view.id)
+    """What pbp cannot post itself, and so leaves to people."""
+    found = select(ForumReply).where(ForumReply.thread_id == view.id, ForumReply.state == "left")
     found = found if seat is None else found.where(ForumReply.seat == seat)
     return list(view.session.scalars(found.order_by(ForumReply.made).limit(_MOST)))
 
@@ -42,20 +49,36 @@ def gathered(view: ThreadView, replies: Sequence[ForumReply]) -> Untold:
     draws = history.unposted_among(view, stored)
     entries = [each for each in stored if not each.is_draw or each.entry.serial in draws]
     remarks = dict.fromkeys((each.seat, each.remark) for each in replies if each.remark)
-    return Untold(entries, list(remarks))
+    sent = {serial for each in replies if each.from_page for serial in each.serials}
+    stories = [each for each in stored if each.prose and each.entry.serial in sent]
+    return Untold(entries, list(remarks), stories)
 
 
-def reply_text(view: ThreadView, untold: Untold, style: Style, language: Language) -> str:
-    """One post: the results as a block, what could not be done, and what is now owed."""
+def reply_text(
+    view: ThreadView, untold: Untold, style: Style, language: Language, mark: str = ""
+) -> str:
+    """One post: any story, the results, what could not be done, what is now owed, and its mark."""
     table = view.table
     said: list[str] = [
         message("{name}: {remark}", name=table.name(seat), remark=remark)
         for seat, remark in untold.remarks
     ]
     said += [_owed(view, item) for item in view.items[:_MOST_OWED] if item.owed.what != "show"]
+    said += [message("Reply {mark}", mark=mark)] if mark else []
     rows = style.rows(escape(inert(language.word(each)), style.markup) for each in said)
-    results = block([each.receipt for each in untold.entries], style)
-    return BREAKS[style.markup].join(filter(None, [results, rows]))
+    results = block([e.receipt for e in untold.entries if e.entry.kind != "post"], style)
+    parts = [escape(line, style.markup) for e in untold.stories for line in _story(view, e)]
+    parts.append(BREAKS[style.markup].join(filter(None, [results, rows])))
+    return ("<br><br>\n" if style.markup == "html" else "\n\n").join(parts)
+
+
+def has_public_address(settings: Settings) -> bool:
+    """Whether a link to this host could open for the readers of a forum."""
+    name = urlsplit(settings.base).hostname or ""
+    try:
+        return ip_address(name).is_global
+    except ValueError:
+        return "." in name and not name.endswith(_AT_HOME)
 
 
 def inert(text: str) -> str:
@@ -64,6 +87,12 @@ def inert(text: str) -> str:
     'In “/roll @ everyone Draw 5, http: //a.example”'
     """
     return _LIVE.sub(lambda mark: "," if mark["label"] else f"{mark[0]} ", " ".join(text.split()))
+
+
+def _story(view: ThreadView, stored: StoredEntry) -> list[str]:
+    """Each paragraph bears its writer's name, so that none can pass for pbp's own words."""
+    name = ", ".join(map(view.table.name, sorted(stored.seats)))
+    return [inert(f"{name}: {line}") for line in (stored.prose or "").split("\n") if line.strip()]
 
 
 def _owed(view: ThreadView, item: Item) -> str:

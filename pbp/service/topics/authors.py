@@ -11,7 +11,17 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.reading.accounts import BY_NAME, accounts_of
-from pbp.store.models import Alert, Author, Draw, ForumPost, Holder, Member, Order, Topic
+from pbp.store.models import (
+    Alert,
+    Author,
+    Draw,
+    ForumAccount,
+    ForumPost,
+    Holder,
+    Member,
+    Order,
+    Topic,
+)
 from pbp.table import Malformed
 
 LONGEST_NAME = 100
@@ -32,7 +42,8 @@ class Authors:
         self._site = site
 
     def seats_of(self, post: ForumPost) -> set[int]:
-        return {tie.seat for tie in self._ties if self._is_by(tie, post)}
+        """None for pbp's own post, so that it never obeys itself."""
+        return {tie.seat for tie in self._ties if self._is_by(tie, post) and not post.own}
 
     def is_tied(self, seat: int) -> bool:
         return any(tie.seat == seat for tie in self._ties)
@@ -57,6 +68,9 @@ def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
     with sit(host, visitor.thread_id) as sitting:
         session, thread_id = sitting.session, visitor.thread_id
         sitting.table.seat(seat)
+        own = select(ForumAccount.name).where(ForumAccount.thread_id == thread_id)
+        if fold(name) in map(fold, session.scalars(own)):
+            raise Malformed("{name} is pbp's own account, and cannot post for a seat.", name=name)
         known = session.get(Author, (thread_id, seat))
         if name == (known.name if known else ""):
             return
@@ -90,7 +104,8 @@ def proposals(session: Session, thread_id: str) -> dict[int, str]:
     """For each seat, the account that has shown most of its draws."""
     showing = (ForumPost.topic_id == Draw.shown_in_topic) & (ForumPost.post == Draw.shown_in_post)
     shown = select(Draw.seat, ForumPost.author).join(ForumPost, showing)
-    rows = session.execute(shown.where(Draw.thread_id == thread_id, ForumPost.account != ""))
+    members = ForumPost.account != "", ~ForumPost.own
+    rows = session.execute(shown.where(Draw.thread_id == thread_id, *members))
     counted = Counter((seat, author) for seat, author in rows if author)
     return dict(pair for pair, _ in reversed(counted.most_common()))
 

@@ -11,10 +11,11 @@ from pbp.posts.report import Finding
 from pbp.posts.words import fold
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
+from pbp.service.reading.accounts import accounts_of
 from pbp.service.topics.alerts import Cause, What
 from pbp.service.topics.showings import Shown
 from pbp.service.topics.stored_posts import words_to_keep
-from pbp.store.models import Alert, Draw, Entry, ForumPost, Topic
+from pbp.store.models import Alert, Author, Draw, Entry, ForumPost, Topic
 from pbp.table import NARRATOR
 
 IN_A_POST: tuple[What, ...] = ("altered", "unsigned", "repeated", "wrong-author", "edited")
@@ -95,7 +96,7 @@ def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cau
     if entry.takes_further is not None:
         earlier = session.get(Draw, (draw.thread_id, draw.seat, entry.takes_further))
         post = _post_of(session, earlier) if earlier and not earlier.unposted else None
-        if earlier and post and _has_posted_since(session, post, entry):
+        if earlier and post and _has_posted_since(session, post, entry, draw.seat):
             return Cause("superseded", post, earlier.serial, after=entry.line)
         return None
     later = _next_shown(session, draw)
@@ -111,9 +112,13 @@ def _post_of(session: Session, draw: Draw) -> ForumPost | None:
     return session.get(ForumPost, (draw.shown_in_topic, draw.shown_in_post))
 
 
-def _has_posted_since(session: Session, post: ForumPost, entry: SignedEntry) -> bool:
+def _has_posted_since(session: Session, post: ForumPost, entry: SignedEntry, seat: int) -> bool:
     """A player may well post a draw first, and take it further afterwards."""
-    theirs = ForumPost.topic_id == post.topic_id, ForumPost.account == post.account
+    accounts = [post.account]
+    if post.own:
+        tie = session.get(Author, (post.thread_id, seat))
+        accounts = accounts_of(tie) if tie else []
+    theirs = ForumPost.topic_id == post.topic_id, ForumPost.account.in_(accounts)
     latest = session.scalar(select(func.max(ForumPost.written)).where(*theirs, ~ForumPost.gone))
     if latest is None:
         added = session.get_one(Topic, post.topic_id).added_serial

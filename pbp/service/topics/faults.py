@@ -1,4 +1,4 @@
-"""Why a topic cannot be read, as the narrator is told it."""
+"""Why a topic cannot be read, or posted in, as the narrator is told it."""
 
 from typing import Literal
 
@@ -24,4 +24,26 @@ SENTENCES: dict[str, str] = {
     "captcha": message("The forum asks for a captcha."),
     "robots": message("The forum asks programs not to read this page."),
     "private": message("The address does not lead to a public web page."),
+}
+
+Stop = Literal[
+    "password", "captcha", "no-login", "elsewhere", "key", "locked", "moderation", "refused"
+]
+# These stop the account in every topic. The others are of one topic, which is still read.
+OF_THE_ACCOUNT: tuple[Stop, ...] = ("password", "captcha", "no-login", "elsewhere", "key")
+
+STOPS: dict[str, str] = {
+    "password": message("The forum does not take the account's name, password or key."),
+    "captcha": message("The forum asks the account for a captcha."),
+    "no-login": message("pbp cannot find the forum's login form."),
+    "elsewhere": message(
+        "The forum would have the password or key sent to another address, or without https. "
+        "If the forum has moved, add the topic again at its new address."
+    ),
+    "key": message("This host has lost the key to the stored password. Give the password again."),
+    "locked": message("The topic is locked, or the account may not reply in it."),
+    "moderation": message(
+        "The account's replies do not show in the topic. They may be waiting for a moderator."
+    ),
+    "refused": message("The forum keeps turning the account's reply down."),
 }

@@ -139,9 +139,7 @@ def _answer(
 
 def _is_done(sitting: Sitting, seat: int, outcome: Outcome) -> bool:
     """A post takes the turn, unless it went wrong, only asked, or leaves its writer more to do."""
-    owed = (item.what for item in sitting.rules.owed(sitting.table) if item.seat == seat)
-    is_busy = seat != NARRATOR and any(what not in ("turn", "show") for what in owed)
-    return not (outcome.cut_short or outcome.questions or is_busy)
+    return not (outcome.cut_short or outcome.questions or turns.is_busy(sitting, seat))
 
 
 def _date_later_posts(sitting: Sitting, post: ForumPost) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from pbp.service.reading.views import ThreadView
-from pbp.service.topics import authors, registry
-from pbp.store.models import ForumPost, Topic
+from pbp.service.topics import authors, faults, forum_accounts, registry
+from pbp.settings import Settings
+from pbp.store.models import ForumAccount, ForumPost, Topic
 
 _LAST_POSTS = 5
 _MOST_NAMES = 60
@@ -16,6 +17,11 @@ _MOST_NAMES = 60
 class TopicSummary:
     topic: Topic
     last_posts: list[ForumPost]
+    account: ForumAccount | None = None
+    # Why the account has stopped posting there, as a sentence.
+    stop: str = ""
+    may_have_account: bool = False
+    takes_a_key: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,18 +44,30 @@ class Overview:
         return any(tie.is_proposed or not tie.name for tie in self.ties)
 
 
-def overview_of(view: ThreadView) -> Overview:
+def overview_of(view: ThreadView, settings: Settings) -> Overview:
     session = view.session
     summaries = []
     for topic in registry.added_topics(session, view.id):
         its = select(ForumPost).where(ForumPost.topic_id == topic.id, ~ForumPost.gone)
         newest = its.order_by(ForumPost.number.desc(), ForumPost.written.desc())
-        summaries.append(TopicSummary(topic, list(session.scalars(newest.limit(_LAST_POSTS)))))
+        account = forum_accounts.account_for(session, topic)
+        engine = forum_accounts.engine_of(settings, topic)
+        summary = TopicSummary(
+            topic,
+            list(session.scalars(newest.limit(_LAST_POSTS))),
+            account,
+            faults.STOPS.get(forum_accounts.stop_of(account, topic), "") if account else "",
+            may_have_account=engine is not None,
+            takes_a_key=bool(engine and engine.posting and engine.posting.api),
+        )
+        summaries.append(summary)
     tied, proposed = authors.names_of(session, view.id), authors.proposals(session, view.id)
     ties = [
         Tie(n, tied.get(n) or proposed.get(n, ""), n not in tied and n in proposed)
         for n in (seat.number for seat in view.table.seats if not seat.left)
     ]
-    posted = select(ForumPost.author).where(ForumPost.thread_id == view.id, ForumPost.account != "")
+    posted = select(ForumPost.author).where(
+        ForumPost.thread_id == view.id, ForumPost.account != "", ~ForumPost.own
+    )
     names = session.scalars(posted.distinct().order_by(ForumPost.author).limit(_MOST_NAMES))
     return Overview(summaries, ties, list(names))

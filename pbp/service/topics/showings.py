@@ -57,10 +57,11 @@ def show(
         owners = {draw.seat for draw in draws}
         if not draws or finding.verdict == "void":
             continue
-        if draws[0].shown_in_post != post.post and _is_buried(session, topic, post, finding):
+        is_new_here = draws[0].shown_in_post != post.post and not post.own
+        if is_new_here and _is_buried(session, topic, post, finding):
             continue
         unknown = post.account and not posting and not any(map(authors.is_tied, owners))
-        if owners & posting or unknown or post.erased:
+        if owners & posting or unknown or post.erased or post.own:
             if _is_shown_again(session, topic, post, draws[0]):
                 result.repeated += [finding] if finding.verdict == "repeated" else []
                 continue

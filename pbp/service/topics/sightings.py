@@ -7,7 +7,16 @@ from sqlalchemy import select
 
 from pbp.posts.report import CheckedPost
 from pbp.service.play.sitting import Sitting
-from pbp.service.topics import alerts, causes, orders, replies, showings, stored_posts, turns
+from pbp.service.topics import (
+    alerts,
+    causes,
+    orders,
+    own_posts,
+    replies,
+    showings,
+    stored_posts,
+    turns,
+)
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import topics_of
 from pbp.service.topics.stored_posts import Run
@@ -41,6 +50,11 @@ def take_in(
     known = set(session.scalars(select(ForumPost.post).where(*ids)))
     rows = stored_posts.store(session, topic, posts, run, now)
     read, authors = list(zip(rows, posts, strict=True)), Authors(session, thread_id, topic.site)
+    posted = [(row, each.post) for row, each in read]
+    landed = own_posts.recognise(session, topic, posted, authors)
+    for row in (row for row in rows if row.own):
+        # Its words are no part of the story, and it waits for no turn.
+        row.prose, row.pending = "", False
     removed = [serial for row in gone for serial in showings.unshow(session, row, ())]
     lost_a_draw = {row.post for row in gone} if removed else set()
     for row, checked in read:
@@ -52,8 +66,9 @@ def take_in(
     shown = {row.post: showings.show(session, topic, row, each, authors) for row, each in read}
     replies.drop_told(session, topic, [pair for pair in read if pair[0].post not in known], authors)
     if by_host:
-        orders.note(sitting, topic, [(row, each.post) for row, each in read], known, authors)
+        orders.note(sitting, topic, posted, known, authors)
 
+    read = [(row, each) for row, each in read if not row.own]
     found = [
         c for row, p in read for c in causes.in_post(session, row, p.findings, shown[row.post])
     ]
@@ -69,6 +84,7 @@ def take_in(
     raised = alerts.reconcile(session, (*these, Alert.what.in_(causes.IN_A_POST)), found, now)
     stored_posts.mark_answered(session, topic, rows)
     taken = turns.take_by_posts(sitting, topic, shown, authors)
+    taken += turns.take_by_blocks(sitting, landed)
     return Sighting(taken, removed, raised)
 
 

@@ -100,7 +100,9 @@ def words_to_keep(session: Session, text: str) -> str:
 
 def _first_seen(topic: Topic, post_id: str) -> ForumPost:
     place = {"thread_id": topic.thread_id, "topic_id": topic.id, "post": post_id}
-    return ForumPost(**place, number=_number(post_id), prose="", pending=False, erased=False)
+    return ForumPost(
+        **place, number=_number(post_id), prose="", pending=False, erased=False, own=False
+    )
 
 
 def _is_new(topic: Topic, checked: CheckedPost) -> bool:

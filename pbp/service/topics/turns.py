@@ -1,6 +1,6 @@
 """Turns that are taken, and draws that are no longer owed, because a post was seen."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import select
 
@@ -11,7 +11,7 @@ from pbp.service.topics import orders
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import added_topics
 from pbp.service.topics.showings import Shown
-from pbp.store.models import Draw, Entry, ForumPost, Topic
+from pbp.store.models import Draw, Entry, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
 from pbp.table.actions.turns import TickOff
@@ -40,6 +40,27 @@ def take_by_posts(
             _record(sitting, seat, post.url, counted, scene)
         post.pending = post.pending and (is_held or not (seats and playing))
     return taken
+
+
+def take_by_blocks(sitting: Sitting, landed: Sequence[tuple[ForumReply, ForumPost]]) -> list[int]:
+    """A block that a player sent through pbp stands for their post, once their move is whole."""
+    taken = []
+    for reply, post in landed if sitting.table.status == "playing" else ():
+        if not reply.from_page or reply.seat == NARRATOR or is_busy(sitting, reply.seat):
+            continue
+        last = sitting.session.get_one(Entry, (reply.thread_id, reply.serials[-1]))
+        for scene in [each for each in sitting.table.scenes if each.id == last.scene]:
+            turn = scene.running_turn
+            if turn and turn.awaits(reply.seat) and last.serial > turn.serial:
+                _record(sitting, reply.seat, post.url, (), scene)
+                taken.append(reply.seat)
+    return taken
+
+
+def is_busy(sitting: Sitting, seat: int) -> bool:
+    """Whether a player has more to do than to post."""
+    owed = (item.what for item in sitting.rules.owed(sitting.table) if item.seat == seat)
+    return seat != NARRATOR and any(what not in ("turn", "show") for what in owed)
 
 
 def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:

@@ -5,9 +5,11 @@ from typing import Any
 from flask.typing import ResponseReturnValue
 
 from pbp.forum.watcher import add_topic as add_and_read
+from pbp.forum.watcher import set_account
+from pbp.service.errors import NotFound
 from pbp.service.reading.views import ThreadView
-from pbp.service.topics import alerts, authors, registry
-from pbp.service.topics.faults import SENTENCES
+from pbp.service.topics import alerts, authors, forum_accounts, registry
+from pbp.service.topics.faults import SENTENCES, STOPS
 from pbp.store.models import Topic
 from pbp.table.refusal import explained
 from pbp.web.api import shapes
@@ -43,6 +45,38 @@ def topics(thread_id: str) -> ResponseReturnValue:
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor)
         return {"topics": [_topic(topic) for topic in registry.added_topics(session, view.id)]}
+
+
+@routes.get("/threads/<thread_id>/topics/<topic_id>/account")
+@described(answer=shapes.ForumAccount, token=True)
+def forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
+    """The account through which pbp posts in a topic, for the narrator. Never its secret."""
+    visitor = member(thread_id)
+    visitor.require_narrator()
+    with host().db.reading() as session:
+        topics = registry.added_topics(session, ThreadView(session, thread_id, visitor).id)
+        if (topic := next((each for each in topics if each.id == topic_id), None)) is None:
+            raise NotFound("This game has no such topic.")
+        if (account := forum_accounts.account_for(session, topic)) is None:
+            return {"name": None, "posts_private": False, "stopped": None}
+        stopped = host().language.word(STOPS.get(forum_accounts.stop_of(account, topic)))
+        return {"name": account.name, "posts_private": account.posts_private, "stopped": stopped}
+
+
+@routes.put("/threads/<thread_id>/topics/<topic_id>/account")
+@described(json=forum_accounts.NewAccount, answer=shapes.ForumAccount, token=True)
+def set_forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
+    """Give pbp an account on a topic's forum. It is tried at once."""
+    set_account(host(), member(thread_id), topic_id, body())
+    return forum_account(thread_id, topic_id)
+
+
+@routes.delete("/threads/<thread_id>/topics/<topic_id>/account")
+@described(answer=shapes.ForumAccount, token=True)
+def remove_forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
+    """Forget the account and its secret."""
+    forum_accounts.remove(host(), member(thread_id), topic_id)
+    return forum_account(thread_id, topic_id)
 
 
 @routes.put("/threads/<thread_id>/seats/<int:seat>/author")

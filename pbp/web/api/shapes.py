@@ -160,6 +160,14 @@ class WatchedTopic(BaseModel):
     commands: bool
 
 
+class ForumAccount(BaseModel):
+    """With no account, its name is null."""
+
+    name: str | None
+    posts_private: bool
+    stopped: str | None
+
+
 class Topics(BaseModel):
     topics: list[WatchedTopic]
 

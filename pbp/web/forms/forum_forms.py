@@ -1,13 +1,13 @@
-"""The forms of the narrator's Forum page."""
+"""The forms of the narrator's Forum page, and the one that sends a block there."""
 
 from collections.abc import Callable
 
 from flask import flash, request
 
-from pbp.forum.watcher import add_topic, read_now
+from pbp.forum.watcher import add_topic, read_now, set_account
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.topics import alerts, authors, registry
+from pbp.service.topics import alerts, authors, forum_accounts, page_blocks, registry
 from pbp.web.visiting import host
 
 
@@ -36,11 +36,45 @@ def _tie(visitor: Visitor) -> None:
     flash(host().language.word(message("Saved.")))
 
 
+def _account(visitor: Visitor) -> None:
+    # A field whose name begins with an underscore never comes back on a refused page.
+    given = {
+        "name": request.form.get("name", ""),
+        "secret": request.form.get("_secret", ""),
+        "posts_private": "true" in request.form.getlist("posts_private"),
+    }
+    set_account(host(), visitor, _topic(), given)
+
+
+def _resume(visitor: Visitor) -> None:
+    forum_accounts.resume(host(), visitor, _topic())
+    read_now(host(), visitor, _topic())
+
+
+def _post_private(visitor: Visitor) -> None:
+    agrees = request.form.get("on") == "true"
+    forum_accounts.consent(host(), visitor, _topic(), posts_private=agrees)
+
+
+def _send_block(visitor: Visitor) -> None:
+    serials = (each for each in request.form.getlist("serials") if each.isdecimal())
+    page_blocks.send(host(), visitor, [int(each[:9]) for each in serials])
+
+
+def _topic() -> str:
+    return request.form.get("topic", "")
+
+
 FORUM_FORMS: dict[str, Callable[[Visitor], None]] = {
     "add-topic": add_typed_topic,
     "read-topic": lambda visitor: read_now(host(), visitor, request.form.get("topic", "")),
     "remove-topic": lambda visitor: registry.remove(host(), visitor, request.form.get("topic", "")),
     "commands": _commands,
+    "forum-account": _account,
+    "resume-account": _resume,
+    "post-private": _post_private,
+    "remove-account": lambda visitor: forum_accounts.remove(host(), visitor, _topic()),
+    "send-block": _send_block,
     "tie": _tie,
     "dismiss": lambda visitor: alerts.dismiss(host(), visitor, request.form.get("alert", "")),
 }

@@ -19,7 +19,7 @@ from pbp.service.reading.cards import Card
 from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
-from pbp.service.topics import alerts, registry
+from pbp.service.topics import alerts, page_blocks, registry
 from pbp.service.topics.engines import engines_of
 from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
@@ -327,6 +327,9 @@ class Page:
         drawn = {each.entry.serial for each in self.new if each.is_draw}
         kinds = self.view.rules.game.posted_with_draw
         return any(i.owed.ref in drawn and i.owed.what in kinds for i in self.own_items)
+
+    def sendable(self, stored: list[StoredEntry]) -> page_blocks.Sendable | None:
+        return page_blocks.sendable(self.view, stored)
 
     def reply_url(self, scene_id: int) -> str:
         """The forum's page for answering in this scene, if its topic is known."""

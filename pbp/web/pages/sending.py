@@ -32,6 +32,7 @@ from pbp.web.visiting import host
 
 # What a page's address keeps after one of its forms is taken.
 _KEPT = ("seat", "welcome", "scene", "tool", "reply")
+_BESIDE_A_RESULT = ("markup", "send-block")
 _TRIES = 3
 
 
@@ -68,7 +69,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
         if "_terms" in request.form and (now := look().forms).differs:
             old_pages.require_same_terms(now, has_moved_on=False)
         handle(visitor)
-        kept |= {name: number(name) for name in ("new", "to", "round") if form == "markup"}
+        kept |= {name: number(name) for name in ("new", "to", "round") if form in _BESIDE_A_RESULT}
     else:
         raise Malformed("That form is not one of this page's.")
     # The next page tells its script, which may then drop the form's draft.

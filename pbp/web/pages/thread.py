@@ -99,7 +99,7 @@ def forum(thread_id: str) -> ResponseReturnValue:
         wanted = request.form.get("preview") == "bookmark"
         token = bookmarks.new_token(host(), view.visitor) if wanted else ""
         return {
-            "forum": overview_of(view),
+            "forum": overview_of(view, host().settings),
             "scenes": history.scene_titles(view),
             "faults": faults.SENTENCES,
             "bookmarklet": token and bookmarklet(page.base, token),

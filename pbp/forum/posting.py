@@ -1,0 +1,162 @@
+"""Logging in and replying, by a board's own forms or by its API."""
+
+import json
+import time
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+from selectolax.lexbor import LexborNode
+
+from pbp.forum.faults import Flooded, Stopped, TooLong, Unreadable
+from pbp.forum.guest import Answer
+from pbp.forum.member import Member
+from pbp.posts import engine_forms
+from pbp.posts.addresses import BLANK, written
+from pbp.posts.decoding import TooMuch, text_of
+from pbp.posts.engine_forms import Form
+from pbp.posts.nesting import Tangled, parsed
+from pbp.posts.obstacles import has_captcha
+from pbp.posts.picks import first
+
+# Sends a text. It returns if the forum has taken it, and raises `Unreadable` if that is not known.
+Send = Callable[[str], None]
+
+_USUAL_WAIT = 60
+
+
+def log_in(member: Member) -> None:
+    """The password is tried once, since boards lock an account that keeps failing."""
+    member.cookies, member.is_fresh = {}, True
+    if member.posting.api:
+        return
+    for template in member.posting.login:
+        if not (url := written([template], member.parts)):
+            continue
+        page = member.get(url)
+        member.require_own(page.url)
+        root = _tree(page)
+        if has_captcha(root):
+            raise Stopped("captcha")
+        if form := engine_forms.login_form(root):
+            break
+    else:
+        raise Stopped("no-login")
+    filled = engine_forms.logging_in(form, page.url, member.account.name, member.secret)
+    time.sleep(member.posting.pause)
+    root = _tree(member.followed(_submit(member, filled, page.url)))
+    if first(member.posting.flood, root):
+        raise Unreadable("down")
+    if has_captcha(root):
+        raise Stopped("captcha")
+    if engine_forms.login_form(root):
+        raise Stopped("password")
+
+
+def prepare(member: Member) -> Send:
+    """Do all that comes before a reply is sent, none of which posts anything."""
+    if member.posting.api:
+        return lambda text: _by_api(member, text)
+    if not member.cookies:
+        log_in(member)
+    posting, url = member.posting, written(member.engine.addresses.reply, member.parts)
+    if not url:
+        raise Stopped("refused")
+    page = member.get(url)
+    root = _tree(page)
+    form = engine_forms.reply_form(root, posting.text)
+    as_guest = _has(form, posting.guest) if form else engine_forms.login_form(root) is not None
+    if (as_guest or form is None) and not member.is_fresh:
+        log_in(member)
+        return prepare(member)
+    if as_guest:
+        raise Stopped("password")
+    if has_captcha(root):
+        raise Stopped("captcha")
+    if form is None:
+        raise Stopped("locked")
+    if first(posting.queued, root):
+        raise Stopped("moderation")
+    member.require_own(engine_forms.filled(form, page.url, {}, "").action)
+    time.sleep(posting.pause)
+
+    def send(text: str) -> None:
+        given = _fields(member) | {posting.text: text}
+        filled = engine_forms.filled(form, page.url, given, posting.button)
+        _judge_page(member, _submit(member, filled, page.url))
+
+    return send
+
+
+def _judge_page(member: Member, answer: Answer) -> None:
+    if answer.response.status in (301, 302, 303):
+        return
+    root = _tree(answer)
+    _judge(member, answer, root)
+    if has_captcha(root):
+        raise Stopped("captcha")
+    is_back = engine_forms.reply_form(root, member.posting.text) or engine_forms.login_form(root)
+    if is_back or answer.response.status != 200:
+        # As when somebody else has posted meanwhile. A fresh form may do.
+        raise Unreadable("unknown")
+
+
+def _by_api(member: Member, text: str) -> None:
+    body = json.dumps(_fields(member) | {member.posting.text: text}).encode()
+    if not (url := written(member.posting.api, member.parts)):
+        raise Stopped("refused")
+    kinds = {"Content-Type": "application/json", "Accept": "application/json"}
+    answer = member.post(url, body, kinds)
+    status = answer.response.status
+    try:
+        said = json.loads(answer.response.body)
+    except (ValueError, RecursionError):
+        said = None
+    if said is None and has_captcha(_tree(answer)):
+        raise Stopped("captcha")
+    _judge(member, answer, said)
+    if 300 <= status < 400:
+        raise Stopped("elsewhere")
+    if status in (401, 403):
+        raise Stopped("password")
+    if status >= 400 or said is None:
+        raise Unreadable("unknown")
+
+
+def _judge(member: Member, answer: Answer, said: object) -> None:
+    posting = member.posting
+    if wait := first(posting.flood, said):
+        raise Flooded(int(wait[:9]) + 1 if wait.isascii() and wait.isdecimal() else _USUAL_WAIT)
+    if answer.response.status == 413 or first(posting.too_long, said):
+        raise TooLong
+    if first(posting.locked, said):
+        raise Stopped("locked")
+    if first(posting.queued, said):
+        raise Stopped("moderation")
+
+
+def _fields(member: Member) -> dict[str, str]:
+    pairs = (each.partition("=") for each in member.posting.fields)
+    return {
+        name: BLANK.sub(lambda blank: member.parts.get(blank[1], ""), value)
+        for name, _, value in pairs
+    }
+
+
+def _submit(member: Member, form: Form, page: str) -> Answer:
+    headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": page}
+    return member.post(form.action, urlencode(form.fields).encode(), headers)
+
+
+def _has(form: LexborNode, selector: str) -> bool:
+    return bool(selector) and form.css_first(selector) is not None
+
+
+def _tree(answer: Answer) -> LexborNode:
+    response = answer.response
+    try:
+        root = parsed(text_of(response.body, response.headers.get("Content-Type", "")))
+    except (TooMuch, Tangled):
+        raise Unreadable("large") from None
+    if response.status >= 500 and not has_captcha(root):
+        raise Unreadable("down")
+    return root

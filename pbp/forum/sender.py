@@ -1,0 +1,65 @@
+"""Posting what waits for a topic, right after a reading of it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from pbp.forum import posting
+from pbp.forum.faults import Flooded, NotJustNow, Stopped, TooLong, Unreadable
+from pbp.forum.member import member_for
+from pbp.service.host import Host
+from pbp.service.play.sitting import Sitting, sit
+from pbp.service.topics import batches, replies
+from pbp.store.models import Topic
+
+T = TypeVar("T")
+
+
+def send_due(host: Host, topic: Topic, looked: int) -> bool:
+    """Say whether the forum took a reply. `looked` is when a reading began that has worked."""
+    with host.db.reading() as session:
+        if not replies.under_way(session, topic):
+            return False
+    if not _locked(host, topic, partial(batches.is_due, looked=looked)):
+        return False
+    try:
+        return _send(host, topic, looked)
+    except Stopped as stopped:
+        _locked(host, topic, partial(batches.stop, why=stopped.why))
+    except Unreadable:
+        _locked(host, topic, batches.hindered)
+    except NotJustNow:
+        pass
+    return False
+
+
+def _send(host: Host, topic: Topic, looked: int) -> bool:
+    with host.db.reading() as session:
+        topic = session.get(Topic, topic.id) or topic
+    if (member := member_for(host, topic)) is None:
+        return False
+    send = posting.prepare(member)
+    batch = _locked(host, topic, partial(batches.claim, engine=member.engine, looked=looked))
+    if batch is None:
+        return False
+    put_off = partial(batches.put_off, batch=batch, seconds=member.posting.wait)
+    try:
+        send(batch.text)
+    except Flooded as flooded:
+        _locked(host, topic, partial(put_off, seconds=flooded.seconds))
+    except NotJustNow as rest:
+        _locked(host, topic, partial(put_off, seconds=rest.until - host.now))
+    except TooLong:
+        _locked(host, topic, partial(put_off, too_long=True))
+    except Unreadable:
+        pass  # It may be there all the same. A later reading will tell.
+    else:
+        _locked(host, topic, partial(batches.accepted, batch=batch))
+        return True
+    return False
+
+
+def _locked(host: Host, topic: Topic, step: Callable[[Sitting, Topic], T]) -> T | None:
+    with sit(host, topic.thread_id) as sitting:
+        still_there = sitting.session.get(Topic, topic.id)
+        return step(sitting, still_there) if still_there else None

@@ -1,0 +1,168 @@
+"""The account that a narrator makes for pbp on a forum, and its encrypted secret."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from pydantic import SecretStr
+from sqlalchemy.orm import Session
+
+from pbp.posts.addresses import written
+from pbp.posts.engine import Engine, engine_at
+from pbp.posts.words import fold
+from pbp.service.credentials import Visitor
+from pbp.service.errors import NotFound
+from pbp.service.host import Host
+from pbp.service.play.sitting import Sitting, sit
+from pbp.service.topics import authors, registry
+from pbp.service.topics.engines import engines_of
+from pbp.settings import Settings
+from pbp.store.models import ForumAccount, Topic
+from pbp.table import Malformed, Part, Refusal
+
+_LONGEST_SECRET = 500
+_NONCE = 12
+
+
+class NewAccount(Part):
+    # As the forum shows it beside a post.
+    name: str
+    # Its password, or its API key where the engine is written to by API.
+    secret: SecretStr
+    posts_private: bool = False
+
+
+def origin_of(url: str) -> str:
+    """
+    >>> origin_of("https://Board.example:443/viewtopic.php?t=7")
+    'https://board.example'
+    """
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
+
+
+def may_carry_a_secret(settings: Settings, origin: str) -> bool:
+    return origin.startswith("https://") or urlsplit(origin).hostname in allowed_hosts(settings)
+
+
+def allowed_hosts(settings: Settings) -> set[str]:
+    return {each.strip().lower().strip("[]") for each in settings.forum_hosts.split(",")} - {""}
+
+
+def engine_of(settings: Settings, topic: Topic) -> Engine | None:
+    """The topic's engine, if pbp can post on it. Of an unread topic, only the address tells."""
+    engines = engines_of(settings)
+    known = next((each for each in engines if each.name == topic.engine and not each.feed), None)
+    rooted = (e for e in engines if written(["{root}"], e.addresses.parts(topic.url)))
+    engine = known or engine_at(engines, topic.url) or next(rooted, None)
+    return engine if engine and engine.posting else None
+
+
+def account_for(session: Session, topic: Topic) -> ForumAccount | None:
+    return session.get(ForumAccount, (topic.thread_id, origin_of(topic.url)))
+
+
+def stop_of(account: ForumAccount, topic: Topic) -> str:
+    """Why it has stopped posting in this topic, if it has."""
+    return account.fault or account.stopped.get(topic.id, "")
+
+
+def poster_in(session: Session, topic: Topic, *, is_private: bool) -> ForumAccount | None:
+    """The account, if pbp is to post in this topic just now."""
+    account = account_for(session, topic)
+    if account is None or stop_of(account, topic) or not registry.is_read(topic):
+        return None
+    return account if account.posts_private or not is_private else None
+
+
+def save(host: Host, visitor: Visitor, topic_id: str, new: NewAccount) -> None:
+    """It serves all of the game's topics on the same forum."""
+    visitor.require_narrator()
+    name, secret = " ".join(new.name.split()), new.secret.get_secret_value()
+    if not (0 < len(name) <= authors.LONGEST_NAME and name.isprintable()):
+        raise Malformed("Give the account's name, as the forum shows it.")
+    if not (secret.strip() and len(secret) <= _LONGEST_SECRET and secret.isprintable()):
+        raise Malformed("Give the account's password or key, on one line.")
+    with sit(host, visitor.thread_id) as sitting:
+        session, topic = sitting.session, _topic(sitting, topic_id)
+        origin = origin_of(topic.url)
+        if engine_of(host.settings, topic) is None:
+            raise Refusal("pbp does not know how to log in to this kind of forum.")
+        if not may_carry_a_secret(host.settings, origin):
+            raise Refusal("A password is sent only over https, and this topic's address is http.")
+        if fold(name) in map(fold, authors.names_of(session, topic.thread_id).values()):
+            raise Refusal("{name} posts for a seat. Make pbp an account of its own.", name=name)
+        account = account_for(session, topic) or ForumAccount(
+            thread_id=topic.thread_id, origin=origin, name=name
+        )
+        if fold(account.name) != fold(name):
+            account.account = ""
+        account.name, account.posts_private = name, new.posts_private
+        account.secret, account.cookies = encrypted(host, account, secret), b""
+        session.add(account)
+        _start_again(sitting, account)
+
+
+def resume(host: Host, visitor: Visitor, topic_id: str) -> None:
+    """Try again, once the narrator has seen to whatever stopped it."""
+    visitor.require_narrator()
+    with sit(host, visitor.thread_id) as sitting:
+        _start_again(sitting, _account(sitting, topic_id))
+
+
+def consent(host: Host, visitor: Visitor, topic_id: str, *, posts_private: bool) -> None:
+    visitor.require_narrator()
+    with sit(host, visitor.thread_id) as sitting:
+        _account(sitting, topic_id).posts_private = posts_private
+
+
+def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
+    visitor.require_narrator()
+    with sit(host, visitor.thread_id) as sitting:
+        account = _account(sitting, topic_id)
+        _start_again(sitting, account)
+        sitting.session.delete(account)
+
+
+def encrypted(host: Host, account: ForumAccount, text: str) -> bytes:
+    """It opens only for the same thread and origin."""
+    nonce = secrets.token_bytes(_NONCE)
+    return nonce + AESGCM(host.keyring.forum_secret()).encrypt(nonce, text.encode(), _own(account))
+
+
+def decrypted(host: Host, account: ForumAccount, sealed: bytes) -> str | None:
+    """None if the host no longer has the key."""
+    try:
+        cipher = AESGCM(host.keyring.forum_secret())
+        return cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], _own(account)).decode()
+    except (InvalidTag, ValueError):
+        return None
+
+
+def _own(account: ForumAccount) -> bytes:
+    return f"{account.thread_id} {account.origin}".encode()
+
+
+def _start_again(sitting: Sitting, account: ForumAccount) -> None:
+    account.fault, account.stopped, account.longest = "", {}, None
+    for topic in registry.added_topics(sitting.session, sitting.thread.id):
+        if origin_of(topic.url) == account.origin:
+            topic.read_at = sitting.now
+
+
+def _topic(sitting: Sitting, topic_id: str) -> Topic:
+    topic = sitting.session.get(Topic, topic_id) if topic_id.isalnum() else None
+    if topic is None or topic.thread_id != sitting.thread.id or topic.added is None:
+        raise NotFound("This game has no such topic.")
+    return topic
+
+
+def _account(sitting: Sitting, topic_id: str) -> ForumAccount:
+    if (account := account_for(sitting.session, _topic(sitting, topic_id))) is None:
+        raise NotFound("pbp has no account on this topic's forum.")
+    return account

@@ -1,0 +1,69 @@
+"""Sending a block from the pages through the forum account, so that nobody has to copy it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
+from pbp.service.play.sitting import sit
+from pbp.service.reading import history
+from pbp.service.reading.history import StoredEntry
+from pbp.service.reading.views import ThreadView
+from pbp.service.topics import forum_accounts, registry, replies
+from pbp.store.models import ForumReply, Topic
+from pbp.table import NARRATOR, Forbidden, Refusal
+
+_LOOKED_BACK = 200
+
+
+@dataclass(frozen=True)
+class Sendable:
+    topic: Topic
+    # The entries that pbp has neither posted nor is about to.
+    serials: list[int]
+
+
+def sendable(view: ThreadView, stored: Sequence[StoredEntry]) -> Sendable | None:
+    """None where pbp does not post, or if the visitor has no part in these entries."""
+    if not stored or view.table.status == "ended" or not _are_own(view, stored):
+        return None
+    scene, session = stored[-1].scene, view.session
+    topics = registry.added_topics(session, view.id)
+    topics = [each for each in topics if each.in_character and each.scene_id in (None, scene)]
+    topic = min(topics, key=lambda each: each.scene_id is None, default=None)
+    if not (topic and forum_accounts.poster_in(session, topic, is_private=view.table.private)):
+        return None
+    sent = select(ForumReply.serials).where(
+        ForumReply.thread_id == view.id, ForumReply.state != "left"
+    )
+    lately = session.scalars(sent.order_by(ForumReply.made.desc()).limit(_LOOKED_BACK))
+    taken = {serial for serials in lately for serial in serials}
+    unposted = history.unposted_among(view, list(stored))
+    wanted = (e.entry.serial for e in stored if not e.is_draw or e.entry.serial in unposted)
+    return Sendable(topic, [serial for serial in wanted if serial not in taken])
+
+
+def send(host: Host, visitor: Visitor, serials: Collection[int]) -> None:
+    """A second tap sends nothing more."""
+    with sit(host, visitor.thread_id) as sitting:
+        view = ThreadView(sitting.session, visitor.thread_id, visitor)
+        stored = history.chosen(view, serials)
+        if not _are_own(view, stored):
+            raise Forbidden("Only your own block can be sent to the forum.")
+        if (block := sendable(view, stored)) is None:
+            raise Refusal("pbp cannot post in this topic just now. Copy the block instead.")
+        if block.serials:
+            seats = (seat for each in stored for seat in sorted(each.seats) if seat in view.seats)
+            replies.queue(
+                sitting, block.topic, next(seats, NARRATOR), block.serials, from_page=True
+            )
+            block.topic.read_at = sitting.now
+
+
+def _are_own(view: ThreadView, stored: Sequence[StoredEntry]) -> bool:
+    """A move may bring entries that are nobody's own, such as the end of a turn."""
+    own = [each for each in stored if view.is_narrator or each.seats & set(view.seats)]
+    others = [each for each in stored if each not in own]
+    return bool(own) and not any(each.prose or each.seats - {NARRATOR} for each in others)
