@@ -18,14 +18,20 @@ class Placed:
 
 
 def place(
-    hero: Hero, tokens: int, name: str = "", *, places: int, period: int | None
+    hero: Hero,
+    tokens: int,
+    name: str = "",
+    *,
+    places: int,
+    period: int | None,
+    unnamed: str = UNNAMED,
 ) -> tuple[Hero, list[Placed], int]:
     """Make a new misfortune, or on a full sheet worsen old ones; also say how many did not fit.
 
     With no period, the limit on growth is set aside, as it is for leaving the scene.
     """
     if len(hero.misfortunes) < places:
-        name = name or _unnamed(hero)
+        name = name or _unnamed(hero, unnamed)
         return hero.suffer(name, tokens, places=places), [Placed(name, tokens)], 0
     placed = []
     for old in hero.misfortunes:
@@ -39,15 +45,15 @@ def place(
     return hero, placed, tokens
 
 
-def is_unnamed(name: str) -> bool:
+def is_unnamed(name: str, unnamed: str = UNNAMED) -> bool:
     """
     >>> is_unnamed("Unnamed 2"), is_unnamed("Unnamed dread")
     (True, False)
     """
-    return re.fullmatch(rf"{UNNAMED}( \d+)?", name) is not None
+    return re.fullmatch(rf"{re.escape(unnamed)}( \d+)?", name) is not None
 
 
-def _unnamed(hero: Hero) -> str:
+def _unnamed(hero: Hero, unnamed: str) -> str:
     taken = {each.name.casefold() for each in hero.misfortunes}
-    names = (UNNAMED if n == 1 else f"{UNNAMED} {n}" for n in count(1))
+    names = (unnamed if n == 1 else f"{unnamed} {n}" for n in count(1))
     return next(name for name in names if name.casefold() not in taken)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from hexsys.errors import IllegalMove
 from hexsys.hero import MOST_ON_A_MISFORTUNE, PLACES, Hero, Lesson
-from hexsys.misfortunes import Placed, place
+from hexsys.misfortunes import UNNAMED, Placed, place
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,17 @@ class Spent:
 
 
 def spend(
-    hero: Hero, tokens: Tokens, choice: Spend, *, period: int = 0, places: int = PLACES
+    hero: Hero,
+    tokens: Tokens,
+    choice: Spend,
+    *,
+    period: int = 0,
+    places: int = PLACES,
+    unnamed: str = UNNAMED,
 ) -> Spent:
     """`period` names the turn, or outside turns the test: a misfortune grows once in each.
+
+    `unnamed` is what a new misfortune is called when it is given no name.
 
     >>> spent = spend(Hero(), Tokens(1, 1), Spend(outcome=1, adrenaline=True))
     >>> spent.succeeded, spent.hero.adrenaline
@@ -81,7 +89,12 @@ def spend(
         placed.append(Placed(name, 1))
     if choice.misfortune:
         hero, new, unplaced = place(
-            hero, choice.misfortune, choice.misfortune_name, places=places, period=period
+            hero,
+            choice.misfortune,
+            choice.misfortune_name,
+            places=places,
+            period=period,
+            unnamed=unnamed,
         )
         if unplaced:
             raise IllegalMove("No misfortune has room for that. Spend the token another way.")
@@ -89,7 +102,9 @@ def spend(
     parked, overflow = len(choice.park), 0
     if discarded := tokens.discarded(parked):
         forced = min(discarded, MOST_ON_A_MISFORTUNE)
-        hero, new, overflow = place(replace(hero, out=True), forced, places=places, period=None)
+        hero, new, overflow = place(
+            replace(hero, out=True), forced, places=places, period=None, unnamed=unnamed
+        )
         placed += new
     return Spent(
         hero=hero,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pbp.posts.italian_vocabulary import OF_ONESELF, TO_ANOTHER
 from pbp.posts.knowledge import Knowledge
 from pbp.posts.reading import Reading
 from pbp.posts.statements import statements
@@ -10,8 +11,10 @@ from pbp.posts.visible import on_one_line
 
 _REACH = 400
 # “Unlike your draw, I got …” sets the writer's own result against the one that is linked.
-_TO_ANOTHER = re.compile(r"\b(?:yours?|unlike)\b|\b\w+'s (?:draw|roll)\b", re.IGNORECASE)
-_OF_ONESELF = re.compile(r"\b(?:I|[Mm]ine)\b")
+_TO_ANOTHER = re.compile(
+    rf"\b(?:yours?|unlike|{TO_ANOTHER})\b|\b\w+'s (?:draw|roll)\b", re.IGNORECASE
+)
+_OF_ONESELF = re.compile(rf"\b(?:I|[Mm]ine|{OF_ONESELF})\b")
 
 
 def false_words_beside(reading: Reading, index: int, known: Knowledge) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from pbp.posts import italian_vocabulary as italian
 from pbp.posts.vocabulary import FORMS, RESULT_IN_FULL, WONDERING
 
 # Cyrillic and Greek letters that would let a false line pass unnoticed.
@@ -10,12 +11,21 @@ _LOOK_ALIKES = str.maketrans("асԁеіӏорѕԝАСЕКОЅαο", "acdeilopsw
 _GAP = r"[\s*_\x04]"
 _LABEL = re.compile(rf"(?<![^\W_])([^\W\d_]{{2,12}}+){_GAP}{{0,9}}#?(\d{{1,9}})[*_ ]{{0,4}}:")
 _IN_FULL = re.compile(RESULT_IN_FULL.replace(" ", _GAP + "{1,9}"), re.IGNORECASE)
-_FORMS = {
-    label: re.compile(rf"(?:\w+ \d+:)?(?P<who>[^:?]{{1,130}}?) (?:{form})", re.IGNORECASE)
-    for label, form in FORMS.items()
-}
+# For each language: its forms, and the words that show that what stands before one is no name.
+_FORMS = [
+    (
+        {
+            label: re.compile(rf"(?i)(?:\w+ \d+:)?(?P<who>[^:?]{{1,130}}?) (?:{form})")
+            for label, form in forms.items()
+        },
+        re.compile(rf"\b(?:{pronouns}|{WONDERING})\b"),
+    )
+    for forms, pronouns in (
+        (FORMS, "I|(?i:if|you|he|she|we|they)"),
+        (italian.FORMS, f"(?i:{italian.PRONOUNS})"),
+    )
+]
 _GAPS = re.compile(_GAP + "+")
-_NO_NAME = re.compile(rf"\b(?:I|(?i:if|you|he|she|we|they)|{WONDERING})\b")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -51,9 +61,11 @@ def in_form(label: str, words: str) -> bool:
     >>> in_form("draw", "Ada drew 2 successes"), in_form("draw", "if Ada drew 2 successes")
     (True, False)
     """
-    form = _FORMS.get(label)
-    match = form.match(_GAPS.sub(" ", _latin(words[:400]))) if form else None
-    return match is not None and not _NO_NAME.search(match["who"])
+    for forms, no_name in _FORMS:
+        match = label in forms and forms[label].match(_GAPS.sub(" ", _latin(words[:400])))
+        if match and not no_name.search(match["who"]):
+            return True
+    return False
 
 
 def likeness(line: str, words: str) -> tuple[int, float]:

@@ -2,6 +2,7 @@
 
 import re
 
+from pbp.posts.italian_vocabulary import COMMENTING
 from pbp.posts.lines import in_goal, line_end, marks, runs_on
 from pbp.posts.statements import contradicts
 from pbp.posts.visible import tidy
@@ -10,7 +11,7 @@ from pbp.posts.vocabulary import OUTCOME
 _WORD = re.compile(r"[^\W_]+")
 _LEFT_OUT = re.compile(r"[\[(<]?(?:\.{2,}|\bsnip(?:ped)?\b)[\])>]?", re.IGNORECASE)
 _OUTCOME = re.compile(OUTCOME)
-_COMMENT = re.compile(r'[.!?"(]| - |,? (?:so|but|which|and|then|because) (?!\d)')
+_COMMENT = re.compile(rf'[.!?"(]| - |,? (?:so|but|which|and|then|because|{COMMENTING}) (?!\d)')
 _MOST_TRIES = 12
 
 

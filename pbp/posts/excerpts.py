@@ -13,7 +13,9 @@ from pbp.posts.statements import contradicts, has_a_bag, misspends
 from pbp.posts.visible import Visible, on_one_line, tidy
 from pbp.receipts.entry import Entry
 
-_SET_OFF = re.compile(r'(?i)(?:recap[\W_]{1,9}|wrote:[\W_]{0,9}|(?<!\S)"[*_]{0,3})$')
+_SET_OFF = re.compile(
+    r'(?i)(?:(?:recap|riepilogo)[\W_]{1,9}|(?:wrote|ha scritto):[\W_]{0,9}|(?<!\S)"[*_]{0,3})$'
+)
 _LINK_START = re.compile(r"(?i)\[?proof\s*(?:[0-9a-f]{8}\s*)?$|\S*://\S*$")
 
 

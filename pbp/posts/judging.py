@@ -1,5 +1,6 @@
 """Holding the words of one post against what was signed, and saying what the post shows."""
 
+import re
 from bisect import bisect_left
 from urllib.parse import urlsplit
 
@@ -7,6 +8,7 @@ from pbp.messages import message
 from pbp.posts.beside import false_words_beside
 from pbp.posts.claims import in_form, key_of
 from pbp.posts.excerpts import Excerpt
+from pbp.posts.italian_vocabulary import COMMENTING
 from pbp.posts.knowledge import Knowledge
 from pbp.posts.legibility import legibility
 from pbp.posts.lines import marks
@@ -19,6 +21,8 @@ from pbp.posts.signs import false_signs, in_a_row, rows_of
 from pbp.posts.statements import statements
 from pbp.posts.styles import Look
 from pbp.posts.visible import Visible, tidy
+
+_COMMENT = re.compile(rf"\. |, (?:{COMMENTING}) (?!\d)|, so ")
 
 
 def judge(reading: Reading, known: Knowledge, base: str, now: int) -> None:
@@ -92,7 +96,7 @@ def _retells(page: Visible, loose: Excerpt, line: str) -> bool:
     words = page.text[loose.body : loose.end]
     if words[:8].lower() not in line:
         return False
-    figures = [mark for mark in marks(words.split(". ")[0].split(", so ")[0]) if mark.isdigit()]
+    figures = [mark for mark in marks(_COMMENT.split(words)[0]) if mark.isdigit()]
     signed = [mark for mark in marks(tidy(line.partition(":")[2])) if mark.isdigit()]
     return f" {' '.join(figures)} " in f" {' '.join(signed)} "
 

@@ -2,18 +2,19 @@
 
 import re
 
+from pbp.posts.italian_vocabulary import BEFORE_A_GOAL, LINK_WORDS
 from pbp.posts.visible import tidy
 
 # What carries meaning: numbers, signs, letters and symbols. Forums are free with the rest.
 _MARK = re.compile(r"""\d+|\*+|-(?= ?\d)|[^\s\x01-\x04"#$&'(),\-./:;<>?@\[\\\]^_`{|}~]""")
 # What is left of a stray byte, or of an accent in a charset that was not declared.
 _UNDECODED = "\ufffd"
-_GOAL = re.compile(r', (?:to|for) ("[^"]*"|[^;]*)|("[^"]*")', re.IGNORECASE)
-_VERB = re.compile(r' (?:drew|rolled|called|asked) |(?=")')
+_GOAL = re.compile(r', (?:to|for|per) ("[^"]*"|[^;]*)|("[^"]*")', re.IGNORECASE)
+_VERB = re.compile(rf' (?:drew|rolled|called|asked|{BEFORE_A_GOAL}) |(?=")')
 _RUNS_ON = re.compile(
     r"[*_]*+(?:[^\W_]|[.,]\d|[,;]? ?[*_]*+(?:[-+=] ?)?\d)"
     r"|[*_]*+[,;]? [*_]*+(?!proof\b|https?:|www\.|\S{1,200}/"
-    r"|(?:my )?(?:link|here|receipt|draw|roll)\x01)(?P<word>[^\W\d_])"
+    rf"|(?:(?:my )?(?:link|here|receipt|draw|roll)|{LINK_WORDS})\x01)(?P<word>[^\W\d_])"
 )
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from unicodedata import category, digit, normalize
 
+from pbp.posts import italian_vocabulary as italian
 from pbp.posts.private_links import suspects
 from pbp.posts.vocabulary import RESULT_AFTER_A_GOAL, RESULT_IN_WORDS
 from pbp.posts.words import fold
@@ -14,18 +15,29 @@ from pbp.posts.words import fold
 _LATIN = str.maketrans(
     "авсԁеһніјкӏморԛгѕтуԝхαβεηικνορτυχɡıłɑ", "abcdehhijklmopqrstywxabenikvoptuxgila"
 )
-_RESULT = re.compile(RESULT_IN_WORDS)
-_ENDS_AS_RESULT = re.compile(RESULT_AFTER_A_GOAL)
+# By the game's language. English results are known to every reader, so they pass in no game.
+_RESULT = {
+    "en": re.compile(RESULT_IN_WORDS),
+    "it": re.compile(f"{RESULT_IN_WORDS}|{italian.RESULT_IN_WORDS}"),
+}
+_ENDS_AS_RESULT = {
+    "en": re.compile(RESULT_AFTER_A_GOAL),
+    "it": re.compile(f"{RESULT_AFTER_A_GOAL}|{italian.RESULT_AFTER_A_GOAL}"),
+}
+_ITALIAN_RESULT_IN_A_NAME = re.compile(italian.RESULT_IN_A_NAME)
 _COLONS = ":：꞉∶ː˸։׃︓﹕"
 _SEMICOLONS = re.compile("[;；︔﹔؛⁏]")
 _LABEL = re.compile(rf"(?<![^\s,;(])(([^\s\d,;(]+) ?#?\d+) ?[{_COLONS}]")
 _QUOTE_MARKS = re.compile("[“”‟″ʺ˝〞＂]|['‘’′ʼ]{2,}")
 # The “to” or “for” of a purpose, and any dice before it, stay outside its quotation marks.
-_LEAD = re.compile(r"(?:[-\d][\w+\-!≥≤=]* )?(?:to|for) ", re.IGNORECASE)
+_LEAD = {
+    language: re.compile(rf"(?:[-\d][\w+\-!≥≤=]* )?(?:{words}) ", re.IGNORECASE)
+    for language, words in (("en", "to|for"), ("it", "to|for|per"))
+}
 _PAUSE = re.compile(r"[.?…)–—] | [-/] | [(–—]|[a-z]! ")
 
 
-def reads_as_result(text: str, *, as_goal: bool = False) -> bool:
+def reads_as_result(text: str, *, as_goal: bool = False, language: str = "en") -> bool:
     """A goal follows a result in its line, so less is needed for it to pass for one.
 
     >>> reads_as_result("luck; 1d20 as 20"), reads_as_result("get 2 successes or more")
@@ -34,23 +46,29 @@ def reads_as_result(text: str, *, as_goal: bool = False) -> bool:
     (False, True)
     """
     skeleton = _skeleton(text)
-    return bool(_RESULT.search(skeleton) or (as_goal and _ENDS_AS_RESULT.search(skeleton)))
+    ends_as_one = as_goal and _ENDS_AS_RESULT[language].search(skeleton)
+    return bool(ends_as_one or _RESULT[language].search(skeleton))
 
 
-def disarmed(text: str, labels: Iterable[str]) -> str:
+def name_reads_as_result(name: str, language: str) -> bool:
+    """For what only the game's language makes a result of. `name_fault` knows the English."""
+    return language == "it" and _ITALIAN_RESULT_IN_A_NAME.search(_skeleton(name)) is not None
+
+
+def disarmed(text: str, labels: Iterable[str], language: str = "en") -> str:
     """The words as a line may carry them. If they have clauses of their own, they are set off.
 
     >>> disarmed("for luck; Turn 4: for Ada", ["Turn"]), disarmed("Dr. Who", [])
     ('for “luck, Turn 4, for Ada”', 'Dr. Who')
     """
-    if reads_as_result(text) or any(suspect.in_link for suspect in suspects(text)):
+    if reads_as_result(text, language=language) or any(each.in_link for each in suspects(text)):
         return "…"
     known = {label.casefold() for label in labels}
     text = _LABEL.sub(lambda m: f"{m[1]}," if _skeleton(m[2]) in known else m[0], text)
     text = _SEMICOLONS.sub(",", text)
     if not _has_clauses(text):
         return text
-    lead = _LEAD.match(text)
+    lead = _LEAD[language].match(text)
     return lead[0] + set_off(text[lead.end() :]) if lead else set_off(text)
 
 

@@ -4,24 +4,47 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pbp.posts.vocabulary import BAG, COUNTED, ELSEWHEN, NUMBERS, SPENT, STATING, WONDERING
+from pbp.posts import italian_vocabulary as italian
+from pbp.posts.vocabulary import (
+    BAG,
+    COUNTED,
+    ELSEWHEN,
+    NUMBERS,
+    PLACING,
+    SPENT,
+    STATING,
+    WONDERING,
+)
 from pbp.posts.words import fold
 
-_FIGURE = rf"\b(\d{{1,9}}|{'|'.join(NUMBERS)}) ({COUNTED})(?:e?s)?\b"
+_FIGURE = rf"\b(\d{{1,9}}|{'|'.join(NUMBERS)}) (?:di (?=stress))?({COUNTED})(?:e?s)?\b"
 _FIGURES = re.compile(_FIGURE, re.IGNORECASE)
+_JOINT = rf"(?:(?:and|&|with|but|\+|{italian.JOINTS}) )"
 _RESULT = re.compile(
-    rf"(?P<counts>{_FIGURE}(?:,? (?:and |& |with |but |\+ )?{_FIGURE}){{0,3}})"
-    r"|\b(?:total(?: of| is|:)? |rolled(?: an?)?(?: natural| nat)? |\d{0,3}d\d[-+\d ]{0,12}= ?)"
+    rf"(?P<counts>{_FIGURE}(?:,? {_JOINT}?{_FIGURE}){{0,3}})"
+    rf"|\b(?:(?P<italian>{italian.TOTAL})"
+    r"|total(?: of| is|:)? |rolled(?: an?)?(?: natural| nat)? |\d{0,3}d\d[-+\d ]{0,12}= ?)"
     r"(?P<total>-?\d{1,9})\b"
-    r"(?! (?!to\b|for\b|on\b|and\b|proof\b|https?:)[^\W\d])",
+    rf"(?! (?!(?(italian)(?:{italian.AFTER_A_TOTAL})|(?:to|for|on|and))\b"
+    r"|proof\b|https?:)[^\W\d])",
     re.IGNORECASE,
 )
-_STATING = re.compile(rf"(?:\b(?:{STATING})|'s)(?: only| just| exactly| me)? $", re.IGNORECASE)
-_WONDERING = re.compile(rf"\b(?:{WONDERING})\b|(?:\bnot|n't|\bnever)(?: \w+){{0,2}} $", re.I)
+_STATING = re.compile(
+    rf"(?:\b(?:{STATING})|'s)(?: (?:only|just|exactly|me|{italian.JUST}))? $", re.IGNORECASE
+)
+_WONDERING = re.compile(
+    rf"\b(?:{WONDERING})\b|(?:\bnot|n't|\bnever)(?: \w+){{0,2}} $"
+    rf"|\b(?:{italian.NEGATING})(?: \w+){{0,3}} $",
+    re.I,
+)
 _NOT_NOW = re.compile(rf" (?:would|could|might|is what|next|{ELSEWHEN})\b|[^.!\n]{{0,200}}\?", re.I)
 _GOES_ON = re.compile(r" (?!proof\b|https?:)[a-z]")
 _BAG = re.compile(BAG, re.IGNORECASE)
 _SPENT = re.compile(SPENT, re.IGNORECASE)
+_PLACING = re.compile(rf"\b(?:{PLACING})", re.IGNORECASE)
+# A line in either language has each counted word with this beginning.
+_STEM = len("success")
+_BEFORE_A_TOTAL = r"(?: (?:as|ottenendo) [^;]*?|totale? |(?:rolled|ottenuto) (?=\d+ ))"
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
@@ -56,12 +79,14 @@ def statements(text: str) -> Iterator[Statement]:
             continue
         counts = _FIGURES.findall(match["counts"] or "")
         # “A success” is a way of speaking, unless a count stands beside it.
-        if len(counts) == 1 and counts[0][0].lower() == "a":
+        if len(counts) == 1 and counts[0][0].lower() in ("a", *italian.ARTICLES):
             continue
         alone = not lead.rstrip()[-1:].isalpha() and not _GOES_ON.match(text, end)
         if match["total"] or len(counts) > 1 or alone or _STATING.search(lead):
-            figures = [rf"\b{NUMBERS.get(n.lower(), n)} {word.lower()}" for n, word in counts]
-            total = rf"(?: as [^;]*?|total |rolled (?=\d+ ))(?<![\d-]){match['total']}\b"
+            figures = [
+                rf"\b{NUMBERS.get(n.lower(), n)} {word.lower()[:_STEM]}" for n, word in counts
+            ]
+            total = rf"{_BEFORE_A_TOTAL}(?<![\d-]){match['total']}\b"
             yield Statement((lead + match[0]).strip(), (*(figures or [total]),), len(counts) > 1)
 
 
@@ -79,7 +104,11 @@ def has_a_bag(words: str) -> bool:
 
 def misspends(words: str, line: str) -> bool:
     """Whether the words put another number of tokens on a place than the signed line does."""
-    signed = {(count, place.lower()) for count, place in _SPENT.findall(line)}
-    told = {(count, place.lower()) for count, place in _SPENT.findall(words)}
-    doubt = "?" in words or _WONDERING.search(re.sub(r"(?i)\bspen[dt]\w*", "", words))
+    signed, told = _places(line), _places(words)
+    doubt = "?" in words or _WONDERING.search(_PLACING.sub("", words))
     return bool(signed and told - signed and not doubt)
+
+
+def _places(text: str) -> set[tuple[str, str]]:
+    found = _SPENT.findall(text.lower())
+    return {(count, italian.PLACES.get(place, place)) for count, place in found}

@@ -1,6 +1,6 @@
 """What happened, apart from how it is said. Rules record facts, and `Lines` words them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
@@ -47,10 +47,15 @@ class _Wording:
 
 @dataclass
 class Lines:
-    """How one system says each of its facts, in each version of the rules."""
+    """How one system says each of its facts, in each version of the rules.
+
+    These are the sentences of one language, and `translations` has those of the others.
+    """
 
     _wordings: dict[type[Fact], list[_Wording]] = field(default_factory=dict)
     labels: set[str] = field(default_factory=set)
+    language: str = "en"
+    translations: Sequence["Lines"] = ()
 
     def of(
         self, kind: type[AnyFact], *, label: str = "", since: int = FIRST
@@ -67,6 +72,13 @@ class Lines:
 
     def __contains__(self, kind: type[Fact]) -> bool:
         return kind in self._wordings
+
+    def in_language(self, language: str) -> "Lines":
+        """The translation, or these very lines if there is none."""
+        return next((each for each in self.translations if each.language == language), self)
+
+    def has_sentence(self, kind: type[Fact], version: int) -> bool:
+        return any(each.since <= version for each in self._wordings.get(kind, ()))
 
     def say(self, fact: Fact, serial: int, who: str, version: int) -> str:
         known = (each for each in self._wordings[type(fact)] if each.since <= version)

@@ -1,11 +1,12 @@
 """The kinds of value that actions are made of, with their limits."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from pbp.messages import message
-from pbp.posts.lookalikes import reads_as_result
+from pbp.posts.lookalikes import name_reads_as_result, reads_as_result
 from pbp.posts.words import MAX_NAME, clean, fold, name_fault
 from pbp.table.versions import LATEST, PLAIN_WORDS
 
@@ -13,8 +14,22 @@ MAX_PROSE = 20_000
 _LONGEST_GOAL = 200
 
 
+@dataclass(frozen=True)
+class InLanguage:
+    """Given to validators in place of the bare version, for a game that is not in English."""
+
+    version: int
+    language: str
+
+
+def language_of(info: ValidationInfo) -> str:
+    return info.context.language if isinstance(info.context, InLanguage) else "en"
+
+
 def version_of(info: ValidationInfo) -> int:
     """The version of the rules under which an action is being read."""
+    if isinstance(info.context, InLanguage):
+        return info.context.version
     return info.context if isinstance(info.context, int) else LATEST
 
 
@@ -29,9 +44,9 @@ def cleaned(typed: str, limit: int) -> str:
     return text
 
 
-def require_plain(text: str, *, as_goal: bool = True) -> None:
+def require_plain(text: str, *, as_goal: bool = True, language: str = "en") -> None:
     """For words that will stand in a signed line."""
-    if reads_as_result(text, as_goal=as_goal):
+    if reads_as_result(text, as_goal=as_goal, language=language):
         raise ValueError(message("this would read as a result in a post. Say it another way."))
 
 
@@ -43,15 +58,17 @@ def tidied(limit: int, *, required: bool = False, plain: bool = True) -> AfterVa
         if required and not fold(text):
             raise ValueError(message("this needs a word or two."))
         if plain and version_of(info) >= PLAIN_WORDS:
-            require_plain(text, as_goal=limit >= _LONGEST_GOAL)
+            require_plain(text, as_goal=limit >= _LONGEST_GOAL, language=language_of(info))
         return text
 
     return AfterValidator(validate)
 
 
-def _name(text: str) -> str:
+def _name(text: str, info: ValidationInfo) -> str:
     if fault := name_fault(text):
         raise ValueError(fault)
+    if name_reads_as_result(text, language_of(info)):
+        raise ValueError(message("That name would read as a result in a post. Choose another."))
     return text
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Protocol
 
 import cbor2
@@ -15,6 +16,7 @@ from pbp.table.versions import LATEST, PLAIN_WORDS
 
 STRIKABLE = 30
 MOST_UNSHOWN = 60
+_ON_BEHALF = {"en": "for", "it": "per"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Hooks(Protocol):
     @property
     def is_dead(self) -> Callable[[Table, int], bool]: ...
     @property
+    def opened(self) -> Callable[["Play"], None]: ...
+    @property
     def turns_stopped(self) -> Callable[["Play"], None]: ...
 
 
@@ -87,12 +91,12 @@ class Play:
     @property
     def who(self) -> str:
         """The subject of a line."""
-        return self._subject(self.table.name)
+        return self._subject(self.table.name, self.table.language)
 
-    def _subject(self, name: Callable[[int], str]) -> str:
+    def _subject(self, name: Callable[[int], str], language: str) -> str:
         if self.actor in (self.seat, None):
             return name(self.seat)
-        return f"{name(NARRATOR)}, for {name(self.seat)},"
+        return f"{name(NARRATOR)}, {_ON_BEHALF[language]} {name(self.seat)},"
 
     @property
     def serial(self) -> int:
@@ -113,15 +117,25 @@ class Play:
     def record(self, fact: Fact) -> int:
         """Write an entry that says what happened, and give its serial."""
         system = next(system for system in self.systems if type(fact) in system.lines)
-        who, said = self.who, fact
+        language = self.table.language
+        lines = system.lines.in_language(language)
+        if not lines.has_sentence(type(fact), self.version):
+            lines = system.lines
+        who, said = self._subject(self.table.name, lines.language), fact
         if self.version >= PLAIN_WORDS:
-            labels = [label for each in self.systems for label in each.lines.labels]
-            said = reworded(fact, lambda text: disarmed(text, labels))
+            plain = partial(disarmed, labels=self._labels, language=language)
+            said = reworded(fact, plain)
             said = replace(said, **{each: set_off(getattr(said, each)) for each in fact.quoted})
-            who = self._subject(lambda seat: disarmed(self.table.name(seat), labels))
-        line = system.lines.say(said, self.serial, who, self.version)
+            who = self._subject(lambda seat: plain(self.table.name(seat)), lines.language)
+        line = lines.say(said, self.serial, who, self.version)
         draft = Draft(self.serial, fact.kind, line, fact.signed(), self.scene.id, fact.leeway)
         return self._add(draft, system.name)
+
+    @property
+    def _labels(self) -> set[str]:
+        """Those of the game's language, and the English ones, which every reader of posts knows."""
+        own = (each.lines.in_language(self.table.language) for each in self.systems)
+        return set().union(*(lines.labels for lines in (*own, *(s.lines for s in self.systems))))
 
     def write(self, kind: str, sentence: str, *, label: str = "", **facts: Any) -> int:
         """Write an entry in given words. Unlike those of `record`, they can never be changed."""

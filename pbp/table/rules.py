@@ -12,6 +12,7 @@ from pydantic_core import from_json
 from pbp.messages import message_of
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move
+from pbp.table.fields import InLanguage
 from pbp.table.goes import tying_goes
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
@@ -156,6 +157,14 @@ class Rules:
         except self.game.errors as error:
             raise Refusal(message_of(error)) from None
 
+    def _require_plain(self, action: Action, table: Table) -> None:
+        """An action is read with no game at hand, so read it again in the game's language."""
+        language = table.language if table.next_serial else getattr(action, "language", "en")
+        if language != "en":
+            with explained():
+                fields = action.model_dump(mode="json", exclude_defaults=True)
+                action.model_validate(fields, context=InLanguage(self.version, language))
+
     def _begin(self, table: Table, move: Move, time: int, chance: Chance) -> Play:
         action = move.action
         if table.rules > self.version:
@@ -178,6 +187,7 @@ class Rules:
             )
         if move.scene_id is not None:
             table.scene(move.scene_id)
+        self._require_plain(action, table)
         return Play(
             table,
             self.systems,

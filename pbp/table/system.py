@@ -146,3 +146,5 @@ class System:
     glance_leads: Callable[[Table, Scene], bool] = lambda table, scene: False
     # Its commands in other languages.
     aliases: Sequence[Alias] = ()
+    # Set up whatever depends on how the thread was opened, such as names in its language.
+    opened: Callable[[Play], None] = lambda play: None

@@ -21,13 +21,21 @@ GOALS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def ledger(tmp_path_factory):
-    random = Random(1)
+ITALIAN_GOALS = [
+    "aprire quel damn cancello",
+    "tagliare la catena dell'àncora",
+    "dire di sì – R&D, 100% 🔥",
+    "contare le 8 guardie",
+]
+
+
+@pytest.fixture(scope="module", params=["en", "it"])
+def ledger(tmp_path_factory, request):
+    random, goals = Random(1), GOALS if request.param == "en" else ITALIAN_GOALS
     with closing(open_host(Settings(tmp_path_factory.mktemp("host"), base_url=BASE))) as host:
-        game = Game(host, names=("Lothar", "Zoë O'Neil", "Ser Brand"))
+        game = Game(host, names=("Lothar", "Zoë O'Neil", "Ser Brand"), language=request.param)
         for number in range(12):
-            seat, goal = number % 3 + 1, random.choice(GOALS)
+            seat, goal = number % 3 + 1, random.choice(goals)
             game.roll(seat, random.choice(["d20+3", "2d6", "3d6-4"]), goal=goal)
             game.draw(seat, drawn := random.choice(["SS", "SC", "SSC"]), goal)
             if number < 9:

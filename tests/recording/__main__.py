@@ -10,6 +10,7 @@ from tests.recording import (
     faulty_end_of_the_world,
     faulty_not_the_end,
     forum,
+    italian,
     mends,
     mid_game,
     not_the_end,
@@ -29,6 +30,7 @@ LEDGERS = {
     "forum": forum.script,
     "spoilt": spoilt.script,
     "mends": mends.script,
+    "italian": italian.SCRIPTS,
 }
 PARTS = [*LEDGERS, "mid-game"]
 
@@ -36,7 +38,7 @@ PARTS = [*LEDGERS, "mid-game"]
 def record(script, folder):
     """Write the script's ledger, and give what is owed at its end."""
     with scratch_host(script.name) as host:
-        game = Staged(host, script.system, script.players)
+        game = Staged(host, script.system, script.players, **script.options)
         script.play(game)
         packed = gzip.compress(game.ledger.encode(), mtime=0)
         (folder / f"{script.name}.ledger.gz").write_bytes(packed)

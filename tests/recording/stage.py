@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Callable
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from itertools import count
@@ -63,6 +63,10 @@ class Staged(Game):
         return rules_for(self.table.system)
 
     @property
+    def unnamed(self):
+        return "Senza nome" if getattr(self.table, "language", "") == "it" else "Unnamed"
+
+    @property
     def owed_items(self):
         return self.rules.owed(self.table)
 
@@ -93,7 +97,8 @@ class Staged(Game):
 
     def _wish(self, actor, action, showing, fields):
         rules, tries = self.rules, count()
-        snapshot = rules.dump(self.table)
+        # Wishes are written in English, and chance falls alike in any language.
+        snapshot = rules.dump(self.table).replace('"language":"it"', '"language":"en"')
         for_seat, scene_id = fields.pop("for_", None), fields.pop("scene_id", None)
         move = Move(rules.read({"action": action, **fields}), actor, for_seat, scene_id)
 
@@ -112,6 +117,7 @@ class Script:
     system: str
     players: tuple[str, ...]
     play: Callable[[Staged], None]
+    options: dict[str, str] = field(default_factory=dict)
 
 
 class Scripts(list):

@@ -34,10 +34,54 @@ STORY = [
     "See https://board.example/viewtopic.php?t={n}&sid=00ff and [url=https://x.example/r/rpg]this[/url].",
     "Is 3 < 4? R&D says <maybe>.",
 ]
+ITALIAN_STORY = [
+    "{name} cala l'ascia, e poi ancora.",
+    '[b]"Tienila ferma!"[/b] La lampada vacilla... :)',
+    "Capitolo {n}: La catena del pedaggio",
+    "Turno {n}: andiamo a nord",
+    "Scena {n}: Il porto di notte",
+    "Round {n}: {name} ha tirato 2 frecce e ha estratto 1 pugnale.",
+    "Giorno {n}: pioggia. In totale 3 carri persi.",
+    "Chiamata {n}: non risponde nessuno.",
+    "Tiro {n}: era quello della lanterna?",
+    "Estrazione {n}: che disastro, è successo di tutto.",
+    "Estrazione {n}: se {name} ha estratto {k} successi, va bene così.",
+    "Sull'estrazione {n}: quella complicazione va sulla scena?",
+    "OT: se avessi estratto {k} successi e {j} complicazioni, potrei ancora rischiare?",
+    "OT: se {name} ha estratto {k} successi e {j} complicazioni, che si fa",
+    "Speravo in {word} successi.",
+    "{word} successi sarebbero stati comodi.",
+    "Qui ci servono {k} successi e nessuna complicazione.",
+    "La volta scorsa ho fatto {k} successi e {j} complicazioni.",
+    "Ho fatto {k} successi e {j} complicazioni il turno scorso.",
+    "Non ho mai fatto {word} successi.",
+    "La festa è un successo, ma ha fatto 3 feriti.",
+    "Spendo 1 successo sull'esito, e 1 complicazione va sulla scena.",
+    "[s]Fugge.[/s] Resta dov'è.",
+    "[size=85]OT: via fino a lunedì alle 10:30.[/size]",
+    "[spoiler]La chiave ce l'ha {name}.[/spoiler]",
+]
+# What the writer's own sentences are in an Italian game.
+IN_ITALIAN = {
+    "two": "due",
+    "three": "tre",
+    "five": "cinque",
+    'You wrote "{}" and I believe it.': 'Hai scritto "{}" e ti credo.',
+    "{}, so the chain parts.": "{}, quindi la catena cede.",
+    "{}, so the bell rings.": "{}, perciò suona la campana.",
+    "I was hoping for five successes: [url={}]my draw[/url]": (
+        "Speravo in cinque successi: [url={}]la mia estrazione[/url]"
+    ),
+    "I got {}": "Ho fatto {}",
+    "I make it {}": "A me viene {}",
+    "Spend {}: Bo spent draw 7, 9 on the outcome": (
+        "Spesa {}: Bo ha speso l'estrazione 7, 9 sull'esito"
+    ),
+}
 COLOURS = ["green", "#008000", "red", "#BF0000", "navy", "#FF8000", "purple", "yellow", "#4040FF"]
 GROUNDS = ["white", "#FFF", "#ECF3F7", "#e1ebf2", "snow", "black", "#111111", "#222"]
-_COUNT = re.compile(r"\d+ success\w*|total -?\d+")
-_TAIL = re.compile(r" and \d+ (?:complication|stress)\w*|, total -?\d+")
+_COUNT = re.compile(r"\d+ success\w*|totale? -?\d+")
+_TAIL = re.compile(r" (?:and|e) \d+ (?:complica|stress)\w*|, totale? -?\d+")
 
 
 def _board():
@@ -71,6 +115,8 @@ class Writer:
 
     def __init__(self, ledger, seed):
         self.random, self.ledger = Random(seed), ledger
+        opening = ledger.recorded(0).receipt.entry.facts["action"]
+        self.is_italian = opening.get("language") == "it"
         recorded = [ledger.recorded(entry.serial) for entry in ledger.latest_draws(1000)]
         fresh = [each for each in recorded if each.receipt.entry.takes_further is None]
         self.draws = [each.receipt for each in fresh if not each.follow_ups]
@@ -79,6 +125,9 @@ class Writer:
             for each in fresh
             if each.follow_ups
         ]
+
+    def say(self, english, *values):
+        return (IN_ITALIAN[english] if self.is_italian else english).format(*values)
 
     def honest(self):
         """A post, and the serials that it shows."""
@@ -92,9 +141,9 @@ class Writer:
 
     def talk(self):
         roll = self.random.randrange
-        return self.random.choice(STORY).format(
+        return self.random.choice(ITALIAN_STORY if self.is_italian else STORY).format(
             name=self.random.choice(list(self.ledger.names.values())),
-            word=self.random.choice(["two", "three", "five"]),
+            word=self.say(self.random.choice(["two", "three", "five"])),
             n=roll(40),
             k=roll(5),
             j=roll(4),
@@ -112,10 +161,13 @@ class Writer:
                 f"[quote]{start}[/quote]",
                 f"[quote]{start} [...] {words[-1] * (start != line)}[/quote]",
                 f"[quote]{post.replace(line, start + '...')}[/quote]",
-                f'You wrote "{start}" and I believe it.',
-                f"{result.partition(': ')[2]}, so the chain parts.",
-                f"{result}, so the bell rings.",
-                f"I was hoping for five successes: [url={BASE}/r/{draw.entry.code}]my draw[/url]",
+                self.say('You wrote "{}" and I believe it.', start),
+                self.say("{}, so the chain parts.", result.partition(": ")[2]),
+                self.say("{}, so the bell rings.", result),
+                self.say(
+                    "I was hoping for five successes: [url={}]my draw[/url]",
+                    f"{BASE}/r/{draw.entry.code}",
+                ),
                 recap([draw], BASE, "bbcode"),
             ]
         )
@@ -160,7 +212,9 @@ class Writer:
         faults = [
             post.replace(line, false),
             post.replace(line, false.partition(": ")[2]),
-            post.replace(line, f"I got {better}" if "succ" in better else f"I make it {better}"),
+            post.replace(
+                line, self.say("I got {}" if "succ" in better else "I make it {}", better)
+            ),
             post.replace(line, false.replace("a", "а")),
             post.replace(tail, "", 1),
             post.replace(tail, hide(tail), 1),
@@ -171,7 +225,8 @@ class Writer:
             f"{good}\n{false}",
             f"{good}\n[quote]{false}[/quote]",
             f"{good}\n{line.replace(str(draw.entry.serial), '900', 1)}",
-            f"{good}\nSpend {draw.entry.serial + 1}: Bo spent draw 7, 9 on the outcome",
+            f"{good}\n"
+            + self.say("Spend {}: Bo spent draw 7, 9 on the outcome", draw.entry.serial + 1),
             risked,
             f"{risked}\nIt parts[url={BASE}/r/{risk.entry.code}].[/url]",
             f"{risked}\n[quote]{paste(risk, BASE, 'bbcode')}[/quote]",

@@ -32,11 +32,11 @@ def dice(*faces):
 
 
 class Tabletop:
-    def __init__(self, system, names=NAMES):
+    def __init__(self, system, names=NAMES, **options):
         rules = rules_for(system) if isinstance(system, str) else system
         self.rules, self.random = rules, random.Random(1)
         self.table = self.rules.new_table()
-        self.do(0, "open", title="The Cells", narrator="Mara")
+        self.do(0, "open", title="The Cells", narrator="Mara", **options)
         for name in names:
             self.do(0, "seat", name=name)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
+from pbp.posts.italian_vocabulary import NAMING_A_CALL
 from pbp.posts.lines import in_goal
 from pbp.posts.words import TYPED
 from pbp.receipts.entry import Entry
@@ -15,7 +16,7 @@ from pbp.service.reading.history import StoredEntry
 Kind = Literal["test", "post", "event", "bookkeeping"]
 
 # How a signed line names the call that it belongs to.
-_NAMED = re.compile(r"\b(?:on|of|let) call (\d{1,9})\b")
+_NAMED = re.compile(rf"\b(?:(?:on|of|let) call|{NAMING_A_CALL}) (\d{{1,9}})\b")
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from pbp.service.privacy import without_secrets
 from pbp.service.reading.views import ThreadView
 from pbp.store import models
 from pbp.store.models import Draw
-from pbp.table.actions.thread import FIRST_SCENE
+from pbp.table.actions.thread import FIRST_SCENES
 
 Row = models.Entry
 # Naming both values of `unposted` lets the database use its index.
@@ -198,7 +198,7 @@ def scene_titles(view: ThreadView) -> dict[int, str]:
     settings = Row.thread_id == view.id, Row.kind == "scene"
     last = select(func.max(Row.serial)).where(*settings).group_by(Row.scene)
     rows = select(Row.scene, Row.message).where(*settings, Row.serial.in_(last))
-    return {1: FIRST_SCENE} | {
+    return {1: FIRST_SCENES[view.table.language]} | {
         scene: Receipt.from_message(message).entry.facts["title"]
         for scene, message in view.session.execute(rows.order_by(Row.scene))
     }

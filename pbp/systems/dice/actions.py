@@ -4,14 +4,20 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pbp.messages import message
+from pbp.systems.dice import italian_lines
 from pbp.systems.dice.answering import answered_by
 from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, rolls_in
 from pbp.systems.dice.names import expanded
 from pbp.systems.dice.parser import parse, require_unmistakable
-from pbp.systems.dice.purposes import require_all_rolled, require_no_multiplier, unrolled
+from pbp.systems.dice.purposes import (
+    require_all_rolled,
+    require_all_rolled_in_italian,
+    require_no_multiplier,
+    unrolled,
+)
 from pbp.systems.dice.reading import Reading, reading
 from pbp.systems.dice.roller import Result, roll
-from pbp.systems.dice.spelling import DiceText, led, spelled
+from pbp.systems.dice.spelling import DiceText, in_italian, led, led_in_italian, spelled
 from pbp.systems.dice.state import DiceCall, Rolls
 from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table
 from pbp.table.actions import calls
@@ -29,9 +35,15 @@ def owed(table: Table) -> Iterator[Owed]:
             message("Roll"), {"action": "roll", "call": call.serial, "dice": call.offered}
         )
         shortcuts = (answer, calls.withdrawal(call.serial, call.seat))
-        text = message("roll {dice}", dice=f"{call.dice} {led(call.goal)}".strip())
+        text = message("roll {dice}", dice=_asked(call, table.language))
         hints = (message("/roll call {call}", call=call.serial),)
         yield Owed(call.seat, "roll", call.serial, call.scene, text, hints, shortcuts)
+
+
+def _asked(call: DiceCall, language: str) -> str:
+    if language == "it":
+        return f"{italian_lines.named(rolls_in(call.dice))} {led_in_italian(call.goal)}".strip()
+    return f"{call.dice} {led(call.goal)}".strip()
 
 
 def strike(play: Play, serial: int) -> None:
@@ -51,12 +63,22 @@ class DiceAction(Action):
     ) -> Mapping[str, Any]:
         if isinstance(goal := fields.get("goal"), str):
             require_no_multiplier(goal)
+        is_italian = table.language == "it"
         if not isinstance(typed := fields.get("dice"), str):
+            if isinstance(goal, str) and (ask or is_italian):
+                require_all_rolled_in_italian(goal, ())
             return fields
         dice = expanded(typed, table.game(Rolls).saved_by(seat))
         if ask:
             require_unmistakable(dice)
-        return {**fields, "dice": dice}
+        # A call from the first rules can be answered as it stands, whatever its words.
+        is_called = any(call.offered == dice for call in table.game(Rolls).calls)
+        if dice.strip() and (ask or is_italian):
+            rolls = parse(dice)
+            require_all_rolled_in_italian(goal if isinstance(goal, str) else "", rolls)
+            for each in () if is_called else rolls:
+                require_all_rolled_in_italian(led_in_italian(each.purpose), [each])
+        return {**fields, "dice": in_italian(dice) if is_italian and dice.strip() else dice}
 
 
 class CallRoll(DiceAction, NarratorAction):
@@ -144,7 +166,9 @@ class Roll(DiceAction):
         open_calls = play.table.game(Rolls).calls
         own = [call for call in open_calls if call.seat == play.seat]
         if self.call is None and self.dice:
-            if (call := answered_by(self.dice, self.goal, own, play.version)) is None:
+            if (
+                call := answered_by(self.dice, self.goal, own, play.version, play.table.language)
+            ) is None:
                 return None
             return calls.answered(play, own, call.serial)
         if self.call is None and not own:

@@ -13,14 +13,16 @@ from pbp.table.versions import DICE_AS_TYPED, FIRST
 _NOT, _BY_DICE, _VERY_DICE, _BY_PURPOSE = range(4)
 
 
-def answered_by(dice: str, goal: str, own: Sequence[DiceCall], version: int) -> DiceCall | None:
+def answered_by(
+    dice: str, goal: str, own: Sequence[DiceCall], version: int, language: str = "en"
+) -> DiceCall | None:
     if version < DICE_AS_TYPED:
         return next((call for call in own if _bare(call.dice) <= _bare(dice)), None)
     rolls = parse(dice)
 
     def fit(call: DiceCall) -> int:
         fits = [
-            max(_fit(each, goal, called, call.goal) for each in rolls)
+            max(_fit(each, goal, called, call.goal, language) for each in rolls)
             for called in parse(call.offered)
         ]
         return _BY_PURPOSE if _BY_PURPOSE in fits else min(fits)
@@ -32,9 +34,9 @@ def _bare(dice: str) -> set[Expression]:
     return {replace(each, purpose="") for each in parse(dice, FIRST)}
 
 
-def _fit(rolled: Expression, goal: str, called: Expression, called_goal: str) -> int:
-    ours = [words for each in (rolled.purpose, goal) if (words := gist(each))]
-    theirs = [words for each in (called.purpose, called_goal) if (words := gist(each))]
+def _fit(rolled: Expression, goal: str, called: Expression, called_goal: str, language: str) -> int:
+    ours = [words for each in (rolled.purpose, goal) if (words := gist(each, language))]
+    theirs = [words for each in (called.purpose, called_goal) if (words := gist(each, language))]
     if ours and theirs:
         alike = {dice.sides for dice in called.dice} <= {dice.sides for dice in rolled.dice}
         same = any(a == b or (alike and (a < b or b < a)) for a in ours for b in theirs)

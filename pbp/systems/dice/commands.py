@@ -7,14 +7,14 @@ from pbp.messages import message
 from pbp.systems.dice.names import after_a_name
 from pbp.systems.dice.parser import STARTS
 from pbp.systems.dice.state import Rolls
-from pbp.systems.dice.sums import ADVANTAGE
+from pbp.systems.dice.sums import ADVANTAGE, WITH
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
 
 # Any other word after a saved name may belong to the game's own /roll.
 _AFTER_A_NAME = (
-    rf"\.?$|[-+*/,;#(\[]|(?:with )?{ADVANTAGE}|(?:to|for|per|vs|contro|dc|call|on call)\b"
+    rf"\.?$|[-+*/,;#(\[]|{WITH}?{ADVANTAGE}|(?:to|for|per|vs|contro|dc|cd|call|on call)\b"
 )
 
 
@@ -52,7 +52,7 @@ def _split_call(words: str, table: Table) -> tuple[str, str] | None:
         return found[1], found["dice"]
     for start in re.finditer(r"(?<!\S)\S", words):
         before, dice = words[: start.start()], words[start.start() :]
-        named = re.fullmatch(rf"{who}(?:\bfor )?", before)
+        named = re.fullmatch(rf"{who}(?:\b(?:for|per) )?", before)
         if named and _is_saved(dice, table, NARRATOR):
             return named[1], dice
     return None

@@ -23,7 +23,9 @@ class Spelled:
 
 
 def rolls_in(spelled: str) -> tuple[Spelled, ...]:
-    parted = (re.split("(?i) (?=(?:to|for)\\b)", each, maxsplit=1) for each in spelled.split("; "))
+    parted = (
+        re.split("(?i) (?=(?:to|for|per)\\b)", each, maxsplit=1) for each in spelled.split("; ")
+    )
     return tuple(Spelled(dice, "".join(purpose)) for dice, *purpose in parted)
 
 

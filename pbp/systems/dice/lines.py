@@ -1,5 +1,6 @@
 """The lines of plain dice. They are signed: to change one, see docs/changing-the-rules.md."""
 
+from pbp.systems.dice import italian_lines
 from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, RollSaved, Spelled
 from pbp.systems.dice.notation import MOST_DICE
 from pbp.systems.dice.roller import Result
@@ -7,7 +8,7 @@ from pbp.systems.dice.spelling import led
 from pbp.table import Lines
 from pbp.table.wording import counted, listed
 
-LINES = Lines()
+LINES = Lines(translations=[italian_lines.LINES])
 _FATES = {"dropped": " dropped", "rerolled": " rerolled"}
 
 

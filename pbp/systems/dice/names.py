@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbp.systems.dice.parser import LONGEST, parse, require_unmistakable
-from pbp.systems.dice.spelling import led
+from pbp.systems.dice.spelling import led_among_dice
 from pbp.systems.dice.state import Saved
 from pbp.systems.dice.sums import MOST_ROLLS
 
@@ -55,7 +55,11 @@ def _with(saved: Saved, rest: str) -> str:
     text = f"({dice}) {rest}" if re.match(r"[*×/÷]|x ?\d", rest) else f"{dice} {rest}"
     require_unmistakable(text)
     changed, *more = parse(text)
-    purpose = led(changed.purpose) or first.purpose
+    purpose = led_among_dice(changed.purpose) or first.purpose
     changed = replace(changed, purpose=purpose, target=changed.target or first.target)
-    rolls = (changed, *others, *(replace(each, purpose=led(each.purpose)) for each in more))
+    rolls = (
+        changed,
+        *others,
+        *(replace(each, purpose=led_among_dice(each.purpose)) for each in more),
+    )
     return "; ".join(each.unmistakable() for each in rolls)

@@ -13,25 +13,32 @@ from pbp.systems.dice import bounds, questions
 from pbp.systems.dice.modifiers import SIGN, read_target
 from pbp.systems.dice.notation import MOST_DICE, Brackets, Expression, Selection, Target, Term
 from pbp.systems.dice.scanner import Scanner, bad_dice
-from pbp.systems.dice.sums import ADVANTAGE, DICE, MOST_ROLLS, Sum
+from pbp.systems.dice.sums import ADVANTAGE, DICE, MOST_ROLLS, WITH, Sum, edge_of
 from pbp.table import Malformed
 from pbp.table.versions import DICE_AS_TYPED, LATEST
 
 LONGEST = 1000
 REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
-_NAMED = rf"(?!{DICE}|(?:for|to) )[^\W\d][\w' ]{{0,40}}: *"
+_NAMED = rf"(?!{DICE}|(?:for|to|per) )[^\W\d][\w' ]{{0,40}}: *"
 STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{DICE}"
-_JOINT = r"(?:, *(?:and +|then +)?|\b(?:and|then) +)"
-_NEXT_ROLL = rf"{_JOINT}(?![-+ ])(?=(?:{_NAMED})?{STARTS}(?!\S* as\b))"
+_AND_IN_ITALIAN = r"(?:e +poi|ed?|poi) +(?=(?:[0-9]+x +)?\(*[0-9]*d[0-9%])"
+_JOINT = rf"(?:, *(?:and +|then +|{_AND_IN_ITALIAN})?|\b(?:and|then) +|(?<= ){_AND_IN_ITALIAN})"
+_NEXT_ROLL = rf"{_JOINT}(?![-+ ])(?=(?:{_NAMED})?{STARTS}(?!\S* (?:as|ottenendo)\b))"
 _END = rf";|\Z|{_NEXT_ROLL}"
 _LABEL = rf"(?:(?!{_END}|\+ *{DICE}).)*"
-_VERSUS = r"(?:(?:vs?\.?|versus|against) *(?:dc|ac|tn)?|dc|tn) *(?=-?[0-9]+\b)"
+_VERSUS = (
+    r"(?:(?:vs?\.?|versus|against|contro(?: +la)?) *(?:dc|ac|tn|cd|ca|difficolt[aà]'?)?"
+    r"|dc|tn|cd) *(?=-?[0-9]+\b)"
+)
 # Taken for a label, these would be signed as a rule that was never applied.
 _UNKNOWN_RULE = (
     r"[a-z]{1,3}[0-9<>=!]|(?![ai] )[a-z]\b(?![-'’][a-z])|(?:s[ad]|uo|c[sf])\b"
     r"|(?:keep|drop|reroll|explod|highest|lowest)\w*\b"
     r"|(?:plus|minus|times|twice|doubled?|halved?|half|min|max|best|worst|divided|or)\b"
     r"|(?:vs|versus|under|over|above|below|kh|kl|dh|dl|rr|ro|mi|ma)\b\W*[0-9]"
+    r"|(?:pi[uù]|meno|volte|doppio|met[aà]|diviso|massimo|minimo|migliore?|peggiore?|oppure)\b"
+    r"|(?:tieni|tenendo|scarta|scartando|ritira|ritirando|esplod\w+|esplosiv[oi])\b"
+    r"|(?:raddoppi|dimezz)a(?:t[oi]|ndo)?\b|(?:sopra|sotto|almeno)\b\W*[0-9]"
 )
 
 
@@ -41,19 +48,22 @@ class _Read:
     questions: tuple[str, ...]
 
 
-def parse(text: str, version: int = LATEST) -> tuple[Expression, ...]:
-    """Read one roll, or several parted by semicolons, commas or lines."""
-    return _read(text, version).expressions
+def parse(text: str, version: int = LATEST, joint: str = "and") -> tuple[Expression, ...]:
+    """Read one roll, or several parted by semicolons, commas or lines.
+
+    Where one roll has several labels, `joint` stands between them in its purpose.
+    """
+    return _read(text, version, joint).expressions
 
 
 def require_unmistakable(text: str) -> None:
     """Ask a person what they mean by a form that rollers disagree on."""
-    for question in _read(text, LATEST).questions:
+    for question in _read(text, LATEST, "and").questions:
         raise Malformed(question)
 
 
 @lru_cache(maxsize=256)
-def _read(text: str, version: int) -> _Read:
+def _read(text: str, version: int, joint: str) -> _Read:
     if len(text) > LONGEST:
         raise bad_dice(
             text, LONGEST + 1, message("dice text has at most {most} characters", most=LONGEST)
@@ -72,7 +82,7 @@ def _read(text: str, version: int) -> _Read:
             raise scanner.fault(message("roll at least 1 die"), start)
         if len(expressions) + times > MOST_ROLLS:
             raise scanner.fault(message("at most {most} rolls go together", most=MOST_ROLLS), start)
-        expressions += [_expression(Sum(scanner, [name]), version)] * times
+        expressions += [_expression(Sum(scanner, [name]), version, joint)] * times
         if sum(dice.count for each in expressions for dice in each.dice) > MOST_DICE:
             raise scanner.fault(
                 message("at most {most} dice are rolled in all", most=MOST_DICE), start
@@ -81,7 +91,7 @@ def _read(text: str, version: int) -> _Read:
     return _Read(tuple(expressions), tuple(scanner.questions))
 
 
-def _expression(parts: Sum, version: int) -> Expression:
+def _expression(parts: Sum, version: int, joint: str) -> Expression:
     scanner, start = parts.scanner, parts.scanner.at
     terms = parts.terms()
     typed = scanner.since(start)
@@ -93,7 +103,7 @@ def _expression(parts: Sum, version: int) -> Expression:
         _label(parts, version)
     if not scanner.sees(_END):
         raise _unexpected(scanner)
-    purpose = " and ".join(dict.fromkeys(filter(None, parts.labels)))
+    purpose = f" {joint} ".join(dict.fromkeys(filter(None, parts.labels)))
     expression = _with_edge(Expression(terms, purpose, target), parts, start)
     _require_a_total(expression, scanner, start)
     if parts.has_a_slash and expression.rounds_midway:
@@ -119,11 +129,13 @@ def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> Target | N
     if not scanner.take(_VERSUS):
         return None
     number = read_target(scanner, "≥", missing).number
-    if scanner.take(r"or +(less|lower|under|below)\b"):
+    if scanner.take(r"or +(less|lower|under|below)\b|o +(meno|inferiore)\b"):
         return Target("≤", number)
-    if scanner.take(r"exactly\b"):
+    if scanner.take(r"(exactly|esatt[oi])\b"):
         return Target("=", number)
-    said = scanner.take(r"or +(more|higher|over|above)\b|\+(?! *[0-9(d])")
+    said = scanner.take(
+        r"or +(more|higher|over|above)\b|o +(pi[uù]'?|superiore)(?!\w)|\+(?! *[0-9(d])"
+    )
     if not said and any(dice.sides == 100 for dice in Expression(terms).dice):
         raise Malformed(questions.over_or_under(scanner.since(start), terms, number))
     return Target("≥", number)
@@ -134,13 +146,13 @@ def _label(parts: Sum, version: int) -> None:
     if scanner.sees(_END):
         return
     scanner.take(r"[.,] *(?=;|\Z|[^\W\d]|#)")
-    if scanner.take("#|//|:") or scanner.sees(r"(for|to)\b"):
+    if scanner.take("#|//|:") or scanner.sees(r"(for|to|per)\b"):
         words = scanner.words(_LABEL if version >= DICE_AS_TYPED else "[^;]*")
         parts.labels.append(words.rstrip(", ") if scanner.sees(r"\+") else words)
     elif scanner.after_a_gap and scanner.sees(rf"(?!{_UNKNOWN_RULE})(?:[^\W\d]|[\"“'])"):
         label = scanner.words(_LABEL)
-        if edge := re.search(rf"(?i) [(\[]?(?:with |at |w/ ?)?({ADVANTAGE})[)\]]?$", label):
-            parts.edges.append(edge[1][:3].lower())
+        if edge := re.search(rf"(?i) [(\[]?{WITH}?({ADVANTAGE})[)\]]?$", label):
+            parts.edges.append(edge_of(edge[1]))
             label = label[: edge.start()]
         parts.labels.append(label.rstrip(", "))
 

@@ -1,5 +1,7 @@
 """One spelling for each meaning of typed dice, since the text is signed and must read back."""
 
+import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
 
@@ -12,6 +14,7 @@ from pbp.table.versions import PLAIN_WORDS
 
 LONGEST_PURPOSE = 200
 _LEAD = "for "
+_ITALIAN_LEAD = "per "
 
 
 def led(purpose: str) -> str:
@@ -23,11 +26,34 @@ def led(purpose: str) -> str:
     return purpose if has_lead else _LEAD + purpose
 
 
+def led_among_dice(purpose: str) -> str:
+    """Among the dice a purpose may also begin as an Italian one does."""
+    return purpose if purpose.lower().startswith(_ITALIAN_LEAD) else led(purpose)
+
+
+def led_in_italian(purpose: str) -> str:
+    """
+    >>> led_in_italian("fortuna"), led_in_italian("for spada"), led_in_italian("Per colpire")
+    ('per fortuna', 'per spada', 'Per colpire')
+    """
+    return re.sub(f"^{_LEAD}", _ITALIAN_LEAD, led_among_dice(purpose))
+
+
+def in_italian(text: str) -> str:
+    """The same rolls, with each purpose begun as an Italian game's line has it."""
+    rolls = (replace(each, purpose=led_in_italian(each.purpose)) for each in parse(text, joint="e"))
+    return "; ".join(each.unmistakable() for each in rolls)
+
+
 def _spelled(text: str, info: ValidationInfo) -> str:
     if fields.version_of(info) < PLAIN_WORDS:
         # It was spelled before it was signed, and spelling it again could change or refuse it.
         return text
-    return spelled(text)
+    text = spelled(text)
+    if (language := fields.language_of(info)) != "en":
+        for each in parse(text):
+            fields.require_plain(each.purpose, language=language)
+    return text
 
 
 @lru_cache(maxsize=256)
@@ -52,8 +78,8 @@ def _respelled(text: str) -> str:
 
 def _purpose(typed: str) -> str:
     # The lead that spelling adds does not count against the limit.
-    limit = LONGEST_PURPOSE + len(_LEAD) * typed.startswith(_LEAD)
-    purpose = led(fields.cleaned(typed, limit).replace(";", ","))
+    limit = LONGEST_PURPOSE + len(_LEAD) * typed.startswith((_LEAD, _ITALIAN_LEAD))
+    purpose = led_among_dice(fields.cleaned(typed, limit).replace(";", ","))
     fields.require_plain(purpose)
     return purpose
 

@@ -11,9 +11,18 @@ from pbp.table import Malformed
 
 MOST_ROLLS = 20
 DICE = r"[0-9]* *(?:d *(?:[0-9%]|f\b|\([0-9])|w *[0-9])"
-ADVANTAGE = r"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?)\b"
+ADVANTAGE = r"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?|s?vantaggio)\b"
+WITH = r"(?:with +|at +|w/ *|con +|in +)"
 _MOST_NESTED = 8
 _NOTE = rf"\[[^\];]*\]|\((?! *{DICE}) *[^\W\d][^();]*\)"
+
+
+def edge_of(word: str) -> str:
+    """
+    >>> edge_of("Advantage"), edge_of("svantaggio")
+    ('adv', 'dis')
+    """
+    return "adv" if word[0].lower() in "av" else "dis"
 
 
 @dataclass
@@ -35,10 +44,10 @@ class Sum:
 
     def notes(self) -> None:
         """Take any “adv”, “[fire]” and “(attack)”."""
-        scanner, edge = self.scanner, rf"(?:with +|at +|w/ *)?({ADVANTAGE})"
+        scanner, edge = self.scanner, rf"{WITH}?({ADVANTAGE})"
         while True:
             if found := scanner.sees(rf"[(\[] *{edge} *[)\]]") or scanner.sees(edge):
-                self.edges.append(found[1][:3])
+                self.edges.append(edge_of(found[1]))
                 scanner.take(f".{{{len(found[0])}}}")
             elif scanner.sees(_NOTE):
                 self.labels.append(scanner.words(_NOTE)[1:-1].strip())

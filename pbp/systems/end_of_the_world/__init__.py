@@ -86,5 +86,6 @@ END_OF_THE_WORLD = System(
     glance=glance,
     glance_leads=lambda table, scene: scene.id in table.game(World).conflicts,
     lines=LINES,
+    opened=characters.opened,
     events=("harm", "trauma", "death", "encounter", "time"),
 )

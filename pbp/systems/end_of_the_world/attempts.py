@@ -11,7 +11,7 @@ from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.odds import Odds, odds
 from pbp.systems.end_of_the_world.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.ranges import awkward
-from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, slot
+from pbp.systems.end_of_the_world.sheet import CATEGORIES, Category, english_names, slot
 from pbp.systems.end_of_the_world.state import (
     Added,
     Attempt,
@@ -24,7 +24,7 @@ from pbp.systems.end_of_the_world.state import (
 from pbp.systems.end_of_the_world.terms import CATEGORY
 from pbp.table import Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
-from pbp.table.names import pick
+from pbp.table.names import matches, pick
 from pbp.table.versions import FIRST, SCENES_APART
 
 # For the narrator's characters and absent players, where the sheet says nothing.
@@ -88,6 +88,9 @@ def tested(
         return category or "physical", False
     if fold(characteristic) in ("offensive", "defensive"):
         return category or "physical", fold(characteristic) == "defensive"
+    if not matches(characteristic, game.names):
+        own = {fold(english): name for english, name in english_names(game.names).items()}
+        characteristic = own.get(fold(characteristic), characteristic)
     place = game.names.index(pick(characteristic, game.names, message("characteristic")))
     if category and category != CATEGORIES[place // 2]:
         raise Refusal(

@@ -12,7 +12,7 @@ from pbp.systems.end_of_the_world.health import Health, Standing, Trauma
 from pbp.systems.end_of_the_world.ranges import Band
 from pbp.systems.end_of_the_world.sheet import (
     CATEGORIES,
-    NAMES,
+    NAMES_IN,
     Armour,
     Category,
     Equipment,
@@ -191,6 +191,10 @@ class RemoveFoe(NarratorAction):
         play.record(facts.FoeRemoved(foe.foe_name))
 
 
+def opened(play: Play) -> None:
+    world(play).names = NAMES_IN[play.table.language]["original"]
+
+
 class SetNames(NarratorAction):
     """The six characteristics' names, and whether a value of 6 is allowed."""
 
@@ -201,7 +205,7 @@ class SetNames(NarratorAction):
 
     def apply(self, play: Play) -> None:
         game = world(play)
-        game.names = NAMES.get(self.names, tuple(self.own))
+        game.names = NAMES_IN[play.table.language].get(self.names, tuple(self.own))
         if len(set(map(fold, game.names))) != 6:
             raise Refusal("Give six different names: offensive, then defensive, for each category.")
         game.highest = 6 if self.allow_six else 5

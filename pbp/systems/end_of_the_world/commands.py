@@ -6,7 +6,7 @@ from typing import Any
 
 from pbp.messages import message
 from pbp.systems.end_of_the_world.ranges import BANDS
-from pbp.systems.end_of_the_world.sheet import CATEGORIES
+from pbp.systems.end_of_the_world.sheet import CATEGORIES, english_names
 from pbp.systems.end_of_the_world.state import World
 from pbp.table import NARRATOR, Command, Table
 from pbp.table.commands import arguments
@@ -20,7 +20,8 @@ _CATEGORY = "|".join(CATEGORIES)
 
 
 def _tested(args: Arguments, table: Table) -> Fields:
-    names = "|".join(map(re.escape, [*table.game(World).names, "offensive", "defensive"]))
+    own = table.game(World).names
+    names = "|".join(map(re.escape, [*own, *english_names(own), "offensive", "defensive"]))
     category = args.take(_CATEGORY)
     return {"category": category and category.lower(), "characteristic": args.take(names)}
 

@@ -7,7 +7,7 @@ from pbp.messages import message
 from pbp.systems.end_of_the_world.characters import MOST_FOES
 from pbp.systems.end_of_the_world.company import able, living
 from pbp.systems.end_of_the_world.foes_form import foes_form
-from pbp.systems.end_of_the_world.sheet import NAMES
+from pbp.systems.end_of_the_world.sheet import NAMES_IN
 from pbp.systems.end_of_the_world.state import Character, World
 from pbp.systems.end_of_the_world.terms import BAND, CATEGORY
 from pbp.table import Offer, Table
@@ -67,7 +67,8 @@ def tools(table: Table) -> Iterator[Offer]:
     game = table.game(World)
     group = message("The world, on day {day}", day=game.day)
     yield Offer("time", message("Let time pass"), group=group)
-    editions = {key: words for key, words in _EDITIONS.items() if NAMES[key] != game.names}
+    names = NAMES_IN[table.language]
+    editions = {key: words for key, words in _EDITIONS.items() if names[key] != game.names}
     form = NamesForm(list(zip(_PLACES, game.names, strict=True)), game.highest == 6, editions)
     yield Offer("names", message("Names of the characteristics"), form, group=group)
 

@@ -25,6 +25,9 @@ from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Remark
 from pbp.table.names import pick
 
+# Signed and stored, so a change needs a new version of the rules.
+_NEAR_DEATH = {"en": "Near death", "it": "In fin di vita"}
+
 
 def _defensive(play: Play, character: Character, ticks: Ticks, category: Category) -> Attempt:
     if ticks.target:
@@ -56,14 +59,16 @@ class Cling(Ticks, Action):
 
     action: Literal["cling"] = "cling"
     goal: Remark = ""
-    trauma: Label = "Near death"
+    trauma: Label = _NEAR_DEATH["en"]
 
     def apply(self, play: Play) -> None:
         character, category = _dying(play, self.character)
         throw = Throw.begin(play)
         attempt = _defensive(play, character, self, category)
         lives = throw.roll(attempt, stressful=False).successes > 0
-        name = _unused(character.health, self.trauma)
+        is_default = self.trauma == _NEAR_DEATH["en"]
+        trauma = _NEAR_DEATH[play.table.language] if is_default else self.trauma
+        name = _unused(character.health, trauma)
         throw.change(character, character.health.clung(category, name, succeeded=lives))
         throw.record(facts.Clung(throw.thrown, throw.pools, character.foe_name, lives, name))
 

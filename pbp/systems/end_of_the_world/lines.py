@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbp.systems.end_of_the_world import facts
+from pbp.systems.end_of_the_world import facts, italian_lines
 from pbp.systems.end_of_the_world.health import FULL, Health
 from pbp.systems.end_of_the_world.sheet import CATEGORIES
 from pbp.systems.end_of_the_world.state import Added
@@ -11,7 +11,7 @@ from pbp.table import Lines
 from pbp.table.versions import LINES_TELL_ALL
 from pbp.table.wording import counted, listed, purpose
 
-LINES = Lines()
+LINES = Lines(translations=[italian_lines.LINES])
 
 # Of a sheet's things, so many are named in each clause. The entry's action holds them all.
 _MOST_NAMED = 8

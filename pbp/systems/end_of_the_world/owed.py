@@ -123,6 +123,6 @@ def _to_roll(call: TestCall, name: str) -> str:
             characteristic=name,
             difficulty=call.difficulty,
         )
-    if call.goal.lower().startswith(("to ", "for ")):
+    if call.goal.lower().startswith(("to ", "for ", "per ")):
         return message("{task}, {goal}", task=task, goal=call.goal)
     return message("{task}, to {goal}", task=task, goal=call.goal) if call.goal else task

@@ -13,6 +13,29 @@ NAMES = {
     "original": ("Dexterity", "Vitality", "Logic", "Willpower", "Charisma", "Empathy"),
     "galaxy": ("Agility", "Brawn", "Intellect", "Willpower", "Presence", "Cunning"),
 }
+# By the game's language. They are signed and stored, so a change needs a new version of the rules.
+NAMES_IN = {
+    "en": NAMES,
+    "it": {
+        "original": ("Destrezza", "Vitalità", "Logica", "Volontà", "Carisma", "Empatia"),
+        "galaxy": ("Agilità", "Vigore", "Intelletto", "Volontà", "Presenza", "Astuzia"),
+    },
+}
+_IN_ENGLISH = {
+    name: english
+    for editions in NAMES_IN.values()
+    for edition, names in editions.items()
+    for name, english in zip(names, NAMES[edition], strict=True)
+}
+
+
+def english_names(names: tuple[str, ...]) -> dict[str, str]:
+    """Commands are read in English, so each translated name is also known by its English one.
+
+    >>> english_names(("Logica", "Wit"))
+    {'Logic': 'Logica'}
+    """
+    return {_IN_ENGLISH[name]: name for name in names if _IN_ENGLISH.get(name, name) not in names}
 
 
 def slot(category: Category, *, defensive: bool) -> int:

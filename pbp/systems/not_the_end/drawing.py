@@ -12,6 +12,7 @@ from pbp.messages import all_of
 from pbp.systems.not_the_end import describing, facts, fields
 from pbp.systems.not_the_end.backlog import keep_bounded
 from pbp.systems.not_the_end.calling import require_in_scene, returning
+from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.fields import Danger, Difficulty, Mentions
 from pbp.systems.not_the_end.help import Helper, awaited, gather
 from pbp.systems.not_the_end.presence import MOST_IN_A_TEST, fixed_bags, is_live, live_calls
@@ -326,7 +327,11 @@ def _wound(play: Play, serial: int, seat: int, tokens: int) -> None:
     game, scene, overflow = adventure(play), play.scene.id, 0
     for _ in range(tokens):
         hero, placed, unplaced = place(
-            game.hero(seat), 1, places=game.misfortune_places, period=period(play, serial)
+            game.hero(seat),
+            1,
+            places=game.misfortune_places,
+            period=period(play, serial),
+            unnamed=UNNAMED[play.table.language],
         )
         change_sheet(play, seat, hero, serial)
         overflow += unplaced

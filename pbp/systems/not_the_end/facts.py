@@ -171,11 +171,13 @@ class RiskStruck(Fact):
     kind, signs = "void", ("of", "reason")
     of: int
     draw: int
+    language: str = "en"
 
     @property
     def reason(self) -> str:
         """Every strike signs a reason as data, so these words are the same in every version."""
-        return f"along with draw {self.draw}"
+        along = {"en": "along with draw", "it": "insieme all'estrazione"}[self.language]
+        return f"{along} {self.draw}"
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from hexsys import Bag, Spend
-from pbp.systems.not_the_end import facts
+from pbp.systems.not_the_end import facts, italian_lines
 from pbp.table import Lines
 from pbp.table.versions import LINES_TELL_ALL
 from pbp.table.wording import counted, listed, purpose
 
-LINES = Lines()
+LINES = Lines(translations=[italian_lines.LINES])
 MOST_EDITS_TOLD = 12
 _VERDICTS = {True: "the test succeeds", False: "the test fails", None: ""}
 

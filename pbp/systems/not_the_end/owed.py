@@ -6,6 +6,7 @@ from functools import reduce
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import Message, all_of, message, plural
 from pbp.systems.not_the_end import describing
+from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.help import awaited
 from pbp.systems.not_the_end.presence import answerable, fixed_bags, live_calls
 from pbp.systems.not_the_end.state import Adventure, Held, Task, TestCall
@@ -149,7 +150,7 @@ def _draw(table: Table, game: Adventure, call: TestCall) -> Owed:
 def _with_goal(task: Message, goal: str) -> Message:
     if not goal:
         return task
-    if goal.lower().startswith(("to ", "for ")):
+    if goal.lower().startswith(("to ", "for ", "per ")):
         return message("{task}, {goal}", task=task, goal=goal)
     return message("{task}, to {goal}", task=task, goal=goal)
 
@@ -190,7 +191,7 @@ def _task(table: Table, task: Task) -> Owed:
                 draw=task.draw,
             )
         case "name":
-            if is_unnamed(task.name):
+            if is_unnamed(task.name, UNNAMED[table.language]):
                 text = message("name a misfortune of {name}", name=hero)
             else:
                 text = message(
@@ -199,7 +200,7 @@ def _task(table: Table, task: Task) -> Owed:
                     misfortune=task.name,
                 )
             hint = message("/name draw {draw} A name", draw=task.draw)
-            shortcut = _naming(table.game(Adventure), task)
+            shortcut = _naming(table, task)
         case "grow":
             text = message("choose how to grow from a crucial test")
             hint = message("/grow trait A name")
@@ -210,9 +211,9 @@ def _task(table: Table, task: Task) -> Owed:
     return Owed(task.holder, task.what, task.ref, task.scene, text, (hint,), shortcuts, about)
 
 
-def _naming(game: Adventure, task: Task) -> Shortcut:
+def _naming(table: Table, task: Task) -> Shortcut:
     naming = {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name}
-    if not is_unnamed(task.name):
+    if not is_unnamed(task.name, UNNAMED[table.language]):
         return Shortcut(message("Leave as it is"), naming)
-    name = plain_name(game.hero(task.hero))
+    name = plain_name(table.game(Adventure).hero(task.hero), table.language)
     return Shortcut(message("Call it {name}", name=name), naming | {"name": name})

@@ -6,6 +6,7 @@ from typing import Literal
 from hexsys import Spend, spend
 from pbp.systems.not_the_end import facts
 from pbp.systems.not_the_end.backlog import keep_bounded
+from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.drawing import pool
 from pbp.systems.not_the_end.settling import conclude, give_extra_tokens, take_effect
 from pbp.systems.not_the_end.state import adventure
@@ -45,6 +46,7 @@ class Risk(Action):
                 replace(held.tokens, successes=0),
                 Spend(),
                 places=game.misfortune_places,
+                unnamed=UNNAMED[play.table.language],
             )
             take_effect(play, held, spent)
             held.tokens = replace(held.tokens, complications=0)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Literal
 
 from hexsys import IllegalMove, Spend, Spent, Tokens, spend
-from hexsys.misfortunes import UNNAMED
 from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.calling import bring_back
 from pbp.systems.not_the_end.contests import in_contest, score
+from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.fields import Mention
 from pbp.systems.not_the_end.presence import close_needless_returns, fallen
 from pbp.systems.not_the_end.renaming import change_sheet
@@ -29,7 +29,8 @@ class Ending(Part):
 def foresee(play: Play, held: Held, choice: Spend) -> Spent:
     game = adventure(play)
     hero, places = game.hero(held.hero), game.misfortune_places
-    return spend(hero, held.tokens, choice, period=period(play, held.draw), places=places)
+    unnamed, now = UNNAMED[play.table.language], period(play, held.draw)
+    return spend(hero, held.tokens, choice, period=now, places=places, unnamed=unnamed)
 
 
 def settle(
@@ -100,8 +101,9 @@ def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> 
         add_task(game, replace(task, tokens=spent.on_the_scene))
     if spent.left_the_scene:
         add_task(game, replace(task, what="leaving"))
+    unnamed = UNNAMED[play.table.language]
     for placed in spent.misfortunes:
-        named_by_narrator = held.holder == NARRATOR and not placed.name.startswith(UNNAMED)
+        named_by_narrator = held.holder == NARRATOR and not placed.name.startswith(unnamed)
         if not named_by_narrator:
             add_task(game, replace(task, what="name", name=placed.name, tokens=placed.tokens))
     if spent.for_the_narrator:

@@ -84,7 +84,7 @@ class WriteHero(Action):
         if play.version >= KNOWN_BY_IDENTITY:
             new = self._carried_over(old, new, renames)
         if play.version >= PLAIN_WORDS:
-            _require_plain_names(old, new)
+            _require_plain_names(old, new, play.table.language)
         if not play.by_narrator:
             self._require_players_own(play, old, new)
         grown = game.grown.pop(play.seat, [])
@@ -170,10 +170,10 @@ class WriteHero(Action):
                 )
 
 
-def _require_plain_names(old: Hero, new: Hero) -> None:
+def _require_plain_names(old: Hero, new: Hero, language: str) -> None:
     """A name that is on the sheet already may stay, or a form that sends it back would fail."""
     for name in sorted(_names(new) - _names(old)):
-        if reads_as_result(name):
+        if reads_as_result(name, language=language):
             raise Refusal(
                 "“{name}” would read as a result in a post. Say it another way.", name=name
             )

@@ -10,6 +10,7 @@ from hexsys.misfortunes import is_unnamed
 from pbp.messages import message
 from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts, fields
+from pbp.systems.not_the_end.default_names import SETBACK, UNNAMED
 from pbp.systems.not_the_end.fields import OptionalMention
 from pbp.systems.not_the_end.renaming import Renames, change_sheet, follow, misfortune_names
 from pbp.systems.not_the_end.state import Adventure, Task, adventure, period
@@ -47,10 +48,11 @@ def open_tasks(game: Adventure) -> list[Task]:
     return list({replace(task, tokens=0): task for task in tasks}.values())
 
 
-def plain_name(hero: Hero) -> str:
+def plain_name(hero: Hero, language: str) -> str:
     """What a misfortune is called when nobody has thought of anything better."""
     taken = {fold(each.name) for each in hero.misfortunes}
-    names = (f"Setback {number}" if number > 1 else "Setback" for number in count(1))
+    plain = SETBACK[language]
+    names = (f"{plain} {number}" if number > 1 else plain for number in count(1))
     return next(name for name in names if fold(name) not in taken)
 
 
@@ -121,9 +123,10 @@ class NameMisfortune(Action):
     def _name(self, play: Play, task: Task, old: str) -> str:
         if play.version < KNOWN_BY_IDENTITY:
             return self.name or old
-        if old == task.name and is_unnamed(old) and not fold(self.name):
+        language = play.table.language
+        if old == task.name and is_unnamed(old, UNNAMED[language]) and not fold(self.name):
             if self.or_plain:
-                return plain_name(adventure(play).hero(task.hero))
+                return plain_name(adventure(play).hero(task.hero), language)
             raise Refusal("Give the misfortune a name.")
         # A form sends back the name that the token had, which is no new name for an older one.
         stale = old != task.name and fold(self.name) == fold(task.name)

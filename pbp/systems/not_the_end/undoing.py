@@ -51,7 +51,7 @@ def strike(play: Play, serial: int) -> None:
             dismiss(play, seat.number)
     for risk in trace.risks:
         play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
-        play.record(facts.RiskStruck(risk, serial))
+        play.record(facts.RiskStruck(risk, serial, play.table.language))
 
 
 def _unfix_bags(game: Adventure, trace: Trace) -> None:

@@ -1,11 +1,11 @@
 """The table's own lines. They are signed: to change one, see docs/changing-the-rules.md."""
 
-from pbp.table.actions import facts
+from pbp.table.actions import facts, italian_lines
 from pbp.table.fact import Lines
 from pbp.table.state import NARRATOR
 from pbp.table.wording import counted, listed
 
-LINES = Lines()
+LINES = Lines(translations=[italian_lines.LINES])
 
 
 @LINES.of(facts.Opened, label="Thread")

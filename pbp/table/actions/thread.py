@@ -11,7 +11,7 @@ from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, AtDeadline, Scene, Seat, Status
 
-FIRST_SCENE = "The first scene"
+FIRST_SCENES = {"en": "The first scene", "it": "La prima scena"}
 
 _STATUSES: dict[str, tuple[Status, Fact, str]] = {
     "pause": ("paused", facts.Paused(), message("The game is paused already.")),
@@ -36,7 +36,9 @@ class Open(Action):
         table.title, table.private, table.by_email = self.title, self.private, self.by_email
         table.language = self.language
         table.seats = [Seat(NARRATOR, self.narrator)]
-        table.scenes, table.scenes_opened = [Scene(1, FIRST_SCENE)], 1
+        table.scenes, table.scenes_opened = [Scene(1, FIRST_SCENES[self.language])], 1
+        for system in play.systems:
+            system.opened(play)
         play.record(facts.Opened(self.title, table.system, play.version))
 
 

@@ -5,12 +5,14 @@ const Posts = (() => {
   const PROOF = /(?:\/r\/|proof\s+)([0-9a-f]{24})(?![0-9a-f]|\.png)|pbp1d284[0-9a-f]*/gi;
   const LABEL = /(?<![\p{L}\d])(\p{L}{2,12})[\s*_]{0,9}(\d{1,9})[*_ ]{0,4}:/gu;
   const FORM = /^(?:\w+ \d+:)?[^:?]{1,130}? (?:(?:drew|holds|rolled) \d+(?: success|d)|(?:risked|spent) draw \d|called (?:a|an opposed) test|amended call \d|struck (?:draw|risk|roll|spend|call) \d)/i;
-  const STATED = /(?:drew|got|holds|rolled) (\d+|no) success\w* and (\d+|no) (complication|stress)/i;
-  const SET_OFF = /(?:recap\W{1,9}|wrote:\W{0,9}|(?<!\S)")$/i;
+  const ITALIAN_FORM = /^(?:\w+ \d+:)?(?![^:?]{0,130}?\b(?:se|non)\b[^:?]{0,60}? ha )[^:?]{1,130}? ha (?:(?:estratto|ottenuto|in mano) \d+ success|tirato \S*d[\d%f]\S* ottenendo -?\d|(?:rischiato sul|speso )l\W?estrazione \d|chiamato (?:una prova|una gara|uno stallo)|modificato la chiamata \d|annullato (?:l\W?estrazione|il rischio|il tiro|la spesa|la chiamata) \d)/i;
+  const STATED = /(?:drew|got|holds|rolled|estratto|pescato|ottenuto|fatto|in mano) (\d+|no|nessun) success\w* (?:and|e) (\d+|no|nessuna) (complica|stress)/i;
+  const WONDERING = /\b(?:if|hop\w+|wish\w*|would|last|se|magari|sper[aoi]\w*|avrei|avessi|avevo|non|scors[ao]|ieri)\b|\?/i;
+  const SET_OFF = /(?:(?:recap|riepilogo)\W{1,9}|(?:wrote|ha scritto):\W{0,9}|(?<!\S)")$/i;
   const HINT = /\[?proof\s*(?:[0-9a-f]{8}\W*)?$/;
   const MARK = /\d+|-(?=\d)|[+%=]|\p{L}+/gu;
   const ONLY_A_LINK = /^[^\p{L}\d]*(?:proof\s*[0-9a-f]{8}\W*)?\S*$/u;
-  const RUNS_ON = /^[,;]? ?(?!proof\b|https?:|www\.|(?:my )?(?:link|here|receipt|draw|roll) http)[\p{Ll}\d]/u;
+  const RUNS_ON = /^[,;]? ?(?!proof\b|https?:|www\.|(?:my |il mio |la mia )?(?:link|here|receipt|draw|roll|qui|ricevuta|verifica|prova|estrazione|tiro) http)[\p{Ll}\d]/u;
 
   // A wrapped receipt goes on for as long as its own header says.
   function unwrapped(text, start) {
@@ -47,7 +49,7 @@ const Posts = (() => {
   function wholeLine(line, words) {
     line = Visible.tidy(line);
     const signed = marksOf(line), posted = marksOf(words);
-    const goal = /(?: drew | rolled | called | asked ).*?, (?:to|for) |"/.exec(line);
+    const goal = /(?: drew | rolled | called | asked | ha (?:estratto|tirato|ottenuto|chiamato|chiesto) ).*?, (?:to|for|per) |"/.exec(line);
     const first = signed.findIndex((mark, n) => posted[n]?.word !== mark.word), odd = signed[first];
     const swappable = goal && odd && odd.at >= goal.index + goal[0].length && /\p{L}/u.test(odd.word);
     for (const count of first < 0 ? [0] : swappable ? [1, 2, 0] : []) {
@@ -91,7 +93,7 @@ const Posts = (() => {
       const whole = entry && wholeLine(entry.line, words), end = at + (whole ? whole.end : row.length);
       const setOff = SET_OFF.exec(page.text.slice(Math.max(0, at - 16), at))?.[0] ?? "";
       const inBlock = Signs.inBlock(page.text, at - setOff.length), after = words.slice(body - at).replace(/[\s*_]+/g, " ");
-      if (!whole && !FORM.test(after) && !(inBlock && entry && isLike(entry.line, row.replace(HINT, "")))) continue;
+      if (!whole && !FORM.test(after) && !ITALIAN_FORM.test(after) && !(inBlock && entry && isLike(entry.line, row.replace(HINT, "")))) continue;
       const kind = whole ? "whole" : entry && isExcerpt(entry.line, row) ? "part" : "false";
       const quoted = page.isQuoted(at, end) || Boolean(setOff);
       const signs = whole ? Signs.falseOnes(page.text, at, entry) : "";
@@ -111,9 +113,9 @@ const Posts = (() => {
 
   function bare(words, finding) {
     const row = words.replace(/\S*:\/\/\S*$/, "").trimEnd().split("\n").at(-1), stated = STATED.exec(row);
-    if (!finding.entry || !stated || /\b(?:if|hop\w+|wish\w*|would|last)\b|\?/i.test(row)) return finding;
+    if (!finding.entry || !stated || WONDERING.test(row)) return finding;
     const [successes, others] = [stated[1], stated[2]].map((count) => +count || 0);
-    const fits = new RegExp(` ${successes} success\\w* and ${others} ${stated[3]}`, "i").test(finding.entry.line);
+    const fits = new RegExp(` ${successes} success\\w* (?:and|e) ${others} ${stated[3]}`, "i").test(finding.entry.line);
     return fits ? finding : Object.assign(finding, { verdict: "altered", posted: row.trim() });
   }
 

@@ -8,6 +8,7 @@ from hexsys import Hero
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import message
 from pbp.systems.not_the_end import describing, prompts
+from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.owed import held_for, task_for
 from pbp.systems.not_the_end.pages.bag import bag_form
 from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
@@ -66,7 +67,7 @@ def naming_form(game: Adventure, task: Task) -> NamingForm:
     others = [name for name in misfortune_names(game.hero(task.hero)) if name != task.name]
     return NamingForm(
         {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name},
-        name="" if is_unnamed(task.name) else task.name,
+        name="" if any(is_unnamed(task.name, each) for each in UNNAMED.values()) else task.name,
         older=others if task.tokens == 1 else [],
         ideas=prompts.for_misfortunes(game, task.ref),
     )
