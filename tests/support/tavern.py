@@ -18,9 +18,18 @@ patterns = ['^(?P<root>[^?#]*/)tale/(?P<topic>\d+)']
 topic = "{root}tale/{topic}"
 post = "{root}tale/{topic}#{post}"
 page = "{root}tale/{topic}?leaf={page}"
+reply = "{root}tell/{topic}"
 
 [login]
 html = "form.door"
+
+[posting]
+login = "{root}door"
+text = "words"
+wait = 10
+longest = 3000
+flood = 'p.no /Wait (\d+)/'
+too_long = 'p.no /Too long/'
 
 [[views]]
 post = "article.telling"
@@ -36,7 +45,12 @@ number = "nav b"
 pager = "nav a"
 end = "footer"
 """
-ACCOUNTS = {"Gwen": 1, "Alice": 2, "Bob": 3, "Cyd": 4, "Passer": 5}
+ACCOUNTS = {"Gwen": 1, "Alice": 2, "Bob": 3, "Cyd": 4, "Passer": 5, "Dicebot": 6}
+PASSWORD = "three knocks"
+DOOR = (
+    '<title>Door</title><form class="door"><input name="who"><input type="password" name="knock">'
+)
+QUILL = '<title>Tell</title><form><textarea name="words"></textarea></form>'
 
 
 @dataclass
@@ -65,6 +79,13 @@ class Tavern:
     robots: str = ""
     # Given a path, it may give a status, headers and a body to answer with instead.
     instead: object = None
+    # Given a path and what is sent to it, it may do the same.
+    instead_of_taking: object = None
+    members_only: bool = False
+    # Whether a post is joined to the one before it, if that is by the same author.
+    merges: bool = False
+    cookie: str = "in=1"
+    sent: list = field(default_factory=list)
     requests: list = field(default_factory=list)
     ids: count = field(default_factory=lambda: count(1))
 
@@ -96,11 +117,34 @@ class Tavern:
         self.requests.clear()
         return asked
 
+    def take(self, path, body):
+        self.sent.append((path, body))
+        if self.instead_of_taking and (answer := self.instead_of_taking(path, body)):
+            return answer
+        fields = {name: value for name, [value] in parse_qs(body).items()}
+        if "words" in fields:
+            self.tell(fields["words"])
+            return 303, {"Location": self.url()}, ""
+        if fields.get("knock") == PASSWORD:
+            return 303, {"Location": self.url(), "Set-Cookie": f"{self.cookie}; HttpOnly"}, ""
+        return 200, {}, DOOR
+
+    def tell(self, words):
+        if self.merges and (last := self.tales[1][-1]).author == "Dicebot":
+            last.body += f"<hr>{words}"
+        else:
+            self.post("Dicebot", body=words)
+
     def answer(self, path, headers):
         if self.instead and (answer := self.instead(path)):
             return answer
         if path == "/robots.txt":
             return (200 if self.robots else 404), {}, self.robots
+        is_in = headers["Cookie"] == self.cookie
+        if path == "/door" or (not is_in and (self.members_only or path.startswith("/tell/"))):
+            return 200, {}, DOOR
+        if path.startswith("/tell/"):
+            return 200, {}, QUILL
         parts = urlsplit(path)
         tale, number = int(parts.path.rpartition("/")[2]), parse_qs(parts.query).get("leaf", [1])[0]
         if not (page := self.page(int(number), tale) if tale in self.tales else ""):
@@ -117,7 +161,13 @@ def tavern(instance):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            status, headers, text = board.answer(self.path, self.headers)
+            self.give(*board.answer(self.path, self.headers))
+
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+            self.give(*board.take(self.path, body))
+
+        def give(self, status, headers, text):
             board.requests.append((self.path, status, self.headers))
             body = text.encode() if isinstance(text, str) else text
             self.send_response(status)
