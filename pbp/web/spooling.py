@@ -16,6 +16,8 @@ from pbp.store.room import require_room
 MOST_KEPT = 4
 # Words that are erased meanwhile are never served, and do not stay on the disk for long either.
 KEPT_SECONDS = 300
+# Waitress asks for megabytes at a time, which would stay in the memory of each of its threads.
+_LARGEST_READ = 1 << 17
 
 
 class Spool:
@@ -56,7 +58,7 @@ class Reader(io.RawIOBase):
         return self._at
 
     def read(self, size: int = -1) -> bytes:
-        found = self._spool.read(self._at, size)
+        found = self._spool.read(self._at, min(size, _LARGEST_READ))
         self._at += len(found)
         return found
 

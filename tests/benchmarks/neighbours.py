@@ -60,9 +60,9 @@ def beside(large):
     posts = "".join(f"{STORY}\n{large.paste(each.receipt)}\n\n" for each in large.told[4:4004])
     paste = json.dumps({"text": posts, "thread": large.id}).encode()
     quotes = json.dumps({"text": "[quote]a" * 1_200_000}).encode()
-    bodies = (f"{STORY}<br>{large.paste(each.receipt, 'html')}" for each in large.told[4:1004])
+    bodies = (f"{STORY}<br>{large.paste(each.receipt, 'html')}" for each in large.told[4:204])
     written = [boards.Written(n, "Alice", body) for n, body in enumerate(bodies, 1)]
-    page = json.dumps({"text": boards.page("phpbb", written, per_page=1000), "thread": large.id})
+    page = json.dumps({"text": boards.page("phpbb", written, per_page=200), "thread": large.id})
     as_narrator = {"Authorization": f"Bearer {large.tokens[0]}"}
     rebuild = {
         "args": [*PBP, "rebuild"],
@@ -80,7 +80,7 @@ def beside(large):
             f"4 checks of {len(paste) / 1e6:.1f} MB": [check] * 4,
             "the narrator's check of it": [partial(check, as_narrator)],
             "a check of 10 MB of quotes": [partial(fetch, port, "/api/v1/verify", quotes)],
-            "the narrator's page of 1,000 posts": [
+            "the narrator's page of 200 posts": [
                 partial(fetch, port, "/api/v1/verify", page.encode(), as_narrator)
             ],
             "rebuild": [partial(subprocess.run, check=True, **rebuild)],

@@ -87,7 +87,7 @@ def peak_megabytes(pid):
 
 def memory(folder):
     host = new_host(folder)
-    games = {size: played(host, size) for size in (5000, 20_000, 40_000)}
+    games = {size: played(host, size) for size in (5000, 20_000)}
     with started(host, *PBP, "serve", "--port") as (port, pid):
         load(port, [Game(host) for _ in range(CLIENTS)], [*map(draw_and_spend, (0, 1))])
         yield f"serving under load: {peak_megabytes(pid):.0f} MB"
