@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
+from sqlalchemy import event
 
 from pbp.cli.serving import THREADS
 from pbp.service import ledgers
@@ -16,7 +17,8 @@ from pbp.service.members import erasing
 from pbp.service.reading import history
 from pbp.web import create_app, long_work, sharing, spooling
 from pbp.web.api import routes
-from tests.support.game import LOTHAR, Game
+from tests.support import boards
+from tests.support.game import LOTHAR, MARA, Game
 from tests.support.programs import wait_until
 from tests.support.wire import act, serving
 
@@ -155,6 +157,14 @@ def test_a_long_check_that_is_turned_away_keeps_its_paste(app):
     assert answer.status_code == 429
     assert "The host is busy" in answer.text
     assert "The end." in answer.text
+
+
+def test_a_narrators_page_searches_the_ledger_once_and_not_for_each_post(host, game):
+    statements = []
+    event.listen(host.db.writer, "before_cursor_execute", lambda *a: statements.append(a[2]))
+    posts = [boards.Written(number, "Gwen", "More.") for number in range(1, 21)]
+    game.check(boards.page("phpbb", posts, per_page=20), seat=MARA)
+    assert sum(each.startswith("SELECT entries.scene") for each in statements) == 1
 
 
 def test_one_client_cannot_fill_the_slow_lane_nor_the_lane_the_server():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from sqlalchemy import select
 
@@ -91,6 +92,14 @@ def take_in(
 def _place(sitting: Sitting, topic: Topic, rows: Sequence[ForumPost], authors: Authors) -> None:
     """Give each post its place in the story, once. An old one stands where its topic was added."""
     table = sitting.table
+
+    # It may search the whole ledger, and a page's posts share one or two places.
+    @cache
+    def last_narrated(serial: int) -> int | None:
+        so_far = Entry.thread_id == topic.thread_id, Entry.serial <= serial
+        narrated = select(Entry.scene).where(*so_far, Entry.seat == NARRATOR)
+        return sitting.session.scalar(narrated.order_by(Entry.serial.desc()).limit(1))
+
     for row in (row for row in rows if row.follows is None):
         is_old = row.written is None and topic.added_serial
         row.follows = (is_old or table.next_serial) - 1
@@ -98,9 +107,7 @@ def _place(sitting: Sitting, topic: Topic, rows: Sequence[ForumPost], authors: A
         if topic.scene_id or players:
             row.scene = topic.scene_id or table.scene_of(players[0]).id
         else:
-            so_far = Entry.thread_id == topic.thread_id, Entry.serial <= row.follows
-            narrated = select(Entry.scene).where(*so_far, Entry.seat == NARRATOR)
-            row.scene = sitting.session.scalar(narrated.order_by(Entry.serial.desc()).limit(1))
+            row.scene = last_narrated(row.follows)
 
 
 def conclude(sitting: Sitting, raised: list[str]) -> None:
