@@ -70,8 +70,8 @@ def in_form(label: str, words: str) -> bool:
 
 def likeness(line: str, words: str) -> tuple[int, float]:
     """How many of a line's words are among those after a label, and what share of both that is."""
-    signed = set(_WORD.findall(line.partition(":")[2].casefold()))
-    posted = set(_WORD.findall(_latin(words).casefold()))
+    signed = set(_WORD.findall(line.partition(":")[2].casefold())) - italian.SLIGHT
+    posted = set(_WORD.findall(_latin(words).casefold())) - italian.SLIGHT
     shared = len(signed & posted)
     return shared, shared / max(1, len(signed), len(posted))
 

@@ -25,6 +25,9 @@ def censored_end(line: str, text: str, start: int, limit: int) -> int | None:
     )
     if word is None or not (word[0].isalpha() and in_goal(line, word.start())):
         return None
+    # A quote that stops one word short is not finished by the first word after it.
+    if at < len(posted) and "\x03" in text[start : posted[at].start()]:
+        return None
     for count in (1, 2):
         others = [each[0] for each in posted[at : at + count]]
         swap = " ".join(others)

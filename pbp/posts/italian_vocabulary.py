@@ -5,6 +5,8 @@ COUNTED = "success[oi]|complicazion[ei]"
 NUMBERS = {"nessun": 0, "nessuna": 0, "un": 1, "uno": 1, "una": 1, "due": 2, "tre": 3}
 NUMBERS |= {"quattro": 4, "cinque": 5, "sei": 6, "sette": 7, "otto": 8, "nove": 9, "dieci": 10}
 ARTICLES = ("un", "uno", "una")
+# Words that any sentence has, and that make none like a line.
+SLIGHT = frozenset(["ha", "il", "lo", "la", "le", "gli"])
 _DICE = r"(?:[-+×÷()]|\d{1,6}+(?!d)|(?<=8)\s(?=\))){0,60}+\d*+d[\d%f]"
 _ROLLED = rf"tirato {_DICE}(?>\S|(?<=8)\s(?=\))){{0,120}} ottenendo -?\d"
 _RESULT = rf"ha (?:(?:estratto|ottenuto|in mano) \d+ (?:{COUNTED}|stress)|{_ROLLED})"

@@ -113,3 +113,9 @@ def test_a_roll_goes_on_the_card_of_the_call_that_its_line_names(game):
 )
 def test_a_mended_typo_is_no_edit(before, after, is_typo):
     assert (change_between(before, after) is None) == is_typo
+
+
+def test_a_quote_that_stops_one_word_short_is_not_finished_by_the_next_word(game):
+    start = game.draw(goal="contare le guardie").entry.line.removesuffix(" guardie")
+    page = f"<blockquote>{start}</blockquote><details><summary>Spoiler</summary>Ada</details>"
+    assert game.verdicts(page) == ["genuine"]
