@@ -8,9 +8,11 @@ from tests.support.site import forms_on
 ROLES = ("stranger", "outsider", "player", "narrator")
 NARRATORS = {"thread.desk", "thread.forum", "api.add_seat", "api.invite_anew"}
 NARRATORS |= {"api.add_topic", "api.tie_author", "api.open_alerts"}
+OF_A_TOPIC = {"api.forum_account", "api.set_forum_account", "api.remove_forum_account"}
 SEATED = {"thread.you", "thread.write", "thread.mend", "api.me", "api.act", "api.topics"}
 BODIES = {"api.add_seat": {"name": "Eve"}, "api.act": {"action": "post"}, "api.me": {}}
 BODIES |= {"api.add_topic": {"url": "https://board.example/1"}, "api.tie_author": {"name": "Al"}}
+BODIES |= {"api.set_forum_account": {"name": "Dicebot", "secret": "knock"}}
 
 
 @pytest.mark.usefixtures("no_network")
@@ -35,6 +37,8 @@ def test_each_route_of_a_thread_lets_in_only_whom_it_should(site, host, role, pr
             allowed = seated or (method == "GET" and not private and rule.endpoint not in SEATED)
             if rule.endpoint in NARRATORS:
                 allowed = role == "narrator"
+            # No topic has this id. The forum's tests let the narrator in to one that does.
+            allowed &= rule.endpoint not in OF_A_TOPIC
             allowed &= not (private and rule.endpoint == "downloads.status_picture")
             before = game.table.next_serial
             answer = site.client.open(url, method=method, headers=headers, **body)
