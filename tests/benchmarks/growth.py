@@ -59,7 +59,7 @@ def fill(host, threads, entries=0, owed=0):
             }
             connection.execute(insert(Thread), thread | {"id": here["thread_id"]})
             entry = here | {"message": noise(450), "kind": "draw", "scene": 1}
-            due = here | {"seat": 1, "since": host.now}
+            due = here | {"seat": 1, "since": host.now, "reminders": 1}
             due |= dict.fromkeys(("due", "remind_at"), host.now + 3600)
             for model, rows in (
                 (Entry, [entry | {"serial": n, "code": noise(12).hex()} for n in range(entries)]),
