@@ -178,7 +178,10 @@ def test_at_an_obstacle_it_stops_tells_the_narrator_once_and_falls_back(game, bo
     mails = [(mail["To"], text_of(mail)) for mail in smtp.take()]
     assert [to for to, text in mails if "stopped posting" in text] == [ADDRESSES[MARA]]
     assert [to for to, text in mails if "1d20" in text] == [ADDRESSES[LOTHAR]]
-    assert (stop_of(game), len(board.sent)) == (why, {"refused": 3, "key": 0, "captcha": 0}.get(why, 1))
+    assert (stop_of(game), len(board.sent)) == (
+        why,
+        {"refused": 3, "key": 0, "captcha": 0}.get(why, 1),
+    )
     made = [game.do(MARA, "turn")]
     assert len(blocks.receipts_to_post(game.host, game.visitor(MARA), made)) == 2
 
@@ -215,7 +218,8 @@ def test_the_password_and_cookies_go_to_no_other_origin(unwatched, board, tmp_pa
         if way == "redirected topic":
             board.instead = lambda path: "/tale" in path and away
             wait(game)
-        assert not (other.sent or any(headers["Cookie"] for *_, headers in other.requests))
+        assert not other.sent
+        assert not any(headers["Cookie"] for *_, headers in other.requests)
         assert stop_of(game) == "elsewhere" or (way == "redirected topic" and other.requests)
 
 
