@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pbp.posts.lines import in_goal
-from pbp.posts.paste import LONGEST_SHOWN_LINK, RECAP, Markup, escape, link, paste
+from pbp.posts.paste import LONGEST_SHOWN_LINK, RECAPS, Markup, escape, link, paste
 from pbp.posts.signs import BAR, signs_of
 from pbp.posts.vocabulary import HEADLINE
 from pbp.posts.words import TYPED
@@ -48,21 +48,24 @@ class Style:
         return BREAKS[self.markup].join(BAR + row for row in rows)
 
 
-def block(receipts: Sequence[Receipt], style: Style, *, recap: bool = False) -> str:
+def block(
+    receipts: Sequence[Receipt], style: Style, *, recap: bool = False, language: str = "en"
+) -> str:
     """The link is the last entry's, whose page also shows the entries that it builds on."""
+    mark = RECAPS[language] if recap else ""
     if style.full_proofs and style.has_links:
-        pastes = (RECAP * recap + paste(each, style.base, style.markup) for each in receipts)
+        pastes = (mark + paste(each, style.base, style.markup) for each in receipts)
         return BREAKS[style.markup].join(pastes)
-    rows = [_row(each, style.markup, recap=recap) for each in receipts]
+    rows = [_row(each, style.markup, mark) for each in receipts]
     if rows:
         rows[-1] += f" {_proof(receipts[-1], style)}"
     return style.rows(rows)
 
 
-def _row(receipt: Receipt, markup: Markup, *, recap: bool) -> str:
+def _row(receipt: Receipt, markup: Markup, mark: str) -> str:
     line, signs = receipt.entry.line, signs_of(receipt.entry)
     typed, at = line.translate(TYPED), 0
-    parts = [RECAP if recap else signs and f"{signs} "]
+    parts = [mark or (signs and f"{signs} ")]
     for found in _HEADLINE.finditer(line):
         if not in_goal(typed, found.start()):
             parts += [_within(line[at : found.start()], markup), _BOLD[markup].format(found[0])]

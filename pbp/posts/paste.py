@@ -10,6 +10,8 @@ from pbp.receipts.signing import Receipt
 Markup = Literal["plain", "bbcode", "markdown", "html"]
 
 RECAP = "Recap: "
+# By a game's language. The reader of posts knows these words, so no catalogue may change them.
+RECAPS = {"en": RECAP, "it": "Riepilogo: "}
 # phpBB and vBulletin shorten the text of a longer link, which would cut the code out of a copy.
 LONGEST_SHOWN_LINK = 55
 _BETWEEN = {"plain": "\n", "bbcode": "\n", "markdown": "\n\n", "html": "<br>\n"}

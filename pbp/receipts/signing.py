@@ -72,7 +72,7 @@ class Receipt:
     def from_text(cls, text: str) -> "Receipt":
         text = text.strip()
         if text[:4].lower() != PREFIX:
-            raise Damaged(f"it does not begin with {PREFIX}")
+            raise Damaged(messages.message("it does not begin with {prefix}", prefix=PREFIX))
         try:
             message = bytes.fromhex(text[4:])
         except ValueError:

@@ -77,6 +77,7 @@ def _guarded(response: Response) -> Response:
     response.headers["Referrer-Policy"] = "no-referrer"
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["X-Robots-Tag"] = "noindex"
+    response.vary.add("Accept-Language")
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 

@@ -53,6 +53,8 @@ def explain(error: Exception) -> tuple[int, str]:
             return 413, message(
                 "That is too large: a paste to check can be 10 MB, and anything else 1 MB."
             )
+        case HTTPException(code=404):
+            return 404, message("There is no such page here. Check that the link is whole.")
         case HTTPException():
             return error.code or 500, error.description or ""
     # The rule is logged rather than the path, which may hold a private link.

@@ -119,7 +119,8 @@ def _unsent(host: Host, view: ThreadView, row: Outgoing) -> list[bytes] | None:
     first, stop, taken = row.data["first"], row.data["stop"], row.data.get("taken", 0)
     try:
         with view.session.begin_nested():
-            return announcements(view, first, stop, host.settings.base, host.language)[taken:]
+            language = host.speaking(view.table.language).language
+            return announcements(view, first, stop, host.settings.base, language)[taken:]
     except Exception:
         log.exception("A chat message of thread %s could not be written.", view.id)
         return None

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbp.posts.block import Style
 from pbp.service.reading import blocks
 from tests.support import boards
 from tests.support.boards import Written
@@ -83,9 +84,10 @@ def test_pbps_own_blocks_raise_no_alarm(game, markup):
     game.draw()
     game.do(LOTHAR, "risk")
     with game.view() as view:
-        given = BASE, markup, game.host.language
-        summary = blocks.summary(view, view.table.scenes[0], *given)
-        text = "\n\n".join([blocks.first_post(view, *given), summary, blocks.status(view, *given)])
+        given, now = (Style(BASE, markup), game.host.language), game.host.now
+        summary = blocks.summary(view, view.table.scenes[0], *given, now)
+        status = blocks.status(view, *given, now)
+        text = "\n\n".join([blocks.first_post(view, *given), summary, status])
     report = game.check(text)
     assert (report.ok, report.missing, report.notes) == (True, [], [])
 

@@ -1,10 +1,14 @@
 """An Italian command is the very move that its English one is, in a game of any language."""
 
+import re
+
 import pytest
 
 from pbp.systems import SYSTEMS, rules_for
-from pbp.table import Malformed
+from pbp.table import Malformed, Refusal
 from pbp.table.commands.script import read_script
+from tests import catalogues
+from tests.support import busy
 from tests.support.game import LOTHAR, MARA, Game
 
 ALVEARE = [
@@ -142,3 +146,28 @@ def test_every_command_has_an_italian_name_that_no_english_one_has(system):
         )
     english = {command.name for each in systems for command in each.commands}
     assert not english & {alias.name for each in systems for alias in each.aliases}
+
+
+NAMES = {"Arco": "Archery", "Veterano": "Veteran", "Guardie": "Guards", "Braccato": "Hunted"}
+
+
+@pytest.mark.parametrize("stage", busy.GAMES)
+def test_each_example_in_the_catalogue_reads_as_its_english_one(host, stage):
+    examples = [each for each in catalogues.read("it") if each.id[:1] == "/" and "{" not in each.id]
+
+    def reading(text, seat):
+        try:
+            script = read_script(text, view.rules, view.table, [seat])
+        except Refusal:
+            return None
+        return [re.sub(r"'[^']*'|\"[^\"]*\"", "", repr(move)) for move in script.moves]
+
+    with stage(host).view() as view:
+        pairs = [
+            (each.string, reading(each.id, seat), reading(renamed, seat))
+            for each in examples
+            for renamed in [re.sub(r"\w+", lambda word: NAMES.get(word[0], word[0]), each.string)]
+            for seat in (MARA, LOTHAR)
+        ]
+    assert sum(bool(english) for _, english, _ in pairs) > 20
+    assert not [each for each in pairs if each[1] and each[1] != each[2]]

@@ -179,7 +179,9 @@ def test_a_sheet_exports_and_imports_as_it_is_really_pasted(site, host, stage):
 
 
 def test_a_hero_is_made_in_the_guided_form(site, game):
-    typed = {f"hive.{cell}": trait for cell, trait in enumerate(HIVE)} | {"resources.free1.name": "Bow"}
+    typed = {f"hive.{cell}": trait for cell, trait in enumerate(HIVE)} | {
+        "resources.free1.name": "Bow"
+    }
     site.submit(site.enter(game, LOTHAR, "/sheet/1"), "Save the hero", typed)
     assert "made a hero with Bounty Hunter, Veteran" in game.told[-1].entry.line
 

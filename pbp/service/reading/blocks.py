@@ -127,7 +127,8 @@ def summary(view: ThreadView, scene: Scene, style: Style, language: Language, no
     title = message("{scene}, turn {number}", scene=scene.title, number=turn.number)
     markup = style.markup
     head, tail = lines([language.word(title)], markup), lines(map(language.word, state), markup)
-    return _joined([head, block(receipts, style, recap=True), tail], markup)
+    told = block(receipts, style, recap=True, language=view.table.language)
+    return _joined([head, told, tail], markup)
 
 
 def whole_post(view: ThreadView, prose: str, blocks: Iterable[str], markup: Markup) -> str:

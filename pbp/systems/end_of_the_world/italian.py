@@ -42,6 +42,7 @@ _POOL = {
 }
 _AGAINST = {"contro": "against"}
 _BANDS = {
+    "ravvicinata": "engaged",
     "corpo a corpo": "engaged",
     "corta": "short",
     "media": "medium",

@@ -15,11 +15,13 @@ from pbp.table.state import Table
 from pbp.table.system import Owed, Shortcut
 
 Serials = Annotated[list[Serial], Field(max_length=200)]
+_KINDS = {"draw": message("draw"), "roll": message("roll")}
 
 
 def owed(table: Table) -> Iterator[Owed]:
     for draw in table.unshown:
-        text = message("show {kind} {serial} in a post", kind=draw.kind, serial=draw.serial)
+        kind = _KINDS.get(draw.kind, message("result"))
+        text = message("show {kind} {serial} in a post", kind=kind, serial=draw.serial)
         waive = Shortcut(message("Need not be shown"), {"action": "waive", "of": draw.serial})
         yield Owed(draw.seat, "show", draw.serial, draw.scene, text, shortcuts=(waive,))
 

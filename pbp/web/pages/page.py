@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from textwrap import shorten
 from typing import Any
 
 from flask import request, url_for
@@ -282,7 +283,10 @@ class Page:
     @property
     def strikable(self) -> list[tuple[int, str]]:
         stored = history.chosen(self.view, (drawn.serial for drawn in self.view.table.drawn))
-        return [(each.entry.serial, each.entry.line[:100]) for each in reversed(stored)]
+        return [
+            (each.entry.serial, shorten(each.entry.line, 100, placeholder="…"))
+            for each in reversed(stored)
+        ]
 
     @property
     def hidden_rolls(self) -> HiddenRolls:

@@ -19,6 +19,14 @@ _TESTS, _SHEETS = message("Open tests"), message("Sheets and the setting")
 _MOST_HANDS = 24
 _MOST_NAMES = 4
 
+_DEEPER = (
+    message("hostile place"),
+    message("surprise"),
+    message("major challenge"),
+    message("plot at stake"),
+    message("personal stake"),
+)
+
 
 @dataclass(frozen=True)
 class CardForm:
@@ -32,7 +40,7 @@ class CardForm:
 
 @dataclass(frozen=True)
 class NewGoalForm:
-    deepening: tuple[str, ...] = DEEPENING
+    deepening: tuple[tuple[str, str], ...] = tuple(zip(DEEPENING, _DEEPER, strict=True))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,144 @@
+"""Each catalogue is whole, and no page or mail has words that a catalogue cannot reach."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from gettext import NullTranslations
+from string import Formatter
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from pbp.language import CODES, Language
+from pbp.service import host as hosts
+from pbp.service.members import people
+from tests import catalogues
+from tests.support import busy
+from tests.support.game import ADA, LOTHAR, MARA, Game
+from tests.support.post import confirm, delivered, text_of
+from tests.support.site import Browserless, error_on
+
+each_catalogue = pytest.mark.parametrize("code", CODES[1:])
+
+
+def forms(words):
+    return words if isinstance(words, tuple | list) else (words,)
+
+
+def places(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+
+
+@each_catalogue
+def test_a_catalogue_has_every_message_and_no_other(code):
+    """`python -m tests.catalogues CODE` adds and drops them."""
+    said = {each.id for each in catalogues.read(code) if each.id and all(forms(each.string))}
+    assert said ^ set(catalogues.wanted()) == set()
+
+
+@each_catalogue
+def test_no_wording_loses_or_invents_a_placeholder(code):
+    assert not [
+        each.id
+        for each in catalogues.read(code)
+        for words in forms(each.string)
+        if each.id
+        and places(words) - {"count"} != set().union(*map(places, forms(each.id))) - {"count"}
+    ]
+
+
+class Bracketed(NullTranslations):
+    def gettext(self, message):
+        return f"⟦{message}⟧"
+
+    def ngettext(self, one, many, count):
+        return self.gettext(one if count == 1 else many)
+
+
+@pytest.fixture
+def bracketing(host, monkeypatch):
+    """Games sign in Italian, and all else is bracketed: so whatever English is left is bare."""
+    language = Language("it", Bracketed())
+    monkeypatch.setattr(hosts, "language_of", lambda _: language)
+    monkeypatch.setattr(busy, "Game", partial(Game, language="it"))
+    return replace(host, language=language)
+
+
+def words_in(text):
+    return set(re.findall(r"[^\W\d_]{3,}", text.lower()))
+
+
+def bare(text, game):
+    """The rows with a word that is in no message, and that nobody at the table wrote or signed."""
+    while (less := re.sub(r"⟦[^⟦⟧]*⟧", " ", text)) != text:
+        text = less
+    signed = [f"{each.entry.line} {each.prose}" for each in game.told]
+    known = words_in(" ".join([*signed, TYPED, ANY_LANGUAGE]))
+    # Links, codes, tags, and a line's last word where it is cut short.
+    noise = r"\[/?\w+[^]]*]|[^\s\[]*(://|@|\d)[^\s\[]*|\w+ ?(…|\.\.\.)"
+    rows = (re.sub(noise, " ", row) for row in text.splitlines())
+    return {" ".join(row.split()) for row in rows if words_in(row) - known}
+
+
+def shown(page):
+    tree = LexborHTMLParser(page)
+    tree.strip_tags(["script", "style", "code"])
+    spoken = ("aria-label", "placeholder", "alt", "title")
+    labels = [node.attrs[name] or "" for name in spoken for node in tree.css(f"[{name}]")]
+    return "\n".join([tree.root.text(separator="\n"), *labels])
+
+
+# The marks of a paste, names of languages and zones, and what Babel makes of a date.
+ANY_LANGUAGE = "pbp proof Riepilogo English Italiano UTC lun mar mer gio ven sab dom lug ago"
+# On sheets and in secret rolls, so in no line.
+TYPED = "A tired hunter of men, Bow, Patience, Old burn, Senza nome, notice the thief"
+TYPED += ", tiro ottenendo totale"
+
+
+@pytest.mark.parametrize("stage", busy.GAMES)
+def test_no_page_has_bare_english(bracketing, stage):
+    game, site = stage(bracketing), Browserless(bracketing)
+    paths = ("/", "/check", "/language", "/inbox", "/nowhere", f"/r/{game.told[-1].entry.code}")
+    pages = [site.enter(game, seat, path) for seat, path in busy.pages(game)]
+    pages += [site.get(path) for path in (*paths, "/verifier.html")]
+    assert not (left := bare("\n".join(shown(page.text) for page in pages), game)), "\n".join(left)
+
+
+@pytest.mark.parametrize("stage", busy.GAMES)
+def test_no_mail_has_bare_english(bracketing, stage):
+    game = stage(bracketing)
+    for seat in (MARA, LOTHAR):
+        confirm(game, seat)
+    people.set_preferences(bracketing, game.visitor(ADA), {"email": "ada@example.org"}, "")
+    for _ in range(4):
+        mails = delivered(bracketing)
+        bracketing.clock.advance(days=8)
+    game.say(MARA, "/end")
+    mails = delivered(bracketing)
+    assert len(mails) > 4
+    texts = [f"{mail['Subject']}\n{text_of(mail)}" for mail in mails]
+    texts += [shown(mail.get_body(("html",)).get_content()) for mail in mails]
+    assert not (left := bare("\n".join(texts), game)), "\n".join(left)
+
+
+@pytest.mark.parametrize(
+    ("asked", "code"),
+    [("it-CH, en;q=0.8", "it"), ("de, it;q=0.5", "it"), ("en-US, it;q=0.9", "en"), ("de", "en")],
+)
+def test_a_page_follows_the_browser(host, asked, code):
+    site = Browserless(host)
+    page = site.client.get(site.base, headers={"Accept-Language": asked})
+    assert f'<html lang="{code}"' in page.text
+    assert "Accept-Language" in page.vary
+
+
+def test_a_chosen_language_words_pages_refusals_and_mail(host):
+    game, site = Game(host, "dice"), Browserless(host)
+    confirm(game, LOTHAR)
+    site.enter(game, LOTHAR)
+    site.submit(site.get("/language"), "Italiano")
+    assert '<html lang="it"' in site.get(f"/t/{game.id}").text
+    assert "narratore" in error_on(site.get(f"/t/{game.id}/desk"))
+    game.say(MARA, "/call Lothar d20")
+    [mail] = delivered(host)
+    assert "Lothar deve tirare" in mail["Subject"]
