@@ -12,6 +12,7 @@ from pbp.service.admin import backups
 from pbp.service.host import open_host
 from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger
+from tests.releases.record import forum_posts
 from tests.releases.surface import surface
 from tests.support.game import Game
 from tests.support.site import Browserless
@@ -27,6 +28,8 @@ def plays_on(release, settings):
             game = Game.resumed(host, kept["tokens"])
             assert game.ledger.startswith(file.with_suffix(".ledger").read_text())
             assert game.owed == [tuple(item) for item in kept["owed"]]
+            assert game.alerts == [tuple(alert) for alert in kept.get("alerts", [])]
+            assert forum_posts(game) == kept.get("forum_posts", [])
             assert all(game.check(post, seat=1).complete for post in kept["posts"].values())
             assert Browserless(host).enter(game, 1).status_code == 200
             game.roll()
