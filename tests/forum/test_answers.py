@@ -366,3 +366,34 @@ def test_discourse_and_nodebb_are_read_and_answered_by_api(unwatched, board, eng
     api.posts.append((2, "Alice", "<p>/roll d6</p>"))
     wait(game)
     assert stop_of(game) == why
+
+
+def test_a_restore_leaves_a_waiting_reply_to_the_narrators_next_block(game, board, tmp_path):
+    rolled = game.roll()
+    send(game, LOTHAR, rolled)
+    backups.back_up(game.host, tmp_path / "backup.zip")
+    backups.restore(game.host.settings, tmp_path / "backup.zip")
+    wait(game)
+    with game.view() as view:
+        assert [each.serials for each in untold.waiting(view)] == [[rolled.entry.serial]]
+    assert answers(board) == []
+
+
+def test_a_command_from_before_pbp_could_log_in_is_answered_and_not_run(unwatched, board):
+    board.members_only = True
+    board.post("Bob", "/roll d6", time="2031-07-13T12:00:00Z")
+    game = with_account(unwatched, board.url(), secret="two knocks")
+    board.post("Alice", "/roll d20", time="2031-07-14T12:01:00Z")
+    wait(game)
+    set_account(game.host, game.visitor(MARA), game.topic.id, ACCOUNT)
+    wait(game, 3)
+    [answer] = answers(board)
+    assert (answer.count("could not yet read"), "Lothar: pbp" in answer) == (1, True)
+    assert "roll" not in game.kinds
+
+
+def test_the_round_shows_a_post_once_however_many_entries_it_made(game, board):
+    game.do(MARA, "turn")
+    board.post("Alice", "He swings wide.", "/roll d20")
+    wait(game, 2)
+    assert Browserless(game.host).enter(game, MARA).text.count("He swings wide.") == 1

@@ -126,3 +126,13 @@ def test_a_second_pbp_with_its_own_cookie_leaves_the_first_signed_in(site, game,
         demo.client._cookies = site.client._cookies
         demo.enter(Game(host), MARA)
     assert has_seat(site, game)
+
+
+def test_replacing_the_link_shuts_out_an_address_that_was_being_corrected(host, game):
+    confirm(game, LOTHAR, "typo@example.org")
+    site = Browserless(host)
+    page = site.submit(site.enter(game, LOTHAR, "/you"), "Save", {"email": "lothar@example.org"})
+    assert "mail goes to typo@example.org" in page.text
+    site.submit(page, "Replace my link")
+    game.do(MARA, "turn")
+    assert "typo@example.org" not in [mail["To"] for mail in delivered(host)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import delete, text
+from sqlalchemy import delete, text, update
 from sqlalchemy.exc import DatabaseError
 
 from pbp.service import rows
@@ -16,6 +16,7 @@ from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.host import Host, open_host
 from pbp.service.topics import orders
+from pbp.service.topics.replies import UNDER_WAY
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.copying import replace_contents
@@ -83,7 +84,8 @@ def restore(settings: Settings, file: Path) -> Restoration:
         with copy.db.writing() as session:
             # It may have been sent since.
             session.execute(delete(Outgoing))
-            session.execute(delete(ForumReply))
+            # So may these. The narrator's next block takes those that the topic turns out to lack.
+            session.execute(update(ForumReply).where(UNDER_WAY).values(state="left"))
             orders.start_afresh(session)
         carried = old is not None and carrying.carry_over(old, copy)
         troubles = _made_ready(copy)

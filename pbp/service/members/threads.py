@@ -14,7 +14,7 @@ from pbp.service import credentials, dues, limits, privacy
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
-from pbp.service.members import invites, venues
+from pbp.service.members import invites, people, venues
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.rows import require_readable
 from pbp.service.topics import authors
@@ -192,11 +192,15 @@ def set_webhook(host: Host, visitor: Visitor, url: str) -> None:
 
 def _end_every_way_in(session: Session, member: Member) -> None:
     """Links, reply addresses, feeds and signed-in browsers, and any address that was only given."""
+    is_changing = member.unconfirmed_email not in ("", people.email_of(session, member))
     member.unconfirmed_email = ""
     session.execute(delete(Credential).where(Credential.member_id == member.id))
     if member.person_id:
         own = Credential.person_id == member.person_id, Credential.purpose != "unsubscribe"
         session.execute(delete(Credential).where(*own))
+    if is_changing:
+        # Either address may be the stranger's, so neither is kept.
+        people.detach(session, member)
 
 
 def _new_member(session: Session, thread_id: str) -> Member:

@@ -47,10 +47,13 @@ def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
     arrivals = {}
     for seat in view.table.cast(scene):
         own = [each for each in stored if seat in each.seats][-_MOST_EACH:]
-        posts = [
-            _said(each, words) for each in own if (each.prose or each.link) and not each.mended
-        ]
-        arrivals[seat] = Arrival(posts, [e for e in own if e.entry.kind != "post"])
+        # One forum post can stand behind several entries.
+        posts = {
+            each.entry.serial if each.prose else each.link: _said(each, words)
+            for each in own
+            if (each.prose or each.link) and not each.mended
+        }
+        arrivals[seat] = Arrival([*posts.values()], [e for e in own if e.entry.kind != "post"])
     return arrivals
 
 

@@ -72,10 +72,12 @@ def stop_of(account: ForumAccount, topic: Topic) -> str:
     return account.fault or account.stopped.get(topic.id, "")
 
 
-def poster_in(session: Session, topic: Topic, *, is_private: bool) -> ForumAccount | None:
-    """The account, if pbp is to post in this topic just now."""
+def poster_in(
+    session: Session, topic: Topic, *, is_private: bool, being_read: bool = False
+) -> ForumAccount | None:
+    """The account, if pbp is to post here just now. A reading under way ends any outage."""
     account = account_for(session, topic)
-    if account is None or stop_of(account, topic) or not registry.is_read(topic):
+    if account is None or stop_of(account, topic) or not (being_read or registry.is_read(topic)):
         return None
     return account if account.posts_private or not is_private else None
 

@@ -27,7 +27,10 @@ def note(
     authors: Authors,
 ) -> None:
     """`known` are the ids of those posts that had been seen before this reading."""
-    if not topic.commands or topic.commands_after is None:
+    if not topic.commands:
+        return
+    if topic.commands_after is None:
+        _answer_too_early(sitting, topic, read, authors)
         return
     session = sitting.session
     for row, post in read:
@@ -54,10 +57,21 @@ def note(
             if set(text.split("\n")) - {"", *order.latest.split("\n")}:
                 remark = message(
                     "A post's commands run once, as they were first seen. "
-                    "Put a new command in a new post."
+                    "Put a new command in a new post. If the forum has joined your two posts, "
+                    "wait until somebody else has posted, or use your page."
                 )
-                replies.queue(sitting, topic, min(seats), [], remark)
+                replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
             order.latest = text
+
+
+def _answer_too_early(
+    sitting: Sitting, topic: Topic, read: Sequence[tuple[ForumPost, Post]], authors: Authors
+) -> None:
+    """Posts that were written while pbp could not yet get in do not run, and are told so."""
+    for row, post in read if topic.last_read is None else ():
+        if row.written and (seats := authors.seats_of(row)) and any(commands_in(post.body)):
+            remark = message("pbp could not yet read the topic. Put your command in a new post.")
+            replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
 
 
 def due(session: Session, topic_id: str) -> list[Order]:

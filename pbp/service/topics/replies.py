@@ -26,8 +26,11 @@ def queue(
     remark: str = "",
     *,
     from_page: bool = False,
+    being_read: bool = False,
 ) -> None:
-    is_posted = forum_accounts.poster_in(sitting.session, topic, is_private=sitting.table.private)
+    is_posted = forum_accounts.poster_in(
+        sitting.session, topic, is_private=sitting.table.private, being_read=being_read
+    )
     reply = ForumReply(
         thread_id=topic.thread_id,
         topic_id=topic.id,
