@@ -82,7 +82,8 @@ def bare(text, game):
 
 def shown(page):
     tree = LexborHTMLParser(page)
-    tree.strip_tags(["script", "style", "code"])
+    for unread in tree.css("script, style, code:not(.badge)"):
+        unread.decompose()
     spoken = ("aria-label", "placeholder", "alt", "title")
     labels = [node.attrs[name] or "" for name in spoken for node in tree.css(f"[{name}]")]
     return "\n".join([tree.root.text(separator="\n"), *labels])
@@ -100,6 +101,8 @@ def test_no_page_has_bare_english(bracketing, stage):
     game, site = stage(bracketing), Browserless(bracketing)
     paths = ("/", "/check", "/language", "/inbox", "/nowhere", f"/r/{game.told[-1].entry.code}")
     pages = [site.enter(game, seat, path) for seat, path in busy.pages(game)]
+    altered = game.paste(game.roll(), "plain").replace("totale", "totale 1")
+    pages.append(site.submit(site.get("/check"), "⟦Check", {"text": altered}))
     pages += [site.get(path) for path in (*paths, "/verifier.html")]
     assert not (left := bare("\n".join(shown(page.text) for page in pages), game)), "\n".join(left)
 

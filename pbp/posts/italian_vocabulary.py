@@ -19,7 +19,8 @@ RESULT_IN_FULL = (
 _OF_A_DRAW = r"(?:l\W?estrazione|il rischio|il tiro|la spesa|la chiamata)"
 FORMS = {
     **dict.fromkeys(("estrazione", "tiro", "rivelazione"), _RESULT),
-    "rischio": rf"ha rischiato sull\W?estrazione \d|{_RESULT}",
+    "rischio": rf"ha rischiato sull\W?estrazione \d|{_RESULT}"
+    rf"|ha rischiato ed? estratto \d+ (?:{COUNTED})",
     "spesa": r"ha speso l\W?estrazione \d+(?: di [^,]{1,40})?, \d",
     "chiamata": r"ha chiamato (?:una prova|una gara|uno stallo)"
     r"|ha dichiarato (?:elementare|impossibile) la prova"

@@ -16,6 +16,7 @@ def game(host):
     "line",
     [
         "Estrazione 90: Ada ha estratto 3 successi e 0 complicazioni da 4 contro 2",
+        "Rischio 90: Ada ha rischiato ed estratto 2 successi",
         "Ada ha estratto 3 successi e 0 complicazioni da 4 contro 2",
         "Tiro 90: Ada ha tirato 1d20+2 ottenendo 18, totale 20",
         "Ada ha tirato 2d20kh1 ottenendo 3 scartato, 20, totale 20",

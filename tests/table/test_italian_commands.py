@@ -148,6 +148,24 @@ def test_every_command_has_an_italian_name_that_no_english_one_has(system):
     assert not english & {alias.name for each in systems for alias in each.aliases}
 
 
+def test_a_place_is_read_as_a_signed_line_words_it(game):
+    game.draw(drawn="SCC")
+    italian = "/spendi 1 sull'esito, 1 sull'adrenalina, 1 sulla confusione"
+    assert alike(game, LOTHAR, italian, "/spend outcome, adrenaline, confusion")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "/estrai 2 difficoltà 3 con l'aiuto di Bo usando Corsa con Arco",
+        "/draw 2 difficulty 3 helped by Bo using Running with Archery",
+    ],
+)
+def test_a_trait_after_the_helpers_is_not_lost_in_theirs(game, text):
+    with pytest.raises(Malformed, match="own traits before"):
+        game.say(LOTHAR, text)
+
+
 NAMES = {"Arco": "Archery", "Veterano": "Veteran", "Guardie": "Guards", "Braccato": "Hunted"}
 
 

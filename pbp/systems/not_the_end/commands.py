@@ -50,9 +50,12 @@ def _draw(words: str, table: Table, seat: int) -> Fields:
     draw: Fields = {"action": "draw", "goal": args.goal().replace("\u00b7", " ")}
     draw |= {"call": args.number("(?:on )?call"), "crucial": args.flag("crucial")}
     draw |= {"danger": danger(args), "difficulty": args.number("difficulty|diff")}
-    draw["helpers"] = [_helper(part, table) for part in arguments.parts(args.tail("helped by"))]
+    helpers, own = args.tail("helped by"), args.tail("with|using")
+    if not own and re.search(r"(?i)\swith\s", helpers):
+        raise Malformed("Put your own traits before “helped by”.")
+    draw["helpers"] = [_helper(part, table) for part in arguments.parts(helpers)]
     scars, burdens = ([each.name for each in kind] for kind in (hero.scars, hero.misfortunes))
-    for name in _names(args.tail("with|using").replace("\u00b7", " "), hero):
+    for name in _names(own.replace("\u00b7", " "), hero):
         on_sheet = [*hero.hive.traits, *scars, *burdens]
         known = pick(name, on_sheet, message("trait")) if hero.hive.traits else name
         exact = next((each for each in (*scars, *burdens) if each.lower() == known.lower()), known)

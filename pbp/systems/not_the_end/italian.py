@@ -34,9 +34,9 @@ _HELP = {"con l'aiuto di": "helped by", "aiuto di": "helped by"}
 _PLACES = {
     **dict.fromkeys(("esito", "all'esito", "sull'esito"), "outcome"),
     **dict.fromkeys(("scena", "alla scena", "sulla scena"), "scene"),
-    "sventura": "misfortune",
-    "adrenalina": "adrenaline",
-    "confusione": "confusion",
+    **{f"{on}sventura": "misfortune" for on in ("", "alla ", "sulla ", "in ")},
+    **{f"{on}adrenalina": "adrenaline" for on in ("", "all'", "sull'", "in ")},
+    **{f"{on}confusione": "confusion" for on in ("", "alla ", "sulla ", "in ")},
     "potenzia": "strengthen",
     "aggrava": "worsen",
     "posa": "park",
