@@ -57,9 +57,9 @@ def _invented_rows(reading: Reading, known: Knowledge) -> list[Mention]:
             *row.span()
         ):
             continue
-        stated = statements(row[0][:600])
+        words = Excerpt("false", row.start(), row.start(), row.end())
+        stated = statements(row[0][:600]) if _can_doubt(row[0], known) else []
         if row["signs"] or any(not any(s.fits(draw.line) for draw in known.draws) for s in stated):
-            words = Excerpt("false", row.start(), row.start(), row.end())
             found.append(Mention(Finding("unsigned", posted=words.words(page)), excerpt=words))
             require_few(len(found))
     return found
@@ -118,6 +118,13 @@ def _name_by_line(page: Visible, mention: Mention, known: Knowledge, now: int) -
         mention.fail("unknown", message("The ledger ends before this line. Try a newer one."))
     elif mention.proof is None:
         mention.fail("unsigned")
+
+
+def _can_doubt(row: str, known: Knowledge) -> bool:
+    """A row with a number, as a recap has, can be doubted only by a ledger that reaches so far."""
+    numbered = re.search(r"\s(\d{1,9}):", row)
+    ledger = known.ledger
+    return not numbered or (ledger is not None and not ledger.may_end_before(int(numbered[1])))
 
 
 def _is_past_the_ledger(page: Visible, excerpt: Excerpt, known: Knowledge) -> bool:

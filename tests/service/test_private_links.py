@@ -1,11 +1,11 @@
 """No credential is stored or shown as prose, however it was broken or wrapped."""
 
+from itertools import count
 from urllib.parse import quote
 
 import pytest
 from sqlalchemy import select
 
-from pbp.language import ENGLISH
 from pbp.service import privacy
 from pbp.service.members import threads
 from pbp.service.reading import blocks
@@ -84,7 +84,9 @@ def test_a_post_is_stored_without_its_link_and_its_writer_is_told(game):
     ],
 )
 def test_a_link_is_never_signed(game, action, fields):
-    link = f"{BASE}/k/{game.tokens[MARA]}"
+    # A token that begins like dice would be refused for that, first.
+    tokens = (threads.new_link(game.host, game.visitor(MARA), revoke_others=False) for _ in count())
+    link = f"{BASE}/k/{next(token for token in tokens if token[0] in 'abce')}"
     with pytest.raises(Malformed, match="private link"):
         game.do(MARA, action, **{name: value.format(link) for name, value in fields.items()})
     assert game.kinds[-1] == "seat"
@@ -95,5 +97,5 @@ def test_a_note_and_a_composed_post_hide_a_link_too(game):
     threads.write_note(game.host, game.visitor(MARA), "plot", link)
     with game.view() as view:
         assert view.session.scalar(select(Note.text)) == f"{BASE}/k/(hidden)"
-        post = blocks.whole_post(view, link, [], BASE, "plain", ENGLISH, with_status=False)
+        post = blocks.whole_post(view, link, [], "plain")
     assert post == f"{BASE}/k/(hidden)"

@@ -39,7 +39,7 @@ def test_it_says_who_is_awaited_late_away_or_retired_and_when(site, game, clock,
     usual, words = stripe_and_words()
     assert words == (
         "The Cells As of 14 Jul 2031. Waiting for Lothar, by Tue 15 Jul 12:00 UTC. "
-        "Away: Ada until 01 Aug. Retired: Bo."
+        "Away: Ada until 1 Aug 2031. Retired: Bo."
     )
     clock.advance(days=2)
     late, words = stripe_and_words()
