@@ -13,10 +13,12 @@ from pbp.language import CODES, Language
 from pbp.service import host as hosts
 from pbp.service.members import people
 from tests import catalogues
+from tests.forum.conftest import Watched
 from tests.support import busy
 from tests.support.game import ADA, LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, text_of
 from tests.support.site import Browserless, error_on
+from tests.support.tavern import tavern
 
 each_catalogue = pytest.mark.parametrize("code", CODES[1:])
 
@@ -122,6 +124,27 @@ def test_no_mail_has_bare_english(bracketing, stage):
     texts = [f"{mail['Subject']}\n{text_of(mail)}" for mail in mails]
     texts += [shown(mail.get_body(("html",)).get_content()) for mail in mails]
     assert not (left := bare("\n".join(texts), game)), "\n".join(left)
+
+
+def test_nothing_about_a_watched_topic_has_bare_english(bracketing):
+    host = replace(bracketing, settings=replace(bracketing.settings, forum_hosts="127.0.0.1"))
+    game, site = Watched(host, "dice", language="it"), Browserless(host)
+    confirm(game, MARA)
+    confirm(game, LOTHAR, digest_at="18:00")
+    game.say(MARA, "/turn\n/call Lothar d20")
+    with tavern(host.settings.instance) as board:
+        board.post("Gwen", "Ada")
+        game.watch(board.url(), commands=True)
+        board.post("Bob", game.html(game.roll(ADA)).replace("totale", "totale 1"))
+        assert game.later()
+        texts = [shown(site.enter(game, MARA, path).text) for path in ("", "/forum", "/history")]
+    for _ in range(2):
+        game.later(12)
+    texts += [shown(site.enter(game, MARA, "/forum").text)]
+    texts += [f"{mail['Subject']}\n{text_of(mail)}" for mail in delivered(host)]
+    # The board's own words.
+    text = re.sub(r"Gwen|Alice|Bob|Cyd|(?i:tavern|tale)", "", "\n".join(texts))
+    assert not (left := bare(text, game)), "\n".join(left)
 
 
 @pytest.mark.parametrize(
