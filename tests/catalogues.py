@@ -3,6 +3,7 @@
 import sys
 from functools import cache
 from pathlib import Path
+from string import Formatter
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
@@ -42,6 +43,10 @@ def wanted():
     for file, _, key, _, _ in found:
         files.setdefault(key, set()).add(file)
     return files
+
+
+def places(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
 
 
 def path_of(code):

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from functools import partial
 from gettext import NullTranslations
-from string import Formatter
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -13,6 +12,7 @@ from pbp.language import CODES, Language
 from pbp.service import host as hosts
 from pbp.service.members import people
 from tests import catalogues
+from tests.catalogues import places
 from tests.forum.conftest import Watched
 from tests.support import busy
 from tests.support.game import ADA, LOTHAR, MARA, Game
@@ -25,10 +25,6 @@ each_catalogue = pytest.mark.parametrize("code", CODES[1:])
 
 def forms(words):
     return words if isinstance(words, tuple | list) else (words,)
-
-
-def places(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
 
 
 @each_catalogue

@@ -7,7 +7,6 @@ from dataclasses import replace
 from email import message_from_bytes, policy
 from io import BytesIO
 from pathlib import Path
-from string import Formatter
 
 import pytest
 from babel.messages import Catalog
@@ -19,6 +18,7 @@ from pbp.language import Language
 from pbp.mail.letter import Letter, Section, on_the_wire
 from pbp.messages import message
 from pbp.worker import scheduler
+from tests.catalogues import places
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game
 from tests.support.post import confirm, text_of
 from tests.support.site import Browserless
@@ -181,10 +181,6 @@ def is_assembled(node):
     if isinstance(node, ast.Call):
         return name_of(node.func) in ("format", "join", "str")
     return isinstance(node, ast.JoinedStr | ast.BinOp)
-
-
-def places(key):
-    return {name for _, name, _, _ in Formatter().parse(key) if name is not None}
 
 
 def fault_of(call):

@@ -57,9 +57,9 @@ def _invented_rows(reading: Reading, known: Knowledge) -> list[Mention]:
             *row.span()
         ):
             continue
-        words = Excerpt("false", row.start(), row.start(), row.end())
         stated = statements(row[0][:600]) if _can_doubt(row[0], known) else []
         if row["signs"] or any(not any(s.fits(draw.line) for draw in known.draws) for s in stated):
+            words = Excerpt("false", row.start(), row.start(), row.end())
             found.append(Mention(Finding("unsigned", posted=words.words(page)), excerpt=words))
             require_few(len(found))
     return found

@@ -30,7 +30,8 @@ def note(
     if not topic.commands:
         return
     if topic.commands_after is None:
-        _answer_too_early(sitting, topic, read, authors)
+        if topic.last_read is None:
+            _answer_too_early(sitting, topic, read, authors)
         return
     session = sitting.session
     for row, post in read:
@@ -68,7 +69,7 @@ def _answer_too_early(
     sitting: Sitting, topic: Topic, read: Sequence[tuple[ForumPost, Post]], authors: Authors
 ) -> None:
     """Posts that were written while pbp could not yet get in do not run, and are told so."""
-    for row, post in read if topic.last_read is None else ():
+    for row, post in read:
         if row.written and (seats := authors.seats_of(row)) and any(commands_in(post.body)):
             remark = message("pbp could not yet read the topic. Put your command in a new post.")
             replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
