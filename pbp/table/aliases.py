@@ -27,6 +27,9 @@ class Alias:
     goal: str = ""
     # The names that a seat may type, of which no word is turned.
     names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
+    # Rewrites what this language reads in its own way, such as a date. It is used only under the
+    # alias's own name, since the same words could mean something else under the English one.
+    own_forms: Callable[[str], str] = str
 
     def in_english(self, typed: str, table: Table, seat: int) -> str:
         """

@@ -175,8 +175,8 @@ def test_dice_are_read_as_italians_type_them(typed, rolled, ending):
     "typed",
     [
         *("d20 più 5", "d20 piu' 5", "d20 meno due", "d20 per colpire più 5", "d6 per 2"),
-        *("d20 per colpire con vantaggio", "d20 per saltare CD 15", "d20 per colpire contro 12"),
-        *("d20 CA 15", "4d6 tieni i 3 più alti", "4d6 per Forza, scarta il più basso"),
+        *("d20 per colpire con vantaggio", "d20 vs 9 per saltare CD 15"),
+        *("4d6 tieni i 3 più alti", "4d6 per Forza, scarta il più basso"),
         *("8d6 diviso 2", "d20 attacco con bonus di 3"),
     ],
 )

@@ -1,7 +1,7 @@
 """A thread as somebody sees it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -18,6 +18,7 @@ from pbp.service.rows import require_readable, secret_of
 from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
 from pbp.systems import rules_for
 from pbp.table import Owed, System, Table
+from pbp.table.actions.secret_rolls import Hide
 from pbp.table.commands.typed import in_the_open
 
 Standing = Literal["free", "awaited", "late", "away", "paused", "retired"]
@@ -138,11 +139,13 @@ class ThreadView:
         if self.visitor is None:
             return None
         envelope, action = Envelope.open(request)
-        move = envelope.move(self.rules, self.visitor, in_the_open(action), self.table, ask=True)
+        move = envelope.move(self.rules, self.visitor, action, self.table, ask=True)
+        if isinstance(move.action, Hide):
+            move = replace(move, action=self.rules.read(in_the_open(move.action.as_facts())))
         return self.rules.preview(self.table, move, now)
 
     def lasts(self, token: str) -> bool:
-        """A mail's link runs out, and so is not one to save."""
+        """Whether this credential never expires, as one from a mail does."""
         return self.session.get_one(Credential, digest(token)).expires is None
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Any
 import hexsys
 from pbp.messages import message
 from pbp.systems.not_the_end import calling, describing, desk, help, sheets, tasks, undoing
+from pbp.systems.not_the_end.blanks import refusing_blanks
 from pbp.systems.not_the_end.commands import PLAYERS
 from pbp.systems.not_the_end.contests import Settle
 from pbp.systems.not_the_end.drawing import Draw, DrawContest
@@ -66,7 +67,7 @@ NOT_THE_END = System(
         *(desk.SetSetting, desk.WriteChallenge, desk.SetGoal, desk.Mark, desk.PutAway),
         desk.CorrectHand,
     ),
-    commands=(*PLAYERS, *NARRATORS),
+    commands=tuple(map(refusing_blanks, (*PLAYERS, *NARRATORS))),
     aliases=ALIASES,
     owed=owed,
     errors=(hexsys.IllegalMove,),

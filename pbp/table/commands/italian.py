@@ -1,6 +1,7 @@
 """The table's own commands in Italian, and the words that the games' commands share."""
 
 from pbp.table.aliases import Alias
+from pbp.table.commands.days import day_of_return
 
 PREFIXES = {"come": "as", "per": "for"}
 QUESTIONS = {"stato": "status", "aiuto": "help"}
@@ -12,11 +13,17 @@ _ORDERS = {"libero": "any", "fisso": "fixed", "a schieramenti": "sides", "nessun
 _PACES = {"giorno": "days", "giorni": "days", "ora": "hours", "ore": "hours", "nessuno": "none"}
 _PACES |= {"senza fine settimana": "weekends off", "senza weekend": "weekends off"}
 
+
+def _with_day_first(words: str) -> str:
+    day = day_of_return(words, day_first=True)
+    return day.isoformat() if day else words
+
+
 ALIASES = (
     Alias("scritto", "posted"),
     Alias("passa", "pass"),
     Alias("nonancora", "notyet"),
-    Alias("assente", "away"),
+    Alias("assente", "away", own_forms=_with_day_first),
     Alias("rientro", "back"),
     Alias("ritiro", "retire"),
     Alias("turno", "turn", _ORDERS, SEATS | {"poi": "then"}),

@@ -126,7 +126,8 @@ def _in_english(
     readings = []
     for system in rules.systems:
         for alias in (each for each in system.aliases if name in (each.name, each.command)):
-            reading = alias.command, alias.in_english(words, table, seat)
+            own = alias.own_forms(words) if name == alias.name else words
+            reading = alias.command, alias.in_english(own, table, seat)
             claims = next(each.claims for each in system.commands if each.name == alias.command)
             if claims and claims(reading[1], table, seat):
                 return [reading]

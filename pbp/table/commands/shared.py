@@ -6,6 +6,7 @@ from typing import Any
 from pbp.messages import message
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
+from pbp.table.commands.days import day_of_return
 from pbp.table.refusal import Malformed
 from pbp.table.state import Table
 from pbp.table.system import Command
@@ -23,9 +24,9 @@ def bare(name: str, purpose: str, action: str = "", *, narrators_only: bool = Fa
 
 
 def _away(words: str, table: Table, seat: int) -> dict[str, Any]:
-    if not (day := re.search(r"(\d{4})\W(\d\d?)\W(\d\d?)", words)):
+    if not (day := day_of_return(words)):
         raise Malformed("Give the day of your return as year-month-day: /away until 2031-07-15.")
-    return {"action": "away", "until": f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}"}
+    return {"action": "away", "until": day.isoformat()}
 
 
 def _turn(words: str, table: Table, seat: int) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pbp.table.action import Action
+from pbp.table.commands.secrecy import require_no_wish_for_secrecy
 from pbp.table.rules import Rules
 from pbp.table.state import Table
 
@@ -18,4 +19,11 @@ def read_typed(
 ) -> Action:
     """With `ask`, a person typed them. A program is not asked, and keeps its released reading."""
     kind = rules.kind_of(in_the_open(fields))
+    if ask and fields.get("action") != "hide" and _says_what_for(kind):
+        require_no_wish_for_secrecy(str(fields.get("goal", "")))
     return rules.read(kind.understood(fields, table, seat, ask=ask))
+
+
+def _says_what_for(kind: type[Action]) -> bool:
+    """A goal that must be given is a name instead, as in `/mark 2 on Secret`."""
+    return "goal" in kind.model_fields and not kind.model_fields["goal"].is_required()
