@@ -1,13 +1,19 @@
+import os
+import secrets
+import shutil
 import socket
 from contextlib import closing
+from random import Random
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from flask import Flask
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from pbp.service.host import open_host
 from pbp.settings import Settings
-from tests.support import programs
+from tests.support import programs, reuse
 from tests.support.game import BASE, Clock, Game
 
 hypothesis_settings.register_profile(
@@ -19,7 +25,11 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+Flask.jinja_options = {"bytecode_cache": reuse.CompiledTemplates()}
+
 ON_BOTH_DATABASES = {"store", "service", "mail", "forum"}
+# Tests elsewhere may change a database's schema, or need one that has none.
+SHARE_A_DATABASE = {"service", "mail", "forum"}
 
 
 def pytest_generate_tests(metafunc):
@@ -28,16 +38,40 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 
 
+@pytest.fixture(autouse=True)
+def seeded(request):
+    """A test meets the same keys, ids and dice on every run. PBP_SEED picks others."""
+    chance = Random(os.environ.get("PBP_SEED", "") + request.node.nodeid)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(secrets, "token_bytes", chance.randbytes)
+        from_bytes = Ed25519PrivateKey.from_private_bytes
+        patch.setattr(Ed25519PrivateKey, "generate", lambda: from_bytes(chance.randbytes(32)))
+        yield
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with programs.postgres() as new_database:
         yield new_database
 
 
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres):
+    return reuse.migrated(postgres())
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    return reuse.migrated(tmp_path_factory.mktemp("migrated") / "pbp.sqlite")
+
+
 @pytest.fixture
 def database_url(request):
-    wanted = getattr(request, "param", "sqlite")
-    return request.getfixturevalue("postgres")() if wanted == "postgresql" else ""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return ""
+    if request.path.parent.name in SHARE_A_DATABASE:
+        return reuse.emptied(request.getfixturevalue("migrated_postgres"))
+    return request.getfixturevalue("postgres")()
 
 
 @pytest.fixture
@@ -59,7 +93,10 @@ def settings(tmp_path, database_url):
 
 
 @pytest.fixture
-def host(settings, clock):
+def host(settings, clock, migrated_sqlite):
+    if not settings.is_installed:
+        settings.instance.mkdir(mode=0o700, parents=True, exist_ok=True)
+        shutil.copy(migrated_sqlite, settings.database)
     with closing(open_host(settings, clock)) as opened:
         yield opened
 

@@ -10,7 +10,7 @@ from sqlalchemy import text
 
 from pbp.service.host import open_host
 from pbp.service.rows import lock
-from pbp.settings import SetupError
+from pbp.settings import Settings, SetupError
 from pbp.store import schema
 from pbp.store.database import Database
 from pbp.store.keyring import Keyring
@@ -55,6 +55,12 @@ def test_an_upgrade_is_backed_up_first_and_an_older_pbp_then_refuses(
     assert len(list(settings.instance.glob("backups/before-upgrade-*.zip"))) == 1
     with pytest.raises(SetupError, match="newer pbp"):
         open_host(settings)
+
+
+def test_a_first_run_makes_a_database_that_only_its_owner_can_read(tmp_path):
+    open_host(Settings(tmp_path / "instance")).close()
+    made = (tmp_path / "instance", tmp_path / "instance/pbp.sqlite")
+    assert [stat.S_IMODE(path.stat().st_mode) for path in made] == [0o700, 0o600]
 
 
 def test_a_missing_or_wrong_key_stops_the_start_and_is_not_replaced(host, settings, tmp_path):
