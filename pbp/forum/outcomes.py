@@ -59,7 +59,9 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     if topic.last_read is None and reader.badge and reader.sample:
         _learn(sitting, topic, reader.sample)
     for posts, run in reading.stretches:
-        raised += sightings.take_in(sitting, topic, posts, run, by_host=True).raised
+        intake = sightings.Intake(run, by_host=True)
+        intake.add(sitting, topic, posts)
+        raised += intake.finish(sitting, topic).raised
         topic.read_whole |= run.from_start
     if topic.commands_after is None:
         newest = select(func.max(ForumPost.number)).where(ForumPost.topic_id == topic.id)

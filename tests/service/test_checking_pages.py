@@ -1,9 +1,12 @@
 """What the host remembers between pages, and what it tells to whom."""
 
 import pytest
+from sqlalchemy import select
 
 from pbp.posts.block import Style
 from pbp.service.reading import blocks
+from pbp.service.topics import pasted
+from pbp.store.models import ForumPost, Topic
 from tests.support import boards
 from tests.support.boards import Written
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game
@@ -104,3 +107,39 @@ def test_the_page_leads_with_what_is_wrong_and_says_whose_turn_it_ticked(game):
     assert f'/t/{game.id}">Back to the game' in text
     assert "as one text" not in text
     assert "as one text" in site.submit(site.get("/check"), "Check", {"text": "Hello"}).text
+
+
+@pytest.fixture
+def between_batches(monkeypatch):
+    """Posts are stored two at a time, and whatever is put in this list is done in each pause."""
+    deeds = []
+    monkeypatch.setattr(pasted, "BATCH", 2)
+    monkeypatch.setattr(pasted, "sleep", lambda _: [deed() for deed in deeds])
+    return deeds
+
+
+def stored(game):
+    with game.host.db.reading() as session:
+        ids = select(ForumPost.number).where(~ForumPost.gone).order_by(ForumPost.number)
+        return list(session.scalars(ids))
+
+
+def test_another_table_moves_while_a_long_page_is_stored(game, between_batches):
+    other, so_far = Game(game.host, "dice"), []
+    between_batches += [other.roll, lambda: so_far.append(stored(game))]
+    game.check(page(game, {n: [game.roll()] for n in range(1, 6)}, pages=1), seat=MARA)
+    assert so_far == [[1, 2], [1, 2, 3, 4]]
+    assert (stored(game), other.kinds[-2:], game.alerts) == ([1, 2, 3, 4, 5], ["roll"] * 2, [])
+    with game.view() as view:
+        assert (view.unposted(10), view.session.scalar(select(Topic.baseline))) == ([], "5")
+
+
+def test_batches_are_judged_as_one_page(game, between_batches):
+    game.do(MARA, "turn")
+    posts = {n: [game.roll()] for n in range(1, 7)}
+    assert game.check(page(game, posts, pages=1), seat=MARA).ticked == ["Lothar"]
+    [removed] = posts.pop(5)
+    game.check(page(game, posts | {7: posts[1]}, pages=1), seat=MARA)
+    assert stored(game) == [1, 2, 3, 4, 6, 7]
+    wanted = {("removed", removed.entry.serial), ("repeated", posts[1][0].entry.serial)}
+    assert set(game.alerts) == wanted

@@ -1,9 +1,9 @@
 """Checking what somebody has pasted. A narrator's check also counts what it finds."""
 
 import re
-from contextlib import suppress
+from time import sleep
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from pbp.posts.check import check_page
@@ -18,11 +18,15 @@ from pbp.service.reading.checking import Ledgers
 from pbp.service.topics import registry, sightings, turns
 from pbp.service.topics.engines import engines_of
 from pbp.service.topics.showings import shown_in
-from pbp.service.topics.sightings import Sighting
+from pbp.service.topics.sightings import Intake, Sighting
 from pbp.service.topics.stored_posts import NotTheSameTopic, Run
 from pbp.store.models import Draw, ForumPost, Thread, Topic
 
 _MOST_KNOWN = 50
+# So many posts are stored under one lock, since on SQLite every other table waits for it.
+BATCH = 100
+# Seconds between batches. SQLite tries a lock that another process holds ten times a second.
+_PAUSE = 0.1
 
 
 def check_posts(
@@ -33,10 +37,14 @@ def check_posts(
     report = checked(host, page, thread, visitor)
     if not (visitor and _counts(host, visitor, thread)):
         return report
+    serials = list(shown_in(report.findings, visitor.thread_id))
+    is_ours = bool(thread or serials) and page.view == "topic"
+    intake = Intake(_run_of(page))
+    topic_id = _store(host, visitor, page, report, intake) if is_ours else None
     with sit(host, visitor.thread_id) as sitting:
         sitting.mover = visitor.member_id
-        serials = list(shown_in(report.findings, visitor.thread_id))
-        sighting = _take_in(sitting, page, report, ours=bool(thread or serials))
+        topic = sitting.session.get(Topic, topic_id) if topic_id else None
+        sighting = _finish(sitting, topic, intake) if topic else None
         if sighting is None:
             _count_as_posted(sitting, report)
         taken = [*(sighting.taken if sighting else []), *turns.take_by_draws(sitting, serials)]
@@ -62,22 +70,38 @@ def _counts(host: Host, visitor: Visitor, thread: bytes | None) -> bool:
         return not (own.moved_to or own.taken_down)
 
 
-def _take_in(sitting: Sitting, page: Page, report: Report, *, ours: bool) -> Sighting | None:
-    """None if the page is not one of a topic's, or if the host reads that topic for itself."""
-    if not (ours and page.view == "topic" and (topic := _topic_of(sitting, page))):
-        return None
-    if registry.is_read(topic):
-        # A saved page may be out of date, and would then pass for an edit.
-        topic.read_at = sitting.now
-        return None
-    ids = [post.id for post in page.posts]
+def _run_of(page: Page) -> Run:
     is_last = page.number is not None and page.number == page.pages
-    run = Run(ids, from_start=page.number == 1, to_end=is_last)
-    topic.engine, topic.title = page.engine, topic.title or page.title[:200]
-    topic.read_whole |= run.from_start and run.to_end
-    with suppress(NotTheSameTopic):
-        return sightings.take_in(sitting, topic, report.posts, run)
-    return None
+    return Run([post.id for post in page.posts], from_start=page.number == 1, to_end=is_last)
+
+
+def _store(host: Host, visitor: Visitor, page: Page, report: Report, intake: Intake) -> str | None:
+    """Store the posts in batches, and give their topic's id. None if they are not to be stored."""
+    with sit(host, visitor.thread_id) as sitting:
+        if (topic := _topic_of(sitting, page)) is None:
+            return None
+        if registry.is_read(topic):
+            # A saved page may be out of date, and would then pass for an edit.
+            topic.read_at = sitting.now
+            return None
+        topic.engine, topic.title = page.engine, topic.title or page.title[:200]
+        try:
+            intake.add(sitting, topic, report.posts[:BATCH])
+        except NotTheSameTopic:
+            return None
+    for start in range(BATCH, len(report.posts), BATCH):
+        sleep(_PAUSE)
+        with sit(host, visitor.thread_id) as sitting:
+            if (still_there := sitting.session.get(Topic, topic.id)) is None:
+                return None
+            intake.add(sitting, still_there, report.posts[start : start + BATCH])
+    return topic.id
+
+
+def _finish(sitting: Sitting, topic: Topic, intake: Intake) -> Sighting:
+    # Not before now, or a draw in a batch that is still to come would count as left out.
+    topic.read_whole |= intake.run.from_start and intake.run.to_end
+    return intake.finish(sitting, topic)
 
 
 def _topic_of(sitting: Sitting, page: Page) -> Topic | None:
@@ -119,11 +143,13 @@ def _count_as_posted(sitting: Sitting, report: Report) -> None:
     session, thread_id = sitting.session, sitting.thread.id
     shown = shown_in(report.findings, thread_id)
     mark_posted(session, thread_id, shown)
-    for serial, finding in shown.items():
-        if finding.post and finding.post.isdecimal():
-            unplaced = (
-                Draw.thread_id == thread_id,
-                Draw.serial == serial,
-                Draw.shown_in_post.is_(None),
-            )
-            session.execute(update(Draw).where(*unplaced).values(shown_in_post=finding.post))
+    places = [
+        {"shown": serial, "shown_in_post": finding.post}
+        for serial, finding in shown.items()
+        if finding.post and finding.post.isdecimal()
+    ]
+    its = Draw.thread_id == thread_id, Draw.serial == bindparam("shown")
+    # Naming `unposted` lets the database use its index.
+    unplaced = update(Draw).where(*its, ~Draw.unposted, Draw.shown_in_post.is_(None))
+    if places:
+        session.connection().execute(unplaced, places)

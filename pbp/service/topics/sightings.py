@@ -1,10 +1,11 @@
 """Taking in posts that have been read: what they show, whose turns they take, what is amiss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from pbp.posts.report import CheckedPost
 from pbp.service.play.sitting import Sitting
@@ -18,10 +19,11 @@ from pbp.service.topics import (
     stored_posts,
     turns,
 )
+from pbp.service.topics.alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import topics_of
 from pbp.service.topics.stored_posts import Run
-from pbp.store.models import Alert, Entry, ForumPost, Topic
+from pbp.store.models import Alert, Entry, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR
 
 _LONGEST_ID = 300
@@ -37,56 +39,80 @@ class Sighting:
     raised: list[str]
 
 
-def take_in(
-    sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost], run: Run, *, by_host: bool = False
-) -> Sighting:
-    """Raises `NotTheSameTopic`, before it changes anything, if the run cannot be this topic's.
+@dataclass
+class Intake:
+    """One run of posts, taken in batch by batch. Each batch may have a sitting of its own."""
 
-    Commands count only `by_host`: a page that somebody pastes could say anything.
-    """
-    session, thread_id, now = sitting.session, sitting.thread.id, sitting.now
-    posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
-    gone = stored_posts.mark_gone(session, topic, run)
-    ids = ForumPost.topic_id == topic.id, ForumPost.post.in_([each.post.id for each in posts])
-    known = set(session.scalars(select(ForumPost.post).where(*ids)))
-    rows = stored_posts.store(session, topic, posts, run, now)
-    read, authors = list(zip(rows, posts, strict=True)), Authors(session, thread_id, topic.site)
-    posted = [(row, each.post) for row, each in read]
-    landed = own_posts.recognise(session, topic, posted, authors)
-    for row in (row for row in rows if row.own):
-        # Its words are no part of the story, and it waits for no turn.
-        row.prose, row.pending = "", False
-    removed = [serial for row in gone for serial in showings.unshow(session, row, ())]
-    lost_a_draw = {row.post for row in gone} if removed else set()
-    for row, checked in read:
-        authors.learn(row)
-        if not checked.post.cut_short:
-            still_shown = showings.shown_in(checked.findings, thread_id)
-            removed += showings.unshow(session, row, still_shown)
-    _place(sitting, topic, rows, authors)
-    shown = {row.post: showings.show(session, topic, row, each, authors) for row, each in read}
-    replies.drop_told(session, topic, [pair for pair in read if pair[0].post not in known], authors)
-    if by_host:
-        orders.note(sitting, topic, posted, known, authors)
+    run: Run
+    # Commands count only when the host has read them: a pasted page could say anything.
+    by_host: bool = False
+    _is_begun: bool = False
+    _rows: list[ForumPost] = field(default_factory=list)
+    _shown: dict[str, showings.Shown] = field(default_factory=dict)
+    _landed: list[tuple[ForumReply, ForumPost]] = field(default_factory=list)
+    _removed: list[int] = field(default_factory=list)
+    _raised: list[str] = field(default_factory=list)
 
-    read = [(row, each) for row, each in read if not row.own]
-    found = [
-        c for row, p in read for c in causes.in_post(session, row, p.findings, shown[row.post])
-    ]
-    for row, checked in read:
-        found += list(causes.only_quoted(session, row, checked.findings, found))
-    for row in (*gone, *rows) if topic.in_character else ():
-        if NARRATOR not in authors.seats_of(row) and row.post not in lost_a_draw:
-            found += causes.edit_of(row)
-    for row in (*gone, *rows):
-        if NARRATOR not in authors.seats_of(row):
+    def add(self, sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost]) -> None:
+        """Raises `NotTheSameTopic`, before it changes anything, if the run is not this topic's."""
+        session, thread_id = sitting.session, sitting.thread.id
+        posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
+        gone = [] if self._is_begun else stored_posts.mark_gone(session, topic, self.run)
+        self._is_begun = True
+        ids = ForumPost.topic_id == topic.id, ForumPost.post.in_([each.post.id for each in posts])
+        known = set(session.scalars(select(ForumPost.post).where(*ids)))
+        rows = stored_posts.store(session, topic, posts, self.run, sitting.now, self._rows)
+        self._rows += rows
+        read, authors = list(zip(rows, posts, strict=True)), Authors(session, thread_id, topic.site)
+        posted = [(row, each.post) for row, each in read]
+        self._landed += own_posts.recognise(session, topic, posted, authors)
+        for row in (row for row in rows if row.own):
+            # Its words are no part of the story, and it waits for no turn.
+            row.prose, row.pending = "", False
+        removed = [serial for row in gone for serial in showings.unshow(session, row, ())]
+        self._removed += removed
+        for row, checked in read:
+            authors.learn(row)
+            if not checked.post.cut_short:
+                still_shown = showings.shown_in(checked.findings, thread_id)
+                self._removed += showings.unshow(session, row, still_shown)
+        _place(sitting, topic, rows, authors)
+        for row, checked in read:
+            self._shown[row.post] = showings.show(session, topic, row, checked, authors)
+        new = [pair for pair in read if pair[0].post not in known]
+        replies.drop_told(session, topic, new, authors)
+        if self.by_host:
+            orders.note(sitting, topic, posted, known, authors)
+        found = self._in_lines(session, read)
+        for row in (row for row in (*gone, *rows) if NARRATOR not in authors.seats_of(row)):
+            # A post that took a draw with it has an alert for that, and needs none for its words.
+            if topic.in_character and not (row.gone and removed):
+                found += causes.edit_of(row)
             found += orders.edit_of(session, row)
-    these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
-    raised = alerts.reconcile(session, (*these, Alert.what.in_(causes.IN_A_POST)), found, now)
-    stored_posts.mark_answered(session, topic, rows)
-    taken = turns.take_by_posts(sitting, topic, shown, authors)
-    taken += turns.take_by_blocks(sitting, landed)
-    return Sighting(taken, removed, raised)
+        these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
+        scope = *these, Alert.what.in_(causes.IN_A_POST)
+        self._raised += alerts.reconcile(session, scope, found, sitting.now)
+
+    def finish(self, sitting: Sitting, topic: Topic) -> Sighting:
+        """Do what depends on the whole run."""
+        authors = Authors(sitting.session, sitting.thread.id, topic.site)
+        stored_posts.set_baseline(topic, self._rows, self.run)
+        stored_posts.mark_answered(sitting.session, topic, self._rows)
+        taken = turns.take_by_posts(sitting, topic, self._shown, authors)
+        taken += turns.take_by_blocks(sitting, self._landed)
+        return Sighting(taken, self._removed, self._raised)
+
+    def _in_lines(
+        self, session: Session, read: Sequence[tuple[ForumPost, CheckedPost]]
+    ) -> list[Cause]:
+        """What is amiss with the signed lines in these posts."""
+        others = [(row, each.findings) for row, each in read if not row.own]
+        found: list[Cause] = []
+        for row, findings in others:
+            found += causes.in_post(session, row, findings, self._shown[row.post])
+        for row, findings in others:
+            found += list(causes.only_quoted(session, row, findings, found))
+        return found
 
 
 def _place(sitting: Sitting, topic: Topic, rows: Sequence[ForumPost], authors: Authors) -> None:

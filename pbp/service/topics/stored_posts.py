@@ -34,33 +34,45 @@ class Run:
 
 
 def store(
-    session: Session, topic: Topic, posts: Sequence[CheckedPost], run: Run, now: int
+    session: Session,
+    topic: Topic,
+    posts: Sequence[CheckedPost],
+    run: Run,
+    now: int,
+    earlier: Sequence[ForumPost],
 ) -> list[ForumPost]:
-    """Give each post's row."""
+    """Give each post's row. `earlier` are the rows of the run's batches before this one."""
     ids = [each.post.id for each in posts]
     found = select(ForumPost).where(ForumPost.topic_id == topic.id, ForumPost.post.in_(ids))
-    known, rows, newest_old = {row.post: row for row in session.scalars(found)}, [], "0"
-    after_a_new_one = False
+    known, rows = {row.post: row for row in session.scalars(found)}, []
+    goes_by_order = topic.baseline is None and bool(run.ids)
+    after_a_new_one = goes_by_order and any(row.written is not None for row in earlier)
     for checked in posts:
         post = checked.post
         if (row := known.get(post.id)) is None:
             row = known[post.id] = _first_seen(topic, post.id)
             if after_a_new_one or _is_new(topic, checked):
                 row.written, row.pending = _written(topic, post.time, now), True
-                after_a_new_one = topic.baseline is None and bool(run.ids)
+                after_a_new_one = goes_by_order
             session.add(row)
-        if row.written is None and is_later(post.id, newest_old):
-            newest_old = post.id
         row.gone = False
         if not row.erased:
             row.author, row.account = _plain(post.author)[:LONGEST_NAME], _plain(account_of(post))
             row.url = _link(post.url) or topic.url
             row.prose = row.prose if post.cut_short else words_to_keep(session, checked.prose)
         rows.append(row)
-    if topic.baseline is None and run.to_end:
-        topic.baseline = newest_old
     session.flush()
     return rows
+
+
+def set_baseline(topic: Topic, rows: Sequence[ForumPost], run: Run) -> None:
+    """Once the topic's end has been seen, any post after its newest old one is new."""
+    if topic.baseline is None and run.to_end:
+        newest = "0"
+        for row in rows:
+            if row.written is None and is_later(row.post, newest):
+                newest = row.post
+        topic.baseline = newest
 
 
 def mark_answered(session: Session, topic: Topic, rows: Sequence[ForumPost]) -> None:
@@ -86,7 +98,8 @@ def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
         *([] if run.to_end else [ForumPost.number <= numbers[-1]]),
     )
     known = session.scalars(expected).all()
-    gone = [row for row in known if row.number not in numbers]
+    there = set(numbers)
+    gone = [row for row in known if row.number not in there]
     if gone and (len(gone) == len(known) or _MANY <= len(gone) > len(known) / 2):
         raise NotTheSameTopic
     for row in gone:
