@@ -1,6 +1,7 @@
 """The operator's commands."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import click
 from pbp.cli.opening import opened, plainly
 from pbp.cli.verify import key_option
 from pbp.receipts.pins import Pin
+from pbp.service import in_use
 from pbp.service.admin import backups, keys, transfer
 from pbp.service.admin.health import Trouble
 from pbp.service.admin.rebuild import rebuild_all
@@ -41,8 +43,9 @@ def backup(file: Path) -> None:
 @click.argument("file", type=_EXISTING)
 def restore(file: Path) -> None:
     """Check a backup, and put it in place of the data here. Stop the service first."""
-    with plainly():
-        done = backups.restore(Settings.load(), file)
+    settings = Settings.load()
+    with plainly(), closing(in_use.alone(settings.instance)):
+        done = backups.restore(settings, file)
     click.echo(
         "Restored, and every seat in play has a new seal."
         + (f" The old data is in {done.kept}." if done.kept else "")
@@ -55,7 +58,7 @@ def restore(file: Path) -> None:
 @click.argument("url")
 def copy_to(url: str) -> None:
     """Copy this installation into an empty PostgreSQL database. Stop the service first."""
-    with opened() as host:
+    with opened(alone=True) as host:
         count = backups.copy_into(host, url)
     click.echo(
         f"Copied {count} threads. Set PBP_DATABASE_URL to it, and never serve the old one again."

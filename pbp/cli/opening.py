@@ -9,6 +9,7 @@ import click
 from sqlalchemy.exc import DBAPIError
 
 from pbp.receipts.audit import Fault
+from pbp.service import in_use
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings, SetupError
 from pbp.store.database import Unavailable
@@ -40,6 +41,7 @@ def opened(
     *,
     existing: bool = True,
     key_is_lost: bool = False,
+    alone: bool = False,
 ) -> Iterator[Host]:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pbp").setLevel(logging.INFO)
@@ -47,5 +49,6 @@ def opened(
     settings = settings or Settings.load()
     if existing and not settings.is_installed:
         raise SetupError(f"There is no installation at {settings.instance}. Set PBP_INSTANCE.")
-    with plainly(), closing(open_host(settings, clock, key_is_lost=key_is_lost)) as host:
+    lock = in_use.alone if alone else in_use.shared
+    with plainly(), closing(open_host(settings, clock, key_is_lost=key_is_lost, lock=lock)) as host:
         yield host

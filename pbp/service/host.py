@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sqlalchemy import select, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from pbp.language import ENGLISH, Language, language_of
+from pbp.service import in_use
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.database import Database, Unavailable
@@ -24,6 +26,7 @@ class Host:
     keyring: Keyring
     clock: Callable[[], float] = time.time
     language: Language = ENGLISH
+    lock: in_use.Lock | None = None
 
     @property
     def now(self) -> int:
@@ -33,15 +36,38 @@ class Host:
         """The same host in another language. With no code, or in English, it keeps its own."""
         return replace(self, language=language_of(code)) if code and code != "en" else self
 
+    def language_of(self, code: str | None) -> Language:
+        return self.speaking(code).language
+
     def close(self) -> None:
         self.db.close()
+        if self.lock:
+            self.lock.close()
 
 
 def open_host(
-    settings: Settings, clock: Callable[[], float] = time.time, *, key_is_lost: bool = False
+    settings: Settings,
+    clock: Callable[[], float] = time.time,
+    *,
+    key_is_lost: bool = False,
+    lock: Callable[[Path], in_use.Lock] | None = in_use.shared,
 ) -> Host:
-    """Make whatever a first run needs, migrate, and make sure of the signing key."""
-    host = Host(settings, Database(settings.database), Keyring(settings.instance / "keys"), clock)
+    """Make whatever a first run needs, migrate, and make sure of the signing key.
+
+    The `lock` is held until the host is closed.
+    """
+    db, keyring = Database(settings.database), Keyring(settings.instance / "keys")
+    host = Host(settings, db, keyring, clock, lock=lock(settings.instance) if lock else None)
+    try:
+        _prepare(host, key_is_lost=key_is_lost)
+    except BaseException:
+        host.close()
+        raise
+    return host
+
+
+def _prepare(host: Host, *, key_is_lost: bool) -> None:
+    settings = host.settings
 
     def back_up(version: str) -> None:
         file = settings.instance / "backups" / f"before-upgrade-{version}-{host.now}.zip"
@@ -63,7 +89,6 @@ def open_host(
         ) from None
     if not key_is_lost:
         host.keyring.private(public)
-    return host
 
 
 def current_key(session: Session) -> bytes:
