@@ -4,20 +4,23 @@ import re
 from dataclasses import replace
 from functools import partial
 from gettext import NullTranslations
+from xml.etree import ElementTree
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
+from icalendar import Calendar
+from PIL.ImageDraw import ImageDraw
 
 from pbp.language import CODES, Language
 from pbp.service import host as hosts
 from pbp.service.members import people
+from pbp.service.reading import inbox
 from tests import catalogues
 from tests.catalogues import places
 from tests.forum.conftest import Watched
 from tests.support import busy
 from tests.support.game import ADA, LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, text_of
-from tests.support.site import Browserless, error_on
+from tests.support.site import Browserless, error_on, shown
 from tests.support.tavern import tavern
 
 each_catalogue = pytest.mark.parametrize("code", CODES[1:])
@@ -78,15 +81,6 @@ def bare(text, game):
     return {" ".join(row.split()) for row in rows if words_in(row) - known}
 
 
-def shown(page):
-    tree = LexborHTMLParser(page)
-    for unread in tree.css("script, style, code:not(.badge)"):
-        unread.decompose()
-    spoken = ("aria-label", "placeholder", "alt", "title")
-    labels = [node.attrs[name] or "" for name in spoken for node in tree.css(f"[{name}]")]
-    return "\n".join([tree.root.text(separator="\n"), *labels])
-
-
 # The marks of a paste, names of languages and zones, and what Babel makes of a date.
 ANY_LANGUAGE = "pbp proof Riepilogo English Italiano UTC lun mar mer gio ven sab dom lug ago"
 # On sheets and in secret rolls, so in no line.
@@ -120,6 +114,39 @@ def test_no_mail_has_bare_english(bracketing, stage):
     texts = [f"{mail['Subject']}\n{text_of(mail)}" for mail in mails]
     texts += [shown(mail.get_body(("html",)).get_content()) for mail in mails]
     assert not (left := bare("\n".join(texts), game)), "\n".join(left)
+
+
+@pytest.mark.parametrize("stage", busy.GAMES)
+def test_no_feed_picture_or_download_has_bare_english(bracketing, stage, monkeypatch):
+    game, site, texts = stage(bracketing), Browserless(bracketing), []
+    game.do(MARA, "options", private=False)
+    game.say(ADA, "/away until 2031-08-01")
+    struck = game.roll(MARA).entry
+    game.say(MARA, f"/strike {struck.serial} per errore")
+    for seat in range(len(game.table.seats)):
+        feed = f"/feed/{inbox.new_feed(bracketing, member_id=game.visitor(seat).member_id)}"
+        texts += ElementTree.fromstring(site.get(f"{feed}.atom").data).itertext()
+        events = Calendar.from_ical(site.get(f"{feed}.ics").data).walk("VEVENT")
+        texts += [event["summary"] for event in events]
+    texts.append(site.get(f"/t/{game.id}/history.md").text)
+    # A picture's text is wrapped, so its rows are put together again.
+    rows = []
+    monkeypatch.setattr(ImageDraw, "text", lambda pen, at, row, *_, **__: rows.append(row))
+    for path in (f"/t/{game.id}/status.png", f"/r/{struck.code}.png"):
+        assert site.get(path).mimetype == "image/png"
+    texts.append(" ".join(rows))
+    assert "⟦Struck by" in texts[-1]
+    assert "⟦Waiting for" in texts[-1]
+    assert not (left := bare("\n".join(texts), game)), "\n".join(left)
+
+
+def test_a_feed_is_in_the_language_of_its_owners_mail(host):
+    game = Game(host, "dice", language="it")
+    game.say(MARA, "/call Lothar d20")
+    token = inbox.new_feed(host, member_id=game.visitor(LOTHAR).member_id)
+    feed = Browserless(host).get(f"/feed/{token}.atom").text
+    assert "Lothar deve tirare" in feed
+    assert "Your moves" not in feed
 
 
 def test_nothing_about_a_watched_topic_has_bare_english(bracketing):

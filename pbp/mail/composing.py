@@ -20,8 +20,8 @@ from pbp.posts.paste import link
 from pbp.service import credentials, mail_texts
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.members.people import language_for
 from pbp.service.reading import blocks, history, inbox
+from pbp.service.reading.languages import language_for
 from pbp.service.reading.prose import to_html
 from pbp.service.reading.views import Item, ThreadView
 from pbp.service.timing import DAY

@@ -9,7 +9,7 @@ from pbp.mail.new_text import Reading
 from pbp.mail.typing_slips import straightened
 from pbp.messages import message
 from pbp.table import Malformed
-from pbp.table.commands.script import QUESTIONS, commands_for
+from pbp.table.commands.script import QUESTIONS, command_names, commands_for
 from pbp.table.rules import Rules
 
 UNREADABLE = message("pbp could not read this mail. Send it again as plain text.")
@@ -31,8 +31,8 @@ def playable(mail: Incoming, reading: Reading, rules: Rules) -> str:
         raise Malformed(reading.doubt)
     if is_away_notice(mail, reading):
         raise Malformed("This reads like an away notice, so it was not posted.")
-    names = {each.name for each in commands_for(rules, narrator=True)}
-    return straightened(reading.text, {*names, *QUESTIONS, "r", "as", "for", "in"})
+    english = {each.name for each in commands_for(rules, narrator=True)}
+    return straightened(reading.text, {*english, *QUESTIONS}, command_names(rules))
 
 
 def is_away_notice(mail: Incoming, reading: Reading) -> bool:

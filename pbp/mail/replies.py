@@ -25,8 +25,11 @@ from pbp.service.play import commands, mending, moves
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Nonce, Sitting, sit
+from pbp.service.reading.languages import language_for
 from pbp.store.models import Member
 from pbp.table import Forbidden, Refusal
+from pbp.table.commands import mid_line
+from pbp.table.commands.script import command_names
 from pbp.table.fields import MAX_PROSE
 
 log = logging.getLogger("pbp.mail")
@@ -147,6 +150,12 @@ def _play(sitting: Sitting, reply: _Reply, reading: Reading) -> Outcome:
     return commands.play(sitting, reply.visitor, envelope, keep_turn=bool(reading.passed_over))
 
 
+def _hints(sitting: Sitting, reading: Reading) -> list[str]:
+    prose = (line for line in reading.text.split("\n") if not is_command(line))
+    hint = mid_line.hint_for(prose, command_names(sitting.rules))
+    return [hint] if hint else []
+
+
 def _once(
     host: Host,
     reply: _Reply,
@@ -173,10 +182,11 @@ def _once(
                 mending.note_taken(sitting, kept)
                 if reading.passed_over:
                     notices, returned = [*notices, _PASSED_OVER], kept.left_out
+                notices = [*notices, *_hints(sitting, reading)]
         # This is what ends a loop with a machine that is not known for one.
         with suppress(TooOften):
             limits.count(host, session, "answers", visitor.member_id)
-            language = host.speaking(people.language_for(session, visitor.member_id, None)).language
+            language = host.language_of(language_for(session, visitor.member_id, None))
             outbox.queue(
                 session,
                 "answer",

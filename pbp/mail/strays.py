@@ -12,7 +12,7 @@ from pbp.service import limits, outbox
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.service.members.mailboxes import people_at
-from pbp.service.members.people import language_for
+from pbp.service.reading.languages import language_for
 from pbp.store.database import changed, upsert
 from pbp.store.models import Answer
 
@@ -33,8 +33,6 @@ def answer(host: Host, mail: Incoming, trouble: str) -> None:
                     "answer",
                     host.now,
                     person_id=person.id,
-                    trouble=host.speaking(language_for(session, None, person.id)).language.word(
-                        trouble
-                    ),
+                    trouble=host.language_of(language_for(session, None, person.id)).word(trouble),
                     message_id=mail.message_id,
                 )

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pbp.mail.known import is_command
 from pbp.mail.quotes import WRAPPED
 from pbp.table import Malformed
+from pbp.table.names import unaccented
 
 # No program wraps its lines later than this.
 _WIDEST = 80
@@ -15,14 +16,17 @@ _RUN_TOGETHER = re.compile(r"(?i)(\s*/([a-z]{1,20}?))(d?\d.*)")
 _SIGN_OFF = re.compile(r"\s*/ ?([^\W\d_]{1,30})(?: [^\W\d_]{1,30}\.?)?\s*")
 
 
-def straightened(text: str, names: Collection[str]) -> str:
-    r"""`names` are those of the game's commands. Refuses a command that may have been cut in two.
+def straightened(text: str, english: Collection[str], names: Collection[str]) -> str:
+    r"""Refuses a command that may have been cut in two.
 
-    >>> straightened("He waits.\n  • /roll1d20\n\n/Lars", ["roll"])
+    `names` are those of the game's commands in any language. Only the `english` are known when
+    mistyped, since the Italian ones are too like people's names.
+
+    >>> straightened("He waits.\n  • /roll1d20\n\n/Lars", ["roll"], ["roll", "tira"])
     'He waits.\n/roll 1d20'
     """
     lines = [_command(line, names) for line in text.split("\n")]
-    if len(lines) > 1 and _is_sign_off(lines[-1], names):
+    if len(lines) > 1 and _is_sign_off(lines[-1], english, names):
         lines.pop()
     if any(len(line) > _WIDEST and " " in line for line in lines):
         return "\n".join(lines).strip()
@@ -50,12 +54,12 @@ def _command(line: str, names: Collection[str]) -> str:
     return f"{together[1]} {together[3]}" if together and together[2].lower() in names else line
 
 
-def _is_sign_off(line: str, names: Collection[str]) -> bool:
+def _is_sign_off(line: str, english: Collection[str], names: Collection[str]) -> bool:
     """A name after a slash ends a letter in Sweden. A mistyped command is no name."""
     signed = _SIGN_OFF.fullmatch(line)
-    if not signed or not line.istitle():
+    if not signed or not line.istitle() or unaccented(signed[1]) in names:
         return False
-    return not get_close_matches(signed[1].lower(), names, cutoff=0.75)
+    return not get_close_matches(signed[1].lower(), english, cutoff=0.75)
 
 
 def _may_go_on(above: str, line: str) -> bool:

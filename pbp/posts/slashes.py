@@ -11,6 +11,7 @@ from pbp.posts.visible import on_one_line
 
 _CODE = "code, pre, kbd, tt, samp, .codeblock, .codebox"
 _COMMAND = re.compile(r"(?m)^[ *_]*+(/ ?[^\W\d_]++(?![\w/])[^\n\x02]*)")
+_LINE = re.compile(r"([^\n\x02]+)")
 # A board that knows no [code] shows it as typed, and its readers still know what it means.
 _TYPED_CODE = re.compile(r"(?is)\[code\b.*?(?:\[/code]|\Z)|```.*?(?:```|\Z)")
 # People write these without meaning any program to act on them.
@@ -28,17 +29,35 @@ def commands_in(body: str) -> list[str]:
     """
     if "/" not in body:
         return []
+    return [
+        on_one_line(command.replace(_STAR, "*").replace("±", "+-")).strip("*_")
+        for command in _own_words(body, _COMMAND)
+        if not _TALK.match(command)
+    ]
+
+
+def prose_with_slashes(body: str) -> list[str]:
+    """The author's own lines that have a slash, and yet are no command.
+
+    >>> prose_with_slashes("<p>He swings /roll d20<br>/pass<br>Or <code>/turn</code></p>")
+    ['He swings /roll d20']
+    """
+    lines = _own_words(body, _LINE) if "/" in body else []
+    return [on_one_line(line) for line in lines if "/" in line and not _COMMAND.match(line)]
+
+
+def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
+    """The pattern's first group, wherever it can be read, and is neither quoted nor code."""
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
         code.replace_with("\ue001")
     _restore(root)
     page = visible(root.inner_html or "", rendered=True)
     return [
-        on_one_line(found[1].replace(_STAR, "*").replace("±", "+-")).strip("*_")
-        for found in _COMMAND.finditer(page.text)
+        found[1]
+        for found in pattern.finditer(page.text)
         if not page.is_quoted(*found.span(1))
         and Look.UNREADABLE not in page.looks_of(*found.span(1))
-        and not _TALK.match(found[1])
     ]
 
 

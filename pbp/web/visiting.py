@@ -25,6 +25,11 @@ def host() -> Host:
     return found
 
 
+def answer_in(code: str | None) -> None:
+    """Word this answer in a given language, whatever the request asks for."""
+    g.host = own_host().speaking(code)
+
+
 def own_host() -> Host:
     found: Host = current_app.extensions["pbp"]
     return found

@@ -119,7 +119,7 @@ def _unsent(host: Host, view: ThreadView, row: Outgoing) -> list[bytes] | None:
     first, stop, taken = row.data["first"], row.data["stop"], row.data.get("taken", 0)
     try:
         with view.session.begin_nested():
-            language = host.speaking(view.table.language).language
+            language = host.language_of(view.table.language)
             return announcements(view, first, stop, host.settings.base, language)[taken:]
     except Exception:
         log.exception("A chat message of thread %s could not be written.", view.id)

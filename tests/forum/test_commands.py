@@ -228,3 +228,14 @@ def test_a_host_with_no_address_gives_a_code_and_no_link(game, board):
     text = answer(game, has_links=False)
     assert (BASE in text, f"proof {rolls(game)[0].entry.code}" in text) == (False, True)
     assert game.check(text, named=False).ok
+
+
+def test_a_command_within_a_line_gets_one_hint_unless_it_is_quoted_or_code(game, board):
+    board.post("Alice", "He swings. /roll d20")
+    board.post("Bob", "<blockquote>He ducks. /pass</blockquote>", "Is it <code>a /turn</code>?")
+    for _ in range(2):
+        game.later()
+    with game.view() as view:
+        [hint] = untold.waiting(view)
+    assert (hint.seat, rolls(game)) == (LOTHAR, [])
+    assert "/roll within a line did nothing" in hint.remark

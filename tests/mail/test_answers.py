@@ -110,3 +110,20 @@ def test_a_reply_to_a_game_that_was_taken_down_is_told_so(turn):
     take_down.set_taken_down(turn.game.host, turn.game.id)
     receive(turn.game.host, reply(turn.mail, "/pass"))
     assert "taken this thread down" in text_of(turn.answer())
+
+
+def test_a_command_within_a_line_is_posted_as_prose_and_gets_a_hint(turn):
+    turn.send("He swings. /roll d20")
+    assert (turn.post, turn.actions) == ("He swings. /roll d20", ["post"])
+    assert "/roll within a line did nothing" in text_of(turn.answer())
+
+
+def test_a_command_that_is_only_quoted_gets_no_hint(turn):
+    turn.send("He waits.", quote=True)
+    assert "did nothing" not in text_of(turn.answer())
+
+
+@pytest.mark.parametrize(("last", "action"), [("/Scritto", "post"), ("/tira1d20", "1d20")])
+def test_an_italian_command_is_straightened_and_is_no_sign_off(turn, last, action):
+    turn.send(f"/tira d6\n{last}")
+    assert action in "; ".join(turn.actions).split("; ")

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from selectolax.lexbor import LexborHTMLParser
 from werkzeug.datastructures import MultiDict
 
 from pbp.web import create_app
@@ -74,6 +75,16 @@ def forms_on(page):
 def error_on(page):
     found = re.search(r'class="error"[^>]*>([^<]*)', page.text)
     return html.unescape(found[1]) if found else ""
+
+
+def shown(page):
+    """All that a person reads or hears of a page's HTML."""
+    tree = LexborHTMLParser(page)
+    for unread in tree.css("script, style, code:not(.badge)"):
+        unread.decompose()
+    spoken = ("aria-label", "placeholder", "alt", "title")
+    labels = [node.attrs[name] or "" for name in spoken for node in tree.css(f"[{name}]")]
+    return "\n".join([tree.root.text(separator="\n"), *labels])
 
 
 def blocks_on(page):

@@ -7,7 +7,8 @@ import pytest
 from pbp.language import CODES, language_of
 from pbp.messages import message
 from pbp.table import Refusal
-from pbp.table.commands.script import read_script
+from pbp.table.commands import mid_line
+from pbp.table.commands.script import command_names, read_script
 from pbp.table.commands.typed import read_typed
 from tests import catalogues
 from tests.support.game import LOTHAR, MARA
@@ -192,3 +193,28 @@ def test_a_blank_is_refused_beside_real_words_and_not_within_them():
     assert action_of(top, "/strike 3 another", MARA).action == "strike"
     assert action_of(top, "/name A name to live down").name == "A name to live down"
     assert action_of(top, "/draw 3 with Archery: another").goal == "another"
+
+
+def hint_for(line):
+    return mid_line.hint_for([line], command_names(Tabletop("not-the-end").rules))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["I attack with /roll d20", "He waits. /pass.", "Salta (/Tira d20) e cade", "Go! /r 2d6+1"],
+)
+def test_a_command_within_a_line_gets_a_hint(line):
+    assert "a line of its own" in hint_for(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("rock and/or roll", "pass / fail", "hit/roll", "back on 8/1/2027", "so fun /s", "a /me"),
+        *("https://example.org/roll", "on /r/rpg", "in /help.html", "at /roll-tables", "[/spend]"),
+        *("Just type /roll d20", "Reply with /pass", "Usa /tira d20", "“/pass”", "`/pass`"),
+        *("and that is all /end rant", "out /in"),
+    ],
+)
+def test_ordinary_prose_gets_no_hint(line):
+    assert hint_for(line) is None

@@ -1,6 +1,5 @@
 """Addresses, and how each person wants their mail."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import time
@@ -22,7 +21,7 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.timing import DAY, reminder_time
 from pbp.store.database import changed, upsert
-from pbp.store.models import Credential, Due, Holder, Member, Outgoing, Person, Thread
+from pbp.store.models import Credential, Due, Holder, Member, Outgoing, Person
 from pbp.table import Part, Refusal
 from pbp.table.refusal import explained
 
@@ -112,17 +111,6 @@ def set_language(host: Host, visitors: Iterable[Visitor], code: str) -> None:
     with host.db.writing() as session:
         own = Member.id.in_([visitor.member_id for visitor in visitors])
         session.execute(update(Member).where(own).values(language=code))
-
-
-def language_for(session: Session, member_id: str | None, person_id: str | None) -> str | None:
-    """Of a mail to a member, or to a person about several games. A choice comes before a game's."""
-    whose = Member.id == member_id if member_id else Member.person_id == person_id
-    found = session.execute(
-        select(Member.language, Thread).join(Thread).where(whose).order_by(Member.id)
-    ).all()
-    chosen = next((language for language, _ in found if language), None)
-    games = (json.loads(thread.snapshot).get("language") for _, thread in found)
-    return chosen or next(games, None)
 
 
 def _awaits_confirming(session: Session, member: Member, since: int) -> bool:
@@ -282,7 +270,8 @@ def nudge(host: Host, visitor: Visitor, seat: int) -> None:
             raise Refusal("{name} is away, or the game is not being played.", name=name)
         if not (reached := outbox.reachable(session, visitor.thread_id, seat)):
             raise Refusal(
-                "{name} gets no mail from here. Paste the status into the forum instead.", name=name
+                "{name} gets no mail from here. Send them the status some other way.",
+                name=name,
             )
         holder = session.get_one(Holder, (visitor.thread_id, seat))
         if holder.nudged and (wait := holder.nudged + DAY - host.now) > 0:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
@@ -10,6 +11,7 @@ from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
+from pbp.service.reading.languages import language_for
 from pbp.service.reading.views import Item, ThreadView
 from pbp.store.models import Credential, Member
 from pbp.table import Refusal
@@ -48,11 +50,21 @@ def new_feed(host: Host, *, member_id: str | None = None, person_id: str | None 
         return credentials.issue(session, "feed", member_id=member_id, person_id=person_id)
 
 
-def feed(session: Session, token: str, now: int) -> list[tuple[ThreadView, Item]]:
+@dataclass(frozen=True)
+class Feed:
+    owed: list[tuple[ThreadView, Item]]
+    # That of its owner's mail, since a feed reader or a calendar does not say what they chose.
+    language: str | None
+
+
+def feed(session: Session, token: str, now: int) -> Feed:
     found = credentials.find(session, token, "feed", now)
     if found is None:
         raise NotFound("This feed has been replaced. Make a new one from your inbox.")
     if found.person_id:
-        return owed_in(views_of(session, credentials.visitors_of(session, found.person_id)))
-    visitor = credentials.visitor_of(session, session.get_one(Member, found.member_id))
-    return owed_in(views_of(session, [visitor] if visitor else []))
+        visitors = credentials.visitors_of(session, found.person_id)
+    else:
+        visitor = credentials.visitor_of(session, session.get_one(Member, found.member_id))
+        visitors = [visitor] if visitor else []
+    language = language_for(session, found.member_id, found.person_id)
+    return Feed(owed_in(views_of(session, visitors)), language)

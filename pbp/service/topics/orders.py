@@ -7,13 +7,15 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.posts.page import Post, is_later
-from pbp.posts.slashes import commands_in
+from pbp.posts.slashes import commands_in, prose_with_slashes
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import replies
 from pbp.service.topics.alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.stored_posts import words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
+from pbp.table.commands import mid_line
+from pbp.table.commands.script import command_names
 
 # A move that is made so soon after a reading was made because the reading had ended.
 _JUST_AFTER = 5
@@ -39,10 +41,12 @@ def note(
         is_old = not is_later(row.post, topic.commands_after)
         if is_old or post.cut_short or row.erased or not seats:
             continue
+        is_first_sight = row.post not in known
+        if is_first_sight and not row.own:
+            _hint(sitting, topic, min(seats), post)
         text = words_to_keep(session, "\n".join(commands_in(post.body)))
         order = session.get(Order, (topic.id, row.post))
         if order is None and text:
-            is_first_sight = row.post not in known
             dated = min(post.time, sitting.now) if post.time else 0
             order = Order(
                 topic_id=topic.id,
@@ -63,6 +67,11 @@ def note(
                 )
                 replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
             order.latest = text
+
+
+def _hint(sitting: Sitting, topic: Topic, seat: int, post: Post) -> None:
+    if hint := mid_line.hint_for(prose_with_slashes(post.body), command_names(sitting.rules)):
+        replies.queue(sitting, topic, seat, [], hint, being_read=True)
 
 
 def _answer_too_early(

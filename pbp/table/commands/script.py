@@ -63,6 +63,13 @@ def commands_for(rules: Rules, *, narrator: bool) -> Iterator[Command]:
         yield from (each for each in system.commands if narrator or not each.narrators_only)
 
 
+def command_names(rules: Rules) -> set[str]:
+    """Every word that may follow a slash, in any language, and with no accents."""
+    commands = (each.name for each in commands_for(rules, narrator=True))
+    aliases = (each.name for system in rules.systems for each in system.aliases)
+    return {*commands, *aliases, *QUESTIONS, *_OTHER_NAMES, "as", "for", "in"}
+
+
 def _tidy(line: str) -> str:
     start = INVISIBLE.sub("", line).lstrip()
     if not start.startswith(("/", "／")):

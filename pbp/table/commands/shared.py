@@ -77,7 +77,7 @@ def _withdraw(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 
 COMMANDS = (
-    bare(message("/posted"), message("say that your post is on the forum"), "post"),
+    bare(message("/posted"), message("say that you have posted"), "post"),
     bare(message("/pass"), message("let this turn go by")),
     bare(message("/notyet"), message("say that your last post was not your turn yet"), "not_yet"),
     Command(

@@ -10,6 +10,8 @@ from pathlib import Path
 from flask import Blueprint, Response, render_template, stream_template
 from markupsafe import Markup
 
+from pbp.language import Language
+from pbp.messages import message
 from pbp.posts.paste import escape, paste
 from pbp.service import ledgers
 from pbp.service.errors import NotFound
@@ -65,16 +67,17 @@ def ledger(thread_id: str) -> Response:
 def history_file(thread_id: str) -> Response:
     with _readable(thread_id) as view:
         export, scenes = Export(view, "history"), history.scene_titles(view)
+        language = visiting.own_host().language_of(view.table.language)
 
     def text() -> Iterator[str]:
         stored = history.scene_by_scene(host(), view.id, view.seen + 1)
-        return _markdown(view.table.title, scenes, stored, host().settings.base)
+        return _markdown(view.table.title, scenes, stored, host().settings.base, language)
 
     return _named(export.response(text, "text/markdown"), f"history-{view.id}.md")
 
 
 def _markdown(
-    title: str, scenes: dict[int, str], stored: Iterable[StoredEntry], base: str
+    title: str, scenes: dict[int, str], stored: Iterable[StoredEntry], base: str, language: Language
 ) -> Iterator[str]:
     yield f"# {escape(title, 'markdown')}\n"
     scene = None
@@ -88,7 +91,8 @@ def _markdown(
             else escape(each.entry.line, "markdown")
         )
         day = datetime.fromtimestamp(each.entry.time, UTC).date()
-        yield f"\n{line} ({day}{', struck' if each.struck else ''})\n"
+        when = message("{day}, struck", day=day) if each.struck else day
+        yield f"\n{line} ({language.word(when)})\n"
         if each.prose:
             yield f"\n{to_safe_markdown(each.prose)}\n"
 
@@ -136,6 +140,6 @@ def status_picture(thread_id: str) -> Response:
         view = ThreadView(session, thread_id, None).pictured()
         told, is_stopped = banner(view, host().now), view.table.status != "playing"
     picture = pictures.status(
-        told, visiting.own_host().speaking(view.table.language).language, is_stopped=is_stopped
+        told, visiting.own_host().language_of(view.table.language), is_stopped=is_stopped
     )
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

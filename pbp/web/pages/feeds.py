@@ -6,13 +6,15 @@ from hashlib import sha256
 from flask import Blueprint, Response, render_template
 
 from pbp.service.reading import inbox
-from pbp.web.visiting import host
+from pbp.web.visiting import answer_in, host, own_host
 
 routes = Blueprint("feeds", __name__, url_prefix="/feed")
 
 
 def _rows(token: str) -> list[dict[str, str | datetime | None]]:
-    with host().db.reading() as session:
+    with own_host().db.reading() as session:
+        feed = inbox.feed(session, token, own_host().now)
+        answer_in(feed.language)
         return [
             {
                 "id": sha256(f"{view.id} {item.owed.key}".encode()).hexdigest()[:32],
@@ -21,15 +23,15 @@ def _rows(token: str) -> list[dict[str, str | datetime | None]]:
                 "since": datetime.fromtimestamp(item.since, UTC),
                 "due": datetime.fromtimestamp(item.due, UTC) if item.due else None,
             }
-            for view, item in inbox.feed(session, token, host().now)
+            for view, item in feed.owed
         ]
 
 
 @routes.get("/<token>.atom")
 def atom(token: str) -> Response:
-    now = datetime.fromtimestamp(host().now, UTC)
+    rows, now = _rows(token), datetime.fromtimestamp(host().now, UTC)
     name = sha256(f"feed {token}".encode()).hexdigest()
-    feed = render_template("feed.xml", rows=_rows(token), now=now, name=name[:32])
+    feed = render_template("feed.xml", rows=rows, now=now, name=name[:32])
     return Response(feed, mimetype="application/atom+xml")
 
 

@@ -302,7 +302,7 @@ class Page:
     @cached_property
     def language(self) -> Language:
         """Of all that is pasted: the game's, whatever its reader's is."""
-        return own_host().speaking(self.view.table.language).language
+        return own_host().language_of(self.view.table.language)
 
     @cached_property
     def style(self) -> Style:

@@ -56,7 +56,7 @@ def picture(code: str) -> Response:
     entry, pieces = stored.entry, view.rules.pieces
     line = entry.line
     if stored.struck:
-        language = visiting.own_host().speaking(view.table.language).language
+        language = visiting.own_host().language_of(view.table.language)
         line = language.word(message("Struck by the narrator. {line}", line=line))
     image = pictures.result(line, [pieces(pool) for pool in entry.facts.get("pools", [])])
     return Response(image, mimetype="image/png", headers={"Cache-Control": "max-age=600"})
