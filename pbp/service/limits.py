@@ -3,13 +3,12 @@
 from hashlib import sha256
 from typing import Literal
 
+from sqlalchemy import text
 from sqlalchemy.orm import Session
 
 from pbp.messages import message, plural
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
-from pbp.store.database import changed, upsert
-from pbp.store.models import Tally
 
 Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers", "topics"]
 
@@ -32,6 +31,11 @@ _TOO_MANY: dict[Limit, str] = {
     "answers": message("That is too many answers for now."),
     "topics": message("That is too many requests to the forum for now."),
 }
+# Past the limit, the row is left as it is. Every move and check runs this, so it is built once.
+_COUNT = text(
+    "INSERT INTO tallies (key, count, until) VALUES (:key, 1, :until) "
+    "ON CONFLICT (key) DO UPDATE SET count = tallies.count + 1 WHERE tallies.count < :most"
+)
 
 
 def count(host: Host, session: Session, limit: Limit, whose: str) -> None:
@@ -40,12 +44,11 @@ def count(host: Host, session: Session, limit: Limit, whose: str) -> None:
     most, span = LIMITS[limit]
     until = (host.now // span + 1) * span
     key = sha256(f"{limit} {until} {whose}".encode(errors="replace")).digest()
-    tally = upsert(session, Tally).values(key=key, count=1, until=until)
-    tally = tally.on_conflict_do_update(
-        index_elements=["key"], set_={"count": Tally.count + 1}, where=Tally.count < most
-    )
-    # Past the limit, the row is left as it is.
-    if not changed(session, tally):
+    if (
+        not session.connection()
+        .execute(_COUNT, {"key": key, "until": until, "most": most})
+        .rowcount
+    ):
         seconds = until - host.now
         sentence = plural(
             "{reason} Try again in {count} minute.",

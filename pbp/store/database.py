@@ -32,9 +32,11 @@ class Database:
                 self.url, "BEGIN IMMEDIATE", patience, pool_size=1, max_overflow=0
             )
             self.reader = _sqlite(self.url, "BEGIN", patience, pool_size=8, max_overflow=-1)
+            self._asker = _sqlite(self.url, "", patience, pool_size=8, max_overflow=-1)
         else:
             self.writer = _postgresql(self.url, patience)
             self.reader = self.writer.execution_options(isolation_level="REPEATABLE READ")
+            self._asker = self.writer.execution_options(isolation_level="AUTOCOMMIT")
 
     @property
     def file(self) -> Path | None:
@@ -56,8 +58,8 @@ class Database:
             session.commit()
 
     def ask(self, query: Executable, given: Mapping[str, object]) -> Sequence[Any]:
-        """One query, without the cost of a session."""
-        with unavailable(), self.reader.connect() as connection:
+        """One query, without the cost of a session or a transaction."""
+        with unavailable(), self._asker.connect() as connection:
             return connection.execute(query, given).all()
 
     def scrub(self) -> None:
@@ -67,8 +69,8 @@ class Database:
                 connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        self.reader.dispose()
-        self.writer.dispose()
+        for engine in (self._asker, self.reader, self.writer):
+            engine.dispose()
 
 
 @contextmanager
@@ -109,7 +111,13 @@ def _parsed(written: str) -> URL:
 def _sqlite(url: URL, begin: str, patience: float, **pool: int) -> Engine:
     options = {"timeout": patience, "isolation_level": None}
     engine = create_engine(
-        url, connect_args=options, pool_timeout=patience, hide_parameters=True, **pool
+        url,
+        connect_args=options,
+        pool_timeout=patience,
+        hide_parameters=True,
+        # The connection that was used last has the pages in its cache.
+        pool_use_lifo=True,
+        **pool,
     )
 
     @event.listens_for(engine, "connect")
@@ -123,7 +131,8 @@ def _sqlite(url: URL, begin: str, patience: float, **pool: int) -> Engine:
             connection.execute(f"PRAGMA {pragma}")
 
     # A "begin" listener would do as well, but any listener slows every statement down.
-    engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign, assignment]
+    if begin:
+        engine.dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign, assignment]
     return engine
 
 

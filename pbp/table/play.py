@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 import cbor2
@@ -17,6 +17,8 @@ from pbp.table.versions import LATEST, PLAIN_WORDS
 STRIKABLE = 30
 MOST_UNSHOWN = 60
 _ON_BEHALF = {"en": "for", "it": "per"}
+# The same names and traits stand in line after line, and each draw is worded twice.
+_disarmed = lru_cache(maxsize=512)(disarmed)
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class Play:
             lines = system.lines
         who, said = self._subject(self.table.name, lines.language), fact
         if self.version >= PLAIN_WORDS:
-            plain = partial(disarmed, labels=self._labels, language=language)
+            plain = partial(_disarmed, labels=self._labels, language=language)
             said = reworded(fact, plain)
             said = replace(said, **{each: set_off(getattr(said, each)) for each in fact.quoted})
             who = self._subject(lambda seat: plain(self.table.name(seat)), lines.language)
@@ -132,10 +134,12 @@ class Play:
         return self._add(draft, system.name)
 
     @property
-    def _labels(self) -> set[str]:
+    def _labels(self) -> frozenset[str]:
         """Those of the game's language, and the English ones, which every reader of posts knows."""
         own = (each.lines.in_language(self.table.language) for each in self.systems)
-        return set().union(*(lines.labels for lines in (*own, *(s.lines for s in self.systems))))
+        return frozenset().union(
+            *(lines.labels for lines in (*own, *(s.lines for s in self.systems)))
+        )
 
     def write(self, kind: str, sentence: str, *, label: str = "", **facts: Any) -> int:
         """Write an entry in given words. Unlike those of `record`, they can never be changed."""
