@@ -19,7 +19,7 @@ def ledger_letter(view: ThreadView, to: str, base: str) -> Letter:
     )
     how = message(
         "Give it to the verifier, which you can save from {url}, or to pbp verify --ledger.",
-        url=f"{base}/verifier.html",
+        url=base + "/verifier.html",
     )
     text = ledgers.ledger_within(view.session, view.id, LARGEST_LEDGER)
     if text is None:

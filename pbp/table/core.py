@@ -36,6 +36,6 @@ CORE = System(
     steps=offers.steps,
     owed_form=offers.owed_form,
     lines=LINES,
-    events=("pause", "resume", "end", "leave", "hidden"),
+    events=("pause", "resume", "end", "leave", "hidden", "key", "restored"),
     entry_kinds={message("calls"): ("call",), message("turns"): ("turn", "pass")},
 )

@@ -1,8 +1,11 @@
 import argparse
 import gzip
 import json
+import logging
+from contextlib import contextmanager
 from pathlib import Path
 
+from pbp.table import Refusal
 from tests.recording import (
     dice_as_typed,
     end_of_the_world,
@@ -56,23 +59,36 @@ def write_owed(file, owed):
     file.write_text(f"{{\n{ledgers}\n}}\n", encoding="utf-8")
 
 
-def main():
+@contextmanager
+def unless_outdated(name):
+    """Some scripts play a fault of older rules, and only the code of that release can run them."""
+    try:
+        yield
+    except (Refusal, AssertionError) as cause:
+        print(f"Left out {name}, which these rules do not play as written: {cause}")
+
+
+def main(words=None):
     parser = argparse.ArgumentParser(prog="python -m tests.recording")
     parser.add_argument("out", type=Path, help="the folder to write into")
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; by default all")
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(words)
     folder, parts = arguments.out, arguments.parts or PARTS
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part called {min(unknown)}")
     folder.mkdir(parents=True, exist_ok=True)
     file = folder / "owed.json"
     owed = json.loads(file.read_bytes()) if file.exists() else {}
-    for part in parts:
-        owed |= {script.name: record(script, folder) for script in LEDGERS.get(part, [])}
+    for script in (script for part in parts for script in LEDGERS.get(part, [])):
+        with unless_outdated(script.name):
+            owed[script.name] = record(script, folder)
     write_owed(file, owed)
     if "mid-game" in parts:
-        mid_game.record(folder)
+        with unless_outdated("mid-game"):
+            mid_game.record(folder)
 
 
 if __name__ == "__main__":
+    # Some draws are spoilt on purpose, and each would log a traceback.
+    logging.disable(logging.ERROR)
     main()

@@ -6,6 +6,7 @@ moves that it signed and could not itself replay.
 
 import gzip
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pytest
 from pbp.receipts.audit import Audit, read_ledger
 from pbp.systems import SYSTEMS, rules_for
 from pbp.table.audit import audit_ledger
+from tests.recording import __main__ as recorder
 
 RELEASES = Path(__file__).parent
 RECORDED = sorted(RELEASES.glob("*/*.ledger.gz"))
@@ -90,3 +92,11 @@ def test_every_action_has_a_recorded_ledger():
     }
     assert not missing, "Play these in tests/recording, and record them into a new folder here."
     assert set(RECORDED_AS.values()) <= {name for name, _ in recorded}
+
+
+def test_the_recorder_names_a_script_that_these_rules_refuse_and_goes_on(tmp_path, capsys):
+    recorder.main([str(tmp_path), "unreadable"])
+    recorded = {name_of(file) for file in tmp_path.glob("*.ledger.gz")}
+    left_out = set(re.findall(r"Left out ([\w-]+)", capsys.readouterr().out))
+    assert left_out == {script.name for script in recorder.LEDGERS["unreadable"]} - recorded
+    assert (bool(recorded), bool(left_out)) == (True, True)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from pbp.service.admin import keys
 from pbp.service.play.sitting import sit
 from pbp.service.reading import story
 from pbp.service.reading.history import Filter
@@ -72,6 +73,12 @@ def test_a_post_in_anothers_name_says_who_made_it(site, game):
     by_proxy = game.do(MARA, "post", for_=ADA, text="She yields.")
     page = site.get(f"/t/{game.id}/history").text
     assert (own.entry.line in page, by_proxy.entry.line in page) == (False, True)
+
+
+def test_what_the_host_did_to_a_game_is_not_folded_away(game):
+    keys.rotate_key(game.host, lost=True)
+    keys.mark_restored(game.host, game.id)
+    assert told(game)[1:] == [("event", ["key"]), ("event", ["restored"])]
 
 
 def test_bookkeeping_is_folded_unless_it_is_asked_for(site, game):

@@ -144,7 +144,7 @@ def _spread(odds: Odds | None) -> str:
         "It gives {least} to {most}, and {mean} on average.",
         least=min(odds.ways),
         most=max(odds.ways),
-        mean=f"{float(mean):.2f}".rstrip("0").rstrip("."),
+        mean=format(float(mean), ".2f").rstrip("0").rstrip("."),
     )
 
 

@@ -23,6 +23,7 @@ QUESTIONS = {
     "help": (message("/help"), message("this list")),
 }
 
+_PREFIXES = ("as", "for", "in")
 _OTHER_NAMES = {"r": "roll", **italian.PREFIXES, **italian.QUESTIONS}
 _COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
 _PREFIX = re.compile(r"([^/]*)(/.*)")
@@ -45,7 +46,7 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> 
     moves: list[Move] = []
     questions = set()
     for line in commands:
-        if (name := _split(line)[0]) in QUESTIONS:
+        if (name := _name_past_prefixes(line)) in QUESTIONS:
             questions.add(name)
             continue
         try:
@@ -67,7 +68,7 @@ def command_names(rules: Rules) -> set[str]:
     """Every word that may follow a slash, in any language, and with no accents."""
     commands = (each.name for each in commands_for(rules, narrator=True))
     aliases = (each.name for system in rules.systems for each in system.aliases)
-    return {*commands, *aliases, *QUESTIONS, *_OTHER_NAMES, "as", "for", "in"}
+    return {*commands, *aliases, *QUESTIONS, *_OTHER_NAMES, *_PREFIXES}
 
 
 def _tidy(line: str) -> str:
@@ -84,6 +85,17 @@ def _split(line: str) -> tuple[str, str]:
         raise Malformed("A command is a slash and a word, such as /status.")
     name = unaccented(match[1])
     return _OTHER_NAMES.get(name, name), match[2]
+
+
+def _name_past_prefixes(line: str) -> str:
+    """
+    >>> _name_past_prefixes("/as Ada /in The hold /stato"), _name_past_prefixes("/pass /status")
+    ('status', 'pass')
+    """
+    name, words = _split(line)
+    while name in _PREFIXES and (match := _PREFIX.fullmatch(words)) and _COMMAND.match(match[2]):
+        name, words = _split(match[2])
+    return name
 
 
 def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:

@@ -20,8 +20,8 @@ def feed_links(token: str) -> None:
     _tell(
         message(
             "For a feed reader: {atom}\nFor a calendar: {ics}\nSave them now.",
-            atom=f"{feed}.atom",
-            ics=f"{feed}.ics",
+            atom=feed + ".atom",
+            ics=feed + ".ics",
         )
     )
 
