@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pbp.mail.refusals import is_bad_address, reason_in
 from pbp.service.members import mail_faults
-from pbp.service.members.people import note_failure
+from pbp.service.members.mail_faults import note_failure
 from pbp.service.timing import DAY
 from pbp.store.models import Due, Holder, Member
 

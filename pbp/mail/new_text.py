@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from email.message import Message
 from itertools import groupby
 
-from pbp.mail.bodies import MOST_READ, body
+from pbp.mail.bodies import MOST_READ
 from pbp.mail.known import Known, is_command, letters
 from pbp.mail.quotes import Sorting, Whose
 from pbp.mail.signatures import RULE, is_phone_signature, start_of_signature
@@ -29,10 +28,6 @@ class Reading:
     @property
     def has_command(self) -> bool:
         return any(map(is_command, self.text.split("\n")))
-
-
-def new_text(message: Message) -> str:
-    return read_reply(body(message), Known()).text
 
 
 def read_reply(whole: str, known: Known) -> Reading:

@@ -23,6 +23,9 @@ from pbp.posts.styles import Look
 from pbp.posts.visible import Visible, tidy
 
 _COMMENT = re.compile(rf"\. |, (?:{COMMENTING}) (?!\d)|, so ")
+_SERIAL = re.compile(r"\s(\d{1,9}):")
+_NO_LEDGER = message("A block's lines are checked against its game's ledger, which is not at hand.")
+_LEDGER_ENDS = message("The ledger ends before this line. Try a newer one.")
 
 
 def judge(reading: Reading, known: Knowledge, base: str, now: int) -> None:
@@ -57,7 +60,10 @@ def _invented_rows(reading: Reading, known: Knowledge) -> list[Mention]:
             *row.span()
         ):
             continue
-        stated = statements(row[0][:600]) if _can_doubt(row[0], known) else []
+        # A row with an entry's number, as in a recap, can be judged only by a ledger that has it.
+        numbered = _SERIAL.search(row[0])
+        can_judge = not numbered or known.reaches(int(numbered[1]))
+        stated = statements(row[0][:600]) if can_judge else []
         if row["signs"] or any(not any(s.fits(draw.line) for draw in known.draws) for s in stated):
             words = Excerpt("false", row.start(), row.start(), row.end())
             found.append(Mention(Finding("unsigned", posted=words.words(page)), excerpt=words))
@@ -109,32 +115,12 @@ def _name_by_line(page: Visible, mention: Mention, known: Knowledge, now: int) -
     mended = mention.finding.verdict == "damaged" and excerpt.kind == "whole"
     if excerpt.entry and (mention.proof is None or mended):
         mention.identify(*known.by_code[excerpt.entry.code], now)
-    elif mention.proof is None and known.ledger is None and _is_in_a_block(page, excerpt):
-        why = message(
-            "A block's lines are checked against its game's ledger, which is not at hand."
-        )
-        mention.fail("unknown", why)
-    elif mention.proof is None and _is_past_the_ledger(page, excerpt, known):
-        mention.fail("unknown", message("The ledger ends before this line. Try a newer one."))
     elif mention.proof is None:
-        mention.fail("unsigned")
-
-
-def _can_doubt(row: str, known: Knowledge) -> bool:
-    """A row with a number, as a recap has, can be doubted only by a ledger that reaches so far."""
-    numbered = re.search(r"\s(\d{1,9}):", row)
-    ledger = known.ledger
-    return not numbered or (ledger is not None and not ledger.may_end_before(int(numbered[1])))
-
-
-def _is_past_the_ledger(page: Visible, excerpt: Excerpt, known: Knowledge) -> bool:
-    serial = key_of(excerpt.words(page))[1]
-    is_later = known.ledger is not None and known.ledger.may_end_before(serial)
-    return is_later and _is_in_a_block(page, excerpt)
-
-
-def _is_in_a_block(page: Visible, excerpt: Excerpt) -> bool:
-    return in_a_row(page.text, excerpt.start(page))
+        serial = key_of(excerpt.words(page))[1]
+        if in_a_row(page.text, excerpt.start(page)) and not known.reaches(serial):
+            mention.fail("unknown", _LEDGER_ENDS if known.ledger else _NO_LEDGER)
+        else:
+            mention.fail("unsigned")
 
 
 def _compare(page: Visible, mention: Mention, known: Knowledge) -> None:

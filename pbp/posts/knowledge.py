@@ -55,6 +55,10 @@ class Knowledge:
             if len(rivals := self.by_serial.setdefault(entry.serial, [])) < _MOST_RIVALS:
                 rivals.append(entry)
 
+    def reaches(self, serial: int) -> bool:
+        """Whether a ledger is at hand that would have this entry, if there were one."""
+        return self.ledger is not None and not self.ledger.may_end_before(serial)
+
     @cached_property
     def names(self) -> list[str]:
         return list(self.ledger.names.values()) if self.ledger else []

@@ -2,19 +2,16 @@
 
 import html
 import re
-from collections.abc import Iterable
 from typing import Literal
 
 from pbp.receipts.signing import Receipt
 
 Markup = Literal["plain", "bbcode", "markdown", "html"]
 
-RECAP = "Recap: "
 # By a game's language. The reader of posts knows these words, so no catalogue may change them.
-RECAPS = {"en": RECAP, "it": "Riepilogo: "}
+RECAPS = {"en": "Recap: ", "it": "Riepilogo: "}
 # phpBB and vBulletin shorten the text of a longer link, which would cut the code out of a copy.
 LONGEST_SHOWN_LINK = 55
-_BETWEEN = {"plain": "\n", "bbcode": "\n", "markdown": "\n\n", "html": "<br>\n"}
 # BBCode has no escape that forums agree on; full-width brackets read the same and do nothing.
 _BBCODE = str.maketrans("[]", "［］")
 # Not every Markdown takes a backslash before these, but all of them take an entity.
@@ -41,11 +38,6 @@ def paste(receipt: Receipt, base_url: str, markup: Markup) -> str:
             return f"{line} [{proof}]({url})"
         case "html":
             return f'{line} <a href="{html.escape(url)}">{proof}</a>'
-
-
-def recap(receipts: Iterable[Receipt], base_url: str, markup: Markup) -> str:
-    """Entries told again. Each is marked, so that no reader takes one for a new draw."""
-    return _BETWEEN[markup].join(RECAP + paste(each, base_url, markup) for each in receipts)
 
 
 def escape(text: str, markup: Markup) -> str:

@@ -65,16 +65,6 @@ def examined(host: Host, thread_id: str) -> Findings:
     return findings
 
 
-def replayed(host: Host, thread_id: str) -> Table:
-    """Audit a stored ledger, and give the table that it leads to. Raises `Fault`."""
-    findings = examined(host, thread_id)
-    if findings.mismatch:
-        raise findings.mismatch
-    if findings.replay is None:
-        raise SetupError(f"The ledger of thread {thread_id} cannot be replayed by this pbp.")
-    return findings.replay.table
-
-
 def refolded(session: Session, thread_id: str, begun: Replay | None = None) -> Table | None:
     """The table that a thread's entries lead to, if they replay. No signature is checked."""
     replay = replay_of(session, thread_id, begun)

@@ -10,7 +10,7 @@ from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.host import Host
-from pbp.service.members import erasing, people
+from pbp.service.members import erasing, signing_in
 from pbp.store.models import Person
 
 # A cookie holds 4 KB.
@@ -74,7 +74,7 @@ def keep_link(thread_id: str, token: str) -> None:
 
 
 def signed_in() -> tuple[Person | None, list[Visitor]]:
-    return people.signed_in_as(host(), session["person"]) if "person" in session else (None, [])
+    return signing_in.signed_in_as(host(), session["person"]) if "person" in session else (None, [])
 
 
 def sign_in(token: str) -> None:

@@ -15,7 +15,7 @@ from pbp.chat import webhook
 from pbp.chat.announcing import announcements
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.members.threads import webhook_allowed
+from pbp.service.members.webhooks import webhook_allowed
 from pbp.service.reading.views import ThreadView
 from pbp.service.timing import back_off
 from pbp.store import models

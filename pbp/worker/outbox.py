@@ -16,7 +16,6 @@ from pbp.service import outbox
 from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.service.host import Host
 from pbp.service.members import mail_faults
-from pbp.service.members.people import note_failure
 from pbp.service.timing import HOUR, after_quiet_hours, back_off
 from pbp.store.models import Due, Holder, Member, Outgoing, Person
 
@@ -172,4 +171,6 @@ def _failed(host: Host, job: Job, trouble: Exception) -> None:
         else:
             mail_faults.tell_host(session, job.person_id or row.member_id or "", reason, host.now)
         if bad_address or reason.startswith("5") or row.attempts >= _SHOWN_AFTER:
-            note_failure(session, row.member_id, job.person_id, reason, pause=bad_address)
+            mail_faults.note_failure(
+                session, row.member_id, job.person_id, reason, pause=bad_address
+            )

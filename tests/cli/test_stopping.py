@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from pbp.service.admin import backups
-from pbp.service.members import threads
+from pbp.service.members import webhooks
 from pbp.store.models import Topic
 from pbp.store.scratch import scratch_in
 from pbp.web import create_app
@@ -50,7 +50,7 @@ def test_sigterm_ends_pbp_while_every_channel_hangs(game, command):
             imap_url=f"imap://pbp:secret@127.0.0.1:{imap.getsockname()[1]}",
         )
         game.host = replace(game.host, settings=settings)
-        threads.set_webhook(game.host, game.visitor(MARA), f"{chat.origin}/hung")
+        webhooks.set_webhook(game.host, game.visitor(MARA), f"{chat.origin}/hung")
         confirm(game, LOTHAR)
         game.do(MARA, "turn")
         with game.host.db.writing() as session:

@@ -8,7 +8,7 @@ import pytest
 from pbp.mail.replies import receive
 from pbp.service.admin import backups, take_down, transfer
 from pbp.service.host import current_key, open_host
-from pbp.service.members import people
+from pbp.service.members import people, signing_in
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.mailed_turn import MailedTurn
 from tests.support.post import ADDRESSES, confirm, links_in, reply, text_of
@@ -44,7 +44,7 @@ def test_a_reply_to_a_digest_is_told_each_games_address(host, tick):
 def test_a_mail_of_no_one_game_is_replied_to_where_replies_are_read(host, game, tick):
     confirm(game, LOTHAR)
     host = replace(host, settings=replace(host.settings, mail_from="noreply@example.org"))
-    people.ask_to_sign_in(host, ADDRESSES[LOTHAR], "")
+    signing_in.ask_to_sign_in(host, ADDRESSES[LOTHAR], "")
     assert [mail["Reply-To"] for mail in tick(host)] == ["pbp@example.org"]
 
 

@@ -5,7 +5,7 @@ import pytest
 from pbp.mail.replies import receive
 from pbp.service import credentials
 from pbp.service.errors import NotFound, Unauthorised
-from pbp.service.members import people
+from pbp.service.members import people, signing_in
 from pbp.service.timing import DAY, HOUR
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, links_in, reply
@@ -23,7 +23,7 @@ def reminder(game, tick):
 def tokens(game, reminder, tick):
     """Each mailed token, by the path of its link."""
     people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
-    people.ask_to_sign_in(game.host, ADDRESSES[LOTHAR], "")
+    signing_in.ask_to_sign_in(game.host, ADDRESSES[LOTHAR], "")
     links = [link for mail in (reminder, *tick()) for link in links_in(mail)]
     return dict(link.removesuffix("?m").split("/")[3:] for link in links)
 
@@ -31,7 +31,7 @@ def tokens(game, reminder, tick):
 @pytest.mark.parametrize(
     ("path", "use", "life", "refusal"),
     [
-        ("sign-in", people.sign_in, HOUR, NotFound),
+        ("sign-in", signing_in.sign_in, HOUR, NotFound),
         ("confirm", people.confirm, 7 * DAY, NotFound),
         ("k", credentials.identify, 30 * DAY, Unauthorised),
         ("unsubscribe", people.unsubscribe, 365 * DAY, NotFound),
@@ -56,8 +56,8 @@ def test_a_reply_address_runs_out(game, clock, reminder):
 
 
 def test_a_browser_is_signed_in_for_a_year(game, clock, tokens):
-    browsers = people.sign_in(game.host, tokens["sign-in"])
+    browsers = signing_in.sign_in(game.host, tokens["sign-in"])
     clock.now += 365 * DAY - 1
-    assert people.signed_in_as(game.host, browsers)[1] == [game.visitor(LOTHAR)]
+    assert signing_in.signed_in_as(game.host, browsers)[1] == [game.visitor(LOTHAR)]
     clock.now += 1
-    assert people.signed_in_as(game.host, browsers) == (None, [])
+    assert signing_in.signed_in_as(game.host, browsers) == (None, [])

@@ -6,7 +6,7 @@ import pytest
 
 from pbp.mail.refusals import is_bad_address
 from pbp.mail.replies import receive
-from pbp.service.members import mail_faults, people
+from pbp.service.members import mail_faults, people, signing_in
 from pbp.worker import outbox
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, text_of
@@ -130,7 +130,7 @@ def test_a_paused_address_keeps_its_fault(turn, smtp, tick):
     smtp.refuses[ADDRESSES[LOTHAR]] = BAD[0]
     tick()
     smtp.refuses.clear()
-    people.ask_to_sign_in(turn.host, ADDRESSES[LOTHAR], "")
+    signing_in.ask_to_sign_in(turn.host, ADDRESSES[LOTHAR], "")
     assert len(tick()) == 1
     assert (paused(turn), shown(turn), told_to_host(turn)) == ("bounced", True, {})
 

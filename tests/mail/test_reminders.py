@@ -8,7 +8,7 @@ import pytest
 
 from pbp.mail.transport import Transport
 from pbp.service.errors import TooOften
-from pbp.service.members import people
+from pbp.service.members import nudges, people, signing_in
 from pbp.web import create_app
 from pbp.worker import outbox, reminders
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA, Game
@@ -216,7 +216,7 @@ def test_mail_follows_a_changed_address_in_any_letter_case(called, tick):
 
 def test_a_scanner_that_gets_every_link_twice_changes_nothing(called, tick):
     people.set_preferences(called.host, called.visitor(ADA), {"email": "ada@example.org"}, "")
-    people.ask_to_sign_in(called.host, ADDRESSES[LOTHAR], "")
+    signing_in.ask_to_sign_in(called.host, ADDRESSES[LOTHAR], "")
     links = {link.split("/")[3]: link for mail in tick() for link in links_in(mail)}
     assert links.keys() == {"confirm", "sign-in", "k", "unsubscribe"}
     for link in [*links.values()] * 2:
@@ -259,7 +259,7 @@ def test_a_title_stays_text_in_headers_and_html(host, tick):
 
 def test_a_seat_is_nudged_once_a_day(called, tick):
     tick()
-    people.nudge(called.host, called.visitor(ADA), LOTHAR)
+    nudges.nudge(called.host, called.visitor(ADA), LOTHAR)
     assert len(tick()) == 1
     with pytest.raises(TooOften):
-        people.nudge(called.host, called.visitor(BO), LOTHAR)
+        nudges.nudge(called.host, called.visitor(BO), LOTHAR)

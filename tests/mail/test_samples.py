@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from pbp.mail import incoming
-from pbp.mail.new_text import new_text
+from pbp.mail.bodies import body
+from pbp.mail.known import Known
+from pbp.mail.new_text import read_reply
 from pbp.mail.replies import receive
 from tests.support.post import links_in, text_of
 
@@ -19,6 +21,10 @@ def read(*patterns):
     files = [file for pattern in patterns for file in FOLDER.glob(pattern)]
     assert files
     return {file.name: incoming.read(file.read_bytes()) for file in files}
+
+
+def new_text(message):
+    return read_reply(body(message), Known()).text
 
 
 def test_a_persons_new_text_is_found_in_every_mail_programs_reply():

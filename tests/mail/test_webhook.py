@@ -5,8 +5,8 @@ import pytest
 
 from pbp import __version__
 from pbp.chat import announcing, webhook
-from pbp.service.members import threads
-from pbp.service.members.threads import webhook_allowed
+from pbp.service.members import webhooks
+from pbp.service.members.webhooks import webhook_allowed
 from pbp.worker import chat as calling
 from pbp.worker import scheduler
 from tests.support.chat import chat_service
@@ -31,7 +31,7 @@ def settings(settings, chat):
 def hooked(host, chat):
     def hooked(path="/hook"):
         game = Game(host, "dice")
-        threads.set_webhook(host, game.visitor(MARA), chat.origin + path)
+        webhooks.set_webhook(host, game.visitor(MARA), chat.origin + path)
         return game
 
     return hooked
@@ -78,7 +78,7 @@ def test_a_webhook_that_is_gone_is_never_called_again(hooked, chat, tick, clock,
     assert len(chat.calls) == 1
     assert f"with {status}." in settings_page(game)
     assert "its webhook is turned off" in settings_page(game)
-    threads.set_webhook(game.host, game.visitor(MARA), f"{chat.origin}/new")
+    webhooks.set_webhook(game.host, game.visitor(MARA), f"{chat.origin}/new")
     assert "The chat refused" not in settings_page(game)
     roll(game, "third")
     tick()

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from pbp.service.admin import backups
-from pbp.service.members import people
+from pbp.service.members import nudges, people
 from pbp.service.timing import DAY
 from pbp.store.models import Base, Due, Site, Tally, Topic
 from pbp.worker import scheduler
@@ -86,7 +86,7 @@ def test_mail_that_was_waiting_goes(game, smtp, tick, ahead, was_tried):
 
 def test_a_nudge_and_a_confirmation_can_be_sent_again(game, tick, ahead):
     def ask():
-        people.nudge(game.host, game.visitor(MARA), LOTHAR)
+        nudges.nudge(game.host, game.visitor(MARA), LOTHAR)
         given = {"email": ADDRESSES[ADA]}
         people.set_preferences(game.host, game.visitor(ADA), given, "", again=True)
         return {mail["To"] for mail in tick()}

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbp.posts.paste import escape, recap
+from pbp.posts.paste import escape, paste
 from pbp.service.host import open_host
 from pbp.settings import Settings
 from tests.support.game import ADA, BASE, BO, LOTHAR, Game, hand
@@ -79,7 +79,7 @@ def honest_posts(s, f):
     yield post.replace("damn", "gosh darn")
     yield post.replace("fugitive", "fugi\u200btive").replace("d'Arcy", "d’Arcy")
     yield f"{post}\n\n{f.quote(post)}\n\nWell done."
-    yield f"{post}\n\n{recap([s.draw], BASE, f.markup)}"
+    yield f"{post}\n\nRecap: {paste(s.draw, BASE, f.markup)}"
     yield f"{f.paste(s.risked)}\n\n{f.paste(s.risk)}"
     yield "\n\n".join(map(f.paste, s.rolls))
     yield f.paste(s.many)

@@ -10,7 +10,7 @@ from pbp.service import rows
 from pbp.service.admin import backups, keys, rebuild, take_down, transfer
 from pbp.service.errors import NotFound
 from pbp.service.host import current_key, open_host
-from pbp.service.members import threads
+from pbp.service.members import notes
 from pbp.settings import Settings, SetupError
 from pbp.store.models import Thread
 from pbp.systems import rules_for
@@ -80,7 +80,7 @@ def test_daily_backups_rotate(host, clock):
 def test_a_thread_moves_to_another_host_and_back(game, tmp_path, clock):
     home, file = game.host, tmp_path / "move.json"
     confirm(game, ADA)
-    threads.write_note(home, game.visitor(MARA), "", "The butler did it")
+    notes.write_note(home, game.visitor(MARA), "", "The butler did it")
     hidden, draw = game.do(MARA, "hide", dice="d20"), game.draw()
     with closing(open_host(Settings(tmp_path / "away"), clock)) as away:
         transfer.move_out(home, game.id, key_of(away), "https://away.example", file)

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from pbp.service import privacy
-from pbp.service.members import threads
+from pbp.service.members import notes, threads
 from pbp.service.reading import blocks
 from pbp.store.models import Entry, Note
 from pbp.table import Malformed
@@ -94,7 +94,7 @@ def test_a_link_is_never_signed(game, action, fields):
 
 def test_a_note_and_a_composed_post_hide_a_link_too(game):
     link = f"{BASE}/k/{game.tokens[MARA]}"
-    threads.write_note(game.host, game.visitor(MARA), "plot", link)
+    notes.write_note(game.host, game.visitor(MARA), "plot", link)
     with game.view() as view:
         assert view.session.scalar(select(Note.text)) == f"{BASE}/k/(hidden)"
         post = blocks.whole_post(view, link, [], "plain")

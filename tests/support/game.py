@@ -144,4 +144,7 @@ class Game:
         return "".join(ledgers.ledger_lines(self.host, self.id, self.table.next_serial))
 
     def audits(self):
-        return ledgers.replayed(self.host, self.id) == self.table
+        findings = ledgers.examined(self.host, self.id)
+        if findings.mismatch:
+            raise findings.mismatch
+        return findings.replay.table == self.table

@@ -5,7 +5,7 @@ from random import Random
 
 import bbcode
 
-from pbp.posts.paste import paste, recap
+from pbp.posts.paste import paste
 from tests.support.game import BASE
 
 STORY = [
@@ -168,7 +168,7 @@ class Writer:
                     "I was hoping for five successes: [url={}]my draw[/url]",
                     f"{BASE}/r/{draw.entry.code}",
                 ),
-                recap([draw], BASE, "bbcode"),
+                f"Recap: {paste(draw, BASE, 'bbcode')}",
             ]
         )
 
@@ -230,7 +230,7 @@ class Writer:
             risked,
             f"{risked}\nIt parts[url={BASE}/r/{risk.entry.code}].[/url]",
             f"{risked}\n[quote]{paste(risk, BASE, 'bbcode')}[/quote]",
-            f"{risked}\n{recap([risk], BASE, 'bbcode')}",
+            f"{risked}\nRecap: {paste(risk, BASE, 'bbcode')}",
             f"{risked}\n{hide(paste(risk, BASE, 'bbcode'))}",
         ]
         hidings = [

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from pbp.mail.replies import receive
-from pbp.service.members import people
+from pbp.service.members import nudges
 from pbp.table import Refusal
 from tests.support import busy
 from tests.support.game import ADA, LOTHAR, MARA, Game
@@ -41,7 +41,7 @@ def test_no_mail_or_refusal_speaks_of_a_forum(host):
     game.do(MARA, "turn")
     receive(host, reply(delivered(host)[-1], "/help"))
     with pytest.raises(Refusal, match="gets no mail") as refused:
-        people.nudge(host, game.visitor(MARA), ADA)
+        nudges.nudge(host, game.visitor(MARA), ADA)
     texts = [text_of(mail) for mail in delivered(host)]
     assert "/posted" in texts[-1]
     assert not of_a_forum([*texts, str(refused.value)])

@@ -4,7 +4,7 @@ import html
 
 import pytest
 
-from pbp.service.members import threads
+from pbp.service.members import notes
 from pbp.service.play import moves
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, Game
@@ -107,7 +107,7 @@ def test_an_old_sheet_keeps_the_feature_and_the_trauma_gained_since(site, host):
 
 def test_old_notes_come_back_beside_the_newer_ones(site, game):
     old = site.enter(game, MARA, "/desk?tool=notes")
-    threads.write_note(game.host, game.visitor(MARA), "", "From my phone")
+    notes.write_note(game.host, game.visitor(MARA), "", "From my phone")
     back = site.submit(old, "Save the notes", {"note": "From my desk"})
     assert (holds(back, "From my phone"), holds(back, "From my desk")) == (True, True)
     site.submit(back, "Save the notes")

@@ -1,10 +1,11 @@
-"""Failures of mail that are no fault of the address: telling the host, and clearing them."""
+"""Mail that does not get through: telling the host or the table, and clearing the fault."""
 
 import logging
 
 from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
+from pbp.messages import message
 from pbp.service.timing import DAY
 from pbp.store.database import upsert
 from pbp.store.models import MailFault, Member, Person
@@ -25,7 +26,10 @@ _CLEAR_PERSON = _CLEAR.where(
 
 
 def tell_host(session: Session, addressee: str, reason: str, now: int) -> None:
-    """`addressee` is a person's id, or a member's while the address is not confirmed."""
+    """For a failure that is no fault of the address.
+
+    `addressee` is a person's id, or a member's while the address is not confirmed.
+    """
     fault = {"reason": reason[:400], "time": now}
     log.warning("A mail did not get through, and pbp doctor says more. %s", fault["reason"])
     row = upsert(session, MailFault).values(addressee=addressee, **fault)
@@ -45,3 +49,25 @@ def standing(session: Session, now: int) -> dict[str, int]:
     recent = select(MailFault.reason, func.count()).where(MailFault.time > now - REMEMBERED)
     found = session.execute(recent.group_by(MailFault.reason).order_by(func.count().desc()))
     return {row.reason: row[1] for row in found}
+
+
+def note_failure(
+    session: Session, member_id: str | None, person_id: str | None, reason: str, *, pause: bool
+) -> None:
+    """The narrator sees that mail fails, though never the address or the server's words."""
+    whose = Member.person_id == person_id if person_id else Member.id == member_id
+    code = reason.partition(" ")[0]
+    fault = f"was refused with {code}" if code.isdigit() else "could not be delivered"
+    session.execute(update(Member).where(whose).values(mail_fault=fault))
+    if pause and person_id:
+        session.execute(update(Person).where(Person.id == person_id).values(paused="bounced"))
+
+
+def told_fault(stored: str) -> str:
+    """A member's `mail_fault` as a message, which follows “The last mail to you”."""
+    code = stored.rpartition(" ")[2]
+    return (
+        message("was refused with {code}", code=code)
+        if code.isdigit()
+        else message("could not be delivered")
+    )

@@ -16,12 +16,11 @@ from pbp.messages import message
 from pbp.posts.words import INVISIBLE
 from pbp.service import credentials, dues, limits, outbox
 from pbp.service.credentials import Visitor
-from pbp.service.errors import NotFound, TooOften
+from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.play.sitting import sit
 from pbp.service.timing import DAY, reminder_time
-from pbp.store.database import changed, upsert
-from pbp.store.models import Credential, Due, Holder, Member, Outgoing, Person
+from pbp.store.database import upsert
+from pbp.store.models import Credential, Member, Outgoing, Person
 from pbp.table import Part, Refusal
 from pbp.table.refusal import explained
 
@@ -69,10 +68,6 @@ class Preferences(Part):
     quiet_from: time | None = None
     quiet_until: time | None = None
     digest_at: time | None = None
-
-
-class _SignIn(Part):
-    email: Email
 
 
 def set_preferences(
@@ -189,37 +184,8 @@ def confirm(host: Host, token: str, at_hand: Iterable[Visitor] = ()) -> Confirme
         )
 
 
-def ask_to_sign_in(host: Host, email: object, client: str) -> None:
-    """Nothing tells the asker whether the address is known."""
-    with explained():
-        wanted = _SignIn.model_validate({"email": email}).email
-    with host.db.writing() as session:
-        limits.count(host, session, "mails", client)
-        limits.count(host, session, "mails to one address", wanted)
-        if person := session.scalar(select(Person).where(Person.email == wanted)):
-            outbox.queue(session, "sign-in", host.now, person_id=person.id)
-
-
-def sign_in(host: Host, token: str) -> str:
-    """Trade a mailed token, which is short-lived, for a browser's."""
-    with host.db.writing() as session:
-        found = credentials.find(session, token, "sign-in", host.now)
-        if found is None or found.person_id is None:
-            raise NotFound("This link has run out. Ask for a new one.")
-        return signed_in(session, found.person_id, host.now)
-
-
 def signed_in(session: Session, person_id: str, now: int) -> str:
     return credentials.issue(session, "sign-in", person_id=person_id, expires=now + 365 * DAY)
-
-
-def signed_in_as(host: Host, token: str) -> tuple[Person | None, list[Visitor]]:
-    with host.db.reading() as session:
-        found = credentials.find(session, token, "sign-in", host.now)
-        if found is None or found.person_id is None:
-            return None, []
-        person = session.get_one(Person, found.person_id)
-        return person, credentials.visitors_of(session, person.id)
 
 
 def unsubscribe(host: Host, token: str) -> None:
@@ -260,47 +226,3 @@ def withdraw(session: Session, member: Member) -> None:
 def _forget_if_seatless(session: Session, person_id: str | None) -> None:
     if person_id and not session.scalar(select(Member.id).where(Member.person_id == person_id)):
         session.execute(delete(Person).where(Person.id == person_id))
-
-
-def nudge(host: Host, visitor: Visitor, seat: int) -> None:
-    """Anyone at the table may nudge a seat, but a seat is nudged only once a day."""
-    with sit(host, visitor.thread_id) as sitting:
-        session, name = sitting.session, sitting.table.name(seat)
-        if sitting.table.status != "playing" or sitting.table.seat(seat).is_away(host.now):
-            raise Refusal("{name} is away, or the game is not being played.", name=name)
-        if not (reached := outbox.reachable(session, visitor.thread_id, seat)):
-            raise Refusal(
-                "{name} gets no mail from here. Send them the status some other way.",
-                name=name,
-            )
-        holder = session.get_one(Holder, (visitor.thread_id, seat))
-        if holder.nudged and (wait := holder.nudged + DAY - host.now) > 0:
-            sentence = message("{name} was nudged within the last day. Give them time.", name=name)
-            raise TooOften(sentence, wait)
-        items = update(Due).where(Due.thread_id == visitor.thread_id, Due.seat == seat)
-        if not changed(session, items.values(unsent=True)):
-            raise Refusal("{name} owes nothing just now.", name=name)
-        holder.nudged = host.now
-        outbox.queue_reminder(session, reached[0][1], host.now)
-
-
-def note_failure(
-    session: Session, member_id: str | None, person_id: str | None, reason: str, *, pause: bool
-) -> None:
-    """The narrator sees that mail fails, though never the address or the server's words."""
-    whose = Member.person_id == person_id if person_id else Member.id == member_id
-    code = reason.partition(" ")[0]
-    fault = f"was refused with {code}" if code.isdigit() else "could not be delivered"
-    session.execute(update(Member).where(whose).values(mail_fault=fault))
-    if pause and person_id:
-        session.execute(update(Person).where(Person.id == person_id).values(paused="bounced"))
-
-
-def told_fault(stored: str) -> str:
-    """A member's `mail_fault` as a message, which follows “The last mail to you”."""
-    code = stored.rpartition(" ")[2]
-    return (
-        message("was refused with {code}", code=code)
-        if code.isdigit()
-        else message("could not be delivered")
-    )

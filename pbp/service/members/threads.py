@@ -1,16 +1,15 @@
-"""Starting a thread, giving out its seats, and what the narrator keeps beside its ledger."""
+"""Starting a thread, and giving out its seats and their links."""
 
 import hmac
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, dues, limits, privacy
+from pbp.service import credentials, dues, limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
@@ -18,15 +17,12 @@ from pbp.service.members import invites, people, venues
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.rows import require_readable
 from pbp.service.topics import authors
-from pbp.settings import Settings
-from pbp.store.models import Credential, Holder, Member, Note, Thread
+from pbp.store.models import Credential, Holder, Member, Thread
 from pbp.systems import rules_for
-from pbp.table import NARRATOR, Forbidden, Malformed, Move, Part, Refusal, Table, fields
+from pbp.table import NARRATOR, Forbidden, Move, Part, Table, fields
 from pbp.table.actions.seats import AddSeat, Invite
 from pbp.table.actions.thread import Open
 from pbp.table.refusal import explained
-
-MOST_NOTES = 100
 
 
 class NewThread(Part):
@@ -150,44 +146,6 @@ def new_link(host: Host, visitor: Visitor, *, revoke_others: bool) -> str:
         if revoke_others:
             _end_every_way_in(session, session.get_one(Member, visitor.member_id))
         return credentials.issue(session, "link", member_id=visitor.member_id)
-
-
-def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
-    """An empty note is removed."""
-    visitor.require_narrator()
-    if len(text) > fields.MAX_PROSE or len(topic) > 100 or "\0" in topic + text:
-        raise Malformed(
-            "A note is plain text of at most {most:,} characters.", most=fields.MAX_PROSE
-        )
-    with sit(host, visitor.thread_id) as sitting:
-        session, ours = sitting.session, Note.thread_id == visitor.thread_id
-        session.execute(delete(Note).where(ours, Note.topic == topic))
-        if session.scalars(select(func.count()).where(ours)).one() >= MOST_NOTES:
-            raise Refusal("A thread keeps at most {most} notes. Empty one first.", most=MOST_NOTES)
-        if text := privacy.without_secrets(session, text.strip()):
-            session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text))
-
-
-def webhook_allowed(settings: Settings, url: str) -> bool:
-    """A listed host is reached by https, unless the operator lists it with http://."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return False
-    listed = {each.strip().lower() for each in settings.webhook_hosts.split(",") if each.strip()}
-    origins = {each if "://" in each else f"https://{each}" for each in listed}
-    plain = url.isascii() and url.isprintable() and " " not in url and len(url) < 500
-    return plain and f"{parts.scheme}://{parts.netloc}".lower() in origins
-
-
-def set_webhook(host: Host, visitor: Visitor, url: str) -> None:
-    visitor.require_narrator()
-    if (url := url.strip()) and not webhook_allowed(host.settings, url):
-        if not (allowed := host.settings.webhook_hosts):
-            raise Malformed("This host sends webhooks only to these places: none.")
-        raise Malformed("This host sends webhooks only to these places: {places}.", places=allowed)
-    with sit(host, visitor.thread_id) as sitting:
-        sitting.thread.webhook, sitting.thread.webhook_fault = url, ""
 
 
 def _end_every_way_in(session: Session, member: Member) -> None:

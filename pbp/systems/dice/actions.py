@@ -1,29 +1,25 @@
 """Calling for a roll, and rolling."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pbp.messages import message
 from pbp.systems.dice import italian_lines
 from pbp.systems.dice.answering import answered_by
 from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, rolls_in
-from pbp.systems.dice.names import after_a_name, expanded
-from pbp.systems.dice.parser import parse, require_unmistakable
+from pbp.systems.dice.parser import parse
 from pbp.systems.dice.purposes import (
     require_all_rolled,
-    require_all_rolled_in_italian,
-    require_no_multiplier,
     unrolled,
 )
 from pbp.systems.dice.reading import Reading, reading
 from pbp.systems.dice.roller import Result, roll
-from pbp.systems.dice.spelling import DiceText, in_italian, led, led_in_italian, spelled
-from pbp.systems.dice.state import DiceCall, Rolls, Saved
-from pbp.systems.dice.targets import with_target_of_goal, with_targets_first
+from pbp.systems.dice.spelling import DiceText, led, led_in_italian, spelled
+from pbp.systems.dice.state import DiceCall, Rolls
+from pbp.systems.dice.typed import as_meant
 from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
-from pbp.table.commands.secrecy import require_no_wish_for_secrecy
 from pbp.table.fields import Serial, Words
 from pbp.table.refusal import Refusal, explained
 from pbp.table.versions import DICE_AS_TYPED, STRIKE_REOPENS_DICE_CALL
@@ -56,13 +52,6 @@ def strike(play: Play, serial: int) -> None:
         rolls.calls.append(call)
 
 
-def _require_meant_to_be_open(dice: str, saved: Sequence[Saved]) -> None:
-    """The name and the words of a saved roll were chosen before, and are not held against it."""
-    if all(each.offered != dice for each in saved):
-        rest = after_a_name(dice, saved)
-        require_no_wish_for_secrecy(dice if rest is None else rest)
-
-
 class DiceAction(Action):
     """An action with a field of typed `dice`."""
 
@@ -70,33 +59,7 @@ class DiceAction(Action):
     def understood(
         cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
     ) -> Mapping[str, Any]:
-        if isinstance(goal := fields.get("goal"), str):
-            require_no_multiplier(goal)
-        is_italian = table.language == "it"
-        if not isinstance(typed := fields.get("dice"), str):
-            if isinstance(goal, str) and (ask or is_italian):
-                require_all_rolled_in_italian(goal, ())
-            return fields
-        saved = table.game(Rolls).saved_by(seat)
-        dice = expanded(typed, saved)
-        # A call from the first rules can be answered as it stands, whatever its words.
-        is_called = any(call.offered == dice for call in table.game(Rolls).calls)
-        if ask and not is_called and fields.get("action") != "hide":
-            _require_meant_to_be_open(typed, saved)
-        if ask:
-            require_unmistakable(dice)
-        if ask and not is_called:
-            joint = "e" if is_italian else "and"
-            dice = with_targets_first(dice, joint)
-            if isinstance(goal, str):
-                dice, goal = with_target_of_goal(dice, goal, joint)
-                fields = {**fields, "goal": goal}
-        if dice.strip() and (ask or is_italian):
-            rolls = parse(dice)
-            require_all_rolled_in_italian(goal if isinstance(goal, str) else "", rolls)
-            for each in () if is_called else rolls:
-                require_all_rolled_in_italian(led_in_italian(each.purpose), [each])
-        return {**fields, "dice": in_italian(dice) if is_italian and dice.strip() else dice}
+        return as_meant(fields, table, seat, ask=ask)
 
 
 class CallRoll(DiceAction, NarratorAction):

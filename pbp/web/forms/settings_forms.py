@@ -6,7 +6,7 @@ from flask import flash, request
 
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.members import erasing, people, threads, venues
+from pbp.service.members import erasing, notes, nudges, people, threads, venues, webhooks
 from pbp.service.reading import inbox
 from pbp.table import Malformed
 from pbp.table.actions.seats import MOST_SEATS
@@ -47,7 +47,7 @@ def _invite(visitor: Visitor) -> None:
 
 
 def _nudge(visitor: Visitor) -> None:
-    people.nudge(host(), visitor, arguments.number(_field("seat")))
+    nudges.nudge(host(), visitor, arguments.number(_field("seat")))
     _tell(message("A gentle reminder is on its way."))
 
 
@@ -118,6 +118,6 @@ SETTINGS_FORMS: dict[str, Callable[[Visitor], None]] = {
     "feed": lambda visitor: feed_links(inbox.new_feed(host(), member_id=visitor.member_id)),
     "markup": lambda visitor: venues.choose(host(), visitor, _field("markup")),
     "venue": _venue,
-    "note": lambda visitor: threads.write_note(host(), visitor, _field("topic"), _field("note")),
-    "webhook": lambda visitor: threads.set_webhook(host(), visitor, _field("url")),
+    "note": lambda visitor: notes.write_note(host(), visitor, _field("topic"), _field("note")),
+    "webhook": lambda visitor: webhooks.set_webhook(host(), visitor, _field("url")),
 }

@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response
 from pbp.language import CODES
 from pbp.messages import message, one_of
 from pbp.service.errors import NotFound
-from pbp.service.members import erasing, people
+from pbp.service.members import erasing, people, signing_in
 from pbp.service.reading import inbox
 from pbp.service.timing import DAY
 from pbp.table import Malformed
@@ -31,7 +31,7 @@ def owed() -> ResponseReturnValue:
         elif request.form.get("do") == "feed" and person:
             feed_links(inbox.new_feed(host(), person_id=person.id))
         else:
-            people.ask_to_sign_in(host(), request.form.get("email", ""), visiting.client())
+            signing_in.ask_to_sign_in(host(), request.form.get("email", ""), visiting.client())
             sent = message("If that address is confirmed in a game here, a link is on its way.")
             flash(host().language.word(sent))
         return redirect(url_for(".owed"), 303)
@@ -100,7 +100,7 @@ def confirmed() -> str:
 @routes.route("/sign-in/<token>", methods=["GET", "POST"])
 def sign_in(token: str) -> ResponseReturnValue:
     def handle() -> Response:
-        visiting.sign_in(people.sign_in(host(), token))
+        visiting.sign_in(signing_in.sign_in(host(), token))
         return redirect(url_for(".owed"), 303)
 
     return submit(

@@ -18,7 +18,7 @@ from pbp import __version__
 from pbp.language import CODES, Language
 from pbp.messages import Listing, Message, When, all_of, day, message, plural
 from pbp.posts.words import fold
-from pbp.service.members.people import told_fault
+from pbp.service.members.mail_faults import told_fault
 from pbp.service.reading.prose import to_html
 from pbp.table.wording import counted
 from pbp.web.forms.state import digest, flattened, forms

@@ -14,7 +14,7 @@ from pbp.forum.watcher import catch_up
 from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
-from pbp.service.members import threads
+from pbp.service.members import notes
 from pbp.service.play import commands, mending, moves, rounds
 from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import Outcome, Overtaken
@@ -128,7 +128,7 @@ def _noted(visitor: Visitor, now: Redrawn, key: str) -> Outcome:
     fields = MultiDict(request.form)
     topic, note = fields.pop("topic", ""), fields.pop("note", "")
     asked = request_from(fields, now.rules, changed=now.forms.changed)
-    threads.write_note(host(), visitor, topic, note)
+    notes.write_note(host(), visitor, topic, note)
     if set(now.forms.changed) - {"note"}:
         return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
     flash(host().language.word(message("Saved.")))
