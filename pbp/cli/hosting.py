@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from pbp.cli import in_use
 from pbp.cli.opening import opened, plainly
 from pbp.cli.verify import key_option
 from pbp.receipts.pins import Pin
-from pbp.service import in_use
 from pbp.service.admin import backups, keys, transfer
 from pbp.service.admin.health import Trouble
 from pbp.service.admin.rebuild import rebuild_all

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 import click
 from sqlalchemy.exc import DBAPIError
 
+from pbp.cli import in_use
 from pbp.receipts.audit import Fault
-from pbp.service import in_use
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings, SetupError
 from pbp.store.database import Unavailable
@@ -50,5 +50,9 @@ def opened(
     if existing and not settings.is_installed:
         raise SetupError(f"There is no installation at {settings.instance}. Set PBP_INSTANCE.")
     lock = in_use.alone if alone else in_use.shared
-    with plainly(), closing(open_host(settings, clock, key_is_lost=key_is_lost, lock=lock)) as host:
+    with (
+        plainly(),
+        closing(lock(settings.instance)),
+        closing(open_host(settings, clock, key_is_lost=key_is_lost)) as host,
+    ):
         yield host

@@ -3,14 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from sqlalchemy import select, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from pbp.language import ENGLISH, Language, language_of
-from pbp.service import in_use
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.database import Database, Unavailable
@@ -26,7 +24,6 @@ class Host:
     keyring: Keyring
     clock: Callable[[], float] = time.time
     language: Language = ENGLISH
-    lock: in_use.Lock | None = None
 
     @property
     def now(self) -> int:
@@ -41,33 +38,13 @@ class Host:
 
     def close(self) -> None:
         self.db.close()
-        if self.lock:
-            self.lock.close()
 
 
 def open_host(
-    settings: Settings,
-    clock: Callable[[], float] = time.time,
-    *,
-    key_is_lost: bool = False,
-    lock: Callable[[Path], in_use.Lock] | None = in_use.shared,
+    settings: Settings, clock: Callable[[], float] = time.time, *, key_is_lost: bool = False
 ) -> Host:
-    """Make whatever a first run needs, migrate, and make sure of the signing key.
-
-    The `lock` is held until the host is closed.
-    """
-    db, keyring = Database(settings.database), Keyring(settings.instance / "keys")
-    host = Host(settings, db, keyring, clock, lock=lock(settings.instance) if lock else None)
-    try:
-        _prepare(host, key_is_lost=key_is_lost)
-    except BaseException:
-        host.close()
-        raise
-    return host
-
-
-def _prepare(host: Host, *, key_is_lost: bool) -> None:
-    settings = host.settings
+    """Make whatever a first run needs, migrate, and make sure of the signing key."""
+    host = Host(settings, Database(settings.database), Keyring(settings.instance / "keys"), clock)
 
     def back_up(version: str) -> None:
         file = settings.instance / "backups" / f"before-upgrade-{version}-{host.now}.zip"
@@ -89,6 +66,7 @@ def _prepare(host: Host, *, key_is_lost: bool) -> None:
         ) from None
     if not key_is_lost:
         host.keyring.private(public)
+    return host
 
 
 def current_key(session: Session) -> bytes:

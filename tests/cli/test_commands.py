@@ -72,7 +72,6 @@ def test_a_long_ledger_gets_the_same_audit_from_two_processes(pbp, game, tmp_pat
 def test_backup_restore_and_a_fork_found_in_posts(pbp, game, tmp_path):
     assert pbp("backup", tmp_path / "backup.zip")[0] == 0
     (tmp_path / "posts").write_text(game.paste(game.roll()))
-    game.host.close()
     assert pbp("restore", tmp_path / "backup.zip")[0] == 0
     (tmp_path / "ledger").write_text(game.ledger)
     code, output = pbp("audit", tmp_path / "ledger", tmp_path / "posts")

@@ -65,7 +65,6 @@ def test_a_verdict_is_printed_into_a_pipe_of_any_charset(host):
 @pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="it takes root")
 def test_what_root_makes_stays_the_services_own(pbp, game):
     instance = game.host.settings.instance
-    game.host.close()
     for path in (instance, *instance.rglob("*")):
         os.chown(path, 4321, 4321)
     backup = instance / "backups" / "by-root.zip"
@@ -90,7 +89,6 @@ def test_copying_into_a_database_without_rights_ends_in_a_sentence(pbp, game, po
     url = make_url(postgres())
     with psycopg.connect(url.render_as_string(False), autocommit=True) as owner:
         owner.execute("CREATE ROLE guest LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
-    game.host.close()
     code, output = pbp("copy-to", url.set(username="guest").render_as_string(False))
     assert (code, "permission denied" in output, "Traceback" in output) == (1, True, False)
 

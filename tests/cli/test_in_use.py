@@ -6,12 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from pbp.service import in_use
+from pbp.cli import in_use
 from pbp.service.admin import backups
 from tests.support.programs import environment
-
-# As a WSGI server would, it opens the installation and waits.
-A_WEB_PROCESS = "from pbp.web import create_app; app = create_app(); print(flush=True); input()"
 
 
 @pytest.fixture(autouse=True)
@@ -23,22 +20,18 @@ def impatient(monkeypatch):
 def test_a_restore_or_a_copy_is_refused_until_the_service_has_ended(pbp, game, tmp_path):
     backups.back_up(game.host, file := tmp_path / "backup.zip")
     game.roll()
-    game.host.close()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    program = [sys.executable, "-c", A_WEB_PROCESS]
-    with subprocess.Popen(program, env=environment(game.host.settings), **pipes) as service:
+    worker, env = [sys.executable, "-m", "pbp", "worker"], environment(game.host.settings)
+    with subprocess.Popen(worker, env=env, stdout=subprocess.PIPE) as service:
         service.stdout.readline()
-        for words in (["restore", file], ["copy-to", f"sqlite:///{tmp_path}/copy"]):
-            code, output = pbp(*words)
-            assert (code, "Stop the service" in output) == (1, True)
-        assert game.kinds[-1] == "roll"
+        answers = [pbp("restore", file), pbp("copy-to", f"sqlite:///{tmp_path}/copy")]
         service.kill()
+    assert [(code, "Stop the service" in output) for code, output in answers] == [(1, True)] * 2
+    assert game.kinds[-1] == "roll"
     assert pbp("restore", file)[0] == 0
     assert game.kinds[-1] == "restored"
 
 
 def test_nothing_starts_during_a_restore_and_a_mail_is_kept_for_later(pbp, host):
-    host.close()
     with closing(in_use.alone(host.settings.instance)):
         code, output = pbp("tick")
         assert (code, "restore or a copy is under way" in output) == (1, True)

@@ -79,7 +79,7 @@ def troubles_in(settings: Settings, file: Path) -> list[Trouble]:
 
 
 def restore(settings: Settings, file: Path) -> Restoration:
-    """Check and reseal a copy first, then put it in place. The caller holds `in_use.alone`."""
+    """Check and reseal a copy first, then put it in place."""
     with _unpacked(settings, file) as copy, _readable(settings) as old:
         with copy.db.writing() as session:
             # It may have been sent since.
@@ -112,8 +112,7 @@ def _unpacked(settings: Settings, file: Path) -> Iterator[Host]:
     settings.instance.mkdir(mode=0o700, parents=True, exist_ok=True)
     with scratch_in(settings.instance, "restore") as scratch:
         archives.unpack_backup(file, scratch)
-        there = replace(settings, instance=scratch, database_url="")
-        with closing(open_host(there, lock=None)) as copy:
+        with closing(open_host(replace(settings, instance=scratch, database_url=""))) as copy:
             yield copy
 
 
@@ -142,8 +141,7 @@ def _readable(settings: Settings) -> Iterator[Host | None]:
     """The installation that is about to be replaced, if there is one that can be opened."""
     file = _file_of(settings)
     try:
-        is_there = not file or file.exists()
-        old = open_host(settings, key_is_lost=True, lock=None) if is_there else None
+        old = open_host(settings, key_is_lost=True) if not file or file.exists() else None
     except SetupError:
         if file is None:
             raise

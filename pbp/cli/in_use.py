@@ -1,6 +1,7 @@
-"""Keeping a restore apart from every other process that has the installation open.
+"""Keeping a restore apart from every other command that has the installation open.
 
 The lock is SQLite's, on an empty file: that works on every system, and ends with its process.
+`create_app()` takes none, since a program that calls it has no way to give the lock back.
 """
 
 import sqlite3
