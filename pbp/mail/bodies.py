@@ -3,6 +3,7 @@
 import re
 from email.message import Message
 
+from pbp.mail.wrapping import unwrapped
 from pbp.posts.decoding import MailPart, mail_parts
 from pbp.posts.tags import html_stream
 
@@ -15,7 +16,15 @@ _PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]{1,200}\]|[\ufffc\ufeff\0]")
 
 
 def body(message: Message) -> str:
-    text = "\n".join(_plain(part) for part in mail_parts(message, "text/plain")[:100])
+    plain, rich = (mail_parts(message, kind)[:100] for kind in ("text/plain", "text/html"))
+    text = _joined(plain)
+    if rich != plain and not any(part.is_flowed for part in plain):
+        text = unwrapped(text, _joined(rich))
+    return text
+
+
+def _joined(parts: list[MailPart]) -> str:
+    text = "\n".join(map(_plain, parts))
     return _PICTURE.sub("", text[:MOST_READ]).replace("\xa0", " ")
 
 

@@ -160,6 +160,9 @@ class Composer:
             return None
         stored = history.span(view, data["first"], data["stop"])
         sections = self._entries(stored)
+        if data.get("confirmed"):
+            confirmed = message("Confirmed. You will get a mail when it is your move.")
+            sections.insert(0, Section(lines=[confirmed]))
         if data["trouble"]:
             sections.append(
                 Section(
@@ -175,9 +178,13 @@ class Composer:
             sections.append(Section(message("How things stand"), list(blocks.status_lines(view))))
         if "help" in data["questions"]:
             sections.append(Section(message("Commands"), commands=_commands(view)))
-        subject: str = message("Not done") if data["trouble"] else message("Your question")
+        subject: str = message("Confirmed") if data.get("confirmed") else message("Your question")
+        subject = message("Not done") if data["trouble"] else subject
         subject = stored[0].entry.line if stored else subject
         letter = self._about(view, view.person, subject, sections)
+        if "status" in data["questions"] and not view.items_of(view.seats):
+            # The status has just told what the others owe.
+            letter.sections[-1].lines = []
         letter.in_reply_to = data["message_id"]
         return letter
 

@@ -42,6 +42,11 @@ class Incoming:
     def subject(self) -> str:
         return _header(self.message, "subject")
 
+    @property
+    def senders_name(self) -> str:
+        """With the part of their address before the @, which may be all the name there is."""
+        return _header(self.message, "from").rpartition("@")[0]
+
 
 def read(raw: bytes) -> Incoming:
     too_large = len(raw) > MAX_MAIL

@@ -5,11 +5,13 @@ from unicodedata import category
 
 from pbp.mail import absences
 from pbp.mail.incoming import Incoming
+from pbp.mail.known import is_command
 from pbp.mail.new_text import Reading
-from pbp.mail.typing_slips import straightened
+from pbp.mail.typing_slips import is_name_in, sign_off, straightened
 from pbp.messages import message
 from pbp.table import Malformed
-from pbp.table.commands.script import QUESTIONS, command_names, commands_for
+from pbp.table.commands import mid_line
+from pbp.table.commands.script import command_names
 from pbp.table.rules import Rules
 
 UNREADABLE = message("pbp could not read this mail. Send it again as plain text.")
@@ -31,8 +33,21 @@ def playable(mail: Incoming, reading: Reading, rules: Rules) -> str:
         raise Malformed(reading.doubt)
     if is_away_notice(mail, reading):
         raise Malformed("This reads like an away notice, so it was not posted.")
-    english = {each.name for each in commands_for(rules, narrator=True)}
-    return straightened(reading.text, {*english, *QUESTIONS}, command_names(rules))
+    names = command_names(rules)
+    signed = sign_off(reading.text, names, mail.senders_name)
+    return straightened(reading.text.removesuffix(signed), names)
+
+
+def hints(mail: Incoming, reading: Reading, rules: Rules) -> list[str]:
+    """What to say of words that were played, and may have been meant as a command."""
+    names = command_names(rules)
+    prose = (line for line in reading.text.split("\n") if not is_command(line))
+    said: list[str] = [hint] if (hint := mid_line.hint_for(prose, names)) else []
+    signed = sign_off(reading.text, names, mail.senders_name)
+    if signed and not is_name_in(signed, mail.senders_name):
+        taken = message("“{line}” is no command, and was taken for your name.", line=signed.strip())
+        said.append(taken)
+    return said
 
 
 def is_away_notice(mail: Incoming, reading: Reading) -> bool:

@@ -1,6 +1,7 @@
 """Fetching replies from an IMAP mailbox. A message is marked as read once it is dealt with."""
 
 import logging
+import re
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +35,8 @@ def mailbox(imap_url: str) -> Iterator[Any]:
             imap.select_folder(unquote(url.path.strip("/")) or "INBOX")
             yield imap
     except (OSError, IMAPClientError) as error:
-        raise NoServer(str(error)) from None
+        # imaplib gives the server's words as the repr of their bytes.
+        raise NoServer(re.sub(r"\bb(['\"])(.*)\1", r"\2", str(error))) from None
 
 
 def poll(host: Host) -> None:

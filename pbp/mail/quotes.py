@@ -18,9 +18,8 @@ from pbp.mail.known import (
 )
 from pbp.mail.lead_ins import LeadIn, Weight, lead_ins
 from pbp.mail.signatures import RULE, is_phone_signature, start_of_signature
+from pbp.mail.wrapping import WRAPPED
 
-# A line this long may have been broken by a mail program.
-WRAPPED = 55
 _HEADING = re.compile(r"== .{1,200} ==")
 
 
@@ -204,7 +203,8 @@ class Sorting:
         if not ours:
             return [] if is_earlier_mail else self._without_signature(others)
         is_whole = self.known.holds_whole_mail(self.lines[at] for at in body)
-        within = [at for at in others if ours[0] < at < ours[-1]]
+        # A line with no letters, such as a post's divider, cannot be looked for in what was sent.
+        within = [at for at in others if ours[0] < at < ours[-1] and letters(self.lines[at])]
         below = self._without_signature([at for at in others if at > ours[-1]])
         strange = [at for at in within if is_whole or is_command(self.lines[at])] + below
         self.is_written_in |= not all(is_command(self.lines[at]) for at in strange)

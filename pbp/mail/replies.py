@@ -10,7 +10,7 @@ from pbp.mail import incoming, strays
 from pbp.mail.bodies import body
 from pbp.mail.bounces import note_bounce
 from pbp.mail.incoming import Incoming
-from pbp.mail.judging import UNREADABLE, is_away_notice, playable
+from pbp.mail.judging import UNREADABLE, hints, is_away_notice, playable
 from pbp.mail.known import Known, is_command, letters
 from pbp.mail.new_text import Reading, read_reply
 from pbp.messages import message
@@ -28,8 +28,6 @@ from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.reading.languages import language_for
 from pbp.store.models import Member
 from pbp.table import Forbidden, Refusal
-from pbp.table.commands import mid_line
-from pbp.table.commands.script import command_names
 from pbp.table.fields import MAX_PROSE
 
 log = logging.getLogger("pbp.mail")
@@ -150,12 +148,6 @@ def _play(sitting: Sitting, reply: _Reply, reading: Reading) -> Outcome:
     return commands.play(sitting, reply.visitor, envelope, keep_turn=bool(reading.passed_over))
 
 
-def _hints(sitting: Sitting, reading: Reading) -> list[str]:
-    prose = (line for line in reading.text.split("\n") if not is_command(line))
-    hint = mid_line.hint_for(prose, command_names(sitting.rules))
-    return [hint] if hint else []
-
-
 def _once(
     host: Host,
     reply: _Reply,
@@ -182,7 +174,7 @@ def _once(
                 mending.note_taken(sitting, kept)
                 if reading.passed_over:
                     notices, returned = [*notices, _PASSED_OVER], kept.left_out
-                notices = [*notices, *_hints(sitting, reading)]
+                notices = [*notices, *hints(reply.mail, reading, sitting.rules)]
         # This is what ends a loop with a machine that is not known for one.
         with suppress(TooOften):
             limits.count(host, session, "answers", visitor.member_id)
@@ -199,5 +191,6 @@ def _once(
                 reply=kept and kept.id,
                 questions=sorted(outcome.questions),
                 message_id=message_id,
+                confirmed=reply.confirms,
             )
         return True

@@ -127,3 +127,8 @@ def test_a_command_that_is_only_quoted_gets_no_hint(turn):
 def test_an_italian_command_is_straightened_and_is_no_sign_off(turn, last, action):
     turn.send(f"/tira d6\n{last}")
     assert action in "; ".join(turn.actions).split("; ")
+
+
+def test_the_status_tells_what_others_owe_once(turn):
+    turn.send("/pass\n/status")
+    assert text_of(turn.answer()).count("Ada") == 1

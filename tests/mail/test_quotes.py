@@ -13,7 +13,7 @@ from pbp.mail.bodies import body
 from pbp.mail.known import Known
 from pbp.mail.new_text import read_reply
 from pbp.mail.replies import receive
-from tests.support.mailed_turn import NARRATION
+from tests.support.mailed_turn import NARRATION, MailedTurn
 from tests.support.post import quoted, reply, text_of
 
 MOVE = "He waits.\n/roll 1d6"
@@ -185,6 +185,43 @@ def test_a_command_is_read_as_it_was_meant_or_not_at_all(turn, words, rolls, pos
     turn.send(words, quote=True)
     assert sum(len(told.entry.facts.get("pools", [])) for told in turn.made) == rolls
     assert turn.post == post
+
+
+def as_gmail_sends(turn, typed):
+    mail = EmailMessage()
+    mail["From"], mail["To"] = turn.mail["To"], turn.mail["Reply-To"]
+    mail.set_content("\n".join(textwrap.fill(line, 74) for line in typed.split("\n")))
+    mail.add_alternative(typed.replace("\n", "<br>"), "html")
+    receive(turn.game.host, mail.as_bytes())
+
+
+def test_lines_that_were_wrapped_are_joined_as_the_html_has_them(turn):
+    story = " ".join(["He waits by the door, and counts the steps of the guard."] * 4)
+    verse = "The first line of his song is long enough to have been wrapped here,\nbut was not."
+    as_gmail_sends(turn, f"{LONG} eastern gate; 1d8 for damage\n\n{story}\n{verse}")
+    assert len(turn.made[0].entry.facts["pools"]) == 2
+    assert turn.post == f"{story}\n{verse}"
+
+
+@pytest.mark.parametrize("divider", ["---", "--", "* * *", "___", "…", "https://example.net/map"])
+def test_a_posts_line_with_no_letters_is_no_strangers_in_an_unmarked_quote(host, tick, divider):
+    turn = MailedTurn(host, tick, narration=f"{NARRATION}\n\n{divider}\n\nNight falls.")
+    turn.send(f"{MOVE}\n\n{LEAD_INS[5]}\n{text_of(turn.mail)}")
+    assert (turn.actions, turn.post) == (["1d6", "post"], "He waits.")
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("/Tiro", "/tira"), ("/Statp", "/stat")])
+def test_a_mistyped_command_on_the_last_line_is_no_sign_off(turn, slip, meant):
+    turn.send(f"He waits.\n{slip}")
+    assert turn.is_owed
+    assert f"Did you mean {meant}" in text_of(turn.answer())
+
+
+@pytest.mark.parametrize(("name", "is_told"), [("Tina", False), ("Lancio", True)])
+def test_a_sign_off_is_pointed_out_unless_it_is_the_senders_name(turn, name, is_told):
+    turn.send(f"He waits.\n/{name}", headers={"From": f"Tina Berg <{turn.mail['To']}>"})
+    assert turn.post == "He waits."
+    assert ("taken for your name" in text_of(turn.answer())) == is_told
 
 
 def test_text_after_a_picture_is_kept_and_an_attached_file_is_not(turn):

@@ -145,6 +145,9 @@ def test_replying_confirms_an_address(game, tick):
     receive(game.host, reply(tick()[0], "Yes, that is me."))
     with game.view(ADA) as view:
         assert (view.person.email, game.kinds[-1]) == (ADDRESSES[ADA], "seat")
+    [answer] = tick()
+    assert answer["Subject"].endswith("] Confirmed")
+    assert "You will get a mail when it is your move." in text_of(answer)
 
 
 @pytest.fixture

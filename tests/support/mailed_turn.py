@@ -8,11 +8,11 @@ NARRATION = "The door gives way at last, and on it somebody has chalked /pass at
 
 
 class MailedTurn:
-    def __init__(self, host, tick, address=None):
+    def __init__(self, host, tick, address=None, narration=NARRATION):
         self.game, self._tick = Game(host, "dice", by_email=True), tick
         confirm(self.game, LOTHAR, address)
         self.game.do(MARA, "turn")
-        self.game.do(MARA, "post", text=NARRATION)
+        self.game.do(MARA, "post", text=narration)
         self.mail = next(mail for mail in tick() if "The door" in text_of(mail))
         self.start = self.game.table.next_serial
 
