@@ -13,8 +13,9 @@ from babel.dates import format_skeleton
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from babel.numbers import get_decimal_symbol
 
-from pbp.messages import Listing, Message, When, filled
+from pbp.messages import Figure, Listing, Message, When, filled
 
 Value = TypeVar("Value")
 
@@ -32,6 +33,8 @@ class Language:
             return format_list(parts, "or" if value.joint == "or" else "standard", self.locale)
         if isinstance(value, When):
             return self._when(value)
+        if isinstance(value, Figure):
+            return value.replace(".", get_decimal_symbol(self.locale))
         if isinstance(value, Message):
             values = {name: self.word(each) for name, each in value.values.items()}
             return filled(self._template(value), values)

@@ -12,7 +12,7 @@ wording, so a log or a test can read it as it is. `pbp.language` words it for an
 
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, SupportsFloat, runtime_checkable
 
 
 class Message(str):
@@ -37,6 +37,10 @@ class When(str):
     skeleton: str
 
 
+class Figure(str):
+    """A number with decimals, which each language points in its own way."""
+
+
 def message(key: str, /, **values: object) -> Message:
     """A whole sentence. Values fill its `{places}`, and may be messages themselves."""
     if isinstance(key, Message):
@@ -55,6 +59,14 @@ def all_of(parts: Iterable[str]) -> Listing:
 
 def one_of(parts: Iterable[str]) -> Listing:
     return _listing(parts, "or")
+
+
+def figure(number: SupportsFloat, places: int = 1) -> Figure:
+    """
+    >>> figure(2.25, 2), figure(10.01)
+    ('2.25', '10')
+    """
+    return Figure(f"{float(number):z.{places}f}".rstrip("0").rstrip("."))
 
 
 def day(at: date) -> When:

@@ -109,6 +109,8 @@ def _from_file(path: Path) -> dict[str, Any]:
 
     try:
         given = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except UnicodeDecodeError:
+        raise SetupError(f"{path} cannot be read. Save it again, as UTF-8.") from None
     except (OSError, ValueError) as error:
         raise SetupError(f"{path} cannot be read: {error}.") from None
     return {name.lower().removeprefix("pbp_"): value for name, value in given.items()}

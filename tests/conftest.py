@@ -3,6 +3,7 @@ import secrets
 import shutil
 import socket
 from contextlib import closing
+from functools import partial
 from random import Random
 
 import pytest
@@ -120,3 +121,9 @@ def no_network(monkeypatch):
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve)
+
+
+@pytest.fixture
+def restoring_by_the_clock(clock, monkeypatch):
+    """A restore opens hosts of its own, which would go by the real time."""
+    monkeypatch.setattr("pbp.service.admin.backups.open_host", partial(open_host, clock=clock))

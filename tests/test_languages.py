@@ -10,9 +10,10 @@ import pytest
 from icalendar import Calendar
 from PIL.ImageDraw import ImageDraw
 
-from pbp.language import CODES, Language
+from pbp.language import CODES, Language, language_of
+from pbp.messages import figure, message
 from pbp.service import host as hosts
-from pbp.service.members import people
+from pbp.service.members import mail_faults, people
 from pbp.service.reading import inbox
 from tests import catalogues
 from tests.catalogues import places
@@ -191,3 +192,18 @@ def test_a_chosen_language_words_pages_refusals_and_mail(host):
     game.say(MARA, "/call Lothar d20")
     [mail] = delivered(host)
     assert "Lothar deve tirare" in mail["Subject"]
+
+
+def test_a_mail_fault_a_figure_and_a_follow_up_are_italian_too(host):
+    game, site = Game(host, language="it"), Browserless(host)
+    confirm(game, LOTHAR)
+    with host.db.writing() as session:
+        mail_faults.note_failure(session, game.visitor(LOTHAR).member_id, None, "550", pause=False)
+    site.enter(game, LOTHAR)
+    site.submit(site.get("/language"), "Italiano")
+    assert "was refused" not in site.get(f"/t/{game.id}/you").text
+    assert language_of("it").word(message("{mean}", mean=figure(2.24))) == "2,2"
+    draw = game.draw()
+    game.say(LOTHAR, "/rischia")
+    [finding] = game.check(game.paste(draw)).findings
+    assert f"Rischio {draw.entry.serial + 1} followed it." in finding.notes

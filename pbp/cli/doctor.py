@@ -116,7 +116,8 @@ def _deliveries(host: Host) -> str:
     if faults:
         found = [f"To {count} of the addresses: {reason}" for reason, count in faults.items()]
         advice = "Mail is tried again. See “When mail fails” in docs/mail.md."
-        raise SetupError("\n     ".join([*found[:5], advice]))
+        more = [f"And {len(found) - 5} more kinds: see the log."] if len(found) > 5 else []
+        raise SetupError("\n     ".join([*found[:5], *more, advice]))
     return "no mail is failing"
 
 

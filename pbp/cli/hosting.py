@@ -51,6 +51,8 @@ def restore(file: Path) -> None:
         + (f" The old data is in {done.kept}." if done.kept else "")
     )
     click.echo(_CARRIED if done.carried_over else _NOT_CARRIED)
+    for thread_id in done.gone:
+        click.echo(f"Thread {thread_id} is not in the backup, so only the old data has it now.")
     _report(done.troubles, kept="It is kept, and plays on.", lost="It is kept, but taken down.")
 
 

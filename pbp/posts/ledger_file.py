@@ -78,7 +78,7 @@ class LedgerFile:
         after = sequels if root is None else [*sequels, *self._sequels[root]]
         return Recorded(
             self._receipts[serial],
-            follow_ups=tuple(FollowUp(e.kind, e.serial, self._is_excused(e)) for e in further),
+            follow_ups=tuple(FollowUp.of(e, posted=self._is_excused(e)) for e in further),
             struck=next((e.facts.get("reason", "") for e in after if e.kind == "void"), None),
         )
 

@@ -32,8 +32,7 @@ def follow_up(readings: Sequence[Reading]) -> None:
         for later in recorded.follow_ups:
             present = shown if (finding.thread, finding.serial) in shown else mentioned
             if not later.posted and (finding.thread, later.serial) not in present:
-                name = f"{later.kind.capitalize()} {later.serial}"
-                finding.notes.append(message("{name} followed it.", name=name))
+                finding.notes.append(message("{name} followed it.", name=later.name))
                 if is_whole and not finding.quoted:
                     each.fail("superseded")
 

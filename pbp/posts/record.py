@@ -18,6 +18,16 @@ class FollowUp:
     kind: str
     serial: int
     posted: bool
+    # As its line begins, in the game's language.
+    label: str = ""
+
+    @classmethod
+    def of(cls, entry: Entry, *, posted: bool) -> "FollowUp":
+        return cls(entry.kind, entry.serial, posted, entry.line.partition(":")[0])
+
+    @property
+    def name(self) -> str:
+        return self.label or f"{self.kind.capitalize()} {self.serial}"
 
 
 @dataclass(frozen=True)

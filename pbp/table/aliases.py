@@ -59,6 +59,21 @@ class Alias:
         turned = self._with_items_turned(self._with_items_turned(turned))
         return (turned + colon + own).translate(_UNSHIELD)
 
+    def as_typed(self, english: str, typed: str) -> str:
+        """Turn back some of what `in_english` made of the typed words.
+
+        >>> Alias("chiama", "call", {"pericolo": "danger"}).as_typed("danger x", "Eva pericolo x")
+        'pericolo x'
+        """
+        turns = {**self.words, **self.repeated, **self.leading}
+        back = {
+            turns[word]: typed[found.start() : found.end()]
+            for word in sorted(turns, key=len)
+            if (found := _found(typed, re.escape(word)))
+        }
+        pattern = "|".join(map(re.escape, sorted(back, key=len, reverse=True)))
+        return _swapped(english, pattern, lambda word: back[unaccented(word)]) if back else english
+
     def _with_items_turned(self, words: str) -> str:
         """An item may begin with a number in words, so it can take two rounds."""
         pattern = "|".join(map(re.escape, sorted(self.leading, key=len, reverse=True)))

@@ -1,12 +1,13 @@
 """Dropping what has run out."""
 
-from sqlalchemy import delete
+from sqlalchemy import delete, exists
 
 from pbp.service import mail_texts
 from pbp.service.host import Host
 from pbp.service.members.mail_faults import REMEMBERED
+from pbp.service.members.people import SEATLESS
 from pbp.service.timing import DAY
-from pbp.store.models import Answer, Credential, MailFault, MailText, Rest, Tally
+from pbp.store.models import Answer, Credential, MailFault, MailText, Person, Rest, Tally
 
 
 def sweep(host: Host) -> None:
@@ -16,5 +17,8 @@ def sweep(host: Host) -> None:
         session.execute(delete(Rest).where(Rest.until < host.now))
         session.execute(delete(MailFault).where(MailFault.time < host.now - REMEMBERED))
         session.execute(delete(Credential).where(Credential.expires < host.now))
+        # A restore can leave somebody with no seat. They go with the last link mailed to them.
+        unlinked = ~exists().where(Credential.person_id == Person.id)
+        session.execute(delete(Person).where(SEATLESS, unlinked))
         session.execute(delete(MailText).where(MailText.time < host.now - mail_texts.LIFE))
         session.execute(delete(Answer).where(Answer.time < host.now - 120 * DAY))

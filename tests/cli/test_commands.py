@@ -123,6 +123,7 @@ def test_doctor_tries_everything_and_gives_a_fix(pbp, host, smtp):
         bad = {"base_url": f"http://{dead}", "smtp_url": f"smtp://{dead}"}
         code, output = pbp("doctor", imap_url=imap.replace("secret", "wrong"), **bad)
     assert (code, output.count("FIX")) == (1, 3)
+    assert "b'" not in output
 
 
 def test_settings_come_from_the_file_and_the_environment_wins(tmp_path):
@@ -138,6 +139,9 @@ def test_settings_come_from_the_file_and_the_environment_wins(tmp_path):
         Settings.load(given | {"PBP_SMTP_URL": "mail.example"})
     with pytest.raises(SetupError, match="PBP_IMAP_URL must be plain ASCII"):
         Settings.load(given | {"PBP_IMAP_URL": "imaps://me:caf%C3%A9@mail.example"})
+    (tmp_path / "config.toml").write_text("proxies = 1", "utf-16")
+    with pytest.raises(SetupError, match="Save it again, as UTF-8"):
+        Settings.load(given)
 
 
 def test_the_demo_serves_its_links_logs_none_and_stops_on_sigterm():

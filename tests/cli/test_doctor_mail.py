@@ -87,3 +87,10 @@ def test_the_host_is_told_why_mail_fails(pbp, host):
         mail_faults.tell_host(session, "somebody", "550 relay not permitted", host.now)
     code, output = pbp("doctor", base_url="")
     assert (code, "550 relay not permitted" in output.partition("FIX  deliveries")[2]) == (1, True)
+
+
+def test_the_doctor_says_that_there_are_more_faults_than_it_lists(pbp, host):
+    with host.db.writing() as session:
+        for number in range(7):
+            mail_faults.tell_host(session, f"somebody {number}", f"55{number} no", host.now)
+    assert "And 2 more kinds" in pbp("doctor", base_url="")[1]

@@ -15,9 +15,10 @@ import psycopg
 import pytest
 from sqlalchemy import make_url
 
-from pbp.service.admin import backups
-from pbp.service.host import open_host
-from pbp.settings import SetupError
+from pbp.receipts.audit import Fault
+from pbp.service.admin import backups, transfer
+from pbp.service.host import current_key, open_host
+from pbp.settings import Settings, SetupError
 from pbp.store.keyring import Keyring
 from tests.support.game import LOTHAR, Game
 from tests.support.programs import (
@@ -29,6 +30,7 @@ from tests.support.programs import (
     wait_for_port,
     wait_until,
 )
+from tests.support.site import Browserless
 
 ROOT = Path(__file__).parents[2]
 
@@ -129,6 +131,22 @@ def test_a_slip_in_a_moves_address_can_be_mended(pbp, game, tmp_path):
     assert move("typo.example", "--again")[0] == 0
     with game.view() as view:
         assert view.thread.moved_to == "https://typo.example"
+
+
+def test_a_slip_in_a_moves_key_is_explained_by_the_new_host(game, tmp_path):
+    transfer.move_out(game.host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
+    with closing(open_host(Settings(tmp_path / "new"))) as new:
+        with new.db.reading() as session:
+            key = current_key(session).hex()
+        with pytest.raises(Fault, match=f"--again --key {key}"):
+            transfer.move_in(new, tmp_path / "moved")
+
+
+def test_a_game_that_has_moved_offers_no_moves(game, tmp_path):
+    site = Browserless(game.host)
+    assert "Roll plain dice" in site.enter(game, LOTHAR).text
+    transfer.move_out(game.host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
+    assert "Roll plain dice" not in site.get(f"/t/{game.id}").text
 
 
 def test_the_manuals_caddyfile_serves_a_game_over_https(game, tmp_path):

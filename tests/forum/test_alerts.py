@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pbp.posts.edits import change_between
-from pbp.service.admin import transfer
+from pbp.service.admin import backups, transfer
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing
 from pbp.service.topics import alerts
@@ -258,3 +258,23 @@ def test_an_erased_post_is_gone_for_good_and_the_rest_moves_with_the_game(
     transfer.move_in(other, file)
     assert Watched.resumed(other, game.tokens).alerts == [("unsigned", None)]
     other.close()
+
+
+@pytest.mark.usefixtures("restoring_by_the_clock")
+@pytest.mark.parametrize("is_dated", [True, False])
+def test_a_draw_that_a_restore_lost_is_no_forgery_but_a_later_invention_is(
+    game, board, tmp_path, is_dated
+):
+    backups.back_up(game.host, tmp_path / "backup.zip")
+    rolls = [game.roll() for _ in range(2)]
+    board.post(
+        "Alice", game.block(*rolls, markup="html"), time="2031-07-14T12:00:00Z" if is_dated else ""
+    )
+    game.host.clock.advance(hours=1)
+    backups.restore(game.host.settings, tmp_path / "backup.zip")
+    if is_dated:
+        game.do(MARA, "turn")
+    assert game.later() == []
+    game.do(MARA, "turn")
+    board.post("Bob", rolls[1].entry.line)
+    assert game.later() == [("unsigned", None)]

@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from pbp.mail.replies import receive
 from pbp.service import outbox
 from pbp.service.admin import backups, keys
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
 from pbp.service.members import erasing, people, threads
+from pbp.worker.sweeping import sweep
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
-from tests.support.post import confirm, delivered, text_of
+from tests.support.post import confirm, delivered, reply, text_of
 
 
 @pytest.fixture
@@ -92,3 +94,19 @@ def test_waiting_mail_is_sent_and_a_reply_whose_move_is_lost_is_told_so(game, ba
 def test_a_restore_elsewhere_says_that_nothing_was_carried_over(game, back_up, tmp_path):
     elsewhere = replace(game.host.settings, instance=tmp_path / "elsewhere", database_url="")
     assert not back_up()(elsewhere).carried_over
+
+
+@pytest.mark.usefixtures("restoring_by_the_clock")
+def test_a_game_that_the_backup_lacks_is_named_and_its_player_is_answered(game, back_up, clock):
+    host, restore = game.host, back_up()
+    later = Game(host)
+    confirm(later, ADA)
+    later.do(MARA, "turn")
+    [reminder] = delivered(host)
+    assert restore().gone == (later.id,)
+    for days, mails in ((89, 2), (400, 2)):
+        clock.advance(days=days)
+        sweep(host)
+        receive(host, reply(reminder, "/pass"))
+        assert len(delivered(host)) == mails
+    assert "has no seat in a game here" in text_of(delivered(host)[-1])

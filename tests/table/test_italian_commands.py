@@ -84,6 +84,16 @@ def alike(game, seat, italian, english):
             "/chiama Lothar e Ada difficile pericolo 3 per fuggire con la barca",
             "/call Lothar, Ada difficult danger 3: fuggire con la barca",
         ),
+        (
+            MARA,
+            "/chiama Ada a difficoltà 3 pericolo grave",
+            "/call Ada difficulty 3 very dangerous",
+        ),
+        (MARA, "/chiama Ada con difficoltà 3, con pericolo 2", "/call Ada difficulty 3 danger 2"),
+        (MARA, "/chiama Ada prova di gruppo facile", "/call Ada group easy"),
+        (LOTHAR, "/spendi un successo sull'esito", "/spend 1 success on the outcome"),
+        (LOTHAR, "/spendi 2 successi su Arco", "/spend 2 Arco"),
+        (LOTHAR, "/spendi 2 complicazioni sulla scena", "/spend 2 complications on scene"),
         (MARA, "/chiama tutti difficoltà 2", "/call everyone difficulty 2"),
         (MARA, "/chiama Ada d20+2 per ascoltare", "/call Ada d20+2 per ascoltare"),
         (MARA, "/per Ada /passa", "/for Ada /pass"),
@@ -132,9 +142,19 @@ def test_an_english_command_keeps_words_that_look_italian(game):
     assert game.told[-1].entry.line.endswith("to pay per head")
 
 
-def test_a_slip_is_refused_for_what_it_is(game):
-    with pytest.raises(Malformed, match="“subito” is not understood"):
-        game.say(LOTHAR, "/passa subito")
+@pytest.mark.parametrize(
+    ("seat", "slip", "said"),
+    [
+        (LOTHAR, "/passa subito", "“subito” is not understood"),
+        (LOTHAR, "/estari 3", "Did you mean /estrai"),
+        (LOTHAR, "/estrai 3 Difficoltà alta", "“Difficoltà alta” is not understood"),
+        (MARA, "/chiama Ada facile pericolo tanto", "called “Ada pericolo tanto”"),
+        (MARA, "/obiettivo Fuggire profondità tanta", "Give its depth as a number"),
+    ],
+)
+def test_a_slip_is_refused_for_what_it_is_and_in_its_own_words(game, seat, slip, said):
+    with pytest.raises(Malformed, match=said):
+        game.say(seat, slip)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -70,6 +70,8 @@ class Restoration:
     troubles: list[Trouble]
     # Whether that data could be read, so that its keys, seats and waiting mail were taken along.
     carried_over: bool = False
+    # The threads of that data which the backup lacks.
+    gone: tuple[str, ...] = ()
 
 
 def troubles_in(settings: Settings, file: Path) -> list[Trouble]:
@@ -95,6 +97,7 @@ def restore(settings: Settings, file: Path) -> Restoration:
             raise SetupError(f"{causes}\nNo thread in it is whole, so nothing was changed.")
         if old:
             carrying.carry_key(old, copy)
+        gone = {*(rows.thread_ids(old) if old else ())} - {*rows.thread_ids(copy)}
         kept = _set_aside(settings, old, copy.now)
         for path in copy.keyring.folder.iterdir():
             write_privately(settings.instance / "keys" / path.name, path.read_bytes())
@@ -104,7 +107,7 @@ def restore(settings: Settings, file: Path) -> Restoration:
                 leave_to_owner(live.file)
             migrate(live)
             replace_contents(copy.db, live)
-    return Restoration(kept, troubles, carried_over=carried)
+    return Restoration(kept, troubles, carried_over=carried, gone=tuple(sorted(gone)))
 
 
 @contextmanager

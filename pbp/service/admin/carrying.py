@@ -10,8 +10,10 @@ from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
+from pbp.service import mail_texts
 from pbp.service.admin import keys
 from pbp.service.host import Host, current_key, public_keys
+from pbp.service.members.people import SEATLESS
 from pbp.store.keyring import write_privately
 from pbp.store.models import (
     Alert,
@@ -38,7 +40,7 @@ def carry_over(live: Host, copy: Host) -> bool:
     """`copy` is the backup as it was unpacked. Says whether the two have a thread in common."""
     with live.db.reading() as old, copy.db.writing() as new:
         shared = set(old.scalars(select(Thread.id))) & set(new.scalars(select(Thread.id)))
-        people = _people(old, new, shared)
+        people = _people(old, new)
         for thread_id in shared:
             _seats(old, new, thread_id, people)
             _erasures(old, new, thread_id)
@@ -48,11 +50,7 @@ def carry_over(live: Host, copy: Host) -> bool:
             thread.moved_to, thread.webhook = was.moved_to, was.webhook
             # One with no secrets was taken down by a restore, for being broken.
             thread.taken_down = was.taken_down and bool(was.secrets)
-        new.execute(
-            delete(Person).where(
-                Person.id.not_in(select(Member.person_id).where(Member.person_id.is_not(None)))
-            )
-        )
+        _seatless(new, set(people.values()), live.now)
         _outbox(old, new, live, shared, people)
     return bool(shared)
 
@@ -82,11 +80,10 @@ def _add(session: Session, model: type[Base], rows: list[Row]) -> None:
         session.execute(insert(model), rows)
 
 
-def _people(old: Session, new: Session, shared: set[str]) -> dict[str, str]:
+def _people(old: Session, new: Session) -> dict[str, str]:
     """Give the id that each person of the old data now has."""
-    members = old.execute(select(Member.person_id, Member.thread_id))
-    wanted, ids = {person for person, thread in members if thread in shared}, {}
-    for row in (row for row in _rows(old, Person) if row["id"] in wanted):
+    ids = {}
+    for row in _rows(old, Person):
         known = new.scalar(select(Person.id).where(Person.email == row["email"]))
         ids[row["id"]] = person_id = known or row["id"]
         if known:
@@ -97,6 +94,17 @@ def _people(old: Session, new: Session, shared: set[str]) -> dict[str, str]:
         tokens = _rows(old, Credential, Credential.person_id == row["id"])
         _add(new, Credential, [token | {"person_id": person_id} for token in tokens])
     return ids
+
+
+def _seatless(new: Session, carried: set[str], now: int) -> None:
+    """One whose game the backup lacks is kept while they may still reply, and so be told."""
+    for person_id in new.scalars(select(Person.id).where(SEATLESS)).all():
+        if person_id in carried:
+            theirs = Credential.person_id == person_id
+            new.execute(delete(Credential).where(theirs, Credential.purpose != "unsubscribe"))
+            new.execute(update(Credential).where(theirs).values(expires=now + mail_texts.LIFE))
+        else:
+            new.execute(delete(Person).where(Person.id == person_id))
 
 
 def _seats(old: Session, new: Session, thread_id: str, people: dict[str, str]) -> None:

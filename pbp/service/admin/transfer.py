@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import LargeBinary, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from pbp.receipts.audit import Audit, read_ledger
-from pbp.receipts.signing import PREFIX, Receipt, handover
+from pbp.receipts.audit import Audit, Fault, read_ledger
+from pbp.receipts.signing import PREFIX, Receipt, handover, is_handover
 from pbp.service import dues
 from pbp.service.admin import keys
 from pbp.service.admin.health import trouble_of
@@ -124,6 +124,12 @@ def move_in(host: Host, file: Path) -> str:
         _insert(session, thread.id, rows)
         sitting = Sitting(host, session, thread, None)
         keys.take_over(sitting, word, moved=True)
+        if not is_handover(sitting.receipts[0].entry, audit.key):
+            raise Fault(
+                sitting.receipts[0].entry.serial,
+                "the old key did not hand this thread over to this host's key. On the old host, "
+                f"run move-out with --again --key {thread.key.hex()}",
+            )
         audit.take(sitting.receipts[0])
         dues.sync(session, thread.id, {}, dues.schedules_of(sitting.rules, sitting.table), host.now)
         return thread.id

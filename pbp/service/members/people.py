@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 
 from email_validator import validate_email
 from pydantic import AfterValidator, Field
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
@@ -27,6 +27,7 @@ from pbp.table.refusal import explained
 CONFIRM_LIFE = 7 * DAY
 # For so many seconds, saving the same address again is taken for a second click.
 _PATIENCE = 600
+SEATLESS = ~exists().where(Member.person_id == Person.id)
 
 
 @cache

@@ -103,7 +103,7 @@ class StoredLedger:
         struck = {}
         for entry in later:
             if entry.takes_further is not None:
-                follow_up = FollowUp(entry.kind, entry.serial, entry.serial in posted)
+                follow_up = FollowUp.of(entry, posted=entry.serial in posted)
                 follow_ups.setdefault(entry.takes_further, []).append(follow_up)
             elif entry.kind == "void":
                 struck[entry.facts["of"]] = entry.facts["reason"] if is_open else ""

@@ -93,6 +93,11 @@ class ThreadView:
         return self.visitor.seats if self.visitor else ()
 
     @property
+    def in_play(self) -> bool:
+        """Whether moves can be made here now."""
+        return self.table.status == "playing" and not self.thread.moved_to
+
+    @property
     def is_narrator(self) -> bool:
         return self.visitor is not None and self.visitor.is_narrator
 

@@ -22,7 +22,7 @@ What = Literal[
 ]
 
 SENTENCES: dict[str, str] = {
-    "altered": message("A post shows a line otherwise than it was signed"),
+    "altered": message("A line in a post differs from what was signed"),
     "removed": message("A result is no longer in the post that showed it"),
     "repeated": message("An earlier result is shown again, as if it were new"),
     "wrong-author": message("A result is shown by another account than its player's"),

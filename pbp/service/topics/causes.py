@@ -1,5 +1,6 @@
 """What gives rise to an alert: something in one post, or something that the posts leave out."""
 
+import re
 from collections.abc import Iterator
 
 from sqlalchemy import func, select
@@ -12,6 +13,7 @@ from pbp.posts.words import fold
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
 from pbp.service.reading.accounts import accounts_of
+from pbp.service.reading.stored_ledger import receipts_where
 from pbp.service.topics.alerts import Cause, What
 from pbp.service.topics.showings import Shown
 from pbp.service.topics.stored_posts import words_to_keep
@@ -23,6 +25,7 @@ LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")
 _NOT_THIS_GAMES = ("unsigned", "forged", "unknown", "other-thread", "damaged")
 # Of the draws that were never seen, only so many of the latest are looked into.
 _MOST_LOOKED_AT = 60
+_LABEL = re.compile(r"\w (\d{1,9}):")
 
 
 def in_post(
@@ -30,6 +33,8 @@ def in_post(
 ) -> Iterator[Cause]:
     for finding in findings:
         posted = finding.posted and words_to_keep(session, finding.posted)
+        if posted and finding.verdict != "genuine" and _may_be_lost(session, post, finding):
+            continue
         if finding.verdict == "altered" and finding.thread == post.thread_id:
             if posted and fold(posted) == fold(finding.line or ""):
                 # The words are the true ones, so the fault is in how they look.
@@ -43,11 +48,27 @@ def in_post(
         yield Cause("wrong-author", post, finding.serial, after=finding.line)
 
 
+def _may_be_lost(session: Session, post: ForumPost, finding: Finding) -> bool:
+    """Whether a restore went back to before the entry that it names, and the post is no later.
+
+    Many boards give no exact time, so a post that was seen before play went on counts as no later.
+    """
+    if not (label := _LABEL.search(finding.posted or "")):
+        return False
+    restored = Entry.kind == "restored", Entry.serial <= int(label[1])
+    restores = receipts_where(session, post.thread_id, *restored)
+    return any(
+        each.entry.serial == post.follows or each.entry.time >= (post.written or 0)
+        for each in restores
+    )
+
+
 def only_quoted(
     session: Session, post: ForumPost, findings: list[Finding], found: list[Cause]
 ) -> Iterator[Cause]:
     """A made-up line in a quote, unless it is quoted from a post that has its own alert."""
-    quoted = [each.posted for each in findings if each.verdict == "unsigned" and each.quoted]
+    unsigned = (each for each in findings if each.verdict == "unsigned" and each.quoted)
+    quoted = [each.posted for each in unsigned if not _may_be_lost(session, post, each)]
     if not quoted:
         return
     others = Alert.thread_id == post.thread_id, Alert.what == "unsigned", Alert.post != post.post

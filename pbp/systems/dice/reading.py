@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
-from pbp.messages import message, plural
+from pbp.messages import figure, message, plural
 from pbp.systems.dice.notation import Amount, Brackets, Dice, Expression, Product, Target, Term
 from pbp.systems.dice.odds import Odds, Reckoner
 
@@ -144,7 +144,7 @@ def _spread(odds: Odds | None) -> str:
         "It gives {least} to {most}, and {mean} on average.",
         least=min(odds.ways),
         most=max(odds.ways),
-        mean=format(float(mean), ".2f").rstrip("0").rstrip("."),
+        mean=figure(mean, 2),
     )
 
 

@@ -15,6 +15,12 @@ from pbp.table.names import matches, pick
 Fields = dict[str, Any]
 _DIFFICULTIES = "|".join(sorted([*DIFFICULTY, "elementary", "impossible"], key=len, reverse=True))
 _PLACES = ("outcome", "scene", "misfortune", "adrenaline", "confusion")
+# One item of a spend. It may name its token, if that is the kind which its place takes.
+_BAD_PLACE = "(?:the |a )?(?:scene|misfortune|adrenaline|confusion)"
+_TOKEN = rf"success(?:es)? (?=on (?!{_BAD_PLACE}))|complications? (?=on {_BAD_PLACE})"
+_ITEM = re.compile(
+    rf"(?i)(?:({NUMBER}) ?)?(?:{_TOKEN})?(?:on )?(?:the |a )?(\S+) ?(.*?)(?: x(\d))?"
+)
 
 
 def difficulty(args: Arguments) -> int | str | None:
@@ -85,9 +91,7 @@ def _spend(words: str, table: Table, seat: int) -> Fields:
     for part in arguments.parts(
         re.sub(r"(?i) and (?=\d|outcome|scene|adren|confus)", ",", args.rest)
     ):
-        match = re.fullmatch(
-            rf"(?i)(?:({NUMBER}) ?)?(?:on )?(?:the |a )?(\S+) ?(.*?)(?: x(\d))?", part
-        )
+        match = _ITEM.fullmatch(part)
         if match is None:
             raise Malformed("“{place}” is not a place for a token.", place=part[:40])
         kind, name = match[2].lower(), match[3]

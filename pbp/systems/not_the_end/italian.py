@@ -8,8 +8,14 @@ from pbp.table import Table
 from pbp.table.aliases import Alias
 from pbp.table.commands.italian import CALL, NUMBERS, SEATS
 
+_DANGERS = {
+    "slightly": ("basso", "lieve"),
+    "fairly": ("medio", "moderato"),
+    "very": ("alto", "grave"),
+    "extremely": ("estremo",),
+}
 _TERMS = {
-    "difficolta": "difficulty",
+    **{f"{at}difficolta": "difficulty" for at in ("", "a ", "con ", "di ")},
     "facilissima": "very easy",
     "molto facile": "very easy",
     "facile": "easy",
@@ -20,7 +26,13 @@ _TERMS = {
     "quasi impossibile": "almost impossible",
     "impossibile": "impossible",
     "elementare": "elementary",
-    "pericolo": "danger",
+    **{f"{at}pericolo": "danger" for at in ("", "con ")},
+    **{
+        f"{at}pericolo {word}": f"{how} dangerous"
+        for at in ("", "con ")
+        for how, words in _DANGERS.items()
+        for word in words
+    },
     "senza pericolo": "no danger",
     "poco pericolosa": "slightly dangerous",
     "abbastanza pericolosa": "fairly dangerous",
@@ -45,8 +57,17 @@ _PLACES = {
     "lezione-complicazione": "lesson-complication",
     "su": "on",
 }
+_FOR_SUCCESSES = ("outcome", "on")
+_FOR_COMPLICATIONS = ("scene", "misfortune", "adrenaline", "confusion")
 _TOKENS = {"successo": "success", "successi": "successes"}
 _TOKENS |= {"complicazione": "complication", "complicazioni": "complications"}
+# As in “1 successo sull'esito”. A token goes only with the places that take its kind.
+_TOKENS_ON_PLACES = {
+    f"{token} {place}": english
+    for token, kind in _TOKENS.items()
+    for place, english in _PLACES.items()
+    if english in (_FOR_SUCCESSES if kind.startswith("success") else _FOR_COMPLICATIONS)
+}
 _GROWTHS = {"tratto": "trait", "cicatrice": "scar", "lezione": "lesson", "niente": "none"}
 _TOLD = {
     "complicazioni": "complications",
@@ -88,7 +109,7 @@ ALIASES = (
         "spendi",
         "spend",
         _DRAW | {"token extra": "extra token", "per": "for"},
-        leading=_PLACES | NUMBERS,
+        leading=_PLACES | _TOKENS_ON_PLACES | NUMBERS | {"un": "1"},
     ),
     _alias("aiuta", "join", _JOINING),
     _alias("ostacola", "hinder", _JOINING),
@@ -108,8 +129,7 @@ ALIASES = (
         | SEATS
         | {
             "con": "with",
-            "gruppo": "group",
-            "di gruppo": "group",
+            **dict.fromkeys(("gruppo", "di gruppo", "prova di gruppo"), "group"),
             "sfida": "facing",
             "tramite": "by",
         },

@@ -3,7 +3,7 @@
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty
 from pbp.systems.not_the_end.tasks import TELLINGS
-from pbp.table import Command, Table
+from pbp.table import Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments
 
@@ -55,7 +55,10 @@ def _settle(words: str, table: Table, seat: int) -> Fields:
 
 def _goal(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
-    return {"action": "goal", "base": args.number("depth"), "name": args.rest}
+    if (depth := args.number("depth")) is None:
+        example = message("/goal Escape the cells depth 4")
+        raise Malformed("Give its depth as a number, as in {example}.", example=example)
+    return {"action": "goal", "base": depth, "name": args.rest}
 
 
 def _mark(words: str, table: Table, seat: int) -> Fields:

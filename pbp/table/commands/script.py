@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from unicodedata import normalize
 
 from pbp.messages import message
@@ -25,6 +26,8 @@ QUESTIONS = {
 
 _PREFIXES = ("as", "for", "in")
 _OTHER_NAMES = {"r": "roll", **italian.PREFIXES, **italian.QUESTIONS}
+# The places in a refusal where a command's own words are repeated.
+_ECHOES = ("typed", "words", "word", "place")
 _COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
 _PREFIX = re.compile(r"([^/]*)(/.*)")
 
@@ -134,8 +137,18 @@ def _action(
             command = _command(english, turned, rules, table, seat, narrator=narrator)
             return read_typed(rules, command.read(turned, table, seat), table, seat, ask=True)
         except Refusal as refusal:
-            refusals.append(refusal)
+            refusals.append(_as_typed(refusal, rules, english, words))
     raise refusals[0]
+
+
+def _as_typed(refusal: Refusal, rules: Rules, command: str, typed: str) -> Refusal:
+    """A refusal repeats the words that were typed, and not their English."""
+    said = refusal.message
+    echoes = {name: each for name, each in said.values.items() if name in _ECHOES}
+    for system in rules.systems:
+        for alias in (each for each in system.aliases if each.command == command):
+            echoes = {name: alias.as_typed(str(each), typed) for name, each in echoes.items()}
+    return type(refusal)(said.key, **{**said.values, **echoes}) if echoes else refusal
 
 
 def _in_english(
@@ -159,6 +172,12 @@ def _command(
 ) -> Command:
     named = [each for each in commands_for(rules, narrator=True) if each.name == name]
     if not named:
+        # A slip is seldom in the first letter, and /tiro must not be led to /ritiro.
+        alike = (each for each in command_names(rules) if each[0] == name[0])
+        if near := get_close_matches(name, alike, n=1, cutoff=0.7):
+            raise Malformed(
+                "There is no command called /{name}. Did you mean /{near}?", name=name, near=near[0]
+            )
         raise Malformed(
             "There is no command called /{name}. Send /help for the list.", name=name[:30]
         )

@@ -16,7 +16,7 @@ from werkzeug.local import LocalProxy
 
 from pbp import __version__
 from pbp.language import CODES, Language
-from pbp.messages import Listing, Message, When, all_of, day, message, plural
+from pbp.messages import Figure, Listing, Message, When, all_of, day, figure, message, plural
 from pbp.posts.words import fold
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.reading.prose import to_html
@@ -29,7 +29,8 @@ from pbp.web.visiting import host
 @pass_context
 def worded(context: Context, value: object) -> object:
     """It asks for the context only so that Jinja never calls it while compiling."""
-    return host().language.word(value) if isinstance(value, Message | Listing | When) else value
+    has_wording = isinstance(value, Message | Listing | When | Figure)
+    return host().language.word(value) if has_wording else value
 
 
 def moment(seconds: int) -> Markup:
@@ -126,6 +127,7 @@ def register(app: Flask) -> None:
         moment,
         ago,
         percent,
+        figure,
         marked,
         clock,
         attributes,

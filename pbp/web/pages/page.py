@@ -72,7 +72,7 @@ class Page:
 
     @cached_property
     def own_items(self) -> list[Item]:
-        if self.view.table.status != "playing":
+        if not self.view.in_play:
             return []
         chosen = self.seat is not None and self.seat == number("seat")
         items = self.view.items_of([self.seat or 0] if chosen else self.view.seats)
@@ -102,7 +102,7 @@ class Page:
     @cached_property
     def round(self) -> Round | None:
         table = self.view.table
-        if self.seat != NARRATOR or not table.players or table.status != "playing":
+        if self.seat != NARRATOR or not table.players or not self.view.in_play:
             return None
         # A sent round is that of its own scene, whichever would come first now.
         sent = request.form.get("scene_id", type=int) if request.form.get("do") == "round" else None
@@ -149,7 +149,7 @@ class Page:
     def sheet_form(self, who: int, seat: int | None) -> object:
         """`seat` is the one that may change the sheet, if the visitor has one."""
         table = self.view.table
-        may = seat is not None and table.status == "playing" and not table.seat(seat).left
+        may = seat is not None and self.view.in_play and not table.seat(seat).left
         side = self.side(seat) if seat is not None and may else None
         return self.view.rules.game.sheet_form(table, who, side)
 
@@ -160,7 +160,7 @@ class Page:
     def shortcuts(self, item: Item) -> Iterator[tuple[Shortcut, int, dict[str, Any]]]:
         """Each with the seat whose move it is, and its whole action."""
         view = self.view
-        for shortcut in item.owed.shortcuts if view.table.status == "playing" else ():
+        for shortcut in item.owed.shortcuts if view.in_play else ():
             whose = (
                 NARRATOR if view.rules.kind_of(shortcut.action).narrators_only else item.owed.seat
             )
