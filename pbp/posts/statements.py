@@ -37,6 +37,8 @@ _WONDERING = re.compile(
     rf"|\b(?:{italian.NEGATING})(?: \w+){{0,3}} $",
     re.I,
 )
+# A MyBB page's header counts its reader's messages: “Unread 0, Total 3”.
+_INBOX = re.compile(r"\(Unread \d+, $")
 _NOT_NOW = re.compile(rf" (?:would|could|might|is what|next|{ELSEWHEN})\b|[^.!\n]{{0,200}}\?", re.I)
 _GOES_ON = re.compile(r" (?!proof\b|https?:)[a-z]")
 _BAG = re.compile(BAG, re.IGNORECASE)
@@ -71,11 +73,13 @@ def statements(text: str) -> Iterator[Statement]:
     """
     >>> [each.words for each in statements("I need 3 successes. Ada got two successes, alas.")]
     ['Ada got two successes']
+    >>> list(statements("Private Messages (Unread 0, Total 3)"))
+    []
     """
     for match in _RESULT.finditer(text):
         start, end = match.span()
         lead = _SENTENCE_END.split(text[max(0, start - 160) : start])[-1]
-        if _WONDERING.search(lead) or _NOT_NOW.match(text, end):
+        if _WONDERING.search(lead) or _INBOX.search(lead) or _NOT_NOW.match(text, end):
             continue
         counts = _FIGURES.findall(match["counts"] or "")
         # “A success” is a way of speaking, unless a count stands beside it.

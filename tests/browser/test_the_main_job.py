@@ -1,6 +1,8 @@
 import mailbox
 from email import message_from_bytes, policy
 
+import pytest
+
 from pbp.service.play.sitting import sit
 from pbp.service.topics import registry
 from pbp.worker import scheduler
@@ -55,6 +57,25 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
     mara.sees("To take turn 1 since just now")
     mara.press("Has posted")
     mara.sees("Start turn 2")
+
+
+@pytest.mark.parametrize("is_answered", [True, False])
+def test_a_round_with_a_story_of_two_paragraphs_is_made_once(visit, game, is_answered):
+    def lose_the_answer(route):
+        if route.request.resource_type != "fetch" or "preview" in (route.request.post_data or ""):
+            return route.continue_()
+        route.fetch()
+        return route.fulfill(status=204)
+
+    mara = visit(f"/k/{game.tokens[MARA]}")
+    if not is_answered:
+        mara.page.route(f"**/t/{game.id}*", lose_the_answer)
+    mara.unfold("Write the story here too")
+    mara.fill("Your post", "Night falls.\n\nThe dogs are out.")
+    mara.press("Do it all")
+    assert "The dogs are out." in mara.page.locator(".result textarea").first.input_value()
+    assert (game.kinds.count("post"), game.kinds.count("turn")) == (1, 1)
+    assert mara.page.locator("[data-draft]").input_value() == ""
 
 
 def test_from_the_reminder_to_the_clipboard_is_three_taps(visit, game):

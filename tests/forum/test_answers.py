@@ -183,6 +183,7 @@ def test_at_an_obstacle_it_stops_tells_the_narrator_once_and_falls_back(game, bo
         why,
         {"refused": 3, "key": 0, "captcha": 0}.get(why, 1),
     )
+    assert "pbp has stopped posting." in Browserless(game.host).enter(game, MARA).text
     made = [game.do(MARA, "turn")]
     assert len(blocks.receipts_to_post(game.host, game.visitor(MARA), made)) == 2
 
@@ -398,3 +399,41 @@ def test_the_round_shows_a_post_once_however_many_entries_it_made(game, board):
     board.post("Alice", "He swings wide.", "/roll d20")
     wait(game, 2)
     assert Browserless(game.host).enter(game, MARA).text.count("He swings wide.") == 1
+
+
+def test_the_round_shows_a_post_that_made_no_entry(game, board):
+    board.post("Alice", "From an earlier turn.")
+    wait(game)
+    game.do(MARA, "turn")
+    board.post("Alice", "He swings wide.", "/rol d20")
+    wait(game, 2)
+    page = Browserless(game.host).enter(game, MARA).text
+    assert (page.count("He swings wide."), "From an earlier turn." in page) == (1, False)
+
+
+def test_no_address_in_a_signed_line_becomes_a_link_and_the_line_still_checks(game, board):
+    board.post("Alice", "/roll d20 to see WWW.example.net or a@b.example, says #staff")
+    assert wait(game, 2) == []
+    [answer] = answers(board)
+    assert not re.search(r"\.net|\.example,|a@b|#staff|WWW\.e", answer)
+    assert f"{BASE}/r/" in answer
+    assert game.check(answer).complete
+
+
+def test_a_spend_on_the_page_can_be_sent_after_a_draw_by_post(game, board):
+    game.do(MARA, "call", seat=LOTHAR, difficulty=3)
+    board.post("Alice", "/draw 1 with Archery")
+    wait(game, 2)
+    site = Browserless(game.host)
+    page = site.enter(game, LOTHAR)
+    assert "Spend, copy" not in page.text
+    sent = site.submit(site.submit(page, "Spend"), "Have pbp post it")
+    assert "Copy, and reply" not in sent.text
+    wait(game, 2)
+    assert "Lothar spent" in answers(board)[-1]
+
+
+def test_a_result_offers_its_block_once(game):
+    serial = game.roll().entry.serial
+    page = Browserless(game.host).enter(game, LOTHAR, f"?new={serial}&to={serial + 1}")
+    assert page.text.count("Have pbp post it") == 1

@@ -118,7 +118,7 @@ def test_an_edit_runs_nothing_and_one_of_a_command_that_ran_gives_an_alert(game,
     plain, ran = board.post("Bob", "Hm."), board.post("Alice", "/roll d20")
     game.later(MINUTES)
     plain.body, ran.body = "<p>Hm.</p><p>/roll d6</p>", "<p>/Roll  d20</p><p>He waits.</p>"
-    assert "Put a new command in a new post" in (game.later(MINUTES), answer(game))[1]
+    assert "” did nothing, since it was added" in (game.later(MINUTES), answer(game))[1]
     ran.body = "<p>/roll d20+9</p>"
     game.later(MINUTES)
     with game.view() as view:
@@ -239,3 +239,14 @@ def test_a_command_within_a_line_gets_one_hint_unless_it_is_quoted_or_code(game,
         [hint] = untold.waiting(view)
     assert (hint.seat, rolls(game)) == (LOTHAR, [])
     assert "/roll within a line did nothing" in hint.remark
+
+
+def test_a_post_without_the_move_that_was_called_for_keeps_the_turn(game, board):
+    game.say(MARA, "/turn\n/call Lothar d20")
+    board.post("Alice", "Are the dogs on leads? /roll d20")
+    game.later(MINUTES)
+    assert (LOTHAR, "turn") in game.owed
+    assert answer(game).count("Lothar is to") == 1
+    board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    assert LOTHAR not in dict(game.owed)

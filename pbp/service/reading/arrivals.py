@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from pbp.posts.signs import BAR
 from pbp.service.reading import history
@@ -44,7 +44,7 @@ def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
     wanted = Row.scene == scene.id, Row.serial > (last or 0)
     stored = history.stored_entries(view.session, view.id, *wanted, last=_MOST_ENTRIES)
     words = forum_words(view, [each.link for each in stored if each.link])
-    arrivals = {}
+    since, arrivals = (ForumPost.follows >= (last or 0), ForumPost.scene == scene.id), {}
     for seat in view.table.cast(scene):
         own = [each for each in stored if seat in each.seats][-_MOST_EACH:]
         # One forum post can stand behind several entries.
@@ -53,7 +53,13 @@ def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
             for each in own
             if (each.prose or each.link) and not each.mended
         }
-        arrivals[seat] = Arrival([*posts.values()], [e for e in own if e.entry.kind != "post"])
+        # A forum post that took no turn and made no move has no entry.
+        seen = reversed(_on_the_forum(view, seat, [scene.id], *since))
+        told = {each.url for each in posts.values()}
+        said = [*(each for each in seen if each.time and each.url not in told), *posts.values()]
+        arrivals[seat] = Arrival(
+            sorted(said, key=lambda each: each.time), [e for e in own if e.entry.kind != "post"]
+        )
     return arrivals
 
 
@@ -64,21 +70,29 @@ def narrators_last_word(view: ThreadView, seat: int) -> Said | None:
     found = [
         _said(each, {}) for each in history.stored_entries(view.session, view.id, *wanted, last=1)
     ]
-    if author := view.session.get(Author, (view.id, NARRATOR)):
-        posts = (
-            select(ForumPost, Topic.site)
-            .join(Topic)
-            .where(ForumPost.thread_id == view.id, ~ForumPost.gone, ForumPost.prose != "")
-            .where(ForumPost.account.in_(accounts_of(author)), Topic.in_character)
-            .where(Topic.scene_id.is_(None) | Topic.scene_id.in_(scenes))
-            .order_by(func.coalesce(ForumPost.written, 0).desc(), ForumPost.number.desc())
-        )
-        found += [
-            Said(story_of(post.prose), post.written or 0, post.url)
-            for post, site in view.session.execute(posts.limit(5))
-            if post.account in accounts_of(author, site)
-        ]
+    found += _on_the_forum(view, NARRATOR, scenes)
     return max(found, key=lambda said: said.time, default=None)
+
+
+def _on_the_forum(
+    view: ThreadView, seat: int, scenes: list[int], *where: ColumnElement[bool]
+) -> list[Said]:
+    """A seat's last few posts in the topics of these scenes, newest first."""
+    if (author := view.session.get(Author, (view.id, seat))) is None:
+        return []
+    posts = (
+        select(ForumPost, Topic.site)
+        .join(Topic)
+        .where(ForumPost.thread_id == view.id, ~ForumPost.gone, ForumPost.prose != "", *where)
+        .where(ForumPost.account.in_(accounts_of(author)), Topic.in_character)
+        .where(Topic.scene_id.is_(None) | Topic.scene_id.in_(scenes))
+        .order_by(func.coalesce(ForumPost.written, 0).desc(), ForumPost.number.desc())
+    )
+    return [
+        Said(story_of(post.prose), post.written or 0, post.url)
+        for post, site in view.session.execute(posts.limit(5))
+        if post.account in accounts_of(author, site)
+    ]
 
 
 def forum_words(view: ThreadView, urls: list[str]) -> dict[str, str]:

@@ -21,8 +21,12 @@ from pbp.store.models import ForumReply
 _MOST = 30
 _MOST_OWED = 12
 _AT_HOME = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
+# Boards make a link of a bare host name or address, and some a mention of #word.
+_LINKING = r"[@#](?=[^\s\d])|(?<=\w)\.(?=[^\W\d]\w)|(?<=\bwww)\."
 # A space or a comma keeps these from being a mention, a link, or the label of a signed line.
-_LIVE = re.compile(r"[@#](?=[^\s\d])|:(?=//)|(?<=\bwww)\.|(?P<label>(?<=\d) ?:)")
+_LIVE = re.compile(rf"{_LINKING}|:(?=//)|(?P<label>(?<=\d) ?:)", re.IGNORECASE)
+# A signed line has no whole URL, so one among the results is pbp's own.
+_LIVE_IN_RESULTS = re.compile(rf"(?P<own>https?://\S+)|{_LINKING}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -63,10 +67,11 @@ def reply_text(
         message("{name}: {remark}", name=table.name(seat), remark=remark)
         for seat, remark in untold.remarks
     ]
-    said += [_owed(view, item) for item in view.items[:_MOST_OWED] if item.owed.what != "show"]
+    said += [_owed(view, item) for item in _worth_telling(view.items)[:_MOST_OWED]]
     said += [message("Reply {mark}", mark=mark)] if mark else []
     rows = style.rows(escape(inert(language.word(each)), style.markup) for each in said)
     results = block([e.receipt for e in untold.entries if e.entry.kind != "post"], style)
+    results = _LIVE_IN_RESULTS.sub(lambda found: found["own"] or f"{found[0]} ", results)
     parts = [escape(line, style.markup) for e in untold.stories for line in _story(view, e)]
     parts.append(BREAKS[style.markup].join(filter(None, [results, rows])))
     return ("<br><br>\n" if style.markup == "html" else "\n\n").join(parts)
@@ -84,7 +89,7 @@ def has_public_address(settings: Settings) -> bool:
 def inert(text: str) -> str:
     """
     >>> inert("In “/roll @everyone Draw 5: http://a.example”")
-    'In “/roll @ everyone Draw 5, http: //a.example”'
+    'In “/roll @ everyone Draw 5, http: //a. example”'
     """
     return _LIVE.sub(lambda mark: "," if mark["label"] else f"{mark[0]} ", " ".join(text.split()))
 
@@ -93,6 +98,16 @@ def _story(view: ThreadView, stored: StoredEntry) -> list[str]:
     """Each paragraph bears its writer's name, so that none can pass for pbp's own words."""
     name = ", ".join(map(view.table.name, sorted(stored.seats)))
     return [inert(f"{name}: {line}") for line in (stored.prose or "").split("\n") if line.strip()]
+
+
+def _worth_telling(items: Sequence[Item]) -> list[Item]:
+    """That it is also their turn goes without saying, for those who have a move to make."""
+    busy = {item.owed.seat for item in items if item.owed.what not in ("show", "turn")}
+    return [
+        item
+        for item in items
+        if item.owed.what != "show" and not (item.owed.what == "turn" and item.owed.seat in busy)
+    ]
 
 
 def _owed(view: ThreadView, item: Item) -> str:

@@ -72,6 +72,11 @@ def stop_of(account: ForumAccount, topic: Topic) -> str:
     return account.fault or account.stopped.get(topic.id, "")
 
 
+def has_stopped(session: Session, topic: Topic) -> bool:
+    account = account_for(session, topic)
+    return account is not None and bool(stop_of(account, topic))
+
+
 def poster_in(
     session: Session, topic: Topic, *, is_private: bool, being_read: bool = False
 ) -> ForumAccount | None:

@@ -59,11 +59,13 @@ def note(
             )
             session.add(order)
         if order and order.latest != text:
-            if set(text.split("\n")) - {"", *order.latest.split("\n")}:
+            had = {"", *order.latest.split("\n")}
+            if added := next((line for line in text.split("\n") if line not in had), ""):
                 remark = message(
-                    "A post's commands run once, as they were first seen. "
-                    "Put a new command in a new post. If the forum has joined your two posts, "
-                    "wait until somebody else has posted, or use your page."
+                    "“{line}” did nothing, since it was added to a post that pbp had read already. "
+                    "Put it in a new post. If the forum has joined your two posts, "
+                    "wait until somebody else has posted, or use your page.",
+                    line=added[:60],
                 )
                 replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
             order.latest = text

@@ -25,20 +25,25 @@ class Sendable:
     serials: list[int]
 
 
+def posting_topic(view: ThreadView, scene: int | None) -> Topic | None:
+    """The scene's topic, if pbp posts in it just now."""
+    topics = registry.added_topics(view.session, view.id)
+    topics = [each for each in topics if each.in_character and each.scene_id in (None, scene)]
+    topic = min(topics, key=lambda each: each.scene_id is None, default=None)
+    posts = topic and forum_accounts.poster_in(view.session, topic, is_private=view.table.private)
+    return topic if posts else None
+
+
 def sendable(view: ThreadView, stored: Sequence[StoredEntry]) -> Sendable | None:
     """None where pbp does not post, or if the visitor has no part in these entries."""
     if not stored or view.table.status == "ended" or not _are_own(view, stored):
         return None
-    scene, session = stored[-1].scene, view.session
-    topics = registry.added_topics(session, view.id)
-    topics = [each for each in topics if each.in_character and each.scene_id in (None, scene)]
-    topic = min(topics, key=lambda each: each.scene_id is None, default=None)
-    if not (topic and forum_accounts.poster_in(session, topic, is_private=view.table.private)):
+    if (topic := posting_topic(view, stored[-1].scene)) is None:
         return None
     sent = select(ForumReply.serials).where(
         ForumReply.thread_id == view.id, ForumReply.state != "left"
     )
-    lately = session.scalars(sent.order_by(ForumReply.made.desc()).limit(_LOOKED_BACK))
+    lately = view.session.scalars(sent.order_by(ForumReply.made.desc()).limit(_LOOKED_BACK))
     taken = {serial for serials in lately for serial in serials}
     unposted = history.unposted_among(view, list(stored))
     wanted = (e.entry.serial for e in stored if not e.is_draw or e.entry.serial in unposted)

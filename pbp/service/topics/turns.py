@@ -35,7 +35,10 @@ def take_by_posts(
         may_take = playing and post.pending and topic.in_character and not is_held
         for seat in sorted(seats):
             drew = [serial for serial, owners in counted.items() if seat in owners]
-            scene = _scene_taken(sitting, topic, post, seat, drew) if may_take else None
+            # Where moves are typed into posts, one that leaves a move unmade is not yet the turn.
+            is_early = may_take and topic.commands and not drew and is_busy(sitting, seat)
+            takes = may_take and not is_early
+            scene = _scene_taken(sitting, topic, post, seat, drew) if takes else None
             taken += [seat] if scene else []
             _record(sitting, seat, post.url, counted, scene)
         post.pending = post.pending and (is_held or not (seats and playing))

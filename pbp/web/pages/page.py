@@ -20,7 +20,7 @@ from pbp.service.reading.cards import Card
 from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView
-from pbp.service.topics import alerts, page_blocks, registry
+from pbp.service.topics import alerts, forum_accounts, page_blocks, registry
 from pbp.service.topics.engines import engines_of
 from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
@@ -83,7 +83,14 @@ class Page:
     def to_do(self) -> list[Item]:
         """What the visitor owes, less what the narrator's round settles."""
         settled = self.round.settles if self.round else ()
-        return [item for item in self.own_items if item.owed.key not in settled]
+        # The result above them has these draws' block already.
+        offered = {each.entry.serial for each in self.new} if self.is_for_posting else ()
+        return [
+            item
+            for item in self.own_items
+            if item.owed.key not in settled
+            and not (item.owed.what == "show" and item.owed.ref in offered)
+        ]
 
     @cached_property
     def awaited(self) -> dict[int, list[Item]]:
@@ -276,6 +283,12 @@ class Page:
         return [topic for topic in topics if topic.last_read and not registry.is_read(topic)]
 
     @property
+    def has_stopped_posting(self) -> bool:
+        """For the narrator, who alone can put that right."""
+        topics = self.topics if self.view.is_narrator else []
+        return any(forum_accounts.has_stopped(self.view.session, topic) for topic in topics)
+
+    @property
     def taken_by_post(self) -> list[Scene]:
         """The scenes whose turn the seat has taken by a post that the host saw."""
         return [s for s in self.view.table.scenes if s.turn and self.seat in s.turn.by_post]
@@ -331,6 +344,17 @@ class Page:
         drawn = {each.entry.serial for each in self.new if each.is_draw}
         kinds = self.view.rules.game.posted_with_draw
         return any(i.owed.ref in drawn and i.owed.what in kinds for i in self.own_items)
+
+    @cached_property
+    def is_for_posting(self) -> bool:
+        """Whether the last move is one that the forum should now be shown."""
+        kinds = self.view.rules.game.posted_with_draw
+        has_result = any(each.is_draw or each.entry.kind in kinds for each in self.new)
+        is_ready = not (self.view.table.by_email or self.is_move_unfinished)
+        return (has_result or self.is_after_round) and is_ready
+
+    def is_answered_by_pbp(self, scene_id: int) -> bool:
+        return page_blocks.posting_topic(self.view, scene_id) is not None
 
     def sendable(self, stored: list[StoredEntry]) -> page_blocks.Sendable | None:
         return page_blocks.sendable(self.view, stored)

@@ -82,7 +82,9 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
     file = request.files.get("file")
     upload = file.read() if file else b""
     # A page that is sent twice as it stands makes one move; changed and sent again, another.
-    key = sha256(repr([*request.form.lists(), upload]).encode()).hexdigest()
+    # A script sends a line break as LF, and the browser itself as CRLF.
+    fields = [(name, value.replace("\r\n", "\n")) for name, value in request.form.items(multi=True)]
+    key = sha256(repr([*fields, upload]).encode()).hexdigest()
     catch_up(host(), visitor)
     for _ in range(_TRIES):
         now = look()

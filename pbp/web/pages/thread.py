@@ -64,7 +64,8 @@ def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> 
     def show() -> str:
         with opened() as page:
             forms().since = page.unseen if forms().error else []
-            return drawn(page, session.pop("taken", "") if request.method == "GET" else "")
+            is_seen = request.method == "GET" and not forms().is_unseen
+            return drawn(page, session.pop("taken", "") if is_seen else "")
 
     return submit(lambda: sending.take(visitor, look), show)
 
