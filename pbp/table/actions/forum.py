@@ -15,7 +15,7 @@ from pbp.table.state import Table
 from pbp.table.system import Owed, Shortcut
 
 Serials = Annotated[list[Serial], Field(max_length=200)]
-_KINDS = {"draw": message("draw"), "roll": message("roll"), "risk": message("risk")}
+_KINDS = {"draw": message("draw"), "roll": message("roll")}
 
 
 def owed(table: Table) -> Iterator[Owed]:
