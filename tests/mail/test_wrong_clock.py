@@ -179,6 +179,8 @@ def test_a_job_that_was_set_for_next_year_runs_again_now(host, monkeypatch):
     try:
         wait_until(lambda: runs)
         [job] = (each for each in running.jobs.get_jobs() if each.name == "Housekeeping")
+        # A job that has not quite ended would be skipped.
+        running._executor.threads[job.id].join()
         running.bring_back()
         job.modify(next_run_time=datetime.now(UTC) + timedelta(days=365))
         assert len(runs) == 1

@@ -68,8 +68,8 @@ class Wanderer:
             changed = [name for name in fields if fields.getlist(name) != form.fields.getlist(name)]
             try:
                 envelope, action = Envelope.open(request_from(fields, view.rules, changed=changed))
-                move = envelope.move(view.rules, view.visitor, action)
                 table = view.rules.load(view.thread.snapshot)
+                move = envelope.move(view.rules, view.visitor, action, table, ask=True)
                 view.rules.play(table, move, self.game.host.now, Highest())
             except Refusal as refusal:
                 causes.add(str(refusal))
