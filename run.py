@@ -40,7 +40,8 @@ def install(extras: str) -> None:
 def main(words: list[str]) -> None:
     if words[:1] == ["test"]:
         install("[test]")
-        sys.exit(subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *words[1:]], cwd=ROOT))
+        pytest = [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal"]
+        sys.exit(subprocess.call([*pytest, *words[1:]], cwd=ROOT))
     if words[:1] in (["benchmarks"], ["screenshots"]):
         install("[test]")
         sys.exit(subprocess.call([PYTHON, "-m", f"tests.{words[0]}", *words[1:]], cwd=ROOT))

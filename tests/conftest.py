@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 import shutil
@@ -34,9 +35,16 @@ SHARE_A_DATABASE = {"service", "mail", "forum"}
 
 
 def pytest_generate_tests(metafunc):
-    folder = metafunc.definition.path.parent.name
-    if "database_url" in metafunc.fixturenames and folder in ON_BOTH_DATABASES:
+    test = metafunc.definition
+    on_both = test.path.parent.name in ON_BOTH_DATABASES and not test.get_closest_marker("sqlite")
+    if on_both and "database_url" in metafunc.fixturenames:
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
+def pytest_collection_finish():
+    """What is imported by now stays to the end, so the collector need not walk it again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from tests.benchmarks import checking, forum, growth, mail, neighbours, release,
 BENCHMARKS = [
     *(release.on_sqlite, release.on_postgres, release.start_up, neighbours.neighbours),
     *(serving.draws, serving.memory, growth.long_thread, growth.many_threads),
-    *(checking.verify, checking.pastes, checking.audit, checking.pool_odds),
+    *(checking.verify, checking.pastes, checking.floods, checking.audit, checking.pool_odds),
     *(mail.idle_pass, mail.sending),
     *(forum.idle_topics, forum.forum_page, forum.requests),
 ]

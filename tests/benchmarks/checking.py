@@ -5,10 +5,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbp.posts.check import check
 from pbp.posts.record import Pins
+from pbp.posts.splitting import read_page
 from pbp.receipts.pins import Pin
 from pbp.systems.end_of_the_world.odds import odds
 from pbp.systems.end_of_the_world.pool import Pool
 from tests.benchmarks.measuring import medians, new_host, played, seconds
+from tests.support.floods import HOSTILE, REPEATED, flood
 from tests.support.game import Game
 from tests.support.programs import PBP, environment
 from tests.support.second_opinions import icepool_odds
@@ -49,6 +51,18 @@ def pastes(folder):
         small, large = medians(3, *(partial(game.check, shape(n)) for n in (1, 4)))
         size = f"{len(shape(4)) / 1e6:.1f} MB"
         yield f"{name}, {size}: {large:.2f} s, {large / small:.1f} times a quarter of it"
+
+
+def floods(folder):
+    game = Game(new_host(folder))
+    draw = game.draw().entry
+    url = f"{game.host.settings.base}/r/{draw.code}"
+    for unit in REPEATED:
+        texts = [flood(unit, times, draw.line, url) for times in (1000, 4000)]
+        small, large = medians(3, *(partial(game.check, text) for text in texts))
+        yield f"4,000 of {unit!r}: {large:.2f} s, {large / small:.1f} times a quarter of it"
+    for name, page in HOSTILE.items():
+        yield f"a hostile page, {name}: {seconds(partial(read_page, page)):.2f} s"
 
 
 def audit(folder):

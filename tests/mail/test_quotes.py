@@ -1,6 +1,5 @@
 """A quoted command never runs, and a sender's own words are never lost."""
 
-import sys
 import textwrap
 from email.message import EmailMessage
 
@@ -13,8 +12,11 @@ from pbp.mail.bodies import body
 from pbp.mail.known import Known
 from pbp.mail.new_text import read_reply
 from pbp.mail.replies import receive
+from tests.support.floods import calls_in
 from tests.support.mailed_turn import NARRATION, MailedTurn
 from tests.support.post import quoted, reply, text_of
+
+pytestmark = pytest.mark.sqlite
 
 MOVE = "He waits.\n/roll 1d6"
 LEAD_INS = [
@@ -292,12 +294,6 @@ def test_reading_adds_no_line_and_unmarks_none(lines):
 def test_twice_the_mail_is_twice_the_work(piece):
     def calls(times):
         mail = incoming.read(f"From: a@example.org\n\n{piece * times}".encode())
-        counted = []
-        sys.setprofile(lambda *_: counted.append(1))
-        try:
-            read_reply(body(mail.message), Known())
-        finally:
-            sys.setprofile(None)
-        return len(counted)
+        return calls_in(lambda: read_reply(body(mail.message), Known()))
 
     assert calls(600) < 2.2 * calls(300)

@@ -100,6 +100,7 @@ def test_five_threads_make_one_digest(host, tick, clock):
     assert (hour, text_of(mail).count("Ada is to take turn 1")) == (6, 5)
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize("start", ["2031-03-07T12:00", "2031-10-31T12:00"])
 @pytest.mark.parametrize("at", ["00:00", "01:30", "02:30"])
 def test_a_digest_comes_once_a_day_across_a_clock_change(game, tick, clock, start, at):

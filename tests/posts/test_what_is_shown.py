@@ -1,7 +1,6 @@
 """What one post shows, what is accused in it, and what is only prose."""
 
 from contextlib import closing
-from time import process_time
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +12,7 @@ from pbp.posts.record import Pins
 from pbp.receipts.pins import Pin
 from pbp.service.host import open_host
 from pbp.settings import Settings
+from tests.support.floods import REPEATED, calls_in, flood
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game
 
 
@@ -201,27 +201,11 @@ def test_with_only_a_key_no_picture_is_vouched_for_and_no_quote_is_accused(scene
     assert check(text, pins, now=0).findings == []
 
 
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "Draw 5: ",
-        "{line}\n",
-        "{head} and 9 complications {rest} {url} ",
-        "I got 3 successes {url}\n",
-        "rolled 1d6 as 3 ",
-        "<b style='color:#fff'>a</b>b",
-        "<blockquote>a",
-        "[quote][s]a[/b]",
-        "~~a ![a](",
-        "[img]",
-        "a?b",
-        "> ",
-    ],
-)
-def test_a_flood_takes_linear_time(scene, unit):
-    def seconds(size):
-        text, start = unit.format(**scene.pieces) * size + "[/quote][/s]", process_time()
-        check(text, scene.ledger, now=0, thread=scene.ledger.thread)
-        return process_time() - start
+@pytest.mark.parametrize("unit", REPEATED)
+def test_twice_the_flood_is_twice_the_work(scene, unit):
+    def calls(times):
+        text = flood(unit, times, scene.pieces["line"], scene.pieces["url"])
+        return calls_in(lambda: check(text, scene.ledger, now=0, thread=scene.ledger.thread))
 
-    assert seconds(4000) < 16 * seconds(500) + 0.1
+    calls(1)
+    assert calls(600) < 2.2 * calls(300)

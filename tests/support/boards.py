@@ -234,3 +234,12 @@ _BUILDERS = {
     "discourse": _discourse,
 }
 ENGINES = tuple(_BUILDERS)
+
+
+def rss(*items):
+    shown = "".join(
+        f"<item><link>{escape(link)}</link><description>{escape(body)}</description>"
+        "<pubDate>Sun, 01 Mar 2026 11:00:00 +0100</pubDate></item>"
+        for link, body in items
+    )
+    return f'<?xml version="1.0"?><rss version="2.0"><channel>{shown}</channel></rss>'
