@@ -2,40 +2,16 @@ from itertools import groupby
 from operator import itemgetter
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from pbp.service.members import threads
 from tests.support import busy
+from tests.support.accessibility import faults_on, keep_axe_in
 from tests.support.chromium import DESKTOP, PHONE
 from tests.support.game import MARA
 
-WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-# Only the faults leave the page: axe's whole report takes longer to hand over than to make.
-VIOLATIONS = """async runOnly => {
-    document.querySelectorAll("details").forEach(each => each.open = true)
-    const {violations} = await axe.run({runOnly, resultTypes: ["violations"], selectors: false})
-    return violations.map(each => [each.id, each.nodes[0].html])
-}"""
 LOOKS = pytest.mark.parametrize(
     ("viewport", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")], ids=["phone", "desktop"]
 )
-
-
-@pytest.fixture
-def visit(visit):
-    def with_axe(*arguments, **options):
-        person = visit(*arguments, **options)
-        person.page.add_init_script(Axe().axe_script)
-        person.page.reload()
-        return person
-
-    return with_axe
-
-
-def faults_on(page):
-    faults = [(page.url, *each) for each in page.evaluate(VIOLATIONS, WCAG)]
-    wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
-    return faults + [(page.url, "scrolls sideways")] * wide
 
 
 def test_a_fault_would_be_found(visit):
@@ -52,6 +28,7 @@ def test_a_fault_would_be_found(visit):
 def test_no_page_of_a_game_has_a_wcag_violation(visit, host, stage, viewport, scheme):
     game, faults = stage(host), []
     page = visit("/", viewport, color_scheme=scheme).page
+    keep_axe_in(page)
     for seat, pages in groupby(busy.pages(game), key=itemgetter(0)):
         page.goto(f"{host.settings.base}/k/{game.tokens[seat]}")
         for _, path in pages:

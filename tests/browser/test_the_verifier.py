@@ -5,9 +5,9 @@ import textwrap
 import pytest
 
 from pbp.service.admin import keys
-from tests.browser.test_for_everyone import faults_on
 from tests.receipts.vectors import KEY, LEDGER, VECTORS, failing_serial
 from tests.support import busy
+from tests.support.accessibility import faults_on
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.second_opinions import FORUMS
 from tests.support.site import Browserless
