@@ -117,9 +117,8 @@ def test_kept_words_are_swept_after_ninety_days(turn, host, clock):
         assert bool(kept(host)) == is_kept
 
 
+@pytest.mark.sqlite
 def test_a_post_that_a_restore_took_away_can_be_sent_again(turn, host, tmp_path, clock):
-    if host.settings.database_url:
-        pytest.skip("a restore over live data is tried on SQLite")
     backups.back_up(host, tmp_path / "backup.zip")
     turn.send("He waits.")
     visitor = turn.game.visitor(LOTHAR)

@@ -207,5 +207,5 @@ def test_twice_the_flood_is_twice_the_work(scene, unit):
         text = flood(unit, times, scene.pieces["line"], scene.pieces["url"])
         return calls_in(lambda: check(text, scene.ledger, now=0, thread=scene.ledger.thread))
 
-    calls(1)
+    calls(1)  # What is cached on first use is no part of the growth.
     assert calls(600) < 2.2 * calls(300)
