@@ -16,10 +16,10 @@ _MOST_PIECES = 4
 
 # What a wrapped and quoted line puts in the middle of a link.
 _INITIALS = r"(?<=\n)[ \t]{0,8}+[^\W\d]{1,12}+ ?[>:|]"
-_BREAK = rf"(?:{_INITIALS}|[\s>|=:*#}}\\]|&gt;|&shy;|<wbr>|<br>|{INVISIBLE.pattern}){{1,16}}+"
+_BREAK = rf"(?:{_INITIALS}|[\s>|=:*#}}\\]|&gt;|&shy;|<w?br ?/?>|{INVISIBLE.pattern}){{1,16}}+"
 _BREAKS = re.compile(_BREAK)
 _PIECE = re.compile(
-    r"(?<=\n) ?[a-z]{1,12} ?[>:|]|%(?:25)*(?:2f|2b|40|20|3d)|([0-9a-f]+)", re.IGNORECASE
+    r"(?<=\n) ?[a-z]{1,12} ?[>:|]|%(?:25)*(?:2f|2b|40|20|3d)|<w?br ?/?>|([0-9a-f]+)", re.IGNORECASE
 )
 # Link scanners wrap a link in their own, and spell its slashes otherwise.
 _SLASH = r"(?:[/_]|%(?:25)*2f)"

@@ -38,7 +38,11 @@ def hidden(host, text):
     ],
 )
 @pytest.mark.parametrize(
-    "gap", ["", "\n", "\r\n> > ", "=\n", " ", "\u200b", "\nPP> ", "\nAB> ", "\n: ", "\nAda: "]
+    "gap",
+    [
+        *("", "\n", "\r\n> > ", "=\n", " ", "\u200b", "\nPP> ", "\nAB> ", "\n: ", "\nAda: "),
+        *("<wbr>", "<br />"),
+    ],
 )
 def test_a_link_is_hidden_by_its_shape(host, shape, gap):
     text = shape.format(f"{HEAD}{gap}{TAIL.upper()}")
