@@ -81,6 +81,7 @@ def test_a_total_is_held_against_its_target(t, typed, verdict):
     "words",
     [
         *("Stealth +5", "Stealth -1", "Stealth (+5)", "Stealth ＋５", "Stealth plus five"),
+        *("Stealth bonus 5", "Stealth, mod 5", "Stealth with a penalty of 2"),
         *("the hit & d8", "the 2d6 trap", "damage x2", "damage *2", "damage /2"),
         *("the hit with advantage", "Strength kh1", "Strength, drop the lowest"),
     ],

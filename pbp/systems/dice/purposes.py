@@ -14,6 +14,7 @@ _AMOUNT = r"(?:\d+|(?:one|two|three|four|five|six|seven|eight|nine|ten)\b\W*$)"
 _UNROLLED = re.compile(
     rf"(?<!\w)(?:\d*[dw]\d+|\d*d%|\d+df\b|\d+ d ?\d+)|(?:[+±]|\bplus|\bminus) ?{_AMOUNT}"
     r"|(?<!\w)-\d+|(?:(?<=[^\d] )- \d+|(?<=[a-z]{3})-\d)\W*$|(?:×|÷|\bx) ?\d+\b|(?<= )/ ?\d+\W*$"
+    r"|\b(?:bonus|penalty|mod|modifier)(?: of|:)? \d+\b(?! ?[a-z])"
 )
 _STARRED = re.compile(r"[^*]*(\* ?\d+)\b[^*]*")
 _EDGE = re.compile(r"(?:\b(?:with|at) |\bw/ ?|\()(?:dis)?advantage\b|\b(?:dis)?adv\b|\bdis\W*$")
