@@ -300,6 +300,11 @@ def test_a_foe_whose_name_a_player_once_took_is_still_the_narrators(t):
     assert "Mara, for Guards, rolled" in t.do(MARA, "roll", character="Guards")
 
 
+def test_a_player_who_once_took_a_foes_name_can_attack_that_foe(t):
+    t.table.seat(ADA).name = "Guards"
+    assert "ing Guards" in t.do(ADA, "roll", target="Guards")
+
+
 def test_a_line_tells_all_that_went_into_the_pool(t):
     features = [{"name": "Fit"}, {"name": "Proud", "negative": True}]
     correct(t, features=features, equipment=[{"name": "Rope"}], traumas=WOUNDS[:1])

@@ -119,6 +119,8 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
     target = call.target if call else None
     if ticks.target and target is None:
         target = game.called(play.table, ticks.target).id
+        if target == character.id:
+            target = game.foe_named_as(play.table, character).id
     if target is not None and (
         target == character.id or game.peek(target).health.standing == "dead"
     ):

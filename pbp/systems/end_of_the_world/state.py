@@ -173,6 +173,11 @@ class World:
         numbers = {each.name(table): each.id for each in reversed(self.everyone(table))}
         return self.character(numbers[pick(typed, sorted(numbers), message("character"))])
 
+    def foe_named_as(self, table: Table, character: Character) -> Character:
+        """The first rules let a player take a foe's name. With no such foe, the character."""
+        name = fold(character.name(table))
+        return next((foe for foe in self.foes if fold(foe.foe_name) == name), character)
+
     def written(self, sheet: Sheet) -> tuple[tuple[str, int], ...]:
         """The name and value of each characteristic that a sheet fills in."""
         values = zip(self.names, sheet.characteristics, strict=True)
@@ -219,9 +224,7 @@ def own(play: Play, typed: str) -> Character:
         return world(play).character(play.seat)
     character = world(play).called(play.table, typed)
     if character.seat != play.seat == NARRATOR:
-        # The first rules let a player take a foe's name.
-        name = fold(character.name(play.table))
-        character = next((f for f in world(play).foes if fold(f.foe_name) == name), character)
+        character = world(play).foe_named_as(play.table, character)
     if character.seat != play.seat:
         raise Refusal(
             "{character} is not a character of {name}.",
