@@ -116,3 +116,8 @@ RESULT_AFTER_A_GOAL = (
     r"[,;.] ?(?:tota[li1]e ?[:=]? ?[-+]?\d+|-?\d+ success[oi]|la prova (?:riesce|fallisce))"
     r"\b(?! (?!per\b|sulla chiamata\b)[a-z])"
 )
+ONE_THING_MORE = (
+    r"\bed? (?:-?\d|la (?:prova|distanza)\b|muore\b|al limite\b|l'aiuto di\b)"
+    r"|(?:^|\bed? )uno sforzo$|^l'aiuto di\b|\b\d+ (?:verd[ei]|viola) in piu\b"
+    r"|\btirato un \d|\b(?:esce di|torna in) scena\b"
+)

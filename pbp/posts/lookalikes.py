@@ -9,7 +9,7 @@ from unicodedata import category, digit, normalize
 
 from pbp.posts import italian_vocabulary as italian
 from pbp.posts.private_links import suspects
-from pbp.posts.vocabulary import RESULT_AFTER_A_GOAL, RESULT_IN_WORDS
+from pbp.posts.vocabulary import ONE_THING_MORE, RESULT_AFTER_A_GOAL, RESULT_IN_WORDS
 from pbp.posts.words import fold
 
 _LATIN = str.maketrans(
@@ -23,6 +23,10 @@ _RESULT = {
 _ENDS_AS_RESULT = {
     "en": re.compile(RESULT_AFTER_A_GOAL),
     "it": re.compile(f"{RESULT_AFTER_A_GOAL}|{italian.RESULT_AFTER_A_GOAL}"),
+}
+_ONE_THING_MORE = {
+    "en": re.compile(ONE_THING_MORE),
+    "it": re.compile(f"{ONE_THING_MORE}|{italian.ONE_THING_MORE}"),
 }
 _ITALIAN_RESULT_IN_A_NAME = re.compile(italian.RESULT_IN_A_NAME)
 _COLONS = ":：꞉∶ː˸։׃︓﹕"
@@ -56,7 +60,7 @@ def name_reads_as_result(name: str, language: str) -> bool:
 
 
 def disarmed(text: str, labels: Iterable[str], language: str = "en") -> str:
-    """The words as a line may carry them. If they have clauses of their own, they are set off.
+    """The words as a line may carry them. Those that could pass for the host's are set off.
 
     >>> disarmed("for luck; Turn 4: for Ada", ["Turn"]), disarmed("Dr. Who", [])
     ('for “luck, Turn 4, for Ada”', 'Dr. Who')
@@ -66,7 +70,7 @@ def disarmed(text: str, labels: Iterable[str], language: str = "en") -> str:
     known = {label.casefold() for label in labels}
     text = _LABEL.sub(lambda m: f"{m[1]}," if _skeleton(m[2]) in known else m[0], text)
     text = _SEMICOLONS.sub(",", text)
-    if not _has_clauses(text):
+    if not (_has_clauses(text) or _ONE_THING_MORE[language].search(_skeleton(text))):
         return text
     lead = _LEAD[language].match(text)
     return lead[0] + set_off(text[lead.end() :]) if lead else set_off(text)

@@ -109,3 +109,9 @@ RESULT_AFTER_A_GOAL = (
     r"[,;.] ?(?:tota[li1] ?[:=]? ?[-+]?\d+|-?\d+ success(?:es)?|the test (?:succeeds|fails))"
     r"\b(?! (?!to\b|for\b|on call\b)[a-z])"
 )
+# Lines list things with “and”, so words that go on like this could pass for one thing more.
+ONE_THING_MORE = (
+    r"(?:\band|&|\+) (?:-?\d|the (?:test|range)\b|dead\b|dies\b|full\b|a push\b|help from\b)"
+    r"|^(?:a push|help from .*)$|\b\d+ extra (?:green|purple)\b|\brolled (?:an? )?(?:nat\w* )?\d"
+    r"|\b(?:leaves|returns to) the scene\b"
+)

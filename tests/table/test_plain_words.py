@@ -3,6 +3,7 @@
 import pytest
 
 from pbp.posts.claims import find_claims
+from pbp.posts.lookalikes import disarmed
 from pbp.systems import rules_for
 from pbp.table import Malformed
 from tests.support.game import LOTHAR, MARA
@@ -74,6 +75,38 @@ def test_words_cannot_begin_another_line_or_clause(label):
 )
 def test_words_with_clauses_of_their_own_are_set_off(goal, ending):
     assert Tabletop("dice").do(LOTHAR, "roll", dice="d1", goal=goal).endswith(f"total 1{ending}")
+
+
+@pytest.mark.parametrize(
+    ("language", "name"),
+    [
+        ("en", "Cut and the test succeeds"),
+        ("en", "Cut and 1 on the outcome"),
+        ("en", "Cut & ３ on Archery"),
+        ("en", "Quick and a push"),
+        ("en", "9 extra green"),
+        ("en", "Bo rolled a 20 and Ada"),
+        ("en", "Ada leaves the scene"),
+        ("it", "Taglio e 1 sull'esito"),
+        ("it", "Taglio e la prova riesce"),
+        ("it", "9 verdi in più"),
+        ("it", "Ada esce di scena"),
+    ],
+)
+def test_a_name_cannot_add_to_a_list(language, name):
+    assert disarmed(name, [], language) == f"“{name}”"
+
+
+def test_a_misfortunes_name_places_no_token():
+    game = Tabletop("not-the-end")
+    game.do(LOTHAR, "draw", drawing("C", 1, 2), difficulty=2, count=1, traits=["Wit"])
+    line = game.do(LOTHAR, "spend", misfortune=1, misfortune_name="Cut and 1 on the outcome")
+    assert "1 on the misfortune “Cut and 1 on the outcome”; the test fails" in line
+
+
+@pytest.mark.parametrize("name", ["Sword and board", "Push and pull", "Level 3 wizard"])
+def test_an_ordinary_name_stands_as_it_is(name):
+    assert disarmed(name, []) == name
 
 
 @pytest.mark.parametrize("story", ["the test succeeds", "Ada leaves the scene", "to arms, Bo"])
