@@ -1,11 +1,12 @@
 """A mail's body as plain lines, whether it came as flowed text or as HTML."""
 
 import re
+from collections.abc import Iterable, Iterator
 from email.message import Message
 
 from pbp.mail.wrapping import unwrapped
 from pbp.posts.decoding import MailPart, mail_parts
-from pbp.posts.tags import html_stream
+from pbp.posts.tags import Tag, html_stream
 
 MOST_READ = 200_000
 
@@ -62,7 +63,7 @@ def _from_html(html: str) -> str:
         lines.append(("> " if quotes else "") + (bullet + words if words else ""))
         pieces.clear()
 
-    for each in html_stream(html):
+    for each in _with_bars_as_quotes(html_stream(html)):
         if isinstance(each, str):
             for number, piece in enumerate(each.split("\n") if is_verbatim else [each]):
                 if number:
@@ -84,3 +85,17 @@ def _from_html(html: str) -> str:
             bullet = "- " if each.name == "li" and not each.closing else bullet
     end_line()
     return "\n".join(lines)
+
+
+def _with_bars_as_quotes(stream: Iterable[Tag | str]) -> Iterator[Tag | str]:
+    """Some programs quote in a div that has a bar at its left."""
+    names: list[str] = []
+    for each in stream:
+        if isinstance(each, str) or each.name != "div":
+            yield each
+        elif each.closing:
+            yield Tag(names.pop() if names else "div", closing=True)
+        else:
+            is_barred = "border-left" in (each.attrs.get("style") or "")
+            names.append("blockquote" if is_barred else "div")
+            yield Tag(names[-1])

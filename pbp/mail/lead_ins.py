@@ -61,7 +61,6 @@ class LeadIn:
     stop: int
     weight: Weight
     is_headers: bool = False
-    says_wrote: bool = False
 
 
 def lead_ins(lines: Sequence[str], addresses: Collection[str]) -> Iterator[LeadIn]:
@@ -154,7 +153,7 @@ def _attribution(
     else:
         return None
     is_ours = weight > Weight.FAINT and _names_us(text, addresses)
-    return LeadIn(start, stop, Weight.OURS if is_ours else weight, says_wrote=wrote)
+    return LeadIn(start, stop, Weight.OURS if is_ours else weight)
 
 
 def _wrapped_rest(lines: Sequence[str | None], *, is_dated: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """Telling, line by line, what a sender has just written from what their mail quotes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from pbp.mail.known import (
@@ -67,7 +67,22 @@ class Sorting:
             if whose is not Whose.OWN:
                 self._set(range(lead.start if lead else at, stop), whose)
                 earlier = whose
+            if whose is Whose.QUOTED:
+                self._set(self._typed_within(at, stop), Whose.UNSURE)
             at = stop
+
+    def _typed_within(self, start: int, stop: int) -> Iterator[int]:
+        """Lines that break into a known mail. An editor carries the mark on to a new line."""
+        filled = [(at, letters(unmarked(self.lines[at]))) for at in range(start, stop)]
+        broke_in: list[int] = []
+        before = ""
+        for at, words in (pair for pair in filled if pair[1]):
+            if self.known.goes_on(before, self.lines[at]):
+                yield from broke_in
+            elif len(before) == TELLING and not (is_link(self.lines[at]) or self.known.has(words)):
+                broke_in.append(at)
+                continue
+            before, broke_in = (before + words)[-TELLING:], []
 
     def _end_of_marked(self, start: int) -> int:
         """A quoted line that was wrapped again has lost the mark from its second half."""
@@ -134,7 +149,7 @@ class Sorting:
     def _may_top_a_mail(self, lead: LeadIn) -> bool:
         below = [line for line in self.lines[lead.stop : lead.stop + 4] if line.strip()]
         is_known = any(self.known.has(letters(line)) for line in below[:1])
-        return lead.weight >= Weight.WEAK or (lead.says_wrote and is_known)
+        return lead.weight >= Weight.WEAK or is_known
 
     def _tops_pbps(self, lead: LeadIn) -> bool:
         below = [line for line in self.lines[lead.stop : lead.stop + 4] if line.strip()]

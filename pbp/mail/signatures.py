@@ -20,6 +20,7 @@ _PRODUCT = re.compile(
     r"|\b(?:my|a|via) (?:mobile|cell|phone|tablet)(?: device| phone)?\W*$"
 )
 _MY_BRAND = re.compile(r"Sent from my [A-Z][\w -]{0,30}\d[\w -]{0,12}")
+_SLOGAN = re.compile(r"Yahoo!? Mail ?: [\w ]{1,30}(?:, [\w ]{1,40}){2}")
 _APOLOGY = re.compile(r"(?i)[.,;-] {1,3}(?:please |so )?(?:excuse|pardon|forgive|sorry).*")
 _CONTACT = re.compile(r"\w@\w|www\.|https?://|\d{3}[ )-]{1,2}\d{3}")
 _LEGAL = re.compile(
@@ -35,6 +36,8 @@ def is_phone_signature(line: str) -> bool:
     [True, False]
     """
     words = _APOLOGY.sub("", _LINK.sub("", line[:400])).strip()
+    if _SLOGAN.fullmatch(words):
+        return True
     if len(words) > 80 or "," in words or not _SENT.match(words):
         return False
     if words.lower().startswith("get ") and not re.match(r"Get \w+ ?\w* for \w+$", words):

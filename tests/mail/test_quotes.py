@@ -51,6 +51,28 @@ def test_the_command_of_a_senders_earlier_mail_does_not_run_again(turn, lead_in)
     assert "And he shouts." in text_of(turn.answer())
 
 
+def test_an_earlier_command_below_a_bare_date_does_not_run_again(turn):
+    turn.send("/roll 1d20 to hit")
+    turn.send("Did that go through?\n\n29/12/2031 19:55, Lothar:\n/roll 1d20 to hit")
+    assert turn.actions == []
+    assert "Did that go through?" in text_of(turn.answer())
+
+
+def test_a_div_with_a_bar_is_a_quote():
+    mail = EmailMessage()
+    quote = '<div style="border-left:1px solid #ccc"><div>/roll d6</div>Old.</div>'
+    mail.set_content(f"<div>New.</div>{quote}<div>Newer.</div>", subtype="html")
+    assert body(mail).split("\n")[:5] == ["New.", "> /roll d6", "> Old.", "", "Newer."]
+
+
+def test_words_typed_behind_a_quotes_mark_are_given_back_and_keep_the_turn(turn):
+    ours = [f"> {line}" for line in text_of(turn.mail).split("\n")]
+    at = next(n for n, line in enumerate(ours) if NARRATION[:20] in line) + 1
+    turn.send("\n".join(["Agreed.", "", *ours[:at], "> I kick the door.", *ours[at:]]))
+    answer = text_of(turn.answer())
+    assert ("I kick the door." in answer, "has not taken your turn" in answer) == (True, True)
+
+
 def test_the_same_move_can_be_sent_twice(turn):
     for _ in range(2):
         turn.send(MOVE, quote=True)
@@ -130,6 +152,7 @@ def test_a_command_that_may_be_quoted_is_asked_about(turn, quote):
     [
         "Get Outlook for iOS<https://outlook.example/o0>",
         "Von meinem iPad gesendet",
+        "Yahoo Mail: Search, Organize, Conquer",
         "Sent from my phone, please excuse typos.",
         "-- \nLothar Smith\nlothar.example",
         "--\nLothar Smith",
