@@ -37,6 +37,8 @@ class Owed:
     shortcuts: tuple[Shortcut, ...] = ()
     # Tells apart items of one kind from one entry.
     about: str = ""
+    # The serial of the last entry that changed its terms, which its answer must have seen too.
+    amended: int = 0
 
     @property
     def key(self) -> str:

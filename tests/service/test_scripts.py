@@ -83,6 +83,18 @@ def test_a_pass_never_gives_up_a_turn_that_was_not_seen(game, turn):
     assert waiting(game) == [ADA, BO]
 
 
+@pytest.mark.parametrize("change", ["amended", "hindered"])
+def test_a_typed_draw_never_meets_terms_that_were_not_seen(game, change):
+    call = game.do(MARA, "call", seat=LOTHAR, difficulty=2).entry.serial
+    if change == "amended":
+        since = game.do(MARA, "amend", call=call, difficulty=6, danger=1)
+    else:
+        since = game.do(ADA, "help", call=call, hinder=True)
+    with pytest.raises(Refusal, match=f"{MOVED_ON} draw at difficulty"):
+        sent(game, LOTHAR, "/draw 2 with Quick", seen=call)
+    assert "draw" in sent(game, LOTHAR, "/draw 2 with Quick", seen=since.entry.serial)
+
+
 def test_a_draw_that_was_called_in_time_may_end_a_later_turn(game):
     call = game.do(MARA, "call", seat=LOTHAR, dice="d20").entry.serial
     game.do(MARA, "turn")

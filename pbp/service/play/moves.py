@@ -163,7 +163,8 @@ def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
     unseen = [
         item
         for item in rules.owed(sitting.table)
-        if item.seat == move.seat and item.ref > seen and item.ref not in own
+        if item.seat == move.seat
+        and any(serial > seen and serial not in own for serial in (item.ref, item.amended))
     ]
     if not unseen or (move.action.any_time and not isinstance(move.action, Post)):
         return

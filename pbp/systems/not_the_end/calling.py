@@ -275,7 +275,7 @@ class Amend(NarratorAction):
             )
         for call in amended:
             # The player chose their bag on the old terms, and may choose again.
-            call.ready = None
+            call.ready, call.amended = None, play.serial
             call.difficulty = self.difficulty or call.difficulty
             call.danger = call.danger if self.danger is None else self.danger
             if call.returns is not None and call.danger:

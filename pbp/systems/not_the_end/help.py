@@ -116,6 +116,7 @@ class Help(Action):
         if not (trait or self.hinder or play.seat in call.members):
             raise Refusal("Name the trait that you help with, or choose to hinder.")
         call.aid = [*(aid for aid in call.aid if aid.seat != play.seat), Aid(play.seat, trait)]
+        call.amended = call.amended if trait else play.serial
         gather(play, call, [], silent_too=True)
         play.enter(call.scene)
         leader = play.table.name(call.seat)

@@ -144,7 +144,7 @@ def _draw(table: Table, game: Adventure, call: TestCall) -> Owed:
         ),
     )
     text = _with_goal(text, call.goal)
-    return Owed(call.seat, "draw", serial, call.scene, text, hints, shortcuts)
+    return Owed(call.seat, "draw", serial, call.scene, text, hints, shortcuts, amended=call.amended)
 
 
 def _with_goal(task: Message, goal: str) -> Message:

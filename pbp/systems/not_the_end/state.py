@@ -52,6 +52,8 @@ class TestCall(Call):
     # Against a hero, the difficulty is the defender's traits, once they have answered.
     defender: int | None = None
     defended: bool = False
+    # The serial of the last amendment, or of the last complication that a hero added.
+    amended: int = 0
 
 
 @dataclass(kw_only=True)
