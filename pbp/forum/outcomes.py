@@ -26,6 +26,8 @@ class Reading:
     trouble: Unreadable | NotJustNow | None = None
     # Why the account could not be used for it.
     stop: Stop | None = None
+    # The game's last serial when it began. Nothing that it finds can answer a later entry.
+    as_of: int | None = None
 
 
 def address_of(page: Page | None) -> str:
@@ -59,7 +61,7 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     if topic.last_read is None and reader.badge and reader.sample:
         _learn(sitting, topic, reader.sample)
     for posts, run in reading.stretches:
-        intake = sightings.Intake(run, by_host=True)
+        intake = sightings.Intake(run, by_host=True, as_of=reading.as_of)
         intake.add(sitting, topic, posts)
         raised += intake.finish(sitting, topic).raised
         topic.read_whole |= run.from_start

@@ -143,6 +143,8 @@ class Reader:
         )
         if response.status != 200 or not page.engine:
             raise Unreadable(page.obstacle or _FAULTS.get(response.status, "down"))
+        if page.broken_off:
+            raise Unreadable("down")
         return page
 
     def _note(self, page: Page, address: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from threading import Thread
 from typing import Any
 
 from sqlalchemy import bindparam, select, update
@@ -38,9 +39,13 @@ SITES_AT_ONCE = 4
 # Some boards tell a guest that a members' topic does not exist.
 _WALLS = ("login", "gone", "unknown")
 _DUE = select(Topic.id, Topic.site).where(Topic.read_at <= bindparam("now")).order_by(Topic.read_at)
-_WITH_COMMANDS = select(Topic.id).where(
-    Topic.thread_id == bindparam("thread"), Topic.commands, Topic.failures == 0
+_HEALTHY = select(Topic.id, Topic.commands).where(
+    Topic.thread_id == bindparam("thread"), Topic.added.is_not(None), Topic.failures == 0
 )
+# Seconds for which a narrator's move waits for the forum, unless it is one of these.
+LONGEST_WAIT = 2.0
+_NEVER_DELAYED = ("draw", "roll", "hide", "foes")
+_BEGIN_TURNS = ("turn", "conflict")
 
 
 def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic:
@@ -96,20 +101,27 @@ def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[st
     _read_alone(host, topic_id)
 
 
-def catch_up(host: Host, visitor: Visitor) -> None:
+def catch_up(host: Host, visitor: Visitor, action: object = "turn") -> None:
     """Before a narrator's move, read the posts that it must not be taken to come before.
 
     Many boards give no usable time for a post, so only a reading can tell which came first.
+    A reading that outlasts the wait goes on, and its posts still count as before the move.
     """
-    if not visitor.is_narrator:
+    if not visitor.is_narrator or action in _NEVER_DELAYED:
         return
-    topics = [
-        topic_id for (topic_id,) in host.db.ask(_WITH_COMMANDS, {"thread": visitor.thread_id})
-    ]
-    for topic_id in topics:
-        with host.db.writing() as session:
-            session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
-        _read_alone(host, topic_id, may_send=False)
+    healthy = host.db.ask(_HEALTHY, {"thread": visitor.thread_id})
+    if topics := [topic_id for topic_id, commands in healthy if commands or action in _BEGIN_TURNS]:
+        reading = Thread(target=_read_at_once, args=(host, topics), daemon=True)
+        reading.start()
+        reading.join(LONGEST_WAIT)
+
+
+def _read_at_once(host: Host, topic_ids: list[str]) -> None:
+    with suppress(Unavailable):
+        for topic_id in topic_ids:
+            with host.db.writing() as session:
+                session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
+            _read_alone(host, topic_id, may_send=False)
 
 
 def read_due(host: Host) -> bool:
@@ -134,8 +146,8 @@ def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
         is_claimed = changed(session, due.values(read_at=host.now + HOUR))
         topic = session.get(Topic, topic_id) if is_claimed else None
     try:
-        if topic and _is_played(host, topic.thread_id):
-            looked, reading = host.now, _read_somehow(host, topic)
+        if topic and (serial := _last_serial_in_play(host, topic.thread_id)) is not None:
+            looked, reading = host.now, replace(_read_somehow(host, topic), as_of=serial)
             with sit(host, topic.thread_id) as sitting:
                 if still_there := sitting.session.get(Topic, topic_id):
                     outcomes.record(sitting, still_there, reading)
@@ -150,11 +162,13 @@ def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
         log.exception("A topic of thread %s could not be read.", topic and topic.thread_id)
 
 
-def _is_played(host: Host, thread_id: str) -> bool:
+def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
+    """None for a game that has ended or gone."""
     with host.db.reading() as session, suppress(NotFound):
         view = ThreadView(session, thread_id, None)
-        return view.table.status != "ended" and not view.thread.moved_to
-    return False
+        if view.table.status != "ended" and not view.thread.moved_to:
+            return view.table.next_serial - 1
+    return None
 
 
 def _read_somehow(host: Host, topic: Topic) -> outcomes.Reading:

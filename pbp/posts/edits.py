@@ -22,6 +22,7 @@ _WEIGHTY = re.compile(
 # Words that people mix up, and mend.
 _MIXED_UP = (
     *({"their", "there", "they're"}, {"was", "were"}, {"is", "are"}, {"has", "have", "of"}),
+    {"do", "does"},
     *({"no", "know"}, {"to", "too", "2"}, {"your", "you're"}, {"who", "whom"}, {"write", "right"}),
     *({"a", "ha", "ad"}, {"o", "ho", "od"}, {"ai", "hai"}, {"anno", "hanno"}, {"ce", "c'è", "cè"}),
 )

@@ -92,8 +92,10 @@ def _page(
             node.decompose()
     if posts and not document and not posts[0].author:
         posts[0] = replace(posts[0], cut_short=True)
-    whole = document or bool(first(view.title, root) and inside(root, view.end))
-    return reading.page(root, posts, whole=whole and not inside(root, view.partial))
+    has_end = bool(inside(root, view.end))
+    whole = document or bool(first(view.title, root) and has_end)
+    page = reading.page(root, posts, whole=whole and not inside(root, view.partial))
+    return page and replace(page, broken_off=bool(view.end) and not (document or has_end))
 
 
 def _post(reading: Reading, node: LexborNode) -> Post | None:

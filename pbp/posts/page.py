@@ -59,6 +59,8 @@ class Page:
     markup: Markup | None = None
     # What stands in the place of the posts. Such a page has no engine, like an unknown one.
     obstacle: Literal["", "login", "captcha"] = ""
+    # Whether it stops before its end, as a selection does, or a board that failed halfway.
+    broken_off: bool = False
 
 
 def is_later(post: str, other: str) -> bool:

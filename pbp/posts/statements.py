@@ -23,7 +23,8 @@ _JOINT = rf"(?:(?:and|&|with|but|\+|{italian.JOINTS}) )"
 _RESULT = re.compile(
     rf"(?P<counts>{_FIGURE}(?:,? {_JOINT}?{_FIGURE}){{0,3}})"
     rf"|\b(?:(?P<italian>{italian.TOTAL})"
-    r"|total(?: of| is|:)? |rolled(?: an?)?(?: natural| nat)? |\d{0,3}d\d[-+\d ]{0,12}= ?)"
+    r"|total(?: of| is|:)? |rolled(?: an?)?(?: natural| nat)? |nat(?:ural)? "
+    r"|\d{0,3}d\d[-+\d]{0,12},? (?:and got|getting)(?: an?)? |\d{0,3}d\d[-+\d ]{0,12}= ?)"
     r"(?P<total>-?\d{1,9})\b"
     rf"(?! (?!(?(italian)(?:{italian.AFTER_A_TOTAL})|(?:to|for|on|and))\b"
     r"|proof\b|https?:)[^\W\d])",

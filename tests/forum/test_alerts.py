@@ -194,6 +194,7 @@ def test_an_edit_is_told_only_after_an_answer_and_a_typo_never(game, board, post
         ("I go in.", "I go in.\nEdit: and steal the key", True),
         ("I dont go in.", "I do not go in.", False),
         ("I can go in.", "I can't go in.", True),
+        ("He dont go.", "He doesn't go.", False),
         ("I have 2 arrows.", "I have two arrows.", False),
         ("I have two arrows.", "I have ten arrows.", True),
         ("Their going home, I no it.", "They're going home, I know it.", False),
@@ -204,8 +205,8 @@ def test_a_typo_is_told_from_a_change(before, after, is_told):
     assert (change_between(before, after) is not None) == is_told
 
 
-@pytest.mark.parametrize(("posts_since", "told"), [(0, False), (1, True)])
-def test_a_draw_cannot_be_buried_in_an_old_post(game, board, posts_since, told):
+@pytest.mark.parametrize("posts_since", [0, 1])
+def test_a_draw_cannot_be_buried_in_an_old_post(game, board, posts_since):
     old = board.post("Alice", "Checking in.")
     board.post("Bob", "Me too.")
     for _ in range(posts_since):
@@ -215,7 +216,41 @@ def test_a_draw_cannot_be_buried_in_an_old_post(game, board, posts_since, told):
     first, second = game.roll(), game.roll()
     old.body += game.html(first)
     board.post("Alice", game.html(second))
-    assert game.later() == [("unposted", first.entry.serial)] * told
+    assert game.later() == [("unposted", first.entry.serial)]
+    board.post("Alice", "He shrugs.")
+    assert game.later(hours=25) == [("unposted", first.entry.serial)]
+
+
+@pytest.mark.parametrize("turn_since", [False, True])
+def test_a_draw_may_be_edited_into_ones_latest_post_within_its_turn(game, board, turn_since):
+    latest = board.post("Alice", "He swings.")
+    board.post("Gwen", "Roll for it.")
+    game.later()
+    if turn_since:
+        game.do(MARA, "turn")
+    latest.body += game.html(game.roll())
+    assert game.later() == []
+    assert ((LOTHAR, "show") in game.owed) == turn_since
+
+
+def test_a_page_that_breaks_off_is_not_read(game, board, post):
+    page = board.page()
+    board.instead = lambda path: "tale" in path and (200, {}, page[: page.index("the guard")])
+    assert game.later() == game.later() == []
+    assert not game.table.watched_everywhere
+
+
+@pytest.mark.parametrize(
+    "words", ["Lothar rolled 1d20 and got {}", "Natural {}!", "I roll d20+0, getting a {}"]
+)
+def test_a_false_total_beside_its_link_is_told_and_a_true_one_is_not(game, board, words):
+    roll = game.roll(dice="d20")
+    total = int(roll.entry.line.rpartition("total ")[2])
+    link = f'<a href="{game.host.settings.base}/r/{roll.entry.code}">proof</a>'
+    post = board.post("Alice", f"{words.format(total)} {link}")
+    assert game.later() == []
+    post.body = f"{words.format(total % 20 + 1)} {link}"
+    assert game.later() == [("altered", roll.entry.serial)]
 
 
 def test_a_draw_in_a_post_from_before_the_watching_stays_owed(unwatched, board):

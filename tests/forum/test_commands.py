@@ -1,5 +1,6 @@
 """Commands in posts run once, as first seen, and only for a seat's own account."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -9,7 +10,7 @@ from pbp.language import ENGLISH
 from pbp.posts.block import Style
 from pbp.service.admin import backups
 from pbp.service.reading import blocks, untold
-from pbp.service.topics import alerts, obeying, registry
+from pbp.service.topics import alerts, authors, obeying, registry
 from pbp.store.models import Thread
 from tests.support.game import ADA, BASE, BO, HIVE, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, text_of
@@ -137,20 +138,24 @@ def test_an_edit_runs_nothing_and_one_of_a_command_that_ran_gives_an_alert(game,
 
 
 def test_mending_a_command_that_was_refused_gives_no_alert(game, board):
-    post = board.post("Alice", "/rol d20")
+    post = board.post("Alice", "He swings.", "/rol d20x hit")
+    board.post("Bob", "She ducks.")
     game.later(MINUTES)
-    post.body = "<p>/roll d20</p>"
+    post.body = "<p>He swings.</p><p>/roll d20 hit</p>"
     assert (game.later(MINUTES), rolls(game)) == ([], [])
 
 
-@pytest.mark.parametrize("how", ["dated", "undated", "read first"])
+@pytest.mark.parametrize("how", ["dated", "undated", "read first", "forum down"])
 def test_a_post_never_answers_a_call_that_was_made_after_it(game, board, clock, how):
-    clock.advance(hours=0.01)
+    pause = 0 if how == "forum down" else 0.01
+    clock.advance(hours=pause)
     dated = {"time": datetime.fromtimestamp(clock(), UTC).isoformat()} if how == "dated" else {}
     board.post("Alice", "/draw 2 with Quick", **dated)
-    clock.advance(hours=0.01)
-    if how == "read first":
+    clock.advance(hours=pause)
+    board.instead = lambda _: how == "forum down" and (503, {}, "")
+    if how in ("read first", "forum down"):
         catch_up(game.host, game.visitor(MARA))
+    board.instead = None
     game.do(MARA, "call", seat=LOTHAR, difficulty=1)
     game.later(MINUTES)
     assert (rolls(game), game.owed) == ([], [(LOTHAR, "draw")])
@@ -250,3 +255,27 @@ def test_a_post_without_the_move_that_was_called_for_keeps_the_turn(game, board)
     board.post("Alice", "/roll d20")
     game.later(MINUTES)
     assert LOTHAR not in dict(game.owed)
+
+
+def test_a_command_from_before_its_account_was_tied_is_told_so(unwatched, board):
+    game = unwatched
+    game.watch(board.url(), tie=False, commands=True)
+    game.do(MARA, "turn")
+    board.post("Alice", "/roll d20")
+    game.later(MINUTES)
+    authors.tie(game.host, game.visitor(MARA), LOTHAR, "Alice")
+    board.post("Bob", "Well?")
+    game.later(MINUTES)
+    assert "did not yet know whose account" in answer(game)
+    assert (rolls(game), (LOTHAR, "turn") in game.owed) == ([], True)
+
+
+def test_the_answer_to_a_spend_has_the_risk_that_was_taken_on_the_page(game, board):
+    draw = game.draw()
+    board.post("Alice", game.html(draw))
+    game.later(MINUTES)
+    risk = game.do(LOTHAR, "risk")
+    successes = re.search(r"holds (\d) success", risk.entry.line)[1]
+    board.post("Alice", f"/spend {successes} outcome")
+    game.later(MINUTES)
+    assert re.findall(r"(Draw|Risk|Spend) \d+:", answer(game)) == ["Risk", "Spend"]

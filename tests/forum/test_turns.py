@@ -1,13 +1,17 @@
 """In a watched scene, a turn is taken by the post."""
 
+import re
+import threading
 from datetime import UTC, datetime
 
 import pytest
 
+from pbp.forum import watcher
 from pbp.service.topics import authors, registry
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, text_of
+from tests.support.site import Browserless
 
 
 def waiting(game):
@@ -63,6 +67,85 @@ def test_a_post_that_was_written_before_the_turn_began_takes_none(game, board, c
     board.post("Bob", "She runs.", time=datetime.fromtimestamp(clock(), UTC).isoformat())
     game.later(hours=0.1)
     assert waiting(game) == [LOTHAR, BO]
+
+
+def send(game, **action):
+    headers = {"Authorization": f"Bearer {game.tokens[MARA]}"}
+    url = f"/api/v1/threads/{game.id}/actions"
+    return Browserless(game.host).client.post(url, json=action, headers=headers)
+
+
+def test_an_undated_post_from_before_the_turn_takes_none(game, board):
+    board.post("Alice", "Ready when you are.")
+    send(game, action="turn")
+    board.post("Bob", "She runs.")
+    game.later()
+    assert waiting(game) == [LOTHAR, BO]
+
+
+def test_a_slow_forum_is_not_waited_for_and_its_posts_still_come_first(game, board, monkeypatch):
+    monkeypatch.setattr(watcher, "LONGEST_WAIT", 0.5)
+    asked, may_answer = threading.Event(), threading.Event()
+    board.instead = lambda _: asked.set() or not may_answer.wait(10)
+    board.post("Alice", "Ready when you are.")
+    before = set(threading.enumerate())
+    assert send(game, action="turn").status_code == 200
+    assert asked.wait(10)
+    [reading] = [each for each in set(threading.enumerate()) - before if "_read" in each.name]
+    may_answer.set()
+    reading.join()
+    assert waiting(game) == [LOTHAR, ADA, BO]
+
+
+def test_a_narrators_roll_never_asks_the_forum(unwatched, board):
+    unwatched.watch(board.url(), commands=True)
+    board.asked()
+    assert send(unwatched, action="roll", dice="d6").status_code == 200
+    assert board.asked() == []
+
+
+def test_posts_of_a_turn_that_was_marked_by_hand_do_not_take_the_next(game, board):
+    game.do(MARA, "turn")
+    board.instead = lambda _: (503, {}, "")
+    game.later(), game.later()
+    for seat, name in ((LOTHAR, "Alice"), (ADA, "Bob"), (BO, "Cyd")):
+        board.post(name, "A move.")
+        game.do(seat, "post")
+    game.do(MARA, "turn")
+    board.post("Gwen", "The next day dawns.")
+    board.post("Bob", "She wakes.")
+    board.instead = None
+    game.later()
+    assert waiting(game) == [LOTHAR, BO]
+
+
+def test_a_post_during_an_outage_takes_the_turn_that_was_running(game, board):
+    game.do(MARA, "turn")
+    board.instead = lambda _: (503, {}, "")
+    game.later(), game.later()
+    board.post("Alice", "A move.")
+    board.instead = None
+    game.later()
+    assert waiting(game) == [ADA, BO]
+
+
+def test_a_pasted_page_with_no_address_is_of_the_one_topic_that_cannot_be_read(unwatched, board):
+    game = unwatched
+    board.members_only = True
+    game.watch(board.url())
+
+    def paste():
+        game.check(re.sub('<link[^>]*>| href="[^"]*leaf[^>]*', "", board.page()), seat=MARA)
+
+    paste()
+    game.do(MARA, "turn")
+    post = board.post("Alice", game.html(roll := game.roll()))
+    board.post("Bob", "She watches.")
+    paste()
+    assert waiting(game) == [BO]
+    post.body = "He waits."
+    paste()
+    assert game.alerts == [("removed", roll.entry.serial)]
 
 
 def test_a_guest_or_a_namesake_is_nobody_and_a_renamed_account_is_itself(game, board):

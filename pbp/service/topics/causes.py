@@ -25,6 +25,7 @@ LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")
 _NOT_THIS_GAMES = ("unsigned", "forged", "unknown", "other-thread", "damaged")
 # Of the draws that were never seen, only so many of the latest are looked into.
 _MOST_LOOKED_AT = 60
+_COMMAND = re.compile(r"^ */\w.*", re.MULTILINE)
 _LABEL = re.compile(r"\w (\d{1,9}):")
 
 
@@ -78,12 +79,16 @@ def only_quoted(
             yield Cause("unsigned", post, after=words)
 
 
-def edit_of(post: ForumPost) -> Iterator[Cause]:
+def edit_of(topic: Topic, post: ForumPost) -> Iterator[Cause]:
+    """Where commands run, those that did have an alert of their own, and others may be mended."""
     if not post.answered:
         return
+    before, after = (
+        _COMMAND.sub("", t) if topic.commands else t for t in (post.answered, post.prose)
+    )
     if post.gone:
         yield Cause("edited", post, before=post.answered[:1000])
-    elif change := change_between(post.answered, post.prose):
+    elif change := change_between(before, after):
         yield Cause("edited", post, None, change.before, change.after)
 
 

@@ -150,4 +150,4 @@ def _date_later_posts(sitting: Sitting, post: ForumPost) -> None:
         ForumPost.number > (post.number or 0),
     )
     for each in sitting.session.scalars(select(ForumPost).where(*later)):
-        each.written = sitting.now
+        each.written, each.follows = sitting.now, sitting.table.next_serial - 1

@@ -55,9 +55,15 @@ def note(
                 text=text if is_first_sight else "",
                 latest=text if is_first_sight else "",
                 state="due" if is_first_sight else "refused",
-                known_at=dated or (topic.last_read or 0) + _JUST_AFTER,
+                known_at=dated or _surely_after(topic),
             )
             session.add(order)
+            if not is_first_sight and row.pending and sitting.table.status == "playing":
+                order.latest, row.pending = text, False
+                remark = message(
+                    "pbp did not yet know whose account this is. Put your command in a new post."
+                )
+                replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
         if order and order.latest != text:
             had = {"", *order.latest.split("\n")}
             if added := next((line for line in text.split("\n") if line not in had), ""):
@@ -69,6 +75,12 @@ def note(
                 )
                 replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
             order.latest = text
+
+
+def _surely_after(topic: Topic) -> int:
+    """The time up to which an undated post's writer could know of every move."""
+    # After a reading that failed, a move may have been made without one.
+    return (topic.last_read or 0) + (-1 if topic.fault else _JUST_AFTER)
 
 
 def _hint(sitting: Sitting, topic: Topic, seat: int, post: Post) -> None:

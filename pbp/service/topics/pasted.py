@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from pbp.posts.check import check_page
+from pbp.posts.engine import engine_at
 from pbp.posts.page import Page
 from pbp.posts.report import Report
 from pbp.posts.splitting import read_page
@@ -108,7 +109,8 @@ def _topic_of(sitting: Sitting, page: Page) -> Topic | None:
     session, thread_id = sitting.session, sitting.thread.id
     topics = registry.topics_of(session, thread_id)
     if not page.topic:
-        return _topic_with(session, [t for t in topics if t.engine == page.engine], page)
+        known = _topic_with(session, [t for t in topics if t.engine == page.engine], page)
+        return known or _only_unread(sitting, topics, page)
     if known := next((topic for topic in topics if _is_address_of(page.topic, topic)), None):
         return known
     # On some boards a new title gives a topic a new address.
@@ -131,6 +133,20 @@ def _is_address_of(address: str, topic: Topic) -> bool:
     ours, typed = (re.findall(r"\d+", url.partition(site)[2]) for url in (address, topic.url))
     unread = topic.added is not None and topic.last_read is None
     return unread and site == topic.site and bool(ours) and ours[-1] in typed
+
+
+def _only_unread(sitting: Sitting, topics: list[Topic], page: Page) -> Topic | None:
+    """For a page that does not give its address: the one added topic that it can belong to."""
+    engines = engines_of(sitting.host.settings)
+    fitting = [
+        topic
+        for topic in topics
+        if topic.added is not None
+        and not registry.is_read(topic)
+        and getattr(engine_at(engines, topic.url), "name", "") == page.engine
+        and topic.title in ("", page.title[:200])
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _topic_with(session: Session, topics: list[Topic], page: Page) -> Topic | None:

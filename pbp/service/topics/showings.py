@@ -77,12 +77,15 @@ def show(
 
 
 def _is_buried(session: Session, topic: Topic, post: ForumPost, draw: Finding) -> bool:
-    """Whether the draw was edited into a post that the table had left behind before it was made."""
-    if post.answered is None or not 0 < (topic.added_serial or 0) <= (draw.serial or 0):
+    """Whether a later draw was edited into an answered post that the table has left behind."""
+    serial, follows = draw.serial or 0, post.follows or 0
+    if post.answered is None or not 0 < (topic.added_serial or 0) <= serial or serial <= follows:
         return False
     theirs = ForumPost.topic_id == topic.id, ForumPost.account == post.account, ~ForumPost.gone
-    since = ForumPost.number > (post.number or 0), ForumPost.written < draw.time
-    return post.written is None or bool(session.scalar(select(exists().where(*theirs, *since))))
+    posted_since = exists().where(*theirs, ForumPost.number > (post.number or 0))
+    between = Entry.thread_id == topic.thread_id, Entry.serial.between(follows + 1, serial)
+    new_turn = exists().where(*between, Entry.kind == "turn", Entry.scene == post.scene)
+    return post.written is None or bool(session.scalar(select(posted_since | new_turn)))
 
 
 def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: Draw) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,6 +13,7 @@ from pbp.service.topics import (
     causes,
     orders,
     own_posts,
+    places,
     replies,
     showings,
     stored_posts,
@@ -23,7 +23,7 @@ from pbp.service.topics.alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import topics_of
 from pbp.service.topics.stored_posts import Run
-from pbp.store.models import Alert, Entry, ForumPost, ForumReply, Topic
+from pbp.store.models import Alert, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR
 
 _LONGEST_ID = 300
@@ -46,6 +46,8 @@ class Intake:
     run: Run
     # Commands count only when the host has read them: a pasted page could say anything.
     by_host: bool = False
+    # The game's last serial when the posts were fetched, if that was not just now.
+    as_of: int | None = None
     _is_begun: bool = False
     _rows: list[ForumPost] = field(default_factory=list)
     _shown: dict[str, showings.Shown] = field(default_factory=dict)
@@ -76,7 +78,7 @@ class Intake:
             if not checked.post.cut_short:
                 still_shown = showings.shown_in(checked.findings, thread_id)
                 self._removed += showings.unshow(session, row, still_shown)
-        _place(sitting, topic, rows, authors)
+        places.place(sitting, topic, posted, authors, self.as_of)
         for row, checked in read:
             self._shown[row.post] = showings.show(session, topic, row, checked, authors)
         new = [pair for pair in read if pair[0].post not in known]
@@ -87,7 +89,7 @@ class Intake:
         for row in (row for row in (*gone, *rows) if NARRATOR not in authors.seats_of(row)):
             # A post that took a draw with it has an alert for that, and needs none for its words.
             if topic.in_character and not (row.gone and removed):
-                found += causes.edit_of(row)
+                found += causes.edit_of(topic, row)
             found += orders.edit_of(session, row)
         these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
         scope = *these, Alert.what.in_(causes.IN_A_POST)
@@ -113,27 +115,6 @@ class Intake:
         for row, findings in others:
             found += list(causes.only_quoted(session, row, findings, found))
         return found
-
-
-def _place(sitting: Sitting, topic: Topic, rows: Sequence[ForumPost], authors: Authors) -> None:
-    """Give each post its place in the story, once. An old one stands where its topic was added."""
-    table = sitting.table
-
-    # It may search the whole ledger, and a page's posts share one or two places.
-    @cache
-    def last_narrated(serial: int) -> int | None:
-        so_far = Entry.thread_id == topic.thread_id, Entry.serial <= serial
-        narrated = select(Entry.scene).where(*so_far, Entry.seat == NARRATOR)
-        return sitting.session.scalar(narrated.order_by(Entry.serial.desc()).limit(1))
-
-    for row in (row for row in rows if row.follows is None):
-        is_old = row.written is None and topic.added_serial
-        row.follows = (is_old or table.next_serial) - 1
-        players = sorted(authors.seats_of(row) - {NARRATOR})
-        if topic.scene_id or players:
-            row.scene = topic.scene_id or table.scene_of(players[0]).id
-        else:
-            row.scene = last_narrated(row.follows)
 
 
 def conclude(sitting: Sitting, raised: list[str]) -> None:

@@ -101,7 +101,7 @@ def _scene_taken(
             return scene
         began = sitting.session.get_one(Entry, (topic.thread_id, turn.serial))
         in_time = (post.written or 0) >= Receipt.from_message(began.message).entry.time
-        if seat in turn.now and in_time:
+        if seat in turn.now and in_time and (post.follows or 0) >= turn.serial:
             return scene
     return None
 

@@ -117,8 +117,9 @@ def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
     visitor = member(thread_id)
-    catch_up(host(), visitor)
-    outcome = moves.act(host(), visitor, body(), key and f"api {key}")
+    asked = body()
+    catch_up(host(), visitor, asked.get("action"))
+    outcome = moves.act(host(), visitor, asked, key and f"api {key}")
     posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
     base = host().settings.base
     return {

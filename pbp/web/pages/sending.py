@@ -85,7 +85,7 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
     # A script sends a line break as LF, and the browser itself as CRLF.
     fields = [(name, value.replace("\r\n", "\n")) for name, value in request.form.items(multi=True)]
     key = sha256(repr([*fields, upload]).encode()).hexdigest()
-    catch_up(host(), visitor)
+    catch_up(host(), visitor, request.form.get("action", "turn"))
     for _ in range(_TRIES):
         now = look()
         # Asked after the look, so that a first click which lands during it is known too.
