@@ -20,7 +20,10 @@ _NEW = click.Path(dir_okay=False, path_type=Path)
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-_CARRIED = "Keys, links, erasures, take-downs and waiting mail stay as they were just now."
+_CARRIED = (
+    "Keys, links, erasures, take-downs and waiting mail stay as they were just now, "
+    "but for mail about moves that the backup lacks."
+)
 _NOT_CARRIED = (
     "No later data of these games could be read, so all is as it was in the backup, and waiting "
     "mail is lost.\nIf you have replaced a key or taken a thread down since, do so again. "
