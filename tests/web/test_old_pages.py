@@ -4,7 +4,7 @@ import html
 
 import pytest
 
-from pbp.service.members import notes
+from pbp.service.members import notes, threads
 from pbp.service.play import moves
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, Game
@@ -135,3 +135,23 @@ def test_a_post_for_a_scene_that_has_closed_is_given_back(site, game):
     game.do(MARA, "close_scene", scene_id=2)
     back = site.submit(old, "Do it all", {"text": "The tide turns."})
     assert (back.status_code, "The tide turns." in blocks_on(back)) == (409, True)
+
+
+def test_an_old_page_ousts_nobody_who_has_joined_since(site, game):
+    [(seat, invite)] = threads.add_seats(game.host, game.visitor(MARA), ["Zed"])
+    old = site.enter(game, MARA, "/table")
+    threads.accept(game.host, invite)
+    fields = {"seat": str(seat), "_sure": "true"}
+    back = site.submit(old, "Make a new invite", fields)
+    assert "Zed has joined since" in error_on(back)
+    assert site.submit(back, "Make a new invite", fields).status_code == 200
+
+
+def test_a_round_comes_back_with_a_post_that_came_in_since(site, game):
+    old = site.enter(game, MARA)
+    game.say(ADA, "Wait, she turns back.")
+    back = site.submit(old, "Do it all", {"text": "Night falls."})
+    assert (back.status_code, holds(back, "she turns back")) == (409, True)
+    assert "Night falls." in back.text
+    site.submit(back, "Do it all")
+    assert "turn" in game.kinds

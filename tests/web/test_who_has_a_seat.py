@@ -53,6 +53,15 @@ def test_a_mistyped_address_can_be_withdrawn(site, game, how):
     assert Browserless(game.host).get(link).status_code == 404
 
 
+def test_an_address_is_withdrawn_although_a_stranger_has_confirmed_it_meanwhile(site, game):
+    page, link = give(site, game, "lohtar@example.org")
+    other = Browserless(game.host)
+    other.submit(other.get(link), "Confirm")
+    stranger, _ = signed_in(game, "lohtar@example.org")
+    assert "lohtar@" not in site.submit(page, "That is not my address").text
+    assert (has_seat(site, game), has_seat(stranger, game)) == (True, False)
+
+
 def test_removing_an_address_ends_all_that_was_mailed_to_it(site, game):
     confirm(game, LOTHAR)
     game.do(MARA, "turn")

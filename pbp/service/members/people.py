@@ -206,6 +206,16 @@ def forget_address(host: Host, visitor: Visitor) -> bool:
         return was_confirmed
 
 
+def disown(host: Host, visitor: Visitor, email: str) -> None:
+    """Take back a mistyped address, even if its owner has confirmed it meanwhile."""
+    with host.db.writing() as session:
+        member = session.get_one(Member, visitor.member_id)
+        if email == email_of(session, member):
+            detach(session, member)
+        elif email in (member.unconfirmed_email, ""):
+            withdraw(session, member)
+
+
 def detach(session: Session, member: Member) -> None:
     """Whoever reads that address's mail has no way into the seat any more."""
     person_id, member.person_id = member.person_id, None

@@ -19,7 +19,7 @@ from pbp.service.rows import require_readable
 from pbp.service.topics import authors
 from pbp.store.models import Credential, Holder, Member, Thread
 from pbp.systems import rules_for
-from pbp.table import NARRATOR, Forbidden, Move, Part, Table, fields
+from pbp.table import NARRATOR, Forbidden, Move, Part, Refusal, Table, fields
 from pbp.table.actions.seats import AddSeat, Invite
 from pbp.table.actions.thread import Open
 from pbp.table.refusal import explained
@@ -101,8 +101,11 @@ def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[
     return added
 
 
-def invite_anew(host: Host, visitor: Visitor, seat: int) -> str:
-    """A player loses the seat at once. A narrator keeps theirs until the invite is taken."""
+def invite_anew(host: Host, visitor: Visitor, seat: int, *, if_empty: bool = False) -> str:
+    """A player loses the seat at once. A narrator keeps theirs until the invite is taken.
+
+    With `if_empty`, the narrator has not seen anybody take the seat, and must oust nobody.
+    """
     visitor.require_narrator()
     with explained():
         action = Invite(seat=seat)
@@ -110,6 +113,11 @@ def invite_anew(host: Host, visitor: Visitor, seat: int) -> str:
         limits.count(host, sitting.session, "moves", visitor.member_id)
         sitting.play(Move(action, NARRATOR))
         holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
+        if if_empty and holder.member_id:
+            raise Refusal(
+                "{name} has joined since you opened the page, so nothing was done.",
+                name=sitting.table.name(seat),
+            )
         invite = invites.announced_by(host, sitting.receipts[-1])
         holder.invite = credentials.digest(invite)
         if holder.member_id:

@@ -43,7 +43,8 @@ def _add_seats(visitor: Visitor) -> None:
 
 
 def _invite(visitor: Visitor) -> None:
-    threads.invite_anew(host(), visitor, arguments.number(_field("seat")))
+    was_empty = _field("seat") in request.form.getlist("_empty")
+    threads.invite_anew(host(), visitor, arguments.number(_field("seat")), if_empty=was_empty)
 
 
 def _nudge(visitor: Visitor) -> None:
@@ -76,7 +77,8 @@ def _preferences(visitor: Visitor) -> None:
 
 
 def _withdraw(visitor: Visitor) -> None:
-    people.set_preferences(host(), visitor, {"email": None}, visiting.client())
+    people.disown(host(), visitor, _field("email"))
+    _keep_a_way_in(visitor)
     _tell(message("That address is withdrawn, and its link no longer works."))
 
 

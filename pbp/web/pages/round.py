@@ -44,6 +44,14 @@ class Round:
     settles: set[str]
     glance_leads: bool
 
+    @property
+    def news(self) -> str:
+        """A digest of what came in, which an answer to it must have seen."""
+        arrivals = (card.arrival for card in self.cards)
+        return digest(
+            [([p.words for p in a.posts], [m.entry.serial for m in a.moves]) for a in arrivals]
+        )
+
 
 def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
     """With no scene asked for, it is the one where the narrator has been awaited longest."""
