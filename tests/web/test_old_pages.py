@@ -155,3 +155,18 @@ def test_a_round_comes_back_with_a_post_that_came_in_since(site, game):
     assert "Night falls." in back.text
     site.submit(back, "Do it all")
     assert "turn" in game.kinds
+
+
+def test_a_round_comes_back_with_a_roll_that_came_in_since(site, host):
+    game = Game(host, "dice")
+    old = site.enter(game, MARA)
+    line = game.roll().entry.line
+    back = site.submit(old, "Do it all", {"text": "Night falls."})
+    assert (back.status_code, holds(back, line)) == (409, True)
+
+
+def test_a_round_is_not_held_up_by_a_saved_sheet(site, game):
+    old = site.enter(game, MARA)
+    game.do(LOTHAR, "hero", hive=HIVE)
+    site.submit(old, "Do it all", {"text": "Night falls."})
+    assert "turn" in game.kinds

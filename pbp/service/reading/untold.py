@@ -50,7 +50,7 @@ def waiting(view: ThreadView, seat: int | None = None) -> list[ForumReply]:
 
 def gathered(view: ThreadView, replies: Sequence[ForumReply]) -> Untold:
     stored = history.chosen(view, sorted({serial for each in replies for serial in each.serials}))
-    # A spend may rest on a draw that was made on the pages, and that no post has shown.
+    # A move may rest on a draw that was made on the pages, and that no post has shown.
     stored = history.with_their_draws(view, stored) if stored else []
     draws = history.unposted_among(view, stored)
     entries = [each for each in stored if not each.is_draw or each.entry.serial in draws]

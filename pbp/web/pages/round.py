@@ -43,14 +43,8 @@ class Round:
     # The keys of all that this round and those of the other scenes can settle.
     settles: set[str]
     glance_leads: bool
-
-    @property
-    def news(self) -> str:
-        """A digest of what came in, which an answer to it must have seen."""
-        arrivals = (card.arrival for card in self.cards)
-        return digest(
-            [([p.words for p in a.posts], [m.entry.serial for m in a.moves]) for a in arrivals]
-        )
+    # A digest of what came in, which an answer to it must have seen.
+    news: str
 
 
 def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
@@ -76,4 +70,12 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
         [(each, sum(item.owed.scene == each.id for item in own)) for each in table.scenes],
         {key for each in steps.values() for _, step in each for key in step.settles},
         view.rules.game.glance_leads(table, scene),
+        digest([_news(view, card.arrival) for card in cards]),
     )
+
+
+def _news(view: ThreadView, arrival: Arrival) -> tuple[list[str], list[int]]:
+    """Story and results. Bookkeeping, such as a saved sheet, needs no answer."""
+    kinds = view.rules.game.posted_with_draw
+    results = [each for each in arrival.moves if each.is_draw or each.entry.kind in kinds]
+    return [said.words for said in arrival.posts], [each.entry.serial for each in results]
