@@ -36,6 +36,15 @@ def commands_in(body: str) -> list[str]:
     ]
 
 
+def is_command(line: str) -> bool:
+    """
+    >>> is_command("/rol d20"), is_command("/me ducks")
+    (True, False)
+    """
+    found = _COMMAND.match(line)
+    return found is not None and not _TALK.match(found[1])
+
+
 def prose_with_slashes(body: str) -> list[str]:
     """The author's own lines that have a slash, and yet are no command.
 

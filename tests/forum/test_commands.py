@@ -145,6 +145,15 @@ def test_mending_a_command_that_was_refused_gives_no_alert(game, board):
     assert (game.later(MINUTES), rolls(game)) == ([], [])
 
 
+@pytest.mark.parametrize("lead", ["/me", "/ooc", "/2 hours on, he"])
+def test_an_edit_of_a_line_that_only_looks_like_a_command_gives_an_alert(game, board, lead):
+    post = board.post("Alice", "He looks about.", f"{lead} waits by the door")
+    board.post("Bob", "She ducks.")
+    game.later(MINUTES)
+    post.body = f"<p>He looks about.</p><p>{lead} steals the golden key</p>"
+    assert game.later(MINUTES) == [("edited", None)]
+
+
 @pytest.mark.parametrize("how", ["dated", "undated", "read first", "forum down"])
 def test_a_post_never_answers_a_call_that_was_made_after_it(game, board, clock, how):
     pause = 0 if how == "forum down" else 0.01

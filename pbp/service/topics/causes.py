@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.posts.copies import is_excerpt
 from pbp.posts.edits import change_between
 from pbp.posts.report import Finding
+from pbp.posts.slashes import is_command
 from pbp.posts.words import fold
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
@@ -25,7 +26,7 @@ LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")
 _NOT_THIS_GAMES = ("unsigned", "forged", "unknown", "other-thread", "damaged")
 # Of the draws that were never seen, only so many of the latest are looked into.
 _MOST_LOOKED_AT = 60
-_COMMAND = re.compile(r"^ */\w.*", re.MULTILINE)
+_SLASHED = re.compile(r"^ */\w.*", re.MULTILINE)
 _LABEL = re.compile(r"\w (\d{1,9}):")
 
 
@@ -83,13 +84,17 @@ def edit_of(topic: Topic, post: ForumPost) -> Iterator[Cause]:
     """Where commands run, those that did have an alert of their own, and others may be mended."""
     if not post.answered:
         return
-    before, after = (
-        _COMMAND.sub("", t) if topic.commands else t for t in (post.answered, post.prose)
-    )
+    before, after = post.answered, post.prose
+    if topic.commands:
+        before, after = _without_commands(before), _without_commands(after)
     if post.gone:
         yield Cause("edited", post, before=post.answered[:1000])
     elif change := change_between(before, after):
         yield Cause("edited", post, None, change.before, change.after)
+
+
+def _without_commands(prose: str) -> str:
+    return _SLASHED.sub(lambda line: "" if is_command(line[0]) else line[0], prose)
 
 
 def left_out(session: Session, thread_id: str, topics: list[Topic]) -> Iterator[Cause]:
