@@ -167,7 +167,7 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
     with host.db.reading() as session, suppress(NotFound):
         view = ThreadView(session, thread_id, None)
         if view.table.status != "ended" and not view.thread.moved_to:
-            return view.table.next_serial - 1
+            return view.seen
     return None
 
 

@@ -108,6 +108,11 @@ def chosen(view: ThreadView, serials: Iterable[int]) -> list[StoredEntry]:
     return stored_entries(view.session, view.id, Row.serial.in_(list(serials)[:60]), last=60)
 
 
+def is_result(view: ThreadView, stored: StoredEntry) -> bool:
+    """A draw, or a move that is posted with one."""
+    return stored.is_draw or stored.entry.kind in view.rules.game.posted_with_draw
+
+
 def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
     """These entries, the draws that they are posted with, and whatever took those further."""
     kinds = view.rules.game.posted_with_draw

@@ -34,8 +34,9 @@ def place(
         narrated = select(Entry.scene).where(*so_far, Entry.seat == NARRATOR)
         return sitting.session.scalar(narrated.order_by(Entry.serial.desc()).limit(1))
 
-    follows, outage = as_of or table.next_serial - 1, as_of and _outage_began(sitting, topic)
-    recent = _below_the_narrator(read, authors)
+    follows = as_of or table.next_serial - 1
+    outage = _outage_began(sitting, topic) if as_of else None
+    recent = _below_the_narrator(read, authors) if outage else set()
     for row, post in (pair for pair in read if pair[0].follows is None):
         if row.written is None and topic.added_serial:
             row.follows = topic.added_serial - 1

@@ -348,8 +348,7 @@ class Page:
     @cached_property
     def is_for_posting(self) -> bool:
         """Whether the last move is one that the forum should now be shown."""
-        kinds = self.view.rules.game.posted_with_draw
-        has_result = any(each.is_draw or each.entry.kind in kinds for each in self.new)
+        has_result = any(history.is_result(self.view, each) for each in self.new)
         is_ready = not (self.view.table.by_email or self.is_move_unfinished)
         return (has_result or self.is_after_round) and is_ready
 

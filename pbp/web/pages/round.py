@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pbp.service.reading.arrivals import Arrival, since_the_narrator
+from pbp.service.reading.history import is_result
 from pbp.service.reading.views import Item, ThreadView
 from pbp.table import NARRATOR, Scene, Side, Step, System
 from pbp.web.forms.state import digest
@@ -76,6 +77,5 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
 
 def _news(view: ThreadView, arrival: Arrival) -> tuple[list[str], list[int]]:
     """Story and results. Bookkeeping, such as a saved sheet, needs no answer."""
-    kinds = view.rules.game.posted_with_draw
-    results = [each for each in arrival.moves if each.is_draw or each.entry.kind in kinds]
+    results = [each for each in arrival.moves if is_result(view, each)]
     return [said.words for said in arrival.posts], [each.entry.serial for each in results]
