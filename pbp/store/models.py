@@ -60,6 +60,10 @@ class Thread(Base):
     taken_down: Mapped[bool] = mapped_column(default=False)
     # When its seats are next mailed the ledger. None until there is a move that they lack.
     ledger_at: Mapped[Time | None] = mapped_column(index=True)
+    # The bytes that count toward its quota.
+    stored: Mapped[int] = mapped_column(BigInteger, default=0, server_default="0")
+    # The newest version of the rules for which an upgrade has brought it up to date.
+    upgraded_to: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
 class Entry(Base):

@@ -1,0 +1,12 @@
+"""How much each thread has stored, and how far it has been upgraded."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0011"
+down_revision = "0010"
+
+
+def upgrade() -> None:
+    for name, kind in (("stored", sa.BigInteger()), ("upgraded_to", sa.Integer())):
+        op.add_column("threads", sa.Column(name, kind, nullable=False, server_default="0"))
