@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pbp.table import Refusal
 from tests.recording import (
+    comings,
     dice_as_typed,
     end_of_the_world,
     faulty_dice,
@@ -33,6 +34,7 @@ LEDGERS = {
     "forum": forum.script,
     "spoilt": spoilt.script,
     "mends": mends.script,
+    "comings": comings.script,
     "italian": italian.SCRIPTS,
 }
 PARTS = [*LEDGERS, "mid-game"]
