@@ -27,5 +27,7 @@ SHEETS_KEEP_ALL = 2
 SCAR_PARKS_IN_ATTACK = 2
 # Dice are read as people type them, and all that is signed was rolled.
 DICE_AS_TYPED = 2
+# A player who is back in time has their place in the turn, and a newcomer has a scene.
+NOBODY_LEFT_OUT = 3
 
-LATEST = 2
+LATEST = 3
