@@ -43,7 +43,9 @@ class Host:
 def open_host(
     settings: Settings, clock: Callable[[], float] = time.time, *, key_is_lost: bool = False
 ) -> Host:
-    """Make whatever a first run needs, migrate, and make sure of the signing key."""
+    """Make whatever a first run needs, upgrade what is stored, and make sure of the signing key."""
+    from pbp.service.upgrading import upgrade_all  # It is built on Host, as every use case is.
+
     host = Host(settings, Database(settings.database), Keyring(settings.instance / "keys"), clock)
 
     def back_up(version: str) -> None:
@@ -58,6 +60,7 @@ def open_host(
             leave_to_owner(host.db.file)
         migrate(host.db, back_up)
         public = _first_key(host)
+        upgrade_all(host)
     except (OSError, Unavailable, DatabaseError) as error:
         cause = getattr(error, "orig", error)
         raise SetupError(

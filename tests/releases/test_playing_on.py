@@ -6,9 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 
 from pbp.service.admin import backups
+from pbp.service.admin.rebuild import Rebuilt, rebuild_all
 from pbp.service.host import open_host
+from pbp.store.models import Due
 from pbp.table.versions import LATEST
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.site import Browserless
@@ -74,3 +77,16 @@ def test_links_that_the_release_stored_are_hidden_everywhere(host):
     assert pages[1].text.count("(hidden)") >= 4
     for token in THREADS["links_in_prose"]["leaked"].values():
         assert not any(part in page.text for page in pages for part in (token[:8], token[-8:]))
+
+
+def clocks_of(host):
+    with host.db.reading() as session:
+        return {(row.thread_id, row.key): row for row in session.execute(select(Due.__table__))}
+
+
+def test_an_upgrade_leaves_a_rebuild_nothing_to_mend(host):
+    for name in THREADS:
+        resumed(host, name).say(MARA, "/roll d6")
+    before = clocks_of(host)
+    assert rebuild_all(host) == Rebuilt([], [])
+    assert clocks_of(host) == before

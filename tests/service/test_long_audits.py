@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from pbp.service.admin import rebuild, transfer
+from pbp.service.upgrading import upgrade_all
 from pbp.store.database import Database
 from pbp.store.models import Thread
 from pbp.table.replay import Replay
@@ -46,12 +47,10 @@ def test_other_tables_play_while_a_thread_is_audited_to_move_out(host, game, mea
     assert len(rolled) == 1
 
 
-def test_moves_are_made_while_a_state_of_older_rules_is_replayed(host, game, meanwhile):
-    with game.view() as view:
-        view.table.rules = 1
-        outdated = view.rules.dump(view.table)
+def test_moves_are_made_while_another_process_upgrades_their_thread(host, game, meanwhile):
     with host.db.writing() as session:
-        session.execute(update(Thread).values(snapshot=outdated))
+        session.execute(update(Thread).values(upgraded_to=0))
     rolled = meanwhile(game)
-    assert game.roll().entry.serial == rolled[0].entry.serial + 1
+    upgrade_all(host)
+    assert game.table.next_serial == rolled[0].entry.serial + 1
     assert game.audits()

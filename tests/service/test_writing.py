@@ -13,10 +13,8 @@ from pbp.systems.dice.actions import Roll
 from pbp.table import Malformed, Move
 from pbp.table.actions.facts import Posted
 from pbp.table.actions.turns import Post
-from pbp.table.versions import FIRST
 from tests.support.game import ADA, LOTHAR, MARA, Game, faces, hand
 from tests.support.post import confirm
-from tests.support.versions import under_rules
 
 ROLL = {"action": "roll", "dice": "d20"}
 
@@ -106,16 +104,6 @@ def test_an_action_that_an_audit_would_refuse_to_read_is_never_signed(game):
     with pytest.raises(Malformed, match="read back"), sit(game.host, game.id) as sitting:
         sitting.play(Move(unreadable, LOTHAR))
     assert game.kinds[-1] == "seat"
-
-
-def test_a_ledger_is_played_again_only_at_its_first_move_under_newer_rules(host):
-    with under_rules(FIRST):
-        game = Game(host)
-    for title in ("The Cells", "Stale"):
-        with sit(host, game.id) as sitting:
-            sitting.thread.snapshot = sitting.thread.snapshot.replace("The Cells", "Stale")
-        game.roll()
-        assert game.table.title == title
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
-
-from pbp.service import dues, ledgers
+from pbp.service import clocks, ledgers
 from pbp.service.admin.health import Trouble, audited, for_each_thread
 from pbp.service.host import Host
-from pbp.store.models import Due, Thread
+from pbp.store.models import Thread
 from pbp.systems import rules_for
 
 
@@ -42,20 +39,5 @@ def rebuild_thread(host: Host, thread_id: str) -> bool | Trouble:
         if (table := ledgers.refolded(session, thread_id, replay)) is None:
             cause = "A move that was made during the rebuild does not follow from its ledger."
             return Trouble(thread_id, cause, playable=True)
-        rules = rules_for(thread.system)
-        stored, thread.snapshot = thread.snapshot, rules.dump(table)
-        clocks = set(session.scalars(select(Due.key).where(Due.thread_id == thread_id)))
-        served = not (thread.taken_down or thread.moved_to)
-        owed = {item.key for item in rules.owed(table)} if served else set()
-        if clocks != owed:
-            restart_clocks(session, thread, host.now)
-        return clocks != owed or stored != thread.snapshot
-
-
-def restart_clocks(session: Session, thread: Thread, now: int) -> None:
-    session.execute(delete(Due).where(Due.thread_id == thread.id))
-    if not (thread.taken_down or thread.moved_to):
-        rules = rules_for(thread.system)
-        dues.sync(
-            session, thread.id, {}, dues.schedules_of(rules, rules.load(thread.snapshot)), now
-        )
+        stored, thread.snapshot = thread.snapshot, rules_for(thread.system).dump(table)
+        return clocks.mend(session, thread, host.now) or stored != thread.snapshot

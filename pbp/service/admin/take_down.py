@@ -1,8 +1,8 @@
 """Taking a thread out of service, and putting it back."""
 
+from pbp.service import clocks
 from pbp.service.admin import keys
 from pbp.service.admin.health import require_playable
-from pbp.service.admin.rebuild import restart_clocks
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.rows import lock, thread_ids
@@ -21,4 +21,4 @@ def set_taken_down(host: Host, thread_id: str, *, undo: bool = False) -> None:
         if (thread := lock(session, thread_id)) is None:
             raise NotFound("There is no thread {thread} here.", thread=thread_id)
         thread.taken_down = not undo
-        restart_clocks(session, thread, host.now)
+        clocks.mend(session, thread, host.now)

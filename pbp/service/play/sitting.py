@@ -9,8 +9,8 @@ Once a seal is opened, its draw is stored whatever follows. Three things make it
 
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -22,7 +22,7 @@ from pbp.language import Language
 from pbp.receipts.chance import Stream, seal_of
 from pbp.receipts.entry import Entry, Opening
 from pbp.receipts.signing import Receipt, sign
-from pbp.service import dues, ledgers, outbox, privacy
+from pbp.service import dues, outbox, privacy
 from pbp.service.host import Host
 from pbp.service.play import entries
 from pbp.service.play.entries import Attachment
@@ -31,7 +31,7 @@ from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
 from pbp.service.timing import DAY, WHILE_AWAITED
 from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
-from pbp.table import Draft, Move, Refusal, Table
+from pbp.table import Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Shown
 from pbp.table.actions.spoilt import Spoil
 from pbp.table.rehearsal import Watched
@@ -46,13 +46,6 @@ _READ_SOON = (
     .where(Topic.read_at > Topic.last_read + WHILE_AWAITED)
     .values(read_at=Topic.last_read + WHILE_AWAITED)
 )
-
-
-Refold = Callable[[Session, str], Table | None]
-
-
-class _Outdated(Exception):
-    """The stored state is that of older rules, and the whole ledger must be replayed."""
 
 
 @dataclass(frozen=True)
@@ -74,14 +67,7 @@ class _Place:
 
 
 class Sitting:
-    def __init__(
-        self,
-        host: Host,
-        session: Session,
-        thread: Thread,
-        nonce: Nonce | None,
-        refold: Refold = ledgers.refolded,
-    ) -> None:
+    def __init__(self, host: Host, session: Session, thread: Thread, nonce: Nonce | None) -> None:
         self.host, self.session, self.thread = host, session, thread
         self.nonce, self.now = nonce or Nonce(), host.now
         self.rules = rules_for(thread.system)
@@ -95,10 +81,9 @@ class Sitting:
         self.known: set[int] = set()
         self._has_prose = False
         self._after_draw: tuple[SessionTransaction, _Place] | None = None
-        if self.table.rules < self.rules.version and self.table.next_serial:
-            # Mended rules may build on what the old state did not keep, and an audit will have it.
-            self.table = refold(session, thread.id) or self.table
-            thread.snapshot = self.rules.dump(self.table)
+        if not self.table.next_serial:
+            # A thread that opens under these rules has nothing to upgrade.
+            thread.upgraded_to = self.rules.version
 
     @property
     def language(self) -> Language:
@@ -269,27 +254,6 @@ class Sitting:
 
 @contextmanager
 def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitting]:
-    with ExitStack() as stack:
-        try:
-            sitting = stack.enter_context(_sit(host, thread_id, nonce, _not_under_the_lock))
-        except _Outdated:
-            sitting = stack.enter_context(_sit(host, thread_id, nonce, _begun(host, thread_id)))
-        yield sitting
-
-
-def _not_under_the_lock(session: Session, thread_id: str) -> None:
-    raise _Outdated
-
-
-def _begun(host: Host, thread_id: str) -> Refold:
-    """Replay the ledger now, and leave for the lock only what is written meanwhile."""
-    with host.db.reading() as session:
-        replay = ledgers.replay_of(session, thread_id)
-    return lambda session, _: ledgers.refolded(session, thread_id, replay) if replay else None
-
-
-@contextmanager
-def _sit(host: Host, thread_id: str, nonce: Nonce | None, refold: Refold) -> Iterator[Sitting]:
     with host.db.writing() as session:
         # Every move comes this way, and an object that no session tracks is far cheaper.
         connection = session.connection()
@@ -304,7 +268,7 @@ def _sit(host: Host, thread_id: str, nonce: Nonce | None, refold: Refold) -> Ite
             if changed := {key: now for key in row if (now := getattr(thread, key)) != row[key]}:
                 connection.execute(_SAVE, changed | {"thread": thread_id})
 
-        sitting = Sitting(host, session, thread, nonce, refold)
+        sitting = Sitting(host, session, thread, nonce)
         try:
             yield sitting
             sitting.close()

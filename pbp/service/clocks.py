@@ -1,0 +1,40 @@
+"""Making a thread's stored clocks agree with what its state says is owed."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pbp.service import dues
+from pbp.service.dues import Schedule
+from pbp.store.models import Due, Thread
+from pbp.systems import rules_for
+
+
+def mend(session: Session, thread: Thread, now: int) -> bool:
+    """Keep the right clocks, drop the rest, and start those missing. Say if anything changed."""
+    owed = _schedules(thread)
+    stored = session.scalars(select(Due).where(Due.thread_id == thread.id)).all()
+    right = {c.key: owed[c.key] for c in stored if c.key in owed and _fits(c, owed[c.key])}
+    for clock in stored:
+        if clock.key not in right:
+            session.delete(clock)
+    session.flush()
+    dues.sync(session, thread.id, right, owed, now)
+    return not len(stored) == len(right) == len(owed)
+
+
+def _schedules(thread: Thread) -> dict[str, Schedule]:
+    if thread.taken_down or thread.moved_to:
+        return {}
+    rules = rules_for(thread.system)
+    return dues.schedules_of(rules, rules.load(thread.snapshot))
+
+
+def _fits(clock: Due, schedule: Schedule) -> bool:
+    """When a clock last started is not stored, so it is judged by which times it has."""
+    has_deadline = schedule.running and schedule.hours > 0
+    return (
+        clock.seat == schedule.seat
+        and (clock.due is not None) == has_deadline
+        and (clock.pass_at is not None) == (has_deadline and schedule.passes)
+        and (schedule.running or clock.remind_at is None)
+    )

@@ -1,0 +1,63 @@
+"""Bringing each stored thread up to date with today's rules, whenever a host is opened."""
+
+import logging
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pbp.receipts.audit import Fault
+from pbp.service import clocks, ledgers
+from pbp.service.host import Host
+from pbp.settings import SetupError
+from pbp.store.database import Unavailable
+from pbp.store.models import Thread
+from pbp.systems import rules_for
+from pbp.table.replay import Replay
+from pbp.table.versions import LATEST
+
+log = logging.getLogger("pbp.admin")
+
+
+def upgrade_all(host: Host) -> None:
+    """Each thread is marked as it is done, so one that fails or is cut short is tried next time."""
+    with host.db.reading() as session:
+        outdated = session.scalars(select(Thread.id).where(Thread.upgraded_to < LATEST)).all()
+    for thread_id in outdated:
+        try:
+            _replay_and_upgrade(host, thread_id)
+        except Unavailable:
+            raise
+        except Exception as error:
+            log.warning(
+                "Thread %s could not be upgraded (%s). Run pbp doctor.",
+                thread_id,
+                type(error).__name__,
+            )
+
+
+def upgrade_thread(host: Host, session: Session, thread: Thread) -> None:
+    """Bring up to date all that lies beside a locked thread's state, which is today's already."""
+    clocks.mend(session, thread, host.now)
+    thread.upgraded_to = LATEST
+
+
+def _replay_and_upgrade(host: Host, thread_id: str) -> None:
+    """Mended rules may build on what the old state did not keep, so it is made anew."""
+    # The audit is long, and on SQLite a lock stops every table's moves.
+    replay = _audited(host, thread_id)
+    with host.db.writing() as session:
+        thread = session.get_one(Thread, thread_id, with_for_update=True)
+        if thread.upgraded_to >= LATEST:
+            return  # Another process was quicker.
+        if replay and (table := ledgers.refolded(session, thread_id, replay)):
+            thread.snapshot = rules_for(thread.system).dump(table)
+        else:
+            log.warning("Thread %s does not replay, and keeps its stored state.", thread_id)
+        upgrade_thread(host, session, thread)
+
+
+def _audited(host: Host, thread_id: str) -> Replay | None:
+    try:
+        return ledgers.examined(host, thread_id).replay
+    except (Fault, SetupError):
+        return None
