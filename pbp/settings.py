@@ -34,6 +34,7 @@ class Settings:
     start_code: str = ""
     webhook_hosts: str = ""
     backups_kept: int = 7
+    game_quota_mb: int = 200
     forum_hosts: str = ""
     cookie_name: str = "pbp"
 
@@ -53,6 +54,8 @@ class Settings:
                     f"The name and password in PBP_{name.upper()} must be plain ASCII. "
                     "Ask your provider for an app password."
                 )
+        if self.game_quota_mb < 1:
+            raise SetupError("PBP_GAME_QUOTA_MB must be at least 1.")
         if not re.fullmatch(r"[\w-]+", self.cookie_name, re.ASCII):
             raise SetupError("PBP_COOKIE_NAME must be letters, digits and hyphens.")
         for name in ("mail_from", "reply_address"):

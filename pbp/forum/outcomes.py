@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select
 
 from pbp.forum.faults import PASSING, NotJustNow, Unreadable
+from pbp.forum.pace import next_reading
 from pbp.forum.reader import Reader
 from pbp.posts.page import Page
 from pbp.posts.report import CheckedPost
@@ -73,7 +74,7 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     topic.place = reader.place.model_dump(mode="json")
     topic.fault, topic.failures, topic.last_read = "", 0, sitting.now
     soon = topic.commands or sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
-    topic.read_at = sitting.now + (WHILE_AWAITED if soon else HOUR)
+    topic.read_at = next_reading(sitting, topic, WHILE_AWAITED if soon else HOUR)
     sightings.conclude(sitting, raised)
 
 
@@ -90,7 +91,8 @@ def _failed(sitting: Sitting, topic: Topic, fault: Fault) -> None:
     was_read, now = registry.is_read(topic), sitting.now
     topic.fault = fault
     topic.failures = max(topic.failures + 1, 1 if fault in PASSING else 2)
-    topic.read_at = now + min(HOUR, WHILE_AWAITED << min(topic.failures - 1, 5))
+    wait = min(HOUR, WHILE_AWAITED << min(topic.failures - 1, 5))
+    topic.read_at = next_reading(sitting, topic, wait)
     if was_read and not registry.is_read(topic) and (topic.told or 0) <= now - DAY:
         topic.told = now
         for member, _ in outbox.reachable(sitting.session, topic.thread_id, NARRATOR):

@@ -1,7 +1,7 @@
 """Reading each topic when it is due, and once when it is added."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -17,17 +17,18 @@ from pbp.forum.reader import Place, Reader
 from pbp.posts.addresses import written
 from pbp.posts.decoding import TooMuch
 from pbp.posts.engine import engine_at
-from pbp.service import limits
+from pbp.service import limits, quotas
 from pbp.service.credentials import Visitor
-from pbp.service.errors import NotFound
+from pbp.service.errors import NotFound, TooOften
 from pbp.service.host import Host
-from pbp.service.play.sitting import sit
+from pbp.service.play.sitting import sit, would_write
 from pbp.service.reading.views import ThreadView
 from pbp.service.timing import HOUR
 from pbp.service.topics import batches, forum_accounts, obeying, registry, replies
 from pbp.service.topics.engines import engines_of
 from pbp.service.topics.pasted import checked
 from pbp.service.topics.registry import NewTopic
+from pbp.store import models
 from pbp.store.database import Unavailable, changed
 from pbp.store.models import Topic
 from pbp.table import NARRATOR, Malformed
@@ -50,7 +51,7 @@ _BEGIN_TURNS = ("turn", "conflict")
 
 def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic:
     """A board that cannot be read is added all the same, for its pages to be pasted."""
-    with explained():
+    with limits.counting_refusals(host, visitor.member_id), explained():
         new = NewTopic.model_validate(request)
     registry.require_may_add(host, visitor, new)
     reading = _read_somehow(host, Topic(thread_id=visitor.thread_id, url=new.url, place={}))
@@ -85,9 +86,9 @@ def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
 def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[str, Any]) -> None:
     """It is tried at once, so that the narrator learns of a wrong password now."""
     visitor.require_narrator()
+    limits.count_alone(host, "topics", visitor.member_id)
     with explained():
         new = forum_accounts.NewAccount.model_validate(request)
-    limits.count_alone(host, "topics", visitor.member_id)
     forum_accounts.save(host, visitor, topic_id, new)
     with host.db.reading() as session:
         topic = session.get_one(Topic, topic_id)
@@ -101,25 +102,30 @@ def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[st
     _read_alone(host, topic_id)
 
 
-def catch_up(host: Host, visitor: Visitor, action: object = "turn") -> None:
+def catch_up(
+    host: Host, visitor: Visitor, action: object = "turn", move: Callable[[], object] | None = None
+) -> None:
     """Before a narrator's move, read the posts that it must not be taken to come before.
 
     Many boards give no usable time for a post, so only a reading can tell which came first.
     A reading that outlasts the wait goes on, and its posts still count as before the move.
+    `move` is given a dry run first, and nothing is read if it would be refused or is a repeat.
     """
     if not visitor.is_narrator or action in _NEVER_DELAYED:
         return
     healthy = host.db.ask(_HEALTHY, {"thread": visitor.thread_id})
-    if topics := [topic_id for topic_id, commands in healthy if commands or action in _BEGIN_TURNS]:
-        reading = Thread(target=_read_at_once, args=(host, topics), daemon=True)
+    topics = [topic_id for topic_id, commands in healthy if commands or action in _BEGIN_TURNS]
+    if topics and (move is None or would_write(move)):
+        reading = Thread(target=_read_at_once, args=(host, visitor, topics), daemon=True)
         reading.start()
         reading.join(LONGEST_WAIT)
 
 
-def _read_at_once(host: Host, topic_ids: list[str]) -> None:
-    with suppress(Unavailable):
+def _read_at_once(host: Host, visitor: Visitor, topic_ids: list[str]) -> None:
+    with suppress(Unavailable, TooOften):
         for topic_id in topic_ids:
             with host.db.writing() as session:
+                limits.count(host, session, "readings", visitor.thread_id)
                 session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
             _read_alone(host, topic_id, may_send=False)
 
@@ -173,6 +179,9 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
 
 def _read_somehow(host: Host, topic: Topic) -> outcomes.Reading:
     """As a guest where that will do, since a guest sees only what the whole table can."""
+    with host.db.reading() as session:
+        if quotas.is_full(host, session.get_one(models.Thread, topic.thread_id)):
+            return outcomes.Reading(Reader(host, topic.url, Place()), trouble=Unreadable("full"))
 
     def as_guest() -> outcomes.Reading:
         return _read(Reader(host, topic.url, Place.model_validate(topic.place)), topic.thread_id)

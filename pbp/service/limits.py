@@ -1,5 +1,7 @@
 """Rate limits. They are counted in the database, so they hold across processes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import Literal
 
@@ -9,8 +11,11 @@ from sqlalchemy.orm import Session
 from pbp.messages import message, plural
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
+from pbp.table import Refusal
 
-Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers", "topics"]
+Limit = Literal[
+    "threads", "mails", "mails to one address", "moves", "checks", "answers", "topics", "readings"
+]
 
 # So many, in so many seconds.
 LIMITS: dict[Limit, tuple[int, int]] = {
@@ -21,6 +26,7 @@ LIMITS: dict[Limit, tuple[int, int]] = {
     "checks": (30, 60),
     "answers": (30, 3600),
     "topics": (30, 3600),
+    "readings": (60, 3600),
 }
 _TOO_MANY: dict[Limit, str] = {
     "threads": message("That is too many threads for now."),
@@ -30,7 +36,9 @@ _TOO_MANY: dict[Limit, str] = {
     "checks": message("That is too many checks for now."),
     "answers": message("That is too many answers for now."),
     "topics": message("That is too many requests to the forum for now."),
+    "readings": message("That is too many requests to the forum for now."),
 }
+_COUNTED = "Counted toward the limit on moves."
 # Past the limit, the row is left as it is. Every move and check runs this, so it is built once.
 _COUNT = text(
     "INSERT INTO tallies (key, count, until) VALUES (:key, 1, :until) "
@@ -63,3 +71,18 @@ def count_alone(host: Host, limit: Limit, whose: str) -> None:
     if host.settings.rate_limits:
         with host.db.writing() as session:
             count(host, session, limit, whose)
+
+
+@contextmanager
+def counting_refusals(host: Host, member_id: str) -> Iterator[None]:
+    """Count a refused request as a move, and only once however many of these it passes through.
+
+    It goes outside any transaction, since a count that is made within is undone by the refusal.
+    """
+    try:
+        yield
+    except Refusal as refusal:
+        if not (isinstance(refusal, TooOften) or _COUNTED in getattr(refusal, "__notes__", ())):
+            count_alone(host, "moves", member_id)
+            refusal.add_note(_COUNTED)
+        raise

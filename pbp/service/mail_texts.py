@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, privacy
+from pbp.service import credentials, privacy, quotas
 from pbp.service.timing import DAY
 from pbp.store.models import MailText, Member
 
@@ -33,6 +33,8 @@ def keep_reply(session: Session, member_id: str, text: str, left_out: str, now: 
     kept = MailText(member_id=member_id, kind="held", text=text, left_out=left_out, time=now)
     session.add(kept)
     session.flush()
+    thread_id = session.get_one(Member, member_id).thread_id
+    quotas.charge(session, thread_id, quotas.size_of_row(text, left_out))
     return kept
 
 

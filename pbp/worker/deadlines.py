@@ -6,6 +6,7 @@ from sqlalchemy import select, update
 
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
+from pbp.service.quotas import Full
 from pbp.service.timing import HOUR
 from pbp.store.database import Unavailable
 from pbp.store.models import Due
@@ -24,8 +25,10 @@ def pass_late_turns(host: Host) -> None:
             _pass_in(host, thread_id)
         except Unavailable:
             raise
-        except Exception:
-            log.exception("A deadline in thread %s failed, and waits an hour.", thread_id)
+        except Exception as error:
+            # In a full game nobody can take a turn, so none is passed.
+            if not isinstance(error, Full):
+                log.exception("A deadline in thread %s failed, and waits an hour.", thread_id)
             with host.db.writing() as session:
                 failed = update(Due).where(Due.thread_id == thread_id, late)
                 session.execute(failed.values(pass_at=host.now + HOUR))

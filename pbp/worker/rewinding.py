@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, ColumnElement, Update, case, cast, func, or_, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from pbp.forum.pace import SLOWEST
 from pbp.mail.composing import LINK_LIFE, REPLY_LIFE
 from pbp.service import dues
 from pbp.service.host import Host
@@ -52,7 +53,8 @@ _HORIZONS = (
     Horizon(models.Answer.time),
     Horizon(models.MailText.time),
     Horizon(models.MailFault.time),
-    Horizon(Topic.read_at, HOUR),
+    Horizon(Topic.read_at, SLOWEST),
+    Horizon(Topic.read_at, HOUR, only=(Topic.read_at <= Topic.last_read + HOUR,)),
     Horizon(Topic.added),
     Horizon(Topic.last_read),
     Horizon(Topic.told, becomes=None),

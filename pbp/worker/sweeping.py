@@ -1,13 +1,23 @@
 """Dropping what has run out."""
 
-from sqlalchemy import delete, exists
+from sqlalchemy import delete, exists, select
 
-from pbp.service import mail_texts
+from pbp.service import mail_texts, quotas
 from pbp.service.host import Host
 from pbp.service.members.mail_faults import REMEMBERED
 from pbp.service.members.people import SEATLESS
-from pbp.service.timing import DAY
-from pbp.store.models import Answer, Credential, MailFault, MailText, Person, Rest, Tally
+from pbp.service.timing import DAY, HOUR
+from pbp.store.models import (
+    Answer,
+    Credential,
+    MailFault,
+    MailText,
+    Member,
+    Person,
+    Rest,
+    Tally,
+    Thread,
+)
 
 
 def sweep(host: Host) -> None:
@@ -22,3 +32,15 @@ def sweep(host: Host) -> None:
         session.execute(delete(Person).where(SEATLESS, unlinked))
         session.execute(delete(MailText).where(MailText.time < host.now - mail_texts.LIFE))
         session.execute(delete(Answer).where(Answer.time < host.now - 120 * DAY))
+    _recount(host)
+
+
+def _recount(host: Host) -> None:
+    """Count the mail that was lately sent, and give back room to the games that are short of it."""
+    mailed = select(Member.thread_id).join(MailText).where(MailText.time > host.now - 2 * HOUR)
+    half_full = Thread.stored > host.settings.game_quota_mb * quotas.MEGABYTE // 2
+    with host.db.reading() as session:
+        ids = session.scalars(select(Thread.id).where(half_full | Thread.id.in_(mailed))).all()
+    for thread_id in ids:
+        with host.db.writing() as session:
+            quotas.recount(session, thread_id)

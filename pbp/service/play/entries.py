@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from pbp.receipts.entry import prose_digest
 from pbp.receipts.signing import Receipt
+from pbp.service import quotas
 from pbp.store.models import Draw, Entry
 
 _ADD_ENTRY = insert(Entry)
@@ -49,6 +50,8 @@ def store(
     if post:
         row |= {"prose": post.text, "salt": post.salt, "link": post.link, "author": author}
     connection.execute(_ADD_ENTRY, place | row)
+    size = quotas.size_of_row(receipt.message, row["prose"], row["link"])
+    quotas.charge(session, thread_id, size)
     if seats := {pool["for"] for pool in entry.facts.get("pools", [])}:
         connection.execute(_ADD_DRAW, [place | {"seat": seat} for seat in seats])
     if entry.kind in ("void", "waive"):

@@ -12,12 +12,13 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Receipt
-from pbp.service import limits
+from pbp.service import limits, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import secret_rolls
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
+from pbp.service.play.sitting import Overtaken as Overtaken
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.play.vetting import require_room
 from pbp.store.models import Answer, Entry
@@ -29,10 +30,6 @@ from pbp.table.rehearsal import Highest
 log = logging.getLogger("pbp.play")
 # The bytes that a line may gain from who makes the draw, for whom, and on which call.
 _NAMES_AND_CALL = 250
-
-
-class Overtaken(Exception):
-    """Another move came in between looking at a thread and locking it."""
 
 
 @dataclass
@@ -99,7 +96,11 @@ def once(
     limits.count(sitting.host, session, "moves", visitor.member_id)
     first = sitting.table.next_serial
     outcome = _made(sitting, make)
-    if key or (marked and sitting.has_drawn):
+    # A question can simply be asked again, but each mail is answered once.
+    is_remembered = bool(sitting.receipts) or sitting.nonce.source == "mail"
+    if is_remembered and not sitting.receipts:
+        quotas.require_space(sitting.host, sitting.thread)
+    if (key and is_remembered) or (marked and sitting.has_drawn):
         done = {"first": first, "stop": sitting.table.next_serial, "time": sitting.now}
         session.connection().execute(
             insert(Answer), done | {"key": key_digest, "body": body_digest}

@@ -9,12 +9,13 @@ Once a seal is opened, its draw is stored whatever follows. Three things make it
 
 import logging
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, case, func, update
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import Session, SessionTransaction
 
@@ -22,16 +23,16 @@ from pbp.language import Language
 from pbp.receipts.chance import Stream, seal_of
 from pbp.receipts.entry import Entry, Opening
 from pbp.receipts.signing import Receipt, sign
-from pbp.service import dues, outbox, privacy
+from pbp.service import dues, limits, outbox, privacy, quotas
 from pbp.service.host import Host
 from pbp.service.play import entries
 from pbp.service.play.entries import Attachment
 from pbp.service.play.vetting import require_readable_action, require_room, too_long_refused
 from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
-from pbp.service.timing import DAY, WHILE_AWAITED
+from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
 from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
-from pbp.table import Draft, Move, Refusal
+from pbp.table import Action, Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Shown
 from pbp.table.actions.spoilt import Spoil
 from pbp.table.rehearsal import Watched
@@ -46,6 +47,29 @@ _READ_SOON = (
     .where(Topic.read_at > Topic.last_read + WHILE_AWAITED)
     .values(read_at=Topic.last_read + WHILE_AWAITED)
 )
+_USUAL_READING = func.coalesce(Topic.last_read, 0) + case(
+    (Topic.commands & (Topic.failures == 0), WHILE_AWAITED), else_=HOUR
+)
+_WAKE = (
+    update(Topic)
+    .where(Topic.thread_id == bindparam("thread"))
+    .where(Topic.read_at > case((Topic.failures == 0, _USUAL_READING), else_=bindparam("hour_on")))
+    .values(read_at=_USUAL_READING)
+)
+# A full game can still be ended, moved, restored and given a new key. No seat can repeat these.
+_NEED_NO_SPACE = ("end", "key", "restored", "watch")
+# These may use the quota's reserve, so that a player can leave, or be shut out.
+_FROM_THE_RESERVE = ("invite", "leave", "options", "pause", "shown")
+_IS_DRY_RUN = ContextVar("is_dry_run", default=False)
+
+
+class _DryRunEnds(Exception):
+    def __init__(self, *, would_write: bool) -> None:
+        self.would_write = would_write
+
+
+class Overtaken(Exception):
+    """Another move came in between looking at a thread and locking it."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +127,7 @@ class Sitting:
         reseal: Iterable[int] = (),
     ) -> None:
         """`facts` and new seals go in the move's first entry. A refusal changes nothing."""
+        self._require_space(move.action)
         post, rehearsal = self._discreet(prose), Watched()
         with self._all_or_nothing():
             drafts = self.rules.play(self.table, move, self.now, rehearsal)
@@ -127,6 +152,9 @@ class Sitting:
         secret = secret_of(self.thread, actor)
         if self.nonce.seal not in (None, seal_of(secret)):
             raise Refusal("This seat has drawn since the page was loaded. Look, then try again.")
+        quotas.require_space(self.host, self.thread)
+        if _IS_DRY_RUN.get():
+            raise _DryRunEnds(would_write=True)
         yield secret
         self._mark_draw(self._place)
 
@@ -159,6 +187,16 @@ class Sitting:
         self.session.flush()
         if (self.table.watched or self.table.watched_everywhere) and self.table.awaits_post(None):
             self.session.connection().execute(_READ_SOON, {"thread": self.thread.id})
+        if actors != {None}:
+            # A topic that had gone quiet is read at its usual pace again.
+            woken = {"thread": self.thread.id, "hour_on": self.now + HOUR}
+            self.session.connection().execute(_WAKE, woken)
+
+    def _require_space(self, action: Action) -> None:
+        """It goes by what was stored when the sitting began, so no message is cut off midway."""
+        if action.action not in _NEED_NO_SPACE:
+            with_reserve = action.action in _FROM_THE_RESERVE
+            quotas.require_space(self.host, self.thread, with_reserve=with_reserve)
 
     def _set_ledger_clock(self) -> None:
         """The ledger is mailed at the end, and a month after the first move since it last was."""
@@ -254,7 +292,7 @@ class Sitting:
 
 @contextmanager
 def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitting]:
-    with host.db.writing() as session:
+    with ExitStack() as once_unlocked, host.db.writing() as session:
         # Every move comes this way, and an object that no session tracks is far cheaper.
         connection = session.connection()
         row = dict(connection.execute(LOCK, {"id": thread_id}).mappings().first() or {})
@@ -271,6 +309,8 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
         sitting = Sitting(host, session, thread, nonce)
         try:
             yield sitting
+            if _IS_DRY_RUN.get():
+                raise _DryRunEnds(would_write=bool(sitting.receipts))
             sitting.close()
         except Exception:
             if sitting.has_drawn:
@@ -280,5 +320,20 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
                     sitting.close()
                 save()
                 session.commit()
+            elif sitting.mover and not _IS_DRY_RUN.get():
+                once_unlocked.enter_context(limits.counting_refusals(host, sitting.mover))
             raise
         save()
+
+
+def would_write(make_move: Callable[[], object]) -> bool:
+    """Try a request as far as its draw or its commit, and undo it. No seal is opened."""
+    before = _IS_DRY_RUN.set(True)
+    try:
+        with suppress(Refusal, Overtaken):
+            make_move()
+    except _DryRunEnds as end:
+        return end.would_write
+    finally:
+        _IS_DRY_RUN.reset(before)
+    return False

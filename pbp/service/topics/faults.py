@@ -5,7 +5,17 @@ from typing import Literal
 from pbp.messages import message
 
 Fault = Literal[
-    "down", "slow", "large", "gone", "changed", "unknown", "login", "captcha", "robots", "private"
+    "down",
+    "slow",
+    "large",
+    "gone",
+    "changed",
+    "unknown",
+    "login",
+    "captcha",
+    "robots",
+    "private",
+    "full",
 ]
 
 SENTENCES: dict[str, str] = {
@@ -24,6 +34,7 @@ SENTENCES: dict[str, str] = {
     "captcha": message("The forum asks for a captcha."),
     "robots": message("The forum asks programs not to read this page."),
     "private": message("The address does not lead to a public web page."),
+    "full": message("This game is full. Ask the host to raise PBP_GAME_QUOTA_MB."),
 }
 
 Stop = Literal[

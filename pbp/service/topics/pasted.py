@@ -11,6 +11,7 @@ from pbp.posts.engine import engine_at
 from pbp.posts.page import Page
 from pbp.posts.report import Report
 from pbp.posts.splitting import read_page
+from pbp.service import quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.entries import mark_posted
@@ -68,7 +69,7 @@ def _counts(host: Host, visitor: Visitor, thread: bytes | None) -> bool:
         return False
     with host.db.reading() as session:
         own = session.get_one(Thread, visitor.thread_id)
-        return not (own.moved_to or own.taken_down)
+        return not (own.moved_to or own.taken_down or quotas.is_full(host, own))
 
 
 def _run_of(page: Page) -> Run:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pbp.posts.report import CheckedPost
+from pbp.service import quotas
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import (
     alerts,
@@ -23,7 +24,7 @@ from pbp.service.topics.alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.registry import topics_of
 from pbp.service.topics.stored_posts import Run
-from pbp.store.models import Alert, ForumPost, ForumReply, Topic
+from pbp.store.models import Alert, ForumPost, ForumReply, Order, Topic
 from pbp.table import NARRATOR
 
 _LONGEST_ID = 300
@@ -59,6 +60,7 @@ class Intake:
         """Raises `NotTheSameTopic`, before it changes anything, if the run is not this topic's."""
         session, thread_id = sitting.session, sitting.thread.id
         posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
+        size_before = _size_of(session, topic, posts)
         gone = [] if self._is_begun else stored_posts.mark_gone(session, topic, self.run)
         self._is_begun = True
         ids = ForumPost.topic_id == topic.id, ForumPost.post.in_([each.post.id for each in posts])
@@ -94,6 +96,7 @@ class Intake:
         these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
         scope = *these, Alert.what.in_(causes.IN_A_POST)
         self._raised += alerts.reconcile(session, scope, found, sitting.now)
+        quotas.charge(session, thread_id, _size_of(session, topic, posts) - size_before)
 
     def finish(self, sitting: Sitting, topic: Topic) -> Sighting:
         """Do what depends on the whole run."""
@@ -115,6 +118,15 @@ class Intake:
         for row, findings in others:
             found += list(causes.only_quoted(session, row, findings, found))
         return found
+
+
+def _size_of(session: Session, topic: Topic, posts: Sequence[CheckedPost]) -> int:
+    """The bytes that are stored for these posts, and for the topic's replies."""
+    ids = [each.post.id for each in posts]
+    return quotas.size_of_rows(session, ForumReply, ForumReply.topic_id == topic.id) + sum(
+        quotas.size_of_rows(session, model, model.topic_id == topic.id, model.post.in_(ids))
+        for model in (ForumPost, Order, Alert)
+    )
 
 
 def conclude(sitting: Sitting, raised: list[str]) -> None:

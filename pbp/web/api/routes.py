@@ -1,6 +1,7 @@
 """The JSON API. Bytes are hex, and errors are RFC 9457 problems."""
 
 import json
+from functools import partial
 from typing import Any, get_args
 
 from flask import Response, jsonify, request
@@ -117,9 +118,11 @@ def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
     visitor = member(thread_id)
-    asked = body()
-    catch_up(host(), visitor, asked.get("action"))
-    outcome = moves.act(host(), visitor, asked, key and f"api {key}")
+    with limits.counting_refusals(host(), visitor.member_id):
+        asked = body()
+        move = partial(moves.act, host(), visitor, asked, key and f"api {key}")
+        catch_up(host(), visitor, asked.get("action"), move)
+        outcome = move()
     posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
     base = host().settings.base
     return {

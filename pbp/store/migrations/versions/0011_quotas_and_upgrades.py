@@ -8,5 +8,7 @@ down_revision = "0010"
 
 
 def upgrade() -> None:
+    # PostgreSQL would keep a quoted default with a cast, which a backup cannot copy to SQLite.
+    zero = sa.text("0")
     for name, kind in (("stored", sa.BigInteger()), ("upgraded_to", sa.Integer())):
-        op.add_column("threads", sa.Column(name, kind, nullable=False, server_default="0"))
+        op.add_column("threads", sa.Column(name, kind, nullable=False, server_default=zero))
