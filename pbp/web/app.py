@@ -14,7 +14,7 @@ from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.templating import TEMPLATES
 from pbp.web import api, errors, long_work
-from pbp.web.pages import account, downloads, feeds, filters, front, proof, thread
+from pbp.web.pages import account, downloads, feeds, filters, front, proof, switching, thread
 from pbp.web.sharing import SingleFile
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def create_app(host: Host | None = None) -> Flask:
     csrf.exempt(api.blueprint)
     csrf.exempt(proof.check_sent_page)
     csrf.exempt(account.unsubscribe)
-    for module in (front, account, thread, downloads, proof, feeds):
+    for module in (front, account, thread, downloads, proof, feeds, switching):
         app.register_blueprint(module.routes)
     app.register_blueprint(api.blueprint)
     errors.register(app)

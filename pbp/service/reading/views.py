@@ -135,6 +135,10 @@ class ThreadView:
             return "paused"
         return "late" if any(item.is_late(now) for item in owed) else "awaited"
 
+    def standings(self, now: int) -> set[Standing]:
+        """How the visitor's own seats stand."""
+        return {self.standing(seat, now) for seat in self.seats}
+
     def sentence(self, item: Item) -> str:
         return message(
             "{name} is to {task}", name=self.table.name(item.owed.seat), task=item.owed.text

@@ -19,7 +19,7 @@ def _rows(token: str) -> list[dict[str, str | datetime | None]]:
             {
                 "id": sha256(f"{view.id} {item.owed.key}".encode()).hexdigest()[:32],
                 "title": f"{view.table.title}: {host().language.word(view.sentence(item))}",
-                "url": f"{host().settings.base}/t/{view.id}",
+                "url": f"{host().settings.base}/t/{view.id}/as/{item.owed.seat}",
                 "since": datetime.fromtimestamp(item.since, UTC),
                 "due": datetime.fromtimestamp(item.due, UTC) if item.due else None,
             }
