@@ -10,7 +10,13 @@ from pbp.posts.tags import Tag, html_stream
 
 MOST_READ = 200_000
 
-_BLOCKS = {"p", "div", "li", "tr", "blockquote", "hr", "pre", "h1", "h2", "h3", "h4", "table"}
+# The elements that a browser begins on a new line.
+_BLOCKS = {
+    *("p", "div", "blockquote", "hr", "pre", "center", "address", "h1", "h2", "h3", "h4", "h5"),
+    *("h6", "ul", "ol", "menu", "li", "dl", "dt", "dd", "table", "caption", "tr", "details"),
+    *("summary", "figure", "figcaption", "form", "fieldset", "legend", "section", "article"),
+    *("aside", "header", "footer", "main", "nav", "hgroup"),
+}
 _UNSEEN = {"style", "script", "title"}
 # What stands in the text where a picture was.
 _PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]{1,200}\]|[\ufffc\ufeff\0]")
@@ -56,6 +62,8 @@ def _from_html(html: str) -> str:
     lines: list[str] = []
     pieces: list[str] = []
     quotes, is_unseen, is_verbatim, bullet = 0, False, False, ""
+    # What parts a table's next words from those of an earlier cell in their line.
+    gap = ""
 
     def end_line() -> None:
         words = re.sub(r"\s+", " ", "".join(pieces)).lstrip()
@@ -68,8 +76,11 @@ def _from_html(html: str) -> str:
             for number, piece in enumerate(each.split("\n") if is_verbatim else [each]):
                 if number:
                     end_line()
-                if not is_unseen and (pieces or piece.strip()):
-                    pieces.append(piece)
+                if not is_unseen and (piece.strip() or (pieces and not gap)):
+                    pieces.append(gap + piece if pieces else piece)
+                    gap = ""
+        elif each.name in ("td", "th"):
+            gap = " | "
         elif each.name in _UNSEEN:
             is_unseen = not each.closing
         elif each.name == "br" or each.name in _BLOCKS:
@@ -79,6 +90,8 @@ def _from_html(html: str) -> str:
                 if each.name == "p" and each.closing:
                     end_line()
             if each.name == "blockquote":
+                if each.closing and lines[-1:] == ["> "]:
+                    lines.pop()
                 quotes = max(0, quotes + (-1 if each.closing else 1))
                 lines += [] if quotes else [""]
             is_verbatim = not each.closing if each.name == "pre" else is_verbatim

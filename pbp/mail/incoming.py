@@ -21,10 +21,10 @@ _LONGEST_HEADER = 2000
 Kind = Literal["person", "automatic", "bounce", "too large", "unreadable", "reaction"]
 
 _TOKEN = re.compile(r"\+([0-9a-f]{32})@", re.IGNORECASE)
-_RECIPIENTS = ("to", "delivered-to", "x-original-to", "envelope-to", "cc")
 _MACHINE_HEADERS = ("x-autoreply", "x-autorespond", "x-failed-recipients")
 _DAEMON = re.compile(r"(?i)\b(?:mailer-daemon|postmaster)\b")
-_DELAY = re.compile(r"(?im)^action: *delayed|^status: *4\.|^subject:.*(?:delay|warning)")
+_ACTION = re.compile(r"(?im)^action: *(\w+)")
+_DELAY = re.compile(r"(?im)^status: *4\.|^subject:.*(?:delay|warning)")
 _FAILURE = re.compile(
     r"(?i)\b5\.[0-7]\.\d+\b|\b55[0-4]\b|permanent|couldn.t be (?:found|delivered)"
 )
@@ -59,7 +59,8 @@ def read(raw: bytes) -> Incoming:
         kind = "unreadable" if _kind(message) == "person" else "automatic"
     # A report goes to our From address, and has the token only in the headers that it quotes.
     places = [_all_text(message)] if kind == "bounce" else []
-    places += [str(value) for name in _RECIPIENTS for value in message.get_all(name, [])]
+    # Each server has its own header for where a mail was sent, if To does not say.
+    places += [str(value) for value in (*message.get_all("to", []), *message.values())]
     given_id = re.search(r"<[!-;=?-~]{1,250}>", str(message.get("message-id", "")))
     return Incoming(
         "too large" if too_large and kind == "person" else kind,
@@ -91,10 +92,7 @@ def _sender(message: Message) -> str:
 def _kind(message: Message) -> Kind:
     is_report = message.get_content_type() == "multipart/report"
     if is_report or _DAEMON.search(_header(message, "from")):
-        text = _all_text(message)
-        said = f"Subject: {_header(message, 'subject')}\n{text}"
-        failed = re.search(r"(?im)^action: *failed", text) or not _DELAY.search(said[:2000])
-        return "bounce" if failed and _FAILURE.search(text) else "automatic"
+        return "bounce" if _has_failed(message) else "automatic"
     automatic = (
         _header(message, "auto-submitted").partition(";")[0] not in ("", "no")
         or _header(message, "precedence") in ("bulk", "junk", "list", "auto_reply")
@@ -106,6 +104,17 @@ def _kind(message: Message) -> Kind:
     if automatic:
         return "automatic"
     return "reaction" if any(map(_is_reaction, message.walk())) else "person"
+
+
+def _has_failed(report: Message) -> bool:
+    """Whether the server has given up. Its words are weighed only where no field says so."""
+    text = _all_text(report)
+    if action := _ACTION.search(text):
+        return action[1].lower() == "failed"
+    if "x-failed-recipients" in report:
+        return True
+    said = f"Subject: {_header(report, 'subject')}\n{text}"
+    return bool(_FAILURE.search(text) and not _DELAY.search(said[:2000]))
 
 
 def _is_reaction(part: Message) -> bool:

@@ -1,11 +1,12 @@
 """Whether what a reply says is a move. Where that cannot be told, its sender is asked."""
 
 import re
+from textwrap import shorten
 from unicodedata import category
 
 from pbp.mail import absences
 from pbp.mail.incoming import Incoming
-from pbp.mail.known import is_command
+from pbp.mail.known import is_command, without_links
 from pbp.mail.new_text import Reading
 from pbp.mail.typing_slips import is_name_in, sign_off, straightened
 from pbp.messages import message
@@ -15,6 +16,7 @@ from pbp.table.commands.script import command_names
 from pbp.table.rules import Rules
 
 UNREADABLE = message("pbp could not read this mail. Send it again as plain text.")
+_MOST_REPEATED = 1000
 _REACTED = re.compile(
     r"(?i)(?:\[\w{1,12}\]|\W{1,12})?\s{0,9}[^\n]{1,100}"
     r" reacted (?:to your message|via \w+ ?\w*)\W{0,3}"
@@ -33,13 +35,15 @@ def playable(mail: Incoming, reading: Reading, rules: Rules) -> str:
         raise Malformed(reading.doubt)
     if is_away_notice(mail, reading):
         raise Malformed("This reads like an away notice, so it was not posted.")
+    if reading.is_signature_new and not reading.text:
+        raise Malformed(_left_out(reading.signature))
     names = command_names(rules)
     signed = sign_off(reading.text, names, mail.senders_name)
     return straightened(reading.text.removesuffix(signed), names)
 
 
 def hints(mail: Incoming, reading: Reading, rules: Rules) -> list[str]:
-    """What to say of words that were played, and may have been meant as a command."""
+    """What to say of a mail that was played, but perhaps not as it was meant."""
     names = command_names(rules)
     prose = (line for line in reading.text.split("\n") if not is_command(line))
     said: list[str] = [hint] if (hint := mid_line.hint_for(prose, names)) else []
@@ -47,7 +51,15 @@ def hints(mail: Incoming, reading: Reading, rules: Rules) -> list[str]:
     if signed and not is_name_in(signed, mail.senders_name):
         taken = message("“{line}” is no command, and was taken for your name.", line=signed.strip())
         said.append(taken)
+    if reading.is_signature_new:
+        said.append(_left_out(reading.signature))
     return said
+
+
+def _left_out(signature: str) -> str:
+    """The page for mending has all of it. A link could be a private one, and is not repeated."""
+    words = shorten(without_links(signature).lstrip("-—_ \n"), _MOST_REPEATED, placeholder=" …")
+    return message("This was taken for your signature, and left out: “{words}”", words=words)
 
 
 def is_away_notice(mail: Incoming, reading: Reading) -> bool:

@@ -32,6 +32,10 @@ def letters(text: str) -> str:
     return _NOT_LETTERS.sub("", _LINK.sub("", text.casefold()))
 
 
+def without_links(text: str) -> str:
+    return _LINK.sub("…", text)
+
+
 def is_marked(line: str) -> bool:
     return _MARKS.match(line) is not None
 

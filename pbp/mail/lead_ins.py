@@ -60,7 +60,6 @@ class LeadIn:
     start: int
     stop: int
     weight: Weight
-    is_headers: bool = False
 
 
 def lead_ins(lines: Sequence[str], addresses: Collection[str]) -> Iterator[LeadIn]:
@@ -75,14 +74,27 @@ def lead_ins(lines: Sequence[str], addresses: Collection[str]) -> Iterator[LeadI
     while at < len(usable):
         found = None
         if line := usable[at]:
-            found = (
-                LeadIn(at, at + 1, Weight.STRANGE)
-                if _TITLE.fullmatch(line)
-                else _headers(usable, at, addresses) or _attribution(usable, at, addresses)
-            )
+            read = _titled if _TITLE.fullmatch(line) else _untitled
+            found = read(usable, at, addresses)
         if found:
             yield found
         at = found.stop if found else at + 1
+
+
+def _untitled(lines: Sequence[str | None], at: int, addresses: Collection[str]) -> LeadIn | None:
+    return _headers(lines, at, addresses) or _attribution(lines, at, addresses)
+
+
+def _titled(lines: Sequence[str | None], at: int, addresses: Collection[str]) -> LeadIn:
+    """A title, with the attribution that follows it at once, or the headers below it."""
+    below = None
+    if at + 1 < len(lines) and lines[at + 1]:
+        below = _untitled(lines, at + 1, addresses)
+    elif at + 2 < len(lines) and lines[at + 1] == "":
+        below = _headers(lines, at + 2, addresses)
+    if below is None:
+        return LeadIn(at, at + 1, Weight.STRANGE)
+    return LeadIn(at, below.stop, max(below.weight, Weight.STRANGE))
 
 
 def _names_us(text: str, addresses: Collection[str]) -> bool:
@@ -120,7 +132,7 @@ def _headers(lines: Sequence[str | None], start: int, addresses: Collection[str]
         weight = Weight.WEAK
     else:
         return None
-    return LeadIn(start, start + len(block), weight, is_headers=True)
+    return LeadIn(start, start + len(block), weight)
 
 
 def _is_dated(text: str) -> bool:

@@ -24,6 +24,8 @@ class Reading:
     # Why none of it can be played until its sender has looked at it.
     doubt: str = ""
     has_quote: bool = False
+    # Whether its sender has yet to be told that this signature is left out. It may be story.
+    is_signature_new: bool = False
 
     @property
     def has_command(self) -> bool:
@@ -42,6 +44,8 @@ def read_reply(whole: str, known: Known) -> Reading:
         piece = [line for line, _ in run]
         if whose is Whose.UNSURE:
             unsure += [*piece, ""]
+        elif whose is Whose.SIGNATURE:
+            signatures += piece
         elif whose is Whose.OWN:
             words, signature = _parted(piece)
             own += [*words, ""]
@@ -56,7 +60,9 @@ def read_reply(whole: str, known: Known) -> Reading:
         )
     elif (len(lines) > _MOST_LINES or len(whole) >= MOST_READ) and sorting.whose[-1] is Whose.OWN:
         doubt = message("This mail is too long to be read to its end.")
-    return Reading(text, _joined(unsure), _joined(signatures), doubt, has_quote)
+    signed = _joined(signatures)
+    is_new = bool(letters(signed)) and letters(signed) not in known.received
+    return Reading(text, _joined(unsure), signed, doubt, has_quote, is_new)
 
 
 def _stands_alone(text: str, unsure: list[str]) -> bool:

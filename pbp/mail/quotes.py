@@ -28,10 +28,15 @@ class Whose(Enum):
     QUOTED = auto()
     # It is not taken, but it may be the sender's own.
     UNSURE = auto()
+    # It stands below a quote without marks, and looks like a signature.
+    SIGNATURE = auto()
 
 
 class Sorting:
-    """Quotes with marks are found first, and then the one without, which runs to the end."""
+    """Quotes with marks are found first, and then the one without, which runs to the end.
+
+    Above pbp's own mail, nothing is a quote for its looks: only what pbp knows, or what names it.
+    """
 
     def __init__(self, lines: list[str], known: Known) -> None:
         self.lines, self.known = lines, known
@@ -42,6 +47,11 @@ class Sorting:
         self.is_written_in = False
         self._leads = list(lead_ins(lines, known.addresses))
         self._lead_ending = {lead.stop: lead for lead in self._leads}
+        ours = [lead.start for lead in self._leads if lead.weight is Weight.OURS]
+        # Where pbp's own mail is first seen, or 0 if it is not.
+        self._top = min([*ours, *(n for n, line in enumerate(lines) if is_frame(line))], default=0)
+        # Otherwise its head was cut off, and some of its words may stand above that place.
+        self._has_head = self._top in ours or any(map(is_mark, lines[self._top : self._top + 1]))
         self._has_frame = any(map(is_frame, lines))
         self._sort_marked()
         self._sort_unmarked()
@@ -112,6 +122,8 @@ class Sorting:
         weight = max((each.weight for each in (lead, inner) if each), default=Weight.FAINT)
         if weight is Weight.OURS or any(map(is_frame, block)):
             return Whose.QUOTED
+        if stop <= self._top and self._has_head and not lead:
+            return Whose.OWN
         is_told = any(map(self.known.tells, block))
         above = self._above(start) - 1
         is_introduced = above >= 0 and self.lines[above].rstrip().endswith(":") and not lead
@@ -121,6 +133,8 @@ class Sorting:
         has_command = any(is_command(line) or is_hint(line) for line in bare)
         if is_told or (is_known and (has_command or earlier is Whose.QUOTED)):
             return Whose.QUOTED
+        if stop <= self._top:
+            return Whose.OWN
         if earlier is Whose.QUOTED and not self.known.sent:
             return Whose.QUOTED
         is_only_quote = weight is Weight.WEAK and not self._has_frame
@@ -133,13 +147,8 @@ class Sorting:
         leads = [lead for lead in self._leads if self.whose[lead.start] is Whose.OWN]
         start = self._start_of_pbps_mail(own)
         is_quoted_below = Whose.QUOTED in self.whose or start < len(self.lines)
-        last_of_ours = max((e.start for e in self._leads if e.weight is Weight.OURS), default=-1)
-        for lead in leads:
-            # A letter in the story has headers too, and the real quote comes after it.
-            is_story = lead.is_headers and lead.start < last_of_ours and not self._tops_pbps(lead)
-            if lead.weight is Weight.OURS or (lead.weight is Weight.STRANGE and not is_story):
-                start = min(start, lead.start)
-                break
+        sure = (e.start for e in leads if e.weight >= Weight.STRANGE and e.start >= self._top)
+        start = min([start, *sure])
         if not is_quoted_below and start == len(self.lines):
             start = self._start_by_words_alone(own)
         weak = next((lead.stop for lead in leads if self._may_top_a_mail(lead)), len(self.lines))
@@ -148,12 +157,10 @@ class Sorting:
 
     def _may_top_a_mail(self, lead: LeadIn) -> bool:
         below = [line for line in self.lines[lead.stop : lead.stop + 4] if line.strip()]
-        is_known = any(self.known.has(letters(line)) for line in below[:1])
-        return lead.weight >= Weight.WEAK or is_known
-
-    def _tops_pbps(self, lead: LeadIn) -> bool:
-        below = [line for line in self.lines[lead.stop : lead.stop + 4] if line.strip()]
-        return any(is_frame(line) or self.known.tells(line) for line in below[:1])
+        words = letters("".join(below[:1]))
+        if lead.start < self._top:
+            return bool(words) and any(mail.startswith(words) for mail in self.known.received)
+        return lead.weight >= Weight.WEAK or self.known.has(words)
 
     def _start_of_pbps_mail(self, own: list[int]) -> int:
         lines = self.lines
@@ -230,4 +237,5 @@ class Sorting:
             return []
         start = self._above(places[0])
         end = start + start_of_signature(self.lines[start : places[-1] + 1])
+        self._set((at for at in places if at >= end), Whose.SIGNATURE)
         return [at for at in places if at < end or is_command(self.lines[at])]

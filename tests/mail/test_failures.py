@@ -142,6 +142,8 @@ def test_a_paused_address_keeps_its_fault(turn, smtp, tick):
         ("5.0.0", "550 No such user here", True),
         ("5.7.26", "550 5.7.26 Unauthenticated mail is not accepted", False),
         ("5.2.2", "552 5.2.2 Over quota", False),
+        ("4.4.7", "Delivery time expired", False),
+        ("4.2.2", "452 4.2.2 Mailbox full", False),
     ],
 )
 def test_a_bounce_pauses_only_a_bad_address(game, tick, clock, status, said, is_bad):
@@ -155,6 +157,12 @@ def test_a_bounce_pauses_only_a_bad_address(game, tick, clock, status, said, is_
     assert (bool(paused(game)), shown(game), bool(told_to_host(game))) == (is_bad, True, not is_bad)
     clock.advance(days=1)
     assert (len(tick()), shown(game)) == (not is_bad, is_bad)
+
+
+def test_a_report_of_a_delay_is_no_bounce_whatever_it_quotes(turn, tick):
+    report = bounce(tick()[0], "4.4.1", "No answer").replace(b"failed", b"delayed")
+    report = report.replace(b"\n\n--b--", b"\n\nAction: failed, 550 times\n\n--b--")
+    assert receive(turn.host, report) == "ignored: an automatic message"
 
 
 def test_the_mail_that_a_bounce_quotes_is_not_taken_for_its_reason(turn, tick):

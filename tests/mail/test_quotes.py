@@ -14,7 +14,7 @@ from pbp.mail.new_text import read_reply
 from pbp.mail.replies import receive
 from tests.support.floods import calls_in
 from tests.support.mailed_turn import NARRATION, MailedTurn
-from tests.support.post import quoted, reply, text_of
+from tests.support.post import links_in, quoted, reply, text_of
 
 pytestmark = pytest.mark.sqlite
 
@@ -320,3 +320,102 @@ def test_twice_the_mail_is_twice_the_work(piece):
         return calls_in(lambda: read_reply(body(mail.message), Known()))
 
     assert calls(600) < 2.2 * calls(300)
+
+
+@pytest.mark.parametrize("marked", [True, False])
+@pytest.mark.parametrize(
+    "story",
+    [
+        "--- Forwarded message ---\nThe vault is open.",
+        "Begin forwarded message:\n\nThe vault is open.",
+        "-----Original Message-----\nFrom: Eve <eve@example.net>\nTo: Bob\n\nThe vault is open.",
+        "From: Captain Orso\nSent: 3 May 2031 10:15\nSubject: Run\n\nThey know.",
+        "On 3 May 2031 at 10:15, Eve <eve@example.net> wrote:\nThe vault is open.",
+        "On 3 May 2031 at 10:15, Eve <eve@example.net> wrote:\n> The vault is open.",
+        "The screen blinks.\n> /open vault",
+        "--- Forwarded message ---",
+    ],
+)
+def test_all_above_pbps_own_mail_is_the_senders(turn, story, marked):
+    quote = quoted(turn.mail) if marked else f"{LEAD_INS[5]}\n{text_of(turn.mail)}"
+    for words in (f"He reads.\n\n{story}\n\n/roll 1d6", f"/roll 1d6\nHe reads.\n\n{story}"):
+        turn.send(f"{words}\n\n{quote}")
+        assert (turn.actions, turn.post) == (["1d6", "post"], f"He reads.\n\n{story}")
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    [
+        "-----Original Message-----",
+        "-------- Original Message --------\nOn 14 Jul 2031, 12:00, pbp wrote:",
+        "Begin forwarded message:\n\nFrom: pbp <pbp@example.org>\nSubject: Your move",
+        "-----Original Message-----\nFrom: Table <t@example.net>\nTo: L <l@example.net>",
+    ],
+)
+def test_a_title_that_heads_pbps_own_mail_is_no_post(turn, lead_in):
+    turn.send(f"{MOVE}\n\n{lead_in}\n\n{text_of(turn.mail)}")
+    assert (turn.actions, turn.post) == (["1d6", "post"], "He waits.")
+
+
+def test_an_earlier_command_above_pbps_own_mail_does_not_run_again(turn):
+    turn.send("/roll 1d20 to hit")
+    turn.send("Did it go?\n\n29/12/2031 19:55, Lothar:\n/roll 1d20 to hit", quote=True)
+    assert turn.actions == []
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        "He waits.\n-- \nThen he runs.",
+        "He waits.\n--\nThen he runs",
+        "He waits.\n-- \nThen he runs.\n\n{marked}",
+        "He waits.\n\n{ours}\n-- \nThen he runs.",
+        "-- \nThen he runs.\n\n{marked}",
+    ],
+)
+def test_what_is_taken_for_a_signature_is_given_back(turn, mail):
+    turn.send(mail.format(marked=quoted(turn.mail), ours=text_of(turn.mail)))
+    assert "Then he runs" not in turn.post
+    assert "for your signature, and left out: “Then he runs" in text_of(turn.answer())
+
+
+def test_a_signature_is_pointed_out_once_and_without_its_links(turn):
+    told = []
+    for words in ("He waits.", "He runs."):
+        turn.send(f"{words}\n-- \nLothar Smith {links_in(turn.mail)[-2]}", quote=True)
+        told.append("“Lothar Smith …”" in text_of(turn.answer()))
+    assert told == [True, False]
+
+
+@pytest.mark.parametrize("header", ["X-Envelope-To", "Resent-To", "Received"])
+def test_the_reply_address_is_found_in_any_header(turn, header):
+    turn.send(MOVE, headers={"To": "pbp@example.org", header: turn.mail["Reply-To"]})
+    assert turn.actions == ["1d6", "post"]
+
+
+@pytest.mark.parametrize(
+    ("html", "lines"),
+    [
+        (
+            "A map<details><summary>Rolls</summary> /roll d6</details>",
+            ["A map", "Rolls", "/roll d6"],
+        ),
+        (
+            "<dl><dt>Rope</dt><dd>long</dd></dl><h5>Then</h5>/pass",
+            ["Rope", "long", "Then", "/pass"],
+        ),
+        ("<table><tr><th>Rope<td>2<tr><td> <td>Axe</td> <td>1</table>", ["Rope | 2", "Axe | 1"]),
+        ("<table><tr><td>/pass</td><td> </td></tr></table>", ["/pass"]),
+    ],
+)
+def test_what_html_shows_apart_stays_apart(html, lines):
+    mail = EmailMessage()
+    mail.set_content(html, subtype="html")
+    assert body(mail).strip().split("\n") == lines
+
+
+def test_a_quote_of_the_narrator_is_the_senders_only_above_the_whole_mail(turn):
+    turn.send(f"> {NARRATION}\nHe waits.\n> Stop all mail from here: {links_in(turn.mail)[-1]}")
+    assert turn.post == "He waits."
+    turn.send(f"> {NARRATION}\nHe runs.", quote=True)
+    assert turn.post == f"> {NARRATION}\nHe runs."

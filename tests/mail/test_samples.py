@@ -63,6 +63,10 @@ POSTS = {
     "own-blockquote": "The door reads:\n> Keep out\nHe knocks.",
     "hint-copied-with-bullet": "",
     "no-space": "",
+    "x-envelope-to": "Ada wades in up to her waist.",
+    "html-details": (
+        "Ada wades in up to her waist.\n\nIt is cold.\n\nA map\nRolls\nShe reaches the bank."
+    ),
 }
 # What the answer says, if there is one.
 NO_MOVES = {
@@ -90,6 +94,11 @@ def test_a_made_up_reply_rolls_once_and_posts_its_own_text(turn, name):
     [roll] = [told.entry for told in turn.made if told.is_draw]
     assert len(roll.facts["pools"]) == (2 if name == "wrapped-command" else 1)
     assert turn.post == POSTS[name]
+
+
+def test_the_cells_of_a_made_up_table_stay_apart(turn):
+    send(turn, "html-table")
+    assert turn.post.endswith("Item | Count\nRope | 2\n> Still waters run deep.")
 
 
 @pytest.mark.parametrize("name", NO_MOVES)
