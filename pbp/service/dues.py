@@ -1,15 +1,16 @@
 """Keeping a clock on each thing that the rules say is owed."""
 
 from collections.abc import Collection, Mapping
-from datetime import UTC, date, datetime, time
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from pbp.service.timing import due_time, next_reminder
+from pbp.service.timing import due_time, next_reminder, utc_offset
 from pbp.store.models import Due, Holder, Member, Person
-from pbp.table import NARRATOR, Table
+from pbp.table import NARRATOR, Move, Table
+from pbp.table.actions.seats import Away
 from pbp.table.rules import Rules
 
 _DROP = delete(Due).where(Due.thread_id == bindparam("thread"), Due.key == bindparam("item"))
@@ -23,7 +24,7 @@ class Schedule(NamedTuple):
     running: bool
     hours: int
     weekends_off: bool
-    away_until: date | None
+    back_at: int
     passes: bool
 
 
@@ -37,7 +38,7 @@ def schedules_of(rules: Rules, table: Table) -> dict[str, Schedule]:
             table.status == "playing",
             scene.pace_hours,
             scene.weekends_off,
-            table.seat(item.seat).away_until,
+            table.seat(item.seat).back_at,
             table.at_deadline == "pass" and item.what == "turn" and item.seat != NARRATOR,
         )
     return schedules
@@ -78,9 +79,7 @@ def clock_from(
 ) -> dict[str, int | None]:
     if not schedule.running:
         return {"due": None, "pass_at": None, "remind_at": None, "reminders": 0, "unsent": False}
-    start = now
-    if schedule.away_until:
-        start = max(now, int(datetime.combine(schedule.away_until, time(), UTC).timestamp()))
+    start = max(now, schedule.back_at)
     zone = _zone(session, thread_id, schedule.seat) if schedule.weekends_off else None
     due = due_time(start, schedule.hours, zone) if schedule.hours else None
     known = known and start == now
@@ -91,6 +90,15 @@ def clock_from(
         "reminders": int(known),
         "unsent": False,
     }
+
+
+def by_own_clock(session: Session, thread_id: str, move: Move) -> Move:
+    """Have an absence end at the seat's own midnight. The rules cannot look up a time zone."""
+    away = move.action
+    if not isinstance(away, Away) or away.until is None or away.utc_offset:
+        return move
+    offset = utc_offset(away.until, _zone(session, thread_id, move.seat))
+    return replace(move, action=away.model_copy(update={"utc_offset": offset}))
 
 
 def _zone(session: Session, thread_id: str, seat: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pbp.table.play import Play
-from pbp.table.state import NARRATOR, Table
+from pbp.table.returns import is_present
 
 
 @contextmanager
@@ -30,11 +30,7 @@ def give_back(play: Play, draw: int) -> None:
         for seat in [seat for seat, draws in turn.by_draw.items() if draw in draws]:
             del turn.by_draw[seat]
             turn.by_post = [each for each in turn.by_post if each != seat]
-            if scene.has(seat) and _can_act(play, play.table, seat):
+            if scene.has(seat) and is_present(play.table, play.systems, seat, play.time):
                 turn.give_back(seat)
-
-
-def _can_act(play: Play, table: Table, seat: int) -> bool:
-    sitting = table.seat(seat)
-    out = sitting.left or any(system.sits_out(table, seat) for system in play.systems)
-    return seat == NARRATOR or not (out or sitting.is_away(play.time))
+            elif seat not in turn.left_out:
+                turn.left_out.append(seat)

@@ -187,7 +187,13 @@ class Play:
 
     def excuse_everywhere(self, seat: int) -> None:
         for scene in self.table.scenes:
-            self.excuse(seat, scene)
+            self.leave_out(seat, scene)
+
+    def leave_out(self, seat: int, scene: Scene) -> None:
+        """Excuse a seat that cannot take its go now, and keep its place in case it returns."""
+        if scene.turn and scene.turn.awaits(seat):
+            scene.turn.left_out.append(seat)
+        self.excuse(seat, scene)
 
     def excuse(self, seat: int, scene: Scene) -> None:
         """Let the scene's turn go on without waiting for the seat."""

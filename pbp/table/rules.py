@@ -17,6 +17,7 @@ from pbp.table.goes import tying_goes
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
+from pbp.table.returns import is_present, taking_back
 from pbp.table.state import NARRATOR, Scene, Table
 from pbp.table.system import Owed, Piece, System
 from pbp.table.versions import FIRST, LATEST
@@ -92,7 +93,8 @@ class Rules:
     def play(self, table: Table, move: Move, time: int, chance: Chance) -> list[Draft]:
         """Make the move. After a refusal the table is half changed, and must be thrown away."""
         play = self._begin(table, move, time, chance)
-        with self._refusing(), tying_goes(play, getattr(move.action, "shows", ())):
+        shown = getattr(move.action, "shows", ())
+        with self._refusing(), taking_back(play), tying_goes(play, shown):
             move.action.apply(play)
         record = {"action": move.action.as_facts(), "for": move.for_seat, "scene": move.scene_id}
         table.rules = self.version
@@ -123,10 +125,8 @@ class Rules:
     def side(self, table: Table, seat: int, time: int, *, by_narrator: bool) -> Side:
         absent = frozenset(
             each.number
-            for each in table.seats[1:]
-            if each.left
-            or each.is_away(time)
-            or any(system.sits_out(table, each.number) for system in self.systems)
+            for each in table.seats
+            if not is_present(table, self.systems, each.number, time)
         )
         return Side(seat, by_narrator, absent)
 

@@ -24,10 +24,19 @@ class Seat:
     name: str
     left: bool = False
     away_until: date | None = None
+    # Of the clock by which that day begins, in minutes east of UTC.
+    utc_offset: int = 0
+
+    @property
+    def back_at(self) -> int:
+        """When the absence ends, or 0 if there is none."""
+        if (day := self.away_until) is None:
+            return 0
+        midnight = datetime(day.year, day.month, day.day, tzinfo=UTC)
+        return int(midnight.timestamp()) - 60 * self.utc_offset
 
     def is_away(self, time: int) -> bool:
-        today = datetime.fromtimestamp(time, UTC).date()
-        return self.away_until is not None and today < self.away_until
+        return time < self.back_at
 
 
 @dataclass
@@ -45,10 +54,22 @@ class Turn:
     by_draw: dict[int, list[int]] = field(default_factory=dict)
     # The draws that decided its order, which its summary begins with.
     opening: list[int] = field(default_factory=list)
+    # The seats that it goes on without, and that have not had their go.
+    left_out: list[int] = field(default_factory=list)
 
     @property
     def now(self) -> list[int]:
         return self.waiting[0] if self.waiting else []
+
+    @property
+    def place(self) -> int:
+        """Which of the groups is acting now, while the turn runs."""
+        return next(at for at, group in enumerate(self.groups) if self.now[0] in group)
+
+    @property
+    def later(self) -> list[list[int]]:
+        """The groups that come after it, with the seats that were left out."""
+        return self.groups[self.place + 1 :]
 
     def awaits(self, seat: int) -> bool:
         """Whether the seat has yet to act, now or in a later group."""
@@ -59,6 +80,7 @@ class Turn:
         groups = ([each for each in g if each == seat or self.awaits(each)] for g in self.groups)
         self.waiting = [group for group in groups if group]
         self.ended = None if self.waiting else self.ended
+        self.left_out = [each for each in self.left_out if each != seat]
 
 
 @dataclass
@@ -186,6 +208,10 @@ class Table:
         waited_on = [scene for scene in self.scenes if scene.turn and seat in scene.turn.now]
         cast_in = [scene for scene in self.scenes if scene.has(seat)]
         return waited_on[0] if waited_on else (cast_in or self.scenes)[-1]
+
+    @property
+    def in_no_scene(self) -> list[Seat]:
+        return [p for p in self.players if not any(scene.has(p.number) for scene in self.scenes)]
 
     def cast(self, scene: Scene) -> list[int]:
         return [seat.number for seat in self.players if scene.has(seat.number)]

@@ -97,3 +97,61 @@ def test_only_a_line_that_starts_with_a_command_is_one(t):
     assert (len(script.moves), script.prose) == (1, "He and/or she\n/usr/bin is a path\n// aside")
     with pytest.raises(Refusal, match="no command called /drow"):
         read_script("/pass\n/drow 3", t.rules, t.table, [ADA])
+
+
+def order_taken(t):
+    """Let each awaited seat pass, and give them in order."""
+    taken = []
+    while seats := waiting(t):
+        t.do(seats[0], "pass")
+        taken.append(seats[0])
+    return taken
+
+
+AWAY, FIXED = (ADA, "/away until 2031-08-01"), (MARA, "/turn Lothar then Ada then Bo")
+
+
+@pytest.mark.parametrize(
+    ("said", "rest"),
+    [
+        ([AWAY, FIXED], [LOTHAR, ADA, BO]),
+        ([FIXED, AWAY], [LOTHAR, ADA, BO]),
+        ([FIXED, AWAY, (ADA, "/back"), AWAY], [LOTHAR, ADA, BO]),
+        ([AWAY, (MARA, "/turn Lothar then Ada")], [LOTHAR, ADA]),
+        ([AWAY, (MARA, "/turn Lothar, Ada then Bo")], [LOTHAR, ADA, BO]),
+        ([AWAY, (MARA, "/turn any"), (LOTHAR, "/pass")], [ADA, BO]),
+        ([AWAY, FIXED, (LOTHAR, "/pass")], [BO]),
+        ([FIXED, (ADA, "/pass"), AWAY], [LOTHAR, BO]),
+        ([AWAY, (MARA, "/turn Lothar then Bo")], [LOTHAR, BO]),
+        ([AWAY, (MARA, "/turn Lothar, Ada"), (LOTHAR, "/pass")], []),
+    ],
+)
+def test_one_who_is_back_has_her_go_unless_it_is_taken_or_gone_by(t, said, rest):
+    for seat, words in [*said, (ADA, "/back")]:
+        t.say(seat, words)
+    assert order_taken(t) == rest
+
+
+def test_one_who_is_invited_or_cast_again_has_her_place_too(t):
+    t.say(*FIXED)
+    t.say(ADA, "/retire")
+    t.do(MARA, "set_scene", cast=[LOTHAR])
+    t.do(MARA, "set_scene", cast=[])
+    t.do(MARA, "invite", seat=ADA)
+    assert order_taken(t) == [LOTHAR, ADA, BO]
+
+
+def test_one_who_is_back_but_out_of_the_cast_has_no_place(t):
+    t.say(*FIXED)
+    t.say(*AWAY)
+    t.do(MARA, "set_scene", cast=[LOTHAR, BO])
+    t.say(ADA, "/back")
+    assert order_taken(t) == [LOTHAR, BO]
+
+
+def test_a_newcomer_joins_the_newest_scene_when_none_is_open_to_all(t):
+    t.say(MARA, "/scene The docks; with Ada, Bo")
+    assert t.do(MARA, "seat", name="Cy") == "Seat 5: Cy joins"
+    t.do(MARA, "set_scene", scene_id=1, cast=[LOTHAR, 4])
+    assert t.do(MARA, "seat", name="Di") == "Seat 7: Di joins, in The docks"
+    assert t.say(MARA, "/in The docks /turn").endswith("for Ada, Bo and Di")

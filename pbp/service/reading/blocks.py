@@ -6,7 +6,7 @@ from functools import reduce
 from typing import get_args
 
 from pbp.language import Language
-from pbp.messages import message, moment
+from pbp.messages import all_of, message, moment
 from pbp.posts.block import BREAKS, Style, block
 from pbp.posts.paste import Markup, escape, link, paste
 from pbp.receipts.signing import Receipt
@@ -48,6 +48,8 @@ def status_lines(view: ThreadView) -> Iterator[str]:
             yield message("{owed}.", owed=view.sentence(item))
     if not view.items and table.status == "playing":
         yield message("Nobody is being waited for.")
+    if names := [seat.name for seat in table.in_no_scene]:
+        yield message("In no scene, and so in no turn: {names}.", names=all_of(names))
     for system in view.rules.systems:
         yield from system.status(table)
 

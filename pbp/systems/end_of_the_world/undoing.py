@@ -90,7 +90,7 @@ def _undo_fight(play: Play, standoff: Trace, before: Interrupted) -> None:
     scene.turn = before.turn
     for seat in [seat for group in (scene.turn.waiting if scene.turn else []) for seat in group]:
         if not (scene.has(seat) and present(table, play.systems, [[seat]], play.time)):
-            play.excuse(seat, scene)
+            play.leave_out(seat, scene)
 
 
 def withdraw(play: Play, serial: int, seat: int) -> bool:

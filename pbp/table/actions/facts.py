@@ -53,6 +53,8 @@ class Joined(Fact):
     kind, signs = "seat", ("seat",)
     seat: int
     name: str
+    # The scene whose cast took them in, if no scene was open to everyone.
+    scene: str = ""
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def backup_restored(fact: facts.BackupRestored, who: str) -> str:
 
 @LINES.of(facts.Joined, label="Posto")
 def joined(fact: facts.Joined, who: str) -> str:
-    return f"{fact.name} entra in gioco"
+    return f"{fact.name} entra in gioco" + (f", nella scena {fact.scene}" if fact.scene else "")
 
 
 @LINES.of(facts.Invited, label="Invito")

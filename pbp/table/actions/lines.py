@@ -51,7 +51,7 @@ def backup_restored(fact: facts.BackupRestored, who: str) -> str:
 
 @LINES.of(facts.Joined)
 def joined(fact: facts.Joined, who: str) -> str:
-    return f"{fact.name} joins"
+    return f"{fact.name} joins" + (f", in {fact.scene}" if fact.scene else "")
 
 
 @LINES.of(facts.Invited)

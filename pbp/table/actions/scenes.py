@@ -75,7 +75,7 @@ class SetScene(NarratorAction):
         play.record(_described(play.table, scene, is_new=False))
         for seat in play.table.seats:
             if not scene.has(seat.number):
-                play.excuse(seat.number, scene)
+                play.leave_out(seat.number, scene)
 
 
 class CloseScene(NarratorAction):

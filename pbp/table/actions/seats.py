@@ -1,7 +1,9 @@
 """Who sits at the table."""
 
 from datetime import UTC, date, datetime
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from pbp.posts.words import fold
 from pbp.table.action import Action, NarratorAction
@@ -9,10 +11,13 @@ from pbp.table.actions import facts
 from pbp.table.fields import Name, Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
+from pbp.table.returns import come_back
 from pbp.table.state import NARRATOR, Seat
-from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
+from pbp.table.versions import KNOWN_BY_IDENTITY, NOBODY_LEFT_OUT, OWED_CAN_BE_DONE
 
 MOST_SEATS = 50
+# The clocks on which a day begins last and first, in minutes east of UTC.
+_WESTMOST, _EASTMOST = -12 * 60, 14 * 60
 
 
 def _require_free(play: Play, name: str, but: int | None = None) -> None:
@@ -35,8 +40,14 @@ class AddSeat(NarratorAction):
         _require_free(play, self.name)
         if len(seats) >= MOST_SEATS:
             raise Refusal("A thread has at most {most} seats.", most=MOST_SEATS)
-        seats.append(Seat(len(seats), self.name))
-        play.record(facts.Joined(len(seats) - 1, self.name))
+        seats.append(seat := Seat(len(seats), self.name))
+        title = ""
+        if play.version >= NOBODY_LEFT_OUT and seat in play.table.in_no_scene:
+            scene = play.table.scenes[-1]
+            scene.cast.append(seat.number)
+            play.enter(scene.id)
+            title = scene.title
+        play.record(facts.Joined(seat.number, self.name, title))
 
 
 class Invite(NarratorAction):
@@ -50,8 +61,9 @@ class Invite(NarratorAction):
         seat = play.table.seat(self.seat)
         seat.left = False
         if play.version >= OWED_CAN_BE_DONE:
-            seat.away_until = None
+            seat.away_until, seat.utc_offset = None, 0
         play.record(facts.Invited(self.seat, seat.name))
+        come_back(play, self.seat)
 
 
 class Rename(Action):
@@ -87,14 +99,22 @@ class Away(Action):
 
     action: Literal["away"] = "away"
     until: date | None = None
+    # Of the seat's own clock on that day, in minutes east of UTC.
+    utc_offset: Annotated[int, Field(ge=_WESTMOST, le=_EASTMOST)] = 0
     any_time = True
 
     def apply(self, play: Play) -> None:
-        play.table.seat(play.seat).away_until = self.until
+        seat = play.table.seat(play.seat)
+        seat.away_until, seat.utc_offset = self.until, self.utc_offset
         if self.until is None:
             play.record(facts.CameBack())
+            come_back(play, play.seat)
             return
-        if not 0 < (self.until - datetime.fromtimestamp(play.time, UTC).date()).days <= 366:
+        if not (self.utc_offset or seat.is_away(play.time)):
+            # UTC may only mean that the zone is not known, and the day is still to come elsewhere.
+            seat.utc_offset = _WESTMOST
+        days = (self.until - datetime.fromtimestamp(play.time, UTC).date()).days
+        if not seat.is_away(play.time) or days > 366:
             raise Refusal("Give the day of your return, from tomorrow to a year from now.")
         play.record(facts.WentAway(self.until))
         if play.seat != NARRATOR:

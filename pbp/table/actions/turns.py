@@ -13,6 +13,7 @@ from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial
 from pbp.table.play import Hooks, Play
 from pbp.table.refusal import Refusal
+from pbp.table.returns import is_present, returned
 from pbp.table.state import NARRATOR, Order, Scene, Table, Turn
 from pbp.table.system import Owed, Shortcut
 from pbp.table.versions import OWED_CAN_BE_DONE
@@ -59,19 +60,16 @@ def present(
     table: Table, systems: Sequence[Hooks], groups: list[list[int]], time: int
 ) -> list[list[int]]:
     """The groups without those who have left, are away or sit out."""
-
-    def takes_part(seat: int) -> bool:
-        sitting = table.seat(seat)
-        out = sitting.left or any(system.sits_out(table, seat) for system in systems)
-        return seat == NARRATOR or not (out or sitting.is_away(time))
-
-    return [kept for group in groups if (kept := [seat for seat in group if takes_part(seat)])]
+    kept = ([seat for seat in group if is_present(table, systems, seat, time)] for group in groups)
+    return [group for group in kept if group]
 
 
 def next_to_act(table: Table, systems: Sequence[Hooks], scene: Scene, time: int) -> list[list[int]]:
     """Those whom the scene's turn still waits for, or else those whom the next would wait for."""
     if turn := scene.running_turn:
-        return present(table, systems, turn.waiting, time)
+        back = returned(table, systems, scene, turn.later, time)
+        groups = [[s for s in group if s in back or turn.awaits(s)] for group in turn.groups]
+        return present(table, systems, groups, time)
     order = scene.turn.order if scene.turn else "any"
     return present(table, systems, _usual_groups(scene, order, table.cast(scene)), time)
 
@@ -82,7 +80,8 @@ def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
     if not waiting:
         raise Refusal("There is nobody to take a turn. Add a player, or wait for one to return.")
     number = scene.turn.number + 1 if scene.turn else 1
-    scene.turn = Turn(number, play.serial, order, groups, waiting)
+    scene.turn = turn = Turn(number, play.serial, order, groups, waiting)
+    turn.left_out = [seat for group in groups for seat in group if not turn.awaits(seat)]
     names = tuple(tuple(map(table.name, group)) for group in waiting)
     play.record(facts.TurnBegan(number, scene.title, names))
 

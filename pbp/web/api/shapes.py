@@ -100,6 +100,7 @@ class SeatState(BaseModel):
     seal: str
     left: bool
     away_until: str | None
+    utc_offset: int = Field(0, description="That day begins so many minutes before it does in UTC.")
 
 
 class State(BaseModel):

@@ -106,6 +106,12 @@ class Page:
         others = set(range(len(self.view.table.seats))) - {*self.awaited, *carded, self.seat}
         return sorted(seat for seat in others if self.standing(seat) in ("away", "retired"))
 
+    @property
+    def in_no_scene(self) -> list[str]:
+        """The players whom no cast has. It concerns only them and the narrator."""
+        seats = self.view.table.in_no_scene if self.view.in_play else []
+        return [each.name for each in seats if self.seat in (NARRATOR, each.number)]
+
     @cached_property
     def round(self) -> Round | None:
         table = self.view.table
