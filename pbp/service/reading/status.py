@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import reduce
 
 from pbp.messages import all_of, day, message, moment, plural
 from pbp.service.reading.views import ThreadView
 
 _MOST_NAMED = 8
+# More would not fit in the picture.
+_MOST_DEADLINES = 4
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,6 @@ def banner(view: ThreadView, now: int) -> Banner:
     table = view.table
     standings = {seat.number: view.standing(seat.number, now) for seat in table.seats}
     awaited = [seat for seat, standing in standings.items() if standing in ("awaited", "late")]
-    names = [
-        message("{name} (late)", name=table.name(seat))
-        if standings[seat] == "late"
-        else table.name(seat)
-        for seat in awaited
-    ]
-    due = min((i.due for i in view.items_of(awaited) if i.due and i.due >= now), default=None)
     if table.status != "playing":
         headline = (
             message("The game is paused.")
@@ -45,12 +41,8 @@ def banner(view: ThreadView, now: int) -> Banner:
         )
     elif not awaited:
         headline = message("Nobody is being waited for.")
-    elif due:
-        headline = message(
-            "Waiting for {names}, by {moment}.", names=_few(names), moment=_moment(due)
-        )
     else:
-        headline = message("Waiting for {names}.", names=_few(names))
+        headline = message("Waiting for {names}.", names=_by_deadline(view, awaited, now))
     away = [
         message("{name} until {day}", name=seat.name, day=day(seat.away_until))
         for seat in table.seats
@@ -61,6 +53,29 @@ def banner(view: ThreadView, now: int) -> Banner:
     notes += [message("Retired: {names}.", names=_few(retired))] if retired else []
     date = message("As of {day}.", day=day(datetime.fromtimestamp(now, UTC).date()))
     return Banner(table.title, headline, notes, date, "late" in standings.values())
+
+
+def _by_deadline(view: ThreadView, seats: Sequence[int], now: int) -> str:
+    """Each seat under its own first deadline, after those who are late or are given none."""
+    undated: list[str] = []
+    dated: dict[int, list[str]] = {}
+    for seat in seats:
+        first = min(view.items_of([seat]), key=lambda item: item.urgency)
+        name = view.table.name(seat)
+        if first.is_late(now):
+            undated.append(message("{name} (late)", name=name))
+        elif first.due is None:
+            undated.append(name)
+        else:
+            dated.setdefault(first.due - first.due % 60, []).append(name)
+    dues = sorted(dated)
+    undated += [name for due in dues[_MOST_DEADLINES:] for name in dated[due]]
+    parts = [_few(undated)] if undated else []
+    parts += [
+        message("{names}, by {moment}", names=_few(dated[due]), moment=_moment(due))
+        for due in dues[:_MOST_DEADLINES]
+    ]
+    return reduce(lambda first, later: message("{first}; {later}", first=first, later=later), parts)
 
 
 def _few(names: Sequence[str]) -> str:
