@@ -62,8 +62,6 @@ def _from_html(html: str) -> str:
     lines: list[str] = []
     pieces: list[str] = []
     quotes, is_unseen, is_verbatim, bullet = 0, False, False, ""
-    # What parts a table's next words from those of an earlier cell in their line.
-    gap = ""
 
     def end_line() -> None:
         words = re.sub(r"\s+", " ", "".join(pieces)).lstrip()
@@ -71,16 +69,13 @@ def _from_html(html: str) -> str:
         lines.append(("> " if quotes else "") + (bullet + words if words else ""))
         pieces.clear()
 
-    for each in _with_bars_as_quotes(html_stream(html)):
+    for each in _with_cells_apart(_with_bars_as_quotes(html_stream(html))):
         if isinstance(each, str):
             for number, piece in enumerate(each.split("\n") if is_verbatim else [each]):
                 if number:
                     end_line()
-                if not is_unseen and (piece.strip() or (pieces and not gap)):
-                    pieces.append(gap + piece if pieces else piece)
-                    gap = ""
-        elif each.name in ("td", "th"):
-            gap = " | "
+                if not is_unseen and (pieces or piece.strip()):
+                    pieces.append(piece)
         elif each.name in _UNSEEN:
             is_unseen = not each.closing
         elif each.name == "br" or each.name in _BLOCKS:
@@ -98,6 +93,21 @@ def _from_html(html: str) -> str:
             bullet = "- " if each.name == "li" and not each.closing else bullet
     end_line()
     return "\n".join(lines)
+
+
+def _with_cells_apart(stream: Iterable[Tag | str]) -> Iterator[Tag | str]:
+    """Put a bar between the words of two cells that share a line."""
+    has_words, gap = False, ""
+    for each in stream:
+        if isinstance(each, str):
+            if each.strip():
+                yield gap
+                has_words, gap = True, ""
+        elif each.name in ("td", "th") and has_words:
+            gap = " | "
+        elif each.name == "br" or each.name in _BLOCKS:
+            has_words, gap = False, ""
+        yield each
 
 
 def _with_bars_as_quotes(stream: Iterable[Tag | str]) -> Iterator[Tag | str]:
