@@ -85,14 +85,13 @@ def _from_html(html: str) -> str:
                 if each.name == "p" and each.closing:
                     end_line()
             if each.name == "blockquote":
-                if each.closing and lines[-1:] == ["> "]:
-                    lines.pop()
                 quotes = max(0, quotes + (-1 if each.closing else 1))
                 lines += [] if quotes else [""]
             is_verbatim = not each.closing if each.name == "pre" else is_verbatim
             bullet = "- " if each.name == "li" and not each.closing else bullet
     end_line()
-    return "\n".join(lines)
+    # A quote's last paragraph needs no empty line below it.
+    return "\n".join(lines).replace("\n> \n\n", "\n\n")
 
 
 def _with_cells_apart(stream: Iterable[Tag | str]) -> Iterator[Tag | str]:
