@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 import click
 from sqlalchemy.exc import DBAPIError
 
-from pbp.cli import in_use
 from pbp.receipts.audit import Fault
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings, SetupError
+from pbp.store import in_use
 from pbp.store.database import Unavailable
 from pbp.table import Refusal
 
@@ -52,7 +52,7 @@ def opened(
     lock = in_use.alone if alone else in_use.shared
     with (
         plainly(),
-        closing(lock(settings.instance)),
+        closing(lock(settings)),
         closing(open_host(settings, clock, key_is_lost=key_is_lost)) as host,
     ):
         yield host

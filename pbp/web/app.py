@@ -1,6 +1,8 @@
 """The Flask application."""
 
+import weakref
 from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from datetime import timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -12,6 +14,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from pbp.posts.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
+from pbp.store import in_use
 from pbp.templating import TEMPLATES
 from pbp.web import api, errors, long_work
 from pbp.web.pages import account, downloads, feeds, filters, front, proof, switching, thread
@@ -31,7 +34,20 @@ MAX_CHECK_REQUEST = 6 * MAX_PASTE + MAX_REQUEST
 
 def create_app(host: Host | None = None) -> Flask:
     """With no host, one is opened from the environment, as a WSGI server needs."""
-    host = host or open_host(Settings.load())
+    return _app_of(host) if host else _app_of_the_environment()
+
+
+def _app_of_the_environment() -> Flask:
+    """Open the installation, and keep a restore out of it for as long as the app lives."""
+    settings = Settings.load()
+    with ExitStack() as opened:
+        opened.enter_context(closing(in_use.shared(settings)))
+        app = _app_of(open_host(settings))
+        weakref.finalize(app, opened.pop_all().close)
+    return app
+
+
+def _app_of(host: Host) -> Flask:
     base = urlsplit(host.settings.base)
     app = Flask("pbp.web", instance_path=str(host.settings.instance), template_folder=TEMPLATES)
     app.extensions["pbp"] = host
