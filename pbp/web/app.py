@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from flask import Flask, Response
+from flask import Flask, Response, request
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -17,6 +17,7 @@ from pbp.settings import Settings
 from pbp.store import in_use
 from pbp.templating import TEMPLATES
 from pbp.web import api, errors, long_work
+from pbp.web.forms import joining
 from pbp.web.pages import account, downloads, feeds, filters, front, proof, switching, thread
 from pbp.web.sharing import SingleFile
 
@@ -69,6 +70,8 @@ def _app_of(host: Host) -> Flask:
     )
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(lambda: proof.allow_long_pastes(MAX_CHECK_REQUEST))
+    # It must have the body before the check for forgery has read it.
+    app.before_request(lambda: joining.part() if request.blueprint == thread.routes.name else None)
     long_work.register(app)
     csrf = CSRFProtect(app)
     csrf.exempt(api.blueprint)

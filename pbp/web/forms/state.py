@@ -1,13 +1,14 @@
 """What the form macros need: a form comes back with its error, and with all that was typed.
 
 A form is drawn first as it would be for a newcomer to the page. Its `_terms` are a digest of
-that, and its `_was` holds a short mark of each field's first value. So when it is sent, the host
-can tell whether its reader saw what now holds, and which fields they changed themselves.
+that, and its `_was` holds short marks of each field's name and first value. So when it is sent,
+the host can tell whether its reader saw what now holds, and which fields they changed themselves.
 """
 
 import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -17,9 +18,13 @@ from typing import Any
 from flask import g, request
 from markupsafe import Markup
 
-from pbp.web.forms.fields import OWN
+from pbp.table import Refusal
+from pbp.table.rules import Rules
+from pbp.web.forms.fields import OWN, request_from
+from pbp.web.forms.joining import Fields, beside, joined
 
 _MARK = 6
+_UNSEEN = {*OWN, "action", "seal", "nonce", "seen", "start_code"} - {"import"}
 _ASIDE = re.compile("<!--aside-->.*?<!--/aside-->", re.DOTALL)
 
 
@@ -29,6 +34,10 @@ def digest(*parts: object, length: int = 8) -> str:
 
 def _mark(name: str, value: str) -> str:
     return digest(str(name), str(value).replace("\r\n", "\n"), length=_MARK)
+
+
+def _name_mark(name: str) -> str:
+    return digest(str(name), length=_MARK)
 
 
 def _box_mark(name: str, value: str, *, ticked: bool) -> str:
@@ -43,6 +52,60 @@ class DrawnForm:
 
 
 @dataclass
+class Filled:
+    """A form as its reader left it, and what is learnt of it as it is drawn again."""
+
+    fields: Fields
+    # The fields that it still has, and those of them that its reader changed.
+    names: set[str] = field(default_factory=set)
+    changed: list[str] = field(default_factory=list)
+    # Whether any field differs from what is stored.
+    differs: bool = False
+
+    def value(self, name: str, first: str) -> str:
+        if name not in self.fields:
+            return first
+        typed = self.fields.getlist(name)[-1]
+        self.names.add(name)
+        self.differs |= _mark(name, typed) != _mark(name, first)
+        if _mark(name, typed) in self._was:
+            return first
+        self.changed.append(name)
+        return typed
+
+    def checked(self, name: str, value: str, *, first: bool) -> bool:
+        ticked = value in self.fields.getlist(name)
+        self.names.add(name)
+        self.differs |= ticked != first
+        if self._was and _box_mark(name, value, ticked=not ticked) not in self._was:
+            return first
+        self.changed.append(name)
+        return ticked
+
+    def newer(self, name: str, first: str) -> str:
+        clash = name in self.changed and _mark(name, first) not in self._was
+        return first if clash and self._was else ""
+
+    def words(self) -> Iterator[tuple[str, str]]:
+        """Each field that holds other words than it began with, and those words."""
+        for name, value in self.fields.items(multi=True):
+            is_words = value.strip() and not value.isdigit() and value not in ("true", "false")
+            left_alone = {_mark(name, value), _box_mark(name, value, ticked=True)} & self._was
+            if is_words and not left_alone and name not in _UNSEEN and not name.startswith("_"):
+                yield name, value
+
+    def orphans(self) -> list[str]:
+        """The words of the fields that could be filled in, and have not been drawn again."""
+        gone = {name for name in self.fields if _name_mark(name) in self._was} - self.names
+        return [text for name, text in self.words() if name in gone]
+
+    @cached_property
+    def _was(self) -> set[str]:
+        was = self.fields.get("_was", "")
+        return {was[at : at + _MARK] for at in range(0, len(was), _MARK)}
+
+
+@dataclass
 class Forms:
     # Whether nobody will see this page, so that a notice must wait for the next.
     is_unseen: bool = False
@@ -54,18 +117,40 @@ class Forms:
     current: str = ""
     hidden: Mapping[str, Any] = field(default_factory=dict)
     drawn: set[str] = field(default_factory=set)
-    # Of the form that was sent, as it now stands: its terms, its preview's digest, the fields
-    # that it has, those that its reader changed, and whether any differs from what is stored.
+    # Of the form that was sent, as it now stands: its terms, and its preview's digest.
     terms: str | None = None
     shown: str | None = None
-    names: set[str] = field(default_factory=set)
-    changed: list[str] = field(default_factory=list)
-    differs: bool = False
     _prefix: str = ""
     _about: tuple[object, ...] = ()
     # While a form is drawn as new: the marks of its fields.
     _marks: list[str] | None = None
-    _as_sent: bool = False
+    # While a form is drawn as its reader left it.
+    _filled: Filled | None = None
+
+    joined = staticmethod(joined)
+
+    @cached_property
+    def _pressed(self) -> Filled:
+        return Filled(request.form)
+
+    @cached_property
+    def _beside(self) -> dict[str, Filled]:
+        return {name: Filled(fields) for name, fields in beside().items()}
+
+    @property
+    def changed(self) -> list[str]:
+        """The fields of the sent form that its reader changed."""
+        return self._pressed.changed
+
+    @property
+    def differs(self) -> bool:
+        """Whether any field of the sent form differs from what is stored."""
+        return self._pressed.differs
+
+    @property
+    def changes(self) -> int:
+        """How many of the fields drawn so far, in any form, their reader changed."""
+        return sum(len(form.changed) for form in (self._pressed, *self._beside.values()))
 
     @property
     def error(self) -> str:
@@ -79,7 +164,7 @@ class Forms:
     @property
     def is_sent(self) -> bool:
         """Whether what is being drawn is the sent form, with what was typed into it."""
-        return self._as_sent
+        return self._filled is self._pressed
 
     def begin(self, hidden: Mapping[str, Any], name: str = "") -> str:
         """A form is known by its hidden fields, and twins by their order."""
@@ -94,8 +179,11 @@ class Forms:
         body, was = fields(), "".join(self._marks)
         self._marks, terms = None, digest(self._about, _ASIDE.sub("", str(body)))
         if self.current == self.sent:
-            self.terms, self._as_sent = terms, True
-            body, self._as_sent = fields(), False
+            self.terms, self._filled = terms, self._pressed
+        else:
+            self._filled = self._beside.get(self.current)
+        if self._filled:
+            body, self._filled = fields(), None
         return DrawnForm(body, terms, was)
 
     def about(self, key: str, terms: str, part: Callable[[], Markup]) -> Markup:
@@ -113,6 +201,13 @@ class Forms:
     def named(self, name: str) -> str:
         return self._prefix + name
 
+    def as_left(self, rules: Rules) -> dict[str, Any]:
+        """What the form being drawn would ask, if it was changed and another was then sent."""
+        if self._filled and self._filled.changed and not self.is_sent:
+            with suppress(Refusal):
+                return request_from(self._filled.fields, rules)
+        return {}
+
     def preview(self, body: str) -> str:
         self.shown = digest(str(body))
         return self.shown
@@ -121,68 +216,41 @@ class Forms:
         """What was typed, or else what now holds. A field that was left alone undoes nothing."""
         name, first = self.named(name), "" if default is None else str(default)
         if self._marks is not None:
-            self._marks.append(_mark(name, first))
-        if not (self.is_sent and name in request.form):
-            return first
-        typed = request.form.getlist(name)[-1]
-        self.names.add(name)
-        self.differs |= _mark(name, typed) != _mark(name, first)
-        if _mark(name, typed) in self._was:
-            return first
-        self.changed.append(name)
-        return typed
+            self._marks += [_mark(name, first), _name_mark(name)]
+        return self._filled.value(name, first) if self._filled else first
 
     def checked(self, name: str, value: object, default: object) -> bool:
         name, value, first = self.named(name), str(value), bool(default)
         if self._marks is not None:
             self._marks.append(_box_mark(name, value, ticked=first))
-        if not self.is_sent:
-            return first
-        ticked = value in request.form.getlist(name)
-        self.names.add(name)
-        self.differs |= ticked != first
-        if self._was and _box_mark(name, value, ticked=not ticked) not in self._was:
-            return first
-        self.changed.append(name)
-        return ticked
+        return self._filled.checked(name, value, first=first) if self._filled else first
 
     def newer(self, name: str, default: object) -> str:
         """What was stored in a field since the page was opened, where the reader typed over it."""
         name, first = self.named(name), "" if default is None else str(default)
-        clash = self.is_sent and name in self.changed and _mark(name, first) not in self._was
-        return first if clash and self._was else ""
+        return self._filled.newer(name, first) if self._filled else ""
 
     @property
     def orphaned(self) -> list[str]:
-        """What was typed into fields that the page no longer has."""
+        """What was typed into fields that the sent form no longer has."""
         if self.sent not in self.drawn:
             return typed_text()
-        return [text for name, text in _typed() if name not in {*self.names, *self.hidden}]
+        known = {*self._pressed.names, *self.hidden}
+        return [text for name, text in self._pressed.words() if name not in known]
 
-    @cached_property
-    def _was(self) -> set[str]:
-        return _first_marks()
+    @property
+    def orphaned_beside(self) -> list[str]:
+        """What was typed into other forms, in fields that the page no longer has."""
+        return [text for form in self._beside.values() for text in form.orphans()]
 
-
-def _first_marks() -> set[str]:
-    was = request.form.get("_was", "")
-    return {was[at : at + _MARK] for at in range(0, len(was), _MARK)}
-
-
-def _typed() -> Iterator[tuple[str, str]]:
-    was, unseen = (
-        _first_marks(),
-        {*OWN, "action", "seal", "nonce", "seen", "start_code"} - {"import"},
-    )
-    for name, value in request.form.items(multi=True):
-        is_words = value.strip() and not value.isdigit() and value not in ("true", "false")
-        left_alone = {_mark(name, value), _box_mark(name, value, ticked=True)} & was
-        if is_words and not left_alone and name not in unseen and not name.startswith("_"):
-            yield name, value
+    @property
+    def is_changed_beside(self) -> bool:
+        """Whether the reader changed any field of another form than the sent one."""
+        return any(form.changed or form.orphans() for form in self._beside.values())
 
 
 def typed_text() -> list[str]:
-    return [text for _, text in _typed()]
+    return [text for _, text in Filled(request.form).words()]
 
 
 def forms() -> Forms:

@@ -20,12 +20,13 @@ from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import Outcome, Overtaken
 from pbp.table import Malformed
 from pbp.table.rules import Rules
-from pbp.web.forms import old_pages
+from pbp.web.forms import joining, old_pages
 from pbp.web.forms.fields import request_from
 from pbp.web.forms.forum_forms import FORUM_FORMS
 from pbp.web.forms.round_form import steps_from
 from pbp.web.forms.settings_forms import SETTINGS_FORMS
 from pbp.web.forms.state import Forms
+from pbp.web.pages.own_post import ADDITIONS
 from pbp.web.pages.page import number
 from pbp.web.pages.round import Round
 from pbp.web.visiting import host
@@ -55,12 +56,14 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
     if "_grave" in request.form and "_sure" not in request.form:
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
     kept: dict[str, Any] = {name: request.args[name] for name in _KEPT if name in request.args}
+    has_more_to_keep = bool(joining.beside()) and look().forms.is_changed_beside
     form = request.form.get("do", "move")
     if form in ("move", "noted", "script", "round", "mend"):
         outcome = _move(visitor, form, look)
         serials = [receipt.entry.serial for receipt in outcome.receipts]
         kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
         kept |= {"round": 1} if form == "round" else {}
+        kept |= _additions(request.form)
         kept |= dict.fromkeys(outcome.questions, 1)
         for notice in outcome.notices:
             flash(host().language.word(notice))
@@ -70,12 +73,19 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
             old_pages.require_same_terms(now, has_moved_on=False)
         handle(visitor)
         kept |= {name: number(name) for name in ("new", "to", "round") if form in _BESIDE_A_RESULT}
+        kept |= _additions(request.args) if form in _BESIDE_A_RESULT else {}
     else:
         raise Malformed("That form is not one of this page's.")
     # The next page tells its script, which may then drop the form's draft.
     session["taken"] = f"{request.form.get('key', '')[:16]}{request.form.get('form', '')[:8]}"
-    query = urlencode({name: value for name, value in kept.items() if value is not None})
-    return redirect(request.script_root + request.path + (f"?{query}" if query else ""), 303)
+    query = urlencode({n: value for n, value in kept.items() if value is not None}, doseq=True)
+    # After a 307 the browser sends its fields again, now with no button pressed, to be drawn.
+    status = 307 if has_more_to_keep else 303
+    return redirect(request.script_root + request.path + (f"?{query}" if query else ""), status)
+
+
+def _additions(sent: MultiDict[str, str]) -> dict[str, list[str]]:
+    return {name: [each for each in sent.getlist(name) if each] for name in ADDITIONS}
 
 
 def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:

@@ -20,17 +20,16 @@ from pbp.messages import message
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.members import invites, people
 from pbp.service.play import mending
-from pbp.service.reading import blocks, history, story
+from pbp.service.reading import history, story
 from pbp.service.reading.luck import fortunes
 from pbp.service.reading.views import ThreadView
 from pbp.service.topics import bookmarks, faults
 from pbp.service.topics.overview import overview_of
 from pbp.table import Forbidden
-from pbp.table.fields import MAX_PROSE
 from pbp.web import long_work, visiting
 from pbp.web.errors import submit
 from pbp.web.forms.state import drawn_aside, forms
-from pbp.web.pages import sending
+from pbp.web.pages import own_post, sending
 from pbp.web.pages.bookmarklet import bookmarklet
 from pbp.web.pages.page import Page, number
 from pbp.web.pages.sending import Redrawn
@@ -53,6 +52,7 @@ def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> 
     def drawn(page: Page, taken: str = "") -> str:
         view = page.view
         known = {"view": view, "table": view.table, "page": page, "seat": page.seat, "taken": taken}
+        known["to_post"] = own_post.after_move(page) if page.new else None
         return render_template(f"thread/{template}.html", **known | context(page))
 
     def look() -> Redrawn:
@@ -155,14 +155,8 @@ def sheet(thread_id: str, who: int) -> ResponseReturnValue:
 def write(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
         _seated(page)
-        draws = page.latest(4, seat=page.seat, kind="draws")
-        ticked = [
-            stored for stored in draws if str(stored.entry.serial) in request.form.getlist("_draws")
-        ]
-        text, with_status = request.form.get("text", "")[:MAX_PROSE], "_status" in request.form
-        added = [page.paste(ticked), page.status() if with_status else ""]
-        whole = blocks.whole_post(page.view, text, added, page.markup)
-        return {"draws": draws, "whole": whole, "text": text}
+        draws = page.latest(own_post.MOST_DRAWS, seat=page.seat, kind="draws")
+        return {"draws": draws, "preview": own_post.preview(page, draws)}
 
     return serve(thread_id, "write", context)
 

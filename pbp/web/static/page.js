@@ -12,6 +12,16 @@
   const announcer = element("p", { id: "announcer", className: "unseen", role: "status" });
   document.querySelector("main").append(announcer);
 
+  // The host joins a page's forms for browsers without scripts. Here each is its own again.
+  function unjoin(part) {
+    for (const field of part.querySelectorAll("[form=joined]")) {
+      field.removeAttribute("form");
+      field.removeAttribute("formaction");
+    }
+  }
+  unjoin(document);
+  document.getElementById("joined")?.remove();
+
   // The page's language, in the reader's own variety of it.
   const { lang } = document.documentElement, locales = [...navigator.languages.filter((each) => each.startsWith(lang)), lang];
   for (const time of all("time")) {
@@ -48,6 +58,7 @@
       if (!fresh) return markStale();
       preview.ariaBusy = null;
       preview.classList.remove("stale");
+      unjoin(fresh);
       if (fresh.innerHTML === preview.innerHTML) return;
       preview.replaceChildren(...fresh.childNodes);
       announcer.textContent = preview.querySelector("[data-say]")?.textContent ?? "";
@@ -71,10 +82,13 @@
   }
   document.addEventListener("invalid", ({ target }) => unfold(target), true);
 
-  // A draft is dropped only once the host says that it took that very form.
+  // A draft is its member's, since a browser may be shared and a seat may change hands.
+  // It is dropped only once the host says that it took that very form.
   const sent = JSON.parse(sessionStorage.getItem("pbp draft sent"));
-  if (sent && sent.form === thread?.taken) sent.drafts.forEach((name) => localStorage.removeItem(name));
-  const draftName = (area) => `pbp draft ${thread.id} ${area.dataset.draft}`;
+  if (sent && sent.form === thread?.taken) {
+    for (const name of sent.drafts) [name, `${name} over`].forEach((each) => localStorage.removeItem(each));
+  }
+  const draftName = (area) => `pbp draft ${thread.member} ${area.dataset.draft}`;
   document.addEventListener("submit", ({ target: form }) => {
     const drafts = [...form.querySelectorAll("[data-draft]")].map(draftName), fields = new FormData(form);
     sessionStorage.setItem("pbp draft sent", JSON.stringify({ form: fields.get("key") + fields.get("form"), drafts }));
@@ -104,7 +118,7 @@
   }
 
   // Sending one form loads the page anew, which must not empty the others.
-  const BESIDE = `pbp beside ${location.pathname}`, isBox = (field) => /checkbox|radio/.test(field.type);
+  const BESIDE = `pbp beside ${thread?.member} ${location.pathname}`, isBox = (field) => /checkbox|radio/.test(field.type);
   const UNKEPT = "[type=hidden], [type=file], [type=password], [data-draft], [name=_sure]";
   const fieldsOf = (form) => [...form.querySelectorAll(`:is(input, select, textarea)[name]:not(${UNKEPT})`)];
   const stateOf = (field) => (isBox(field) ? field.checked : field.value);
@@ -126,6 +140,19 @@
     const typed = [...pristine].filter(([field, was]) => field.form && field.form !== sentForm && stateOf(field) !== was);
     const kept = typed.map(([field, was]) => ({ form: field.form.id, key: keyOf(field), was, state: stateOf(field) }));
     sessionStorage.setItem(BESIDE, JSON.stringify(kept));
+  });
+
+  // What the browser keeps goes when it forgets its games, and a member's part when they erase.
+  function forget(isMeant) {
+    for (const storage of [localStorage, sessionStorage]) {
+      Object.keys(storage).filter((name) => name.startsWith("pbp ") && isMeant(name)).forEach((name) => storage.removeItem(name));
+    }
+  }
+  document.addEventListener("submit", ({ target: form }) => {
+    const fields = new FormData(form), member = fields.get("member") ?? thread?.member;
+    const isSure = !form.querySelector("[type=checkbox][name$=sure]:not(:checked)");
+    if (fields.get("do") === "sign-out") forget(() => true);
+    if (fields.get("do") === "erase" && isSure) forget((name) => name.split(" ").includes(member));
   });
 
   // Copied text has lost its links' targets, which the clipboard's HTML still has.
