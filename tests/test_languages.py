@@ -13,8 +13,7 @@ from PIL.ImageDraw import ImageDraw
 from pbp.language import CODES, Language, language_of
 from pbp.messages import figure, message
 from pbp.service import host as hosts
-from pbp.service.members import mail_faults, people
-from pbp.service.reading import inbox
+from pbp.service.members import links, mail_faults, people
 from tests import catalogues
 from tests.catalogues import places
 from tests.forum.conftest import Watched
@@ -125,7 +124,7 @@ def test_no_feed_picture_or_download_has_bare_english(bracketing, stage, monkeyp
     struck = game.roll(MARA).entry
     game.say(MARA, f"/strike {struck.serial} per errore")
     for seat in range(len(game.table.seats)):
-        feed = f"/feed/{inbox.new_feed(bracketing, member_id=game.visitor(seat).member_id)}"
+        feed = f"/feed/{links.new_feed(bracketing, game.visitor(seat))}"
         texts += ElementTree.fromstring(site.get(f"{feed}.atom").data).itertext()
         events = Calendar.from_ical(site.get(f"{feed}.ics").data).walk("VEVENT")
         texts += [event["summary"] for event in events]
@@ -144,7 +143,7 @@ def test_no_feed_picture_or_download_has_bare_english(bracketing, stage, monkeyp
 def test_a_feed_is_in_the_language_of_its_owners_mail(host):
     game = Game(host, "dice", language="it")
     game.say(MARA, "/call Lothar d20")
-    token = inbox.new_feed(host, member_id=game.visitor(LOTHAR).member_id)
+    token = links.new_feed(host, game.visitor(LOTHAR))
     feed = Browserless(host).get(f"/feed/{token}.atom").text
     assert "Lothar deve tirare" in feed
     assert "Your moves" not in feed

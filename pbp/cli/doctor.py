@@ -15,7 +15,6 @@ from pbp.cli.opening import opened
 from pbp.mail import trial
 from pbp.mail.transport import Transport
 from pbp.service.admin.backups import daily_backups, troubles_in
-from pbp.service.admin.exposure import exposures
 from pbp.service.admin.health import troubles_of
 from pbp.service.errors import NotNow, Rejected
 from pbp.service.host import Host, current_key
@@ -59,15 +58,6 @@ def _backups(host: Host) -> str:
     if broken := [each for each in troubles_in(host.settings, latest) if not each.playable]:
         raise SetupError(f"{latest.name} would not restore whole. {broken[0]} Run pbp backup.")
     return f"every ledger holds, and {latest.name} would restore"
-
-
-def _links(host: Host) -> str:
-    if found := [f"entry {each.serial} of thread {each.thread_id}" for each in exposures(host)]:
-        raise SetupError(
-            f"A link that still works was signed into {', '.join(found[:20])}. Anyone can read it "
-            "there. Have its owner replace it under You, or the narrator make a new invite."
-        )
-    return "none is in a signed entry"
 
 
 def _base_url(host: Host) -> str:
@@ -170,7 +160,6 @@ def doctor(send_to: str | None, wait: int) -> None:
         "key": _key,
         "database": _database,
         "backups": _backups,
-        "private links": _links,
         "base URL": _base_url,
         "sending": lambda host: _smtp(host, send_to),
         "deliveries": _deliveries,

@@ -21,14 +21,24 @@ _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 _CARRIED = (
-    "Keys, links, erasures, take-downs and waiting mail stay as they were just now, "
-    "but for mail about moves that the backup lacks."
+    "Keys, seats, links, erasures, take-downs, forum settings and waiting mail stay as they were "
+    "just now, but for mail about moves that the backup lacks."
 )
 _NOT_CARRIED = (
     "No later data of these games could be read, so all is as it was in the backup, and waiting "
     "mail is lost.\nIf you have replaced a key or taken a thread down since, do so again. "
     "Tell the narrators that replaced links work again, and that erased posts are back."
 )
+_AFTER_A_LEAK = """\
+Every other secret that a backup holds is renewed or ended too. Private links still work.
+Ask each narrator to:
+- paste their game's Key entry into the forum;
+- make a new invite for each seat whose invite was not used yet;
+- change the password or key of pbp's forum account on the forum, and give pbp the new one;
+- delete the game's chat webhook in the chat, and give pbp a new one;
+- take it that secret rolls and notes may have been read.
+Tell everybody to open their private link again, or to sign in by mail.
+If other machines have a copy of the keys folder, copy it to them again."""
 
 
 @click.command()
@@ -71,14 +81,16 @@ def copy_to(url: str) -> None:
 
 
 @click.command("rotate-key")
-@click.option("--lost", is_flag=True, help="The old key is lost or leaked, and signs no handover.")
+@click.option(
+    "--lost", is_flag=True, help="The old key or a backup is lost or leaked: renew every secret."
+)
 def rotate_key(lost: bool) -> None:
     """Sign with a new key from now on. Old receipts stay good."""
     with opened(key_is_lost=lost) as host:
         done = keys.rotate_key(host, lost=lost)
     click.echo(f"The new key is {done.key.hex()}")
     if lost:
-        click.echo("Ask each narrator to paste their thread's Key entry into the forum.")
+        click.echo(_AFTER_A_LEAK)
     _report(done.troubles, lost="It stays with its old key.")
 
 

@@ -8,8 +8,10 @@ from email.utils import parseaddr
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pbp.mail import account_letters
 from pbp.mail.forum_news import alert_sections, fault_sections
 from pbp.mail.keepsake import ledger_letter
 from pbp.mail.known import letters
@@ -17,7 +19,7 @@ from pbp.mail.lateness import lateness, with_lateness
 from pbp.mail.letter import Letter, Section, as_text, reply_address
 from pbp.messages import message, moment, plural
 from pbp.posts.paste import link
-from pbp.service import credentials, mail_texts
+from pbp.service import credentials, exposed_links, mail_texts, outbox
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.reading import blocks, history, inbox
@@ -25,11 +27,13 @@ from pbp.service.reading.languages import language_for
 from pbp.service.reading.prose import to_html
 from pbp.service.reading.views import Item, ThreadView
 from pbp.service.timing import DAY
-from pbp.store.models import Member, Outgoing, Person
+from pbp.store.models import HeldNews, Member, Outgoing, Person
 from pbp.table.commands.script import QUESTIONS, commands_for
 
 LINK_LIFE = 30 * DAY
 REPLY_LIFE = 90 * DAY
+# Of one game, in one digest.
+_MOST_MOVES = 100
 
 
 @dataclass
@@ -39,14 +43,18 @@ class Composer:
     row: Outgoing
     # The owed items that the mail speaks of, by thread and key.
     mentioned: list[tuple[str, str]] = field(default_factory=list)
+    # The ids of the held news that it tells.
+    released: list[str] = field(default_factory=list)
     # The member whom each of the mail's reply tokens stands for.
     _repliers: dict[str, str] = field(default_factory=dict)
 
     def letter(self) -> Letter | None:
         """None when there is no longer anything to say, or anyone to say it to."""
         write: dict[str, Callable[[], Letter | None]] = {
-            "confirm": self._confirm,
-            "sign-in": self._sign_in,
+            "confirm": lambda: account_letters.confirmation(self.host, self.session, self.row),
+            "sign-in": lambda: account_letters.sign_in(self.host, self.session, self.row),
+            "address gone": lambda: account_letters.address_gone(self.host, self.row),
+            "new link": self._new_link,
             "reminder": self._reminder,
             "stalled": self._stalled,
             "news": self._news,
@@ -55,7 +63,8 @@ class Composer:
             "alerts": lambda: self._of_forum(alert_sections, self.row.data["alerts"]),
             "unreadable": lambda: self._of_forum(fault_sections, self.row.data["topic"]),
         }
-        language = language_for(self.session, self.row.member_id, self.row.person_id)
+        whose = self.row.member_id, self.row.person_id
+        language = language_for(self.session, *whose) if any(whose) else self.row.data["language"]
         self.host = self.host.speaking(language)
         if (letter := write[self.row.kind]()) is None:
             return None
@@ -68,65 +77,60 @@ class Composer:
             mail_texts.keep_sent(self.session, member_id, token, words, self.host.now)
         return letter
 
-    def _confirm(self) -> Letter | None:
-        view, email = self._view(), self.row.data["email"]
-        if view is None or view.member is None or view.member.unconfirmed_email != email:
+    def _new_link(self) -> Letter | None:
+        if (view := self._mailable_view()) is None or view.person is None:
             return None
-        url = self._url("confirm", "confirm", 7 * DAY, member_id=view.member.id, email=email)
-        reply_to = self._reply_to(view, email)
-        name, title = view.table.name(view.seats[0]), view.table.title
-        ask = message("Confirm it to get a mail when it is your move.")
-        if reply_to:
-            ask = message(
-                "Confirm it to get a mail when it is your move. "
-                "Replying to this mail confirms it too."
-            )
-        lines: list[str] = [
-            message("Somebody gave this address for {name} in {title}.", name=name, title=title),
-            ask,
-            message("If that was not you, do nothing, and no more mail will come."),
-        ]
-        section = Section("", lines, link=url, link_words=message("Confirm this address"))
-        subject = self._subject(view, message("Confirm your address"))
-        return Letter(email, subject, [section], view.id, reply_to)
-
-    def _sign_in(self) -> Letter:
-        person = self.session.get_one(Person, self.row.person_id)
-        url = self._url("sign-in", "sign-in", 3600, person_id=person.id)
-        line = message("This link opens all your games. It works for an hour; do not forward it.")
-        section = Section("", [line], link=url, link_words=message("Sign in"))
-        return Letter(person.email, message("Your way back to pbp"), [section])
+        told = Section(lines=[exposed_links.NOTICE])
+        return self._about(view, view.person, message("Your private link is replaced"), [told])
 
     def _reminder(self) -> Letter | None:
+        """What a person owes in all their games. As a daily digest, it tells their news too."""
         person = self.session.get_one(Person, self.row.person_id)
-        views = inbox.views_of(self.session, credentials.visitors_of(self.session, person.id))
-        wanted = [
+        visitors = credentials.visitors_of(self.session, person.id)
+        views = [view for view in inbox.views_of(self.session, visitors) if _takes_mail(view)]
+        owing = dict.fromkeys(
             view
             for view, item in inbox.owed_in(views)
             if item.unsent
             or (person.digest_at is not None and _is_current(view, item, self.host.now))
-        ]
-        if person.paused or not (wanted := list(dict.fromkeys(wanted))):
+        )
+        news = {view: told for view in views if (told := self._held_news(view))}
+        if not (wanted := list(owing | news)):
             return None
         self.mentioned = [(v.id, item.owed.key) for v in wanted for item in v.items_of(v.seats)]
+        subject: str = message("Your daily digest")
         if len(wanted) == 1:
             [view] = wanted
-            item = view.items_of(view.seats)[0]
-            owed = with_lateness(view.sentence(item), item, self.host.now)
-            return self._about(view, person, owed, [])
-        sections = [self._among_others(view, person) for view in wanted]
-        moves = plural(
-            "Your move in {count} game: {titles}",
-            "Your move in {count} games: {titles}",
-            len(wanted),
-            titles=", ".join(view.table.title for view in wanted),
-        )
-        subject = self.host.language.word(moves)[:200]
+            if owing:
+                item = view.items_of(view.seats)[0]
+                subject = with_lateness(view.sentence(item), item, self.host.now)
+            return self._about(view, person, subject, news.get(view, []))
+        sections = []
+        for view in wanted:
+            sections += [Section(view.table.title), *news[view]] if view in news else []
+            sections.append(self._among_others(view, person))
+        if owing:
+            subject = plural(
+                "Your move in {count} game: {titles}",
+                "Your move in {count} games: {titles}",
+                len(owing),
+                titles=", ".join(view.table.title for view in owing),
+            )
+        subject = self.host.language.word(subject)[:200]
         return Letter(person.email, subject, sections, unsubscribe=self._unsubscribe(person))
 
+    def _held_news(self, view: ThreadView) -> list[Section]:
+        own = select(HeldNews).filter_by(member_id=view.visitor.member_id if view.visitor else None)
+        held = self.session.scalars(own.order_by(HeldNews.first)).all()
+        self.released += [each.id for each in held]
+        told = [
+            s for each in held[-_MOST_MOVES:] for s in history.span(view, each.first, each.stop)
+        ]
+        earlier = Section(lines=[message("There is more before this, in the game's History.")])
+        return [*([earlier] if len(held) > _MOST_MOVES else []), *self._entries(told)]
+
     def _stalled(self) -> Letter | None:
-        view = self._view()
-        if view is None or view.person is None or view.person.paused:
+        if (view := self._mailable_view()) is None or view.person is None:
             return None
         stalled = [i for i in view.items if i.stalled and i.owed.seat not in view.seats]
         if not stalled:
@@ -143,8 +147,7 @@ class Composer:
         )
 
     def _news(self) -> Letter | None:
-        view = self._view()
-        if view is None or view.person is None or view.person.paused:
+        if (view := self._mailable_view()) is None or view.person is None:
             return None
         stored = history.span(view, self.row.data["first"], self.row.data["stop"])
         # It tells what is owed too, so no reminder need follow it.
@@ -160,9 +163,6 @@ class Composer:
             return None
         stored = history.span(view, data["first"], data["stop"])
         sections = self._entries(stored)
-        if data.get("confirmed"):
-            confirmed = message("Confirmed. You will get a mail when it is your move.")
-            sections.insert(0, Section(lines=[confirmed]))
         if data["trouble"]:
             sections.append(
                 Section(
@@ -178,8 +178,7 @@ class Composer:
             sections.append(Section(message("How things stand"), list(blocks.status_lines(view))))
         if "help" in data["questions"]:
             sections.append(Section(message("Commands"), commands=_commands(view)))
-        subject: str = message("Confirmed") if data.get("confirmed") else message("Your question")
-        subject = message("Not done") if data["trouble"] else subject
+        subject: str = message("Not done") if data["trouble"] else message("Your question")
         subject = stored[0].entry.line if stored else subject
         letter = self._about(view, view.person, subject, sections)
         if "status" in data["questions"] and not view.items_of(view.seats):
@@ -215,8 +214,7 @@ class Composer:
         return replace(self._owed(view, person), title=view.table.title, reply_to=reply_to)
 
     def _ledger(self) -> Letter | None:
-        view = self._view()
-        if view is None or view.person is None or view.person.paused:
+        if (view := self._mailable_view()) is None or view.person is None:
             return None
         letter = ledger_letter(view, view.person.email, self.host.settings.base)
         subject, unsubscribe = self._subject(view, letter.subject), self._unsubscribe(view.person)
@@ -225,8 +223,8 @@ class Composer:
     def _of_forum(
         self, sections_of: Callable[[ThreadView, Any], list[Section]], which: object
     ) -> Letter | None:
-        view = self._view()
-        if view is None or view.person is None or view.person.paused or not view.is_narrator:
+        view = self._mailable_view()
+        if view is None or view.person is None or not view.is_narrator:
             return None
         sections = sections_of(view, which)
         return self._about(view, view.person, sections[0].title, sections) if sections else None
@@ -300,6 +298,9 @@ class Composer:
             return ThreadView(self.session, visitor.thread_id, visitor) if visitor else None
         return None
 
+    def _mailable_view(self) -> ThreadView | None:
+        return view if (view := self._view()) and _takes_mail(view) else None
+
     def _url(self, path: str, purpose: credentials.Purpose, life: int, **whose: str | None) -> str:
         token = credentials.issue(self.session, purpose, expires=self.host.now + life, **whose)
         return f"{self.host.settings.base}/{path}/{token}"
@@ -320,6 +321,10 @@ class Composer:
         )
         self._repliers[token] = view.visitor.member_id
         return reply_address(self.host.settings, token)
+
+
+def _takes_mail(view: ThreadView) -> bool:
+    return bool(view.member and view.person and outbox.takes_mail(view.member, view.person))
 
 
 def _moved(view: ThreadView) -> Section:

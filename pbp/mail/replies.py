@@ -51,7 +51,6 @@ class _Reply:
     # The last entry that there was when that address was sent.
     seen: int | None
     is_own: bool
-    confirms: bool
 
 
 def receive(host: Host, raw: bytes) -> str:
@@ -82,13 +81,10 @@ def _addressed(host: Host, mail: Incoming) -> _Reply | str:
             return "noted: a bounce"
         if (visitor := credentials.visitor_of(session, member)) is None:
             return "ignored: the seat has changed hands"
-        own = bool(mail.sender) and mailbox_of(mail.sender) == mailbox_of(token.email or "")
-        confirms = own and token.email == member.unconfirmed_email
-        if confirms:
-            people.attach(session, member, member.unconfirmed_email, host.now)
-    if not (confirmed or confirms):
+    if not confirmed:
         return "ignored: not from the seat's address"
-    return _Reply(mail, visitor, digits, token.seen, own, confirms)
+    own = bool(mail.sender) and mailbox_of(mail.sender) == mailbox_of(token.email or "")
+    return _Reply(mail, visitor, digits, token.seen, own)
 
 
 def _answered(host: Host, reply: _Reply) -> str:
@@ -98,8 +94,6 @@ def _answered(host: Host, reply: _Reply) -> str:
         reading = _read(mail, known)
         if is_away_notice(mail, reading) and letters(reading.text) in known.received:
             return "ignored: an automatic message"
-    if reply.confirms and not reading.has_command:
-        reading = Reading("/status")  # “Yes, that is me” is no post.
     try:
         is_new = _once(host, reply, reading, lambda sitting: _play(sitting, reply, reading))
         return "done" if is_new else "ignored: seen before"
@@ -191,6 +185,5 @@ def _once(
                 reply=kept and kept.id,
                 questions=sorted(outcome.questions),
                 message_id=message_id,
-                confirmed=reply.confirms,
             )
         return True

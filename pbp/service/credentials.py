@@ -1,8 +1,9 @@
 """Tokens, which are stored only as hashes, and who holds one."""
 
+import hmac
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import groupby
 from typing import Any, Literal
@@ -12,18 +13,27 @@ from sqlalchemy.orm import Session
 
 from pbp.service.errors import Unauthorised
 from pbp.service.host import Host
-from pbp.store.models import Credential, Holder, Member
+from pbp.store.database import changed, upsert
+from pbp.store.models import Credential, Holder, Member, Person
 from pbp.table import NARRATOR, Forbidden
 
-Purpose = Literal["link", "reply", "confirm", "sign-in", "unsubscribe", "feed", "bookmark"]
+Purpose = Literal[
+    "link", "exposed", "reply", "confirm", "code", "sign-in", "unsubscribe", "feed", "bookmark"
+]
 
 _SEATS = select(Holder.thread_id, Holder.member_id, Holder.seat).order_by(
     Holder.member_id, Holder.seat
 )
 _SEATS_OF_A_MEMBER = _SEATS.where(Holder.member_id == bindparam("member"))
-_SEATS_OF_A_PERSON = _SEATS.join(Member).where(Member.person_id == bindparam("person"))
+_SEATS_OF_A_PERSON = (
+    _SEATS.join(Member, Member.id == Holder.member_id)
+    .join(Person, Person.id == Member.person_id)
+    .add_columns(Person.email)
+    .where(Person.id == bindparam("person"))
+)
 _SEATS_OF_A_LINK = (
-    _SEATS.join(Credential, Credential.member_id == Holder.member_id)
+    _SEATS.add_columns(Credential.email)
+    .join(Credential, Credential.member_id == Holder.member_id)
     .where(Credential.digest == bindparam("digest"), Credential.purpose == "link")
     .where(or_(Credential.expires.is_(None), Credential.expires > bindparam("now")))
 )
@@ -36,6 +46,8 @@ class Visitor:
     thread_id: str
     member_id: str
     seats: tuple[int, ...]
+    # The address through which they came in, if they did. What they make ends with it.
+    through: str | None = field(default=None, compare=False)
 
     @property
     def is_narrator(self) -> bool:
@@ -51,6 +63,13 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
+def derived_token(host: Host, *parts: str) -> str:
+    """A token that only this host can work out, and that is the same for the same parts."""
+    return hmac.digest(
+        host.keyring.cookie_secret(), " ".join(parts).encode(errors="replace"), "sha256"
+    )[:16].hex()
+
+
 def digest(token: str) -> bytes:
     return sha256(token.strip().lower().encode(errors="replace")).digest()
 
@@ -59,6 +78,12 @@ def issue(session: Session, purpose: Purpose, **columns: str | int | None) -> st
     token = new_token()
     session.add(Credential(digest=digest(token), purpose=purpose, **columns))
     return token
+
+
+def claim(session: Session, token: str, purpose: Purpose, **columns: str | int | None) -> bool:
+    """Issue this very token, unless it has been issued. A second tap waits here for the first."""
+    row = upsert(session, Credential).values(digest=digest(token), purpose=purpose, **columns)
+    return bool(changed(session, row.on_conflict_do_nothing()))
 
 
 def find(session: Session, token: str, purpose: Purpose, now: int) -> Credential | None:
@@ -77,8 +102,8 @@ def visitors_of(session: Session, person_id: str) -> list[Visitor]:
 
 def _visitors(seats: Iterable[Any]) -> list[Visitor]:
     return [
-        Visitor(thread_id, member_id, tuple(row.seat for row in rows))
-        for (thread_id, member_id), rows in groupby(seats, lambda row: row[:2])
+        Visitor(thread_id, member_id, tuple(row.seat for row in rows), *through)
+        for (thread_id, member_id, *through), rows in groupby(seats, lambda row: row[:2] + row[3:])
     ]
 
 

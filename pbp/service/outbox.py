@@ -7,11 +7,13 @@ from sqlalchemy.orm import Session
 
 from pbp.service.timing import reminder_time
 from pbp.store.database import upsert
-from pbp.store.models import Holder, Member, Outgoing, Person
+from pbp.store.models import HeldNews, Holder, Member, Outgoing, Person
 
 Kind = Literal[
     "confirm",
     "sign-in",
+    "address gone",
+    "new link",
     "reminder",
     "stalled",
     "news",
@@ -26,7 +28,7 @@ _REACHABLE = (
     select(Member, Person, Holder.seat)
     .join(Person, Person.id == Member.person_id)
     .join(Holder, Holder.member_id == Member.id)
-    .where(Holder.thread_id == bindparam("thread"), Person.paused == "")
+    .where(Holder.thread_id == bindparam("thread"), Person.paused == "", ~Member.unsubscribed)
 )
 
 
@@ -55,6 +57,22 @@ def queue_reminder(session: Session, person: Person, now: int) -> None:
     if not person.paused:
         send_at = reminder_time(person, now)
         queue_once(session, "reminder", f"reminder {person.id}", send_at, person_id=person.id)
+
+
+def queue_news(
+    session: Session, member: Member, person: Person, now: int, first: int, stop: int
+) -> None:
+    """Tell a member of one move in an email game: at once, or in their daily digest."""
+    if person.digest_at is None:
+        queue(session, "news", now, member_id=member.id, first=first, stop=stop)
+    else:
+        session.add(HeldNews(member_id=member.id, first=first, stop=stop))
+        queue_reminder(session, person, now)
+
+
+def takes_mail(member: Member, person: Person) -> bool:
+    """Whether this game may mail them what they have not just asked for."""
+    return not (person.paused or member.unsubscribed)
 
 
 def reachable(

@@ -29,8 +29,8 @@ def require_no_secrets(session: Session, fields: object) -> None:
         raise Malformed("That holds a private link, which the whole table would see. Leave it out.")
 
 
-def holds_live_token(session: Session, fields: object) -> bool:
-    return bool(_issued(session, suspects(", ".join(_strings(fields)))))
+def possible_tokens(fields: object) -> set[str]:
+    return {each.digits for each in suspects(", ".join(_strings(fields)))}
 
 
 def _secrets(session: Session, text: str) -> list[Suspect]:

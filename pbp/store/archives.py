@@ -25,6 +25,7 @@ def write_backup(database: Database, keyring: Keyring, file: Path) -> None:
         copy, draft = scratch / DATABASE, scratch / "backup.zip"
         try:
             snapshot(database, copy)
+            _drop_live_secrets(copy)
         except sqlite3.Error as error:
             raise OSError(f"the database could not be copied: {error}") from error
         draft.touch(mode=0o600)
@@ -38,6 +39,20 @@ def write_backup(database: Database, keyring: Keyring, file: Path) -> None:
             os.fsync(out.fileno())
         draft.replace(file)
     leave_to_owner(file)
+
+
+def _drop_live_secrets(copy: Path) -> None:
+    """Whoever reads a backup must not foresee a draw, or work out a confirmation code.
+
+    A restore gives every seat a new secret in any case.
+    """
+    with closing(sqlite3.connect(copy, isolation_level=None)) as database:
+        database.executescript(
+            "PRAGMA journal_mode=OFF; UPDATE threads SET secrets = x''; "
+            "DELETE FROM credentials WHERE purpose = 'code'; "
+            # Earlier values linger in the file's free space.
+            "VACUUM"
+        )
 
 
 def unpack_backup(file: Path, folder: Path) -> None:

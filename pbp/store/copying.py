@@ -35,8 +35,8 @@ def snapshot(source: Database, file: Path) -> None:
             for column in table.columns:
                 column.type = column.type.as_generic()
                 if isinstance(default := column.server_default, DefaultClause):
-                    # PostgreSQL writes a cast after a text, which SQLite cannot read.
-                    default.arg = text(str(default.arg).removesuffix("::text"))
+                    # PostgreSQL writes a cast after a value, which SQLite cannot read.
+                    default.arg = text(str(default.arg).partition("::")[0])
         found.create_all(writing.connection())
         _copy(found.sorted_tables, reading, writing)
 

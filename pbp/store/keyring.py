@@ -11,6 +11,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from pbp.receipts.signing import key_id
 from pbp.settings import SetupError
 
+_COOKIES, _FORUM = _SECRETS = "cookies.secret", "forum.secret"
+
 
 class Keyring:
     def __init__(self, folder: Path) -> None:
@@ -37,12 +39,23 @@ class Keyring:
         return public
 
     def cookie_secret(self) -> bytes:
-        """Made anew if it is lost, which only means that people open their links again."""
-        return self._secret("cookies.secret")
+        """Signs cookies and makes invites. If it is lost, people open their links again."""
+        return self._secret(_COOKIES)
 
     def forum_secret(self) -> bytes:
         """Encrypts forum passwords. If it is lost, narrators have to give theirs again."""
-        return self._secret("forum.secret")
+        return self._secret(_FORUM)
+
+    def renew_secrets(self) -> None:
+        for name in _SECRETS:
+            write_privately(self.folder / name, secrets.token_bytes(32))
+
+    def take_secrets_of(self, other: "Keyring") -> bool:
+        """Take those that it has, and say whether that changed the one that makes invites."""
+        before = self.cookie_secret()
+        for path in filter(Path.exists, (other.folder / name for name in _SECRETS)):
+            write_privately(self.folder / path.name, path.read_bytes())
+        return self.cookie_secret() != before
 
     def _secret(self, name: str) -> bytes:
         path = self.folder / name

@@ -181,6 +181,12 @@ class Member(Base):
     language: Mapped[str | None]
     # The forum accounts that were tied to the seats that it has lost.
     former_accounts: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    # Its person stopped all mail, and has since asked for that of other games only.
+    unsubscribed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # How many confirmation codes it has got wrong since its codes were last cancelled.
+    wrong_codes: Mapped[int] = mapped_column(default=0, server_default="0")
+    # How often it has erased its words. A backup with a lower count still has them.
+    erasures: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
 class Holder(Base):
@@ -194,6 +200,8 @@ class Holder(Base):
         ForeignKey("members.id", ondelete="SET NULL"), index=True
     )
     invite: Mapped[bytes | None] = mapped_column(unique=True)
+    # Whether the invite is for the person who had the seat before.
+    same_player: Mapped[bool] = mapped_column(default=False, server_default=false())
     nudged: Mapped[Time | None]
 
 
@@ -205,8 +213,9 @@ class Credential(Base):
     member_id: Mapped[OfMember | None]
     person_id: Mapped[OfPerson | None]
     expires: Mapped[Time | None] = mapped_column(index=True)
-    # For a mail's tokens: where it went, and the last entry that there was by then.
+    # The address that it was mailed to, or through which its maker came in. It ends with that.
     email: Mapped[str | None]
+    # For a reply address: the last entry that there was when it was mailed.
     seen: Mapped[int | None]
 
 
@@ -236,6 +245,17 @@ class Outgoing(Base):
     data: Mapped[dict[str, Any]]
     send_at: Mapped[Time] = mapped_column(index=True)
     attempts: Mapped[int] = mapped_column(default=0)
+
+
+class HeldNews(Base):
+    """The entries of one move in an email game, which wait for a member's daily digest."""
+
+    __tablename__ = "held_news"
+
+    id: Mapped[Id]
+    member_id: Mapped[OfMember]
+    first: Mapped[int]
+    stop: Mapped[int]
 
 
 class MailFault(Base):

@@ -33,6 +33,14 @@ MAX_REQUEST = 1024 * 1024
 MAX_CHECK_REQUEST = 6 * MAX_PASTE + MAX_REQUEST
 
 
+class _App(Flask):
+    @property
+    def secret_key(self) -> bytes:  # type: ignore[override]
+        """It is read at each use, so that `rotate-key --lost` needs no restart."""
+        host: Host = self.extensions["pbp"]
+        return host.keyring.cookie_secret()
+
+
 def create_app(host: Host | None = None) -> Flask:
     """With no host, one is opened from the environment, as a WSGI server needs."""
     return _app_of(host) if host else _app_of_the_environment()
@@ -50,10 +58,9 @@ def _app_of_the_environment() -> Flask:
 
 def _app_of(host: Host) -> Flask:
     base = urlsplit(host.settings.base)
-    app = Flask("pbp.web", instance_path=str(host.settings.instance), template_folder=TEMPLATES)
+    app = _App("pbp.web", instance_path=str(host.settings.instance), template_folder=TEMPLATES)
     app.extensions["pbp"] = host
     app.config.update(
-        SECRET_KEY=host.keyring.cookie_secret(),
         SESSION_COOKIE_NAME=host.settings.cookie_name,
         SESSION_COOKIE_PATH=base.path or "/",
         SESSION_COOKIE_SAMESITE="Lax",

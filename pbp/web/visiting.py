@@ -3,10 +3,11 @@
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network
 
-from flask import current_app, g, request, session
+from flask import current_app, flash, g, request, session
+from flask_wtf.csrf import generate_csrf
 
 from pbp.language import CODES
-from pbp.service import credentials
+from pbp.service import credentials, exposed_links
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.host import Host
@@ -61,15 +62,51 @@ def links(thread_id: str | None = None) -> list[tuple[str, Visitor]]:
     """The links that still work, with the one in use first."""
     found = []
     for thread, token in session.get("links", []):
-        if thread_id in (None, thread):
-            with suppress(Unauthorised):
-                found.append((token, credentials.identify(host(), token)))
+        if thread_id in (None, thread) and (link := _working(token) or _renewed(token)):
+            found.append(link)
     return found
+
+
+def _working(token: str) -> tuple[str, Visitor] | None:
+    with suppress(Unauthorised):
+        return token, credentials.identify(host(), token)
+    return None
+
+
+def _renewed(old: str) -> tuple[str, Visitor] | None:
+    """A new link, in the place of one that an upgrade has ended because all could read it."""
+    if not exposed_links.renew(host(), old, new := token_for("renewal", old)):
+        return None
+    session["links"] = [[thread, new if kept == old else kept] for thread, kept in session["links"]]
+    flash(host().language.word(exposed_links.NOTICE))
+    return _working(new)
+
+
+def token_for(*what: str) -> str:
+    """The token that this browser is given for doing this, the same at each tap.
+
+    A browser drops the answer to the first tap of two, and with it the cookie that it would set.
+    """
+    generate_csrf()
+    return credentials.derived_token(host(), "tap", session["csrf_token"], *what)
+
+
+def token_for_this_form() -> str:
+    fields = sorted(request.form.items(multi=True))
+    return token_for(request.path, repr(fields))
+
+
+def adopt(token: str) -> Visitor | None:
+    """Keep a link in this browser, if it works."""
+    if link := _working(token):
+        keep_link(link[1].thread_id, token)
+    return link[1] if link else None
 
 
 def keep_link(thread_id: str, token: str) -> None:
     others = [pair for pair in session.get("links", []) if pair[1] != token]
     session.permanent = True
+    session.pop("chosen", None)
     session["links"] = [[thread_id, token], *others][:MOST_LINKS]
 
 
@@ -83,9 +120,23 @@ def sign_in(token: str) -> None:
 
 
 def visitor(thread_id: str) -> Visitor | None:
-    if own := links(thread_id):
-        return own[0][1]
-    return next((each for each in signed_in()[1] if each.thread_id == thread_id), None)
+    held, chosen = [each for _, each in links(thread_id)], session.get("chosen")
+    if chosen or not held:
+        held += [each for each in signed_in()[1] if each.thread_id == thread_id]
+    if not held and request.method == "POST":
+        # The first tap on this form may have ended this browser's link, and made it another.
+        return adopt(token_for_this_form())
+    return min(held, key=lambda each: each.member_id != chosen, default=None)
+
+
+def choose(member_id: str) -> None:
+    """Prefer a member that the signed-in address holds, until a link is put in use."""
+    session["chosen"] = member_id
+
+
+def may_see_new_address(visitor: Visitor, email: str) -> bool:
+    """One who came in through the old address sees the new one only if they typed it."""
+    return visitor.through in (None, email) or session.get("gave") == email
 
 
 def everywhere() -> list[Visitor]:

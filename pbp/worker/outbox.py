@@ -17,7 +17,7 @@ from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.service.host import Host
 from pbp.service.members import mail_faults
 from pbp.service.timing import HOUR, after_quiet_hours, back_off
-from pbp.store.models import Due, Holder, Member, Outgoing, Person
+from pbp.store.models import Due, HeldNews, Holder, Member, Outgoing, Person
 
 log = logging.getLogger("pbp.mail")
 
@@ -45,7 +45,7 @@ _UNTOLD = (
     select(Due.key)
     .join(Holder, (Holder.thread_id == Due.thread_id) & (Holder.seat == Due.seat))
     .join(Member)
-    .where(Member.person_id == bindparam("person"), Due.unsent)
+    .where(Member.person_id == bindparam("person"), Due.unsent, ~Member.unsubscribed)
 )
 
 
@@ -55,6 +55,7 @@ class Job:
     send: Callable[[], None] | None = None
     person: Person | None = None
     mentioned: list[tuple[str, str]] = field(default_factory=list)
+    released: list[str] = field(default_factory=list)
 
     @property
     def person_id(self) -> str | None:
@@ -137,7 +138,7 @@ def _sender(
     composer = Composer(host, session, row)
     if (letter := composer.letter()) is None:
         return None
-    job.mentioned = composer.mentioned
+    job.mentioned, job.released = composer.mentioned, composer.released
     return lambda: carrier.send(letter.to, on_the_wire(letter, settings, row.id, host.now))
 
 
@@ -145,6 +146,8 @@ def _finish(session: Session, job: Job, now: int) -> None:
     connection = session.connection()
     if job.mentioned:
         connection.execute(_TOLD, [{"thread": t, "item": key} for t, key in job.mentioned])
+    if job.released:
+        connection.execute(delete(HeldNews).where(HeldNews.id.in_(job.released)))
     connection.execute(_SENT, {"sent": job.row.id})
     mail_faults.clear(session, job.row.member_id, job.person)
     if job.row.kind != "reminder":

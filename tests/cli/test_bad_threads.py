@@ -6,11 +6,9 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import delete, select, update
 
-from pbp.service import privacy
 from pbp.service.admin import backups
 from pbp.service.errors import NotFound
 from pbp.service.host import open_host
-from pbp.service.members import threads
 from pbp.store.models import Entry, Outgoing, Thread
 from pbp.table.versions import LATEST
 from pbp.worker import scheduler
@@ -175,13 +173,3 @@ def test_mail_and_deadlines_go_on_past_a_bad_thread(settings, clock, smtp, caplo
         scheduler.tick(host)
         assert "deadline" in good.kinds
         assert f"A deadline in thread {bad.id} failed" in caplog.text
-
-
-def test_doctor_names_a_working_link_in_a_signed_entry(pbp, game, monkeypatch):
-    with monkeypatch.context() as patch, under_rules(1):
-        patch.setattr(privacy, "require_no_secrets", lambda *_: None)
-        old = Game(game.host, "dice")
-        old.roll(dice="1d6", goal=f"see /k/{old.tokens[LOTHAR]}")
-    assert f"signed into entry 4 of thread {old.id}." in pbp("doctor", base_url="")[1]
-    threads.new_link(old.host, old.visitor(LOTHAR), revoke_others=True)
-    assert "ok   private links" in pbp("doctor", base_url="")[1]

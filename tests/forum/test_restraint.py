@@ -14,7 +14,7 @@ from pbp.store.models import ForumPost, Topic
 from pbp.table import Refusal
 from pbp.worker.rewinding import rewind
 from tests.support.game import LOTHAR, MARA
-from tests.support.site import Browserless
+from tests.support.site import Browserless, forms_on
 
 CALL = {"action": "call", "seat": LOTHAR, "difficulty": 1}
 INVALID = [CALL | {"seat": 99}, {"action": "turn", "seen": "x"}, {"action": "dance"}, ["turn"]]
@@ -60,6 +60,22 @@ def test_each_refused_move_counts_once_and_reads_nothing(send, board, monkeypatc
     assert {send(move) for move in INVALID} <= {409, 422}
     assert {send(move) for move in [CALL, *INVALID]} == {429}
     assert board.asked() == []
+
+
+def test_a_form_reads_the_forum_only_if_its_move_will_be_made(game, board, monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, "moves", (3, 60))
+    site = Browserless(game.host)
+    page = site.enter(game, MARA)
+    token = {"csrf_token": forms_on(page)[0].fields["csrf_token"]}
+
+    def sent(**fields):
+        return site.send(page, token | fields).status_code, len(board.asked())
+
+    assert sent(do="script", text="/dance") == (422, 0)
+    assert sent(do="script", text="Rain.", seen="x") == (422, 0)
+    assert sent(do="script", text="/roll d6") == (200, 1)
+    assert sent(do="script", text="Rain.") == (429, 0)
+    assert game.kinds.count("roll") == 1
 
 
 def test_a_refusal_counts_from_the_quick_box_and_from_a_post(game, board, monkeypatch):

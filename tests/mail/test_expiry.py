@@ -1,11 +1,13 @@
 """Every token in a mail works to its last second, and no longer, though nothing has swept it."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from pbp.mail.replies import receive
 from pbp.service import credentials
 from pbp.service.errors import NotFound, Unauthorised
-from pbp.service.members import people, signing_in
+from pbp.service.members import confirming, people, signing_in
 from pbp.service.timing import DAY, HOUR
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, links_in, reply
@@ -31,12 +33,10 @@ def tokens(game, reminder, tick):
 @pytest.mark.parametrize(
     ("path", "use", "life", "refusal"),
     [
-        ("sign-in", signing_in.sign_in, HOUR, NotFound),
-        ("confirm", people.confirm, 7 * DAY, NotFound),
         ("k", credentials.identify, 30 * DAY, Unauthorised),
         ("unsubscribe", people.unsubscribe, 365 * DAY, NotFound),
     ],
-    ids=["sign-in", "confirm", "link", "unsubscribe"],
+    ids=["link", "unsubscribe"],
 )
 def test_a_mailed_link_runs_out(host, clock, tokens, path, use, life, refusal):
     clock.now += life - 1
@@ -45,6 +45,18 @@ def test_a_mailed_link_runs_out(host, clock, tokens, path, use, life, refusal):
         clock.now += 1
         with pytest.raises(refusal, match=r"has run out|does not work any more"):
             use(host, tokens[path])
+
+
+@pytest.mark.parametrize("in_time", [True, False])
+def test_a_sign_in_and_a_confirmation_run_out(game, clock, tokens, in_time):
+    host, sent = game.host, clock.now
+    for life, use in (
+        (HOUR, lambda: signing_in.sign_in(host, tokens["sign-in"])),
+        (7 * DAY, lambda: confirming.by_link(host, tokens["confirm"], [game.visitor(ADA)])),
+    ):
+        clock.now = sent + life - in_time
+        with nullcontext() if in_time else pytest.raises(NotFound, match="has run out"):
+            assert use()
 
 
 def test_a_reply_address_runs_out(game, clock, reminder):

@@ -211,7 +211,7 @@ def test_mail_follows_a_changed_address_in_any_letter_case(called, tick):
     site = Browserless(called.host)
     site.enter(called, LOTHAR)
     site.submit(site.get(links_in(asking)[0]), "Confirm")
-    assert [mail["To"] for mail in tick()] == ["new@example.org"]
+    assert sorted(mail["To"] for mail in tick()) == [ADDRESSES[LOTHAR], "new@example.org"]
     assert "Other" in site.get("/inbox").text
 
 
@@ -221,7 +221,7 @@ def test_a_scanner_that_gets_every_link_twice_changes_nothing(called, tick):
     links = {link.split("/")[3]: link for mail in tick() for link in links_in(mail)}
     assert links.keys() == {"confirm", "sign-in", "k", "unsubscribe"}
     for link in [*links.values()] * 2:
-        assert Browserless(called.host).get(link).status_code == 200
+        assert Browserless(called.host).get(link).status_code in (200, 403)
     with called.view(ADA) as adas, called.view(LOTHAR) as lothars:
         assert (adas.person, lothars.person.paused) == (None, "")
     for name, button, words in (
@@ -229,6 +229,7 @@ def test_a_scanner_that_gets_every_link_twice_changes_nothing(called, tick):
         ("sign-in", "Sign in", "Signed in"),
     ):
         site = Browserless(called.host)
+        site.enter(called, ADA)
         assert words in site.submit(site.get(links[name]), button).text
     assert "Lothar, your move" in Browserless(called.host).get(links["k"]).text
 

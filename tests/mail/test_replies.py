@@ -8,11 +8,11 @@ from sqlalchemy import select
 
 from pbp.mail.replies import receive
 from pbp.receipts.chance import mail_nonce
-from pbp.service.members import people, threads
+from pbp.service.members import confirming, links, people
 from pbp.store.models import Entry
 from tests.support import programs
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
-from tests.support.post import ADDRESSES, confirm, links_in, quoted, reply, text_of
+from tests.support.post import ADDRESSES, code_in, confirm, links_in, quoted, reply, text_of
 
 STORY = "He waits.\n\n---\n\n- a rope\n- a lamp\n\nBest regards,\nsaid the note.\n--\nThen he ran."
 
@@ -114,7 +114,7 @@ def test_a_forwarded_mail_or_a_huge_one_changes_nothing(game, mail, tick):
 
 
 def test_a_revoked_reply_address_is_dead(game, mail):
-    threads.new_link(game.host, game.visitor(LOTHAR), revoke_others=True)
+    links.replace_links(game.host, game.visitor(LOTHAR))
     assert receive(game.host, reply(mail, "/draw 3")).startswith("ignored")
 
 
@@ -140,14 +140,22 @@ def test_a_hard_bounce_pauses_the_address(game, mail, tick, clock, status, remin
     assert (game.kinds[-1], len(tick())) == ("call", reminders)
 
 
-def test_replying_confirms_an_address(game, tick):
+@pytest.mark.parametrize("words", ["Yes, that is me.", "wrong person, stop", "/status"])
+def test_a_reply_confirms_nothing(game, tick, words):
     people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
-    receive(game.host, reply(tick()[0], "Yes, that is me."))
+    receive(game.host, reply(tick()[0], words))
     with game.view(ADA) as view:
-        assert (view.person.email, game.kinds[-1]) == (ADDRESSES[ADA], "seat")
-    [answer] = tick()
-    assert answer["Subject"].endswith("] Confirmed")
-    assert "You will get a mail when it is your move." in text_of(answer)
+        assert (view.person, game.kinds[-1], tick()) == (None, "seat", [])
+
+
+def test_a_confirmation_that_bounces_is_shown_to_whoever_gave_the_address(game, tick):
+    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    [mail] = tick()
+    report = f"Status: 5.1.1 User unknown\n\nReply-To: {mail['Reply-To']}"
+    headers = {"From": "MAILER-DAEMON@example.org", "To": "pbp@example.org"}
+    receive(game.host, reply(mail, report, quote=False, headers=headers))
+    with game.view(ADA) as view:
+        assert view.member.mail_fault == "could not be delivered"
 
 
 @pytest.fixture
@@ -191,7 +199,8 @@ class ByMail:
             people.set_preferences(host, self.game.visitor(seat), {"email": email}, "")
         self.fetch()
         for seat in range(4):
-            self.send(seat, "Yes")
+            confirming.by_code(host, self.game.visitor(seat), code_in(self.latest[seat]))
+            self.send(seat, "/status")
 
     def fetch(self):
         self.latest |= {ADDRESSES.index(mail["To"]): mail for mail in self.tick(self.game.host)}

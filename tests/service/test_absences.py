@@ -4,6 +4,7 @@ import pytest
 
 from pbp.language import ENGLISH
 from pbp.posts.block import Style
+from pbp.service.members import people
 from pbp.service.reading import blocks
 from pbp.table import Refusal
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA
@@ -88,3 +89,20 @@ def test_she_may_pass_early_once_her_absence_has_run_out(game, clock):
     game.do(ADA, "pass")
     game.do(LOTHAR, "post")
     assert game.owed == [(BO, "turn")]
+
+
+@pytest.mark.parametrize("go_away", DOORS)
+@pytest.mark.parametrize(
+    ("zone", "day", "last", "midnight"),
+    [
+        ("America/Los_Angeles", "2031-07-15", "2031-07-15T06:59", "2031-07-15T07:00"),
+        ("America/Los_Angeles", "2031-12-01", "2031-12-01T07:59", "2031-12-01T08:00"),
+        ("Asia/Tokyo", "2031-07-16", "2031-07-15T14:59", "2031-07-15T15:00"),
+    ],
+)
+def test_an_absence_ends_at_her_own_midnight(game, clock, go_away, zone, day, last, midnight):
+    people.set_preferences(game.host, game.visitor(ADA), {"timezone": zone}, "")
+    clock.set(EVENING_IN_AMERICA)
+    go_away(game, day)
+    assert (is_away(game, clock, last), is_away(game, clock, midnight)) == (True, False)
+    assert game.audits()

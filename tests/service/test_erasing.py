@@ -53,10 +53,24 @@ def test_erasing_in_one_game_keeps_the_address_for_another(game):
         assert (here.person, there.person.email) == (None, ADDRESSES[ADA])
 
 
+@pytest.mark.parametrize("seat", [ADA, MARA])
+@pytest.mark.parametrize("address", [None, "eve@example.org"])
+def test_a_newcomer_cannot_erase_the_posts_of_the_seats_earlier_holder(game, seat, address):
+    game.say(seat, "Before.")
+    invite = threads.invite_anew(game.host, game.visitor(MARA), seat)
+    game.tokens[seat] = threads.accept(game.host, invite)[1]
+    if address:
+        confirm(game, seat, address)
+    game.say(seat, "After.")
+    erasing.erase(game.host, game.visitor(seat))
+    assert [each.prose for each in game.told if each.prose] == ["Before."]
+
+
 @pytest.mark.parametrize(
-    ("address", "left"), [(None, []), ("ada@example.org", []), ("eve@example.org", ["Before."])]
+    ("address", "left"),
+    [(None, ["Before."]), ("ada@example.org", []), ("eve@example.org", ["Before."])],
 )
-def test_erasing_reaches_posts_from_before_a_new_invite_unless_they_are_anothers(
+def test_erasing_reaches_posts_from_before_a_new_invite_only_by_the_same_address(
     game, address, left
 ):
     confirm(game, ADA)
@@ -67,6 +81,8 @@ def test_erasing_reaches_posts_from_before_a_new_invite_unless_they_are_anothers
     if address:
         confirm(game, ADA, address)
     game.say(ADA, "After.")
+    with game.view(ADA) as view:
+        assert erasing.posts_to_erase(view.session, view.visitor.member_id) == 2 - len(left)
     erasing.erase(game.host, game.visitor(ADA))
     assert [each.prose for each in game.told if each.prose] == [*left, "The narrator's."]
 

@@ -10,7 +10,7 @@ from pbp.service.admin import backups, keys
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
-from pbp.service.members import erasing, people, threads
+from pbp.service.members import erasing, links, people, threads
 from pbp.worker.sweeping import sweep
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, reply, text_of
@@ -42,7 +42,7 @@ def test_an_ousted_player_and_a_replaced_link_stay_out(game, back_up):
     restore = back_up()
     invite = threads.invite_anew(game.host, game.visitor(MARA), LOTHAR)
     newcomer = threads.accept(game.host, invite)[1]
-    renewed = threads.new_link(game.host, game.visitor(ADA), revoke_others=True)
+    renewed = links.replace_links(game.host, game.visitor(ADA))
     restore()
     for seat in (LOTHAR, ADA):
         with pytest.raises(Unauthorised):

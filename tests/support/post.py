@@ -40,6 +40,10 @@ def links_in(mail):
     return re.findall(r"https?://\S+", text_of(mail))
 
 
+def code_in(mail):
+    return re.search(r"^\d{8}$", text_of(mail), re.MULTILINE)[0]
+
+
 def quoted(mail):
     quote = textwrap.indent(text_of(mail), "> ", lambda line: True)
     return f"On Mon, 14 Jul 2031 at 12:00, pbp <pbp@example.org> wrote:\n{quote}"

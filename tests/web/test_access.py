@@ -10,9 +10,11 @@ NARRATORS = {"thread.desk", "thread.forum", "api.add_seat", "api.invite_anew"}
 NARRATORS |= {"api.add_topic", "api.tie_author", "api.open_alerts"}
 OF_A_TOPIC = {"api.forum_account", "api.set_forum_account", "api.remove_forum_account"}
 SEATED = {"thread.you", "thread.write", "thread.mend", "api.me", "api.act", "api.topics"}
+SEATED |= {"api.confirm"}
 BODIES = {"api.add_seat": {"name": "Eve"}, "api.act": {"action": "post"}, "api.me": {}}
 BODIES |= {"api.add_topic": {"url": "https://board.example/1"}, "api.tie_author": {"name": "Al"}}
 BODIES |= {"api.set_forum_account": {"name": "Dicebot", "secret": "knock"}}
+BODIES |= {"api.invite_anew": {}, "api.confirm": {"code": "00000000"}}
 
 
 @pytest.mark.usefixtures("no_network")
@@ -42,10 +44,8 @@ def test_each_route_of_a_thread_lets_in_only_whom_it_should(site, host, role, pr
             allowed &= not (private and rule.endpoint == "downloads.status_picture")
             before = game.table.next_serial
             answer = site.client.open(url, method=method, headers=headers, **body)
-            assert answer.status_code in ((200, 201, 303) if allowed else (401, 403, 404)), (
-                method,
-                rule,
-            )
+            taken = (409,) if rule.endpoint == "api.confirm" else (200, 201, 303)
+            assert answer.status_code in (taken if allowed else (401, 403, 404)), (method, rule)
             assert game.table.next_serial == before or (allowed and method != "GET")
             assert allowed or not private or "The Cells" not in answer.text
 
@@ -68,7 +68,7 @@ def test_the_other_routes_take_a_wrong_token_calmly(site):
     "fields",
     [
         {"do": "add-seats", "names": "Eve"},
-        {"do": "invite", "seat": 0},
+        {"do": "invite", "seat": 0, "for": "new"},
         {"do": "note", "note": "Mine now"},
         {"do": "webhook"},
         {"action": "end"},

@@ -3,9 +3,9 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbp.service.members import threads
-from pbp.service.reading import inbox
+from pbp.service.members import links, threads
 from tests.support.game import ADA, BO, LOTHAR, MARA
+from tests.support.post import ADDRESSES, confirm, delivered, links_in
 from tests.support.site import Browserless, forms_on
 
 
@@ -42,7 +42,7 @@ def test_each_of_your_games_and_each_entry_of_a_feed_opens_its_own_seat(site, ga
     site.enter(game, ADA)
     site.enter(game, LOTHAR)
     assert moves_as(followed(site, "/", "as Ada")) == {str(ADA)}
-    feed = inbox.new_feed(game.host, member_id=game.visitor(LOTHAR).member_id)
+    feed = links.new_feed(game.host, game.visitor(LOTHAR))
     link = LexborHTMLParser(site.get(f"/feed/{feed}.atom").text).css_first("entry link")
     assert moves_as(site.get(link.attrs["href"])) == {str(LOTHAR)}
 
@@ -64,3 +64,13 @@ def test_a_game_is_marked_late_whichever_of_your_seats_is(site, game, clock):
     assert [each.text() for each in LexborHTMLParser(site.get("/").text).css("li .badge")] == [
         "late"
     ]
+
+
+def test_a_seat_that_is_held_by_signing_in_opens_beside_a_link(site, game):
+    confirm(game, ADA)
+    site.submit(site.get("/inbox"), "Mail me a link", {"email": ADDRESSES[ADA]})
+    site.submit(site.get(links_in(delivered(game.host)[-1])[0]), "Sign in")
+    game.do(MARA, "turn")
+    site.enter(game, LOTHAR)
+    for seat, name in ((ADA, "Ada"), (LOTHAR, "Lothar")):
+        assert moves_as(followed(site, "/inbox", f"{name} is to take turn")) == {str(seat)}

@@ -89,14 +89,14 @@ def restore(settings: Settings, file: Path) -> Restoration:
             # So may these. The narrator's next block takes those that the topic turns out to lack.
             session.execute(update(ForumReply).where(UNDER_WAY).values(state="left"))
             orders.start_afresh(session)
-        carried = old is not None and carrying.carry_over(old, copy)
+        shared = carrying.carry_over(old, copy) if old else set()
         troubles = _made_ready(copy)
         broken = [each for each in troubles if not each.playable]
         if broken and len(broken) == len(rows.thread_ids(copy)):
             causes = "\n".join(map(str, broken))
             raise SetupError(f"{causes}\nNo thread in it is whole, so nothing was changed.")
         if old:
-            carrying.carry_key(old, copy)
+            carrying.carry_key(old, copy, shared)
         gone = {*(rows.thread_ids(old) if old else ())} - {*rows.thread_ids(copy)}
         kept = _set_aside(settings, old, copy.now)
         for path in copy.keyring.folder.iterdir():
@@ -107,7 +107,8 @@ def restore(settings: Settings, file: Path) -> Restoration:
                 leave_to_owner(live.file)
             migrate(live)
             replace_contents(copy.db, live)
-    return Restoration(kept, troubles, carried_over=carried, gone=tuple(sorted(gone)))
+            live.scrub()
+    return Restoration(kept, troubles, carried_over=bool(shared), gone=tuple(sorted(gone)))
 
 
 @contextmanager

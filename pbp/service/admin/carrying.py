@@ -1,7 +1,7 @@
 """What a restore takes along from the data that it replaces.
 
 Going back in the story must not go back on who may open a seat, on what was erased or taken down,
-or on which key signs.
+on which topics are read, or on which key signs. `pbp.store.fates` says so column by column.
 """
 
 from typing import Any
@@ -13,19 +13,21 @@ from pbp.messages import message
 from pbp.service import mail_texts
 from pbp.service.admin import keys
 from pbp.service.host import Host, current_key, public_keys
+from pbp.service.members import erasing, invites
 from pbp.service.members.people import SEATLESS
+from pbp.service.topics import authors
+from pbp.store import models
+from pbp.store.fates import FATES
 from pbp.store.keyring import write_privately
 from pbp.store.models import (
-    Alert,
-    Author,
     Base,
     Credential,
     Entry,
-    ForumAccount,
     ForumPost,
+    ForumReply,
+    HeldNews,
     Holder,
     HostKey,
-    MailText,
     Member,
     Outgoing,
     Person,
@@ -35,35 +37,76 @@ from pbp.store.models import (
 
 Row = dict[str, Any]
 
+_OF_THE_HOST = (models.MailFault, models.Rest, models.Tally, models.Site)
+_OF_A_MEMBER = (Credential, models.MailText, HeldNews)
+_OF_A_THREAD = (Holder, Topic, models.ForumAccount, models.Author)
 
-def carry_over(live: Host, copy: Host) -> bool:
-    """`copy` is the backup as it was unpacked. Says whether the two have a thread in common."""
+
+def carry_over(live: Host, copy: Host) -> set[str]:
+    """`copy` is the backup as it was unpacked. Gives the threads that the two have in common."""
     with live.db.reading() as old, copy.db.writing() as new:
         shared = set(old.scalars(select(Thread.id))) & set(new.scalars(select(Thread.id)))
         people = _people(old, new)
+        for model in _OF_THE_HOST:
+            _keep(new, model, _rows(old, model))
         for thread_id in shared:
-            _seats(old, new, thread_id, people)
-            _erasures(old, new, thread_id)
-            _commands(old, new, thread_id)
-            _forum_accounts(old, new, thread_id)
-            was, thread = old.get_one(Thread, thread_id), new.get_one(Thread, thread_id)
-            thread.moved_to, thread.webhook = was.moved_to, was.webhook
-            # One with no secrets was taken down by a restore, for being broken.
-            thread.taken_down = was.taken_down and bool(was.secrets)
+            _thread(old, new, thread_id, people)
         _seatless(new, set(people.values()), live.now)
         _outbox(old, new, live, shared, people)
-    return bool(shared)
+    return shared
 
 
-def carry_key(live: Host, copy: Host) -> None:
-    """A key that has been replaced since the backup was made stays replaced."""
+def _thread(old: Session, new: Session, thread_id: str, people: dict[str, str]) -> None:
+    _erasures_since(old, new, thread_id)
+    [row] = _rows(old, Thread, Thread.id == thread_id)
+    # One with no secrets was taken down by a restore, for being broken.
+    row["taken_down"] &= bool(row["secrets"] or row["moved_to"])
+    _keep(new, Thread, [row], Thread.id == thread_id)
+    ours = Member.thread_id == thread_id
+    members = [r | {"person_id": people.get(r["person_id"])} for r in _rows(old, Member, ours)]
+    _keep(new, Member, members, ours)
+    for of_member in _OF_A_MEMBER:
+        theirs = of_member.member_id.in_([member["id"] for member in members])
+        _keep(new, of_member, _rows(old, of_member, theirs), theirs)
+    for of_thread in _OF_A_THREAD:
+        its = of_thread.thread_id == thread_id
+        _keep(new, of_thread, _rows(old, of_thread, its), its)
+    new.expire_all()
+    _lost_seats(old, new, thread_id)
+    _lost_serials(new, thread_id)
+    _erased_words(old, new, thread_id)
+    _commands(old, new, thread_id)
+
+
+def _keep(new: Session, model: type[Base], rows: list[Row], *where: Any) -> None:
+    """Make these the rows within `where`, but for the columns that go back with the story."""
+    key = [column.name for column in model.__table__.primary_key]
+    story = {*FATES[model].story.split()} - {*key}
+    backed_up = {tuple(row[name] for name in key) for row in _rows(new, model, *where)}
+    kept = {
+        tuple(row[name] for name in key): {n: v for n, v in row.items() if n not in story}
+        for row in rows
+    }
+    for gone in backed_up - kept.keys():
+        new.execute(delete(model).filter_by(**dict(zip(key, gone, strict=True))))
+    if changed := [row for each, row in kept.items() if each in backed_up]:
+        new.execute(update(model), changed)
+    _add(new, model, [row for each, row in kept.items() if each not in backed_up])
+
+
+def carry_key(live: Host, copy: Host, shared: set[str]) -> None:
+    """A key or a secret that has been replaced since the backup was made stays replaced."""
     with live.db.reading() as old, copy.db.writing() as new:
         known, backed_up = public_keys(old), current_key(new)
         for key in known:
             if new.get(HostKey, key.public) is None:
                 new.add(HostKey(public=key.public, made=key.made, current=False))
         current, path = known[0].public, live.keyring.path(known[0].public)
-        if backed_up not in (key.public for key in known[1:]) or not path.exists():
+        is_replaced = backed_up in (key.public for key in known[1:])
+        if (shared or is_replaced) and copy.keyring.take_secrets_of(live.keyring):
+            for thread_id in set(new.scalars(select(Thread.id))) - shared:
+                invites.cancel(new, thread_id)
+        if not (is_replaced and path.exists()):
             return
         write_privately(copy.keyring.path(current), path.read_bytes())
         new.flush()
@@ -107,55 +150,72 @@ def _seatless(new: Session, carried: set[str], now: int) -> None:
             new.execute(delete(Person).where(Person.id == person_id))
 
 
-def _seats(old: Session, new: Session, thread_id: str, people: dict[str, str]) -> None:
-    members = _rows(old, Member, Member.thread_id == thread_id)
-    new.execute(delete(Member).where(Member.thread_id == thread_id))
-    _add(new, Member, [row | {"person_id": people.get(row["person_id"])} for row in members])
-    for holder in _rows(old, Holder, Holder.thread_id == thread_id):
-        seat = update(Holder).filter_by(thread_id=thread_id, seat=holder["seat"])
-        new.execute(seat.values(holder))
-    ids = [row["id"] for row in members]
-    _add(new, MailText, _rows(old, MailText, MailText.member_id.in_(ids)))
-    tokens = _rows(old, Credential, Credential.member_id.in_(ids))
+def _lost_seats(old: Session, new: Session, thread_id: str) -> None:
+    """Seats of one number are the same seat only if the same entry made them."""
+    joined = select(Entry.code).filter_by(thread_id=thread_id, kind="seat").order_by(Entry.serial)
+    backed_up = new.scalars(joined).all()
+    common = len({*backed_up} & {*old.scalars(joined)})
+    lost = select(Holder).where(Holder.thread_id == thread_id, Holder.seat > common)
+    for holder in new.scalars(lost).all():
+        authors.untie(new, holder)
+        new.delete(holder)
+    new.flush()
+    empty = range(common + 1, len(backed_up) + 1)
+    _add(new, Holder, [{"thread_id": thread_id, "seat": seat} for seat in empty])
+
+
+def _lost_serials(new: Session, thread_id: str) -> None:
+    """Serials past the backup's last will be used again, for entries that nobody has seen."""
     last = new.scalar(select(func.max(Entry.serial)).filter_by(thread_id=thread_id)) or 0
-    # Serials past the backup's last will be used again, for entries that no mail has shown.
-    _add(new, Credential, [t | {"seen": t["seen"] and min(t["seen"], last)} for t in tokens])
+    members = select(Member.id).filter_by(thread_id=thread_id)
+    mailed = update(Credential).where(Credential.member_id.in_(members), Credential.seen > last)
+    new.execute(mailed.values(seen=last))
+    new.execute(delete(HeldNews).where(HeldNews.member_id.in_(members), HeldNews.stop > last + 1))
+    added = update(Topic).where(Topic.thread_id == thread_id, Topic.added_serial > last + 1)
+    new.execute(added.values(added_serial=last + 1))
 
 
-def _erasures(old: Session, new: Session, thread_id: str) -> None:
-    bare = set(old.scalars(select(Entry.code).filter_by(thread_id=thread_id, salt=None)))
-    for entry in new.scalars(
-        select(Entry).where(Entry.thread_id == thread_id, Entry.salt.is_not(None))
-    ).all():
-        if entry.code in bare:
-            entry.prose = entry.salt = entry.link = entry.author = None
-    for post in _rows(old, ForumPost, ForumPost.thread_id == thread_id, ForumPost.erased):
-        where = {"topic_id": post["topic_id"], "post": post["post"]}
-        new.execute(update(ForumPost).filter_by(**where).values(post))
-        new.execute(delete(Alert).filter_by(**where))
-    tied = list(old.scalars(select(Author.seat).filter_by(thread_id=thread_id)))
-    new.execute(delete(Author).where(Author.thread_id == thread_id, Author.seat.not_in(tied)))
+def _erasures_since(old: Session, new: Session, thread_id: str) -> None:
+    """After an earlier restore, a backup may have posts that the old data never had to erase."""
+    counts = dict(
+        old.execute(select(Member.id, Member.erasures).filter_by(thread_id=thread_id)).all()
+    )
+    for member in new.scalars(select(Member).filter_by(thread_id=thread_id)).all():
+        if counts.get(member.id, 0) > member.erasures:
+            erasing.erase_entries(new, thread_id, Entry.author == member.id)
+            for post in authors.posts_by(new, member):
+                if old.get(ForumPost, (post.topic_id, post.post)) is None:
+                    authors.erase_post(new, post)
+
+
+def _erased_words(old: Session, new: Session, thread_id: str) -> None:
+    """Words that the old data no longer has are taken out of the backup's rows."""
+    with_words = select(Entry.code).where(Entry.thread_id == thread_id, Entry.salt.is_not(None))
+    bare = old.scalars(select(Entry.code).filter_by(thread_id=thread_id, salt=None))
+    for code in {*new.scalars(with_words)} & {*bare}:
+        erasing.erase_entries(new, thread_id, Entry.code == code)
+    for row in _rows(old, ForumPost, ForumPost.thread_id == thread_id, ForumPost.erased):
+        post = new.get(ForumPost, (row["topic_id"], row["post"]))
+        # One that the backup lacks must be known as erased when it is read again.
+        new.add(post := post or ForumPost(**row | {"follows": None, "scene": None}))
+        authors.erase_post(new, post)
+    remarks = {*old.scalars(select(ForumReply.remark).filter_by(thread_id=thread_id))}
+    for reply in new.scalars(select(ForumReply).filter_by(thread_id=thread_id)).all():
+        if reply.remark not in remarks:
+            authors.forget_remark(new, reply)
+    topics = select(Topic.id).filter_by(thread_id=thread_id)
+    unread = models.Draw.thread_id == thread_id, models.Draw.shown_in_topic.not_in(topics)
+    new.execute(update(models.Draw).where(*unread).values(shown_in_topic=None, shown_in_post=None))
 
 
 def _commands(old: Session, new: Session, thread_id: str) -> None:
     """No post that was read before the restore runs its commands again."""
     for topic in _rows(old, Topic, Topic.thread_id == thread_id):
         newest = old.scalar(select(func.max(ForumPost.number)).filter_by(topic_id=topic["id"]))
-        after = topic["commands_after"] and str(newest or 0)
-        new.execute(
-            update(Topic)
-            .filter_by(id=topic["id"])
-            .values(commands=topic["commands"], commands_after=after)
-        )
-
-
-def _forum_accounts(old: Session, new: Session, thread_id: str) -> None:
-    """An account that was removed stays removed, and a consent that was withdrawn stays so."""
-    for account in new.scalars(select(ForumAccount).filter_by(thread_id=thread_id)).all():
-        if (now := old.get(ForumAccount, (thread_id, account.origin))) and now.name == account.name:
-            account.posts_private = now.posts_private
-        else:
-            new.delete(account)
+        # After an earlier restore, the old data may know of fewer posts than have run.
+        since = topic["commands_after"] or ""
+        after = str(max(newest or 0, int(since) if since.isdecimal() else 0)) if since else None
+        new.execute(update(Topic).filter_by(id=topic["id"]).values(commands_after=after))
 
 
 def _outbox(

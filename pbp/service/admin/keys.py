@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 from sqlalchemy import update
+from sqlalchemy.orm import Session
 
 from pbp.receipts.signing import handover
 from pbp.service.admin.health import Trouble, for_each_thread
 from pbp.service.host import Host, current_key
+from pbp.service.members import invites
 from pbp.service.play.sitting import Sitting
 from pbp.service.rows import lock
-from pbp.store.models import HostKey
+from pbp.service.topics import registry
+from pbp.store.models import ForumAccount, HostKey, Thread
 from pbp.table import Move
 from pbp.table.actions.thread import NewKey, Restored
 
@@ -22,12 +25,26 @@ class Rotated:
 
 
 def rotate_key(host: Host, *, lost: bool = False) -> Rotated:
-    """Hand every thread to a new key. A lost or leaked key signs no handover."""
+    """Hand every thread to a new key. A lost or leaked key signs no handover.
+
+    It may have leaked in a backup, so with `lost` every other secret that one holds is ended too.
+    """
     with host.db.writing() as session:
+        if lost:
+            _end_other_secrets(host, session)
         new = host.keyring.make()
         session.execute(update(HostKey).values(current=False))
         session.add(HostKey(public=new, made=host.now, current=True))
     return Rotated(new, hand_over_all(host, new, lost=lost))
+
+
+def _end_other_secrets(host: Host, session: Session) -> None:
+    """Private links stay, since only their hashes are stored."""
+    host.keyring.renew_secrets()
+    invites.cancel(session)
+    session.execute(update(ForumAccount).values(secret=b"", cookies=b"", fault="key"))
+    hooked = update(Thread).where(Thread.webhook != "")
+    session.execute(hooked.values(webhook="", webhook_fault="leaked"))
 
 
 def hand_over_all(host: Host, new: bytes, *, lost: bool) -> list[Trouble]:
@@ -52,8 +69,9 @@ def take_over(sitting: Sitting, word: bytes | None, *, moved: bool) -> None:
 
 
 def mark_restored(host: Host, thread_id: str) -> None:
-    """The secrets in a backup may have been opened since it was made, so all are renewed."""
+    """A backup has no secrets for the seats, so each gets a new one."""
     with host.db.writing() as session:
         if (thread := lock(session, thread_id)) and not thread.moved_to:
             sitting = Sitting(host, session, thread, None)
             sitting.play(Move(Restored(), None), reseal=range(len(sitting.table.seats)))
+            registry.record_watched(sitting)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.signing import PREFIX, Receipt, handover, is_handover
-from pbp.service import dues
+from pbp.service import upgrading
 from pbp.service.admin import keys
 from pbp.service.admin.health import trouble_of
 from pbp.service.host import Host
@@ -131,7 +131,7 @@ def move_in(host: Host, file: Path) -> str:
                 f"run move-out with --again --key {thread.key.hex()}",
             )
         audit.take(sitting.receipts[0])
-        dues.sync(session, thread.id, {}, dues.schedules_of(sitting.rules, sitting.table), host.now)
+        upgrading.upgrade_thread(host, session, thread)
         return thread.id
 
 
@@ -157,8 +157,10 @@ def _make_room(session: Session, thread_id: str, entries: list[dict[str, Any]]) 
 
 def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any]]]) -> None:
     """Nothing in the file may reach beyond its own thread."""
-    people = {}
+    people, unsubscribed = {}, set()
     for person in rows.pop(Person):
+        if person["paused"] == "unsubscribed":
+            unsubscribed.add(person["id"])
         known = session.scalar(select(Person.id).where(Person.email == person["email"]))
         fields = {name: value for name, value in person.items() if name != "id"}
         if known is None:
@@ -167,12 +169,13 @@ def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any
         people[person["id"]] = known or new.id
     members = {member["id"] for member in rows[Member]}
     for member in rows[Member]:
+        member["unsubscribed"] = member.get("unsubscribed") or member["person_id"] in unsubscribed
         member["person_id"] = people.get(member["person_id"])
     links = [
         row | {"person_id": None} for row in rows.pop(Credential) if row["member_id"] in members
     ]
     topics = {topic["id"] for topic in rows[models.Topic]}
-    for model in (models.ForumPost, models.Alert):
+    for model in (models.ForumPost, models.Alert, models.Order, models.ForumReply):
         rows[model] = [row for row in rows[model] if row["topic_id"] in topics]
     for draw in rows[models.Draw]:
         draw["shown_in_topic"] = (

@@ -1,17 +1,20 @@
-"""Erasing a person's address and posts from a thread. Its signed lines stay."""
+"""Erasing a person's address and posts from a thread. Its signed lines stay.
 
-from collections.abc import Iterable, Iterator
+Only a credential or a confirmed address shows whose they are: having the same seat does not.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
-from pbp.receipts.signing import Receipt
-from pbp.service import credentials, mail_texts
+from pbp.service import credentials, mail_texts, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.members import people
 from pbp.service.topics import authors
+from pbp.store.fates import FATES
 from pbp.store.models import Credential, Entry, Holder, Member, Thread
 from pbp.systems import rules_for
 
@@ -24,14 +27,40 @@ class Former:
 
     visitor: Visitor
     title: str
+    # How many erasing would take.
+    posts: int
 
 
 def erase(host: Host, visitor: Visitor) -> None:
     with host.db.writing() as session:
-        member = session.get_one(Member, visitor.member_id)
-        for each in [*_earlier_selves(session, member, visitor.seats), member]:
-            _erase(session, each)
+        for member in _selves(session, visitor.member_id):
+            erase_entries(session, member.thread_id, Entry.author == member.id)
+            authors.erase(session, member)
+            mail_texts.erase(session, member)
+            is_seated = credentials.visitor_of(session, member) is not None
+            needless = [Credential.purpose != "link"] if is_seated else []
+            session.execute(delete(Credential).where(Credential.member_id == member.id, *needless))
+            member.timezone, member.former_accounts = "", None
+            member.erasures += 1
+            people.detach(session, member)
+        quotas.recount(session, visitor.thread_id)
     host.db.scrub()
+
+
+def erase_entries(session: Session, thread_id: str, which: ColumnElement[bool]) -> None:
+    blank = dict.fromkeys(FATES[Entry].words.split())
+    session.execute(update(Entry).where(Entry.thread_id == thread_id, which).values(blank))
+
+
+def posts_to_erase(session: Session, member_id: str) -> int:
+    """How many posts erasing would take, with pbp's copies of those on the forum."""
+    selves = _selves(session, member_id)
+    own = Entry.thread_id == selves[0].thread_id, Entry.author.in_([each.id for each in selves])
+    # A mended post is one post, in two entries.
+    is_mend = (Entry.kind == "post") & Entry.of.is_not(None)
+    here = select(func.count()).where(*own, Entry.prose != "", ~is_mend)
+    on_forum = {post for each in selves for post in authors.posts_by(session, each)}
+    return session.scalars(here).one() + len(on_forum)
 
 
 def formers(host: Host, tokens: Iterable[str], person_id: str | None) -> list[Former]:
@@ -47,32 +76,16 @@ def formers(host: Host, tokens: Iterable[str], person_id: str | None) -> list[Fo
             Former(
                 Visitor(thread.id, member_id, ()),
                 rules_for(thread.system).load(thread.snapshot).title,
+                posts_to_erase(session, member_id),
             )
-            for member_id, thread in session.execute(found)
+            for member_id, thread in session.execute(found).all()
         ]
 
 
-def _earlier_selves(session: Session, member: Member, seats: tuple[int, ...]) -> Iterator[Member]:
-    """Who posted from these seats before a new invite, unless an address shows another person."""
-    formers = select(Member).where(Member.thread_id == member.thread_id, _SEATLESS)
-    for former in session.scalars(formers).all():
-        posts = select(Entry.message).filter_by(thread_id=member.thread_id, author=former.id)
-        posted_as = {Receipt.from_message(each).entry.seat for each in session.scalars(posts)}
-        if former.person_id and member.person_id:
-            is_same = former.person_id == member.person_id
-        else:
-            is_same = bool(posted_as) and posted_as <= set(seats)
-        if is_same and former is not member:
-            yield former
-
-
-def _erase(session: Session, member: Member) -> None:
-    posts = update(Entry).where(Entry.thread_id == member.thread_id, Entry.author == member.id)
-    session.execute(posts.values(prose=None, salt=None, link=None, author=None))
-    authors.erase(session, member)
-    mail_texts.erase(session, member)
-    is_seated = credentials.visitor_of(session, member) is not None
-    needless = [Credential.purpose != "link"] if is_seated else []
-    session.execute(delete(Credential).where(Credential.member_id == member.id, *needless))
-    member.timezone, member.former_accounts = "", None
-    people.detach(session, member)
+def _selves(session: Session, member_id: str) -> list[Member]:
+    """The member, and those in its thread who have lost their seats and have the same address."""
+    member = session.get_one(Member, member_id)
+    if member.person_id is None:
+        return [member]
+    same = select(Member).filter_by(thread_id=member.thread_id, person_id=member.person_id)
+    return [member, *session.scalars(same.where(_SEATLESS, Member.id != member_id))]

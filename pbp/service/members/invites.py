@@ -3,10 +3,10 @@
 An invite is a keyed hash of the entry that announced it, under a secret in the host's keys folder.
 """
 
-import hmac
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
 
 from pbp.receipts.signing import Receipt
 from pbp.service import credentials
@@ -18,25 +18,31 @@ _MOST_SEARCHED = 300
 
 
 def announced_by(host: Host, receipt: Receipt) -> str:
-    return _invite(host.keyring.cookie_secret(), receipt.entry.code)
+    return _invite(host, receipt.entry.code)
 
 
 def unused(host: Host, view: ThreadView, known: Iterable[str] = ()) -> dict[int, str]:
     """By seat, for the narrator. One that was made on another host is found only among `known`."""
     if not view.is_narrator:
         return {}
-    session, secret = view.session, host.keyring.cookie_secret()
+    session = view.session
     open_ = select(Holder.invite, Holder.seat).filter_by(thread_id=view.id)
     seats = dict(session.execute(open_.where(Holder.invite.is_not(None))).all())
     entries = select(Entry.code).where(
         Entry.thread_id == view.id, Entry.kind.in_(("seat", "invite"))
     )
     codes = session.scalars(entries.order_by(Entry.serial.desc()).limit(_MOST_SEARCHED))
-    invites = [*known, *(_invite(secret, code) for code in codes)]
+    invites = [*known, *(_invite(host, code) for code in codes)]
     return {
         seats[digest]: each for each in invites if (digest := credentials.digest(each)) in seats
     }
 
 
-def _invite(secret: bytes, code: str) -> str:
-    return hmac.digest(secret, f"invite {code}".encode(), "sha256")[:16].hex()
+def cancel(session: Session, thread_id: str | None = None) -> None:
+    """End the unused invites of one thread, or of all."""
+    ours = [] if thread_id is None else [Holder.thread_id == thread_id]
+    session.execute(update(Holder).where(*ours).values(invite=None))
+
+
+def _invite(host: Host, code: str) -> str:
+    return credentials.derived_token(host, "invite", code)

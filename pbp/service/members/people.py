@@ -1,7 +1,6 @@
 """Addresses, and how each person wants their mail."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import time
 from functools import cache
 from typing import Annotated, Any
@@ -18,9 +17,11 @@ from pbp.service import credentials, dues, limits, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
+from pbp.service.members.mailboxes import mailbox_of
+from pbp.service.reading.languages import language_for
 from pbp.service.timing import DAY, reminder_time
 from pbp.store.database import upsert
-from pbp.store.models import Credential, Member, Outgoing, Person
+from pbp.store.models import Credential, HeldNews, MailFault, Member, Outgoing, Person
 from pbp.table import Part, Refusal
 from pbp.table.refusal import explained
 
@@ -71,10 +72,8 @@ class Preferences(Part):
     digest_at: time | None = None
 
 
-def set_preferences(
-    host: Host, visitor: Visitor, given: Mapping[str, Any], client: str, *, again: bool = False
-) -> bool:
-    """Say whether a confirmation is on its way. With `again`, one that was sent is sent anew."""
+def set_preferences(host: Host, visitor: Visitor, given: Mapping[str, Any], client: str) -> bool:
+    """Say whether a confirmation is on its way."""
     with explained():
         wanted = Preferences.model_validate(given)
     with host.db.writing() as session:
@@ -86,21 +85,47 @@ def set_preferences(
         elif wanted.quiet_from or wanted.quiet_until or wanted.digest_at:
             raise Refusal("Confirm an address first, and then choose when its mail comes.")
         if wanted.email == "":
-            detach(session, member)
+            remove_address(session, member, host.now)
             return False
-        if wanted.email is None or (person and person.email == wanted.email and not person.paused):
+        is_in_use = person and person.email == wanted.email and outbox.takes_mail(member, person)
+        if wanted.email is None or is_in_use:
             if "email" in wanted.model_fields_set and member.unconfirmed_email:
                 withdraw(session, member)
             return False
         if member.unconfirmed_email != wanted.email:
             withdraw(session, member)
-        elif _awaits_confirming(session, member, host.now if again else host.now - _PATIENCE):
+        elif _awaits_confirming(session, member, host.now - _PATIENCE):
             return True
-        limits.count(host, session, "mails", client)
-        limits.count(host, session, "mails to one address", wanted.email)
-        member.unconfirmed_email, member.mail_fault = wanted.email, ""
-        outbox.queue(session, "confirm", host.now, member_id=member.id, email=wanted.email)
+        _ask_to_confirm(host, session, member, wanted.email, client)
         return True
+
+
+def send_again(host: Host, visitor: Visitor, client: str) -> None:
+    with host.db.writing() as session:
+        member = session.get_one(Member, visitor.member_id)
+        if not member.unconfirmed_email:
+            raise Refusal("No address is waiting to be confirmed.")
+        if not _awaits_confirming(session, member, host.now):
+            _ask_to_confirm(host, session, member, member.unconfirmed_email, client)
+
+
+def has_address(host: Host, visitor: Visitor) -> bool:
+    with host.db.reading() as session:
+        return session.get_one(Member, visitor.member_id).person_id is not None
+
+
+def _ask_to_confirm(host: Host, session: Session, member: Member, email: str, client: str) -> None:
+    count_mail(host, session, email, client)
+    member.unconfirmed_email, member.mail_fault = email, ""
+    outbox.queue(session, "confirm", host.now, member_id=member.id, email=email)
+
+
+def count_mail(host: Host, session: Session, email: str, client: str) -> None:
+    """Count a mail that anybody can have sent to any address."""
+    local, _, domain = mailbox_of(email).rpartition("@")
+    limits.count(host, session, "mails", client)
+    # Some providers ignore dots. At the others, two mailboxes that share a count lose little.
+    limits.count(host, session, "mails to one address", f"{local.replace('.', '')}@{domain}")
 
 
 def set_language(host: Host, visitors: Iterable[Visitor], code: str) -> None:
@@ -137,56 +162,28 @@ def _apply(session: Session, person: Person, wanted: Preferences, now: int) -> N
     )
 
 
-def confirmation(session: Session, token: str, now: int) -> tuple[Member, str]:
-    found = credentials.find(session, token, "confirm", now)
-    if found and found.email:
-        member = session.get_one(Member, found.member_id)
-        if found.email in (member.unconfirmed_email, email_of(session, member)):
-            return member, found.email
-    raise NotFound("This link has run out, or the address was changed. Give your address again.")
-
-
 def email_of(session: Session, member: Member) -> str | None:
     return session.scalar(select(Person.email).where(Person.id == member.person_id))
 
 
 def attach(session: Session, member: Member, email: str, now: int) -> Person:
-    """The address is shown to be this member's."""
+    """Give the member an address that has been shown to be theirs, in place of any other."""
     new = upsert(session, Person).values(email=email, timezone=member.timezone or "UTC")
     session.execute(new.on_conflict_do_nothing())
     person = session.scalars(select(Person).where(Person.email == email)).one()
-    if member.unconfirmed_email == email:
-        former, member.person_id = member.person_id, person.id
-        member.unconfirmed_email = member.mail_fault = person.paused = ""
-        if visitor := credentials.visitor_of(session, member):
-            dues.remind_afresh(session, member.thread_id, visitor.seats, now)
-        # Links in mail to the old address stop working.
-        stale = delete(Credential).where(Credential.member_id == member.id)
-        session.execute(stale.where(Credential.email != email))
-        _forget_if_seatless(session, former)
+    if person.paused == "unsubscribed":
+        session.execute(update(Member).filter_by(person_id=person.id).values(unsubscribed=True))
+    if (former := member.person_id) != person.id:
+        _tell_old_address(session, member, now)
+    member.person_id, member.unsubscribed = person.id, False
+    member.unconfirmed_email = member.mail_fault = person.paused = ""
+    if visitor := credentials.visitor_of(session, member):
+        dues.remind_afresh(session, member.thread_id, visitor.seats, now)
+    # All that came through the old address stops working.
+    stale = delete(Credential).where(Credential.member_id == member.id)
+    session.execute(stale.where(Credential.email != email))
+    _forget_if_seatless(session, former)
     return person
-
-
-@dataclass(frozen=True)
-class Confirmed:
-    thread_id: str
-    # It signs the browser in. One that did not have the seat already gets none.
-    token: str | None
-
-
-def confirm(host: Host, token: str, at_hand: Iterable[Visitor] = ()) -> Confirmed:
-    """`at_hand` are the members whose seats the confirming browser can open."""
-    with host.db.writing() as session:
-        member, email = confirmation(session, token, host.now)
-        person = attach(session, member, email, host.now)
-        is_own = any(visitor.member_id == member.id for visitor in at_hand)
-        return Confirmed(
-            member.thread_id, signed_in(session, person.id, host.now) if is_own else None
-        )
-
-
-def signed_in(session: Session, person_id: str, now: int) -> str:
-    return credentials.issue(session, "sign-in", person_id=person_id, expires=now + 365 * DAY)
 
 
 def unsubscribe(host: Host, token: str) -> None:
@@ -197,33 +194,30 @@ def unsubscribe(host: Host, token: str) -> None:
         session.get_one(Person, found.person_id).paused = "unsubscribed"
 
 
-def forget_address(host: Host, visitor: Visitor) -> bool:
-    """Take a member's address out of one thread, and say whether one was confirmed."""
-    with host.db.writing() as session:
-        member = session.get_one(Member, visitor.member_id)
-        was_confirmed = member.person_id is not None
-        detach(session, member)
-        return was_confirmed
-
-
-def disown(host: Host, visitor: Visitor, email: str) -> None:
-    """Take back a mistyped address, even if its owner has confirmed it meanwhile."""
-    with host.db.writing() as session:
-        member = session.get_one(Member, visitor.member_id)
-        if email == email_of(session, member):
-            detach(session, member)
-        elif email in (member.unconfirmed_email, ""):
-            withdraw(session, member)
+def remove_address(session: Session, member: Member, now: int) -> None:
+    _tell_old_address(session, member, now)
+    detach(session, member)
 
 
 def detach(session: Session, member: Member) -> None:
-    """Whoever reads that address's mail has no way into the seat any more."""
-    person_id, member.person_id = member.person_id, None
+    """Take the member's address away, with every way into the seat that came through it."""
+    person_id, member.person_id, member.unsubscribed = member.person_id, None, False
     member.unconfirmed_email = member.mail_fault = ""
     session.execute(delete(Outgoing).where(Outgoing.member_id == member.id))
+    session.execute(delete(MailFault).where(MailFault.addressee == member.id))
+    session.execute(delete(HeldNews).where(HeldNews.member_id == member.id))
     mailed = Credential.member_id == member.id, Credential.email.is_not(None)
     session.execute(delete(Credential).where(*mailed))
     _forget_if_seatless(session, person_id)
+
+
+def _tell_old_address(session: Session, member: Member, now: int) -> None:
+    """The mail belongs to no member or person, so it goes out whatever becomes of them."""
+    person = session.get(Person, member.person_id) if member.person_id else None
+    if person and outbox.takes_mail(member, person):
+        language = language_for(session, member.id, None)
+        about = {"email": person.email, "thread": member.thread_id, "language": language}
+        session.add(Outgoing(kind="address gone", data=about, send_at=now))
 
 
 def withdraw(session: Session, member: Member) -> None:
@@ -231,9 +225,11 @@ def withdraw(session: Session, member: Member) -> None:
     if member.unconfirmed_email != email_of(session, member):
         sent = Credential.member_id == member.id, Credential.email == member.unconfirmed_email
         session.execute(delete(Credential).where(*sent))
-    member.unconfirmed_email = member.mail_fault = ""
+    if member.unconfirmed_email:
+        member.unconfirmed_email = member.mail_fault = ""
 
 
 def _forget_if_seatless(session: Session, person_id: str | None) -> None:
     if person_id and not session.scalar(select(Member.id).where(Member.person_id == person_id)):
         session.execute(delete(Person).where(Person.id == person_id))
+        session.execute(delete(MailFault).where(MailFault.addressee == person_id))

@@ -1,4 +1,4 @@
-"""Starting a thread, and giving out its seats and their links."""
+"""Starting a thread, and giving out its seats."""
 
 import hmac
 import secrets
@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pbp.service import credentials, dues, limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
-from pbp.service.members import invites, people, venues
+from pbp.service.members import invites, venues
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.rows import require_readable
 from pbp.service.topics import authors
@@ -46,8 +46,11 @@ class Invitation:
     seat: int
 
 
-def start(host: Host, request: Mapping[str, Any], client: str = "") -> tuple[str, str]:
-    """Give the thread's id and the narrator's token."""
+def start(
+    host: Host, request: Mapping[str, Any], client: str = "", token: str = ""
+) -> tuple[str, str]:
+    """Give the thread's id and the narrator's token. With the same `token`, it starts only once."""
+    token = token or credentials.new_token()
     with explained():
         new = NewThread.model_validate(request)
     rules = rules_for(new.system)
@@ -56,6 +59,8 @@ def start(host: Host, request: Mapping[str, Any], client: str = "") -> tuple[str
     if code and not hmac.compare_digest(new.start_code.strip().encode(), code.encode()):
         raise Forbidden("Starting a thread here takes the host's start code. Ask them for it.")
     with host.db.writing() as session:
+        if not credentials.claim(session, token, "link"):
+            return _member_of(session, token).thread_id, token
         thread = Thread(
             id=secrets.token_hex(10),
             system=new.system,
@@ -80,7 +85,8 @@ def start(host: Host, request: Mapping[str, Any], client: str = "") -> tuple[str
         sitting.play(Move(opening, NARRATOR), facts={"key": thread.key}, reseal=[NARRATOR])
         member = _new_member(session, thread.id)
         session.add(Holder(thread_id=thread.id, seat=NARRATOR, member_id=member.id))
-        return thread.id, credentials.issue(session, "link", member_id=member.id)
+        _link(session, token).member_id = member.id
+        return thread.id, token
 
 
 def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[int, str]]:
@@ -89,7 +95,8 @@ def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[
     with explained():
         actions = [AddSeat(name=name) for name in names]
     added = []
-    with sit(host, visitor.thread_id) as sitting:
+    with limits.counting_refusals(host, visitor.member_id), sit(host, visitor.thread_id) as sitting:
+        limits.count(host, sitting.session, "moves", visitor.member_id)
         for action in actions:
             seat = len(sitting.table.seats)
             sitting.play(Move(action, NARRATOR), reseal=[seat])
@@ -101,15 +108,18 @@ def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[
     return added
 
 
-def invite_anew(host: Host, visitor: Visitor, seat: int, *, if_empty: bool = False) -> str:
+def invite_anew(
+    host: Host, visitor: Visitor, seat: int, *, same_player: bool = False, if_empty: bool = False
+) -> str:
     """A player loses the seat at once. A narrator keeps theirs until the invite is taken.
 
+    The seat's forum account is untied as it changes hands, unless it is for the `same_player`.
     With `if_empty`, the narrator has not seen anybody take the seat, and must oust nobody.
     """
     visitor.require_narrator()
     with explained():
         action = Invite(seat=seat)
-    with sit(host, visitor.thread_id) as sitting:
+    with limits.counting_refusals(host, visitor.member_id), sit(host, visitor.thread_id) as sitting:
         limits.count(host, sitting.session, "moves", visitor.member_id)
         sitting.play(Move(action, NARRATOR))
         holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
@@ -119,12 +129,9 @@ def invite_anew(host: Host, visitor: Visitor, seat: int, *, if_empty: bool = Fal
                 name=sitting.table.name(seat),
             )
         invite = invites.announced_by(host, sitting.receipts[-1])
-        holder.invite = credentials.digest(invite)
-        if holder.member_id:
-            authors.remember_accounts(
-                sitting.session, sitting.session.get_one(Member, holder.member_id), seat
-            )
-        holder.member_id = holder.member_id if seat == NARRATOR else None
+        holder.invite, holder.same_player = credentials.digest(invite), same_player
+        if seat != NARRATOR:
+            _vacate(sitting.session, holder)
         return invite
 
 
@@ -135,38 +142,42 @@ def invitation(host: Host, invite: str) -> Invitation:
         return Invitation(thread.id, rules_for(thread.system).load(thread.snapshot), holder.seat)
 
 
-def accept(host: Host, invite: str, onto: Visitor | None = None) -> tuple[str, str]:
-    """Give the thread's id and a token. With `onto`, the seat joins those of that member."""
+def accept(
+    host: Host, invite: str, onto: Visitor | None = None, token: str = ""
+) -> tuple[str, str]:
+    """Give the thread's id and a token. With `onto`, the seat joins those of that member.
+
+    With the same `token`, taking the invite again gives the same answer.
+    """
+    token = token or credentials.new_token()
     with host.db.writing() as session:
+        if not credentials.claim(session, token, "link", email=onto.through if onto else None):
+            return _member_of(session, token).thread_id, token
         holder = _invited(session, invite, for_update=True)
         require_readable(session.get(Thread, holder.thread_id))
         if onto and onto.thread_id != holder.thread_id:
             raise Forbidden("That invite is to another thread.")
         member_id = onto.member_id if onto else _new_member(session, holder.thread_id).id
+        if holder.member_id not in (None, member_id):
+            _vacate(session, holder)
         holder.member_id, holder.invite = member_id, None
         dues.remind_afresh(session, holder.thread_id, [holder.seat], host.now)
-        return holder.thread_id, credentials.issue(session, "link", member_id=member_id)
+        _link(session, token).member_id = member_id
+        return holder.thread_id, token
 
 
-def new_link(host: Host, visitor: Visitor, *, revoke_others: bool) -> str:
-    with host.db.writing() as session:
-        limits.count(host, session, "moves", visitor.member_id)
-        if revoke_others:
-            _end_every_way_in(session, session.get_one(Member, visitor.member_id))
-        return credentials.issue(session, "link", member_id=visitor.member_id)
+def _vacate(session: Session, holder: Holder) -> None:
+    if not holder.same_player:
+        authors.untie(session, holder)
+    holder.member_id = None
 
 
-def _end_every_way_in(session: Session, member: Member) -> None:
-    """Links, reply addresses, feeds and signed-in browsers, and any address that was only given."""
-    is_changing = member.unconfirmed_email not in ("", people.email_of(session, member))
-    member.unconfirmed_email = ""
-    session.execute(delete(Credential).where(Credential.member_id == member.id))
-    if member.person_id:
-        own = Credential.person_id == member.person_id, Credential.purpose != "unsubscribe"
-        session.execute(delete(Credential).where(*own))
-    if is_changing:
-        # Either address may be the stranger's, so neither is kept.
-        people.detach(session, member)
+def _link(session: Session, token: str) -> Credential:
+    return session.get_one(Credential, credentials.digest(token))
+
+
+def _member_of(session: Session, token: str) -> Member:
+    return session.get_one(Member, _link(session, token).member_id)
 
 
 def _new_member(session: Session, thread_id: str) -> Member:

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Receipt
-from pbp.service import limits, quotas
+from pbp.service import dues, limits, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import secret_rolls
@@ -144,6 +144,7 @@ def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | Non
     elif isinstance(move.action, Show):
         secret_rolls.show(sitting, move, move.action, prose)
     else:
+        move = dues.by_own_clock(sitting.session, sitting.thread.id, move)
         if seen is not None:
             _require_seen(sitting, move, seen)
         _require_room_ahead(sitting, move)

@@ -149,7 +149,8 @@ class Sitting:
         """Give the actor's secret. What the block writes stands, whatever comes after it."""
         if actor is None or self.has_drawn:
             raise Refusal("One message draws once. Send the next draw by itself.")
-        secret = secret_of(self.thread, actor)
+        if len(secret := secret_of(self.thread, actor)) != SECRET:
+            raise Refusal("This game was unpacked from a backup. Its host must use pbp restore.")
         if self.nonce.seal not in (None, seal_of(secret)):
             raise Refusal("This seat has drawn since the page was loaded. Look, then try again.")
         quotas.require_space(self.host, self.thread)
@@ -181,9 +182,9 @@ class Sitting:
         if self.thread.webhook:
             outbox.queue(self.session, "webhook", self.now, thread=self.thread.id, **span)
         if self.table.by_email and (self._has_prose or self.has_drawn):
-            for member, _ in outbox.reachable(self.session, self.thread.id):
+            for member, person in outbox.reachable(self.session, self.thread.id):
                 if member.id != self.mover:
-                    outbox.queue(self.session, "news", self.now, member_id=member.id, **span)
+                    outbox.queue_news(self.session, member, person, self.now, **span)
         self.session.flush()
         if (self.table.watched or self.table.watched_everywhere) and self.table.awaits_post(None):
             self.session.connection().execute(_READ_SOON, {"thread": self.thread.id})

@@ -4,16 +4,14 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
-from pbp.service.host import Host
 from pbp.service.reading.languages import language_for
 from pbp.service.reading.views import Item, ThreadView
-from pbp.store.models import Credential, Member
+from pbp.store.models import Member
 from pbp.table import Refusal
 
 log = logging.getLogger("pbp.inbox")
@@ -40,14 +38,6 @@ def owed_in(views: Iterable[ThreadView]) -> list[tuple[ThreadView, Item]]:
     playing = [view for view in views if view.table.status == "playing"]
     owed = [(view, item) for view in playing for item in view.items_of(view.seats)]
     return sorted(owed, key=lambda pair: pair[1].urgency)
-
-
-def new_feed(host: Host, *, member_id: str | None = None, person_id: str | None = None) -> str:
-    """A feed's token reads and does nothing else. A new one replaces the old."""
-    with host.db.writing() as session:
-        whose = Credential.member_id == member_id, Credential.person_id == person_id
-        session.execute(delete(Credential).where(Credential.purpose == "feed", *whose))
-        return credentials.issue(session, "feed", member_id=member_id, person_id=person_id)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from pbp.table.commands.typed import in_the_open
 
 Standing = Literal["free", "awaited", "late", "away", "paused", "retired"]
 
+_TAKES_MAIL = (Person.paused == "") & ~Member.unsubscribed
 _CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
 
 
@@ -169,14 +170,14 @@ class ThreadView:
     @cached_property
     def occupants(self) -> dict[int, Occupant]:
         rows = self.session.execute(
-            select(Holder.seat, Holder.invite, Member.id, Member.mail_fault, Person.paused)
+            select(Holder.seat, Holder.invite, Member.id, Member.mail_fault, _TAKES_MAIL)
             .outerjoin(Member, Member.id == Holder.member_id)
             .outerjoin(Person, Person.id == Member.person_id)
             .where(Holder.thread_id == self.id)
         )
         return {
-            seat: Occupant(seat, member is not None, invite is not None, paused == "", fault or "")
-            for seat, invite, member, fault, paused in rows
+            seat: Occupant(seat, member is not None, invite is not None, bool(mailed), fault or "")
+            for seat, invite, member, fault, mailed in rows
         }
 
     @cached_property

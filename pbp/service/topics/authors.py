@@ -1,8 +1,9 @@
 """Which forum account posts for which seat."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
 from pbp.posts.page import Post
@@ -17,6 +18,7 @@ from pbp.store.models import (
     Draw,
     ForumAccount,
     ForumPost,
+    ForumReply,
     Holder,
     Member,
     Order,
@@ -110,29 +112,80 @@ def proposals(session: Session, thread_id: str) -> dict[int, str]:
     return dict(pair for pair, _ in reversed(counted.most_common()))
 
 
-def remember_accounts(session: Session, member: Member, seat: int) -> None:
-    """For one who is losing a seat, so that they can still erase what they posted from it."""
-    if tie := session.get(Author, (member.thread_id, seat)):
-        member.former_accounts = [*(member.former_accounts or []), *accounts_of(tie)]
+def untie(session: Session, holder: Holder) -> None:
+    """Part a seat from its forum account. Its member can still erase what that has posted."""
+    thread_id = holder.thread_id
+    if (tie := session.get(Author, (thread_id, holder.seat))) is None:
+        return
+    if holder.member_id:
+        member = session.get_one(Member, holder.member_id)
+        names = {BY_NAME + fold(post.author) for post in _posts_of(session, thread_id, [tie], [])}
+        member.former_accounts = sorted(
+            {*(member.former_accounts or []), *accounts_of(tie), *names}
+        )
+    _forget_remarks(session, thread_id, [holder.seat])
+    session.delete(tie)
+
+
+def posts_by(session: Session, member: Member) -> list[ForumPost]:
+    """The stored posts of the accounts that are tied to a member's seats, or were when it left."""
+    ties = select(Author).where(
+        Author.thread_id == member.thread_id, Author.seat.in_(_seats(member))
+    )
+    return _posts_of(
+        session, member.thread_id, session.scalars(ties).all(), member.former_accounts or []
+    )
 
 
 def erase(session: Session, member: Member) -> None:
-    """Forget a member's forum name and the words of their posts."""
-    thread_id, former = member.thread_id, member.former_accounts or []
-    held = select(Holder.seat).where(Holder.member_id == member.id)
-    seats = set(session.scalars(held))
-    proposed = {name for seat, name in proposals(session, thread_id).items() if seat in seats}
-    for topic in session.scalars(select(Topic).where(Topic.thread_id == thread_id)).all():
-        authors = Authors(session, thread_id, topic.site)
-        for post in session.scalars(select(ForumPost).where(ForumPost.topic_id == topic.id)).all():
-            whose = authors.seats_of(post)
-            is_proposed = not whose and post.account and post.author in proposed
-            if whose & seats or is_proposed or post.account in former:
-                post.author = post.account = post.prose = post.url = ""
-                post.answered, post.pending, post.erased = None, False, True
-                its = Order.topic_id == topic.id, Order.post == post.post
-                session.execute(delete(Order).where(*its))
-                about = Alert.topic_id == topic.id, Alert.post == post.post
-                session.execute(update(Alert).where(*about).values(author=None, after=None))
-                session.execute(delete(Alert).where(*about, Alert.what == "edited"))
+    """Forget a member's forum name, and the words of their posts."""
+    thread_id = member.thread_id
+    for post in posts_by(session, member):
+        erase_post(session, post)
+    seats = session.scalars(_seats(member)).all()
+    _forget_remarks(session, thread_id, seats)
     session.execute(delete(Author).where(Author.thread_id == thread_id, Author.seat.in_(seats)))
+
+
+def erase_post(session: Session, post: ForumPost) -> None:
+    """Its row stays, so that a later reading does not store it again."""
+    post.author = post.account = post.prose = post.url = ""
+    post.answered, post.pending, post.erased = None, False, True
+    session.execute(delete(Order).filter_by(topic_id=post.topic_id, post=post.post))
+    about = Alert.topic_id == post.topic_id, Alert.post == post.post
+    session.execute(update(Alert).where(*about).values(author=None, url=None, after=None))
+    session.execute(delete(Alert).where(*about, Alert.what == "edited"))
+
+
+def _seats(member: Member) -> Select[int]:
+    return select(Holder.seat).where(Holder.member_id == member.id)
+
+
+def _posts_of(
+    session: Session, thread_id: str, ties: Sequence[Author], former: Sequence[str]
+) -> list[ForumPost]:
+    """An account's id means nothing on another site, so a `former` one needs its name too."""
+    known = {*former, *(account for tie in ties for account in accounts_of(tie))}
+    found = select(ForumPost, Topic.site).join(Topic).where(ForumPost.thread_id == thread_id)
+    return [
+        post
+        for post, site in session.execute(found.where(ForumPost.account.in_(known), ~ForumPost.own))
+        if any(post.account in accounts_of(tie, site) for tie in ties)
+        or (post.account in former and BY_NAME + fold(post.author) in former)
+    ]
+
+
+def _forget_remarks(session: Session, thread_id: str, seats: Sequence[int]) -> None:
+    """pbp's remarks to a seat repeat what its player typed, and a posted one is needed no more."""
+    theirs = ForumReply.seat.in_(seats) | (ForumReply.state == "posted")
+    for reply in session.scalars(
+        select(ForumReply).filter_by(thread_id=thread_id).where(theirs)
+    ).all():
+        forget_remark(session, reply)
+
+
+def forget_remark(session: Session, reply: ForumReply) -> None:
+    if reply.remark and not reply.serials and reply.state in ("left", "waiting"):
+        session.delete(reply)
+    else:
+        reply.remark = ""

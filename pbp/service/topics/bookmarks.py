@@ -15,7 +15,9 @@ def new_token(host: Host, visitor: Visitor) -> str:
     with host.db.writing() as session:
         own = Credential.member_id == visitor.member_id, Credential.purpose == "bookmark"
         session.execute(delete(Credential).where(*own))
-        return credentials.issue(session, "bookmark", member_id=visitor.member_id)
+        return credentials.issue(
+            session, "bookmark", member_id=visitor.member_id, email=visitor.through
+        )
 
 
 def holder_of(host: Host, token: str) -> Visitor:

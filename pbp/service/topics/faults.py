@@ -51,7 +51,9 @@ STOPS: dict[str, str] = {
         "The forum would have the password or key sent to another address, or without https. "
         "If the forum has moved, add the topic again at its new address."
     ),
-    "key": message("This host has lost the key to the stored password. Give the password again."),
+    "key": message(
+        "The stored password is lost, or may have leaked. Change it, and give the new one."
+    ),
     "locked": message("The topic is locked, or the account may not reply in it."),
     "moderation": message(
         "The account's replies do not show in the topic. They may be waiting for a moderator."

@@ -7,7 +7,7 @@ from pydantic import Field
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from pbp.service import limits
+from pbp.service import limits, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
@@ -111,6 +111,8 @@ def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
         session.delete(topic)
         session.flush()
         record_watched(sitting)
+    with host.db.writing() as session:
+        quotas.recount(session, visitor.thread_id)
 
 
 def record_watched(sitting: Sitting) -> None:

@@ -13,7 +13,7 @@ from pydantic.json_schema import models_json_schema
 from pbp import __version__
 from pbp.service.play.envelope import Envelope
 from pbp.systems import SYSTEMS, rules_for
-from pbp.web.api.shapes import AnyAction, Problem
+from pbp.web.api.shapes import AnyAction, NewInvite, Problem
 from pbp.web.visiting import host
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -120,7 +120,7 @@ def _operation(call: _Call, path: str) -> dict[str, Any]:
     }
     if call.json:
         operation["requestBody"] = {
-            "required": True,
+            "required": call.json is not NewInvite,
             "content": {"application/json": {"schema": refs[call.json]}},
         }
     return operation

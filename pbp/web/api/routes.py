@@ -16,7 +16,7 @@ from pbp.posts.record import thread_named
 from pbp.receipts.signing import Receipt, key_id
 from pbp.service import ledgers, limits
 from pbp.service.host import public_keys
-from pbp.service.members import people, threads
+from pbp.service.members import confirming, people, threads
 from pbp.service.play import moves
 from pbp.service.reading import blocks
 from pbp.service.reading.views import ThreadView
@@ -86,10 +86,13 @@ def add_seat(thread_id: str) -> ResponseReturnValue:
 
 
 @routes.post("/threads/<thread_id>/seats/<int:seat>/invite")
-@described(answer=shapes.Invited, status=201, token=True)
+@described(json=shapes.NewInvite, answer=shapes.Invited, status=201, token=True)
 def invite_anew(thread_id: str, seat: int) -> ResponseReturnValue:
-    """Invite a seat anew, to replace its player or hand over the narrator's."""
-    return _invited(seat, threads.invite_anew(host(), member(thread_id), seat))
+    """Hand a seat over, which unties its forum account, or invite the same player again."""
+    visitor = member(thread_id)
+    with explained():
+        given = shapes.NewInvite.model_validate(body() if request.get_data() else {})
+    return _invited(seat, threads.invite_anew(host(), visitor, seat, same_player=given.same_player))
 
 
 def _invited(seat: int, invite: str) -> ResponseReturnValue:
@@ -106,10 +109,21 @@ def accept(invite: str) -> ResponseReturnValue:
 @routes.put("/threads/<thread_id>/me")
 @described(json=people.Preferences, answer=shapes.Saved, token=True)
 def me(thread_id: str) -> ResponseReturnValue:
-    """Set an address and when its mail comes. A new address is sent a link to confirm."""
+    """Set an address and when its mail comes. A new address is sent a code to confirm it with."""
     return {
         "confirming": people.set_preferences(host(), member(thread_id), body(), visiting.client())
     }
+
+
+@routes.post("/threads/<thread_id>/me/confirm")
+@described(json=shapes.Confirmation, answer=shapes.Saved, token=True)
+def confirm(thread_id: str) -> ResponseReturnValue:
+    """Confirm the address that was given, with the code from its mail."""
+    visitor = member(thread_id)
+    with explained():
+        code = shapes.Confirmation.model_validate(body()).code
+    confirming.by_code(host(), visitor, code)
+    return {"confirming": False}
 
 
 @routes.post("/threads/<thread_id>/actions")

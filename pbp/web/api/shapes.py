@@ -15,6 +15,14 @@ class NewSeat(Part):
     name: Name
 
 
+class NewInvite(Part):
+    same_player: bool = False
+
+
+class Confirmation(Part):
+    code: Annotated[str, Field(max_length=100)]
+
+
 class AnyAction(BaseModel):
     """Stands for the actions, which the document lists one by one."""
 

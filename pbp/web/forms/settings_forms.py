@@ -2,17 +2,28 @@
 
 from collections.abc import Callable
 
-from flask import flash, request
+from flask import flash, request, session
 
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.members import erasing, notes, nudges, people, threads, venues, webhooks
-from pbp.service.reading import inbox
+from pbp.service.members import (
+    confirming,
+    erasing,
+    links,
+    notes,
+    nudges,
+    people,
+    threads,
+    venues,
+    webhooks,
+)
 from pbp.table import Malformed
 from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.commands import arguments
 from pbp.web import visiting
 from pbp.web.visiting import host
+
+_LOOK_FOR_MAIL = message("Look for a mail from us, and type its code below.")
 
 
 def feed_links(token: str) -> None:
@@ -43,8 +54,13 @@ def _add_seats(visitor: Visitor) -> None:
 
 
 def _invite(visitor: Visitor) -> None:
-    was_empty = _field("seat") in request.form.getlist("_empty")
-    threads.invite_anew(host(), visitor, arguments.number(_field("seat")), if_empty=was_empty)
+    if (whom := _field("for")) not in ("same", "new"):
+        raise Malformed("Say whether the invite is for the same player, or for somebody else.")
+    seat, was_empty = (
+        arguments.number(_field("seat")),
+        _field("seat") in request.form.getlist("_empty"),
+    )
+    threads.invite_anew(host(), visitor, seat, same_player=whom == "same", if_empty=was_empty)
 
 
 def _nudge(visitor: Visitor) -> None:
@@ -57,12 +73,13 @@ def _preferences(visitor: Visitor) -> None:
     given = {name: _field(name).strip() or None for name in named}
     if given.get("timezone", "") is None:
         given["timezone"] = "UTC"
-    is_emptied = given.get("email", "") is None
+    if is_emptied := given.get("email", "") is None:
+        given["email"] = ""
     if code := visiting.language_code():
         people.set_language(host(), [visitor], code)
-    again = "again" in request.form
-    asked = people.set_preferences(host(), visitor, given, visiting.client(), again=again)
-    if is_emptied and people.forget_address(host(), visitor):
+    had_address = people.has_address(host(), visitor)
+    asked = people.set_preferences(host(), visitor, given, visiting.client())
+    if is_emptied and had_address:
         _keep_a_way_in(visitor)
         _tell(
             message(
@@ -71,26 +88,45 @@ def _preferences(visitor: Visitor) -> None:
             )
         )
     elif asked:
-        _tell(message("Look for a mail from us, and confirm your address there."))
+        session["gave"] = people.address(_field("email"))
+        _tell(_LOOK_FOR_MAIL)
     else:
         _tell(message("Saved."))
 
 
+def _resend(visitor: Visitor) -> None:
+    people.send_again(host(), visitor, visiting.client())
+    _tell(_LOOK_FOR_MAIL)
+
+
+def _confirm(visitor: Visitor) -> None:
+    welcome_address(confirming.by_code(host(), visitor, _field("code")))
+
+
+def welcome_address(token: str) -> None:
+    """Sign in the browser in which an address has just been confirmed."""
+    visiting.sign_in(token)
+    _tell(message("Confirmed. You will get a mail when it is your move."))
+
+
 def _withdraw(visitor: Visitor) -> None:
-    people.disown(host(), visitor, _field("email"))
-    _keep_a_way_in(visitor)
+    people.set_preferences(host(), visitor, {"email": None}, visiting.client())
     _tell(message("That address is withdrawn, and its link no longer works."))
 
 
 def _keep_a_way_in(visitor: Visitor) -> None:
-    """They may have come in by the address that has just been removed."""
+    """They may have come in through the address that has just been removed."""
     if visiting.visitor(visitor.thread_id) != visitor:
-        token = threads.new_link(host(), visitor, revoke_others=False)
+        token = links.link_in_place_of_address(host(), visitor, visiting.token_for_this_form())
         visiting.keep_link(visitor.thread_id, token)
 
 
 def _new_link(visitor: Visitor) -> None:
-    token = threads.new_link(host(), visitor, revoke_others=bool(_field("revoke")))
+    token = visiting.token_for_this_form()
+    if _field("revoke"):
+        links.replace_links(host(), visitor, token, keep=_field("keep"))
+    else:
+        links.new_link(host(), visitor, token)
     visiting.keep_link(visitor.thread_id, token)
     _tell(message("Here is your new private link. Save it."))
 
@@ -114,10 +150,12 @@ SETTINGS_FORMS: dict[str, Callable[[Visitor], None]] = {
     "invite": _invite,
     "nudge": _nudge,
     "preferences": _preferences,
+    "resend": _resend,
+    "confirm": _confirm,
     "withdraw": _withdraw,
     "new-link": _new_link,
     "erase": _erase,
-    "feed": lambda visitor: feed_links(inbox.new_feed(host(), member_id=visitor.member_id)),
+    "feed": lambda visitor: feed_links(links.new_feed(host(), visitor)),
     "markup": lambda visitor: venues.choose(host(), visitor, _field("markup")),
     "venue": _venue,
     "note": lambda visitor: notes.write_note(host(), visitor, _field("topic"), _field("note")),

@@ -7,13 +7,13 @@ from werkzeug.wrappers import Response
 from pbp.language import CODES
 from pbp.messages import message, one_of
 from pbp.service.errors import NotFound
-from pbp.service.members import erasing, people, signing_in
+from pbp.service.members import confirming, erasing, links, people, signing_in
 from pbp.service.reading import inbox
 from pbp.service.timing import DAY
 from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit
-from pbp.web.forms.settings_forms import feed_links
+from pbp.web.forms.settings_forms import feed_links, welcome_address
 from pbp.web.visiting import host
 
 routes = Blueprint("account", __name__)
@@ -29,7 +29,7 @@ def owed() -> ResponseReturnValue:
         elif request.form.get("do") == "erase":
             _erase_former(request.form.get("member", ""))
         elif request.form.get("do") == "feed" and person:
-            feed_links(inbox.new_feed(host(), person_id=person.id))
+            feed_links(links.new_feed_of_all(host(), person.id))
         else:
             signing_in.ask_to_sign_in(host(), request.form.get("email", ""), visiting.client())
             sent = message("If that address is confirmed in a game here, a link is on its way.")
@@ -60,18 +60,14 @@ def _erase_former(member_id: str) -> None:
 
 @routes.route("/confirm/<token>", methods=["GET", "POST"])
 def confirm(token: str) -> ResponseReturnValue:
-    with host().db.reading() as reading:
-        _, email = people.confirmation(reading, token, host().now)
+    at_hand = visiting.everywhere()
+    awaited = confirming.awaited_by_link(host(), token, at_hand)
 
     def handle() -> Response:
-        done = people.confirm(host(), token, visiting.everywhere())
-        if done.token is None:
-            return redirect(url_for(".confirmed"), 303)
-        visiting.sign_in(done.token)
-        flash(host().language.word(message("Confirmed. You will get a mail when it is your move.")))
-        return redirect(url_for("thread.now", thread_id=done.thread_id), 303)
+        welcome_address(confirming.by_link(host(), token, at_hand))
+        return redirect(url_for("thread.now", thread_id=awaited.thread_id), 303)
 
-    words = message("Send the reminders of this game to {email}?", email=email)
+    words = message("Send the reminders of this game to {email}?", email=awaited.email)
     return submit(handle, lambda: _ask(message("Confirm your address"), words, message("Confirm")))
 
 
@@ -88,19 +84,10 @@ def language() -> ResponseReturnValue:
     return submit(handle, lambda: render_template("language.html"))
 
 
-@routes.get("/confirmed")
-def confirmed() -> str:
-    words = message(
-        "You will get a mail when it is your move. To play now, go back to the browser "
-        "in which you gave the address."
-    )
-    return _ask(message("Confirmed"), words, "")
-
-
 @routes.route("/sign-in/<token>", methods=["GET", "POST"])
 def sign_in(token: str) -> ResponseReturnValue:
     def handle() -> Response:
-        visiting.sign_in(signing_in.sign_in(host(), token))
+        visiting.sign_in(signing_in.sign_in(host(), token, visiting.token_for("sign-in", token)))
         return redirect(url_for(".owed"), 303)
 
     return submit(

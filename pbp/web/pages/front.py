@@ -6,7 +6,7 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from pbp.messages import message
 from pbp.service import credentials
-from pbp.service.errors import Unauthorised
+from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
 from pbp.service.members import erasing, threads
 from pbp.service.members.venues import VENUES
@@ -30,7 +30,8 @@ def home() -> ResponseReturnValue:
             for n in threads.NewThread.model_fields
             if n in request.form
         }
-        thread_id, token = threads.start(host(), given, visiting.client())
+        token = visiting.token_for_this_form()
+        thread_id, _ = threads.start(host(), given, visiting.client(), token)
         visiting.keep_link(thread_id, token)
         if url := request.form.get("url", "").strip():
             _watch(token, url)
@@ -79,14 +80,24 @@ def private_link(token: str) -> ResponseReturnValue:
 
 @routes.route("/i/<invite>", methods=["GET", "POST"])
 def join(invite: str) -> ResponseReturnValue:
-    invitation = threads.invitation(host(), invite)
+    token = visiting.token_for("invite", invite.lower())
+
+    def welcome(thread_id: str) -> AnyResponse:
+        return redirect(url_for("thread.you", thread_id=thread_id, welcome=1), 303)
+
+    try:
+        invitation = threads.invitation(host(), invite)
+    except NotFound:
+        if (seated := visiting.adopt(token)) is None:
+            raise
+        return welcome(seated.thread_id)
     visitor = visiting.visitor(invitation.thread_id)
 
     def accept() -> AnyResponse:
         onto = visitor if request.form.get("onto") else None
-        thread_id, token = threads.accept(host(), invite, onto)
+        thread_id, _ = threads.accept(host(), invite, onto, token)
         visiting.keep_link(thread_id, token)
-        return redirect(url_for("thread.you", thread_id=thread_id, welcome=1), 303)
+        return welcome(thread_id)
 
     return submit(
         accept, lambda: render_template("join.html", invitation=invitation, visitor=visitor)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from typing import Any
 from urllib.parse import urlencode
@@ -12,6 +13,7 @@ from werkzeug.wrappers import Response
 
 from pbp.forum.watcher import catch_up
 from pbp.messages import message
+from pbp.service import limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.members import notes
@@ -59,7 +61,8 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
     has_more_to_keep = bool(joining.beside()) and look().forms.is_changed_beside
     form = request.form.get("do", "move")
     if form in ("move", "noted", "script", "round", "mend"):
-        outcome = _move(visitor, form, look)
+        with limits.counting_refusals(host(), visitor.member_id):
+            outcome = _move(visitor, form, look)
         serials = [receipt.entry.serial for receipt in outcome.receipts]
         kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}
         kept |= {"round": 1} if form == "round" else {}
@@ -95,7 +98,14 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
     # A script sends a line break as LF, and the browser itself as CRLF.
     fields = [(name, value.replace("\r\n", "\n")) for name, value in request.form.items(multi=True)]
     key = sha256(repr([*fields, upload]).encode()).hexdigest()
-    catch_up(host(), visitor, request.form.get("action", "turn"))
+    move = partial(_try, visitor, form, look, key, upload)
+    catch_up(host(), visitor, request.form.get("action", "turn"), move)
+    return move()
+
+
+def _try(
+    visitor: Visitor, form: str, look: Callable[[], Redrawn], key: str, upload: bytes
+) -> Outcome:
     for _ in range(_TRIES):
         now = look()
         # Asked after the look, so that a first click which lands during it is known too.

@@ -15,6 +15,10 @@ def open_as(thread_id: str, seat: int) -> ResponseReturnValue:
     held = (token for token, visitor in visiting.links(thread_id) if seat in visitor.seats)
     if token := next(held, None):
         visiting.keep_link(thread_id, token)
+    else:
+        for each in visiting.signed_in()[1]:
+            if each.thread_id == thread_id and seat in each.seats:
+                visiting.choose(each.member_id)
     visitor = visiting.visitor(thread_id)
     with visiting.host().db.reading() as session:
         own = ThreadView(session, thread_id, visitor).readable().seats

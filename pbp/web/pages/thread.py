@@ -33,6 +33,7 @@ from pbp.web.pages import own_post, sending
 from pbp.web.pages.bookmarklet import bookmarklet
 from pbp.web.pages.page import Page, number
 from pbp.web.pages.sending import Redrawn
+from pbp.web.pages.you import you_in
 from pbp.web.visiting import host
 
 routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
@@ -124,7 +125,7 @@ def table(thread_id: str) -> ResponseReturnValue:
 def you(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
         _seated(page)
-        return _links(page) | {"zones": people.zones().values()}
+        return _links(page) | {"zones": people.zones().values(), "you": you_in(page.view)}
 
     return serve(thread_id, "you", context)
 
