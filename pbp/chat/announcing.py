@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from pbp.language import Language
+from pbp.markup.paste import link
 from pbp.messages import message
-from pbp.posts.paste import link
 from pbp.service.reading import history
 from pbp.service.reading.views import ThreadView
 

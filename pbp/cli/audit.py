@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
+from pbp.check.proofs import find_proofs
 from pbp.cli.verify import key_option
-from pbp.posts.decoding import TooMuch, encoding_of, text_of
-from pbp.posts.markup import visible
-from pbp.posts.proofs import find_proofs
+from pbp.markup.decoding import TooMuch, encoding_of, text_of
+from pbp.markup.parsing import visible
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.pins import Pin
 from pbp.receipts.signing import MAX_RECEIPT, Damaged, Receipt

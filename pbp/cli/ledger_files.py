@@ -2,8 +2,8 @@
 
 from typing import BinaryIO
 
-from pbp.posts.decoding import decode
-from pbp.posts.ledger_file import LedgerFile
+from pbp.check.ledger_file import LedgerFile
+from pbp.markup.decoding import decode
 from pbp.receipts.audit import Audit, read_ledger
 from pbp.receipts.pins import Pin
 from pbp.systems import rules_for

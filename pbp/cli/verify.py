@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 import click
 
+from pbp.check.check import check
+from pbp.check.record import Pins, thread_named
 from pbp.cli.verify_report import report_lines
-from pbp.posts.check import check
-from pbp.posts.decoding import MAX_PASTE, TooMuch, text_of
-from pbp.posts.record import Pins, thread_named
+from pbp.markup.decoding import MAX_PASTE, TooMuch, text_of
 from pbp.receipts.audit import Fault
 from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import update
 
+from pbp.engines.addresses import BLANK, Parts, joined
+from pbp.engines.engine import Engine, Posting
 from pbp.forum import guest
 from pbp.forum.faults import Stopped
 from pbp.forum.guest import Answer
 from pbp.outgoing import Response, cookies_set
-from pbp.posts.addresses import BLANK, Parts, joined
-from pbp.posts.engine import Engine, Posting
 from pbp.service.host import Host
 from pbp.service.topics import forum_accounts
 from pbp.service.topics.forum_accounts import origin_of

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
+from pbp.check.report import CheckedPost
+from pbp.engines.page import Page
 from pbp.forum.faults import PASSING, NotJustNow, Unreadable
 from pbp.forum.pace import next_reading
 from pbp.forum.reader import Reader
-from pbp.posts.page import Page
-from pbp.posts.report import CheckedPost
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR, WHILE_AWAITED

@@ -7,16 +7,16 @@ from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborNode
 
+from pbp.engines import board_forms
+from pbp.engines.addresses import BLANK, written
+from pbp.engines.board_forms import Form
+from pbp.engines.login_walls import has_captcha
+from pbp.engines.selectors import first
 from pbp.forum.faults import Flooded, Stopped, TooLong, Unreadable
 from pbp.forum.guest import Answer
 from pbp.forum.member import Member
-from pbp.posts import engine_forms
-from pbp.posts.addresses import BLANK, written
-from pbp.posts.decoding import TooMuch, text_of
-from pbp.posts.engine_forms import Form
-from pbp.posts.nesting import Tangled, parsed
-from pbp.posts.obstacles import has_captcha
-from pbp.posts.picks import first
+from pbp.markup.decoding import TooMuch, text_of
+from pbp.markup.safe_html import Tangled, parsed
 
 # Sends a text. It returns if the forum has taken it, and raises `Unreadable` if that is not known.
 Send = Callable[[str], None]
@@ -37,18 +37,18 @@ def log_in(member: Member) -> None:
         root = _tree(page)
         if has_captcha(root):
             raise Stopped("captcha")
-        if form := engine_forms.login_form(root):
+        if form := board_forms.login_form(root):
             break
     else:
         raise Stopped("no-login")
-    filled = engine_forms.logging_in(form, page.url, member.account.name, member.secret)
+    filled = board_forms.logging_in(form, page.url, member.account.name, member.secret)
     time.sleep(member.posting.pause)
     root = _tree(member.followed(_submit(member, filled, page.url)))
     if first(member.posting.flood, root):
         raise Unreadable("down")
     if has_captcha(root):
         raise Stopped("captcha")
-    if engine_forms.login_form(root):
+    if board_forms.login_form(root):
         raise Stopped("password")
 
 
@@ -63,8 +63,8 @@ def prepare(member: Member) -> Send:
         raise Stopped("refused")
     page = member.get(url)
     root = _tree(page)
-    form = engine_forms.reply_form(root, posting.text)
-    as_guest = _has(form, posting.guest) if form else engine_forms.login_form(root) is not None
+    form = board_forms.reply_form(root, posting.text)
+    as_guest = _has(form, posting.guest) if form else board_forms.login_form(root) is not None
     if (as_guest or form is None) and not member.is_fresh:
         log_in(member)
         return prepare(member)
@@ -76,12 +76,12 @@ def prepare(member: Member) -> Send:
         raise Stopped("locked")
     if first(posting.queued, root):
         raise Stopped("moderation")
-    member.require_own(engine_forms.filled(form, page.url, {}, "").action)
+    member.require_own(board_forms.filled(form, page.url, {}, "").action)
     time.sleep(posting.pause)
 
     def send(text: str) -> None:
         given = _fields(member) | {posting.text: text}
-        filled = engine_forms.filled(form, page.url, given, posting.button)
+        filled = board_forms.filled(form, page.url, given, posting.button)
         _judge_page(member, _submit(member, filled, page.url))
 
     return send
@@ -94,7 +94,7 @@ def _judge_page(member: Member, answer: Answer) -> None:
     _judge(member, answer, root)
     if has_captcha(root):
         raise Stopped("captcha")
-    is_back = engine_forms.reply_form(root, member.posting.text) or engine_forms.login_form(root)
+    is_back = board_forms.reply_form(root, member.posting.text) or board_forms.login_form(root)
     if is_back or answer.response.status != 200:
         # As when somebody else has posted meanwhile. A fresh form may do.
         raise Unreadable("unknown")

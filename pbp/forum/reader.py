@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 
+from pbp.engines.page import Page, Paging
+from pbp.engines.splitting import read_page
 from pbp.forum import guest
 from pbp.forum.faults import Unreadable
-from pbp.posts.page import Page, Paging
-from pbp.posts.splitting import read_page
 from pbp.service.host import Host
 from pbp.service.timing import DAY
 from pbp.service.topics.engines import engines_of

@@ -10,13 +10,13 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
+from pbp.engines.addresses import written
+from pbp.engines.engine import engine_at
 from pbp.forum import outcomes, posting, sender
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
 from pbp.forum.member import Member, member_for
 from pbp.forum.reader import Place, Reader
-from pbp.posts.addresses import written
-from pbp.posts.decoding import TooMuch
-from pbp.posts.engine import engine_at
+from pbp.markup.decoding import TooMuch
 from pbp.service import limits, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound, TooOften

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from email.message import Message
 
 from pbp.mail.wrapping import unwrapped
-from pbp.posts.decoding import MailPart, mail_parts
-from pbp.posts.tags import Tag, html_stream
+from pbp.markup.decoding import MailPart, mail_parts
+from pbp.markup.tags import Tag, html_stream
 
 MOST_READ = 200_000
 

@@ -17,8 +17,8 @@ from pbp.mail.keepsake import ledger_letter
 from pbp.mail.known import letters
 from pbp.mail.lateness import lateness, with_lateness
 from pbp.mail.letter import Letter, Section, as_text, reply_address
+from pbp.markup.paste import link
 from pbp.messages import message, moment, plural
-from pbp.posts.paste import link
 from pbp.service import credentials, exposed_links, mail_texts, outbox
 from pbp.service.errors import NotFound
 from pbp.service.host import Host

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pbp.posts.words import INVISIBLE
+from pbp.wording.cleaning import INVISIBLE
 
 # A line of so many letters is not in an earlier mail by chance.
 TELLING = 20

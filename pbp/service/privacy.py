@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import select, union
 from sqlalchemy.orm import Session
 
-from pbp.posts.private_links import Suspect, suspects
 from pbp.service.credentials import digest
 from pbp.store.models import Credential, Holder
 from pbp.table import Malformed
+from pbp.wording.private_links import Suspect, suspects
 
 HIDDEN = "(hidden)"
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from pbp.messages import message
-from pbp.posts.lookalikes import name_reads_as_result, reads_as_result
-from pbp.posts.words import MAX_NAME, clean, fold, name_fault
 from pbp.table.versions import LATEST, PLAIN_WORDS
+from pbp.wording.cleaning import MAX_NAME, clean, fold, name_fault
+from pbp.wording.lookalikes import name_reads_as_result, reads_as_result
 
 MAX_PROSE = 20_000
 _LONGEST_GOAL = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pbp.posts.italian_vocabulary import KINDS
+from pbp.wording.italian_vocabulary import KINDS
 
 _PLURALS = {
     "successo": "successi",

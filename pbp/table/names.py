@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from unicodedata import normalize
 
 from pbp.messages import one_of
-from pbp.posts.words import clean, fold
 from pbp.table.refusal import Malformed
+from pbp.wording.cleaning import clean, fold
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:

@@ -7,12 +7,12 @@ from typing import Any, Protocol
 
 import cbor2
 
-from pbp.posts.lookalikes import disarmed, set_off
 from pbp.receipts.chance import Chance
 from pbp.table.fact import LEEWAY, Fact, Lines, reworded
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Drawn, Scene, Table, Unshown
 from pbp.table.versions import LATEST, PLAIN_WORDS
+from pbp.wording.lookalikes import disarmed, set_off
 
 STRIKABLE = 30
 MOST_UNSHOWN = 60

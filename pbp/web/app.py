@@ -11,7 +11,7 @@ from flask import Flask, Response, request
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from pbp.posts.decoding import MAX_PASTE
+from pbp.markup.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.store import in_use

@@ -10,8 +10,8 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
+from pbp.markup.decoding import TooMuch
 from pbp.messages import message, message_of
-from pbp.posts.decoding import TooMuch
 from pbp.receipts.signing import Damaged
 from pbp.service.errors import NotFound, TooOften, Unauthorised
 from pbp.settings import SetupError

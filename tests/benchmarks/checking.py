@@ -3,9 +3,9 @@ from functools import partial
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from pbp.posts.check import check
-from pbp.posts.record import Pins
-from pbp.posts.splitting import read_page
+from pbp.check.check import check
+from pbp.check.record import Pins
+from pbp.engines.splitting import read_page
 from pbp.receipts.pins import Pin
 from pbp.systems.end_of_the_world.odds import odds
 from pbp.systems.end_of_the_world.pool import Pool

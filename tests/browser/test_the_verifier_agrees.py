@@ -2,9 +2,9 @@
 
 import pytest
 
-from pbp.posts.check import check
-from pbp.posts.decoding import text_of
-from tests.posts.test_generated_posts import ledger as ledger
+from pbp.check.check import check
+from pbp.markup.decoding import text_of
+from tests.check.test_generated_posts import ledger as ledger
 from tests.support.forum_samples import LEDGER, SAMPLE_BASE, captures, cases, ferry, needs_samples
 from tests.support.game import BASE
 from tests.support.site import Browserless

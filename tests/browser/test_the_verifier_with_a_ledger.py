@@ -6,14 +6,14 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
-from pbp.posts.block import Style, block
-from pbp.posts.check import check
-from pbp.posts.ledger_file import LedgerFile
-from pbp.posts.record import Pins
+from pbp.check.block import Style, block
+from pbp.check.check import check
+from pbp.check.ledger_file import LedgerFile
+from pbp.check.record import Pins
 from pbp.service.members import erasing
 from pbp.store.models import Entry
 from tests.browser.test_the_verifier import download as download
-from tests.posts.test_blocks import RENDERED, whole_move
+from tests.check.test_blocks import RENDERED, whole_move
 from tests.support.game import ADA, LOTHAR, MARA, faces
 from tests.support.second_opinions import FORUMS, copied
 from tests.support.site import Browserless

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-SLOW_TO_LOAD = {"chardet", "selectolax", "sqlalchemy", "pydantic", "tomllib", "pbp.posts.engine"}
+SLOW_TO_LOAD = {"chardet", "selectolax", "sqlalchemy", "pydantic", "tomllib", "pbp.engines.engine"}
 
 
 def test_checking_one_post_with_a_key_loads_nothing_that_is_slow_and_needless(game):
@@ -13,5 +13,5 @@ def test_checking_one_post_with_a_key_loads_nothing_that_is_slow_and_needless(ga
         check=True,
     )
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.decode().splitlines()}
-    assert "pbp.posts.check" in loaded
+    assert "pbp.check.check" in loaded
     assert not loaded & SLOW_TO_LOAD

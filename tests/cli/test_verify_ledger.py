@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.posts.test_blocks import whole_move
+from tests.check.test_blocks import whole_move
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pbp.posts.edits import change_between
+from pbp.check.edits import change_between
 from pbp.service.admin import backups, transfer
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing

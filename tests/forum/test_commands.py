@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from pbp.check.block import Style
 from pbp.forum.watcher import catch_up
 from pbp.language import ENGLISH
-from pbp.posts.block import Style
 from pbp.service.admin import backups
 from pbp.service.reading import blocks, untold
 from pbp.service.topics import alerts, authors, obeying, registry

@@ -6,15 +6,15 @@ from cwt import COSE, COSEKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbp.posts.check import check
-from pbp.posts.decoding import MAX_PASTE, TooMuch
-from pbp.posts.record import Pins
-from pbp.posts.words import clean
+from pbp.check.check import check
+from pbp.check.record import Pins
+from pbp.markup.decoding import MAX_PASTE, TooMuch
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.chance import Stream, mail_nonce, seal_of
 from pbp.receipts.signing import Damaged, Receipt, key_id, sign
 from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger
+from pbp.wording.cleaning import clean
 from tests.receipts.vectors import KEY, LEDGER, PINS, VECTORS, failing_serial
 
 PRIVATE = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(VECTORS["private_key"]))

@@ -2,8 +2,8 @@
 
 import pytest
 
+from pbp.check.block import Style
 from pbp.language import ENGLISH
-from pbp.posts.block import Style
 from pbp.service.members import people
 from pbp.service.reading import blocks
 from pbp.table import Refusal

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from pbp.posts.block import Style
+from pbp.check.block import Style
 from pbp.service.reading import blocks
 from pbp.service.topics import pasted
 from pbp.store.models import ForumPost, Topic

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from pbp.posts.check import check
-from pbp.posts.ledger_file import LedgerFile
+from pbp.check.check import check
+from pbp.check.ledger_file import LedgerFile
 from pbp.table import Refusal
 from pbp.table.actions import secret_rolls
 from tests.support.game import LOTHAR, MARA

@@ -6,8 +6,8 @@ from itertools import count
 
 from hexsys import Bag
 from hexsys.bag import take
-from pbp.posts.block import Style, block
-from pbp.posts.paste import paste
+from pbp.check.block import Style, block
+from pbp.markup.paste import paste
 from pbp.receipts.chance import Stream, seal_of
 from pbp.service import credentials, ledgers
 from pbp.service.members import threads

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from pbp.posts.splitting import read_page
+from pbp.engines.splitting import read_page
 
 ACCOUNTS = ("Gwen", "Alice", "Bob", "Cyd", "Dee")
 # An ordinary member, who logs in by the form.

@@ -5,7 +5,7 @@ from random import Random
 
 import bbcode
 
-from pbp.posts.paste import paste
+from pbp.markup.paste import paste
 from tests.support.game import BASE
 
 STORY = [

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbp.posts.words import clean
 from pbp.table import Refusal
+from pbp.wording.cleaning import clean
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice
 

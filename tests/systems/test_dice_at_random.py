@@ -10,7 +10,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pbp.posts.claims import find_claims, in_form
+from pbp.check.claims import find_claims, in_form
 from pbp.systems.dice.notation import Target
 from pbp.systems.dice.odds import Reckoner
 from pbp.systems.dice.parser import parse, require_unmistakable

@@ -6,8 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
 
-from pbp.posts.block import Style
-from pbp.posts.words import fold
+from pbp.check.block import Style
 from pbp.service.reading import blocks
 from pbp.systems.end_of_the_world import company, lapsing
 from pbp.systems.end_of_the_world.foes_form import foes_form
@@ -16,6 +15,7 @@ from pbp.table import Move
 from pbp.table.actions.calls import MOST_OPEN
 from pbp.table.commands.script import read_script
 from pbp.table.rehearsal import Highest
+from pbp.wording.cleaning import fold
 from tests.support.game import BASE, MARA
 from tests.support.random_play import RandomGame, RandomTable
 

@@ -8,10 +8,10 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from pbp.posts.words import fold
 from pbp.systems.not_the_end import backlog, places, presence, tasks
 from pbp.systems.not_the_end.help import awaited
 from pbp.table import Refusal
+from pbp.wording.cleaning import fold
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, NAMES
 from tests.support.tabletop import Tabletop
 

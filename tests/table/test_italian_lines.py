@@ -6,7 +6,7 @@ from typing import Literal
 
 import pytest
 
-from pbp.posts.claims import find_claims
+from pbp.check.claims import find_claims
 from pbp.systems import SYSTEMS
 from pbp.table import Action, Fact, Lines, Malformed
 from pbp.table.core import CORE

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pbp.posts.claims import find_claims
-from pbp.posts.lookalikes import disarmed
+from pbp.check.claims import find_claims
 from pbp.systems import rules_for
 from pbp.table import Malformed
+from pbp.wording.lookalikes import disarmed
 from tests.support.game import LOTHAR, MARA
 from tests.support.tabletop import Tabletop, drawing
 

@@ -12,7 +12,6 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
-from pbp.posts.words import INVISIBLE
 from pbp.service import credentials, dues, limits, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
@@ -24,6 +23,7 @@ from pbp.store.database import upsert
 from pbp.store.models import Credential, HeldNews, MailFault, Member, Outgoing, Person
 from pbp.table import Part, Refusal
 from pbp.table.refusal import explained
+from pbp.wording.cleaning import INVISIBLE
 
 CONFIRM_LIFE = 7 * DAY
 # For so many seconds, saving the same address again is taken for a second click.

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from pbp.markup.paste import Markup
 from pbp.messages import message, one_of
-from pbp.posts.paste import Markup
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit

@@ -1,7 +1,7 @@
 """Which forum accounts post for a seat."""
 
-from pbp.posts.words import fold
 from pbp.store.models import Author
+from pbp.wording.cleaning import fold
 
 # Begins the stand-in for an account's id, on a board that does not show ids.
 BY_NAME = "@"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, func, select
 
-from pbp.posts.signs import BAR
+from pbp.check.signs import BAR
 from pbp.service.reading import history
 from pbp.service.reading.accounts import accounts_of
 from pbp.service.reading.history import Row, StoredEntry

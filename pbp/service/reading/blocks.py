@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from functools import reduce
 from typing import get_args
 
+from pbp.check.block import BREAKS, Style, block
 from pbp.language import Language
+from pbp.markup.paste import Markup, escape, link, paste
 from pbp.messages import all_of, message, moment
-from pbp.posts.block import BREAKS, Style, block
-from pbp.posts.paste import Markup, escape, link, paste
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from pbp.posts.italian_vocabulary import NAMING_A_CALL
-from pbp.posts.lines import in_goal
-from pbp.posts.words import TYPED
+from pbp.check.lines import in_goal
 from pbp.receipts.entry import Entry
 from pbp.service.reading.arrivals import Said
 from pbp.service.reading.history import StoredEntry
+from pbp.wording.cleaning import TYPED
+from pbp.wording.italian_vocabulary import NAMING_A_CALL
 
 Kind = Literal["test", "post", "event", "bookkeeping"]
 

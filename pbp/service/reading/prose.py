@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import markdown
 import nh3
 
-from pbp.posts.paste import Markup, escape
+from pbp.markup.paste import Markup, escape
 
 _TAGS = {"p", "br", "hr", "em", "strong", "a", "blockquote", "ul", "ol", "li", "code", "pre"}
 _BBCODE = {"em": "i", "strong": "b", "blockquote": "quote", "pre": "code", "ul": "list"}

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Executable, bindparam, false, func, select, true, union
 from sqlalchemy.orm import Session
 
+from pbp.check.ledger_file import hidden_rolls
+from pbp.check.record import FollowUp, Recorded, Unposted, falls_with
+from pbp.engines.page import Post
 from pbp.messages import message
-from pbp.posts.ledger_file import hidden_rolls
-from pbp.posts.page import Post
-from pbp.posts.record import FollowUp, Recorded, Unposted, falls_with
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.reading.views import ThreadView

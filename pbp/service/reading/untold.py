@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import select
 
+from pbp.check.block import BREAKS, Style, block
 from pbp.language import Language
+from pbp.markup.paste import escape
 from pbp.messages import message
-from pbp.posts.block import BREAKS, Style, block
-from pbp.posts.paste import escape
 from pbp.service.reading import history
 from pbp.service.reading.history import StoredEntry
 from pbp.service.reading.views import Item, ThreadView

@@ -8,7 +8,6 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
-from pbp.posts.vocabulary import SHOWN_WITHOUT_FOLLOW_UP
 from pbp.service import outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
@@ -16,6 +15,7 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.store.models import Alert, ForumPost, Order
 from pbp.table import NARRATOR
+from pbp.wording.vocabulary import SHOWN_WITHOUT_FOLLOW_UP
 
 What = Literal[
     "altered", "removed", "repeated", "wrong-author", "superseded", "unposted", "unsigned", "edited"

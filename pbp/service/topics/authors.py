@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
-from pbp.posts.page import Post
-from pbp.posts.words import fold
+from pbp.engines.page import Post
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
@@ -25,6 +24,7 @@ from pbp.store.models import (
     Topic,
 )
 from pbp.table import Malformed
+from pbp.wording.cleaning import fold
 
 LONGEST_NAME = 100
 

@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pbp.posts.engine import Engine
+from pbp.engines.engine import Engine
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
 from pbp.service.reading import blocks, untold

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pbp.posts.copies import is_excerpt
-from pbp.posts.edits import change_between
-from pbp.posts.report import Finding
-from pbp.posts.slashes import is_command
-from pbp.posts.words import fold
+from pbp.check.copies import is_excerpt
+from pbp.check.edits import change_between
+from pbp.check.report import Finding
+from pbp.engines.post_commands import is_command
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
 from pbp.service.reading.accounts import accounts_of
@@ -20,6 +19,7 @@ from pbp.service.topics.showings import Shown
 from pbp.service.topics.stored_posts import words_to_keep
 from pbp.store.models import Alert, Author, Draw, Entry, ForumPost, Topic
 from pbp.table import NARRATOR
+from pbp.wording.cleaning import fold
 
 IN_A_POST: tuple[What, ...] = ("altered", "unsigned", "repeated", "wrong-author", "edited")
 LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbp.posts.engine import BUILT_IN, Engine
+from pbp.engines.engine import BUILT_IN, Engine
 from pbp.settings import Settings, SetupError
 
 

@@ -8,9 +8,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from pydantic import SecretStr
 from sqlalchemy.orm import Session
 
-from pbp.posts.addresses import written
-from pbp.posts.engine import Engine, engine_at
-from pbp.posts.words import fold
+from pbp.engines.addresses import written
+from pbp.engines.engine import Engine, engine_at
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
@@ -20,6 +19,7 @@ from pbp.service.topics.engines import engines_of
 from pbp.settings import Settings
 from pbp.store.models import ForumAccount, Topic
 from pbp.table import Malformed, Part, Refusal
+from pbp.wording.cleaning import fold
 
 _LONGEST_SECRET = 500
 _NONCE = 12

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from pbp.engines.page import Post, is_later
+from pbp.engines.post_commands import commands_in, prose_with_slashes
 from pbp.messages import message
-from pbp.posts.page import Post, is_later
-from pbp.posts.slashes import commands_in, prose_with_slashes
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import replies
 from pbp.service.topics.alerts import Cause

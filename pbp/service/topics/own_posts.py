@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.posts.page import Post
-from pbp.posts.words import fold
+from pbp.engines.page import Post
 from pbp.service.topics import forum_accounts
 from pbp.service.topics.authors import Authors
 from pbp.store.models import ForumPost, ForumReply, Topic
+from pbp.wording.cleaning import fold
 
 
 def recognise(

@@ -6,11 +6,11 @@ from time import sleep
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
-from pbp.posts.check import check_page
-from pbp.posts.engine import engine_at
-from pbp.posts.page import Page
-from pbp.posts.report import Report
-from pbp.posts.splitting import read_page
+from pbp.check.check import check_page
+from pbp.check.report import Report
+from pbp.engines.engine import engine_at
+from pbp.engines.page import Page
+from pbp.engines.splitting import read_page
 from pbp.service import quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host

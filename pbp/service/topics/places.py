@@ -5,7 +5,7 @@ from functools import cache
 
 from sqlalchemy import select
 
-from pbp.posts.page import Post
+from pbp.engines.page import Post
 from pbp.service.play.sitting import Sitting
 from pbp.service.reading.stored_ledger import receipts_where
 from pbp.service.topics import registry

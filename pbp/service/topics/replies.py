@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from pbp.posts.report import CheckedPost
+from pbp.check.report import CheckedPost
 from pbp.service import outbox
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from pbp.posts.page import is_later
-from pbp.posts.report import CheckedPost, Finding
+from pbp.check.report import CheckedPost, Finding
+from pbp.engines.page import is_later
 from pbp.service.topics.authors import Authors
 from pbp.store.models import Draw, Entry, ForumPost, Topic
 from pbp.table import NARRATOR

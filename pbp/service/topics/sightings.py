@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.posts.report import CheckedPost
+from pbp.check.report import CheckedPost
 from pbp.service import quotas
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import (

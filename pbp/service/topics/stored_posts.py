@@ -7,8 +7,8 @@ from itertools import pairwise
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from pbp.posts.page import is_later
-from pbp.posts.report import CheckedPost
+from pbp.check.report import CheckedPost
+from pbp.engines.page import is_later
 from pbp.service import privacy
 from pbp.service.topics.authors import LONGEST_NAME, account_of
 from pbp.store.models import ForumPost, Topic

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from pbp.posts.words import clean, fold
 from pbp.systems.dice.notation import Expression
 from pbp.table import Malformed
 from pbp.table.names import unaccented
+from pbp.wording.cleaning import clean, fold
 
 # Longer words are refused for their length, and cleaning them would be slow.
 _MOST_READ = 1000

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from pbp.messages import message
-from pbp.posts.words import fold
 from pbp.systems.dice.actions import DiceAction, Roll
 from pbp.systems.dice.facts import RollSaved, rolls_in
 from pbp.systems.dice.purposes import unrolled
@@ -16,6 +15,7 @@ from pbp.table import Action, Play, Refusal
 from pbp.table.fields import Label
 from pbp.table.names import pick
 from pbp.table.refusal import explained
+from pbp.wording.cleaning import fold
 
 
 def _name(name: str) -> str:

@@ -7,7 +7,6 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
 from pbp.messages import message
-from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.odds import Odds, odds
 from pbp.systems.end_of_the_world.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.ranges import awkward
@@ -26,6 +25,7 @@ from pbp.table import Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
 from pbp.table.names import matches, pick
 from pbp.table.versions import FIRST, SCENES_APART
+from pbp.wording.cleaning import fold
 
 # For the narrator's characters and absent players, where the sheet says nothing.
 USUAL_VALUE = 3

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from pbp.messages import message
-from pbp.posts.words import fold
 from pbp.systems.end_of_the_world import changes, facts, lapsing
 from pbp.systems.end_of_the_world.health import Health, Standing, Trauma
 from pbp.systems.end_of_the_world.ranges import Band
@@ -25,6 +24,7 @@ from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal
 from pbp.table.core import CORE
 from pbp.table.fields import Label, Name, Remark, Serial
 from pbp.table.versions import KNOWN_BY_IDENTITY, LINES_TELL_ALL, OWED_CAN_BE_DONE
+from pbp.wording.cleaning import fold
 
 MOST_FOES = 30
 

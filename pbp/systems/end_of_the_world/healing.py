@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pbp.messages import message, plural
-from pbp.posts.words import fold
 from pbp.systems.end_of_the_world import facts
 from pbp.systems.end_of_the_world.attempts import Outlook, Ticks, outlook, prepare
 from pbp.systems.end_of_the_world.health import MOST_TRAUMAS, Health, Trauma
@@ -24,6 +23,7 @@ from pbp.systems.end_of_the_world.throw import (
 from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Remark
 from pbp.table.names import pick
+from pbp.wording.cleaning import fold
 
 # Signed and stored, so a change needs a new version of the rules.
 _NEAR_DEATH = {"en": "Near death", "it": "In fin di vita"}

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pbp.messages import message
-from pbp.posts.words import fold
 from pbp.systems.end_of_the_world.health import Health
 from pbp.systems.end_of_the_world.ranges import Range
 from pbp.systems.end_of_the_world.sheet import NAMES, Category, Sheet
@@ -13,6 +12,7 @@ from pbp.table.actions.calls import Call
 from pbp.table.names import pick
 from pbp.table.state import Turn
 from pbp.table.versions import SCENES_APART
+from pbp.wording.cleaning import fold
 
 NAME = "end-of-the-world"
 # A player's character has its seat's number, and the narrator's are numbered from here.

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from pbp.messages import message, one_of
-from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.fields import (
     CalledDifficulty,
@@ -25,6 +24,7 @@ from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.names import pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, SCENES_APART
+from pbp.wording.cleaning import fold
 
 # One choice in a form names both a card and its exception, with this between them.
 CARD_AND_EXCEPTION = "\t"

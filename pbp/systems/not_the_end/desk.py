@@ -7,7 +7,6 @@ from pydantic import Field
 
 from hexsys import Challenge, Goal, Terms, depth
 from pbp.messages import message
-from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts
 from pbp.systems.not_the_end.fields import Danger, Difficulty, LongMention
 from pbp.systems.not_the_end.settling import conclude
@@ -16,6 +15,7 @@ from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.fields import Count, Label, Remark, Serial, Title, Words
 from pbp.table.names import pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
+from pbp.wording.cleaning import fold
 
 MOST_CARDS = 30
 MOST_EXCEPTIONS = 6

@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field
 
 from hexsys import DANGER, DIFFICULTY, Hero
 from pbp.messages import message
-from pbp.posts.words import MAX_NAME, fold
 from pbp.table.fields import tidied
 from pbp.table.names import pick
+from pbp.wording.cleaning import MAX_NAME, fold
 
 
 def _named_difficulty(value: object) -> object:

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hexsys import Hero, Hive, Lesson, Misfortune, Resource, Scar
-from pbp.posts.lookalikes import reads_as_result
 from pbp.systems.not_the_end import describing, facts, fields
 from pbp.systems.not_the_end.edits import edits
 from pbp.systems.not_the_end.fields import Mention, Mentions, OptionalMention
@@ -24,6 +23,7 @@ from pbp.systems.not_the_end.tasks import MOST_LESSONS
 from pbp.table import Action, Part, Play, Refusal, Table
 from pbp.table.fields import Count, Remark, Words
 from pbp.table.versions import KNOWN_BY_IDENTITY, PLAIN_WORDS, SHEETS_KEEP_ALL
+from pbp.wording.lookalikes import reads_as_result
 
 _IN_PLAY = ("strengthened", "misfortunes", "adrenaline", "confusion", "scars", "lessons", "out")
 

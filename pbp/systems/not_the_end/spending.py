@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 
 from hexsys import Hero, Lesson, Spend, Spent, Tokens
 from pbp.messages import message, one_of
-from pbp.posts.words import fold
 from pbp.systems.not_the_end import fields
 from pbp.systems.not_the_end.backlog import keep_bounded
 from pbp.systems.not_the_end.fields import Mention, Mentions
@@ -18,6 +17,7 @@ from pbp.table import NARRATOR, Action, Part, Play, Refusal, Table
 from pbp.table.fields import Count, OptionalLabel, Serial, Words
 from pbp.table.names import pick
 from pbp.table.versions import OWED_CAN_BE_DONE
+from pbp.wording.cleaning import fold
 
 
 class OnLesson(Part):

@@ -8,7 +8,6 @@ from hexsys import Hero, Lesson, Misfortune, Scar
 from hexsys.hero import named
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import message
-from pbp.posts.words import fold
 from pbp.systems.not_the_end import facts, fields
 from pbp.systems.not_the_end.default_names import SETBACK, UNNAMED
 from pbp.systems.not_the_end.fields import OptionalMention
@@ -18,6 +17,7 @@ from pbp.table import Action, NarratorAction, Play, Refusal
 from pbp.table.fields import Count, OptionalLabel, Remark, Serial
 from pbp.table.names import matches, pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
+from pbp.wording.cleaning import fold
 
 # Each with its word in the command `/told`.
 TELLINGS = {"describe": "complications", "leaving": "leaving", "objection": "objection"}

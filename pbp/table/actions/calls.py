@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from pbp.messages import message, one_of
-from pbp.posts.words import fold
 from pbp.table.action import NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fields import Serial
@@ -15,6 +14,7 @@ from pbp.table.refusal import Refusal
 from pbp.table.state import Scene, Table
 from pbp.table.system import Shortcut
 from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART
+from pbp.wording.cleaning import fold
 
 MOST_OPEN = 100
 

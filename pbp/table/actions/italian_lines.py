@@ -1,10 +1,10 @@
 """The table's own lines in Italian. They are signed: see docs/changing-the-rules.md."""
 
-from pbp.posts.lookalikes import set_off
 from pbp.table.actions import facts
 from pbp.table.fact import Lines
 from pbp.table.italian_wording import counted, entry, listed, to
 from pbp.table.state import NARRATOR
+from pbp.wording.lookalikes import set_off
 
 LINES = Lines(language="it")
 

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.posts.words import fold
 from pbp.table.action import Action, NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fields import Name, Serial
@@ -14,6 +13,7 @@ from pbp.table.refusal import Refusal
 from pbp.table.returns import come_back
 from pbp.table.state import NARRATOR, Seat
 from pbp.table.versions import KNOWN_BY_IDENTITY, NOBODY_LEFT_OUT, OWED_CAN_BE_DONE
+from pbp.wording.cleaning import fold
 
 MOST_SEATS = 50
 # The clocks on which a day begins last and first, in minutes east of UTC.

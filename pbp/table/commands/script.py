@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from unicodedata import normalize
 
 from pbp.messages import message
-from pbp.posts.words import INVISIBLE
 from pbp.table.action import Action, Move
 from pbp.table.commands import italian
 from pbp.table.commands.typed import read_typed
@@ -16,6 +15,7 @@ from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.rules import Rules
 from pbp.table.state import NARRATOR, Table
 from pbp.table.system import Command
+from pbp.wording.cleaning import INVISIBLE
 
 MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000

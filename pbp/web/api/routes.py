@@ -8,11 +8,11 @@ from flask import Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
 import hexsys
+from pbp.check.block import Style, block
+from pbp.check.record import thread_named
 from pbp.forum.watcher import catch_up
+from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
-from pbp.posts.block import Style, block
-from pbp.posts.paste import Markup, link, paste
-from pbp.posts.record import thread_named
 from pbp.receipts.signing import Receipt, key_id
 from pbp.service import ledgers, limits
 from pbp.service.host import public_keys

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from pbp.posts.paste import Markup
-from pbp.posts.report import Finding, LeftOut
+from pbp.check.report import Finding, LeftOut
+from pbp.markup.paste import Markup
 from pbp.service.topics.alerts import What
 from pbp.table import Part
 from pbp.table.fields import Count, Name

@@ -15,7 +15,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import BaseModel
 from werkzeug.datastructures import MultiDict
 
-from pbp.posts.decoding import decode
+from pbp.markup.decoding import decode
 from pbp.table import Malformed
 from pbp.table.commands import arguments
 from pbp.table.rules import Rules

@@ -11,8 +11,8 @@ from flask import Blueprint, Response, render_template, stream_template
 from markupsafe import Markup
 
 from pbp.language import Language
+from pbp.markup.paste import escape, paste
 from pbp.messages import message
-from pbp.posts.paste import escape, paste
 from pbp.service import ledgers
 from pbp.service.errors import NotFound
 from pbp.service.reading import history

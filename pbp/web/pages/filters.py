@@ -17,13 +17,13 @@ from werkzeug.local import LocalProxy
 from pbp import __version__
 from pbp.language import CODES, Language
 from pbp.messages import Figure, Listing, Message, When, all_of, day, figure, message, plural
-from pbp.posts.words import fold
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.reading.prose import to_html
 from pbp.table.wording import counted
 from pbp.web.forms.state import digest, flattened, forms
 from pbp.web.pages.script_words import script_words
 from pbp.web.visiting import host
+from pbp.wording.cleaning import fold
 
 
 @pass_context

@@ -8,11 +8,11 @@ from typing import Any
 
 from flask import request, url_for
 
+from pbp.check.block import Style
+from pbp.engines.engine import reply_address
 from pbp.language import Language
+from pbp.markup.paste import Markup
 from pbp.messages import message
-from pbp.posts.block import Style
-from pbp.posts.engine import reply_address
-from pbp.posts.paste import Markup
 from pbp.service.members import venues
 from pbp.service.reading import blocks, history, story, untold
 from pbp.service.reading.arrivals import Said, narrators_last_word

@@ -3,10 +3,9 @@
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
+from pbp.check.record import thread_named
+from pbp.check.report import Report
 from pbp.messages import message
-from pbp.posts.record import thread_named
-from pbp.posts.report import Report
-from pbp.posts.vocabulary import TAKEN_FURTHER
 from pbp.service import limits
 from pbp.service.errors import NotFound
 from pbp.service.reading import history
@@ -20,6 +19,7 @@ from pbp.web.long_work import CHECKS
 from pbp.web.pages import pictures
 from pbp.web.pages.page import Page
 from pbp.web.visiting import host
+from pbp.wording.vocabulary import TAKEN_FURTHER
 
 routes = Blueprint("proof", __name__)
 

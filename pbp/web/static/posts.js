@@ -1,4 +1,4 @@
-// Holding a post against its receipts, with no server. It shows what pbp/posts/ would call shown.
+// Holding a post against its receipts, with no server. It shows what pbp/check/ would call shown.
 "use strict";
 
 const Posts = (() => {

@@ -1,4 +1,4 @@
-// The tokens or dice that stand before a line of a block. See pbp/posts/signs.py.
+// The tokens or dice that stand before a line of a block. See pbp/check/signs.py.
 "use strict";
 
 const Signs = (() => {

@@ -1,4 +1,4 @@
-// What a reader sees of a post, a page or a feed, and how each letter looks. See pbp/posts/styles.py.
+// What a reader sees of a post, a page or a feed, and how each letter looks. See pbp/markup/styles.py.
 "use strict";
 
 const Visible = (() => {

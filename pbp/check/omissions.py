@@ -1,0 +1,76 @@
+"""What the ledger has and a page does not show: later draws, strikes, and draws left out."""
+
+from collections.abc import Sequence
+
+from pbp.check.mentions import Mention
+from pbp.check.reading import Reading
+from pbp.check.record import Ledger
+from pbp.check.report import LeftOut, Report
+from pbp.messages import message
+
+MOST_NAMED = 100
+
+
+def follow_up(readings: Sequence[Reading]) -> None:
+    """A quote is not its author's claim, so for one these are only notes."""
+    findings = [each.finding for reading in readings for each in reading.mentions]
+    mentioned = {(each.thread, each.serial) for each in findings}
+    shown = {(each.thread, each.serial) for each in findings if each.shown}
+    is_whole = not any(reading.post.cut_short for reading in readings)
+    for each in (each for reading in readings for each in reading.mentions):
+        if (recorded := each.recorded) is None:
+            continue
+        finding = each.finding
+        finding.posted_before = recorded.posted
+        finding.notes += recorded.notes
+        if recorded.struck is not None:
+            if finding.quoted:
+                finding.notes.append(message("The narrator struck it."))
+            else:
+                reason = message("The reason given: {reason}.", reason=recorded.struck)
+                each.fail("void", recorded.struck and reason)
+        for later in recorded.follow_ups:
+            present = shown if (finding.thread, finding.serial) in shown else mentioned
+            if not later.posted and (finding.thread, later.serial) not in present:
+                finding.notes.append(message("{name} followed it.", name=later.name))
+                if is_whole and not finding.quoted:
+                    each.fail("superseded")
+
+
+def withholds(readings: Sequence[Reading]) -> bool:
+    """A proof that is pasted with no words around it only asks whether it is genuine."""
+    mentions = [(reading, each) for reading in readings for each in reading.mentions]
+    shown = {each.finding.code for _, each in mentions if each.finding.shown}
+    return any(
+        each.legibility == "unreadable" or (reading.prose and not shown)
+        for reading, each in mentions
+        if _is_offered(each) and each.finding.code not in shown
+    )
+
+
+def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> None:
+    """`ours` are the page's mentions of this ledger's entries."""
+    shown = {each.finding.serial for each in ours if each.finding.shown}
+    # A draw that is there but not shown is itself missing, and so are its player's earlier ones.
+    latest: dict[int, int] = {}
+    for entry in (each.entry for each in ours if each.entry and _is_offered(each)):
+        for pool in entry.facts.get("pools", []):
+            latest[pool["for"]] = max(entry.serial, latest.get(pool["for"], 0))
+    # An altered draw has a finding of its own.
+    there = shown | {each.finding.serial for each in ours if each.finding.verdict == "altered"}
+    unseen = [draw for draw in ledger.unposted() if draw.serial not in there]
+    earlier = {draw.serial for draw in unseen if draw.serial <= latest.get(draw.seat, -1)}
+    report.missing = sorted(earlier)
+    named = sorted(unseen, key=lambda draw: (draw.serial in earlier, draw.serial))[-MOST_NAMED:]
+    entries = ledger.signed({draw.serial for draw in named})
+    for draw in sorted(named):
+        entry, player = entries[draw.serial], ledger.names.get(draw.seat, "")
+        left = LeftOut(draw.serial, player, entry.line, entry.code, draw.first_post or None)
+        report.left_out.append(left)
+
+
+def _is_offered(mention: Mention) -> bool:
+    """Whether a post puts it forward, where a quote or a retelling only speaks of it."""
+    excerpt = mention.excerpt
+    retold = mention.proof is None and excerpt is not None and excerpt.kind == "part"
+    return not (mention.finding.quoted or retold)

@@ -1,0 +1,152 @@
+"""What a verifier knows beforehand. It never learns a key from the text under test."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from pbp.engines.page import Post
+from pbp.messages import message
+from pbp.receipts.entry import Entry
+from pbp.receipts.pins import Pin
+from pbp.receipts.signing import Damaged, Receipt
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """A later draw that takes an earlier one further, so that the earlier no longer tells all."""
+
+    kind: str
+    serial: int
+    posted: bool
+    # As its line begins, in the game's language.
+    label: str = ""
+
+    @classmethod
+    def of(cls, entry: Entry, *, posted: bool) -> "FollowUp":
+        return cls(entry.kind, entry.serial, posted, entry.line.partition(":")[0])
+
+    @property
+    def name(self) -> str:
+        return self.label or f"{self.kind.capitalize()} {self.serial}"
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """What a ledger says about one of its entries."""
+
+    receipt: Receipt
+    posted: bool = False
+    follow_ups: tuple[FollowUp, ...] = ()
+    struck: str | None = None
+    notes: tuple[str, ...] = ()
+    # The id of the post that first showed it, if that is known.
+    first_post: str = ""
+    # Whether its host serves a picture of it.
+    pictured: bool = True
+
+
+def falls_with(kind: str, of: object) -> int | None:
+    """The draw whose strike voids an entry too, given the entry's `of`."""
+    return of if kind != "void" and isinstance(of, int) else None
+
+
+class Unposted(NamedTuple):
+    """A draw that no post is known to show, once for each seat that it counts for."""
+
+    serial: int
+    seat: int
+    # The post that once showed it, if one did.
+    first_post: str = ""
+
+
+class Ledger(Protocol):
+    """One thread's ledger, for somebody who may read all of it."""
+
+    @property
+    def names(self) -> Mapping[int, str]:
+        """Of the seats."""
+        ...
+
+    def entries(self, serials: Collection[int]) -> Mapping[int, Recorded]: ...
+
+    def signed(self, serials: Collection[int]) -> Mapping[int, Entry]:
+        """Without what followed them, which takes longer to find."""
+        ...
+
+    def may_end_before(self, serial: int) -> bool:
+        """Whether an entry of this serial could have been signed since this copy was made."""
+        ...
+
+    def latest_draws(self, most: int) -> list[Entry]: ...
+
+    def unposted(self) -> list[Unposted]: ...
+
+    def remarks(self) -> list[str]: ...
+
+    def was_past(self, entry: Entry, post: Post) -> bool:
+        """Whether play had moved on from an entry by the time that a post was written."""
+        ...
+
+
+class Record(Protocol):
+    """Keys that are trusted, and perhaps ledgers too."""
+
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
+        """By whole codes. One that is asked for may be only begun, and more may be given."""
+        ...
+
+    def keys(self, thread: bytes) -> Iterable[bytes]: ...
+
+    @property
+    def has_ledgers(self) -> bool: ...
+
+    def would_hold(self, entry: Entry) -> bool:
+        """Whether an entry that is truly signed ought to be in these ledgers."""
+        ...
+
+    @property
+    def base(self) -> str:
+        """The address of the host whose pictures are trusted, if there is one."""
+        ...
+
+    def ledger(self, thread: bytes) -> Ledger | None:
+        """None if it is not at hand, or not for us to see."""
+        ...
+
+
+@dataclass(frozen=True)
+class Pins:
+    """The record of a verifier with no server."""
+
+    pins: tuple[Pin, ...]
+    has_ledgers = False
+    base = ""
+
+    def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
+        return {}
+
+    def keys(self, thread: bytes) -> Iterable[bytes]:
+        # With one thread pinned, its neighbours are told apart as from another thread.
+        return [pin.key for pin in self.pins if self.thread or pin.thread in (None, thread)]
+
+    def would_hold(self, entry: Entry) -> bool:
+        return False
+
+    def ledger(self, thread: bytes) -> None:
+        return None
+
+    @property
+    def thread(self) -> bytes | None:
+        """The one thread that the pins are for, if they are all for one."""
+        threads = {pin.thread for pin in self.pins}
+        return threads.pop() if len(threads) == 1 else None
+
+
+def thread_named(typed: str) -> bytes | None:
+    """From a thread's id, or any link to it."""
+    if not (typed := typed.strip()):
+        return None
+    typed = typed.partition("/t/")[2][:20] or typed
+    if len(typed) != 20 or set(typed.lower()) - set("0123456789abcdef"):
+        raise Damaged(message("A thread is named by its link, or by its id of 20 hex digits."))
+    return bytes.fromhex(typed)

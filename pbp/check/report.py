@@ -1,0 +1,154 @@
+"""What a check finds."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
+
+from pbp.check.verdicts import WORST_FIRST, Verdict, all_genuine, but_missing, sentence
+from pbp.engines.page import Post
+from pbp.messages import message, plural
+from pbp.wording.vocabulary import RESULT_LABELS
+
+
+@dataclass
+class Finding:
+    verdict: Verdict
+    code: str | None = None
+    thread: str | None = None
+    serial: int | None = None
+    kind: str | None = None
+    # The signed line, and what the post shows for it.
+    line: str | None = None
+    posted: str | None = None
+    time: int | None = None
+    age: int | None = None
+    posted_before: bool | None = None
+    quoted: bool = False
+    notes: list[str] = field(default_factory=list)
+    # Whether its whole signed line is readable and unquoted, or pbp's picture of it is there.
+    shown: bool = False
+    # The name of the post's author and the post's id, where the text tells them.
+    author: str | None = None
+    post: str | None = None
+
+    @property
+    def sentence(self) -> str:
+        name = self.line.partition(":")[0] if self.line else message("A proof")
+        if self.verdict != "genuine" or self.shown:
+            return sentence(self.verdict, name)
+        if self.quoted:
+            return message("{name} is genuine, and only quoted here", name=name)
+        return message("{name} is genuine, but its line is not shown", name=name)
+
+
+@dataclass
+class LeftOut:
+    """A draw that neither this page nor any post read before is known to show."""
+
+    serial: int
+    player: str
+    line: str
+    code: str
+    # The id of the post that once showed it, and no longer does.
+    removed_from: str | None = None
+
+
+@dataclass
+class CheckedPost:
+    post: Post
+    # Its author's own words as a reader sees them, without quotes and without pbp's lines.
+    prose: str
+    findings: list[Finding]
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [each for each in self.findings if each.verdict != "genuine"]
+
+
+@dataclass
+class Report:
+    findings: list[Finding]
+    missing: list[int] = field(default_factory=list)
+    # Whether a thread was named and its ledger was at hand.
+    against_ledger: bool = False
+    notes: list[str] = field(default_factory=list)
+    posts: list[CheckedPost] = field(default_factory=list)
+    # The names of those whose turns a narrator's check has marked as taken.
+    ticked: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    # The id of the thread whose ledger the page was held against.
+    thread: str | None = None
+    # Whether the page could not be split into posts, and whether it has all of its topic's.
+    as_one_text: bool = False
+    all_read: bool = False
+    # Whether a line cannot be read, or a post has links where its lines should be.
+    withholds: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.findings) and not (self.faults or self.withholds)
+
+    @property
+    def complete(self) -> bool:
+        shows = any(each.shown for each in self.findings)
+        return self.ok and shows and self.against_ledger and not self.missing
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [each for each in self.findings if each.verdict != "genuine"]
+
+    @property
+    def tone(self) -> Literal["good", "bad", ""]:
+        """Neither, where nothing is wrong and nothing is shown."""
+        if self.faults or self.missing or not self.findings:
+            return "bad"
+        return "good" if self.ok and any(each.shown for each in self.findings) else ""
+
+    def worst_first(self, most: int) -> list[CheckedPost]:
+        """The posts that have findings, with `most` findings in all and faults before the rest."""
+        good = (each for each in self.findings if each.verdict == "genuine")
+        kept = {id(each) for each in [*self.faults, *good][:most]}
+        posts = []
+        for checked in self.posts:
+            findings = [each for each in checked.findings if id(each) in kept]
+            findings.sort(key=lambda each: each.verdict == "genuine")
+            posts += [replace(checked, findings=findings)] if findings else []
+        return sorted(posts, key=lambda checked: not checked.faults)
+
+    @property
+    def headline(self) -> str:
+        if not self.findings:
+            return message("No draw or proof was found in this text")
+        if faults := self.faults:
+            worst = min(faults, key=lambda each: WORST_FIRST.index(each.verdict)).sentence
+            others = len(faults) - 1
+            more = plural(
+                "{worst}, and {count} more needs a look",
+                "{worst}, and {count} more need a look",
+                others,
+                worst=worst,
+            )
+            return more if others else worst
+        shown = {each.code: each for each in self.findings if each.shown}
+        if not shown:
+            if len({each.code for each in self.findings}) == 1:
+                return self.findings[0].sentence
+            return message("The proofs are genuine, but each is only linked or quoted")
+        draws = all(each.kind in RESULT_LABELS for each in shown.values())
+        good = all_genuine(len(shown), draws=draws)
+        good = next(iter(shown.values())).sentence if len(shown) == 1 else good
+        if self.withholds and not self.missing:
+            return message("{good}, but another line cannot be read", good=good)
+        return but_missing(good, len(self.missing), all_read=self.all_read)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "complete": self.complete,
+            "headline": self.headline,
+            "findings": [vars(each) | {"notes": list(each.notes)} for each in self.findings],
+            "missing": self.missing,
+            "left_out": [asdict(each) for each in self.left_out],
+            "ticked": self.ticked,
+            "as_one_text": self.as_one_text,
+            "notes": self.notes,
+        }

@@ -1,0 +1,64 @@
+"""The verdicts of a check, and the sentences that tell them."""
+
+from typing import Literal, get_args
+
+from pbp.messages import message, plural
+from pbp.wording.vocabulary import superseded
+
+Verdict = Literal[
+    "altered",
+    "forged",
+    "unsigned",
+    "superseded",
+    "void",
+    "other-thread",
+    "repeated",
+    "lost",
+    "damaged",
+    "unknown",
+    "genuine",
+]
+WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
+
+
+def sentence(verdict: Verdict, name: str) -> str:
+    """`name` is the line's label, such as “Draw 13”."""
+    sentences: dict[Verdict, str] = {
+        "altered": message("{name} was changed", name=name),
+        "forged": message("{name} is forged", name=name),
+        "unsigned": message("A result has no proof"),
+        "superseded": superseded(name),
+        "void": message("{name} was struck by the narrator", name=name),
+        "other-thread": message("{name} is from another thread", name=name),
+        "repeated": message("{name} is shown twice", name=name),
+        "lost": message("{name} is signed, but is not in this host's record", name=name),
+        "damaged": message("A proof is cut short or unreadable"),
+        "unknown": message("A proof is not known here"),
+        "genuine": message("{name} is genuine", name=name),
+    }
+    return sentences[verdict]
+
+
+def all_genuine(size: int, *, draws: bool) -> str:
+    if draws:
+        return message("All {size} draws are genuine", size=size)
+    return message("All {size} entries are genuine", size=size)
+
+
+def but_missing(good: str, count: int, *, all_read: bool) -> str:
+    """Only one who has read every post can say that a draw was never posted."""
+    if not count:
+        return good
+    if all_read:
+        return plural(
+            "{good}, but {count} earlier draw was never posted",
+            "{good}, but {count} earlier draws were never posted",
+            count,
+            good=good,
+        )
+    return plural(
+        "{good}, but {count} earlier draw was not seen",
+        "{good}, but {count} earlier draws were not seen",
+        count,
+        good=good,
+    )

@@ -1,0 +1,122 @@
+"""Splitting HTML into posts.
+
+Nothing that an author wrote is taken for the board's own markup: a post inside a post is no post,
+a body is taken out before its heading is read, and the posts before the pager is.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from selectolax.lexbor import LexborNode
+
+from pbp.engines.engine import Engine, View
+from pbp.engines.login_walls import obstacle_in
+from pbp.engines.page import Page, Post
+from pbp.engines.page_building import Reading
+from pbp.engines.post_bodies import cleaned, drop, fragment, inside
+from pbp.engines.selectors import first
+from pbp.markup.safe_html import parsed
+
+
+def read_html(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
+    root = parsed(text)
+    readings = [
+        Reading(engine, view, url)
+        for engine in engines
+        for view in engine.views
+        if view.format == "html"
+        and (not view.sign or root.css_first(view.sign))
+        and root.css_first(view.post)
+    ]
+    if not readings:
+        obstacle = obstacle_in(root, engines)
+        return Page((Post(text),), obstacle=obstacle) if obstacle else None
+    document = "</html>" in text[-5000:].lower() and "<!--StartFragment" not in text[:1000]
+    for tried, reading in enumerate(readings):
+        # Reading takes the tree apart.
+        root = parsed(text) if tried else root
+        nodes = _outermost(root, reading.view, [each.view for each in readings])
+        if nodes and (page := _page(reading, root, nodes, document=document)):
+            return page
+    return None
+
+
+def _outermost(root: LexborNode, view: View, views: Sequence[View]) -> list[LexborNode]:
+    """The view's posts that stand in no post, body or quote of any view."""
+    nodes = inside(root, view.post)
+    written = {node.mem_id for node in inside(root, f"blockquote, {view.body or 'pre'}")}
+    for other in views:
+        found = inside(root, other.post)
+        if other.body_after:
+            starts = {node.mem_id for node in found}
+            written |= {node.mem_id for start in found for node in _run(start, starts)} - starts
+        else:
+            written |= {child.mem_id for node in found for child in node.iter()}
+    clear: set[int] = set()
+    return [node for node in nodes if _is_clear(node, written, clear)]
+
+
+def _is_clear(node: LexborNode | None, written: set[int], clear: set[int]) -> bool:
+    """Whether neither it nor an element around it is in `written`. Both sets learn the answer."""
+    path = []
+    while node and node.mem_id not in written and node.mem_id not in clear:
+        path.append(node.mem_id)
+        node = node.parent
+    is_clear = not node or node.mem_id in clear
+    (clear if is_clear else written).update(path)
+    return is_clear
+
+
+def _run(start: LexborNode, starts: set[int]) -> Iterator[LexborNode]:
+    """A node and those that follow it, up to the start of the next post."""
+    yield start
+    node = start.next
+    while node and node.mem_id not in starts:
+        yield node
+        node = node.next
+
+
+def _page(
+    reading: Reading, root: LexborNode, nodes: list[LexborNode], *, document: bool
+) -> Page | None:
+    view = reading.view
+    if view.body_after:
+        posts = _posts_in_a_run(reading, root, nodes)
+    else:
+        found = [_post(reading, node) for node in nodes if not first(view.skip, node)]
+        # A selection may begin below a post's body, or end above one.
+        if not all(found if document else found[1:-1]):
+            return None
+        posts = [post for post in found if post]
+        for node in nodes:
+            node.decompose()
+    if posts and not document and not posts[0].author:
+        posts[0] = replace(posts[0], cut_short=True)
+    has_end = bool(inside(root, view.end))
+    whole = document or bool(first(view.title, root) and has_end)
+    page = reading.page(root, posts, whole=whole and not inside(root, view.partial))
+    return page and replace(page, broken_off=bool(view.end) and not (document or has_end))
+
+
+def _post(reading: Reading, node: LexborNode) -> Post | None:
+    bodies = inside(node, reading.view.body)
+    if not bodies:
+        return None
+    body = cleaned(bodies[0], reading.engine.bodies)
+    bodies[0].decompose()
+    drop(node, reading.view.signature)
+    return reading.post(node, body)
+
+
+def _posts_in_a_run(reading: Reading, root: LexborNode, nodes: list[LexborNode]) -> list[Post]:
+    starts = {node.mem_id for node in nodes}
+    ends = {node.mem_id for node in inside(root, reading.view.body_after)}
+    posts = []
+    for run in [list(_run(node, starts)) for node in nodes]:
+        end = next((at for at, node in enumerate(run, 1) if node.mem_id in ends), len(run))
+        pieces = [node.html or "" for node in run]
+        body = cleaned(fragment("".join(pieces[end:])), reading.engine.bodies)
+        posts.append(reading.post(fragment("".join(pieces[:end])), body))
+        for node in run:
+            node.decompose()
+    return posts

@@ -1,0 +1,68 @@
+"""A page of a forum's topic, as posts."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pbp.markup.paste import Markup
+
+
+@dataclass(frozen=True)
+class Post:
+    # As HTML, without its signature, link previews or notice of an edit.
+    body: str
+    # The board's own number for it, the same in every view. Empty where a view gives none.
+    id: str = ""
+    # The name as the board shows it, and the board's own id for that account, if the view has it.
+    author: str = ""
+    account: str = ""
+    # Anybody can post as a guest, under any name.
+    guest: bool = False
+    # Unix seconds, only where the page gives a time with its zone.
+    time: int | None = None
+    # A lasting link to it, with no session id.
+    url: str = ""
+    # Whether the view holds only a part of it: a feed cut it, or a selection began inside it.
+    cut_short: bool = False
+
+
+@dataclass(frozen=True)
+class Paging:
+    """Where a topic's pages are read: a page number or an offset goes in place of `{page}`."""
+
+    template: str
+    first: int = 1
+    step: int = 1
+
+    def address(self, number: int) -> str:
+        """
+        >>> Paging("https://board.example/viewtopic.php?t=7&start={page}", 0, 10).address(3)
+        'https://board.example/viewtopic.php?t=7&start=20'
+        """
+        return self.template.replace("{page}", str(self.first + (number - 1) * self.step))
+
+
+@dataclass(frozen=True)
+class Page:
+    # An unknown page has no engine, and its whole text is one post with no id.
+    posts: tuple[Post, ...]
+    engine: str = ""
+    # A "topic" is a run of posts with none left out. A "feed" or a "print" view may leave some out.
+    view: Literal["topic", "print", "feed", "text"] = "text"
+    title: str = ""
+    # The topic's one address, whichever page or view this is. Empty if the page does not tell.
+    topic: str = ""
+    # Which page this is, and how many there are. None if it does not tell, as a part of one cannot.
+    number: int | None = None
+    pages: int | None = None
+    paging: Paging | None = None
+    # What the board's own editor takes.
+    markup: Markup | None = None
+    # What stands in the place of the posts. Such a page has no engine, like an unknown one.
+    obstacle: Literal["", "login", "captcha"] = ""
+    # Whether it stops before its end, as a selection does, or a board that failed halfway.
+    broken_off: bool = False
+
+
+def is_later(post: str, other: str) -> bool:
+    """Whether ids show that one post was written after another. Boards count upward."""
+    return post.isdecimal() and other.isdecimal() and int(post) > int(other)

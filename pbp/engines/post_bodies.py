@@ -1,0 +1,56 @@
+"""A post's body as its author wrote it, without what the engine adds."""
+
+import html
+
+from selectolax.lexbor import LexborNode
+
+from pbp.engines.engine import Bodies
+from pbp.markup.safe_html import parsed
+
+# The parser lets no NUL through, so these cannot come from a post.
+_QUOTE_IN, _QUOTE_OUT, _LINK_IN, _LINK_OUT = "\0q", "\0Q", "\0a", "\0A"
+
+
+def fragment(source: str) -> LexborNode:
+    """An element that holds this HTML."""
+    body = parsed(f"<!DOCTYPE html><body>{source}").last_child
+    assert body
+    return body
+
+
+def inside(node: LexborNode, selector: str) -> list[LexborNode]:
+    """The elements below this one that match, in the page's order."""
+    found = {each.mem_id: each for each in node.css(selector)} if selector else {}
+    found.pop(node.mem_id, None)
+    return list(found.values())
+
+
+def drop(node: LexborNode, selector: str) -> None:
+    for each in reversed(inside(node, selector)):
+        each.decompose()
+
+
+def cleaned(body: LexborNode, rules: Bodies) -> str:
+    drop(body, rules.remove)
+    links = []
+    for preview in reversed(inside(body, rules.previews)):
+        links.append(html.escape(_previewed(preview)))
+        preview.replace_with(f"{_LINK_IN}{len(links) - 1}{_LINK_OUT}")
+    for quote in inside(body, rules.quotes):
+        quote.insert_before(_QUOTE_IN)
+        quote.insert_after(_QUOTE_OUT)
+    text = (body.inner_html or "").replace(_QUOTE_IN, "<blockquote>")
+    start, *rest = text.replace(_QUOTE_OUT, "</blockquote>").split(_LINK_IN)
+    for piece in rest:
+        index, _, after = piece.partition(_LINK_OUT)
+        link = links[int(index)]
+        start += f'<p><a href="{link}">{link}</a></p>{after}' if link else after
+    return start.strip()
+
+
+def _previewed(preview: LexborNode) -> str:
+    """The address that the author typed."""
+    named = preview.attributes
+    link = preview.css_first("a[href]")
+    address = named.get("data-onebox-src") or named.get("data-url")
+    return address or (link.attributes["href"] if link else "") or ""

@@ -1,0 +1,87 @@
+"""The slash commands that a post's author wrote, as they typed them."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from pbp.engines.post_bodies import fragment, inside
+from pbp.markup.parsing import visible
+from pbp.markup.styles import Look
+from pbp.markup.visible import on_one_line
+
+_CODE = "code, pre, kbd, tt, samp, .codeblock, .codebox"
+_COMMAND = re.compile(r"(?m)^[ *_]*+(/ ?[^\W\d_]++(?![\w/])[^\n\x02]*)")
+_LINE = re.compile(r"([^\n\x02]+)")
+# A board that knows no [code] shows it as typed, and its readers still know what it means.
+_TYPED_CODE = re.compile(r"(?is)\[code\b.*?(?:\[/code]|\Z)|```.*?(?:```|\Z)")
+# People write these without meaning any program to act on them.
+_TALK = re.compile(r"(?i)/ ?(?:me|ooc|ic|s|j|jk|rant|shrug|spoilers?|end \w+)\b")
+_SMILEY = re.compile(r"[8B]-?\)|[:;]-?[()DPdp]")
+# It stands for an asterisk while the post is read, so that it is not taken for emphasis.
+_STAR = "\ue000"
+
+
+def commands_in(body: str) -> list[str]:
+    """From a post as its board shows it. Quotes, code and unreadable lines hold none.
+
+    >>> commands_in("<p>/me ducks<br><b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code></p>")
+    ['/roll d6*2+d8*2']
+    """
+    if "/" not in body:
+        return []
+    return [
+        on_one_line(command.replace(_STAR, "*").replace("±", "+-")).strip("*_")
+        for command in _own_words(body, _COMMAND)
+        if not _TALK.match(command)
+    ]
+
+
+def is_command(line: str) -> bool:
+    """
+    >>> is_command("/rol d20"), is_command("/me ducks")
+    (True, False)
+    """
+    found = _COMMAND.match(line)
+    return found is not None and not _TALK.match(found[1])
+
+
+def prose_with_slashes(body: str) -> list[str]:
+    """The author's own lines that have a slash, and yet are no command.
+
+    >>> prose_with_slashes("<p>He swings /roll d20<br>/pass<br>Or <code>/turn</code></p>")
+    ['He swings /roll d20']
+    """
+    lines = _own_words(body, _LINE) if "/" in body else []
+    return [on_one_line(line) for line in lines if "/" in line and not _COMMAND.match(line)]
+
+
+def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
+    """The pattern's first group, wherever it can be read, and is neither quoted nor code."""
+    root = fragment(_TYPED_CODE.sub("<code></code>", body))
+    for code in reversed(inside(root, _CODE)):
+        code.replace_with("\ue001")
+    _restore(root)
+    page = visible(root.inner_html or "", rendered=True)
+    return [
+        found[1]
+        for found in pattern.finditer(page.text)
+        if not page.is_quoted(*found.span(1))
+        and Look.UNREADABLE not in page.looks_of(*found.span(1))
+    ]
+
+
+def _restore(root: LexborNode) -> None:
+    """Put back the marks that the board turned into a smiley or into emphasis within a word."""
+    for picture in inside(root, "img[alt]"):
+        typed, before = picture.attributes["alt"] or "", _text_before(picture)
+        closes = typed.endswith(")") and before.count("(") > before.count(")")
+        if _SMILEY.fullmatch(typed) and (closes or before[-1:].isalnum()):
+            picture.replace_with(typed)
+    for emphasis in inside(root, "em, i"):
+        if re.search(r"[\d)]$", _text_before(emphasis)):
+            emphasis.insert_before(_STAR)
+            emphasis.insert_after(_STAR)
+
+
+def _text_before(node: LexborNode) -> str:
+    return (node.prev.text() if node.prev else "").rpartition("\n")[2]

@@ -1,0 +1,151 @@
+"""Reading a post as a reader sees it, be it HTML, BBCode, Markdown or plain text."""
+
+import re
+from collections import Counter
+from itertools import accumulate
+
+from pbp.markup.styles import HIDING, Look, Style, is_speck, styled
+from pbp.markup.tags import VOID, Tag, has_html, html_stream, typed_stream
+from pbp.markup.visible import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Target, Visible, tidy
+from pbp.wording.cleaning import ENTITY, unescape
+
+_RENDERED = re.compile(r"<(?:div|p|br|td|body)[\s/>]", re.IGNORECASE)
+_STYLE_SHEET = re.compile(r"<style[^<>]*+>([^<]*+)", re.IGNORECASE)
+_AT_RULE = re.compile(r"@[^{};@]*+\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}")
+_BLOCKS = {"p", "div", "br", "hr", "li", "tr", "td", "th", "dd", "dt", "pre", "blockquote", "quote"}
+_BLOCKS |= {"section", "article", "aside", "cite", "summary", "*", *(f"h{n}" for n in range(1, 7))}
+# A board that leaves BBCode as it was typed hides nothing by it, but these still tell a reader.
+_MEANINGFUL = {"a", "target", "quote", "s", "strike", "del"}
+_CLOSED = re.compile(r"\[/(\w{1,9})")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_FIRST_MARK = re.compile(r"[^\s>*]")
+_LOOK = re.compile(f"([{''.join(Look)}])")
+_QUOTE_MARKS = re.compile(r"^ ?(?:> ?)++", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)([\x10-\x16]?\w[^*\n]{0,400}+)(?<! )\1(?![\w*])")
+
+
+def visible(source: str, *, rendered: bool = False) -> Visible:
+    """`rendered` says that a board made this HTML, where the text itself might not tell."""
+    reader = _Reader(source, rendered=rendered or _RENDERED.search(source) is not None)
+    if rendered or has_html(source):
+        reader.has_markup = True
+        for item in html_stream(source):
+            reader.words(item) if isinstance(item, str) else reader.tag(item, reader.html)
+    else:
+        reader.words(ENTITY.sub(unescape, source))
+    reader.end_link()
+    text = _QUOTE_MARKS.sub(QUOTED_LINE, tidy("".join(reader.pieces)))
+    parts = _LOOK.split(_EMPHASIS.sub(r"\2", text))
+    return Visible(
+        "".join(parts[::2]),
+        reader.targets,
+        reader.has_markup or QUOTED_LINE in text,
+        [0, *accumulate(map(len, parts[:-1:2]))],
+        [Look.PLAIN, *map(Look, parts[1::2])],
+    )
+
+
+def _hiding_selectors(source: str) -> set[str]:
+    """The plain `.class` and `#id` selectors by which the page's own style sheets hide things."""
+    selectors = set()
+    for sheet in _STYLE_SHEET.findall(source):
+        for rule in _AT_RULE.sub("", sheet).split("}"):
+            names, _, declarations = rule.partition("{")
+            if HIDING.search(declarations):
+                selectors |= {name.strip() for name in names.split(",")}
+    return selectors
+
+
+class _Nest:
+    """The elements that are open, and the style inside the last of them."""
+
+    def __init__(self, hiding: set[str]) -> None:
+        self.style, self._hiding = Style(), hiding
+        self._outer: list[tuple[str, Style]] = []
+        self._open: Counter[str] = Counter()
+
+    def inside(self, tag: Tag) -> Style:
+        return styled(self.style, tag.name, tag.attrs, self._hiding)
+
+    def step(self, tag: Tag) -> None:
+        if not tag.closing:
+            self._outer.append((tag.name, self.style))
+            self._open[tag.name] += 1
+            self.style = self.inside(tag)
+            return
+        left = self._open[tag.name] - 1
+        while self._open[tag.name] > left >= 0:
+            name, self.style = self._outer.pop()
+            self._open[name] -= 1
+
+
+class _Reader:
+    def __init__(self, source: str, *, rendered: bool) -> None:
+        self.html, self._typed = _Nest(_hiding_selectors(source)), _Nest(set())
+        self.pieces: list[str] = []
+        self.targets: list[Target] = []
+        self.has_markup, self._rendered = False, rendered
+        # A board shows a tag that is never closed as it was typed.
+        self._closed = {name.lower() for name in _CLOSED.findall(source)} | {"a", "comment"}
+        self._closed |= {"s"} if "~~" in source else set()
+        self._look, self._quoted, self._href = Look.PLAIN, False, ""
+
+    def words(self, text: str) -> None:
+        if self.html.style.hidden:
+            return
+        if self._rendered and self.pieces[-1:] == ["\n"]:
+            text = text.lstrip()
+        for item in typed_stream(text):
+            if isinstance(item, str):
+                self._text(_CONTROL.sub("", item))
+                continue
+            self.has_markup = True
+            if item.name in _MEANINGFUL or not self._rendered:
+                if item.name in self._closed or item.name in ("img", "target", "*"):
+                    self.tag(item, self._typed)
+            elif item.name == "img" and "src" in item.attrs:
+                self._link(item.attrs["src"])
+
+    def tag(self, tag: Tag, nest: _Nest) -> None:
+        if tag.name == "target":
+            self._link(tag.attrs.get("href", ""))
+        elif tag.name not in VOID:
+            nest.step(tag)
+        elif tag.name == "img" and not (inside := nest.inside(tag)).hidden:
+            # Forums turn an emoji into a picture of it.
+            alt = tag.attrs.get("alt", "")
+            self._text("" if alt.isascii() or len(alt) > 12 else _CONTROL.sub("", alt))
+            is_picture = not (inside.struck or is_speck(tag.attrs))
+            self._link(tag.attrs.get("src", ""), is_picture=is_picture)
+            self._href = self.html.style.href or self._typed.style.href
+        if tag.name == "a":
+            self.end_link()
+        if self._hidden:
+            return
+        if self._quoted != (self.html.style.quoted or self._typed.style.quoted):
+            self._quoted = not self._quoted
+            self.pieces.append(QUOTE_IN if self._quoted else QUOTE_OUT)
+        if tag.name in _BLOCKS or (tag.name == "code" and tag.closing):
+            self.pieces.append("\n")
+
+    def end_link(self) -> None:
+        self._link(self._href)
+        self._href = ""
+
+    @property
+    def _hidden(self) -> bool:
+        return self.html.style.hidden or self._typed.style.hidden
+
+    def _text(self, text: str) -> None:
+        if not text or self._hidden:
+            return
+        if first := _FIRST_MARK.search(text):
+            self._href = self.html.style.href or self._typed.style.href
+            if (look := max(self.html.style.look, self._typed.style.look)) != self._look:
+                self._look, text = look, text[: first.start()] + look + text[first.start() :]
+        self.pieces.append(text)
+
+    def _link(self, address: str, *, is_picture: bool = False) -> None:
+        if not self._hidden and re.search("/r/|%2fr%2f|pbp1", address, re.IGNORECASE):
+            self.targets.append(Target(address, is_picture))
+            self.pieces.append(LINK_END)

@@ -1,1 +1,0 @@
-"""Reading and writing the text of posts: lines, proofs, the check and paste forms. Pure."""

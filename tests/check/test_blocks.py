@@ -1,0 +1,166 @@
+"""The short paste: how long it is, and that it is checked as strictly as a whole proof."""
+
+import re
+from typing import get_args
+
+import pytest
+
+from pbp.check.block import Style, block
+from pbp.check.check import check
+from pbp.check.ledger_file import LedgerFile
+from pbp.check.record import Pins
+from pbp.check.signs import signs_of
+from pbp.markup.paste import Markup
+from pbp.receipts.pins import Pin
+from tests.support.game import ADA, BASE, LOTHAR, MARA, Game, faces, hand
+from tests.support.second_opinions import FORUMS, copied
+
+GOAL = "catch the fugitive before the ferry goes"
+MARKUPS = pytest.mark.parametrize("markup", get_args(Markup))
+RENDERED = [(name, markup) for name, (_, markups) in FORUMS.items() for markup in markups]
+
+
+def whole_move(game):
+    draw = game.draw(goal=GOAL, danger=4)
+    risk = game.do(LOTHAR, "risk", hand("SC", 2, 3))
+    return [draw, risk, game.do(LOTHAR, "spend", outcome=2, strengthen=["Archery"])]
+
+
+def pasted(receipts, markup="bbcode", **style):
+    return block(receipts, Style(BASE, markup, **style))
+
+
+@MARKUPS
+def test_a_draw_and_a_whole_move_are_short_and_have_one_link(game, markup):
+    move = whole_move(game)
+    assert len(GOAL) == 40
+    assert len(pasted(move[:1], markup)) <= 250
+    assert len(pasted(move, markup)) <= 500
+    assert pasted(move, markup).count(BASE) == 1
+
+
+def test_a_block_has_signs_and_its_results_in_bold(game):
+    draw, risk, spend = pasted(whole_move(game)).split("\n")
+    assert draw.startswith("▌✓✓✗ Draw 4: Lothar drew [b]2 successes and 1 complication[/b] from")
+    assert risk.startswith("▌+✓✗ Risk 5: ")
+    assert "[b]the test succeeds[/b]" in spend
+
+
+def test_dice_are_signs_too_unless_they_would_mislead_or_crowd(game):
+    assert signs_of(game.do(ADA, "roll", faces(2, 5), dice="2d6+1").entry) == "⚁⚄"
+    roll = game.roll(dice="d20").entry
+    assert signs_of(roll) == f"⟦{roll.facts['pools'][0]['dice'][0][1][0]}⟧"
+    assert [signs_of(game.roll(dice=dice).entry) for dice in ("4dF", "13d6")] == ["", ""]
+
+
+def test_a_goal_is_never_set_in_bold(game):
+    assert pasted([game.draw(goal="see that he leaves the scene")]).count("[b]") == 1
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize(("forum", "markup"), RENDERED)
+def test_a_block_holds_as_typed_as_shown_and_as_copied(game, forum, markup, named):
+    post = f"He runs.\n\n{pasted(whole_move(game), markup)}\n\nAnd he leaps."
+    shown = FORUMS[forum][0](post)
+    assert not re.search(r"\*\*|\[b\]|\\", shown)
+    for text in (post, shown, copied(shown)):
+        report = game.check(text, named=named)
+        assert [(each.verdict, each.shown) for each in report.findings] == [("genuine", True)] * 3
+        assert report.posts[0].prose == "He runs.\nAnd he leaps."
+
+
+@MARKUPS
+def test_no_link_stands_alone_on_its_line_to_be_previewed(game, markup):
+    assert all(row.startswith("▌") for row in pasted(whole_move(game), markup).split("\n"))
+
+
+def test_a_chat_is_told_not_to_preview_the_link(game):
+    text = pasted([game.roll()], "markdown", in_chat=True)
+    assert (f"(<{BASE}" in text, game.check(text).complete) == (True, True)
+
+
+@pytest.mark.parametrize("private", [False, True])
+@pytest.mark.parametrize(
+    ("true", "false", "verdict"),
+    [
+        ("against 4", "against 6", "altered"),
+        ("holds [b]3 successes", "holds [b]4 successes", "altered"),
+        ("2 on the outcome", "3 on the outcome", "altered"),
+        ("✓✓✗ Draw", "✓✓✓ Draw", "altered"),
+        ("▌✓✓✗ Draw", "✔✔✔ Draw", "altered"),
+        ("+✓✗ Risk", "+✓ Risk", "altered"),
+    ],
+)
+def test_a_change_to_any_row_is_found(host, private, true, false, verdict):
+    game = Game(host, private=private)
+    text = pasted(whole_move(game))
+    assert (true in text, game.verdicts(text)) == (True, ["genuine"] * 3)
+    assert game.verdicts(text.replace(true, false)).count(verdict) == 1
+
+
+@pytest.mark.parametrize("lead", ["", "✓ ", "▌", "**✓✓✗** "])
+def test_a_line_needs_no_signs_and_may_have_a_bullet(game, lead):
+    assert game.check(pasted([game.draw()]).replace("▌✓✓✗ ", lead)).complete
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_a_block_without_its_risk_is_found_out(host, private):
+    game = Game(host, private=private)
+    draw, _, spend = whole_move(game)
+    assert game.verdicts(pasted([draw, spend])) == ["superseded", "genuine"]
+
+
+def test_the_beginning_of_a_code_opens_nothing_of_a_private_thread(host):
+    game = Game(host, private=True)
+    text = copied(FORUMS["bbcode"][0](pasted([game.draw()])))
+    [finding] = game.check(text, named=False).findings
+    assert (finding.verdict, finding.line) == ("unknown", None)
+    assert game.verdicts(text, seat=ADA, named=False) == ["genuine"]
+
+
+def test_a_made_up_row_is_unsigned_where_the_ledger_is_at_hand(game):
+    made_up = "▌Draw 90: Ada drew 3 successes and 0 complications from 3 against 2\n"
+    assert game.verdicts(made_up + pasted([game.draw()])) == ["unsigned", "genuine"]
+
+
+def test_with_no_host_a_block_needs_the_ledger_and_accuses_nobody_without_it(game):
+    text, receipts = pasted(whole_move(game)), [each.receipt for each in game.told]
+    key = Pins((Pin(receipts[0].entry.facts["key"], None),))
+    assert {each.verdict for each in check(text, key, now=0).findings} == {"unknown"}
+    for post in (text, copied(FORUMS["bbcode"][0](text))):
+        assert check(post, LedgerFile(receipts, {LOTHAR: "Lothar"}), now=0).ok
+    assert check(pasted(receipts[-3:], full_proofs=True), key, now=0).ok
+
+
+def test_a_block_shown_again_in_a_recap_is_no_repeat(game):
+    roll = game.roll()
+    recap = block([roll], Style(BASE, "bbcode"), recap=True)
+    assert [each.shown for each in game.check(f"{pasted([roll])}\n\n{recap}", MARA).findings] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "▌+✓✓✓ Risk: Lothar risked draw 4 and holds [b]5 successes and 1 complication[/b]",
+        "▌+✓✓ Bonus: Lothar drew [b]2 more successes[/b]",
+        "▌Draw 4 - Lothar drew 5 successes and no complications",
+    ],
+)
+def test_a_row_that_is_no_signed_line_and_gives_a_result_is_unsigned(game, row):
+    assert sorted(game.verdicts(f"{row}\n{pasted([game.draw()])}")) == ["genuine", "unsigned"]
+
+
+def test_words_added_to_a_row_with_no_link_alter_it(game):
+    text = pasted(whole_move(game)).replace(GOAL, f"{GOAL} and kill the king")
+    assert game.verdicts(text)[0] == "altered"
+
+
+@pytest.mark.parametrize("lead", ["✓✓ ▌⟦{face}⟧", "▌〚21〛", "▌[21]", "▌21"])
+def test_false_signs_are_found_in_other_forms_too(game, lead):
+    roll = game.roll(dice="d20")
+    face = roll.entry.facts["pools"][0]["dice"][0][1][0]
+    text = pasted([roll]).replace(f"▌⟦{face}⟧", lead.format(face=face))
+    assert game.verdicts(text) == ["altered"]
