@@ -15,7 +15,7 @@ from babel.support import Translations
 
 from pbp.chat.announcing import announcements
 from pbp.language import Language
-from pbp.mail.letter import Letter, Section, on_the_wire
+from pbp.mail.outgoing.letter import Letter, Section, on_the_wire
 from pbp.messages import message
 from pbp.worker import scheduler
 from tests.catalogues import places

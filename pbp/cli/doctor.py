@@ -12,8 +12,8 @@ from sqlalchemy import func, select
 
 from pbp import outgoing
 from pbp.cli.opening import opened
-from pbp.mail import trial
-from pbp.mail.transport import Transport
+from pbp.mail import round_trip
+from pbp.mail.outgoing.transport import Transport
 from pbp.service.admin.backups import daily_backups, troubles_in
 from pbp.service.admin.health import troubles_of
 from pbp.service.errors import NotNow, Rejected
@@ -89,7 +89,7 @@ def _smtp(host: Host, send_to: str | None) -> str:
         with closing(Transport(settings)) as transport:
             transport.connect().noop()
         if send_to:
-            trial.send_trial(settings, send_to, "pbp can send mail", host.now)
+            round_trip.send_trial(settings, send_to, "pbp can send mail", host.now)
     except (OSError, NotNow, Rejected) as error:
         advice = "Check PBP_SMTP_URL and PBP_MAIL_FROM: many mailboxes need an app password."
         if isinstance(error, Rejected):
@@ -114,7 +114,7 @@ def _deliveries(host: Host) -> str:
 def _replies(host: Host, send_to: str | None, wait: int) -> str:
     settings = host.settings
     if settings.reply_address:
-        trial.require_short_enough(settings)
+        round_trip.require_short_enough(settings)
     if not settings.imap_url:
         return "by pbp mail-in only" if settings.reply_address else "off. See PBP_IMAP_URL."
     if not settings.reply_address:
@@ -122,13 +122,13 @@ def _replies(host: Host, send_to: str | None, wait: int) -> str:
             "Replies have nowhere to go. Set PBP_REPLY_ADDRESS to the mailbox's address."
         )
     try:
-        trial.require_no_replies_in_spam(settings)
+        round_trip.require_no_replies_in_spam(settings)
     except NotNow as error:
         raise SetupError(f"{error}. Check PBP_IMAP_URL, and that IMAP is switched on.") from None
     if not (send_to and settings.smtp_url):
         return "the mailbox opens"
     try:
-        trial.round_trip(settings, host.now, wait)
+        round_trip.round_trip(settings, host.now, wait)
     except (NotNow, Rejected) as error:
         raise SetupError(
             f"The trial to a plus address failed: {error}. Check that mail can be sent, and that "

@@ -16,8 +16,8 @@ import click
 from waitress.server import create_server
 
 from pbp.cli.opening import opened
-from pbp.mail import replies
-from pbp.mail.incoming import MAX_MAIL
+from pbp.mail.incoming import replies
+from pbp.mail.incoming.mail_kinds import MAX_MAIL
 from pbp.service.host import Host
 from pbp.settings import Settings, SetupError
 from pbp.web.app import MAX_CHECK_REQUEST, create_app

@@ -9,9 +9,9 @@ from threading import Event
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
-from pbp.mail.composing import Composer
-from pbp.mail.letter import on_the_wire
-from pbp.mail.transport import Transport
+from pbp.mail.outgoing.composing import Composer
+from pbp.mail.outgoing.letter import on_the_wire
+from pbp.mail.outgoing.transport import Transport
 from pbp.service import outbox
 from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.service.host import Host

@@ -12,7 +12,7 @@ from sqlalchemy import BigInteger, ColumnElement, Update, case, cast, func, or_,
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pbp.forum.pace import SLOWEST
-from pbp.mail.composing import LINK_LIFE, REPLY_LIFE
+from pbp.mail.outgoing.composing import LINK_LIFE, REPLY_LIFE
 from pbp.service import dues
 from pbp.service.host import Host
 from pbp.service.members.people import CONFIRM_LIFE

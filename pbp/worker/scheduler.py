@@ -12,7 +12,7 @@ from apscheduler.executors.base import BaseExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from pbp.forum.watcher import read_due
-from pbp.mail.polling import poll
+from pbp.mail.incoming.imap_polling import poll
 from pbp.service.admin import backups
 from pbp.service.errors import NoServer
 from pbp.service.host import Host

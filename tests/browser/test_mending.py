@@ -1,6 +1,6 @@
 """A player follows the link in an answer, and puts a mail right."""
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, links_in, reply
 

@@ -4,7 +4,7 @@ import smtplib
 
 import pytest
 
-from pbp.mail.polling import mailbox
+from pbp.mail.incoming.imap_polling import mailbox
 from pbp.service.members import mail_faults
 from tests.support import programs
 

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import select
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
 from pbp.service.admin import backups, keys, transfer
 from pbp.service.errors import NotFound

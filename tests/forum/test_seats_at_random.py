@@ -13,7 +13,7 @@ from random import Random
 import pytest
 from sqlalchemy import select
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
 from pbp.service.admin import backups, keys
 from pbp.service.errors import Unauthorised

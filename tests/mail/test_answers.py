@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service.admin import backups, take_down, transfer
 from pbp.service.host import current_key, open_host
 from pbp.service.members import people, signing_in

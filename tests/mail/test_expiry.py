@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.members import confirming, people, signing_in

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.mail.refusals import is_bad_address
-from pbp.mail.replies import receive
+from pbp.mail.bad_addresses import is_bad_address
+from pbp.mail.incoming.replies import receive
 from pbp.service.members import mail_faults, people, signing_in
 from pbp.worker import outbox
 from tests.support.game import ADA, BO, LOTHAR, MARA

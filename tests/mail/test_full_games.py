@@ -1,6 +1,6 @@
 from sqlalchemy import select, update
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.store.models import MailText, Thread
 from tests.support.game import LOTHAR, MARA
 from tests.support.post import confirm, reply, text_of

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import update
 
-from pbp.mail import keepsake
+from pbp.mail.outgoing import ledger_letter
 from pbp.service.admin import keys
 from pbp.service.host import open_host
 from pbp.service.members import people
@@ -84,7 +84,7 @@ def test_none_goes_to_somebody_who_has_unsubscribed(game, tick, already_queued):
 @pytest.mark.parametrize("excess", [0, 1])
 def test_a_ledger_too_large_to_attach_is_linked(game, tick, monkeypatch, excess):
     game.do(MARA, "end")
-    monkeypatch.setattr(keepsake, "LARGEST_LEDGER", len(game.ledger) - excess)
+    monkeypatch.setattr(ledger_letter, "LARGEST_LEDGER", len(game.ledger) - excess)
     [mail] = tick()
     is_linked = f"{BASE}/t/{game.id}/ledger.txt" in links_in(mail)
     assert (is_linked, len(attached(mail))) == (bool(excess), 1 - excess)

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbp.mail import incoming
-from pbp.mail.bodies import body
-from pbp.mail.known import Known
-from pbp.mail.new_text import read_reply
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
+from pbp.mail.incoming.text.body_lines import body
+from pbp.mail.incoming.text.earlier_mail import Known
+from pbp.mail.incoming.text.new_text import read_reply
 from tests.support.floods import calls_in
 from tests.support.mailed_turn import NARRATION, MailedTurn
 from tests.support.post import links_in, quoted, reply, text_of
@@ -296,7 +296,7 @@ def test_a_malformed_part_is_answered(turn, caplog, rest):
 
 
 def test_a_fault_in_reading_is_answered_too(turn, monkeypatch):
-    monkeypatch.setattr("pbp.mail.replies.read_reply", lambda *_: 1 / 0)
+    monkeypatch.setattr("pbp.mail.incoming.replies.read_reply", lambda *_: 1 / 0)
     receive(turn.game.host, reply(turn.mail, MOVE))
     assert "could not read this mail" in text_of(turn.answer())
 
@@ -316,7 +316,7 @@ def test_reading_adds_no_line_and_unmarks_none(lines):
 @pytest.mark.parametrize("piece", ["From: a\n", "> a\nb\n", "--\n", "\n> a\n", "On 1 May 2031\n"])
 def test_twice_the_mail_is_twice_the_work(piece):
     def calls(times):
-        mail = incoming.read(f"From: a@example.org\n\n{piece * times}".encode())
+        mail = headers.read(f"From: a@example.org\n\n{piece * times}".encode())
         return calls_in(lambda: read_reply(body(mail.message), Known()))
 
     assert calls(600) < 2.2 * calls(300)

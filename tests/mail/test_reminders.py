@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pbp.mail.transport import Transport
+from pbp.mail.outgoing.transport import Transport
 from pbp.service.errors import TooOften
 from pbp.service.members import nudges, people, signing_in
 from pbp.web import create_app

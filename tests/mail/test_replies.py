@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.receipts.chance import mail_nonce
 from pbp.service.members import confirming, links, people
 from pbp.store.models import Entry

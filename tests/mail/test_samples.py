@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from pbp.mail import incoming
-from pbp.mail.bodies import body
-from pbp.mail.known import Known
-from pbp.mail.new_text import read_reply
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
+from pbp.mail.incoming.text.body_lines import body
+from pbp.mail.incoming.text.earlier_mail import Known
+from pbp.mail.incoming.text.new_text import read_reply
 from tests.support.post import links_in, text_of
 
 FOLDER = Path(os.environ.get("PBP_MAIL_SAMPLES", Path(__file__).parents[3] / "shared/samples/mail"))
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the outside samples
 def read(*patterns):
     files = [file for pattern in patterns for file in FOLDER.glob(pattern)]
     assert files
-    return {file.name: incoming.read(file.read_bytes()) for file in files}
+    return {file.name: headers.read(file.read_bytes()) for file in files}
 
 
 def new_text(message):

@@ -8,8 +8,8 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from pbp.mail.polling import mailbox
-from pbp.mail.transport import Transport
+from pbp.mail.incoming.imap_polling import mailbox
+from pbp.mail.outgoing.transport import Transport
 from pbp.service.errors import NoServer
 from pbp.settings import Settings
 from tests.support import programs

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service import outbox
 from pbp.service.admin import backups, keys
 from pbp.service.admin.take_down import set_taken_down

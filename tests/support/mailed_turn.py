@@ -1,6 +1,6 @@
 """A game of plain dice by email, in which Lothar has just been mailed his turn."""
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.post import confirm, links_in, reply, text_of
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service.members import nudges
 from pbp.table import Refusal
 from tests.support import busy

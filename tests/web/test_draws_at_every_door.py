@@ -5,7 +5,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from pbp.mail.replies import receive
+from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
 from pbp.service.play import sitting
 from tests.support.game import HIVE, LOTHAR, MARA, Game

@@ -11,7 +11,7 @@ from email.utils import getaddresses
 from hashlib import sha256
 from typing import Literal
 
-from pbp.mail import absences
+from pbp.mail.incoming import away_notices
 from pbp.service.members.people import address
 
 MAX_MAIL = 10 * 1024 * 1024
@@ -99,7 +99,7 @@ def _kind(message: Message) -> Kind:
         or _header(message, "return-path") == "<>"
         or _header(message, "x-apple-action") == "vacation"
         or any(name in message for name in _MACHINE_HEADERS)
-        or absences.subject_says_so(_header(message, "subject"))
+        or away_notices.subject_says_so(_header(message, "subject"))
     )
     if automatic:
         return "automatic"

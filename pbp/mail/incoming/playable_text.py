@@ -4,11 +4,11 @@ import re
 from textwrap import shorten
 from unicodedata import category
 
-from pbp.mail import absences
-from pbp.mail.incoming import Incoming
-from pbp.mail.known import is_command, without_links
-from pbp.mail.new_text import Reading
-from pbp.mail.typing_slips import is_name_in, sign_off, straightened
+from pbp.mail.incoming import away_notices
+from pbp.mail.incoming.mail_kinds import Incoming
+from pbp.mail.incoming.text.earlier_mail import is_command, without_links
+from pbp.mail.incoming.text.mangled_commands import is_name_in, sign_off, straightened
+from pbp.mail.incoming.text.new_text import Reading
 from pbp.messages import message
 from pbp.table import Malformed
 from pbp.table.commands import mid_line
@@ -64,7 +64,7 @@ def _left_out(signature: str) -> str:
 
 def is_away_notice(mail: Incoming, reading: Reading) -> bool:
     is_bare = bool(reading.text) and not (reading.has_quote or reading.has_command)
-    return is_bare and absences.may_be_one(mail.subject, reading.text)
+    return is_bare and away_notices.may_be_one(mail.subject, reading.text)
 
 
 def _is_reaction(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
-from pbp.mail.known import (
+from pbp.mail.incoming.text.earlier_mail import (
     TELLING,
     Known,
     is_command,
@@ -16,9 +16,9 @@ from pbp.mail.known import (
     letters,
     unmarked,
 )
-from pbp.mail.lead_ins import LeadIn, Weight, lead_ins
-from pbp.mail.signatures import RULE, is_phone_signature, start_of_signature
-from pbp.mail.wrapping import WRAPPED
+from pbp.mail.incoming.text.quote_headings import LeadIn, Weight, lead_ins
+from pbp.mail.incoming.text.signatures import RULE, is_phone_signature, start_of_signature
+from pbp.mail.incoming.text.unwrapping import WRAPPED
 
 _HEADING = re.compile(r"== .{1,200} ==")
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from pbp.mail.letter import Letter, Section, reply_address
+from pbp.mail.outgoing.letter import Letter, Section, reply_address
 from pbp.messages import message
 from pbp.service import credentials
 from pbp.service.host import Host

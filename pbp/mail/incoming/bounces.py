@@ -5,7 +5,7 @@ from email.message import Message
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from pbp.mail.refusals import is_bad_address, reason_in
+from pbp.mail.bad_addresses import is_bad_address, reason_in
 from pbp.service.members import mail_faults
 from pbp.service.members.mail_faults import note_failure
 from pbp.service.timing import DAY

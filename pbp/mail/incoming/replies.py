@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parseaddr
 
-from pbp.mail import incoming, strays
-from pbp.mail.bodies import body
-from pbp.mail.bounces import note_bounce
-from pbp.mail.incoming import Incoming
-from pbp.mail.judging import UNREADABLE, hints, is_away_notice, playable
-from pbp.mail.known import Known, is_command, letters
-from pbp.mail.new_text import Reading, read_reply
+from pbp.mail.incoming import mail_kinds, stray_mail
+from pbp.mail.incoming.bounces import note_bounce
+from pbp.mail.incoming.mail_kinds import Incoming
+from pbp.mail.incoming.playable_text import UNREADABLE, hints, is_away_notice, playable
+from pbp.mail.incoming.text.body_lines import body
+from pbp.mail.incoming.text.earlier_mail import Known, is_command, letters
+from pbp.mail.incoming.text.new_text import Reading, read_reply
 from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
 from pbp.service import credentials, limits, mail_texts, outbox
@@ -55,14 +55,14 @@ class _Reply:
 
 def receive(host: Host, raw: bytes) -> str:
     """Deal with one message, and say in a few words what became of it."""
-    mail = incoming.read(raw)
+    mail = mail_kinds.read(raw)
     if mail.kind == "automatic":
         return "ignored: an automatic message"
     reply = _addressed(host, mail)
     if isinstance(reply, _Reply):
         return _answered(host, reply)
     if mail.kind != "bounce":
-        strays.answer(host, mail, _NO_GAME)
+        stray_mail.answer(host, mail, _NO_GAME)
     return reply
 
 
@@ -103,7 +103,7 @@ def _answered(host: Host, reply: _Reply) -> str:
         _once(host, reply, reading, lambda _: Outcome(cut_short=trouble), is_refused=True)
     except Refusal as refusal:
         # The thread has moved, or has been taken down.
-        strays.answer(host, mail, refusal.message)
+        stray_mail.answer(host, mail, refusal.message)
     return f"refused: {trouble}"
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from pbp.mail.known import is_command
-from pbp.mail.wrapping import WRAPPED, may_go_on
+from pbp.mail.incoming.text.earlier_mail import is_command
+from pbp.mail.incoming.text.unwrapping import WRAPPED, may_go_on
 from pbp.table import Malformed
 from pbp.table.names import unaccented
 

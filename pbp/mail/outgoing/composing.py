@@ -11,12 +11,12 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.mail import account_letters
-from pbp.mail.forum_news import alert_sections, fault_sections
-from pbp.mail.keepsake import ledger_letter
-from pbp.mail.known import letters
-from pbp.mail.lateness import lateness, with_lateness
-from pbp.mail.letter import Letter, Section, as_text, reply_address
+from pbp.mail.incoming.text.earlier_mail import letters
+from pbp.mail.outgoing import account_letters
+from pbp.mail.outgoing.forum_news import alert_sections, fault_sections
+from pbp.mail.outgoing.lateness import lateness, with_lateness
+from pbp.mail.outgoing.ledger_letter import ledger_letter
+from pbp.mail.outgoing.letter import Letter, Section, as_text, reply_address
 from pbp.markup.paste import link
 from pbp.messages import message, moment, plural
 from pbp.service import credentials, exposed_links, mail_texts, outbox

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from pbp.mail.letter import Section
+from pbp.mail.outgoing.letter import Section
 from pbp.messages import message
 from pbp.service.reading.views import ThreadView
 from pbp.service.topics import alerts, faults, forum_accounts

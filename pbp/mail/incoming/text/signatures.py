@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pbp.mail.known import is_command
+from pbp.mail.incoming.text.earlier_mail import is_command
 
 _MOST_LINES = 12
 _LINK = re.compile(r"[<(]?https?://\S*")

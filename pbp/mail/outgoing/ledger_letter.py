@@ -1,6 +1,6 @@
 """The mail that carries a thread's ledger. It has no private link, so it can be passed on."""
 
-from pbp.mail.letter import Enclosure, Letter, Section
+from pbp.mail.outgoing.letter import Enclosure, Letter, Section
 from pbp.messages import message
 from pbp.service import ledgers
 from pbp.service.reading.views import ThreadView

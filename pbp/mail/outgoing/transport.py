@@ -7,8 +7,8 @@ from contextlib import suppress
 from email.utils import parseaddr
 from urllib.parse import unquote, urlsplit
 
-from pbp.mail.letter import domain
-from pbp.mail.refusals import is_bad_address, tidied
+from pbp.mail.bad_addresses import is_bad_address, tidied
+from pbp.mail.outgoing.letter import domain
 from pbp.service.errors import NoServer, NotNow, Rejected
 from pbp.settings import Settings
 

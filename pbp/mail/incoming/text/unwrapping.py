@@ -1,6 +1,6 @@
 """Joining the lines that a mail program has broken, where the mail's HTML still has them whole."""
 
-from pbp.mail.known import TELLING, is_command, is_marked, letters
+from pbp.mail.incoming.text.earlier_mail import TELLING, is_command, is_marked, letters
 
 # A line this long may have been broken by a mail program.
 WRAPPED = 55

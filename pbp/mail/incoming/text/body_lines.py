@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from email.message import Message
 
-from pbp.mail.wrapping import unwrapped
+from pbp.mail.incoming.text.unwrapping import unwrapped
 from pbp.markup.decoding import MailPart, mail_parts
 from pbp.markup.tags import Tag, html_stream
 

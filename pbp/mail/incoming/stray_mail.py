@@ -7,7 +7,7 @@ mail, and is sent only a few times an hour.
 from contextlib import suppress
 from hashlib import sha256
 
-from pbp.mail.incoming import Incoming
+from pbp.mail.incoming.mail_kinds import Incoming
 from pbp.service import limits, outbox
 from pbp.service.errors import TooOften
 from pbp.service.host import Host

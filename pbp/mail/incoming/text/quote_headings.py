@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from pbp.mail.known import is_command, is_frame, is_marked
+from pbp.mail.incoming.text.earlier_mail import is_command, is_frame, is_marked
 from pbp.service.members.mailboxes import mailbox_of
 
 _LONGEST = 500

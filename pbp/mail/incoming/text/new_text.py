@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from pbp.mail.bodies import MOST_READ
-from pbp.mail.known import Known, is_command, letters
-from pbp.mail.quotes import Sorting, Whose
-from pbp.mail.signatures import RULE, is_phone_signature, start_of_signature
+from pbp.mail.incoming.text.body_lines import MOST_READ
+from pbp.mail.incoming.text.earlier_mail import Known, is_command, letters
+from pbp.mail.incoming.text.quotes import Sorting, Whose
+from pbp.mail.incoming.text.signatures import RULE, is_phone_signature, start_of_signature
 from pbp.messages import message
 
 _MOST_LINES = 5000

@@ -11,9 +11,9 @@ from urllib.parse import unquote, urlsplit
 from imapclient import SEEN, IMAPClient
 from imapclient.exceptions import IMAPClientError
 
-from pbp.mail.incoming import HEADER_BYTES, MAX_MAIL
-from pbp.mail.replies import receive
-from pbp.mail.transport import TIMEOUT
+from pbp.mail.incoming.mail_kinds import HEADER_BYTES, MAX_MAIL
+from pbp.mail.incoming.replies import receive
+from pbp.mail.outgoing.transport import TIMEOUT
 from pbp.service.errors import NoServer
 from pbp.service.host import Host
 from pbp.store.database import Unavailable

@@ -1,0 +1,1 @@
+"""Writing the mails that pbp sends, and handing them to a server."""
