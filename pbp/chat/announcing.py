@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pbp.language import Language
 from pbp.markup.paste import link
 from pbp.messages import message
-from pbp.service.reading import history
-from pbp.service.reading.views import ThreadView
+from pbp.service.views import history
+from pbp.service.views.thread_view import ThreadView
 
 LONGEST = 2000
 # Discord shows an entity as it is typed, and takes a backslash before any mark.

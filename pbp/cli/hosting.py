@@ -9,7 +9,7 @@ import click
 from pbp.cli.opening import opened, plainly
 from pbp.cli.verify import key_option
 from pbp.receipts.pins import Pin
-from pbp.service.admin import backups, keys, transfer
+from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.admin.health import Trouble
 from pbp.service.admin.rebuild import rebuild_all
 from pbp.service.admin.take_down import set_taken_down
@@ -105,7 +105,7 @@ def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...], again: b
     if len(pins) != 1 or not base.startswith(("http://", "https://")):
         raise click.UsageError("Give the new host's URL as --to, and its key once as --key.")
     with opened() as host:
-        transfer.move_out(host, thread, pins[0].key, base.rstrip("/"), file, again=again)
+        moving_hosts.move_out(host, thread, pins[0].key, base.rstrip("/"), file, again=again)
     click.echo(f"Wrote {file}. On the new host, run: pbp move-in {file.name}")
 
 
@@ -114,7 +114,7 @@ def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...], again: b
 def move_in(file: Path) -> None:
     """Audit a thread that another host has handed over, and play it on here."""
     with opened() as host:
-        click.echo(f"It is now at {host.settings.base}/t/{transfer.move_in(host, file)}")
+        click.echo(f"It is now at {host.settings.base}/t/{moving_hosts.move_in(host, file)}")
 
 
 @click.command("take-down")

@@ -101,7 +101,7 @@ def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
         raise SetupError(
             "Say whom to trust: --key with the thread's key, or --server with its host."
         )
-    from pbp.service.reading.checking import Ledgers
+    from pbp.service.views.host_record import Ledgers
     from pbp.store.database import Database, Unavailable
 
     try:

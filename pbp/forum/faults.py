@@ -1,6 +1,6 @@
 """The ways in which reading a topic, or posting in it, can fail."""
 
-from pbp.service.topics.faults import Fault, Stop
+from pbp.service.topics.fault_messages import Fault, Stop
 
 # These often mend by themselves, so the first time is not held against a topic.
 PASSING: tuple[Fault, ...] = ("down", "slow")

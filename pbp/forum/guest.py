@@ -16,7 +16,7 @@ from pbp.forum.faults import NotJustNow, Unreadable
 from pbp.outgoing import Response
 from pbp.service.host import Host
 from pbp.service.timing import DAY, HOUR
-from pbp.service.topics.faults import Fault
+from pbp.service.topics.fault_messages import Fault
 from pbp.service.topics.forum_accounts import allowed_hosts
 from pbp.store.database import upsert
 from pbp.store.models import Site

@@ -12,9 +12,11 @@ from pbp.forum.reader import Reader
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
-from pbp.service.topics import batches, forum_accounts, registry, sightings
-from pbp.service.topics.faults import Fault, Stop
-from pbp.service.topics.stored_posts import NotTheSameTopic, Run
+from pbp.service.topics import forum_accounts, registry
+from pbp.service.topics.commands import reply_batches
+from pbp.service.topics.fault_messages import Fault, Stop
+from pbp.service.topics.watching import intake as sightings
+from pbp.service.topics.watching.stored_posts import NotTheSameTopic, Run
 from pbp.store.models import ForumPost, Topic
 from pbp.table import NARRATOR
 
@@ -41,7 +43,7 @@ def address_of(page: Page | None) -> str:
 def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     trouble = reading.trouble
     if reading.stop:
-        batches.stop(sitting, topic, reading.stop)
+        reply_batches.stop(sitting, topic, reading.stop)
     if reading.stretches:
         try:
             _succeeded(sitting, topic, reading)

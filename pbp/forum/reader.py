@@ -11,9 +11,9 @@ from pbp.forum import guest
 from pbp.forum.faults import Unreadable
 from pbp.service.host import Host
 from pbp.service.timing import DAY
-from pbp.service.topics.engines import engines_of
-from pbp.service.topics.faults import Fault
-from pbp.service.topics.stored_posts import Run
+from pbp.service.topics.fault_messages import Fault
+from pbp.service.topics.known_engines import engines_of
+from pbp.service.topics.watching.stored_posts import Run
 
 # In one reading: to catch up with a topic that has grown, and of the daily reading.
 MOST_PAGES = 10

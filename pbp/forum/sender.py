@@ -9,7 +9,7 @@ from pbp.forum.faults import Flooded, NotJustNow, Stopped, TooLong, Unreadable
 from pbp.forum.member import member_for
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.topics import batches, replies
+from pbp.service.topics.commands import replies, reply_batches
 from pbp.store.models import Topic
 
 T = TypeVar("T")
@@ -20,14 +20,14 @@ def send_due(host: Host, topic: Topic, looked: int) -> bool:
     with host.db.reading() as session:
         if not replies.under_way(session, topic):
             return False
-    if not _locked(host, topic, partial(batches.is_due, looked=looked)):
+    if not _locked(host, topic, partial(reply_batches.is_due, looked=looked)):
         return False
     try:
         return _send(host, topic, looked)
     except Stopped as stopped:
-        _locked(host, topic, partial(batches.stop, why=stopped.why))
+        _locked(host, topic, partial(reply_batches.stop, why=stopped.why))
     except Unreadable:
-        _locked(host, topic, batches.hindered)
+        _locked(host, topic, reply_batches.hindered)
     except NotJustNow:
         pass
     return False
@@ -39,10 +39,10 @@ def _send(host: Host, topic: Topic, looked: int) -> bool:
     if (member := member_for(host, topic)) is None:
         return False
     send = posting.prepare(member)
-    batch = _locked(host, topic, partial(batches.claim, engine=member.engine, looked=looked))
+    batch = _locked(host, topic, partial(reply_batches.claim, engine=member.engine, looked=looked))
     if batch is None:
         return False
-    put_off = partial(batches.put_off, batch=batch, seconds=member.posting.wait)
+    put_off = partial(reply_batches.put_off, batch=batch, seconds=member.posting.wait)
     try:
         send(batch.text)
     except Flooded as flooded:
@@ -54,7 +54,7 @@ def _send(host: Host, topic: Topic, looked: int) -> bool:
     except Unreadable:
         pass  # It may be there all the same. A later reading will tell.
     else:
-        _locked(host, topic, partial(batches.accepted, batch=batch))
+        _locked(host, topic, partial(reply_batches.accepted, batch=batch))
         return True
     return False
 

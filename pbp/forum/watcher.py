@@ -22,12 +22,13 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound, TooOften
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit, would_write
-from pbp.service.reading.views import ThreadView
 from pbp.service.timing import HOUR
-from pbp.service.topics import batches, forum_accounts, obeying, registry, replies
-from pbp.service.topics.engines import engines_of
-from pbp.service.topics.pasted import checked
+from pbp.service.topics import forum_accounts, registry
+from pbp.service.topics.commands import replies, reply_batches, running
+from pbp.service.topics.known_engines import engines_of
 from pbp.service.topics.registry import NewTopic
+from pbp.service.topics.watching.pasted_pages import checked
+from pbp.service.views.thread_view import ThreadView
 from pbp.store import models
 from pbp.store.database import Unavailable, changed
 from pbp.store.models import Topic
@@ -98,7 +99,7 @@ def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[st
                 posting.log_in(member)
     except Stopped as stopped:
         with sit(host, visitor.thread_id) as sitting:
-            batches.stop(sitting, sitting.session.get_one(Topic, topic_id), stopped.why)
+            reply_batches.stop(sitting, sitting.session.get_one(Topic, topic_id), stopped.why)
     _read_alone(host, topic_id)
 
 
@@ -157,7 +158,7 @@ def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
             with sit(host, topic.thread_id) as sitting:
                 if still_there := sitting.session.get(Topic, topic_id):
                     outcomes.record(sitting, still_there, reading)
-            obeying.run_due(host, topic_id)
+            running.run_due(host, topic_id)
             if not may_send:
                 replies.hasten(host, topic_id)
             elif sender.send_due(host, topic, looked if reading.stretches else 0):

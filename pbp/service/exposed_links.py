@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Damaged, Receipt
-from pbp.service import credentials, outbox, privacy
+from pbp.service import credentials, hiding_links, outbox
 from pbp.service.host import Host
 from pbp.store.models import Credential, Entry, Holder
 from pbp.table.versions import FIRST
@@ -31,7 +31,7 @@ def end_all(host: Host, session: Session, thread_id: str) -> None:
                 entry = Receipt.from_message(signed).entry
                 if entry.facts.get("rules", FIRST) > FIRST:
                     break
-                exposed |= privacy.possible_tokens([entry.line, entry.facts])
+                exposed |= hiding_links.possible_tokens([entry.line, entry.facts])
     for token in sorted(exposed):
         _end(host, session, token)
 

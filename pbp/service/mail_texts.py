@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, privacy, quotas
+from pbp.service import credentials, hiding_links, quotas
 from pbp.service.timing import DAY
 from pbp.store.models import MailText, Member
 
@@ -29,7 +29,7 @@ def keep_sent(session: Session, member_id: str, token: str, text: str, now: int)
 
 def keep_reply(session: Session, member_id: str, text: str, left_out: str, now: int) -> MailText:
     """It is held until it is known to have been played."""
-    text, left_out = (privacy.without_secrets(session, each) for each in (text, left_out))
+    text, left_out = (hiding_links.without_secrets(session, each) for each in (text, left_out))
     kept = MailText(member_id=member_id, kind="held", text=text, left_out=left_out, time=now)
     session.add(kept)
     session.flush()

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, LargeBinary, bindparam, cast, func, select
 from sqlalchemy.orm import Session
 
 from pbp.service.host import Host
-from pbp.service.rows import lock
+from pbp.service.thread_row import lock
 from pbp.store.models import (
     Alert,
     Credential,

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pbp.receipts.audit import Fault
-from pbp.service import clocks, exposed_links, ledgers, quotas
+from pbp.service import deadline_repair, exposed_links, ledgers, quotas
 from pbp.service.host import Host
 from pbp.settings import SetupError
 from pbp.store.database import Unavailable
@@ -38,7 +38,7 @@ def upgrade_all(host: Host) -> None:
 def upgrade_thread(host: Host, session: Session, thread: Thread) -> None:
     """Bring up to date all that lies beside a locked thread's state, which is today's already."""
     exposed_links.end_all(host, session, thread.id)
-    clocks.mend(session, thread, host.now)
+    deadline_repair.mend(session, thread, host.now)
     quotas.recount(session, thread.id)
     thread.upgraded_to = LATEST
 

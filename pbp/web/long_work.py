@@ -9,7 +9,7 @@ from flask import Flask, Response, current_app, g, request
 from werkzeug.wsgi import wrap_file
 
 from pbp.service import ledgers
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.database import Unavailable
 from pbp.web.sharing import SlowLane
 from pbp.web.spooling import Reader, Spool, Spools

@@ -16,8 +16,8 @@ from pbp.chat.announcing import announcements
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.members.webhooks import webhook_allowed
-from pbp.service.reading.views import ThreadView
 from pbp.service.timing import back_off
+from pbp.service.views.thread_view import ThreadView
 from pbp.store import models
 from pbp.store.database import Unavailable, changed, upsert
 from pbp.store.models import Outgoing, Rest

@@ -13,7 +13,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pbp.forum.pace import SLOWEST
 from pbp.mail.outgoing.composing import LINK_LIFE, REPLY_LIFE
-from pbp.service import dues
+from pbp.service import deadlines
 from pbp.service.host import Host
 from pbp.service.members.people import CONFIRM_LIFE
 from pbp.service.timing import (
@@ -165,11 +165,11 @@ def _rewind_dues(host: Host, thread_id: str) -> None:
 def _of_dues(session: Session, thread: Thread, now: int) -> Iterator[Update]:
     """No clock may run later than one that is started now. One that does is started again."""
     rules = rules_for(thread.system)
-    schedules = dues.schedules_of(rules, rules.load(thread.snapshot))
+    schedules = deadlines.schedules_of(rules, rules.load(thread.snapshot))
     doubtful = select(Due).where(Due.thread_id == thread.id, Due.key.in_(schedules))
     for due in session.scalars(doubtful.where(_may_be_ahead(now))).all():
         schedule = schedules[due.key]
-        fresh = dues.clock_from(session, thread.id, schedule, now, known=False)
+        fresh = deadlines.clock_from(session, thread.id, schedule, now, known=False)
         # A new time zone moves the weekend, which is no sign of a wrong clock.
         leeway = 3 * DAY if schedule.weekends_off else SLACK
         row = update(Due).where(Due.thread_id == thread.id, Due.key == due.key)

@@ -1,5 +1,5 @@
 from pbp.forum.watcher import add_topic, read_due, read_now
-from pbp.service.topics.pasted import check_posts
+from pbp.service.topics.watching.pasted_pages import check_posts
 from pbp.store.models import Topic
 from tests.benchmarks.measuring import medians, new_host
 from tests.support import boards

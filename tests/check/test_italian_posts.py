@@ -3,7 +3,7 @@
 import pytest
 
 from pbp.check.edits import change_between
-from pbp.service.reading.cards import named_parent
+from pbp.service.views.story_cards import named_parent
 from tests.support.game import BASE, LOTHAR, MARA, Game, faces
 
 

@@ -16,7 +16,7 @@ import pytest
 from sqlalchemy import make_url
 
 from pbp.receipts.audit import Fault
-from pbp.service.admin import backups, transfer
+from pbp.service.admin import backups, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.settings import Settings, SetupError
 from pbp.store import in_use
@@ -138,18 +138,18 @@ def test_a_slip_in_a_moves_address_can_be_mended(pbp, game, tmp_path):
 
 
 def test_a_slip_in_a_moves_key_is_explained_by_the_new_host(game, tmp_path):
-    transfer.move_out(game.host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
+    moving_hosts.move_out(game.host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
     with closing(open_host(Settings(tmp_path / "new"))) as new:
         with new.db.reading() as session:
             key = current_key(session).hex()
         with pytest.raises(Fault, match=f"--again --key {key}"):
-            transfer.move_in(new, tmp_path / "moved")
+            moving_hosts.move_in(new, tmp_path / "moved")
 
 
 def test_a_game_that_has_moved_offers_no_moves(game, tmp_path):
     site = Browserless(game.host)
     assert "Roll plain dice" in site.enter(game, LOTHAR).text
-    transfer.move_out(game.host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
+    moving_hosts.move_out(game.host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
     assert "Roll plain dice" not in site.get(f"/t/{game.id}").text
 
 

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from pbp.check.edits import change_between
-from pbp.service.admin import backups, transfer
+from pbp.service.admin import backups, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing
-from pbp.service.topics import alerts
+from pbp.service.topics.alerts import stored_alerts
 from pbp.settings import Settings
 from tests.forum.conftest import Watched
 from tests.support.game import ADA, LOTHAR, MARA, hand
@@ -17,7 +17,7 @@ from tests.support.post import text_of
 
 def opened(game):
     with game.view() as view:
-        return alerts.open_alerts(view.session, game.id)
+        return stored_alerts.open_alerts(view.session, game.id)
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_an_altered_result_is_told_once_and_closes_when_mended(game, board, draw
 def test_a_dismissed_alert_stays_closed_until_the_words_change_again(game, draw, post):
     post.body = post.body.replace("2 successes", "3 successes")
     game.later()
-    alerts.dismiss(game.host, game.visitor(MARA), opened(game)[0].id)
+    stored_alerts.dismiss(game.host, game.visitor(MARA), opened(game)[0].id)
     post.body += " "
     assert game.later() == []
     post.body = post.body.replace("3 successes", "4 successes")
@@ -166,7 +166,7 @@ def test_an_edit_is_told_only_after_an_answer_and_a_typo_never(game, board, post
         "He leaps towrads the guard.",
         "He bows towards the guard.",
     )
-    alerts.dismiss(game.host, game.visitor(MARA), alert.id)
+    stored_alerts.dismiss(game.host, game.visitor(MARA), alert.id)
     post.body += " "
     assert game.later() == []
 
@@ -287,10 +287,10 @@ def test_an_erased_post_is_gone_for_good_and_the_rest_moves_with_the_game(
     other = open_host(Settings(tmp_path / "other"), game.host.clock)
     with other.db.reading() as session:
         key = current_key(session)
-    transfer.move_out(game.host, game.id, key, "https://new.example", file := tmp_path / "move")
+    moving_hosts.move_out(game.host, game.id, key, "https://new.example", file := tmp_path / "move")
     rows = json.dumps([json.loads(file.read_text())["rows"][t] for t in ("forum_posts", "authors")])
     assert [words in rows for words in ("lunges", "Alice", "hums a tune")] == [False, False, True]
-    transfer.move_in(other, file)
+    moving_hosts.move_in(other, file)
     assert Watched.resumed(other, game.tokens).alerts == [("unsigned", None)]
     other.close()
 

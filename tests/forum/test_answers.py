@@ -11,11 +11,12 @@ import pytest
 
 from pbp.forum import sender
 from pbp.forum.watcher import set_account
-from pbp.service.admin import backups, transfer
-from pbp.service.reading import blocks, story, untold
-from pbp.service.reading.history import Filter
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import authors, batches, forum_accounts, page_blocks
+from pbp.service.admin import backups, moving_hosts
+from pbp.service.topics import authors, forum_accounts
+from pbp.service.topics.commands import blocks_from_pages, reply_batches
+from pbp.service.views import blocks, story, unposted_answers
+from pbp.service.views.history import Filter
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumAccount, Topic
 from pbp.table import Forbidden, Refusal
 from tests.forum.conftest import Watched
@@ -60,7 +61,7 @@ def stop_of(game):
 
 
 def send(game, seat, *receipts):
-    page_blocks.send(game.host, game.visitor(seat), [each.entry.serial for each in receipts])
+    blocks_from_pages.send(game.host, game.visitor(seat), [each.entry.serial for each in receipts])
 
 
 def test_one_reply_holds_a_readings_results_shows_them_and_is_no_story(game, board, smtp):
@@ -153,7 +154,7 @@ def test_what_is_too_long_for_the_board_goes_in_parts(game, board):
 
 
 def test_past_the_hours_cap_results_wait_and_go_together(game, board, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_AN_HOUR", 2)
+    monkeypatch.setattr(reply_batches, "MOST_AN_HOUR", 2)
     for _ in range(4):
         board.post("Alice", "/roll d20")
         wait(game)
@@ -245,7 +246,7 @@ def test_the_secret_is_encrypted_kept_by_a_restore_and_left_out_of_a_move(
     board.post("Alice", "/roll d20")
     wait(game)
     assert (len(answers(board)), PASSWORD in caplog.text) == (1, False)
-    transfer.move_out(game.host, game.id, bytes(32), "https://b.example", tmp_path / "moved")
+    moving_hosts.move_out(game.host, game.id, bytes(32), "https://b.example", tmp_path / "moved")
     assert "forum_accounts" not in json.loads((tmp_path / "moved").read_text())["rows"]
 
 
@@ -293,7 +294,7 @@ def test_a_story_that_goes_with_a_block_is_plain_text_and_runs_nothing(game, boa
 
 @pytest.mark.parametrize("base", ["", "http://192.168.1.4:8000", "http://attic.local", BASE])
 def test_only_a_public_address_is_linked_to(settings, base):
-    assert untold.has_public_address(replace(settings, base_url=base)) == (base == BASE)
+    assert unposted_answers.has_public_address(replace(settings, base_url=base)) == (base == BASE)
 
 
 def test_the_narrator_gives_the_account_on_the_page_which_never_shows_its_secret(unwatched, board):
@@ -377,7 +378,7 @@ def test_a_restore_leaves_a_waiting_reply_to_the_narrators_next_block(game, boar
     backups.restore(game.host.settings, tmp_path / "backup.zip")
     wait(game)
     with game.view() as view:
-        assert [each.serials for each in untold.waiting(view)] == [[rolled.entry.serial]]
+        assert [each.serials for each in unposted_answers.waiting(view)] == [[rolled.entry.serial]]
     assert answers(board) == []
 
 

@@ -9,8 +9,10 @@ from pbp.check.block import Style
 from pbp.forum.watcher import catch_up
 from pbp.language import ENGLISH
 from pbp.service.admin import backups
-from pbp.service.reading import blocks, untold
-from pbp.service.topics import alerts, authors, obeying, registry
+from pbp.service.topics import authors, registry
+from pbp.service.topics.alerts import stored_alerts
+from pbp.service.topics.commands import running
+from pbp.service.views import blocks, unposted_answers
 from pbp.store.models import Thread
 from tests.support.game import ADA, BASE, BO, HIVE, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, text_of
@@ -31,8 +33,8 @@ def rolls(game):
 
 def answer(game, markup="bbcode", **style):
     with game.view() as view:
-        said = untold.gathered(view, untold.waiting(view))
-        return untold.reply_text(view, said, Style(BASE, markup, **style), ENGLISH)
+        said = unposted_answers.gathered(view, unposted_answers.waiting(view))
+        return unposted_answers.reply_text(view, said, Style(BASE, markup, **style), ENGLISH)
 
 
 def test_a_command_is_its_seats_move_links_to_its_post_and_takes_the_turn(game, board):
@@ -123,18 +125,20 @@ def test_an_edit_runs_nothing_and_one_of_a_command_that_ran_gives_an_alert(game,
     ran.body = "<p>/roll d20+9</p>"
     game.later(MINUTES)
     with game.view() as view:
-        [alert] = (a for a in alerts.open_alerts(view.session, game.id) if a.author == "Alice")
+        [alert] = (
+            a for a in stored_alerts.open_alerts(view.session, game.id) if a.author == "Alice"
+        )
     assert (alert.what, alert.before, alert.after, len(rolls(game))) == (
         "edited",
         "/roll d20",
         "/roll d20+9",
         1,
     )
-    alerts.dismiss(game.host, game.visitor(MARA), alert.id)
+    stored_alerts.dismiss(game.host, game.visitor(MARA), alert.id)
     board.post("Cyd", "Later.")
     game.later(MINUTES)
     with game.view() as view:
-        assert "Alice" not in {a.author for a in alerts.open_alerts(view.session, game.id)}
+        assert "Alice" not in {a.author for a in stored_alerts.open_alerts(view.session, game.id)}
 
 
 def test_mending_a_command_that_was_refused_gives_no_alert(game, board):
@@ -199,13 +203,13 @@ def test_a_restore_runs_nothing_again(game, board, tmp_path, old_data):
 
 
 def test_a_worker_that_finds_an_order_already_run_leaves_it(game, board, monkeypatch):
-    run_due = obeying.run_due
-    monkeypatch.setattr(obeying, "run_due", lambda *_: None)
+    run_due = running.run_due
+    monkeypatch.setattr(running, "run_due", lambda *_: None)
     board.post("Alice", "/roll d20")
     game.later(MINUTES)
     with game.view() as view:
-        stale = obeying.orders.due(view.session, game.topic.id)
-    monkeypatch.setattr(obeying.orders, "due", lambda session, topic_id: stale)
+        stale = running.orders.due(view.session, game.topic.id)
+    monkeypatch.setattr(running.orders, "due", lambda session, topic_id: stale)
     for _ in range(2):
         run_due(game.host, game.topic.id)
     assert len(rolls(game)) == 1
@@ -250,7 +254,7 @@ def test_a_command_within_a_line_gets_one_hint_unless_it_is_quoted_or_code(game,
     for _ in range(2):
         game.later()
     with game.view() as view:
-        [hint] = untold.waiting(view)
+        [hint] = unposted_answers.waiting(view)
     assert (hint.seat, rolls(game)) == (LOTHAR, [])
     assert "/roll within a line did nothing" in hint.remark
 

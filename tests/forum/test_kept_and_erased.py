@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
-from pbp.service.admin import backups, keys, transfer
+from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.errors import NotFound
 from pbp.service.host import current_key
 from pbp.service.members import erasing, people, threads
@@ -109,7 +109,9 @@ def test_erased_words_are_in_no_column_backup_or_move_file(
     assert holding(host, "xyzzy", "alice") == set()
     assert holding(host, "somebody answers") >= {"forum_posts.prose"}
     if then == "moved":
-        transfer.move_out(host, game.id, bytes(32), "https://new.example", tmp_path / "move.json")
+        moving_hosts.move_out(
+            host, game.id, bytes(32), "https://new.example", tmp_path / "move.json"
+        )
         assert "xyzzy" not in (tmp_path / "move.json").read_text().lower()
 
 

@@ -3,8 +3,8 @@
 from sqlalchemy import update
 
 from pbp.service.members import erasing
-from pbp.service.reading import story
-from pbp.service.reading.history import Filter
+from pbp.service.views import story
+from pbp.service.views.history import Filter
 from pbp.store.models import Topic
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.site import Browserless

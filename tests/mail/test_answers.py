@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from pbp.mail.incoming.replies import receive
-from pbp.service.admin import backups, take_down, transfer
+from pbp.service.admin import backups, moving_hosts, take_down
 from pbp.service.host import current_key, open_host
 from pbp.service.members import people, signing_in
 from tests.support.game import LOTHAR, MARA, Game
@@ -96,8 +96,8 @@ def test_after_a_move_both_hosts_answer(turn, tick, elsewhere, clock, tmp_path):
     with closing(open_host(elsewhere, clock)) as new:
         with new.db.reading() as session:
             key = current_key(session)
-        transfer.move_out(turn.game.host, turn.game.id, key, elsewhere.base, tmp_path / "move")
-        transfer.move_in(new, tmp_path / "move")
+        moving_hosts.move_out(turn.game.host, turn.game.id, key, elsewhere.base, tmp_path / "move")
+        moving_hosts.move_in(new, tmp_path / "move")
         tick(new)
         turn.send("/roll d6")
         assert f"https://new.example/t/{turn.game.id}" in text_of(turn.answer())

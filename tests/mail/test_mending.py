@@ -9,7 +9,7 @@ from pbp.service.admin import backups
 from pbp.service.errors import NotFound
 from pbp.service.host import open_host
 from pbp.service.members import erasing
-from pbp.service.play import mending
+from pbp.service.play import mended_posts
 from pbp.service.play.envelope import Envelope
 from pbp.store.models import MailText
 from pbp.worker.sweeping import sweep
@@ -88,7 +88,7 @@ def test_nobody_else_sees_or_mends_a_mail(turn, site, seat):
     reply = turn.link_to_mend().rpartition("=")[2]
     assert "A secret." not in site.enter(turn.game, seat, f"/mend?reply={reply}").text
     with pytest.raises(NotFound):
-        mending.send(turn.game.host, turn.game.visitor(seat), reply, Envelope(text="Mine."))
+        mended_posts.send(turn.game.host, turn.game.visitor(seat), reply, Envelope(text="Mine."))
 
 
 def test_no_token_is_kept(turn, host):
@@ -125,5 +125,5 @@ def test_a_post_that_a_restore_took_away_can_be_sent_again(turn, host, tmp_path,
     host.close()
     backups.restore(host.settings, tmp_path / "backup.zip")
     with closing(open_host(host.settings, clock)) as restored, restored.db.reading() as session:
-        found = mending.find(session, visitor)
+        found = mended_posts.find(session, visitor)
         assert (found.is_unsent, found.text) == (True, "He waits.")

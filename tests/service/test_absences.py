@@ -5,7 +5,7 @@ import pytest
 from pbp.check.block import Style
 from pbp.language import ENGLISH
 from pbp.service.members import people
-from pbp.service.reading import blocks
+from pbp.service.views import blocks
 from pbp.table import Refusal
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA
 from tests.support.site import Browserless, error_on

@@ -6,8 +6,8 @@ from sqlalchemy import update
 
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.pins import Pin
-from pbp.service import rows
-from pbp.service.admin import backups, keys, rebuild, take_down, transfer
+from pbp.service import thread_row
+from pbp.service.admin import backups, keys, moving_hosts, rebuild, take_down
 from pbp.service.errors import NotFound
 from pbp.service.host import current_key, open_host
 from pbp.service.members import notes
@@ -83,20 +83,20 @@ def test_a_thread_moves_to_another_host_and_back(game, tmp_path, clock):
     notes.write_note(home, game.visitor(MARA), "", "The butler did it")
     hidden, draw = game.do(MARA, "hide", dice="d20"), game.draw()
     with closing(open_host(Settings(tmp_path / "away"), clock)) as away:
-        transfer.move_out(home, game.id, key_of(away), "https://away.example", file)
+        moving_hosts.move_out(home, game.id, key_of(away), "https://away.example", file)
         with pytest.raises(Refusal, match="has moved"):
             game.roll()
         with pytest.raises(SetupError, match="does not extend"):
-            transfer.move_in(home, file)
+            moving_hosts.move_in(home, file)
         game.host = away
-        transfer.move_in(away, file)
+        moving_hosts.move_in(away, file)
         assert game.owed == [(LOTHAR, "spend")]
         game.do(MARA, "show", of=hidden.entry.serial)
         assert game.check(f"{game.paste(draw)}\n{game.paste(game.roll())}").complete
         assert audit(game.ledger, key_of(home)).audit.key == key_of(away)
-        transfer.move_out(away, game.id, key_of(home), "https://home.example", file)
+        moving_hosts.move_out(away, game.id, key_of(home), "https://home.example", file)
     game.host = home
-    transfer.move_in(home, file)
+    moving_hosts.move_in(home, file)
     with game.view() as narrators, game.view(ADA) as adas:
         assert (narrators.notes, adas.person.email) == (
             {"": "The butler did it"},
@@ -106,11 +106,13 @@ def test_a_thread_moves_to_another_host_and_back(game, tmp_path, clock):
 
 
 def test_a_move_file_is_good_only_for_the_host_that_it_names(game, tmp_path):
-    transfer.move_out(game.host, game.id, bytes(32), "https://away.example", tmp_path / "move.json")
+    moving_hosts.move_out(
+        game.host, game.id, bytes(32), "https://away.example", tmp_path / "move.json"
+    )
     with closing(open_host(Settings(tmp_path / "stranger"))) as stranger:
         with pytest.raises(Fault, match="did not hand"):
-            transfer.move_in(stranger, tmp_path / "move.json")
-        assert not rows.thread_ids(stranger)
+            moving_hosts.move_in(stranger, tmp_path / "move.json")
+        assert not thread_row.thread_ids(stranger)
 
 
 def test_an_installation_is_copied_into_postgresql(game, settings, postgres, clock):

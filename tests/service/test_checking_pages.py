@@ -4,8 +4,8 @@ import pytest
 from sqlalchemy import select
 
 from pbp.check.block import Style
-from pbp.service.reading import blocks
-from pbp.service.topics import pasted
+from pbp.service.topics.watching import pasted_pages as pasted
+from pbp.service.views import blocks
 from pbp.store.models import ForumPost, Topic
 from tests.support import boards
 from tests.support.boards import Written

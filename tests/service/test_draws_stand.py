@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import text as sql
 
 from pbp.receipts.chance import Stream
-from pbp.service import dues
+from pbp.service import deadlines
 from pbp.service.play import commands
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.sitting import sit
@@ -86,7 +86,7 @@ def test_no_caller_can_roll_a_draw_back(game, statement):
 
 
 def test_a_draw_stands_when_the_clocks_cannot_be_set(game, monkeypatch):
-    monkeypatch.setattr(dues, "sync", lambda *_: 1 / 0)
+    monkeypatch.setattr(deadlines, "sync", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         game.roll()
     assert game.kinds[-1] == "roll"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from pbp.service.admin import rebuild, transfer
+from pbp.service.admin import moving_hosts, rebuild
 from pbp.service.upgrading import upgrade_all
 from pbp.store.database import Database
 from pbp.store.models import Thread
@@ -43,7 +43,7 @@ def test_a_rebuild_lets_moves_be_made_and_loses_none(host, game, meanwhile):
 
 def test_other_tables_play_while_a_thread_is_audited_to_move_out(host, game, meanwhile, tmp_path):
     rolled = meanwhile(Game(host))
-    transfer.move_out(host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
+    moving_hosts.move_out(host, game.id, bytes(32), "https://new.example", tmp_path / "moved")
     assert len(rolled) == 1
 
 

@@ -6,9 +6,9 @@ from urllib.parse import quote
 import pytest
 from sqlalchemy import select
 
-from pbp.service import privacy
+from pbp.service import hiding_links
 from pbp.service.members import links, notes, threads
-from pbp.service.reading import blocks
+from pbp.service.views import blocks
 from pbp.store.models import Entry, Note
 from pbp.table import Malformed
 from tests.support.game import BASE, LOTHAR, MARA
@@ -19,7 +19,7 @@ HEAD, TAIL = TOKEN[:9], TOKEN[9:]
 
 def hidden(host, text):
     with host.db.reading() as session:
-        return privacy.without_secrets(session, text)
+        return hiding_links.without_secrets(session, text)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from pbp.service import mail_texts, quotas
-from pbp.service.admin import backups, keys, transfer
+from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing, threads
 from pbp.service.play import commands, moves
@@ -97,8 +97,10 @@ def test_a_full_game_is_ended_rekeyed_restored_and_moved(game, host, tmp_path):
     assert stored(game) > MEGABYTE
     elsewhere = replace(host.settings, instance=tmp_path / "new", database_url="")
     with closing(open_host(elsewhere)) as new, new.db.reading() as session:
-        transfer.move_out(host, game.id, current_key(session), "https://b.example", tmp_path / "f")
-        transfer.move_in(new, tmp_path / "f")
+        moving_hosts.move_out(
+            host, game.id, current_key(session), "https://b.example", tmp_path / "f"
+        )
+        moving_hosts.move_in(new, tmp_path / "f")
         assert Game.resumed(new, game.tokens).kinds[-4:] == ["end", "key", "restored", "key"]
 
 

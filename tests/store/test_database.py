@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from pbp.service.host import open_host
-from pbp.service.rows import lock
+from pbp.service.thread_row import lock
 from pbp.settings import Settings, SetupError
 from pbp.store import schema
 from pbp.store.database import Database

@@ -12,10 +12,11 @@ from pbp.receipts.chance import Stream, seal_of
 from pbp.service import credentials, ledgers
 from pbp.service.members import threads
 from pbp.service.play import commands, envelope, moves
-from pbp.service.reading import history
-from pbp.service.reading.views import ThreadView
-from pbp.service.rows import secret_of
-from pbp.service.topics import alerts, pasted
+from pbp.service.thread_row import secret_of
+from pbp.service.topics.alerts import stored_alerts
+from pbp.service.topics.watching import pasted_pages
+from pbp.service.views import history
+from pbp.service.views.thread_view import ThreadView
 
 BASE = "https://pbp.example"
 MARA, LOTHAR, ADA, BO = range(4)
@@ -88,7 +89,10 @@ class Game:
     @property
     def alerts(self):
         with self.view() as view:
-            return [(each.what, each.serial) for each in alerts.open_alerts(view.session, self.id)]
+            return [
+                (each.what, each.serial)
+                for each in stored_alerts.open_alerts(view.session, self.id)
+            ]
 
     def secret(self, seat):
         with self.view() as view:
@@ -124,7 +128,7 @@ class Game:
 
     def check(self, text, seat=None, named=True):
         thread = bytes.fromhex(self.id) if named else None
-        return pasted.check_posts(
+        return pasted_pages.check_posts(
             self.host, text, thread, None if seat is None else self.visitor(seat)
         )
 

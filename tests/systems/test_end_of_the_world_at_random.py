@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
 
 from pbp.check.block import Style
-from pbp.service.reading import blocks
+from pbp.service.views import blocks
 from pbp.systems.end_of_the_world import company, lapsing
 from pbp.systems.end_of_the_world.foes_form import foes_form
 from pbp.systems.end_of_the_world.state import World

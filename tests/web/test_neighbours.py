@@ -14,7 +14,7 @@ from pbp.cli.serving import THREADS
 from pbp.service import ledgers
 from pbp.service.errors import TooOften
 from pbp.service.members import erasing
-from pbp.service.reading import history
+from pbp.service.views import history
 from pbp.web import create_app, long_work, sharing, spooling
 from pbp.web.api import routes
 from tests.support import boards

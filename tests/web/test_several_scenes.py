@@ -1,7 +1,7 @@
 """What the table is told when the party has split."""
 
-from pbp.service.reading import blocks
-from pbp.service.reading.status import banner
+from pbp.service.views import blocks
+from pbp.service.views.status import banner
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.site import Browserless, shown
 

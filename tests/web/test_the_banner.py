@@ -6,7 +6,7 @@ from dataclasses import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from pbp.language import ENGLISH
-from pbp.service.reading.status import Banner
+from pbp.service.views.status import Banner
 from pbp.web.pages import pictures
 from tests.support.game import ADA, BO, LOTHAR, MARA
 

@@ -6,8 +6,8 @@ import pytest
 
 from pbp.service.admin import keys
 from pbp.service.play.sitting import sit
-from pbp.service.reading import story
-from pbp.service.reading.history import Filter
+from pbp.service.views import story
+from pbp.service.views.history import Filter
 from pbp.table import Move
 from tests.support import busy
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game, hand

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from pbp.service import privacy
+from pbp.service import hiding_links
 from pbp.service.errors import TooOften
 from pbp.service.host import open_host
 from pbp.service.members import people, threads
-from pbp.service.rows import thread_ids
+from pbp.service.thread_row import thread_ids
 from pbp.service.upgrading import upgrade_all
 from pbp.store.models import Thread
 from tests.support.game import ADA, LOTHAR, MARA, Game
@@ -215,7 +215,7 @@ def test_an_upgrade_ends_a_link_that_was_signed_and_its_owner_gets_a_new_one(
     site, host, monkeypatch
 ):
     with monkeypatch.context() as patch, under_rules(1):
-        patch.setattr(privacy, "require_no_secrets", lambda *_: None)
+        patch.setattr(hiding_links, "require_no_secrets", lambda *_: None)
         old = Game(host, "dice")
         invite = threads.invite_anew(host, old.visitor(MARA), ADA)
         old.roll(dice="1d6", goal=f"see /k/{old.tokens[LOTHAR]} and /i/{invite}")

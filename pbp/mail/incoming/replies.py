@@ -21,11 +21,11 @@ from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.service.members import people
 from pbp.service.members.mailboxes import mailbox_of
-from pbp.service.play import commands, mending, moves
+from pbp.service.play import commands, mended_posts, moves
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Nonce, Sitting, sit
-from pbp.service.reading.languages import language_for
+from pbp.service.views.languages import language_for
 from pbp.store.models import Member
 from pbp.table import Forbidden, Refusal
 from pbp.table.fields import MAX_PROSE
@@ -165,7 +165,7 @@ def _once(
             if is_refused:
                 returned = f"{kept.text}\n\n{kept.left_out if reading.passed_over else ''}".strip()
             else:
-                mending.note_taken(sitting, kept)
+                mended_posts.note_taken(sitting, kept)
                 if reading.passed_over:
                     notices, returned = [*notices, _PASSED_OVER], kept.left_out
                 notices = [*notices, *hints(reply.mail, reading, sitting.rules)]

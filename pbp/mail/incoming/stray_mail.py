@@ -12,7 +12,7 @@ from pbp.service import limits, outbox
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.service.members.mailboxes import people_at
-from pbp.service.reading.languages import language_for
+from pbp.service.views.languages import language_for
 from pbp.store.database import changed, upsert
 from pbp.store.models import Answer
 

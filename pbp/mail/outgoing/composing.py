@@ -22,11 +22,11 @@ from pbp.messages import message, moment, plural
 from pbp.service import credentials, exposed_links, mail_texts, outbox
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.reading import blocks, history, inbox
-from pbp.service.reading.languages import language_for
-from pbp.service.reading.prose import to_html
-from pbp.service.reading.views import Item, ThreadView
 from pbp.service.timing import DAY
+from pbp.service.views import blocks, history, inbox
+from pbp.service.views.languages import language_for
+from pbp.service.views.prose import to_html
+from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import HeldNews, Member, Outgoing, Person
 from pbp.table.commands.script import QUESTIONS, commands_for
 

@@ -4,8 +4,9 @@ from sqlalchemy import select
 
 from pbp.mail.outgoing.letter import Section
 from pbp.messages import message
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import alerts, faults, forum_accounts
+from pbp.service.topics import fault_messages, forum_accounts
+from pbp.service.topics.alerts import stored_alerts
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Alert, Topic
 
 
@@ -29,7 +30,7 @@ def _stopped(view: ThreadView, topic: Topic) -> list[Section]:
         "Results go to each player's page and mail, and into your next block. "
         "Once it is mended, tap Try again on the game's Forum page."
     )
-    title, lines = message("pbp has stopped posting"), [faults.STOPS[why], meanwhile]
+    title, lines = message("pbp has stopped posting"), [fault_messages.STOPS[why], meanwhile]
     return [Section(title, lines, link=topic.url, link_words=message("Open the topic"))]
 
 
@@ -39,7 +40,10 @@ def _unreadable(topic: Topic) -> list[Section]:
     meanwhile = message(
         "pbp keeps trying. Meanwhile turns are marked by hand, and you can paste its pages."
     )
-    title, lines = message("The forum cannot be read"), [faults.SENTENCES[topic.fault], meanwhile]
+    title, lines = (
+        message("The forum cannot be read"),
+        [fault_messages.SENTENCES[topic.fault], meanwhile],
+    )
     return [Section(title, lines, link=topic.url, link_words=message("Open the topic"))]
 
 
@@ -52,7 +56,7 @@ def _section(alert: Alert) -> Section:
         message("Not shown: {words}", words=alert.after): alert.what == "superseded",
     }
     return Section(
-        alerts.SENTENCES[alert.what],
+        stored_alerts.SENTENCES[alert.what],
         [line for line, applies in said.items() if applies],
         link=alert.url or "",
         link_words=message("Open the post"),

@@ -1,8 +1,8 @@
 """Saying how late something is, or how long the table has waited for it."""
 
 from pbp.messages import message, plural
-from pbp.service.reading.views import Item
 from pbp.service.timing import DAY, HOUR
+from pbp.service.views.thread_view import Item
 
 
 def lateness(item: Item, now: int) -> str | None:

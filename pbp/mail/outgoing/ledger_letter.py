@@ -3,7 +3,7 @@
 from pbp.mail.outgoing.letter import Enclosure, Letter, Section
 from pbp.messages import message
 from pbp.service import ledgers
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 
 # Encoded for mail it is a third larger, which common servers still take.
 LARGEST_LEDGER = 5_000_000

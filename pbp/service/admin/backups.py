@@ -9,14 +9,14 @@ from pathlib import Path
 from sqlalchemy import delete, text, update
 from sqlalchemy.exc import DatabaseError
 
-from pbp.service import rows
-from pbp.service.admin import carrying, keys
+from pbp.service import thread_row
+from pbp.service.admin import kept_by_restore, keys
 from pbp.service.admin.health import Trouble, for_each_thread
 from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.host import Host, open_host
-from pbp.service.topics import orders
-from pbp.service.topics.replies import UNDER_WAY
+from pbp.service.topics.commands import noted_commands
+from pbp.service.topics.commands.replies import UNDER_WAY
 from pbp.settings import Settings, SetupError
 from pbp.store import archives
 from pbp.store.copying import replace_contents
@@ -88,16 +88,16 @@ def restore(settings: Settings, file: Path) -> Restoration:
             session.execute(delete(Outgoing))
             # So may these. The narrator's next block takes those that the topic turns out to lack.
             session.execute(update(ForumReply).where(UNDER_WAY).values(state="left"))
-            orders.start_afresh(session)
-        shared = carrying.carry_over(old, copy) if old else set()
+            noted_commands.start_afresh(session)
+        shared = kept_by_restore.carry_over(old, copy) if old else set()
         troubles = _made_ready(copy)
         broken = [each for each in troubles if not each.playable]
-        if broken and len(broken) == len(rows.thread_ids(copy)):
+        if broken and len(broken) == len(thread_row.thread_ids(copy)):
             causes = "\n".join(map(str, broken))
             raise SetupError(f"{causes}\nNo thread in it is whole, so nothing was changed.")
         if old:
-            carrying.carry_key(old, copy, shared)
-        gone = {*(rows.thread_ids(old) if old else ())} - {*rows.thread_ids(copy)}
+            kept_by_restore.carry_key(old, copy, shared)
+        gone = {*(thread_row.thread_ids(old) if old else ())} - {*thread_row.thread_ids(copy)}
         kept = _set_aside(settings, old, copy.now)
         for path in copy.keyring.folder.iterdir():
             write_privately(settings.instance / "keys" / path.name, path.read_bytes())
@@ -194,4 +194,4 @@ def copy_into(host: Host, url: str) -> int:
             if session.query(Thread).first():
                 raise SetupError("That database has threads already, so nothing was copied.")
         replace_contents(host.db, target)
-    return len(rows.thread_ids(host))
+    return len(thread_row.thread_ids(host))

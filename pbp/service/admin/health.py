@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pbp.receipts.audit import Fault
-from pbp.service import ledgers, rows
+from pbp.service import ledgers, thread_row
 from pbp.service.host import Host
 from pbp.settings import SetupError
 from pbp.store.database import Unavailable
@@ -58,7 +58,7 @@ def require_playable(host: Host, thread_id: str) -> None:
 def for_each_thread(host: Host, job: Callable[[str], Trouble | None]) -> list[Trouble]:
     """Run the job on every thread, and give the troubles of those where it failed."""
     troubles = []
-    for thread_id in rows.thread_ids(host):
+    for thread_id in thread_row.thread_ids(host):
         try:
             trouble = job(thread_id)
         except Unavailable:

@@ -10,7 +10,7 @@ from pbp.service.admin.health import Trouble, for_each_thread
 from pbp.service.host import Host, current_key
 from pbp.service.members import invites
 from pbp.service.play.sitting import Sitting
-from pbp.service.rows import lock
+from pbp.service.thread_row import lock
 from pbp.service.topics import registry
 from pbp.store.models import ForumAccount, HostKey, Thread
 from pbp.table import Move

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbp.service import clocks, ledgers, quotas
+from pbp.service import deadline_repair, ledgers, quotas
 from pbp.service.admin.health import Trouble, audited, for_each_thread
 from pbp.service.host import Host
 from pbp.store.models import Thread
@@ -41,4 +41,4 @@ def rebuild_thread(host: Host, thread_id: str) -> bool | Trouble:
             return Trouble(thread_id, cause, playable=True)
         stored, thread.snapshot = thread.snapshot, rules_for(thread.system).dump(table)
         quotas.recount(session, thread_id)
-        return clocks.mend(session, thread, host.now) or stored != thread.snapshot
+        return deadline_repair.mend(session, thread, host.now) or stored != thread.snapshot

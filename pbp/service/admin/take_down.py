@@ -1,11 +1,11 @@
 """Taking a thread out of service, and putting it back."""
 
-from pbp.service import clocks
+from pbp.service import deadline_repair
 from pbp.service.admin import keys
 from pbp.service.admin.health import require_playable
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.rows import lock, thread_ids
+from pbp.service.thread_row import lock, thread_ids
 from pbp.store.models import Thread
 
 
@@ -21,4 +21,4 @@ def set_taken_down(host: Host, thread_id: str, *, undo: bool = False) -> None:
         if (thread := lock(session, thread_id)) is None:
             raise NotFound("There is no thread {thread} here.", thread=thread_id)
         thread.taken_down = not undo
-        clocks.mend(session, thread, host.now)
+        deadline_repair.mend(session, thread, host.now)

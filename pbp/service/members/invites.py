@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from pbp.receipts.signing import Receipt
 from pbp.service import credentials
 from pbp.service.host import Host
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Entry, Holder
 
 _MOST_SEARCHED = 300

@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, func, select
 
-from pbp.service import privacy
+from pbp.service import hiding_links
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
@@ -24,5 +24,5 @@ def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
         session.execute(delete(Note).where(ours, Note.topic == topic))
         if session.scalars(select(func.count()).where(ours)).one() >= MOST_NOTES:
             raise Refusal("A thread keeps at most {most} notes. Empty one first.", most=MOST_NOTES)
-        if text := privacy.without_secrets(session, text.strip()):
+        if text := hiding_links.without_secrets(session, text.strip()):
             session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text))

@@ -12,13 +12,13 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
-from pbp.service import credentials, dues, limits, outbox
+from pbp.service import credentials, deadlines, limits, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.members.mailboxes import mailbox_of
-from pbp.service.reading.languages import language_for
 from pbp.service.timing import DAY, reminder_time
+from pbp.service.views.languages import language_for
 from pbp.store.database import upsert
 from pbp.store.models import Credential, HeldNews, MailFault, Member, Outgoing, Person
 from pbp.table import Part, Refusal
@@ -178,7 +178,7 @@ def attach(session: Session, member: Member, email: str, now: int) -> Person:
     member.person_id, member.unsubscribed = person.id, False
     member.unconfirmed_email = member.mail_fault = person.paused = ""
     if visitor := credentials.visitor_of(session, member):
-        dues.remind_afresh(session, member.thread_id, visitor.seats, now)
+        deadlines.remind_afresh(session, member.thread_id, visitor.seats, now)
     # All that came through the old address stops working.
     stale = delete(Credential).where(Credential.member_id == member.id)
     session.execute(stale.where(Credential.email != email))

@@ -9,13 +9,13 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, dues, limits
+from pbp.service import credentials, deadlines, limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
 from pbp.service.members import invites, venues
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.rows import require_readable
+from pbp.service.thread_row import require_readable
 from pbp.service.topics import authors
 from pbp.store.models import Credential, Holder, Member, Thread
 from pbp.systems import rules_for
@@ -161,7 +161,7 @@ def accept(
         if holder.member_id not in (None, member_id):
             _vacate(session, holder)
         holder.member_id, holder.invite = member_id, None
-        dues.remind_afresh(session, holder.thread_id, [holder.seat], host.now)
+        deadlines.remind_afresh(session, holder.thread_id, [holder.seat], host.now)
         _link(session, token).member_id = member_id
         return holder.thread_id, token
 

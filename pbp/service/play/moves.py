@@ -12,15 +12,15 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Receipt
-from pbp.service import dues, limits, quotas
+from pbp.service import deadlines, limits, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import secret_rolls
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
+from pbp.service.play.receipt_limits import require_room
 from pbp.service.play.sitting import Overtaken as Overtaken
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.play.vetting import require_room
 from pbp.store.models import Answer, Entry
 from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.secret_rolls import Hide, Show
@@ -144,7 +144,7 @@ def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | Non
     elif isinstance(move.action, Show):
         secret_rolls.show(sitting, move, move.action, prose)
     else:
-        move = dues.by_own_clock(sitting.session, sitting.thread.id, move)
+        move = deadlines.by_own_clock(sitting.session, sitting.thread.id, move)
         if seen is not None:
             _require_seen(sitting, move, seen)
         _require_room_ahead(sitting, move)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from pbp.receipts.chance import Chance, Stream, hidden_digest
-from pbp.service import privacy
+from pbp.service import hiding_links
 from pbp.service.play.entries import Attachment
+from pbp.service.play.receipt_limits import require_readable_action, require_room
 from pbp.service.play.sitting import Sitting
-from pbp.service.play.vetting import require_readable_action, require_room
 from pbp.store.models import Entry, HiddenRoll
 from pbp.table import NARRATOR, Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown, not_hidden
@@ -26,7 +26,7 @@ def hide(sitting: Sitting, move: Move, action: Hide, prose: Attachment | None) -
     rules.preview(sitting.table, hidden, sitting.now)
     rehearsed = rolled(Highest())
     require_readable_action(rules, roll, rehearsed)
-    privacy.require_no_secrets(sitting.session, roll.as_facts())
+    hiding_links.require_no_secrets(sitting.session, roll.as_facts())
     # The entry that shows it will hold its line twice.
     require_room(replace(rehearsed, line=2 * rehearsed.line))
     with sitting.drawing(NARRATOR) as secret:

@@ -23,12 +23,12 @@ from pbp.language import Language
 from pbp.receipts.chance import Stream, seal_of
 from pbp.receipts.entry import Entry, Opening
 from pbp.receipts.signing import Receipt, sign
-from pbp.service import dues, limits, outbox, privacy, quotas
+from pbp.service import deadlines, hiding_links, limits, outbox, quotas
 from pbp.service.host import Host
 from pbp.service.play import entries
 from pbp.service.play.entries import Attachment
-from pbp.service.play.vetting import require_readable_action, require_room, too_long_refused
-from pbp.service.rows import LOCK, SECRET, require_readable, secret_of
+from pbp.service.play.receipt_limits import require_readable_action, require_room, too_long_refused
+from pbp.service.thread_row import LOCK, SECRET, require_readable, secret_of
 from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
 from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
@@ -97,7 +97,7 @@ class Sitting:
         self.rules = rules_for(thread.system)
         self.table = self.rules.load(thread.snapshot)
         self.receipts: list[Receipt] = []
-        self._schedules = dues.schedules_of(self.rules, self.table)
+        self._schedules = deadlines.schedules_of(self.rules, self.table)
         # The member who makes the moves, and so needs no news of them.
         self.mover: str | None = None
         self.hid_a_link = False
@@ -133,7 +133,7 @@ class Sitting:
             drafts = self.rules.play(self.table, move, self.now, rehearsal)
             require_readable_action(self.rules, move.action, drafts[0])
             if not isinstance(move.action, Shown):
-                privacy.require_no_secrets(self.session, drafts[0].facts["action"])
+                hiding_links.require_no_secrets(self.session, drafts[0].facts["action"])
             if not (rehearsal.sides or drafts[0].has_chance):
                 seals = {seat: self._reseal(seat) for seat in reseal}
                 added = dict(facts or {}) | ({"seals": seals} if seals else {})
@@ -171,9 +171,9 @@ class Sitting:
         """Set the clocks of what is now owed, and queue the news."""
         if not self.receipts:
             return
-        after = dues.schedules_of(self.rules, self.table)
+        after = deadlines.schedules_of(self.rules, self.table)
         actors = {receipt.entry.seat for receipt in self.receipts}
-        dues.sync(self.session, self.thread.id, self._schedules, after, self.now, actors)
+        deadlines.sync(self.session, self.thread.id, self._schedules, after, self.now, actors)
         self._set_ledger_clock()
         span: dict[str, Any] = {
             "first": self.receipts[0].entry.serial,
@@ -254,8 +254,10 @@ class Sitting:
     def _discreet(self, post: Attachment | None) -> Attachment | None:
         if not post:
             return None
-        text = privacy.without_secrets(self.session, post.text)
-        link = post.link if privacy.without_secrets(self.session, post.link) == post.link else ""
+        text = hiding_links.without_secrets(self.session, post.text)
+        link = (
+            post.link if hiding_links.without_secrets(self.session, post.link) == post.link else ""
+        )
         self.hid_a_link |= (text, link) != (post.text, post.link)
         return replace(post, text=text, link=link)
 

@@ -10,7 +10,7 @@ from pbp.engines.page import Post
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
-from pbp.service.reading.accounts import BY_NAME, accounts_of
+from pbp.service.views.seat_accounts import BY_NAME, accounts_of
 from pbp.store.models import (
     Alert,
     Author,

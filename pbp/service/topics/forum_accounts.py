@@ -15,7 +15,7 @@ from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics import authors, registry
-from pbp.service.topics.engines import engines_of
+from pbp.service.topics.known_engines import engines_of
 from pbp.settings import Settings
 from pbp.store.models import ForumAccount, Topic
 from pbp.table import Malformed, Part, Refusal

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import authors, faults, forum_accounts, registry
+from pbp.service.topics import authors, fault_messages, forum_accounts, registry
+from pbp.service.views.thread_view import ThreadView
 from pbp.settings import Settings
 from pbp.store.models import ForumAccount, ForumPost, Topic
 
@@ -56,7 +56,7 @@ def overview_of(view: ThreadView, settings: Settings) -> Overview:
             topic,
             list(session.scalars(newest.limit(_LAST_POSTS))),
             account,
-            faults.STOPS.get(forum_accounts.stop_of(account, topic), "") if account else "",
+            fault_messages.STOPS.get(forum_accounts.stop_of(account, topic), "") if account else "",
             may_have_account=engine is not None,
             takes_a_key=bool(engine and engine.posting and engine.posting.api),
         )

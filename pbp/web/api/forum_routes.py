@@ -7,9 +7,10 @@ from flask.typing import ResponseReturnValue
 from pbp.forum.watcher import add_topic as add_and_read
 from pbp.forum.watcher import set_account
 from pbp.service.errors import NotFound
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import alerts, authors, forum_accounts, registry
-from pbp.service.topics.faults import SENTENCES, STOPS
+from pbp.service.topics import authors, forum_accounts, registry
+from pbp.service.topics.alerts import stored_alerts
+from pbp.service.topics.fault_messages import SENTENCES, STOPS
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Topic
 from pbp.table.refusal import explained
 from pbp.web.api import shapes
@@ -97,6 +98,6 @@ def open_alerts(thread_id: str) -> ResponseReturnValue:
     visitor = member(thread_id)
     visitor.require_narrator()
     with host().db.reading() as session:
-        found = alerts.open_alerts(session, ThreadView(session, thread_id, visitor).id)
+        found = stored_alerts.open_alerts(session, ThreadView(session, thread_id, visitor).id)
         names = shapes.OpenAlert.model_fields
         return {"alerts": [{name: getattr(alert, name) for name in names} for alert in found]}

@@ -18,9 +18,9 @@ from pbp.service import ledgers, limits
 from pbp.service.host import public_keys
 from pbp.service.members import confirming, people, threads
 from pbp.service.play import moves
-from pbp.service.reading import blocks
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics.pasted import check_posts
+from pbp.service.topics.watching.pasted_pages import check_posts
+from pbp.service.views import blocks
+from pbp.service.views.thread_view import ThreadView
 from pbp.systems.end_of_the_world.odds import odds as pool_odds
 from pbp.systems.end_of_the_world.pool import Pool
 from pbp.table import Refusal

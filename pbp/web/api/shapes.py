@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from pbp.check.report import Finding, LeftOut
 from pbp.markup.paste import Markup
-from pbp.service.topics.alerts import What
+from pbp.service.topics.alerts.stored_alerts import What
 from pbp.table import Part
 from pbp.table.fields import Count, Name
 

@@ -7,7 +7,9 @@ from flask import flash, request
 from pbp.forum.watcher import add_topic, read_now, set_account
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.topics import alerts, authors, forum_accounts, page_blocks, registry
+from pbp.service.topics import authors, forum_accounts, registry
+from pbp.service.topics.alerts import stored_alerts
+from pbp.service.topics.commands import blocks_from_pages
 from pbp.web.visiting import host
 
 
@@ -58,7 +60,7 @@ def _post_private(visitor: Visitor) -> None:
 
 def _send_block(visitor: Visitor) -> None:
     serials = (each for each in request.form.getlist("serials") if each.isdecimal())
-    page_blocks.send(host(), visitor, [int(each[:9]) for each in serials])
+    blocks_from_pages.send(host(), visitor, [int(each[:9]) for each in serials])
 
 
 def _topic() -> str:
@@ -76,5 +78,7 @@ FORUM_FORMS: dict[str, Callable[[Visitor], None]] = {
     "remove-account": lambda visitor: forum_accounts.remove(host(), visitor, _topic()),
     "send-block": _send_block,
     "tie": _tie,
-    "dismiss": lambda visitor: alerts.dismiss(host(), visitor, request.form.get("alert", "")),
+    "dismiss": lambda visitor: stored_alerts.dismiss(
+        host(), visitor, request.form.get("alert", "")
+    ),
 }

@@ -8,8 +8,8 @@ from pbp.language import CODES
 from pbp.messages import message, one_of
 from pbp.service.errors import NotFound
 from pbp.service.members import confirming, erasing, links, people, signing_in
-from pbp.service.reading import inbox
 from pbp.service.timing import DAY
+from pbp.service.views import inbox
 from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit

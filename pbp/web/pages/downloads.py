@@ -15,11 +15,11 @@ from pbp.markup.paste import escape, paste
 from pbp.messages import message
 from pbp.service import ledgers
 from pbp.service.errors import NotFound
-from pbp.service.reading import history
-from pbp.service.reading.history import StoredEntry
-from pbp.service.reading.prose import to_safe_markdown
-from pbp.service.reading.status import banner
-from pbp.service.reading.views import ThreadView
+from pbp.service.views import history
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.prose import to_safe_markdown
+from pbp.service.views.status import banner
+from pbp.service.views.thread_view import ThreadView
 from pbp.web import visiting
 from pbp.web.long_work import Export
 from pbp.web.pages import pictures

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from markupsafe import Markup, escape
 
 from pbp.check.signs import signs_of
-from pbp.service.reading.history import StoredEntry
+from pbp.service.views.history import StoredEntry
 
 
 @dataclass(frozen=True)

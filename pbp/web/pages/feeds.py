@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from flask import Blueprint, Response, render_template
 
-from pbp.service.reading import inbox
+from pbp.service.views import inbox
 from pbp.web.visiting import answer_in, host, own_host
 
 routes = Blueprint("feeds", __name__, url_prefix="/feed")

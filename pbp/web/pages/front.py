@@ -10,7 +10,7 @@ from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
 from pbp.service.members import erasing, threads
 from pbp.service.members.venues import VENUES
-from pbp.service.reading import inbox
+from pbp.service.views import inbox
 from pbp.store.room import require_room
 from pbp.systems import SYSTEMS
 from pbp.table import Refusal

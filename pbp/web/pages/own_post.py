@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from flask import request
 
 from pbp.messages import message
-from pbp.service.reading import blocks, history
-from pbp.service.reading.history import StoredEntry
+from pbp.service.views import blocks, history
+from pbp.service.views.history import StoredEntry
 from pbp.table.fields import MAX_PROSE
 from pbp.web.pages.page import Page
 

@@ -14,14 +14,16 @@ from pbp.language import Language
 from pbp.markup.paste import Markup
 from pbp.messages import message
 from pbp.service.members import venues
-from pbp.service.reading import blocks, history, story, untold
-from pbp.service.reading.arrivals import Said, narrators_last_word
-from pbp.service.reading.cards import Card
-from pbp.service.reading.hidden_rolls import HiddenRolls, unshown
-from pbp.service.reading.history import StoredEntry
-from pbp.service.reading.views import Item, ThreadView
-from pbp.service.topics import alerts, forum_accounts, page_blocks, registry
-from pbp.service.topics.engines import engines_of
+from pbp.service.topics import forum_accounts, registry
+from pbp.service.topics.alerts import stored_alerts
+from pbp.service.topics.commands import blocks_from_pages
+from pbp.service.topics.known_engines import engines_of
+from pbp.service.views import blocks, history, story, unposted_answers
+from pbp.service.views.hidden_rolls import HiddenRolls, unshown
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.recent_posts import Said, narrators_last_word
+from pbp.service.views.story_cards import Card
+from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
 from pbp.table.commands.script import commands_for
@@ -51,7 +53,7 @@ class Page:
     view: ThreadView
     markups = MARKUPS
     venues = venues.VENUES
-    alert_sentences = alerts.SENTENCES
+    alert_sentences = stored_alerts.SENTENCES
     # Of any list of forms, so many are drawn. It keeps a page light however much is open.
     most_forms = 6
 
@@ -126,10 +128,11 @@ class Page:
         return narrators_last_word(self.view, self.seat) if self.seat else None
 
     @cached_property
-    def from_posts(self) -> untold.Untold:
+    def from_posts(self) -> unposted_answers.Untold:
         """What came of the seat's commands on the forum, until a post there shows it."""
-        return untold.gathered(
-            self.view, untold.waiting(self.view, self.seat) if self.seat is not None else []
+        return unposted_answers.gathered(
+            self.view,
+            unposted_answers.waiting(self.view, self.seat) if self.seat is not None else [],
         )
 
     def side(self, seat: int) -> Side:
@@ -280,7 +283,7 @@ class Page:
     @cached_property
     def alerts(self) -> list[Alert]:
         view = self.view
-        return alerts.open_alerts(view.session, view.id) if view.is_narrator else []
+        return stored_alerts.open_alerts(view.session, view.id) if view.is_narrator else []
 
     @cached_property
     def unreadable(self) -> list[Topic]:
@@ -359,10 +362,10 @@ class Page:
         return (has_result or self.is_after_round) and is_ready
 
     def is_answered_by_pbp(self, scene_id: int) -> bool:
-        return page_blocks.posting_topic(self.view, scene_id) is not None
+        return blocks_from_pages.posting_topic(self.view, scene_id) is not None
 
-    def sendable(self, stored: list[StoredEntry]) -> page_blocks.Sendable | None:
-        return page_blocks.sendable(self.view, stored)
+    def sendable(self, stored: list[StoredEntry]) -> blocks_from_pages.Sendable | None:
+        return blocks_from_pages.sendable(self.view, stored)
 
     def reply_url(self, scene_id: int) -> str:
         """The forum's page for answering in this scene, if its topic is known."""

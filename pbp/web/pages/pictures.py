@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from pbp.language import Language
-from pbp.service.reading.status import Banner
+from pbp.service.views.status import Banner
 from pbp.table import Piece
 
 WIDTH, MARGIN, PIECE, LINE = 800, 32, 84, 32

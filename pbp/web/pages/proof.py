@@ -8,10 +8,10 @@ from pbp.check.report import Report
 from pbp.messages import message
 from pbp.service import limits
 from pbp.service.errors import NotFound
-from pbp.service.reading import history
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import bookmarks
-from pbp.service.topics.pasted import check_posts
+from pbp.service.topics.watching import bookmarklet_tokens
+from pbp.service.topics.watching.pasted_pages import check_posts
+from pbp.service.views import history
+from pbp.service.views.thread_view import ThreadView
 from pbp.table import Malformed
 from pbp.web import visiting
 from pbp.web.errors import submit
@@ -88,7 +88,7 @@ def check() -> ResponseReturnValue:
 def check_sent_page() -> str:
     """The bookmarklet posts here from the forum's own page, so it has a token and no cookie."""
     limits.count_alone(host(), "checks", visiting.client())
-    visitor = bookmarks.holder_of(host(), request.form.get("token", ""))
+    visitor = bookmarklet_tokens.holder_of(host(), request.form.get("token", ""))
     page, url = request.form.get("page", ""), request.form.get("url", "")
     report = check_posts(host(), page, bytes.fromhex(visitor.thread_id), visitor, url)
     return render_template("sent_page.html", report=report, most=MOST_SHOWN, game=visitor.thread_id)

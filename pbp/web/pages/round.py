@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pbp.service.reading.arrivals import Arrival, since_the_narrator
-from pbp.service.reading.history import is_result
-from pbp.service.reading.views import Item, ThreadView
+from pbp.service.views.history import is_result
+from pbp.service.views.recent_posts import Arrival, since_the_narrator
+from pbp.service.views.thread_view import Item, ThreadView
 from pbp.table import NARRATOR, Scene, Side, Step, System
 from pbp.web.forms.state import digest
 

@@ -17,7 +17,7 @@ from pbp.service import limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.members import notes
-from pbp.service.play import commands, mending, moves, rounds
+from pbp.service.play import commands, mended_posts, moves, rounds
 from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import Outcome, Overtaken
 from pbp.table import Malformed
@@ -136,7 +136,7 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
         return commands.run(host(), visitor, envelope, key, after=now.seen)
     if form == "mend":
         reply, takes_turn = request.form.get("reply", ""), "_takes_turn" in request.form
-        return mending.send(
+        return mended_posts.send(
             host(), visitor, reply, envelope, key, takes_turn=takes_turn, after=now.seen
         )
     if now.round is None or now.round.scene.id != envelope.scene_id:

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.web import visiting
 
 routes = Blueprint("switching", __name__)

@@ -19,12 +19,13 @@ from flask.typing import ResponseReturnValue
 from pbp.messages import message
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.members import invites, people
-from pbp.service.play import mending
-from pbp.service.reading import history, story
-from pbp.service.reading.luck import fortunes
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import bookmarks, faults
+from pbp.service.play import mended_posts
+from pbp.service.topics import fault_messages
 from pbp.service.topics.overview import overview_of
+from pbp.service.topics.watching import bookmarklet_tokens
+from pbp.service.views import history, story
+from pbp.service.views.luck import fortunes
+from pbp.service.views.thread_view import ThreadView
 from pbp.table import Forbidden
 from pbp.web import long_work, visiting
 from pbp.web.errors import submit
@@ -99,11 +100,11 @@ def forum(thread_id: str) -> ResponseReturnValue:
             raise Forbidden("This page is the narrator's.")
         # Only a token's hash is kept, so the bookmark is shown in answer to its form, and once.
         wanted = request.form.get("preview") == "bookmark"
-        token = bookmarks.new_token(host(), view.visitor) if wanted else ""
+        token = bookmarklet_tokens.new_token(host(), view.visitor) if wanted else ""
         return {
             "forum": overview_of(view, host().settings),
             "scenes": history.scene_titles(view),
-            "faults": faults.SENTENCES,
+            "faults": fault_messages.SENTENCES,
             "bookmarklet": token and bookmarklet(page.base, token),
         }
 
@@ -167,7 +168,7 @@ def mend(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
         _seated(page)
         view, reply = page.view, request.args.get("reply", "")
-        return {"found": view.visitor and mending.find(view.session, view.visitor, reply)}
+        return {"found": view.visitor and mended_posts.find(view.session, view.visitor, reply)}
 
     return serve(thread_id, "mend", context)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pbp.service import outbox
 from pbp.service.members import erasing
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.web import visiting
 
 

@@ -9,21 +9,13 @@ from sqlalchemy.orm import Session
 from pbp.check.report import CheckedPost
 from pbp.service import quotas
 from pbp.service.play.sitting import Sitting
-from pbp.service.topics import (
-    alerts,
-    causes,
-    orders,
-    own_posts,
-    places,
-    replies,
-    showings,
-    stored_posts,
-    turns,
-)
-from pbp.service.topics.alerts import Cause
+from pbp.service.topics.alerts import causes, stored_alerts
+from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
+from pbp.service.topics.commands import noted_commands, own_posts, replies
 from pbp.service.topics.registry import topics_of
-from pbp.service.topics.stored_posts import Run
+from pbp.service.topics.watching import shown_draws, stored_posts, story_order, turns_by_post
+from pbp.service.topics.watching.stored_posts import Run
 from pbp.store.models import Alert, ForumPost, ForumReply, Order, Topic
 from pbp.table import NARRATOR
 
@@ -51,7 +43,7 @@ class Intake:
     as_of: int | None = None
     _is_begun: bool = False
     _rows: list[ForumPost] = field(default_factory=list)
-    _shown: dict[str, showings.Shown] = field(default_factory=dict)
+    _shown: dict[str, shown_draws.Shown] = field(default_factory=dict)
     _landed: list[tuple[ForumReply, ForumPost]] = field(default_factory=list)
     _removed: list[int] = field(default_factory=list)
     _raised: list[str] = field(default_factory=list)
@@ -73,29 +65,29 @@ class Intake:
         for row in (row for row in rows if row.own):
             # Its words are no part of the story, and it waits for no turn.
             row.prose, row.pending = "", False
-        removed = [serial for row in gone for serial in showings.unshow(session, row, ())]
+        removed = [serial for row in gone for serial in shown_draws.unshow(session, row, ())]
         self._removed += removed
         for row, checked in read:
             authors.learn(row)
             if not checked.post.cut_short:
-                still_shown = showings.shown_in(checked.findings, thread_id)
-                self._removed += showings.unshow(session, row, still_shown)
-        places.place(sitting, topic, posted, authors, self.as_of)
+                still_shown = shown_draws.shown_in(checked.findings, thread_id)
+                self._removed += shown_draws.unshow(session, row, still_shown)
+        story_order.place(sitting, topic, posted, authors, self.as_of)
         for row, checked in read:
-            self._shown[row.post] = showings.show(session, topic, row, checked, authors)
+            self._shown[row.post] = shown_draws.show(session, topic, row, checked, authors)
         new = [pair for pair in read if pair[0].post not in known]
         replies.drop_told(session, topic, new, authors)
         if self.by_host:
-            orders.note(sitting, topic, posted, known, authors)
+            noted_commands.note(sitting, topic, posted, known, authors)
         found = self._in_lines(session, read)
         for row in (row for row in (*gone, *rows) if NARRATOR not in authors.seats_of(row)):
             # A post that took a draw with it has an alert for that, and needs none for its words.
             if topic.in_character and not (row.gone and removed):
                 found += causes.edit_of(topic, row)
-            found += orders.edit_of(session, row)
+            found += noted_commands.edit_of(session, row)
         these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
         scope = *these, Alert.what.in_(causes.IN_A_POST)
-        self._raised += alerts.reconcile(session, scope, found, sitting.now)
+        self._raised += stored_alerts.reconcile(session, scope, found, sitting.now)
         quotas.charge(session, thread_id, _size_of(session, topic, posts) - size_before)
 
     def finish(self, sitting: Sitting, topic: Topic) -> Sighting:
@@ -103,8 +95,8 @@ class Intake:
         authors = Authors(sitting.session, sitting.thread.id, topic.site)
         stored_posts.set_baseline(topic, self._rows, self.run)
         stored_posts.mark_answered(sitting.session, topic, self._rows)
-        taken = turns.take_by_posts(sitting, topic, self._shown, authors)
-        taken += turns.take_by_blocks(sitting, self._landed)
+        taken = turns_by_post.take_by_posts(sitting, topic, self._shown, authors)
+        taken += turns_by_post.take_by_blocks(sitting, self._landed)
         return Sighting(taken, self._removed, self._raised)
 
     def _in_lines(
@@ -134,5 +126,5 @@ def conclude(sitting: Sitting, raised: list[str]) -> None:
     session, thread_id = sitting.session, sitting.thread.id
     found = list(causes.left_out(session, thread_id, topics_of(session, thread_id)))
     scope = Alert.thread_id == thread_id, Alert.what.in_(causes.LEFT_OUT)
-    raised = raised + alerts.reconcile(session, scope, found, sitting.now)
-    alerts.mail(session, thread_id, raised, sitting.now)
+    raised = raised + stored_alerts.reconcile(session, scope, found, sitting.now)
+    stored_alerts.mail(session, thread_id, raised, sitting.now)

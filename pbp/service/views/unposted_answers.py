@@ -12,9 +12,9 @@ from pbp.check.block import BREAKS, Style, block
 from pbp.language import Language
 from pbp.markup.paste import escape
 from pbp.messages import message
-from pbp.service.reading import history
-from pbp.service.reading.history import StoredEntry
-from pbp.service.reading.views import Item, ThreadView
+from pbp.service.views import history
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.thread_view import Item, ThreadView
 from pbp.settings import Settings
 from pbp.store.models import ForumReply
 

@@ -7,9 +7,9 @@ from sqlalchemy import select
 
 from pbp.engines.page import Post
 from pbp.service.play.sitting import Sitting
-from pbp.service.reading.stored_ledger import receipts_where
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
+from pbp.service.views.stored_ledger import receipts_where
 from pbp.store.models import Entry, ForumPost, Topic
 from pbp.table import NARRATOR
 

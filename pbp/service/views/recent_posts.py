@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, func, select
 
 from pbp.check.signs import BAR
-from pbp.service.reading import history
-from pbp.service.reading.accounts import accounts_of
-from pbp.service.reading.history import Row, StoredEntry
-from pbp.service.reading.views import ThreadView
+from pbp.service.views import history
+from pbp.service.views.history import Row, StoredEntry
+from pbp.service.views.seat_accounts import accounts_of
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Author, ForumPost, Topic
 from pbp.table import NARRATOR, Scene
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from pbp.check.report import CheckedPost
 from pbp.engines.page import is_later
-from pbp.service import privacy
+from pbp.service import hiding_links
 from pbp.service.topics.authors import LONGEST_NAME, account_of
 from pbp.store.models import ForumPost, Topic
 from pbp.table.fields import MAX_PROSE
@@ -108,7 +108,7 @@ def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
 
 
 def words_to_keep(session: Session, text: str) -> str:
-    return privacy.without_secrets(session, _plain(text)[:MAX_PROSE])
+    return hiding_links.without_secrets(session, _plain(text)[:MAX_PROSE])
 
 
 def _first_seen(topic: Topic, post_id: str) -> ForumPost:

@@ -15,7 +15,7 @@ from pbp.service.admin import keys
 from pbp.service.admin.health import trouble_of
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting
-from pbp.service.rows import lock, require_readable
+from pbp.service.thread_row import lock, require_readable
 from pbp.settings import SetupError
 from pbp.store import models
 from pbp.store.keyring import write_privately

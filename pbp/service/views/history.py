@@ -12,10 +12,10 @@ from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
+from pbp.service.hiding_links import without_secrets
 from pbp.service.host import Host
 from pbp.service.ledgers import AT_ONCE, batches
-from pbp.service.privacy import without_secrets
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.store import models
 from pbp.store.models import Draw
 from pbp.table.actions.thread import FIRST_SCENES

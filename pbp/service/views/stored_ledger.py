@@ -13,7 +13,7 @@ from pbp.engines.page import Post
 from pbp.messages import message
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Draw, Entry, ForumPost
 
 # A check is mostly these few queries, and to build one takes longer than to run it.

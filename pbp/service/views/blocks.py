@@ -11,13 +11,13 @@ from pbp.markup.paste import Markup, escape, link, paste
 from pbp.messages import all_of, message, moment
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
+from pbp.service.hiding_links import without_secrets
 from pbp.service.host import Host
-from pbp.service.privacy import without_secrets
-from pbp.service.reading import history, untold
-from pbp.service.reading.history import StoredEntry
-from pbp.service.reading.prose import to_markup
-from pbp.service.reading.status import banner
-from pbp.service.reading.views import ThreadView
+from pbp.service.views import history, unposted_answers
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.prose import to_markup
+from pbp.service.views.status import banner
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Entry, Thread
 from pbp.table.actions.turns import next_to_act
 from pbp.table.state import Scene
@@ -93,7 +93,11 @@ def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[
 
 def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
     """The narrator's block also carries the results of commands that no post has shown."""
-    earlier = untold.gathered(view, untold.waiting(view)).entries if view.is_narrator else []
+    earlier = (
+        unposted_answers.gathered(view, unposted_answers.waiting(view)).entries
+        if view.is_narrator
+        else []
+    )
     by_serial = {each.entry.serial: each for each in (*earlier, *stored)}
     return [by_serial[serial] for serial in sorted(by_serial)]
 

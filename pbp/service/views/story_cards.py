@@ -8,8 +8,8 @@ from typing import Literal
 
 from pbp.check.lines import in_goal
 from pbp.receipts.entry import Entry
-from pbp.service.reading.arrivals import Said
-from pbp.service.reading.history import StoredEntry
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.recent_posts import Said
 from pbp.wording.cleaning import TYPED
 from pbp.wording.italian_vocabulary import NAMING_A_CALL
 

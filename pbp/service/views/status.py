@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import reduce
 
 from pbp.messages import all_of, day, message, moment, plural
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 
 _MOST_NAMED = 8
 # More would not fit in the picture.

@@ -14,9 +14,10 @@ from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Nonce, Sitting, sit
-from pbp.service.reading import history
-from pbp.service.topics import orders, replies, turns
 from pbp.service.topics.authors import Authors
+from pbp.service.topics.commands import noted_commands, replies
+from pbp.service.topics.watching import turns_by_post
+from pbp.service.views import history
 from pbp.store.database import Unavailable
 from pbp.store.models import ForumPost, Holder, Order, Topic
 from pbp.table import NARRATOR, Move, Refusal
@@ -30,7 +31,7 @@ _MOST_LOOKED_BACK = 200
 
 def run_due(host: Host, topic_id: str) -> None:
     with host.db.reading() as session:
-        waiting = orders.due(session, topic_id)
+        waiting = noted_commands.due(session, topic_id)
     for order in waiting:
         try:
             _settle(host, order, None)
@@ -76,7 +77,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             )
             post.pending &= same_turns and _is_done(sitting, seats[0], outcome)
             _date_later_posts(sitting, post)
-        turns.take_by_posts(sitting, topic, {}, authors)
+        turns_by_post.take_by_posts(sitting, topic, {}, authors)
 
 
 def _member_of(sitting: Sitting, seat: int) -> str:
@@ -139,7 +140,7 @@ def _answer(
 
 def _is_done(sitting: Sitting, seat: int, outcome: Outcome) -> bool:
     """A post takes the turn, unless it went wrong, only asked, or leaves its writer more to do."""
-    return not (outcome.cut_short or outcome.questions or turns.is_busy(sitting, seat))
+    return not (outcome.cut_short or outcome.questions or turns_by_post.is_busy(sitting, seat))
 
 
 def _date_later_posts(sitting: Sitting, post: ForumPost) -> None:

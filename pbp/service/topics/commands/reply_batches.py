@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 from pbp.engines.engine import Engine
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
-from pbp.service.reading import blocks, untold
-from pbp.service.reading.views import ThreadView
 from pbp.service.timing import HOUR
-from pbp.service.topics import forum_accounts, registry, replies
-from pbp.service.topics.faults import OF_THE_ACCOUNT, Stop
+from pbp.service.topics import forum_accounts, registry
+from pbp.service.topics.commands import replies
+from pbp.service.topics.fault_messages import OF_THE_ACCOUNT, Stop
+from pbp.service.views import blocks, unposted_answers
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumAccount, ForumReply, Topic
 from pbp.table import NARRATOR
 
@@ -141,11 +142,11 @@ def _fitting(
     """As many of the first rows as one post holds. One that is too long by itself is cut in two."""
     settings, rows = sitting.host.settings, list(rows)
     style = blocks.style_of(sitting.thread, settings.base, engine.markup)
-    style = replace(style, in_chat=False, has_links=untold.has_public_address(settings))
+    style = replace(style, in_chat=False, has_links=unposted_answers.has_public_address(settings))
     while True:
         if sum(len(row.serials) for row in rows) <= _MOST_ENTRIES:
-            said = untold.gathered(view, rows)
-            text = untold.reply_text(view, said, style, sitting.language, mark)
+            said = unposted_answers.gathered(view, rows)
+            text = unposted_answers.reply_text(view, said, style, sitting.language, mark)
             if len(text) <= longest:
                 return rows, text
         if len(rows) > 1:

@@ -12,9 +12,9 @@ from pbp.messages import message
 from pbp.receipts.chance import seal_of
 from pbp.service.credentials import Visitor, digest
 from pbp.service.errors import NotFound, Unauthorised
+from pbp.service.hiding_links import without_secrets
 from pbp.service.play.envelope import Envelope
-from pbp.service.privacy import without_secrets
-from pbp.service.rows import require_readable, secret_of
+from pbp.service.thread_row import require_readable, secret_of
 from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
 from pbp.systems import rules_for
 from pbp.table import Owed, System, Table

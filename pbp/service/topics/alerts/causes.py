@@ -12,11 +12,11 @@ from pbp.check.report import Finding
 from pbp.engines.post_commands import is_command
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
-from pbp.service.reading.accounts import accounts_of
-from pbp.service.reading.stored_ledger import receipts_where
-from pbp.service.topics.alerts import Cause, What
-from pbp.service.topics.showings import Shown
-from pbp.service.topics.stored_posts import words_to_keep
+from pbp.service.topics.alerts.stored_alerts import Cause, What
+from pbp.service.topics.watching.shown_draws import Shown
+from pbp.service.topics.watching.stored_posts import words_to_keep
+from pbp.service.views.seat_accounts import accounts_of
+from pbp.service.views.stored_ledger import receipts_where
 from pbp.store.models import Alert, Author, Draw, Entry, ForumPost, Topic
 from pbp.table import NARRATOR
 from pbp.wording.cleaning import fold

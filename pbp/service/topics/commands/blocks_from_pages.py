@@ -8,10 +8,11 @@ from sqlalchemy import select
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
-from pbp.service.reading import history
-from pbp.service.reading.history import StoredEntry
-from pbp.service.reading.views import ThreadView
-from pbp.service.topics import forum_accounts, registry, replies
+from pbp.service.topics import forum_accounts, registry
+from pbp.service.topics.commands import replies
+from pbp.service.views import history
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumReply, Topic
 from pbp.table import NARRATOR, Forbidden, Refusal
 

@@ -12,10 +12,10 @@ from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import public_keys
-from pbp.service.reading.history import built_on
-from pbp.service.reading.stored_ledger import StoredLedger, receipt_of, receipts_where
-from pbp.service.reading.views import ThreadView
-from pbp.service.rows import require_readable
+from pbp.service.thread_row import require_readable
+from pbp.service.views.history import built_on
+from pbp.service.views.stored_ledger import StoredLedger, receipt_of, receipts_where
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Entry, Thread
 
 # One is enough to tell which thread a page is about.

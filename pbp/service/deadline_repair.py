@@ -3,8 +3,8 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.service import dues
-from pbp.service.dues import Schedule
+from pbp.service import deadlines
+from pbp.service.deadlines import Schedule
 from pbp.store.models import Due, Thread
 from pbp.systems import rules_for
 
@@ -18,7 +18,7 @@ def mend(session: Session, thread: Thread, now: int) -> bool:
         if clock.key not in right:
             session.delete(clock)
     session.flush()
-    dues.sync(session, thread.id, right, owed, now)
+    deadlines.sync(session, thread.id, right, owed, now)
     return not len(stored) == len(right) == len(owed)
 
 
@@ -26,7 +26,7 @@ def _schedules(thread: Thread) -> dict[str, Schedule]:
     if thread.taken_down or thread.moved_to:
         return {}
     rules = rules_for(thread.system)
-    return dues.schedules_of(rules, rules.load(thread.snapshot))
+    return deadlines.schedules_of(rules, rules.load(thread.snapshot))
 
 
 def _fits(clock: Due, schedule: Schedule) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import exists, select
 
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Entry, HiddenRoll
 
 AT_ONCE = 10

@@ -7,10 +7,10 @@ from sqlalchemy import select
 from pbp.receipts.signing import Receipt
 from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
-from pbp.service.topics import orders
 from pbp.service.topics.authors import Authors
+from pbp.service.topics.commands import noted_commands
 from pbp.service.topics.registry import added_topics
-from pbp.service.topics.showings import Shown
+from pbp.service.topics.watching.shown_draws import Shown
 from pbp.store.models import Draw, Entry, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
@@ -26,7 +26,7 @@ def take_by_posts(
     newest = found.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(500)
     taken, playing = [], sitting.table.status == "playing"
     # A post with commands to run waits for them, and so does each post after it.
-    held, is_held = {order.post for order in orders.due(sitting.session, topic.id)}, False
+    held, is_held = {order.post for order in noted_commands.due(sitting.session, topic.id)}, False
     for post in reversed(sitting.session.scalars(newest).all()):
         is_held |= post.post in held
         counted = shown[post.post].counted if post.post in shown else {}

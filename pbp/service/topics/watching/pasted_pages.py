@@ -16,12 +16,14 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.entries import mark_posted
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.reading.checking import Ledgers
-from pbp.service.topics import registry, sightings, turns
-from pbp.service.topics.engines import engines_of
-from pbp.service.topics.showings import shown_in
-from pbp.service.topics.sightings import Intake, Sighting
-from pbp.service.topics.stored_posts import NotTheSameTopic, Run
+from pbp.service.topics import registry
+from pbp.service.topics.known_engines import engines_of
+from pbp.service.topics.watching import intake as sightings
+from pbp.service.topics.watching import turns_by_post
+from pbp.service.topics.watching.intake import Intake, Sighting
+from pbp.service.topics.watching.shown_draws import shown_in
+from pbp.service.topics.watching.stored_posts import NotTheSameTopic, Run
+from pbp.service.views.host_record import Ledgers
 from pbp.store.models import Draw, ForumPost, Thread, Topic
 
 _MOST_KNOWN = 50
@@ -49,7 +51,10 @@ def check_posts(
         sighting = _finish(sitting, topic, intake) if topic else None
         if sighting is None:
             _count_as_posted(sitting, report)
-        taken = [*(sighting.taken if sighting else []), *turns.take_by_draws(sitting, serials)]
+        taken = [
+            *(sighting.taken if sighting else []),
+            *turns_by_post.take_by_draws(sitting, serials),
+        ]
         sightings.conclude(sitting, sighting.raised if sighting else [])
         names = [sitting.table.name(seat) for seat in dict.fromkeys(taken)]
     if sighting and sighting.removed:

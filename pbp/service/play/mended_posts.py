@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.service import privacy
+from pbp.service import hiding_links
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
@@ -71,7 +71,7 @@ def send(
             outcome = _mend(sitting, visitor, found.post, envelope.text, takes_turn=takes_turn)
         else:
             outcome = commands.play(sitting, visitor, envelope)
-            found.reply.text = privacy.without_secrets(sitting.session, envelope.text)
+            found.reply.text = hiding_links.without_secrets(sitting.session, envelope.text)
         note_taken(sitting, found.reply)
         return outcome
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, select
 
-from pbp.service.reading import history
-from pbp.service.reading.accounts import accounts_of
-from pbp.service.reading.arrivals import Said, story_of
-from pbp.service.reading.cards import Card, Chapter, Post, cards_of, chapters_of, parents_of
-from pbp.service.reading.history import Filter, StoredEntry
-from pbp.service.reading.prose import to_html
-from pbp.service.reading.views import ThreadView
+from pbp.service.views import history
+from pbp.service.views.history import Filter, StoredEntry
+from pbp.service.views.prose import to_html
+from pbp.service.views.recent_posts import Said, story_of
+from pbp.service.views.seat_accounts import accounts_of
+from pbp.service.views.story_cards import Card, Chapter, Post, cards_of, chapters_of, parents_of
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Author, ForumPost, Topic
 
 PAGE = 40

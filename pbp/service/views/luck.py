@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from pbp.service.host import Host
-from pbp.service.reading.history import (
+from pbp.service.views.history import (
     IS_DRAW,
     everything,
 )
-from pbp.service.reading.views import ThreadView
+from pbp.service.views.thread_view import ThreadView
 from pbp.table import Luck
 
 

@@ -9,10 +9,10 @@ from pbp.engines.page import Post, is_later
 from pbp.engines.post_commands import commands_in, prose_with_slashes
 from pbp.messages import message
 from pbp.service.play.sitting import Sitting
-from pbp.service.topics import replies
-from pbp.service.topics.alerts import Cause
+from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.stored_posts import words_to_keep
+from pbp.service.topics.commands import replies
+from pbp.service.topics.watching.stored_posts import words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
 from pbp.table.commands import mid_line
 from pbp.table.commands.script import command_names

@@ -1,0 +1,1 @@
+"""Running the commands in a topic's posts, and answering them there."""
