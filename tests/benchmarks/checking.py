@@ -7,8 +7,8 @@ from pbp.check.check import check
 from pbp.check.record import Pins
 from pbp.engines.splitting import read_page
 from pbp.receipts.pins import Pin
-from pbp.systems.end_of_the_world.odds import odds
-from pbp.systems.end_of_the_world.pool import Pool
+from pbp.systems.end_of_the_world.rules.odds import odds
+from pbp.systems.end_of_the_world.rules.pool import Pool
 from tests.benchmarks.measuring import medians, new_host, played, seconds
 from tests.support.floods import HOSTILE, REPEATED, flood
 from tests.support.game import Game

@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from pbp.systems.dice import actions
+from pbp.systems.dice.rules import actions
 from pbp.table.rehearsal import Highest
 from tests.recording.stage import Scripts
 from tests.support.game import LOTHAR

@@ -8,8 +8,8 @@ from pbp.service import deadlines
 from pbp.service.play import commands
 from pbp.service.play.envelope import Envelope
 from pbp.service.play.sitting import sit
-from pbp.systems.dice import actions
-from pbp.systems.dice.facts import Rolled
+from pbp.systems.dice.rules import actions
+from pbp.systems.dice.rules.facts import Rolled
 from pbp.table import Malformed, Move, Refusal
 from pbp.table.actions.turns import Post
 from pbp.table.play import Play

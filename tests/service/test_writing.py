@@ -9,7 +9,7 @@ from pbp.receipts.chance import seal_of
 from pbp.service.play import moves
 from pbp.service.play.sitting import sit
 from pbp.store.models import Entry, Outgoing
-from pbp.systems.dice.actions import Roll
+from pbp.systems.dice.rules.actions import Roll
 from pbp.table import Malformed, Move
 from pbp.table.actions.facts import Posted
 from pbp.table.actions.turns import Post

@@ -11,12 +11,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pbp.check.claims import find_claims, in_form
-from pbp.systems.dice.notation import Target
-from pbp.systems.dice.odds import Reckoner
-from pbp.systems.dice.parser import parse, require_unmistakable
-from pbp.systems.dice.reading import reading
-from pbp.systems.dice.roller import roll
-from pbp.systems.dice.spelling import spelled, unmistakable
+from pbp.systems.dice.pages.roll_preview import reading
+from pbp.systems.dice.rules.expressions.notation import Target
+from pbp.systems.dice.rules.expressions.odds import Reckoner
+from pbp.systems.dice.rules.expressions.parser import parse, require_unmistakable
+from pbp.systems.dice.rules.expressions.roller import roll
+from pbp.systems.dice.rules.expressions.spelling import spelled, unmistakable
 from pbp.table import Refusal
 from tests.support.game import LOTHAR
 from tests.support.tabletop import Tabletop

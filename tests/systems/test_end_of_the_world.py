@@ -4,11 +4,11 @@ from itertools import product
 
 import pytest
 
-from pbp.systems.end_of_the_world.health import Health
-from pbp.systems.end_of_the_world.odds import odds
-from pbp.systems.end_of_the_world.opposed import leaders
-from pbp.systems.end_of_the_world.pool import Pool, Result
-from pbp.systems.end_of_the_world.ranges import awkward
+from pbp.systems.end_of_the_world.rules.health import Health
+from pbp.systems.end_of_the_world.rules.odds import odds
+from pbp.systems.end_of_the_world.rules.opposed import leaders
+from pbp.systems.end_of_the_world.rules.pool import Pool, Result
+from pbp.systems.end_of_the_world.rules.ranges import awkward
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.second_opinions import icepool_odds
 from tests.support.tabletop import Tabletop, dice

@@ -8,9 +8,9 @@ from hypothesis.stateful import invariant, precondition, rule
 
 from pbp.check.block import Style
 from pbp.service.views import blocks
-from pbp.systems.end_of_the_world import company, lapsing
-from pbp.systems.end_of_the_world.foes_form import foes_form
-from pbp.systems.end_of_the_world.state import World
+from pbp.systems.end_of_the_world.pages.foes_form import foes_form
+from pbp.systems.end_of_the_world.rules import lapsed_calls, nearby_characters
+from pbp.systems.end_of_the_world.rules.state import World
 from pbp.table import Move
 from pbp.table.actions.calls import MOST_OPEN
 from pbp.table.commands.script import read_script
@@ -222,8 +222,8 @@ class EndOfTheWorld(RandomTable):
 
     @invariant()
     def nobody_owes_an_attack_on_the_dead_or_departed(self):
-        living = {each.id for each in company.living(self.game.table)}
-        for call in lapsing.open_calls(self.game.table, self.world):
+        living = {each.id for each in nearby_characters.living(self.game.table)}
+        for call in lapsed_calls.open_calls(self.game.table, self.world):
             assert call.target in {None, *living}
 
     @invariant()

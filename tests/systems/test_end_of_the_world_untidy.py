@@ -2,8 +2,8 @@
 
 import pytest
 
-from pbp.systems.end_of_the_world.foes_form import foes_form
-from pbp.systems.end_of_the_world.pool_form import may_test
+from pbp.systems.end_of_the_world.pages.foes_form import foes_form
+from pbp.systems.end_of_the_world.pages.pool_form import may_test
 from pbp.table import Move, Refusal
 from pbp.table.actions.forum import SeePost, Watch
 from tests.support.game import ADA, BO, LOTHAR, MARA

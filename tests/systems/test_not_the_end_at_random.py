@@ -7,8 +7,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
 
-from pbp.systems.not_the_end import places
-from pbp.systems.not_the_end.state import Adventure
+from pbp.systems.not_the_end.rules import token_places
+from pbp.systems.not_the_end.rules.state import Adventure
 from tests.support.game import HIVE, LOTHAR, MARA
 from tests.support.random_play import RandomGame, RandomTable
 
@@ -62,8 +62,8 @@ class NotTheEnd(RandomTable):
     @rule(data=st.data(), slip=st.sampled_from([[], [], [], ["outcome"]]))
     def spend(self, data, slip):
         table, held = self.game.table, data.draw(st.sampled_from(self.story.held))
-        slots = [[*places.for_a_success(table, held)]] * held.tokens.successes
-        slots += places.complication_slots(table, held)
+        slots = [[*token_places.for_a_success(table, held)]] * held.tokens.successes
+        slots += token_places.complication_slots(table, held)
         chosen = [data.draw(st.sampled_from(slot))[0] for slot in slots]
         self.game.attempt(
             held.holder, "spend", draw=held.draw, hero=held.hero, places=chosen + slip

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hexsys import chance_from
-from pbp.systems.not_the_end.calling import MOST_IN_A_TEST
+from pbp.systems.not_the_end.rules.calling import MOST_IN_A_TEST
 from pbp.table import Move
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.tabletop import NOON, Tabletop, drawing

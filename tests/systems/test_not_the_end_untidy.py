@@ -3,7 +3,8 @@
 import pytest
 
 from hexsys import Misfortune
-from pbp.systems.not_the_end import NOT_THE_END, backlog, presence, tasks
+from pbp.systems.not_the_end import NOT_THE_END
+from pbp.systems.not_the_end.rules import after_a_draw, lapsed_debts, presence
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, drawing
@@ -203,14 +204,14 @@ def test_debts_that_nobody_clears_stop_growing(t):
         t.do(LOTHAR, "spend", scene=1, misfortune=1)
         t.do(LOTHAR, "recover", misfortune="Unnamed")
         sizes.append(len(t.rules.dump(t.table)))
-    assert len(owing(t, "grow")) <= backlog.MOST_GROWTHS + 1
-    assert len(owing(t, "describe")) == tasks.MOST_TELLINGS
+    assert len(owing(t, "grow")) <= lapsed_debts.MOST_GROWTHS + 1
+    assert len(owing(t, "describe")) == after_a_draw.MOST_TELLINGS
     assert sizes[-1] < sizes[44] * 1.02
 
 
 def test_the_oldest_extra_token_goes_on_the_scene_when_too_many_wait(t):
     draws = []
-    for _ in range(backlog.MOST_SPARE_HANDS + 1):
+    for _ in range(lapsed_debts.MOST_SPARE_HANDS + 1):
         t.do(LOTHAR, "draw", difficulty=1, count=1, helpers=[{"seat": ADA}])
         draws.append(t.drafts[0].serial)
         last = t.drafts[-1].line
@@ -220,21 +221,21 @@ def test_the_oldest_extra_token_goes_on_the_scene_when_too_many_wait(t):
 
 
 def test_only_the_latest_ties_wait_to_be_settled(t):
-    for _ in range(backlog.MOST_TIES + 2):
+    for _ in range(lapsed_debts.MOST_TIES + 2):
         call(t, "contest", seats=[LOTHAR, ADA])
         fix(t, LOTHAR)
         fix(t, ADA, "S", "S")
         for seat in (LOTHAR, ADA):
             t.do(seat, "spend", outcome=1)
-    assert len(owing(t, "settle")) == backlog.MOST_TIES
+    assert len(owing(t, "settle")) == lapsed_debts.MOST_TIES
 
 
 def test_a_misfortune_that_grows_again_and_again_owes_only_so_many_names(t):
-    for _ in range(backlog.MOST_NAMINGS + 3):
+    for _ in range(lapsed_debts.MOST_NAMINGS + 3):
         given(t, misfortunes=[{"name": "Hunted"}])
         draw(t, "C")
         t.do(LOTHAR, "spend", worsen=["Hunted"])
-    assert len(owing(t, "name")) == backlog.MOST_NAMINGS
+    assert len(owing(t, "name")) == lapsed_debts.MOST_NAMINGS
 
 
 @pytest.mark.parametrize("command", ["/call Ada difficulty 10", "/contest Ada, Bo difficulty 10"])

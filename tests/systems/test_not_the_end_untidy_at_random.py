@@ -8,8 +8,8 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from pbp.systems.not_the_end import backlog, places, presence, tasks
-from pbp.systems.not_the_end.help import awaited
+from pbp.systems.not_the_end.rules import after_a_draw, lapsed_debts, presence, token_places
+from pbp.systems.not_the_end.rules.helping import awaited
 from pbp.table import Refusal
 from pbp.wording.cleaning import fold
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, NAMES
@@ -131,8 +131,8 @@ class UntidyPlay(RuleBasedStateMachine):
 
     def _spend_all(self, t, data, draw):
         for held in [each for each in t.game.held if each.draw == draw]:
-            slots = [[*places.for_a_success(t.table, held)]] * held.tokens.successes
-            slots += places.complication_slots(t.table, held)
+            slots = [[*token_places.for_a_success(t.table, held)]] * held.tokens.successes
+            slots += token_places.complication_slots(t.table, held)
             chosen = [data.draw(st.sampled_from(slot))[0] for slot in slots]
             which = {"draw": draw, "hero": held.hero, "extra": not held.decides}
             attempt(t, held.holder, "spend", places=chosen, **which)
@@ -259,6 +259,6 @@ def test_the_state_stays_bounded_when_only_the_deciding_hands_are_spent():
                 go_on_without(t, item)
         attempt(t, helper, "object")
         sizes.append(len(t.rules.dump(t.table)))
-    assert len(t.game.held) <= 3 * backlog.MOST_SPARE_HANDS
-    assert len(t.game.tasks) <= tasks.MOST_TELLINGS + backlog.MOST_GROWTHS
+    assert len(t.game.held) <= 3 * lapsed_debts.MOST_SPARE_HANDS
+    assert len(t.game.tasks) <= after_a_draw.MOST_TELLINGS + lapsed_debts.MOST_GROWTHS
     assert max(sizes[160:]) < max(sizes[80:160]) * 1.05

@@ -5,7 +5,8 @@ from gettext import NullTranslations
 import pytest
 
 from pbp.language import Language
-from pbp.systems.not_the_end import NOT_THE_END, facts
+from pbp.systems.not_the_end import NOT_THE_END
+from pbp.systems.not_the_end.rules import facts
 from pbp.table import Fact, Refusal
 from pbp.table.versions import FIRST, LATEST
 from tests.support.game import ADA, HIVE, LOTHAR, MARA

@@ -6,15 +6,15 @@ from types import SimpleNamespace
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.dice.actions import NAME, CallRoll, Roll, owed, strike
 from pbp.systems.dice.commands import COMMANDS
 from pbp.systems.dice.italian import ALIASES
 from pbp.systems.dice.lines import LINES
-from pbp.systems.dice.offers import offers, owed_form, steps
-from pbp.systems.dice.parser import parse
-from pbp.systems.dice.roller import roll
-from pbp.systems.dice.saved import ForgetRoll, SaveRoll
-from pbp.systems.dice.state import Rolls
+from pbp.systems.dice.pages.offers import offers, owed_form, steps
+from pbp.systems.dice.rules.actions import NAME, CallRoll, Roll, owed, strike
+from pbp.systems.dice.rules.expressions.parser import parse
+from pbp.systems.dice.rules.expressions.roller import roll
+from pbp.systems.dice.rules.saved_rolls import ForgetRoll, SaveRoll
+from pbp.systems.dice.rules.state import Rolls
 from pbp.table import Luck, Piece, Play, System
 from pbp.table.actions import calls
 from pbp.table.versions import FIRST

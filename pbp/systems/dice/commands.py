@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.dice.names import after_a_name
-from pbp.systems.dice.parser import STARTS
-from pbp.systems.dice.state import Rolls
-from pbp.systems.dice.sums import ADVANTAGE, WITH
+from pbp.systems.dice.rules.expressions.parser import STARTS
+from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, WITH
+from pbp.systems.dice.rules.saved_names import after_a_name
+from pbp.systems.dice.rules.state import Rolls
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments

@@ -2,9 +2,9 @@
 
 import re
 
-from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, RollSaved, Spelled
-from pbp.systems.dice.notation import MOST_DICE
-from pbp.systems.dice.roller import Result
+from pbp.systems.dice.rules.expressions.notation import MOST_DICE
+from pbp.systems.dice.rules.expressions.roller import Result
+from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, RollSaved, Spelled
 from pbp.table import Lines
 from pbp.table.italian_wording import counted, joined, listed, purpose, to
 

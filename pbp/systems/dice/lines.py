@@ -1,10 +1,10 @@
 """The lines of plain dice. They are signed: to change one, see docs/changing-the-rules.md."""
 
 from pbp.systems.dice import italian_lines
-from pbp.systems.dice.facts import DiceCalled, Outcome, Rolled, RollSaved, Spelled
-from pbp.systems.dice.notation import MOST_DICE
-from pbp.systems.dice.roller import Result
-from pbp.systems.dice.spelling import led
+from pbp.systems.dice.rules.expressions.notation import MOST_DICE
+from pbp.systems.dice.rules.expressions.roller import Result
+from pbp.systems.dice.rules.expressions.spelling import led
+from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, RollSaved, Spelled
 from pbp.table import Lines
 from pbp.table.wording import counted, listed
 

@@ -4,7 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.end_of_the_world import (
+from pbp.systems.end_of_the_world.commands import COMMANDS
+from pbp.systems.end_of_the_world.italian import ALIASES
+from pbp.systems.end_of_the_world.lines import LINES
+from pbp.systems.end_of_the_world.pages.offers import offers
+from pbp.systems.end_of_the_world.pages.overview import glance
+from pbp.systems.end_of_the_world.pages.owed_forms import owed_form
+from pbp.systems.end_of_the_world.pages.round_steps import steps
+from pbp.systems.end_of_the_world.pages.sheet_form import sheet_form
+from pbp.systems.end_of_the_world.rules import (
     characters,
     conflict,
     describing,
@@ -13,18 +21,10 @@ from pbp.systems.end_of_the_world import (
     rolls,
     undoing,
 )
-from pbp.systems.end_of_the_world.commands import COMMANDS
-from pbp.systems.end_of_the_world.glance import glance
-from pbp.systems.end_of_the_world.italian import ALIASES
-from pbp.systems.end_of_the_world.lines import LINES
-from pbp.systems.end_of_the_world.odds import odds
-from pbp.systems.end_of_the_world.offers import offers
-from pbp.systems.end_of_the_world.owed import owed
-from pbp.systems.end_of_the_world.owed_forms import owed_form
-from pbp.systems.end_of_the_world.pool import Pool, Result
-from pbp.systems.end_of_the_world.sheet_form import sheet_form
-from pbp.systems.end_of_the_world.state import NAME, World
-from pbp.systems.end_of_the_world.steps import steps
+from pbp.systems.end_of_the_world.rules.odds import odds
+from pbp.systems.end_of_the_world.rules.owed import owed
+from pbp.systems.end_of_the_world.rules.pool import Pool, Result
+from pbp.systems.end_of_the_world.rules.state import NAME, World
 from pbp.table import Luck, Piece, System
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.end_of_the_world.ranges import BANDS
-from pbp.systems.end_of_the_world.sheet import CATEGORIES, english_names
-from pbp.systems.end_of_the_world.state import World
+from pbp.systems.end_of_the_world.rules.ranges import BANDS
+from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, english_names
+from pbp.systems.end_of_the_world.rules.state import World
 from pbp.table import NARRATOR, Command, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments

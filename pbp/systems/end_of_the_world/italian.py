@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pbp.systems.end_of_the_world.state import World
+from pbp.systems.end_of_the_world.rules.state import World
 from pbp.table import Table
 from pbp.table.aliases import Alias
 from pbp.table.commands.italian import CALL, NUMBERS, SEATS

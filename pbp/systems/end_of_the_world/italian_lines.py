@@ -5,8 +5,8 @@ No participle agrees with a character, since nobody's gender is known.
 
 from collections.abc import Sequence
 
-from pbp.systems.end_of_the_world import facts
-from pbp.systems.end_of_the_world.state import Added
+from pbp.systems.end_of_the_world.rules import facts
+from pbp.systems.end_of_the_world.rules.state import Added
 from pbp.table import Lines
 from pbp.table.italian_wording import counted, joined, listed, purpose, to
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbp.systems.end_of_the_world import facts, italian_lines
-from pbp.systems.end_of_the_world.health import FULL, Health
-from pbp.systems.end_of_the_world.sheet import CATEGORIES
-from pbp.systems.end_of_the_world.state import Added
+from pbp.systems.end_of_the_world import italian_lines
+from pbp.systems.end_of_the_world.rules import facts
+from pbp.systems.end_of_the_world.rules.health import FULL, Health
+from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES
+from pbp.systems.end_of_the_world.rules.state import Added
 from pbp.table import Lines
 from pbp.table.versions import LINES_TELL_ALL
 from pbp.table.wording import counted, listed, purpose

@@ -6,19 +6,27 @@ from typing import Any
 
 import hexsys
 from pbp.messages import message
-from pbp.systems.not_the_end import calling, describing, desk, help, sheets, tasks, undoing
-from pbp.systems.not_the_end.blanks import refusing_blanks
 from pbp.systems.not_the_end.commands import PLAYERS
-from pbp.systems.not_the_end.contests import Settle
-from pbp.systems.not_the_end.drawing import Draw, DrawContest
 from pbp.systems.not_the_end.italian import ALIASES
 from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
-from pbp.systems.not_the_end.owed import owed
-from pbp.systems.not_the_end.pages import answers, offers, sheet, steps
-from pbp.systems.not_the_end.risking import Risk
-from pbp.systems.not_the_end.spending import SpendTokens
-from pbp.systems.not_the_end.state import NAME, Adventure
+from pbp.systems.not_the_end.pages import offers, owed_forms, round_steps, sheet_form
+from pbp.systems.not_the_end.rules import (
+    after_a_draw,
+    calling,
+    cards_and_goals,
+    describing,
+    helping,
+    sheets,
+    undoing,
+)
+from pbp.systems.not_the_end.rules.command_placeholders import refusing_blanks
+from pbp.systems.not_the_end.rules.contests import Settle
+from pbp.systems.not_the_end.rules.drawing import Draw, DrawContest
+from pbp.systems.not_the_end.rules.owed import owed
+from pbp.systems.not_the_end.rules.risking import Risk
+from pbp.systems.not_the_end.rules.spending import SpendTokens
+from pbp.systems.not_the_end.rules.state import NAME, Adventure
 from pbp.table import Luck, Piece, System, Table
 
 
@@ -61,11 +69,17 @@ NOT_THE_END = System(
     actions=(
         *(calling.CallTest, calling.CallContest, calling.Amend, calling.Return),
         *(Draw, DrawContest, Risk, SpendTokens, Settle),
-        *(help.Help, help.Object, help.SetOrders, help.Attack, help.Defend),
-        *(tasks.Tell, tasks.NameMisfortune, tasks.Grow),
+        *(helping.Help, helping.Object, helping.SetOrders, helping.Attack, helping.Defend),
+        *(after_a_draw.Tell, after_a_draw.NameMisfortune, after_a_draw.Grow),
         *(sheets.WriteHero, sheets.Recover, sheets.UseLesson),
-        *(desk.SetSetting, desk.WriteChallenge, desk.SetGoal, desk.Mark, desk.PutAway),
-        desk.CorrectHand,
+        *(
+            cards_and_goals.SetSetting,
+            cards_and_goals.WriteChallenge,
+            cards_and_goals.SetGoal,
+            cards_and_goals.Mark,
+            cards_and_goals.PutAway,
+        ),
+        cards_and_goals.CorrectHand,
     ),
     commands=tuple(map(refusing_blanks, (*PLAYERS, *NARRATORS))),
     aliases=ALIASES,
@@ -84,9 +98,9 @@ NOT_THE_END = System(
     entry_kinds={message("calls"): ("amend",), message("spends"): ("spend",)},
     posted_with_draw=("risk", "spend"),
     offers=offers.offers,
-    steps=steps.steps,
-    owed_form=answers.owed_form,
-    sheet_form=sheet.sheet_form,
-    glance=sheet.glance,
+    steps=round_steps.steps,
+    owed_form=owed_forms.owed_form,
+    sheet_form=sheet_form.sheet_form,
+    glance=sheet_form.glance,
     reference=SimpleNamespace(sources=describing.sources, helpers_traits=describing.helpers_traits),
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
 from pbp.messages import message
-from pbp.systems.not_the_end.state import Adventure
+from pbp.systems.not_the_end.rules.state import Adventure
 from pbp.table import Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments

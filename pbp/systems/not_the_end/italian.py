@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pbp.systems.not_the_end.state import Adventure
+from pbp.systems.not_the_end.rules.state import Adventure
 from pbp.table import Table
 from pbp.table.aliases import Alias
 from pbp.table.commands.italian import CALL, NUMBERS, SEATS

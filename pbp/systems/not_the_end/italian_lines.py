@@ -6,7 +6,7 @@ No participle agrees with a person, since nobody's gender is known.
 import re
 
 from hexsys import Bag, Spend
-from pbp.systems.not_the_end import facts
+from pbp.systems.not_the_end.rules import facts
 from pbp.table import Lines
 from pbp.table.italian_wording import counted, joined, listed, purpose, to
 

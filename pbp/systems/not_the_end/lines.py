@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from hexsys import Bag, Spend
-from pbp.systems.not_the_end import facts, italian_lines
+from pbp.systems.not_the_end import italian_lines
+from pbp.systems.not_the_end.rules import facts
 from pbp.table import Lines
 from pbp.table.versions import LINES_TELL_ALL
 from pbp.table.wording import counted, listed, purpose

@@ -2,7 +2,7 @@
 
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty
-from pbp.systems.not_the_end.tasks import TELLINGS
+from pbp.systems.not_the_end.rules.after_a_draw import TELLINGS
 from pbp.table import Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments

@@ -21,8 +21,8 @@ from pbp.service.play import moves
 from pbp.service.topics.watching.pasted_pages import check_posts
 from pbp.service.views import blocks
 from pbp.service.views.thread_view import ThreadView
-from pbp.systems.end_of_the_world.odds import odds as pool_odds
-from pbp.systems.end_of_the_world.pool import Pool
+from pbp.systems.end_of_the_world.rules.odds import odds as pool_odds
+from pbp.systems.end_of_the_world.rules.pool import Pool
 from pbp.table import Refusal
 from pbp.table.refusal import explained
 from pbp.web import visiting

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from pbp.messages import message
-from pbp.systems.not_the_end.renaming import misfortune_names
-from pbp.systems.not_the_end.state import Adventure
+from pbp.systems.not_the_end.rules.renaming import misfortune_names
+from pbp.systems.not_the_end.rules.state import Adventure
 from pbp.table import Table
 
 Named = list[tuple[int, str]]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from hexsys import Hero
 from pbp.messages import message
-from pbp.systems.not_the_end.pages.lettering import Lettering, lettered
+from pbp.systems.not_the_end.pages.hive_lettering import Lettering, lettered
 
 # The 19 hexagons, as columns and half rows from the centre.
 _PLACES = (

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.not_the_end import presence
-from pbp.systems.not_the_end.pages.bag import bag_form
+from pbp.systems.not_the_end.pages.bag_form import bag_form
 from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
-from pbp.systems.not_the_end.pages.tools import tools
-from pbp.systems.not_the_end.state import Adventure, TestCall
+from pbp.systems.not_the_end.pages.desk_tools import tools
+from pbp.systems.not_the_end.rules import presence
+from pbp.systems.not_the_end.rules.state import Adventure, TestCall
 from pbp.table import Offer, Side, Table
 
 # They keep the page light.

@@ -1,0 +1,78 @@
+"""What the pages offer of plain dice. In a game of plain dice alone, they lead."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from pbp.messages import message
+from pbp.systems.dice.rules.actions import NAME
+from pbp.systems.dice.rules.expressions.parser import parse
+from pbp.systems.dice.rules.state import Rolls, Saved
+from pbp.table import Offer, Owed, Refusal, Scene, Side, Step, Table
+from pbp.table.offer import CastForm, cast_form
+
+_USUAL_DICE = "d20"
+
+
+@dataclass(frozen=True)
+class SavedForm:
+    saved: list[Saved]
+    may_save: bool
+
+
+@dataclass(frozen=True)
+class CallForm:
+    cast: CastForm
+    dice: str
+
+
+@dataclass(frozen=True)
+class AnswerForm:
+    call: int
+    dice: str
+
+
+def offers(table: Table, side: Side) -> Iterator[Offer]:
+    rolls, leads = table.game(Rolls), table.system == NAME
+    form = SavedForm(rolls.saved_by(side.seat), rolls.may_save(side.seat))
+    if side.may_draw_uncalled(table):
+        yield Offer("roll", message("Roll plain dice"), form, leads=leads)
+    group = message("Draws") if side.is_narrator else ""
+    yield Offer("saved", message("Saved rolls"), form, group=group)
+
+
+def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
+    leads, cast = table.system == NAME, table.cast(scene)
+    # One who is only away can answer on their return.
+    seats = [seat for seat in cast if seat not in side.absent or table.seat(seat).away_until]
+    if not seats:
+        return
+    dice = _last_called(table.game(Rolls)) if leads else ""
+    form = CallForm(cast_form(table, scene, seats), dice)
+    call = Step(
+        "call",
+        message("Call for a roll of dice"),
+        {"action": "call"},
+        form,
+        ticked=None,
+        after_turn=True,
+        folded=not leads,
+    )
+    yield call
+    if leads and len(seats) > 1:
+        yield replace(call, text=message("Call for a second roll"), folded=True, about="2")
+
+
+def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | None:
+    if owed.what != "roll":
+        return None
+    call = next(each for each in table.game(Rolls).calls if each.serial == owed.ref)
+    return AnswerForm(call.serial, call.offered)
+
+
+def _last_called(rolls: Rolls) -> str:
+    """The dice of the latest call, without what they were for or were held against."""
+    last = max([*rolls.calls, *rolls.answered.values()], key=lambda c: c.serial, default=None)
+    try:
+        return parse(last.offered)[0].unmistakable_sum if last else _USUAL_DICE
+    except Refusal:
+        return _USUAL_DICE

@@ -1,0 +1,1 @@
+"""The rules of plain dice: rolls, calls and saved rolls."""

@@ -1,0 +1,1 @@
+"""Reading typed dice into expressions, rolling them, and working out their odds."""

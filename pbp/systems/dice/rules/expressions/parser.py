@@ -1,0 +1,199 @@
+"""From typed text to expressions.
+
+>>> [(str(each), each.purpose) for each in parse("D20 + 5 adv to hit, 2x (d6+1)*2 [fire]")]
+[('2d20kh1+5', 'to hit'), ('(1d6+1)×2', 'fire'), ('(1d6+1)×2', 'fire')]
+"""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from pbp.messages import message
+from pbp.systems.dice.rules.expressions import ambiguous_forms as questions
+from pbp.systems.dice.rules.expressions import total_bounds
+from pbp.systems.dice.rules.expressions.modifiers import SIGN, read_target
+from pbp.systems.dice.rules.expressions.notation import (
+    MOST_DICE,
+    Brackets,
+    Expression,
+    Selection,
+    Target,
+    Term,
+)
+from pbp.systems.dice.rules.expressions.scanner import Scanner, bad_dice
+from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, DICE, MOST_ROLLS, WITH, Sum, edge_of
+from pbp.table import Malformed
+from pbp.table.versions import DICE_AS_TYPED, LATEST
+
+LONGEST = 1000
+REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
+_NAMED = rf"(?!{DICE}|(?:for|to|per) )[^\W\d][\w' ]{{0,40}}: *"
+STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{DICE}"
+_AND_IN_ITALIAN = r"(?:e +poi|ed?|poi) +(?=(?:[0-9]+x +)?\(*[0-9]*d[0-9%])"
+_JOINT = rf"(?:, *(?:and +|then +|{_AND_IN_ITALIAN})?|\b(?:and|then) +|(?<= ){_AND_IN_ITALIAN})"
+_NEXT_ROLL = rf"{_JOINT}(?![-+ ])(?=(?:{_NAMED})?{STARTS}(?!\S* (?:as|ottenendo)\b))"
+_END = rf";|\Z|{_NEXT_ROLL}"
+_LABEL = rf"(?:(?!{_END}|\+ *{DICE}).)*"
+_VERSUS = (
+    r"(?:(?:vs?\.?|versus|against|contro(?: +la)?) *(?:dc|ac|tn|cd|ca|difficolt[aà]'?)?"
+    r"|dc|tn|cd) *(?=-?[0-9]+\b)"
+)
+# Taken for a label, these would be signed as a rule that was never applied.
+_UNKNOWN_RULE = (
+    r"[a-z]{1,3}[0-9<>=!]|(?![ai] )[a-z]\b(?![-'’][a-z])|(?:s[ad]|uo|c[sf])\b"
+    r"|(?:keep|drop|reroll|explod|highest|lowest)\w*\b"
+    r"|(?:plus|minus|times|twice|doubled?|halved?|half|min|max|best|worst|divided|or)\b"
+    r"|(?:vs|versus|under|over|above|below|kh|kl|dh|dl|rr|ro|mi|ma)\b\W*[0-9]"
+    r"|(?:pi[uù]|meno|volte|doppio|met[aà]|diviso|massimo|minimo|migliore?|peggiore?|oppure)\b"
+    r"|(?:tieni|tenendo|scarta|scartando|ritira|ritirando|esplod\w+|esplosiv[oi])\b"
+    r"|(?:raddoppi|dimezz)a(?:t[oi]|ndo)?\b|(?:sopra|sotto|almeno)\b\W*[0-9]"
+)
+
+
+@dataclass(frozen=True)
+class _Read:
+    expressions: tuple[Expression, ...]
+    questions: tuple[str, ...]
+
+
+def parse(text: str, version: int = LATEST, joint: str = "and") -> tuple[Expression, ...]:
+    """Read one roll, or several parted by semicolons, commas or lines.
+
+    Where one roll has several labels, `joint` stands between them in its purpose.
+    """
+    return _read(text, version, joint).expressions
+
+
+def require_unmistakable(text: str) -> None:
+    """Ask a person what they mean by a form that rollers disagree on."""
+    for question in _read(text, LATEST, "and").questions:
+        raise Malformed(question)
+
+
+@lru_cache(maxsize=256)
+def _read(text: str, version: int, joint: str) -> _Read:
+    if len(text) > LONGEST:
+        raise bad_dice(
+            text, LONGEST + 1, message("dice text has at most {most} characters", most=LONGEST)
+        )
+    scanner = Scanner(text)
+    expressions: list[Expression] = []
+    scanner.take("[; ]+")
+    while not expressions or not scanner.sees(r"\Z"):
+        scanner.take(r"[/!.]r(?:oll)?\b|roll ")
+        start = scanner.at
+        name = scanner.words(_NAMED).rstrip(":： ")
+        repeat = scanner.sees(REPEAT)
+        scanner.take(REPEAT)
+        times = int(repeat[1]) if repeat else 1
+        if times == 0:
+            raise scanner.fault(message("roll at least 1 die"), start)
+        if len(expressions) + times > MOST_ROLLS:
+            raise scanner.fault(message("at most {most} rolls go together", most=MOST_ROLLS), start)
+        expressions += [_expression(Sum(scanner, [name]), version, joint)] * times
+        if sum(dice.count for each in expressions for dice in each.dice) > MOST_DICE:
+            raise scanner.fault(
+                message("at most {most} dice are rolled in all", most=MOST_DICE), start
+            )
+        scanner.take(f"[; ]+|{_NEXT_ROLL}")
+    return _Read(tuple(expressions), tuple(scanner.questions))
+
+
+def _expression(parts: Sum, version: int, joint: str) -> Expression:
+    scanner, start = parts.scanner, parts.scanner.at
+    terms = parts.terms()
+    typed = scanner.since(start)
+    target = _versus(scanner, terms, start)
+    parts.notes()
+    _label(parts, version)
+    while target is None and scanner.sees(r"\+"):
+        terms += parts.terms()
+        _label(parts, version)
+    if not scanner.sees(_END):
+        raise _unexpected(scanner)
+    purpose = f" {joint} ".join(dict.fromkeys(filter(None, parts.labels)))
+    expression = _with_edge(Expression(terms, purpose, target), parts, start)
+    _require_a_total(expression, scanner, start)
+    if parts.has_a_slash and expression.rounds_midway:
+        scanner.questions.append(questions.when_to_round(typed, expression))
+    if expression.adds_to_a_count and version >= DICE_AS_TYPED:
+        question = questions.bonus_or_successes(typed, expression)
+        if sum(dice.kept for dice in expression.dice if dice.success) == 1:
+            raise Malformed(question)
+        scanner.questions.append(question)
+    return expression
+
+
+def _unexpected(scanner: Scanner) -> Malformed:
+    return scanner.fault(
+        message("expected + or -, a comma and another roll, or “for” and a purpose")
+    )
+
+
+def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> Target | None:
+    missing = message("say what the total needs, as in 2d6+2 vs 7")
+    if sign := scanner.take(SIGN):
+        return read_target(scanner, sign, missing)
+    if not scanner.take(_VERSUS):
+        return None
+    number = read_target(scanner, "≥", missing).number
+    if scanner.take(r"or +(less|lower|under|below)\b|o +(meno|inferiore)\b"):
+        return Target("≤", number)
+    if scanner.take(r"(exactly|esatt[oi])\b"):
+        return Target("=", number)
+    said = scanner.take(
+        r"or +(more|higher|over|above)\b|o +(pi[uù]'?|superiore)(?!\w)|\+(?! *[0-9(d])"
+    )
+    if not said and any(dice.sides == 100 for dice in Expression(terms).dice):
+        raise Malformed(questions.over_or_under(scanner.since(start), terms, number))
+    return Target("≥", number)
+
+
+def _label(parts: Sum, version: int) -> None:
+    scanner = parts.scanner
+    if scanner.sees(_END):
+        return
+    scanner.take(r"[.,] *(?=;|\Z|[^\W\d]|#)")
+    if scanner.take("#|//|:") or scanner.sees(r"(for|to|per)\b"):
+        words = scanner.words(_LABEL if version >= DICE_AS_TYPED else "[^;]*")
+        parts.labels.append(words.rstrip(", ") if scanner.sees(r"\+") else words)
+    elif scanner.after_a_gap and scanner.sees(rf"(?!{_UNKNOWN_RULE})(?:[^\W\d]|[\"“'])"):
+        label = scanner.words(_LABEL)
+        if edge := re.search(rf"(?i) [(\[]?{WITH}?({ADVANTAGE})[)\]]?$", label):
+            parts.edges.append(edge_of(edge[1]))
+            label = label[: edge.start()]
+        parts.labels.append(label.rstrip(", "))
+
+
+def _with_edge(expression: Expression, parts: Sum, start: int) -> Expression:
+    """Advantage rolls the d20 twice, or else the only die."""
+    if not parts.edges:
+        return expression
+    chosen = [dice for dice in expression.dice if dice.sides == 20] or expression.dice
+    die = chosen[0] if len(chosen) == 1 and len(set(parts.edges)) == 1 else None
+    edge = Selection(keep=True, highest=parts.edges[0] == "adv", count=1)
+    if (
+        die is None
+        or die.count > (2 if die.sides == 20 else 1)
+        or die.selection not in (None, edge)
+        or die.explode_from is not None
+        or die not in [term.amount for term in expression.terms]
+    ):
+        raise parts.scanner.fault(
+            message("“adv” or “dis” goes with one die, as in d20+5 adv; or write as in 3d6kh2"),
+            start,
+        )
+    doubled = replace(die, count=2, selection=edge)
+    terms = (Term(t.sign, doubled) if t.amount == die else t for t in expression.terms)
+    return replace(expression, terms=tuple(terms))
+
+
+def _require_a_total(expression: Expression, scanner: Scanner, start: int) -> None:
+    if not expression.dice:
+        raise scanner.fault(message("there are no dice here; write them as in 2d6+1"), start)
+    try:
+        total_bounds.reach(Brackets(expression.terms))
+    except ZeroDivisionError:
+        raise scanner.fault(message("this could divide by zero"), start) from None
+    except OverflowError:
+        raise scanner.fault(message("the total could have more than nine digits"), start) from None

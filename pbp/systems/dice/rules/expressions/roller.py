@@ -1,0 +1,117 @@
+"""Rolling expressions. A result is data: lines and pages are made from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pbp.systems.dice.rules.expressions.notation import (
+    MOST_DICE,
+    Amount,
+    Brackets,
+    Dice,
+    Expression,
+    Product,
+)
+from pbp.table import Chance
+
+Fate = Literal["kept", "success", "dropped", "rerolled"]
+
+
+@dataclass(frozen=True)
+class Die:
+    value: int
+    fate: Fate = "kept"
+
+
+@dataclass(frozen=True)
+class Handful:
+    """What became of one term's dice."""
+
+    dice: Dice
+    shown: tuple[Die, ...]
+    # The faces as they came: the first throw, then each throw of rerolled and exploding dice.
+    throws: tuple[tuple[int, ...], ...]
+    cut_short: bool
+
+    @property
+    def total(self) -> int:
+        if self.dice.success:
+            return sum(die.fate == "success" for die in self.shown)
+        return sum(die.value for die in self.shown if die.fate == "kept")
+
+
+@dataclass(frozen=True)
+class Result:
+    expression: Expression
+    handfuls: tuple[Handful, ...]
+    total: int
+
+    @property
+    def groups(self) -> list[list[int | list[int]]]:
+        """The dice as a receipt lists them."""
+        return [[each.dice.sides, list(throw)] for each in self.handfuls for throw in each.throws]
+
+
+def roll(expressions: Sequence[Expression], chance: Chance, most: int = MOST_DICE) -> list[Result]:
+    """Roll each in order.
+
+    At the limit, dice stop exploding and rerolling. Refusing instead would let a player throw
+    away a result that chance had already given.
+    """
+    spare = most - sum(dice.count for each in expressions for dice in each.dice)
+    results = []
+    for expression in expressions:
+        handfuls = []
+        for dice in expression.dice:
+            handfuls.append(_throw(dice, spare, chance))
+            spare -= len(handfuls[-1].shown) - dice.count
+        total = _value(Brackets(expression.terms), iter(handfuls))
+        results.append(Result(expression, tuple(handfuls), total))
+    return results
+
+
+def _value(amount: Amount, handfuls: Iterator[Handful]) -> int:
+    if isinstance(amount, Brackets):
+        return sum(term.sign * _value(term.amount, handfuls) for term in amount.terms)
+    if isinstance(amount, Product):
+        value = 1
+        for factor in amount.factors:
+            other = _value(factor.amount, handfuls)
+            value = value // other if factor.divides else value * other
+        return value
+    return next(handfuls).total if isinstance(amount, Dice) else amount
+
+
+def _throw(dice: Dice, spare: int, chance: Chance) -> Handful:
+    shown, throws, cut_short = [], [], False
+    may_reroll = [True] * dice.count
+    while may_reroll:
+        faces = tuple(chance.below(dice.sides) + 1 for _ in may_reroll)
+        throws.append(faces)
+        following = []
+        for face, allowed in zip(faces, may_reroll, strict=True):
+            rerolls = allowed and dice.reroll is not None and face in dice.reroll
+            explodes = dice.explode_from is not None and face >= dice.explode_from
+            fate: Fate = "kept"
+            if (rerolls or explodes) and spare:
+                spare -= 1
+                following.append(not (rerolls and dice.reroll_once))
+                fate = "rerolled" if rerolls else "kept"
+            elif rerolls or explodes:
+                cut_short = True
+            shown.append(Die(dice.value(face), fate))
+        may_reroll = following
+    return Handful(dice, _judge(dice, shown), tuple(throws), cut_short)
+
+
+def _judge(dice: Dice, shown: list[Die]) -> tuple[Die, ...]:
+    """Drop what is not kept, then mark the successes among the rest."""
+    standing = [place for place, die in enumerate(shown) if die.fate == "kept"]
+    fates: dict[int, Fate] = {}
+    if dice.success:
+        fates = {place: "success" for place in standing if shown[place].value in dice.success}
+    if selection := dice.selection:
+        standing.sort(key=lambda place: shown[place].value, reverse=selection.highest)
+        dropped = standing[selection.count :] if selection.keep else standing[: selection.count]
+        fates.update(dict.fromkeys(dropped, "dropped"))
+    return tuple(replace(die, fate=fates.get(place, die.fate)) for place, die in enumerate(shown))

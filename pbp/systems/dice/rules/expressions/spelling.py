@@ -1,0 +1,87 @@
+"""One spelling for each meaning of typed dice, since the text is signed and must read back."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+from pbp.systems.dice.rules.expressions.parser import parse
+from pbp.systems.dice.rules.expressions.purposes import require_all_rolled, require_no_multiplier
+from pbp.table import fields
+from pbp.table.versions import PLAIN_WORDS
+
+LONGEST_PURPOSE = 200
+_LEAD = "for "
+_ITALIAN_LEAD = "per "
+
+
+def led(purpose: str) -> str:
+    """
+    >>> led("luck"), led("to hit"), led("")
+    ('for luck', 'to hit', '')
+    """
+    has_lead = not purpose or purpose.lower().startswith(("to ", _LEAD))
+    return purpose if has_lead else _LEAD + purpose
+
+
+def led_among_dice(purpose: str) -> str:
+    """Among the dice a purpose may also begin as an Italian one does."""
+    return purpose if purpose.lower().startswith(_ITALIAN_LEAD) else led(purpose)
+
+
+def led_in_italian(purpose: str) -> str:
+    """
+    >>> led_in_italian("fortuna"), led_in_italian("for spada"), led_in_italian("Per colpire")
+    ('per fortuna', 'per spada', 'Per colpire')
+    """
+    return re.sub(f"^{_LEAD}", _ITALIAN_LEAD, led_among_dice(purpose))
+
+
+def in_italian(text: str) -> str:
+    """The same rolls, with each purpose begun as an Italian game's line has it."""
+    rolls = (replace(each, purpose=led_in_italian(each.purpose)) for each in parse(text, joint="e"))
+    return "; ".join(each.unmistakable() for each in rolls)
+
+
+def _spelled(text: str, info: ValidationInfo) -> str:
+    if fields.version_of(info) < PLAIN_WORDS:
+        # It was spelled before it was signed, and spelling it again could change or refuse it.
+        return text
+    text = spelled(text)
+    if (language := fields.language_of(info)) != "en":
+        for each in parse(text):
+            fields.require_plain(each.purpose, language=language)
+    return text
+
+
+@lru_cache(maxsize=256)
+def spelled(text: str) -> str:
+    for each in parse(text):
+        require_no_multiplier(each.purpose)
+    while text != (text := _respelled(text)):
+        pass
+    for each in parse(text):
+        require_all_rolled(each.purpose, [each])
+    return text
+
+
+def unmistakable(text: str) -> str:
+    """The same rolls, as a page offers them to a person."""
+    return "; ".join(each.unmistakable() for each in parse(text))
+
+
+def _respelled(text: str) -> str:
+    return "; ".join(f"{each} {_purpose(each.purpose)}".strip() for each in parse(text))
+
+
+def _purpose(typed: str) -> str:
+    # The lead that spelling adds does not count against the limit.
+    limit = LONGEST_PURPOSE + len(_LEAD) * typed.startswith((_LEAD, _ITALIAN_LEAD))
+    purpose = led_among_dice(fields.cleaned(typed, limit).replace(";", ","))
+    fields.require_plain(purpose)
+    return purpose
+
+
+DiceText = Annotated[str, AfterValidator(_spelled)]

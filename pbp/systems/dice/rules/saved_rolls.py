@@ -1,0 +1,61 @@
+"""Rolls that a seat keeps by name."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+
+from pbp.messages import message
+from pbp.systems.dice.rules.actions import DiceAction, Roll
+from pbp.systems.dice.rules.expressions.purposes import unrolled
+from pbp.systems.dice.rules.expressions.spelling import DiceText
+from pbp.systems.dice.rules.facts import RollSaved, rolls_in
+from pbp.systems.dice.rules.state import MOST_SAVED, Rolls, Saved
+from pbp.table import Action, Play, Refusal
+from pbp.table.fields import Label
+from pbp.table.names import pick
+from pbp.table.refusal import explained
+from pbp.wording.cleaning import fold
+
+
+def _name(name: str) -> str:
+    words = fold(name)
+    taken = re.match(r"(?:call|roll|on call)\b|d(?: ?f)?\b|[dw] ?\d", words) or unrolled(name, ())
+    if taken or not re.fullmatch(r"[^\W\d][\w' -]*", words):
+        raise ValueError(message("use a word or two, such as “long sword”, that are not dice."))
+    return name
+
+
+class SaveRoll(DiceAction):
+    """Keep dice under a name, which then stands for them wherever the seat gives dice."""
+
+    action: Literal["save_roll"] = "save_roll"
+    name: Annotated[Label, AfterValidator(_name)]
+    dice: DiceText
+
+    def apply(self, play: Play) -> None:
+        rolls = play.table.game(Rolls)
+        old = [each for each in rolls.saved_by(play.seat) if fold(each.name) == fold(self.name)]
+        if not old and not rolls.may_save(play.seat):
+            raise Refusal("A seat keeps at most {most} rolls. Forget one first.", most=MOST_SAVED)
+        rolls.saved = [each for each in rolls.saved if each not in old]
+        rolls.saved.append(Saved(play.seat, self.name, self.dice))
+        play.record(RollSaved(self.name, rolls_in(self.dice), replaces=bool(old)))
+
+    def leads_to(self) -> Action:
+        with explained():
+            return Roll(dice=Saved(0, self.name, self.dice).offered)
+
+
+class ForgetRoll(Action):
+    """Forget one of the seat's saved rolls."""
+
+    action: Literal["forget_roll"] = "forget_roll"
+    name: Label
+
+    def apply(self, play: Play) -> None:
+        rolls = play.table.game(Rolls)
+        own = {each.name: each for each in rolls.saved_by(play.seat)}
+        name = pick(self.name, own, message("saved roll"))
+        rolls.saved.remove(own[name])
+        play.record(RollSaved(name, ()))

@@ -1,0 +1,57 @@
+"""What a thread remembers of plain dice."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from pbp.systems.dice.rules.expressions.parser import parse
+from pbp.systems.dice.rules.expressions.spelling import led, spelled, unmistakable
+from pbp.systems.dice.rules.facts import rolls_in
+from pbp.table import Refusal
+from pbp.table.actions import calls
+from pbp.table.versions import FIRST
+
+MOST_SAVED = 20
+
+
+@dataclass(kw_only=True)
+class DiceCall(calls.Call):
+    dice: str
+
+    @property
+    def offered(self) -> str:
+        """Dice that answer it. The first rules took calls for dice that are now refused."""
+        with suppress(Refusal, ValueError):
+            text = unmistakable(spelled(self.dice))
+            spelled(text)
+            return text
+        bare = [each.dice for each in rolls_in(self.dice)]
+        with suppress(Refusal):
+            return "; ".join(each.unmistakable() for each in parse("; ".join(bare), FIRST))
+        return "; ".join(bare)
+
+
+@dataclass(frozen=True)
+class Saved:
+    seat: int
+    name: str
+    dice: str
+
+    @property
+    def offered(self) -> str:
+        """Its dice, as if typed. A roll with no purpose of its own is for the name."""
+        rolls = (replace(each, purpose=each.purpose or led(self.name)) for each in parse(self.dice))
+        return "; ".join(each.unmistakable() for each in rolls)
+
+
+@dataclass
+class Rolls:
+    calls: list[DiceCall] = field(default_factory=list)
+    # The call that each roll answered, by the roll's serial, while the roll can be struck.
+    answered: dict[int, DiceCall] = field(default_factory=dict)
+    saved: list[Saved] = field(default_factory=list)
+
+    def saved_by(self, seat: int) -> list[Saved]:
+        return [each for each in self.saved if each.seat == seat]
+
+    def may_save(self, seat: int) -> bool:
+        return len(self.saved_by(seat)) < MOST_SAVED

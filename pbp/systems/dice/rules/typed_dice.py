@@ -1,0 +1,55 @@
+"""From the dice that somebody sends to the dice that are recorded and rolled."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pbp.systems.dice.rules.expressions.parser import parse, require_unmistakable
+from pbp.systems.dice.rules.expressions.purposes import (
+    require_all_rolled_in_italian,
+    require_no_multiplier,
+)
+from pbp.systems.dice.rules.expressions.spelling import in_italian, led_in_italian
+from pbp.systems.dice.rules.expressions.targets import with_target_of_goal, with_targets_first
+from pbp.systems.dice.rules.saved_names import after_a_name, expanded
+from pbp.systems.dice.rules.state import Rolls, Saved
+from pbp.table import Table
+from pbp.table.commands.secrecy import require_no_wish_for_secrecy
+
+
+def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -> Mapping[str, Any]:
+    """With `ask`, a person typed the fields, and is refused where they could be misread."""
+    typed, given_goal = fields.get("dice"), fields.get("goal")
+    goal = given_goal if isinstance(given_goal, str) else ""
+    require_no_multiplier(goal)
+    is_italian = table.language == "it"
+    if not isinstance(typed, str):
+        if ask or is_italian:
+            require_all_rolled_in_italian(goal, ())
+        return fields
+    game = table.game(Rolls)
+    dice = expanded(typed, game.saved_by(seat))
+    # A call from the first rules can be answered as it stands, whatever its words.
+    is_called = any(call.offered == dice for call in game.calls)
+    if ask and not is_called and fields.get("action") != "hide":
+        _require_meant_to_be_open(typed, game.saved_by(seat))
+    if ask:
+        require_unmistakable(dice)
+    if ask and not is_called:
+        joint = "e" if is_italian else "and"
+        dice = with_targets_first(dice, joint)
+        if goal:
+            dice, goal = with_target_of_goal(dice, goal, joint)
+            fields = {**fields, "goal": goal}
+    if dice.strip() and (ask or is_italian):
+        rolls = parse(dice)
+        require_all_rolled_in_italian(goal, rolls)
+        for each in () if is_called else rolls:
+            require_all_rolled_in_italian(led_in_italian(each.purpose), [each])
+    return {**fields, "dice": in_italian(dice) if is_italian and dice.strip() else dice}
+
+
+def _require_meant_to_be_open(dice: str, saved: Sequence[Saved]) -> None:
+    """The name and the words of a saved roll were chosen before, and are not held against it."""
+    if all(each.offered != dice for each in saved):
+        rest = after_a_name(dice, saved)
+        require_no_wish_for_secrecy(dice if rest is None else rest)

@@ -1,0 +1,1 @@
+"""What the pages show and offer of The End of the World."""

@@ -1,0 +1,160 @@
+"""The form in which a pool is built, for each kind of test."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pbp.messages import message
+from pbp.systems.end_of_the_world.rules import lapsed_calls
+from pbp.systems.end_of_the_world.rules.building_pools import USUAL_VALUE
+from pbp.systems.end_of_the_world.rules.nearby_characters import distance, near, weapon_against
+from pbp.systems.end_of_the_world.rules.sheet import Sheet, slot
+from pbp.systems.end_of_the_world.rules.state import Character, TestCall, World
+from pbp.table import Owed, Side, Table
+
+
+@dataclass(frozen=True)
+class Carried:
+    """The names of what a sheet has for a pool."""
+
+    helping: list[str]
+    hindering: list[str]
+    equipment: list[str]
+    weapons: list[str]
+
+    @classmethod
+    def on(cls, sheet: Sheet) -> "Carried":
+        return cls(
+            helping=[each.name for each in sheet.features if not each.negative],
+            hindering=[each.name for each in sheet.features if each.negative],
+            equipment=[each.name for each in sheet.equipment],
+            weapons=[each.name for each in sheet.weapons],
+        )
+
+
+@dataclass(frozen=True)
+class PoolForm:
+    action: Mapping[str, Any]
+    carried: Carried
+    assistants: list[str]
+    button: str = message("Roll")
+    # To choose from, in a test that nobody called.
+    characteristics: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    # To choose from, where the sheet may lack the value. With no `value`, it may also have it.
+    values: tuple[int, ...] = ()
+    value: int | None = None
+    value_label: str = message("Its value")
+    # Whom the call says to attack, or else who is chosen at first.
+    target: str = ""
+    weapon: str = ""
+
+    @property
+    def initial(self) -> dict[str, object]:
+        """What the form says before anything in it is changed."""
+        fields = {
+            "characteristic": next(iter(self.characteristics), None),
+            "value": self.value,
+            "target": self.target if self.targets else None,
+            "weapon": self.weapon,
+        }
+        return {name: value for name, value in fields.items() if value}
+
+
+@dataclass(frozen=True)
+class OwedTest:
+    """A test of health, with the move that gives it up."""
+
+    pool: PoolForm
+    give_up: Mapping[str, Any]
+    # A message that says what giving up does.
+    warning: str
+
+
+def may_test(table: Table, seat: int, scene_id: int | None = None) -> bool:
+    """Whether a player can roll a test of their own. Any call is to be answered first."""
+    game = table.game(World)
+    character = game.peek(seat)
+    this_round = game.round_in(table.scene_of(seat) if scene_id is None else table.scene(scene_id))
+    called = any(call.seat == seat for call in lapsed_calls.open_calls(table, game))
+    tested = this_round is not None and character.tested_in == this_round
+    return character.health.able and not (called or tested)
+
+
+def own_test(table: Table, seat: int) -> PoolForm:
+    game = table.game(World)
+    character = game.peek(seat)
+    written = character.sheet.characteristics
+    return replace(
+        _plain(table, character, {"action": "roll"}),
+        characteristics=game.names,
+        targets=tuple(other.name(table) for other in near(table, character)),
+        values=() if all(written) else tuple(range(1, game.highest + 1)),
+        value=None if any(written) else USUAL_VALUE,
+    )
+
+
+def go_in_a_round(table: Table, owed: Owed, side: Side) -> PoolForm | None:
+    """A player's own test, set at first to an attack on the nearest foe."""
+    game, scene = table.game(World), table.scene(owed.scene)
+    if side.is_narrator or game.round_in(scene) is None:
+        return None
+    if not (side.may_draw_uncalled(table) and may_test(table, owed.seat, scene.id)):
+        return None
+    character = game.peek(owed.seat)
+    foes = [foe for foe in game.foes if foe.health.able and game.is_in(table, foe, scene)]
+    foe = min(foes, key=lambda each: distance(game, character, each), default=None)
+    return replace(
+        own_test(table, owed.seat),
+        action={"action": "roll", "scene_id": scene.id},
+        target=foe.foe_name if foe else "",
+        weapon=weapon_against(game, character, foe) if foe else "",
+    )
+
+
+def answering(table: Table, call: TestCall) -> PoolForm:
+    game = table.game(World)
+    character = game.peek(call.seat)
+    form = _plain(table, character, {"action": "roll", "call": call.serial})
+    if not call.value:
+        form = _with_value(form, game, character, slot(call.category, defensive=call.defensive))
+    if call.target is not None:
+        target = game.peek(call.target)
+        weapon = weapon_against(game, character, target)
+        form = replace(form, target=target.name(table), weapon=weapon)
+    return replace(form, button=message("Fix my pool")) if call.opposed else form
+
+
+def clinging(table: Table, character: Character) -> OwedTest:
+    whose = {"character": character.foe_name}
+    form = _plain(table, character, {"action": "cling", **whose})
+    place = slot(character.health.full[0], defensive=True)
+    return OwedTest(
+        _with_value(form, table.game(World), character, place),
+        {"action": "succumb", **whose},
+        message("{name} dies, and no dice are rolled.", name=character.name(table)),
+    )
+
+
+def healing(table: Table, character: Character, name: str) -> OwedTest:
+    which = {"character": character.foe_name, "trauma": name}
+    form = _plain(table, character, {"action": "heal", **which})
+    trauma = next(each for each in character.health.traumas if each.name == name)
+    return OwedTest(
+        _with_value(form, table.game(World), character, slot(trauma.category, defensive=True)),
+        {"action": "treat", "stop": True, **which},
+        message("The days spent treating {trauma} are lost.", trauma=name),
+    )
+
+
+def _plain(table: Table, character: Character, action: Mapping[str, Any]) -> PoolForm:
+    standing = [other for other in near(table, character) if other.health.standing == "in"]
+    return PoolForm(action, Carried.on(character.sheet), [each.name(table) for each in standing])
+
+
+def _with_value(form: PoolForm, game: World, character: Character, place: int) -> PoolForm:
+    if character.sheet.characteristics[place]:
+        return form
+    label = message("Value of {characteristic}", characteristic=game.names[place])
+    values = tuple(range(1, game.highest + 1))
+    return replace(form, values=values, value=USUAL_VALUE, value_label=label)

@@ -1,0 +1,247 @@
+"""Building a pool from what the player ticks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
+
+from pbp.messages import message
+from pbp.systems.end_of_the_world.rules.odds import Odds, odds
+from pbp.systems.end_of_the_world.rules.pool import Pool, require_characteristic
+from pbp.systems.end_of_the_world.rules.ranges import awkward
+from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, english_names, slot
+from pbp.systems.end_of_the_world.rules.state import (
+    Added,
+    Attempt,
+    Character,
+    Die,
+    TestCall,
+    World,
+    world,
+)
+from pbp.systems.end_of_the_world.rules.terms import CATEGORY
+from pbp.table import Part, Play, Refusal
+from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
+from pbp.table.names import matches, pick
+from pbp.table.versions import FIRST, SCENES_APART
+from pbp.wording.cleaning import fold
+
+# For the narrator's characters and absent players, where the sheet says nothing.
+USUAL_VALUE = 3
+
+_LABEL: TypeAdapter[str] = TypeAdapter(Label)
+
+
+def _as_signed(given: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+    """Cleaning can turn a name into a number, as it does `*3*`. It must read back the same."""
+    if version_of(info) == FIRST and isinstance(given, str):
+        # The first rules signed a value as a number, so any text that they signed was a name.
+        return _LABEL.validate_python(given, context=FIRST)
+    return read(read(given))
+
+
+Labels = Annotated[list[Label], Field(max_length=12)]
+# A value, a name such as "Logic", or "offensive" or "defensive" beside a category.
+Characteristic = Annotated[
+    Count | Label, Field(union_mode="left_to_right"), WrapValidator(_as_signed)
+]
+
+
+class Ticks(Part):
+    """`positive` and `negative` are the dice before those that the other fields add."""
+
+    # One of the narrator's characters.
+    character: OptionalLabel = ""
+    goal: Words = ""
+    category: Category | None = None
+    characteristic: Characteristic | None = None
+    # The characteristic's value, where there is no sheet to read it from.
+    value: Count | None = None
+    positive: Count = 1
+    negative: Count = 0
+    features: Labels = []
+    equipment: Labels = []
+    assistants: Labels = []
+    favourable: Count = 0
+    unfavourable: Count = 0
+    push: bool = False
+    target: OptionalLabel = ""
+    weapon: OptionalLabel = ""
+    damage: Count = 0
+    awkward_range: bool = False
+
+
+@dataclass(frozen=True)
+class Outlook:
+    attempt: Attempt
+    pool: Pool
+    odds: Odds
+    offers_range_die: bool
+
+
+def tested(
+    game: World, category: Category | None, characteristic: int | str | None
+) -> tuple[Category, bool]:
+    """The category, and whether its defensive characteristic is meant."""
+    if not isinstance(characteristic, str):
+        return category or "physical", False
+    if fold(characteristic) in ("offensive", "defensive"):
+        return category or "physical", fold(characteristic) == "defensive"
+    if not matches(characteristic, game.names):
+        own = {fold(english): name for english, name in english_names(game.names).items()}
+        characteristic = own.get(fold(characteristic), characteristic)
+    place = game.names.index(pick(characteristic, game.names, message("characteristic")))
+    if category and category != CATEGORIES[place // 2]:
+        raise Refusal(
+            "{characteristic} is {right}, not {wrong}.",
+            characteristic=game.names[place],
+            right=CATEGORY[CATEGORIES[place // 2]],
+            wrong=CATEGORY[category],
+        )
+    return CATEGORIES[place // 2], bool(place % 2)
+
+
+def pool_of(attempt: Attempt) -> Pool:
+    positive = sum(die.positive for die in attempt.dice)
+    return Pool(attempt.value, positive, sum(die.negative for die in attempt.dice))
+
+
+def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | None) -> Attempt:
+    game = world(play)
+    if call:
+        category, defensive = call.category, call.defensive
+    else:
+        category, defensive = tested(game, ticks.category, ticks.characteristic)
+    place, value = _value(play, character, ticks, call, slot(category, defensive=defensive))
+    weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
+    weapon = weapons[pick(ticks.weapon, weapons, message("weapon"))] if ticks.weapon else None
+    target = call.target if call else None
+    if ticks.target and target is None:
+        target = game.called(play.table, ticks.target).id
+        if target == character.id:
+            target = game.foe_named_as(play.table, character).id
+    if target is not None and (
+        target == character.id or game.peek(target).health.standing == "dead"
+    ):
+        raise Refusal("An attack needs another character, and a living one, as its target.")
+    if target is not None and not (call and call.target):
+        _require_near(play, character, game.peek(target))
+    difficulty = max(ticks.negative, call.difficulty if call else 0)
+    carried = list(_carried(character, ticks))
+    armed = [Die(weapon.name, weapon.positive, weapon.negative)] if weapon else []
+    assistants = tuple(_assistants(play, character, ticks))
+    traumas = [Die(trauma.name, negative=1) for trauma in character.health.traumas_in(category)]
+    dice = (
+        Die(message("the test"), ticks.positive, difficulty),
+        *carried,
+        *armed,
+        *(Die(message("help from {name}", name=name), 1) for name in assistants),
+        Die(message("circumstances"), ticks.favourable, ticks.unfavourable),
+        Die(message("the range"), negative=int(ticks.awkward_range)),
+        Die(message("pushing"), int(ticks.push), int(ticks.push)),
+        *traumas,
+    )
+    # An attack names its weapon itself.
+    helps = [*(die for die in carried if die.positive), *(armed if target is None else [])]
+    added = Added(
+        helps=tuple(die.reason for die in helps),
+        hinders=tuple(die.reason for die in (*carried, *traumas) if die.negative),
+        assistants=assistants,
+        green=max(0, ticks.positive - 1 + ticks.favourable),
+        purple=ticks.unfavourable + (difficulty - call.difficulty if call else 0),
+        awkward_range=ticks.awkward_range,
+        push=ticks.push,
+    )
+    attempt = Attempt(
+        character=character.id,
+        category=category,
+        characteristic="" if place is None else game.names[place],
+        value=value,
+        dice=tuple(die for die in dice if die.positive or die.negative),
+        goal=(call.goal if call else "") or ticks.goal,
+        target=target,
+        damage=weapon.damage if weapon else ticks.damage,
+        weapon=weapon.name if weapon else "",
+        added=added,
+    )
+    pool_of(attempt)
+    return attempt
+
+
+def outlook(play: Play, attempt: Attempt, *, stressful: bool = True) -> Outlook:
+    game = world(play)
+    character, pool = game.peek(attempt.character), pool_of(attempt)
+    protection = character.sheet.protection(attempt.category, own_test=True)
+    resistance = character.health.resistance(attempt.category, protection)
+    gap = None if attempt.target is None else game.gap(character.id, attempt.target)
+    offer = any(
+        gap and w.best_range and awkward(gap.range.band, w.best_range, heavy=w.heavy)
+        for w in character.sheet.weapons
+        if w.name == attempt.weapon
+    )
+    chances = odds(pool).resisted(resistance if stressful else pool.negative)
+    return Outlook(attempt, pool, chances, offer)
+
+
+def _value(
+    play: Play, character: Character, ticks: Ticks, call: TestCall | None, place: int
+) -> tuple[int | None, int]:
+    """Which of the six is tested, if that is known, and its value."""
+    game, written = world(play), character.sheet.characteristics
+    bare = ticks.characteristic if isinstance(ticks.characteristic, int) else None
+    given = bare if ticks.value is None else ticks.value
+    if call and call.value:
+        return None, call.value
+    if given is None:
+        if not (written[place] or play.by_narrator):
+            raise Refusal(
+                "Give {name} a value for {characteristic}.",
+                name=character.name(play.table),
+                characteristic=game.names[place],
+            )
+        return place, written[place] or USUAL_VALUE
+    either = bare is not None and call is None
+    allowed = written[place : place + 1 + either]
+    require_characteristic(given, max(game.highest, *allowed))
+    if all(allowed) and given not in allowed and not play.by_narrator:
+        raise Refusal(
+            "The sheet gives {characteristic} as {written}, not {given}.",
+            characteristic=game.names[place],
+            written=written[place],
+            given=given,
+        )
+    return None if either else place, given
+
+
+def _carried(character: Character, ticks: Ticks) -> Iterator[Die]:
+    features = {feature.name: feature for feature in character.sheet.features}
+    picked = (pick(typed, features, message("feature")) for typed in ticks.features)
+    for name in dict.fromkeys(picked):
+        yield Die(name, int(not features[name].negative), int(features[name].negative))
+    equipment = {item.name: item for item in character.sheet.equipment}
+    picked = (pick(typed, equipment, message("equipment")) for typed in ticks.equipment)
+    for name in dict.fromkeys(picked):
+        yield Die(name, 1 + equipment[name].superior)
+
+
+def _assistants(play: Play, character: Character, ticks: Ticks) -> Iterator[str]:
+    for number in dict.fromkeys(world(play).called(play.table, a).id for a in ticks.assistants):
+        assistant = world(play).peek(number)
+        if number == character.id or assistant.health.standing != "in":
+            raise Refusal("{name} cannot assist in this test.", name=assistant.name(play.table))
+        _require_near(play, character, assistant)
+        yield assistant.name(play.table)
+
+
+def _require_near(play: Play, one: Character, other: Character) -> None:
+    """Only players are held to it, since the narrator moves a foe by rolling for it elsewhere."""
+    game, table = world(play), play.table
+    if play.version < SCENES_APART or one.foe_name or other.foe_name:
+        return
+    if not any(game.is_in(table, one, s) and game.is_in(table, other, s) for s in table.scenes):
+        raise Refusal(
+            "{one} and {other} are in different scenes.",
+            one=one.name(table),
+            other=other.name(table),
+        )

@@ -1,0 +1,293 @@
+"""What can happen in The End of the World. `lines.py` says each in words.
+
+A field called `foe` names the narrator's character whose move it is, and is empty for a player's.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pbp.systems.end_of_the_world.rules.health import Health, Standing
+from pbp.systems.end_of_the_world.rules.pool import Result
+from pbp.systems.end_of_the_world.rules.ranges import Band, Range
+from pbp.systems.end_of_the_world.rules.sheet import Category
+from pbp.systems.end_of_the_world.rules.state import Added
+from pbp.table import Fact
+
+# Names apart: longer counts, a hit for a miss, and two tracks told as “now at 9 social and dead”.
+_BYTES_A_THROW = 96
+# Names apart: how the test ended, such as “and lives, out of the encounter with”.
+_BYTES_AN_ENDING = 48
+
+
+@dataclass(frozen=True)
+class Tested:
+    """What a test is of. `name` is empty where only the category and the value are known."""
+
+    category: Category
+    name: str
+    value: int | None = None
+
+
+@dataclass(frozen=True)
+class Track:
+    """One of a character's tracks, just after a hit."""
+
+    category: Category
+    stress: int
+    full: bool
+    dead: bool
+
+
+@dataclass(frozen=True)
+class Attack:
+    target: str
+    weapon: str
+    damage: int
+    # The target's track, unless the attack missed.
+    track: Track | None
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """One character's pool as it fell, and what it did."""
+
+    name: str
+    tested: Tested
+    result: Result
+    stressful: bool
+    # The character's own track, if the pool gave stress.
+    track: Track | None
+    attack: Attack | None
+    goal: str
+    added: Added
+
+    @property
+    def leeway(self) -> int:
+        return _BYTES_A_THROW + _bytes(self.name, self.attack.target if self.attack else "")
+
+
+@dataclass(frozen=True)
+class PoolsRolled(Fact):
+    """What every draw of this game has."""
+
+    kind, signs, verbatim = "roll", ("pools",), ("pools",)
+    throws: tuple[Thrown, ...]
+    pools: list[dict[str, Any]]
+
+    @property
+    def leeway(self) -> int:
+        return _BYTES_AN_ENDING + sum(thrown.leeway for thrown in self.throws)
+
+
+@dataclass(frozen=True)
+class Rolled(PoolsRolled):
+    foe: str
+    own_difficulty: bool
+    reaction: bool
+
+
+class FoesRolled(PoolsRolled):
+    pass
+
+
+@dataclass(frozen=True)
+class OpposedRolled(PoolsRolled):
+    # None if it was rolled as soon as it was called.
+    call: int | None
+    reroll: bool
+    # Empty if all died of the roll.
+    leaders: tuple[str, ...]
+    goal: str
+    standoff: bool
+
+    @property
+    def leeway(self) -> int:
+        return super().leeway + _bytes(*(f"{thrown.name}, " for thrown in self.throws))
+
+
+@dataclass(frozen=True)
+class Clung(PoolsRolled):
+    foe: str
+    lives: bool
+    # What the character is left with, or would have been.
+    trauma: str
+
+    @property
+    def leeway(self) -> int:
+        return super().leeway + _bytes(self.trauma)
+
+
+@dataclass(frozen=True)
+class TreatmentTested(PoolsRolled):
+    foe: str
+    trauma: str
+    severity_left: int
+
+
+@dataclass(frozen=True)
+class Called(Fact):
+    kind = "call"
+    names: tuple[str, ...]
+    tested: Tested
+    difficulty: int
+    target: str
+    goal: str
+    # Those of `names` for whom it is a reaction.
+    reacting: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class OpposedCalled(Fact):
+    kind = "call"
+    names: tuple[str, ...]
+    characteristic: str
+    difficulty: int
+    standoff: bool
+    goal: str
+
+
+@dataclass(frozen=True)
+class PoolFixed(Fact):
+    kind, signs = "ready", ("of",)
+    of: int
+    positive: int
+    negative: int
+
+
+@dataclass(frozen=True)
+class OpposedDropped(Fact):
+    kind = "result"
+    call: int
+
+
+@dataclass(frozen=True)
+class EncounterEnded(Fact):
+    kind = "encounter"
+    back_in_play: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RangeSet(Fact):
+    kind = "range"
+    name: str
+    band: Band
+    others: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Moved(Fact):
+    kind = "move"
+    foe: str
+    other: str
+    away: bool
+    range: Range
+
+
+@dataclass(frozen=True)
+class Succumbed(Fact):
+    kind = "death"
+    foe: str
+
+
+@dataclass(frozen=True)
+class TraumaTaken(Fact):
+    kind = "trauma"
+    foe: str
+    category: Category
+    trauma: str
+    severity: int
+    dies: bool
+
+
+@dataclass(frozen=True)
+class TreatmentBegun(Fact):
+    kind = "treat"
+    foe: str
+    trauma: str
+    ready_on: int
+
+
+@dataclass(frozen=True)
+class TreatmentStopped(Fact):
+    kind = "treat"
+    foe: str
+    trauma: str
+
+
+@dataclass(frozen=True)
+class TimePassed(Fact):
+    kind = "time"
+    days: int
+    today: int
+
+
+@dataclass(frozen=True)
+class Tended(Fact):
+    kind = "tend"
+    name: str
+    trauma: str
+    # Empty if the trauma keeps its name.
+    renamed: str
+    medic: bool
+
+
+@dataclass(frozen=True)
+class Harmed(Fact):
+    kind = "harm"
+    name: str
+    stress: int
+    track: Track
+
+
+@dataclass(frozen=True)
+class Change:
+    """A value that a sheet now has in place of another. `part` is empty for a characteristic."""
+
+    name: str
+    part: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Changes:
+    values: tuple[Change, ...]
+    # Features, equipment, weapons and armour by name.
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    altered: tuple[Change, ...]
+    # Stress and traumas.
+    harm: tuple[Change, ...]
+    # Each is None if it stays as it was.
+    mob: bool | None
+    standing: Standing | None
+
+
+@dataclass(frozen=True)
+class SheetWritten(Fact):
+    kind = "sheet"
+    foe: str
+    # The name and value of each that is filled in.
+    characteristics: tuple[tuple[str, int], ...]
+    # The stress and traumas as written, if they changed.
+    health: Health | None
+    changes: Changes
+    # Whether an import's own stress and traumas were set aside.
+    harm_kept: bool
+
+
+@dataclass(frozen=True)
+class FoeRemoved(Fact):
+    kind = "remove"
+    name: str
+
+
+@dataclass(frozen=True)
+class NamesChosen(Fact):
+    kind = "names"
+    names: tuple[str, ...]
+    highest: int
+
+
+def _bytes(*names: str) -> int:
+    return sum(len(name.encode()) for name in names)

@@ -1,0 +1,117 @@
+"""Rolling fixed pools into one entry, with stress and damage put on the tracks at once."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pbp.systems.end_of_the_world.rules import facts
+from pbp.systems.end_of_the_world.rules.building_pools import pool_of
+from pbp.systems.end_of_the_world.rules.health import Health
+from pbp.systems.end_of_the_world.rules.pool import SIDES, Result
+from pbp.systems.end_of_the_world.rules.sheet import Category
+from pbp.systems.end_of_the_world.rules.state import Attempt, Character, Trace, world
+from pbp.systems.end_of_the_world.rules.terms import CATEGORY
+from pbp.table import Play, Refusal
+
+
+def require_able(play: Play, character: Character) -> None:
+    name, health = character.name(play.table), character.health
+    if health.standing == "dead":
+        raise Refusal("{name} is dead.", name=name)
+    if health.full:
+        raise Refusal(
+            "{name} has a full {category} track, and must cling to life first.",
+            name=name,
+            category=CATEGORY[health.full[0]],
+        )
+    if health.standing == "out":
+        raise Refusal("{name} is out until the narrator ends the encounter.", name=name)
+
+
+def set_health(play: Play, character: Character, health: Health) -> None:
+    """Call it before writing the entry."""
+    old = character.health
+    if (health.full, health.traumas, health.standing) != (old.full, old.traumas, old.standing):
+        character.since = play.serial
+    character.health = health
+
+
+def excuse_the_fallen(play: Play) -> None:
+    for character in world(play).characters.values():
+        if character.health.standing != "in" and not character.foe_name:
+            play.excuse_everywhere(character.seat)
+
+
+def track_of(character: Character, category: Category) -> facts.Track:
+    health = character.health
+    dead = health.standing == "dead"
+    return facts.Track(category, health.stress(category), category in health.full, dead)
+
+
+@dataclass
+class Throw:
+    """One entry in the making. Nothing may refuse once it has rolled."""
+
+    play: Play
+    trace: Trace
+    thrown: tuple[facts.Thrown, ...] = ()
+    pools: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def begin(cls, play: Play) -> "Throw":
+        return cls(play, Trace(play.serial, scene=play.scene.id))
+
+    def roll(self, attempt: Attempt, *, stressful: bool = True) -> Result:
+        play, game = self.play, world(self.play)
+        character = game.character(attempt.character)
+        result = pool_of(attempt).roll(play.chance)
+        name = character.name(play.table)
+        dice = [[SIDES, list(faces)] for faces in (result.positive, result.negative) if faces]
+        self.pools.append(
+            {"for": character.seat, "dice": dice, "characteristic": attempt.value, "name": name}
+        )
+        track = None
+        if stressful and result.stress:
+            track = self._hit(character, attempt.category, result.stress, own_test=True)
+        tested = facts.Tested(attempt.category, attempt.characteristic, attempt.value)
+        attack = self._attack(attempt, result)
+        self.thrown += (
+            facts.Thrown(
+                name, tested, result, stressful, track, attack, attempt.goal, attempt.added
+            ),
+        )
+        if character.foe_name:
+            self.trace.foes_from.setdefault(character.id, character.scene)
+            character.scene = play.scene.id
+        return result
+
+    def change(self, character: Character, health: Health) -> None:
+        if health != character.health:
+            self.trace.changes.append((character.id, character.health, health))
+            set_health(self.play, character, health)
+
+    def record(self, fact: facts.PoolsRolled) -> None:
+        play, game = self.play, world(self.play)
+        play.record(fact)
+        strikable = {drawn.serial for drawn in play.table.drawn}
+        game.traces = [*(trace for trace in game.traces if trace.roll in strikable), self.trace]
+        excuse_the_fallen(play)
+
+    def _attack(self, attempt: Attempt, result: Result) -> facts.Attack | None:
+        if attempt.target is None:
+            return None
+        target = world(self.play).character(attempt.target)
+        if target.foe_name:
+            self.trace.foes_from.setdefault(target.id, target.scene)
+            if not world(self.play).fights_of(self.play.table, target):
+                target.scene = self.play.scene.id
+        damage, track = result.successes + attempt.damage, None
+        if result.successes:
+            track = self._hit(target, attempt.category, damage, own_test=False)
+        return facts.Attack(target.name(self.play.table), attempt.weapon, damage, track)
+
+    def _hit(
+        self, character: Character, category: Category, stress: int, *, own_test: bool
+    ) -> facts.Track:
+        protection = character.sheet.protection(category, own_test=own_test)
+        self.change(character, character.health.hit(category, stress, protection))
+        return track_of(character, category)

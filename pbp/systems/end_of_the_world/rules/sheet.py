@@ -1,0 +1,92 @@
+"""What a character is and carries."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from pbp.systems.end_of_the_world.rules.ranges import Band
+
+Category = Literal["physical", "mental", "social"]
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+
+# Offensive then defensive, for each category in turn.
+NAMES = {
+    "original": ("Dexterity", "Vitality", "Logic", "Willpower", "Charisma", "Empathy"),
+    "galaxy": ("Agility", "Brawn", "Intellect", "Willpower", "Presence", "Cunning"),
+}
+# By the game's language. They are signed and stored, so a change needs a new version of the rules.
+NAMES_IN = {
+    "en": NAMES,
+    "it": {
+        "original": ("Destrezza", "Vitalità", "Logica", "Volontà", "Carisma", "Empatia"),
+        "galaxy": ("Agilità", "Vigore", "Intelletto", "Volontà", "Presenza", "Astuzia"),
+    },
+}
+_IN_ENGLISH = {
+    name: english
+    for editions in NAMES_IN.values()
+    for edition, names in editions.items()
+    for name, english in zip(names, NAMES[edition], strict=True)
+}
+
+
+def english_names(names: tuple[str, ...]) -> dict[str, str]:
+    """Commands are read in English, so each translated name is also known by its English one.
+
+    >>> english_names(("Logica", "Wit"))
+    {'Logic': 'Logica'}
+    """
+    return {_IN_ENGLISH[name]: name for name in names if _IN_ENGLISH.get(name, name) not in names}
+
+
+def slot(category: Category, *, defensive: bool) -> int:
+    """A characteristic's place among the six."""
+    return 2 * CATEGORIES.index(category) + defensive
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    category: Category = "physical"
+    negative: bool = False
+    temporary: bool = False
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Equipment:
+    name: str
+    superior: bool = False
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    positive: int = 1
+    negative: int = 0
+    damage: int = 0
+    best_range: Band | None = None
+    heavy: bool = False
+
+
+@dataclass(frozen=True)
+class Armour:
+    name: str
+    category: Category = "physical"
+    resistance: int = 1
+
+
+@dataclass(frozen=True)
+class Sheet:
+    # 0 where it has not been filled in.
+    characteristics: tuple[int, ...] = (0,) * 6
+    features: tuple[Feature, ...] = ()
+    equipment: tuple[Equipment, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    mob: bool = False
+
+    def protection(self, category: Category, *, own_test: bool) -> int:
+        """Resistance from armour, and against one's own tests from temporary features too."""
+        worn = sum(each.resistance for each in self.armour if each.category == category)
+        easing = (f.temporary and not f.negative and f.category == category for f in self.features)
+        return worn + (sum(easing) if own_test else 0)

@@ -1,0 +1,65 @@
+"""What differs between a character as it was and as it is written, for the line to tell."""
+
+from collections.abc import Iterator, Sequence
+
+from pbp.systems.end_of_the_world.rules.facts import Change, Changes
+from pbp.systems.end_of_the_world.rules.health import Health, Trauma
+from pbp.systems.end_of_the_world.rules.sheet import (
+    CATEGORIES,
+    Armour,
+    Equipment,
+    Feature,
+    Sheet,
+    Weapon,
+)
+from pbp.systems.end_of_the_world.rules.state import Character
+
+Thing = Feature | Equipment | Weapon | Armour | Trauma
+
+
+def between(names: Sequence[str], old: Character, new: Character) -> Changes:
+    before, after = _things(old.sheet), _things(new.sheet)
+    values = zip(names, old.sheet.characteristics, new.sheet.characteristics, strict=True)
+    kept = [key for key in after if key in before]
+    return Changes(
+        values=tuple(
+            Change(name, "", str(a or ""), str(b or "")) for name, a, b in values if a != b
+        ),
+        added=tuple(thing.name for key, thing in after.items() if key not in before),
+        removed=tuple(thing.name for key, thing in before.items() if key not in after),
+        altered=tuple(change for key in kept for change in _altered(before[key], after[key])),
+        harm=tuple(_harm(old.health, new.health)),
+        mob=None if old.sheet.mob == new.sheet.mob else new.sheet.mob,
+        standing=None if old.health.standing == new.health.standing else new.health.standing,
+    )
+
+
+def _things(sheet: Sheet) -> dict[tuple[type, str], Thing]:
+    things: list[Thing] = [*sheet.features, *sheet.equipment, *sheet.weapons, *sheet.armour]
+    return {(type(thing), thing.name): thing for thing in things}
+
+
+def _altered(old: Thing, new: Thing) -> Iterator[Change]:
+    for part, value in vars(new).items():
+        if value != (was := getattr(old, part)):
+            shown = ("", "") if part == "text" else (_shown(was), _shown(value))
+            yield Change(new.name, part, *shown)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def _harm(old: Health, new: Health) -> Iterator[Change]:
+    for category in CATEGORIES:
+        if old.stress(category) != new.stress(category):
+            yield Change(category, "stress", str(old.stress(category)), str(new.stress(category)))
+    before = {trauma.name: trauma for trauma in old.traumas}
+    for trauma in new.traumas:
+        if was := before.pop(trauma.name, None):
+            yield from _altered(was, trauma)
+        else:
+            yield Change(trauma.name, "severity", "", str(trauma.severity))
+    yield from (Change(each.name, "severity", str(each.severity), "") for each in before.values())

@@ -1,0 +1,90 @@
+"""The forms that settle what is owed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hexsys import Hero
+from hexsys.misfortunes import is_unnamed
+from pbp.messages import message
+from pbp.systems.not_the_end.default_names import UNNAMED
+from pbp.systems.not_the_end.pages.bag_form import bag_form
+from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
+from pbp.systems.not_the_end.pages.spend_form import hand_form
+from pbp.systems.not_the_end.rules import describing, story_prompts
+from pbp.systems.not_the_end.rules.after_a_draw import MOST_LESSONS
+from pbp.systems.not_the_end.rules.owed import held_for, task_for
+from pbp.systems.not_the_end.rules.renaming import misfortune_names
+from pbp.systems.not_the_end.rules.state import Adventure, Task
+from pbp.table import Owed, Side, Table
+
+
+@dataclass(frozen=True)
+class NamingForm:
+    action: Mapping[str, Any]
+    # Empty while it has none.
+    name: str
+    # The misfortunes that its token could go on instead.
+    older: list[str]
+    ideas: list[str]
+
+
+@dataclass(frozen=True)
+class GrowthForm:
+    # For a new trait: the free hexagons, and then those of traits that it could replace.
+    trait_cells: Named
+    scar_cells: Named
+    may_learn: bool
+
+
+@dataclass(frozen=True)
+class TieForm:
+    tied: Named
+
+
+def owed_form(table: Table, item: Owed, side: Side) -> object:
+    game = table.game(Adventure)
+    match item.what:
+        case "draw":
+            call = next(c for c in game.calls if (c.serial, c.seat) == (item.ref, item.seat))
+            return bag_form(table, item.seat, call)
+        case "spend":
+            return hand_form(table, held_for(game, item))
+        case "help":
+            return usual_trait(game, item.seat)
+        case "defend":
+            return TraitForm(game.hero(item.seat).hive.traits)
+        case "name":
+            return naming_form(game, task_for(game, item))
+        case "grow":
+            return _growth_form(game.hero(item.seat))
+        case "settle":
+            return tie_form(table, item.ref)
+    return None
+
+
+def naming_form(game: Adventure, task: Task) -> NamingForm:
+    others = [name for name in misfortune_names(game.hero(task.hero)) if name != task.name]
+    return NamingForm(
+        {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name},
+        name="" if any(is_unnamed(task.name, each) for each in UNNAMED.values()) else task.name,
+        older=others if task.tokens == 1 else [],
+        ideas=story_prompts.for_misfortunes(game, task.ref),
+    )
+
+
+def tie_form(table: Table, draw: int) -> TieForm:
+    contest = next(each for each in table.game(Adventure).contests if each.draw == draw)
+    return TieForm(named(table, contest.tied))
+
+
+def _growth_form(hero: Hero) -> GrowthForm:
+    free = describing.free_cells(hero)
+    taken = [
+        (cell, message("In place of {trait}", trait=trait))
+        for cell, trait in enumerate(hero.hive.cells)
+        if trait
+    ]
+    return GrowthForm(
+        [*free, *taken] if taken else [], free[::-1], len(hero.lessons) < MOST_LESSONS
+    )

@@ -1,0 +1,1 @@
+"""The rules of Not the End at a table, built on `hexsys`."""

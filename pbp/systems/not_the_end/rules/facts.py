@@ -1,0 +1,364 @@
+"""What can happen in Not the End. `lines.py` says each in words."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from hexsys import Bag, Goal, Hero, Misfortune, Spend
+from pbp.systems.not_the_end.rules.state import Orders
+from pbp.table import Fact
+
+
+@dataclass(frozen=True)
+class TestCalled(Fact):
+    __test__ = False
+
+    kind = "call"
+    # For a group test, its leader alone.
+    names: tuple[str, ...]
+    members: tuple[str, ...]
+    challenge: str
+    exception: str
+    difficulty: int
+    danger: int
+    misfortunes: tuple[str, ...]
+    # Those whom a success would bring back.
+    returning: tuple[str, ...]
+    goal: str
+    # For each misfortune, those of the called who carry it.
+    carriers: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class RuledWithoutDraw(Fact):
+    kind = "call"
+    names: tuple[str, ...]
+    succeeds: bool
+    returned: tuple[str, ...]
+    goal: str
+
+
+@dataclass(frozen=True)
+class Rival:
+    name: str
+    difficulty: int
+    danger: int
+    # Empty where the contest's own goal is theirs.
+    goal: str
+
+
+@dataclass(frozen=True)
+class ContestCalled(Fact):
+    kind = "call"
+    rivals: tuple[Rival, ...]
+    conflicting: bool
+    goal: str
+
+
+@dataclass(frozen=True)
+class Amendment:
+    name: str
+    difficulty: int
+    danger: int
+    misfortunes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Amended(Fact):
+    kind, signs = "amend", ("of",)
+    of: int
+    amendments: tuple[Amendment, ...]
+
+
+@dataclass(frozen=True)
+class Returned(Fact):
+    kind = "return"
+    name: str
+
+
+@dataclass(frozen=True)
+class Helped(Fact):
+    """With no trait, a hero who is not a member of the test hinders it."""
+
+    kind = "help"
+    leader: str
+    call: int
+    trait: str
+    is_member: bool
+
+
+@dataclass(frozen=True)
+class Objected(Fact):
+    kind, signs = "objection", ("of",)
+    of: int
+
+
+@dataclass(frozen=True)
+class OrdersSet(Fact):
+    kind = "orders"
+    orders: Orders
+
+
+@dataclass(frozen=True)
+class Attacked(Fact):
+    kind = "call"
+    defender: str
+    # The traits that a standing order defends with.
+    defence: tuple[str, ...]
+    goal: str
+
+
+@dataclass(frozen=True)
+class Defended(Fact):
+    kind, signs = "defence", ("of",)
+    of: int
+    attacker: str
+    traits: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BagFixed(Fact):
+    kind, signs = "ready", ("of",)
+    of: int
+    bag: Bag
+    count: int
+
+
+@dataclass(frozen=True)
+class DrawnHand:
+    name: str
+    bag: Bag
+    successes: int
+    complications: int
+    danger: int
+    # Who set the difficulty, where no call did.
+    set_by: Literal["narrator", "player"] | None
+    crucial: bool
+    defender: str
+    helped_by: tuple[str, ...]
+    # All who added a complication, `without_trait` included.
+    hampered_by: tuple[str, ...]
+    goal: str
+    # Members of a group test who brought no trait.
+    without_trait: tuple[str, ...] = ()
+    # An attacker's scars that took a complication.
+    parked_on: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Drew(Fact):
+    kind, signs, verbatim = "draw", ("pools",), ("pools",)
+    hands: tuple[DrawnHand, ...]
+    contest: bool
+    # Whether the narrator made the move for another seat.
+    by_proxy: bool
+    pools: list[dict[str, Any]]
+    # The rivals whom a contest was drawn without.
+    absent: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Risked(Fact):
+    kind, signs, verbatim = "risk", ("of", "pools"), ("pools",)
+    of: int
+    successes: int
+    complications: int
+    left_the_scene: bool
+    pools: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class RiskStruck(Fact):
+    kind, signs = "void", ("of", "reason")
+    of: int
+    draw: int
+    language: str = "en"
+
+    @property
+    def reason(self) -> str:
+        """Every strike signs a reason as data, so these words are the same in every version."""
+        along = {"en": "along with draw", "it": "insieme all'estrazione"}[self.language]
+        return f"{along} {self.draw}"
+
+
+@dataclass(frozen=True)
+class EndedMisfortune:
+    misfortune: str
+    hero: str
+
+
+@dataclass(frozen=True)
+class TokensSpent(Fact):
+    kind, signs = "spend", ("of",)
+    quoted, verbatim = ("story",), ("spender",)
+    of: int
+    hero: str
+    spender: Literal["hero", "narrator", "standing order", "default"]
+    # Its `misfortune_name` is empty unless a misfortune of that name took the tokens.
+    choice: Spend
+    # None for tokens that decide no test.
+    succeeded: bool | None
+    ended: tuple[EndedMisfortune, ...]
+    left_the_scene: bool
+    returned: str
+    story: str
+    # Whether the tokens are a hand in a contest, where only the winner succeeds.
+    contest: bool = False
+
+
+@dataclass(frozen=True)
+class ContestDecided(Fact):
+    kind, signs = "result", ("of",)
+    of: int
+    # Several are a tie.
+    winners: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TieSettled(Fact):
+    kind, signs = "result", ("of",)
+    of: int
+    winner: str
+
+
+@dataclass(frozen=True)
+class Told(Fact):
+    kind = "tell"
+    draws: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class MisfortuneNamed(Fact):
+    kind, signs = "name", ("of",)
+    of: int
+    hero: str
+    name: str
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Grew(Fact):
+    """At most one of a trait, a scar and a lesson is named."""
+
+    kind, signs = "grow", ("of",)
+    of: int
+    trait: str
+    replaced: str
+    scar: str
+    lesson: str
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What play has left on a sheet."""
+
+    out: bool
+    misfortunes: tuple[Misfortune, ...]
+    adrenaline: bool
+    confusion: bool
+    strengthened: tuple[str, ...]
+    scars_holding: tuple[str, ...]
+
+    @classmethod
+    def of(cls, hero: Hero) -> "Condition":
+        holding = tuple(scar.name for scar in hero.scars if scar.holding)
+        return cls(
+            hero.out, hero.misfortunes, hero.adrenaline, hero.confusion, hero.strengthened, holding
+        )
+
+
+@dataclass(frozen=True)
+class HeroMade(Fact):
+    kind = "hero"
+    traits: tuple[str, ...]
+    grown: bool
+    # None where the condition did not change.
+    now: Condition | None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change to a sheet, in the order of its words: “trait”, “Scout”, “changed to”, “Spy”."""
+
+    verbatim = ("noun", "how")
+    noun: str
+    how: str
+    name: str = ""
+    new_name: str = ""
+
+
+@dataclass(frozen=True)
+class SheetChanged(Fact):
+    kind = "hero"
+    # Names of fields of `Hero`.
+    parts: tuple[str, ...]
+    now: Condition | None
+    edits: tuple[Edit, ...] = ()
+
+
+@dataclass(frozen=True)
+class ScarFreed(Fact):
+    kind = "recover"
+    name: str
+
+
+@dataclass(frozen=True)
+class Recovered(Fact):
+    kind = "recover"
+    misfortune: str
+
+
+@dataclass(frozen=True)
+class LessonUsed(Fact):
+    kind = "lesson"
+    quoted = ("story",)
+    name: str
+    successes: int
+    complications: int
+    story: str
+
+
+@dataclass(frozen=True)
+class SettingSet(Fact):
+    kind = "setting"
+    place: str
+    period: str
+    misfortune_places: int
+
+
+@dataclass(frozen=True)
+class ChallengeWritten(Fact):
+    kind = "challenge"
+    name: str
+    difficulty: int
+    danger: int
+    rewritten: bool = False
+
+
+@dataclass(frozen=True)
+class GoalSet(Fact):
+    kind = "goal"
+    goal: Goal
+
+
+@dataclass(frozen=True)
+class GoalMarked(Fact):
+    kind = "mark"
+    goal: Goal
+
+
+@dataclass(frozen=True)
+class CardPutAway(Fact):
+    kind = "put_away"
+    name: str
+    is_goal: bool = False
+
+
+@dataclass(frozen=True)
+class HandCorrected(Fact):
+    kind, signs = "correct", ("of",)
+    of: int
+    holder: str
+    successes: int
+    complications: int
+    # The successes and complications that it held.
+    before: tuple[int, int] = (0, 0)

@@ -1,0 +1,56 @@
+"""Debts that nobody clears. The oldest lapse, so that the state stays small."""
+
+from collections import Counter
+
+from hexsys import Spend
+from pbp.systems.not_the_end.rules.after_a_draw import is_open
+from pbp.systems.not_the_end.rules.settling import settle
+from pbp.systems.not_the_end.rules.state import Adventure, adventure
+from pbp.table import Play
+from pbp.table.versions import OWED_CAN_BE_DONE
+
+MOST_SPARE_HANDS = 12
+MOST_TIES = 10
+MOST_GROWTHS = 10
+MOST_NAMINGS = 12
+# A strike can bring back a misfortune that ended lately, and with it the debt of its name.
+_MOST_ENDED = 3
+# Each is an entry, and a long backlog would bury the move that set them off.
+_MOST_SPENT_AT_ONCE = 8
+
+
+def keep_bounded(play: Play) -> None:
+    if play.version < OWED_CAN_BE_DONE:
+        return
+    game = adventure(play)
+    _spend_the_oldest(play)
+    _drop_the_oldest_tasks(game)
+    for contest in [each for each in game.contests if each.tied][:-MOST_TIES]:
+        game.contests.remove(contest)
+
+
+def _spend_the_oldest(play: Play) -> None:
+    """Extra tokens and the narrator's shares hold nobody else up, and so can pile up."""
+    spare, scene = [held for held in adventure(play).held if not held.decides], play.scene_id
+    oldest = [
+        held
+        for holder in sorted({held.holder for held in spare})
+        for held in [each for each in spare if each.holder == holder][:-MOST_SPARE_HANDS]
+    ]
+    for held in oldest[:_MOST_SPENT_AT_ONCE]:
+        play.enter(held.scene)
+        choice = Spend(outcome=held.tokens.successes, scene=held.tokens.complications)
+        settle(play, held, choice, spender="default")
+        play.scene_id = scene
+
+
+def _drop_the_oldest_tasks(game: Adventure) -> None:
+    most = {"grow": MOST_GROWTHS, "name": MOST_NAMINGS, "ended": _MOST_ENDED}
+    seen: Counter[tuple[int, str]] = Counter()
+    kept = []
+    for task in reversed(game.tasks):
+        kind = task.what if is_open(game, task) else "ended"
+        seen[task.hero, kind] += 1
+        if kind not in most or seen[task.hero, kind] <= most[kind]:
+            kept.append(task)
+    game.tasks = kept[::-1]

@@ -1,0 +1,113 @@
+"""Taking things back: a struck draw, a withdrawn call, a seat that leaves."""
+
+from pbp.systems.not_the_end.rules import facts
+from pbp.systems.not_the_end.rules.contests import score
+from pbp.systems.not_the_end.rules.describing import SHEET_PARTS
+from pbp.systems.not_the_end.rules.presence import close_needless_returns
+from pbp.systems.not_the_end.rules.renaming import Renames, follow
+from pbp.systems.not_the_end.rules.state import HERO, Adventure, Trace, adventure
+from pbp.table import Play, Refusal
+from pbp.table.actions import calls
+from pbp.table.versions import STRIKE_UNDOES_ALL
+
+
+def strike(play: Play, serial: int) -> None:
+    game = adventure(play)
+    trace = game.trace(serial)
+    if trace is None:
+        draw = next((each.draw for each in game.traces if serial in each.risks), None)
+        if draw:
+            raise Refusal(
+                "A risk cannot be struck alone. Strike draw {draw}, and the risk goes with it.",
+                draw=draw,
+            )
+        raise Refusal("A risk cannot be struck alone. Its draw is too old.")
+    _require_nothing_built_on(play, game, trace)
+    for change in reversed(trace.changes):
+        hero = game.hero(change.seat)
+        sheet = HERO.dump_python(hero, mode="json")
+        if sheet[change.part] != change.after:
+            raise Refusal(
+                "The sheet of {name} has changed since ({part}), "
+                "so this cannot be undone. Correct the sheet instead.",
+                name=play.table.name(change.seat),
+                part=SHEET_PARTS[change.part],
+            )
+        game.heroes[change.seat] = HERO.validate_python(sheet | {change.part: change.before})
+        if play.version >= STRIKE_UNDOES_ALL:
+            follow(play, change.seat, Renames.between(hero, game.hero(change.seat)))
+    game.traces.remove(trace)
+    game.held = [held for held in game.held if held.draw != serial]
+    game.tasks = [task for task in game.tasks if task.draw != serial]
+    game.contests = [contest for contest in game.contests if contest.draw != serial]
+    game.calls += trace.calls
+    if play.version >= STRIKE_UNDOES_ALL:
+        game.calls += trace.closed
+        _unfix_bags(game, trace)
+        _unsettle(game, trace)
+        close_needless_returns(play)
+    for seat in play.table.seats:
+        if seat.left:
+            dismiss(play, seat.number)
+    for risk in trace.risks:
+        play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
+        play.record(facts.RiskStruck(risk, serial, play.table.language))
+
+
+def _unfix_bags(game: Adventure, trace: Trace) -> None:
+    """A bag that was filled from a sheet as the struck draw left it must be filled again."""
+    changed = {change.seat for change in trace.changes}
+    for call in game.calls:
+        if call.seat in changed:
+            call.ready = None
+
+
+def _unsettle(game: Adventure, trace: Trace) -> None:
+    """A hive whose every draw is struck is its player's to change again."""
+    for seat in (seat for seat, before in trace.was_settled.items() if not before):
+        if later := [each for each in game.traces if seat in each.was_settled]:
+            later[0].was_settled[seat] = False
+        else:
+            game.settled.remove(seat)
+
+
+def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None:
+    touched = {(change.seat, change.part) for change in trace.changes}
+    for later in reversed(game.traces):
+        used = {(change.seat, change.part) for change in later.changes}
+        used |= {(seat, "misfortunes") for seat in later.carried_misfortunes}
+        if later.draw > trace.draw and (shared := touched & used):
+            seat, part = min(shared)
+            raise Refusal(
+                "Draw {draw} has built on it ({name}, {part}). "
+                "Strike that one first, or correct the sheet instead.",
+                draw=later.draw,
+                name=play.table.name(seat),
+                part=SHEET_PARTS[part],
+            )
+
+
+def withdraw(play: Play, serial: int, seat: int) -> bool:
+    game = adventure(play)
+    if calls.drop(game.calls, serial, seat):
+        return True
+    for call in game.calls:
+        if call.serial == serial and seat in call.members:
+            call.members = [member for member in call.members if member != seat]
+            call.aid = [aid for aid in call.aid if aid.seat != seat]
+            return True
+    return False
+
+
+def dismiss(play: Play, seat: int) -> None:
+    game = adventure(play)
+    game.calls = [call for call in game.calls if seat not in (call.seat, call.defender)]
+    for call in game.calls:
+        withdraw(play, call.serial, seat)
+        call.aid = [aid for aid in call.aid if aid.seat != seat]
+    close_needless_returns(play)
+    game.tasks = [task for task in game.tasks if task.hero != seat]
+    for held in [held for held in game.held if held.hero == seat]:
+        game.held.remove(held)
+        if held.decides:
+            score(play, held.draw, seat, outcome=0)
