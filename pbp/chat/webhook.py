@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from pbp import __version__, outgoing
+from pbp import __version__, http_client
 from pbp.service.timing import DAY
 
 SECONDS = 10
@@ -44,10 +44,10 @@ def call(url: str, body: bytes, base: str, now: int) -> Answer:
         "User-Agent": f"DiscordBot ({base.encode('ascii', 'ignore').decode()}, {__version__}) pbp",
     }
     try:
-        response = outgoing.request(
+        response = http_client.request(
             _confirmed(url), body=body, headers=headers, private_hosts=None, seconds=SECONDS
         )
-    except outgoing.Unreachable:
+    except http_client.Unreachable:
         return Answer(0)
     status, said = response.status, response.headers
     spent = said.get("X-RateLimit-Remaining", "").strip() == "0"

@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 from pbp.engines.page import Post
 from pbp.messages import message
 from pbp.receipts.entry import Entry
-from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged, Receipt
+from pbp.receipts.trusted_keys import Pin
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from pbp.cli.verify import key_option
 from pbp.markup.decoding import TooMuch, encoding_of, text_of
 from pbp.markup.parsing import visible
 from pbp.receipts.audit import Audit, Fault, read_ledger
-from pbp.receipts.pins import Pin
 from pbp.receipts.signing import MAX_RECEIPT, Damaged, Receipt
+from pbp.receipts.trusted_keys import Pin
 from pbp.systems import rules_for
 from pbp.table.audit import Findings, audit_ledger
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pbp.cli.opening import opened
+from pbp.cli.opening_the_host import opened
 from pbp.cli.serving import host_option, listen, port_option, run
 from pbp.service import credentials
 from pbp.service.host import Host

@@ -10,8 +10,8 @@ from contextlib import closing
 import click
 from sqlalchemy import func, select
 
-from pbp import outgoing
-from pbp.cli.opening import opened
+from pbp import http_client
+from pbp.cli.opening_the_host import opened
 from pbp.mail import round_trip
 from pbp.mail.outgoing.transport import Transport
 from pbp.service.admin.backups import daily_backups, troubles_in
@@ -65,9 +65,9 @@ def _base_url(host: Host) -> str:
     if not host.settings.base_url:
         return "not set, so links work on this machine only. Set PBP_BASE_URL to share them."
     try:
-        answer = outgoing.request(f"{base}/api/v1/keys", private_hosts=None)
+        answer = http_client.request(f"{base}/api/v1/keys", private_hosts=None)
         served = json.loads(answer.body)["keys"][0]["public"]
-    except (outgoing.Unreachable, ValueError, LookupError) as error:
+    except (http_client.Unreachable, ValueError, LookupError) as error:
         raise SetupError(
             f"{base} does not answer ({error}). Start pbp, or mend the proxy."
         ) from None

@@ -5,7 +5,7 @@ from typing import BinaryIO
 from pbp.check.ledger_file import LedgerFile
 from pbp.markup.decoding import decode
 from pbp.receipts.audit import Audit, read_ledger
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger
 

@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 import click
 from waitress.server import create_server
 
-from pbp.cli.opening import opened
+from pbp.cli.opening_the_host import opened
 from pbp.mail.incoming import replies
 from pbp.mail.incoming.mail_kinds import MAX_MAIL
 from pbp.service.host import Host

@@ -13,8 +13,8 @@ from pbp.check.record import Pins, thread_named
 from pbp.cli.verify_report import report_lines
 from pbp.markup.decoding import MAX_PASTE, TooMuch, text_of
 from pbp.receipts.audit import Fault
-from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged
+from pbp.receipts.trusted_keys import Pin
 from pbp.settings import Settings, SetupError
 
 
@@ -113,13 +113,13 @@ def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
 
 
 def _ask(server: str, text: str, thread: bytes | None) -> dict[str, Any]:
-    from pbp import outgoing
+    from pbp import http_client
 
     if not server.startswith(("http://", "https://")):
         raise SetupError("--server is an address that begins with https:// or http://.")
     body = json.dumps({"text": text, "thread": thread and thread.hex()}).encode()
     try:
-        answer = outgoing.request(
+        answer = http_client.request(
             f"{server.rstrip('/')}/api/v1/verify",
             body=body,
             headers={"Content-Type": "application/json"},
@@ -131,6 +131,6 @@ def _ask(server: str, text: str, thread: bytes | None) -> dict[str, Any]:
             said = answer.headers.get("Location") or answer.body[:500].decode(errors="replace")
             raise SetupError(f"{server} refused ({answer.status}): {said}")
         report: dict[str, Any] = json.loads(answer.body)
-    except (outgoing.Unreachable, ValueError) as error:
+    except (http_client.Unreachable, ValueError) as error:
         raise SetupError(f"{server} gave no report: {error}.") from None
     return report

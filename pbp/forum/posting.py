@@ -12,9 +12,9 @@ from pbp.engines.addresses import BLANK, written
 from pbp.engines.board_forms import Form
 from pbp.engines.login_walls import has_captcha
 from pbp.engines.selectors import first
+from pbp.forum.account_requests import Member
 from pbp.forum.faults import Flooded, Stopped, TooLong, Unreadable
-from pbp.forum.guest import Answer
-from pbp.forum.member import Member
+from pbp.forum.guest_requests import Answer
 from pbp.markup.decoding import TooMuch, text_of
 from pbp.markup.safe_html import Tangled, parsed
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from pbp.engines.page import Page, Paging
 from pbp.engines.splitting import read_page
-from pbp.forum import guest
+from pbp.forum import guest_requests
 from pbp.forum.faults import Unreadable
 from pbp.service.host import Host
 from pbp.service.timing import DAY
@@ -63,7 +63,7 @@ class Reader:
     # The last page that came whole, which tells the engine, title and address.
     sample: Page | None = None
     # With none, it reads as a guest.
-    badge: guest.Badge | None = None
+    badge: guest_requests.Badge | None = None
     _answers: dict[str, Known] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
@@ -106,7 +106,7 @@ class Reader:
                 # Deletions may have taken the last page away.
                 if unreadable.fault not in ("gone", "unknown") or self.place.pages == 1:
                     raise
-        page = self._page(guest.get(self.host, self.url, {}, badge=self.badge))
+        page = self._page(guest_requests.get(self.host, self.url, {}, badge=self.badge))
         self._note(page, self.url)
         if (page.number or page.view == "feed") and any(post.id for post in page.posts):
             return Leaf(page.number or 1, [post.id for post in page.posts], page)
@@ -117,7 +117,7 @@ class Reader:
         address = self.place.paging.address(number) if self.place.paging else self.url
         known = self.place.answers.get(address)
         conditions = known.conditions if known else {}
-        answer = guest.get(self.host, address, conditions, badge=self.badge)
+        answer = guest_requests.get(self.host, address, conditions, badge=self.badge)
         if answer.response.status == 304 and known:
             self._answers[address] = known
             return Leaf(known.number, known.ids, None)
@@ -131,7 +131,7 @@ class Reader:
             self._answers[address] = Known(conditions=conditions, number=number, ids=ids)
         return Leaf(number, ids, page)
 
-    def _page(self, answer: guest.Answer) -> Page:
+    def _page(self, answer: guest_requests.Answer) -> Page:
         response = answer.response
         if response.status in (404, 410):
             raise Unreadable("gone")

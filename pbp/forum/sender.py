@@ -5,8 +5,8 @@ from functools import partial
 from typing import TypeVar
 
 from pbp.forum import posting
+from pbp.forum.account_requests import member_for
 from pbp.forum.faults import Flooded, NotJustNow, Stopped, TooLong, Unreadable
-from pbp.forum.member import member_for
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics.commands import replies, reply_batches

@@ -12,9 +12,9 @@ from sqlalchemy import bindparam, select, update
 
 from pbp.engines.addresses import written
 from pbp.engines.engine import engine_at
-from pbp.forum import outcomes, posting, sender
+from pbp.forum import posting, reading_results, sender
+from pbp.forum.account_requests import Member, member_for
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
-from pbp.forum.member import Member, member_for
 from pbp.forum.reader import Place, Reader
 from pbp.markup.decoding import TooMuch
 from pbp.service import limits, quotas
@@ -64,12 +64,12 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
     sample = reading.reader.sample
     with sit(host, visitor.thread_id) as sitting:
         sitting.mover = visitor.member_id
-        topic = registry.add(sitting, new, outcomes.address_of(sample) or new.url)
+        topic = registry.add(sitting, new, reading_results.address_of(sample) or new.url)
         by_address = engine_at(engines_of(host.settings), new.url)
         markup = (sample and sample.markup) or (by_address and by_address.markup)
         if markup and new.in_character:
             sitting.thread.markup, sitting.thread.in_chat = markup, False
-        outcomes.record(sitting, topic, reading)
+        reading_results.record(sitting, topic, reading)
         return topic
 
 
@@ -157,7 +157,7 @@ def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
             looked, reading = host.now, replace(_read_somehow(host, topic), as_of=serial)
             with sit(host, topic.thread_id) as sitting:
                 if still_there := sitting.session.get(Topic, topic_id):
-                    outcomes.record(sitting, still_there, reading)
+                    reading_results.record(sitting, still_there, reading)
             running.run_due(host, topic_id)
             if not may_send:
                 replies.hasten(host, topic_id)
@@ -178,13 +178,15 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
     return None
 
 
-def _read_somehow(host: Host, topic: Topic) -> outcomes.Reading:
+def _read_somehow(host: Host, topic: Topic) -> reading_results.Reading:
     """As a guest where that will do, since a guest sees only what the whole table can."""
     with host.db.reading() as session:
         if quotas.is_full(host, session.get_one(models.Thread, topic.thread_id)):
-            return outcomes.Reading(Reader(host, topic.url, Place()), trouble=Unreadable("full"))
+            return reading_results.Reading(
+                Reader(host, topic.url, Place()), trouble=Unreadable("full")
+            )
 
-    def as_guest() -> outcomes.Reading:
+    def as_guest() -> reading_results.Reading:
         return _read(Reader(host, topic.url, Place.model_validate(topic.place)), topic.thread_id)
 
     reading = None if topic.members_only else as_guest()
@@ -196,10 +198,10 @@ def _read_somehow(host: Host, topic: Topic) -> outcomes.Reading:
     except Stopped as stopped:
         return replace(reading or as_guest(), stop=stopped.why)
     except (Unreadable, NotJustNow) as trouble:
-        return outcomes.Reading(Reader(host, topic.url, Place()), trouble=trouble)
+        return reading_results.Reading(Reader(host, topic.url, Place()), trouble=trouble)
 
 
-def _read_as(member: Member, topic: Topic) -> outcomes.Reading:
+def _read_as(member: Member, topic: Topic) -> reading_results.Reading:
     """A login is kept for as long as the board honours it."""
     # An API's key opens only the API's own pages.
     first_page = written(member.engine.addresses.page, member.parts | {"page": "1"})
@@ -216,14 +218,14 @@ def _read_as(member: Member, topic: Topic) -> outcomes.Reading:
     return reading
 
 
-def _is_walled(reading: outcomes.Reading) -> bool:
+def _is_walled(reading: reading_results.Reading) -> bool:
     trouble = reading.trouble
     return not reading.stretches and isinstance(trouble, Unreadable) and trouble.fault in _WALLS
 
 
-def _read(reader: Reader, thread_id: str) -> outcomes.Reading:
+def _read(reader: Reader, thread_id: str) -> reading_results.Reading:
     """All requests and all checking are done before the thread is locked."""
-    reading, narrator = outcomes.Reading(reader), Visitor(thread_id, "", (NARRATOR,))
+    reading, narrator = reading_results.Reading(reader), Visitor(thread_id, "", (NARRATOR,))
     try:
         for next_stretch in (reader.latest, reader.older):
             if stretch := next_stretch():

@@ -8,7 +8,7 @@ from typing import Any
 from imapclient import SEEN
 from imapclient.exceptions import IMAPClientError
 
-from pbp.mail import incoming
+from pbp.mail.incoming import mail_kinds
 from pbp.mail.incoming.imap_polling import mailbox
 from pbp.mail.outgoing.letter import Letter, Section, on_the_wire, reply_address
 from pbp.mail.outgoing.transport import Transport
@@ -53,7 +53,7 @@ def round_trip(settings: Settings, now: int, seconds: float) -> None:
             imap.noop()
         raw = imap.fetch(found[:1], ["BODY.PEEK[]"])[found[0]][b"BODY[]"]
         imap.add_flags(found, [SEEN])
-    if token not in headers.read(raw).tokens:
+    if token not in mail_kinds.read(raw).tokens:
         raise SetupError(
             "The trial arrived without the part of its address after the +, which tells whose "
             "reply it is. Use a mailbox that leaves addresses as they are."

@@ -7,8 +7,8 @@ from pbp.messages import message
 from pbp.receipts import pools
 from pbp.receipts.chance import hidden_digest, seal_of
 from pbp.receipts.entry import Entry, is_bytes
-from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Damaged, Receipt, is_handover
+from pbp.receipts.trusted_keys import Pin
 
 Verify = Callable[[Receipt, bytes], bool]
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from pbp.language import ENGLISH, Language, language_of
 from pbp.settings import Settings, SetupError
-from pbp.store import archives
+from pbp.store import backup_files
 from pbp.store.database import Database, Unavailable
 from pbp.store.keyring import Keyring, leave_to_owner
 from pbp.store.models import HostKey
@@ -50,7 +50,7 @@ def open_host(
 
     def back_up(version: str) -> None:
         file = settings.instance / "backups" / f"before-upgrade-{version}-{host.now}.zip"
-        archives.write_backup(host.db, host.keyring, file)
+        backup_files.write_backup(host.db, host.keyring, file)
 
     try:
         settings.instance.mkdir(mode=0o700, parents=True, exist_ok=True)

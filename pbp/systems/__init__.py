@@ -7,8 +7,8 @@ from pbp.systems.dice import DICE
 from pbp.systems.end_of_the_world import END_OF_THE_WORLD
 from pbp.systems.not_the_end import NOT_THE_END
 from pbp.table import Malformed
-from pbp.table.core import CORE
 from pbp.table.rules import Rules
+from pbp.table.shared_system import CORE
 from pbp.table.versions import LATEST
 
 SYSTEMS = {system.name: system for system in (NOT_THE_END, END_OF_THE_WORLD, DICE)}

@@ -11,15 +11,15 @@ from pydantic_core import from_json
 
 from pbp.messages import message_of
 from pbp.receipts.chance import Chance
+from pbp.table.absences import is_present, taking_back
 from pbp.table.action import Action, Move
 from pbp.table.fields import InLanguage
-from pbp.table.goes import tying_goes
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
-from pbp.table.returns import is_present, taking_back
 from pbp.table.state import NARRATOR, Scene, Table
 from pbp.table.system import Owed, Piece, System
+from pbp.table.turns_by_draw import tying_goes
 from pbp.table.versions import FIRST, LATEST
 
 _adapter = cache(TypeAdapter)

@@ -14,12 +14,21 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from pbp.markup.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
-from pbp.store import in_use
+from pbp.store import restore_lock
 from pbp.templating import TEMPLATES
-from pbp.web import api, errors, long_work
-from pbp.web.forms import joining
-from pbp.web.pages import account, downloads, feeds, filters, front, proof, switching, thread
-from pbp.web.sharing import SingleFile
+from pbp.web import api, errors, slow_requests
+from pbp.web.forms import joined_forms
+from pbp.web.pages import (
+    account,
+    downloads,
+    feeds,
+    filters,
+    proof,
+    start_and_join,
+    switching_seats,
+    thread,
+)
+from pbp.web.request_queue import SingleFile
 
 if TYPE_CHECKING:
     from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -50,7 +59,7 @@ def _app_of_the_environment() -> Flask:
     """Open the installation, and keep a restore out of it for as long as the app lives."""
     settings = Settings.load()
     with ExitStack() as opened:
-        opened.enter_context(closing(in_use.shared(settings)))
+        opened.enter_context(closing(restore_lock.shared(settings)))
         app = _app_of(open_host(settings))
         weakref.finalize(app, opened.pop_all().close)
     return app
@@ -78,13 +87,15 @@ def _app_of(host: Host) -> Flask:
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(lambda: proof.allow_long_pastes(MAX_CHECK_REQUEST))
     # It must have the body before the check for forgery has read it.
-    app.before_request(lambda: joining.part() if request.blueprint == thread.routes.name else None)
-    long_work.register(app)
+    app.before_request(
+        lambda: joined_forms.part() if request.blueprint == thread.routes.name else None
+    )
+    slow_requests.register(app)
     csrf = CSRFProtect(app)
     csrf.exempt(api.blueprint)
     csrf.exempt(proof.check_sent_page)
     csrf.exempt(account.unsubscribe)
-    for module in (front, account, thread, downloads, proof, feeds, switching):
+    for module in (start_and_join, account, thread, downloads, proof, feeds, switching_seats):
         app.register_blueprint(module.routes)
     app.register_blueprint(api.blueprint)
     errors.register(app)

@@ -17,8 +17,8 @@ from pbp.service.errors import NotFound, TooOften, Unauthorised
 from pbp.settings import SetupError
 from pbp.store.database import Unavailable
 from pbp.table import Forbidden, Malformed, Refusal
+from pbp.web.browser_session import host
 from pbp.web.forms.state import forms, typed_text
-from pbp.web.visiting import host
 
 log = logging.getLogger("pbp.web")
 

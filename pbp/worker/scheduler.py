@@ -17,12 +17,12 @@ from pbp.service.admin import backups
 from pbp.service.errors import NoServer
 from pbp.service.host import Host
 from pbp.store.database import Unavailable
-from pbp.worker import deadlines, sweeping
+from pbp.worker import deadlines, expired_rows
 from pbp.worker.chat import Channels
 from pbp.worker.ledger_mail import queue_due_ledgers
 from pbp.worker.outbox import deliver
 from pbp.worker.reminders import queue_due_reminders
-from pbp.worker.rewinding import rewind
+from pbp.worker.wrong_clock_repair import rewind
 
 log = logging.getLogger("pbp.scheduler")
 
@@ -52,7 +52,7 @@ def fetch_replies(host: Host) -> None:
 def keep_house(host: Host) -> None:
     # A backup that was cut short may be what has filled the disk.
     backups.clear_leftovers(host.settings)
-    sweeping.sweep(host)
+    expired_rows.sweep(host)
     backups.back_up_daily(host)
 
 

@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from pbp.check.check import check
 from pbp.check.record import Pins
 from pbp.engines.splitting import read_page
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 from pbp.systems.end_of_the_world.rules.odds import odds
 from pbp.systems.end_of_the_world.rules.pool import Pool
 from tests.benchmarks.measuring import medians, new_host, played, seconds

@@ -11,7 +11,7 @@ from pbp.check.ledger_file import LedgerFile
 from pbp.check.record import Pins
 from pbp.check.signs import signs_of
 from pbp.markup.paste import Markup
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game, faces, hand
 from tests.support.second_opinions import FORUMS, copied
 

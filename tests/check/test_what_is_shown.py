@@ -9,7 +9,7 @@ from pbp.check.check import check, check_page
 from pbp.check.ledger_file import LedgerFile
 from pbp.check.record import Pins
 from pbp.engines.page import Page, Post
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 from pbp.service.host import open_host
 from pbp.settings import Settings
 from tests.support.floods import REPEATED, calls_in, flood

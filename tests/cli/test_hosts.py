@@ -19,7 +19,7 @@ from pbp.receipts.audit import Fault
 from pbp.service.admin import backups, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.settings import Settings, SetupError
-from pbp.store import in_use
+from pbp.store import restore_lock
 from pbp.store.keyring import Keyring
 from tests.support.game import LOTHAR, Game
 from tests.support.programs import (
@@ -108,12 +108,12 @@ def test_a_game_is_played_through_pgbouncer(settings, postgres, tmp_path):
     with running([need("pgbouncer"), "--quiet", *as_root, str(config)]):
         wait_for_port(port)
         pooled = replace(settings, database_url=url.set(port=port).render_as_string(False))
-        with closing(in_use.shared(pooled)), closing(open_host(pooled)) as host:
+        with closing(restore_lock.shared(pooled)), closing(open_host(pooled)) as host:
             game = Game(host)
             assert all(game.check(game.paste(game.roll())).ok for _ in range(8))
             with pytest.raises(SetupError, match="pbp is running"):
-                in_use.alone(pooled)
-        in_use.alone(pooled).close()
+                restore_lock.alone(pooled)
+        restore_lock.alone(pooled).close()
 
 
 def test_a_slip_in_a_moves_address_can_be_mended(pbp, game, tmp_path):

@@ -12,7 +12,7 @@ import pytest
 
 from pbp.service.admin import backups
 from pbp.settings import SetupError
-from pbp.store import in_use
+from pbp.store import restore_lock
 from pbp.web import create_app
 from tests.support.programs import environment, free_port, running, wait_until
 
@@ -21,13 +21,13 @@ ON_BOTH = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indi
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(in_use, "_WAIT_ALONE", 0)
-    monkeypatch.setattr(in_use, "_WAIT_SHARED", 0)
+    monkeypatch.setattr(restore_lock, "_WAIT_ALONE", 0)
+    monkeypatch.setattr(restore_lock, "_WAIT_SHARED", 0)
 
 
 def is_in_use(settings):
     try:
-        in_use.alone(settings).close()
+        restore_lock.alone(settings).close()
     except SetupError as error:
         return "pbp is running" in str(error)
     return False
@@ -69,10 +69,10 @@ def test_a_restore_notices_gunicorn_with_a_folder_of_its_own(pbp, game, tmp_path
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 def test_the_lock_is_taken_again_after_postgresql_has_dropped_it(settings, monkeypatch):
-    monkeypatch.setattr(in_use, "_RENEWAL", 0.02)
+    monkeypatch.setattr(restore_lock, "_RENEWAL", 0.02)
     holders = "FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'"
     admin = psycopg.connect(settings.database_url, autocommit=True)
-    with admin, closing(in_use.shared(settings)):
+    with admin, closing(restore_lock.shared(settings)):
         [(first, _)] = admin.execute(f"SELECT pid, pg_terminate_backend(pid) {holders}")
         wait_until(lambda: admin.execute(f"SELECT 1 {holders} AND pid <> {first}").fetchone(), 10)
         assert is_in_use(settings)
@@ -82,7 +82,7 @@ def test_the_lock_is_taken_again_after_postgresql_has_dropped_it(settings, monke
 @ON_BOTH
 def test_nothing_starts_during_a_restore_and_a_mail_is_kept_for_later(pbp, host, monkeypatch):
     monkeypatch.setattr("pbp.settings.Settings.load", lambda: host.settings)
-    with closing(in_use.alone(host.settings)):
+    with closing(restore_lock.alone(host.settings)):
         with pytest.raises(SetupError, match="restore or a copy is under way"):
             create_app()
         code, output = pbp("tick")

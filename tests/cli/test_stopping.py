@@ -12,7 +12,7 @@ import pytest
 from pbp.service.admin import backups
 from pbp.service.members import webhooks
 from pbp.store.models import Topic
-from pbp.store.scratch import scratch_in
+from pbp.store.scratch_folders import scratch_in
 from pbp.web import create_app
 from pbp.worker import scheduler
 from tests.support.chat import chat_service

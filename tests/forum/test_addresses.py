@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from pbp import outgoing
+from pbp import http_client
 from pbp.forum.watcher import add_topic
 from pbp.table import Forbidden, Malformed
 from tests.support.game import LOTHAR
@@ -20,7 +20,7 @@ PUBLIC = "93.184.216.34"
 @pytest.fixture
 def network(monkeypatch):
     """Names resolve as the test says. Every connection is noted, and made to loopback instead."""
-    names, connections, connect = {}, [], outgoing._socket_to
+    names, connections, connect = {}, [], http_client._socket_to
 
     def resolve(name, port, **_):
         found = names[name].pop(0) if name in names else [name]
@@ -31,7 +31,7 @@ def network(monkeypatch):
         return connect("127.0.0.1", port, seconds)
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve)
-    monkeypatch.setattr(outgoing, "_socket_to", to_loopback)
+    monkeypatch.setattr(http_client, "_socket_to", to_loopback)
     return names, connections
 
 
@@ -47,15 +47,15 @@ def network(monkeypatch):
 def test_a_name_that_leads_anywhere_private_is_never_connected_to(board, network, addresses):
     names, connections = network
     names["board.example"] = [addresses]
-    with pytest.raises(outgoing.NotPublic):
-        outgoing.request(board.url().replace("127.0.0.1", "board.example"))
+    with pytest.raises(http_client.NotPublic):
+        http_client.request(board.url().replace("127.0.0.1", "board.example"))
     assert connections == []
 
 
 def test_the_address_that_was_checked_is_the_one_connected_to(board, network):
     names, connections = network
     names["board.example"] = [[PUBLIC], ["10.0.0.1"]]
-    assert outgoing.request(board.url().replace("127.0.0.1", "board.example")).status == 200
+    assert http_client.request(board.url().replace("127.0.0.1", "board.example")).status == 200
     assert connections == [PUBLIC]
 
 
@@ -94,15 +94,15 @@ def test_a_board_that_forbids_programs_is_not_asked(unwatched, network):
 
 def test_a_packed_answer_is_unpacked_only_as_far_as_the_limit(board):
     board.instead = lambda path: (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(1000)))
-    assert outgoing.request(board.url(), private_hosts=None, most_bytes=1000).body == bytes(1000)
-    with pytest.raises(outgoing.TooLarge):
-        outgoing.request(board.url(), private_hosts=None, most_bytes=999)
+    assert http_client.request(board.url(), private_hosts=None, most_bytes=1000).body == bytes(1000)
+    with pytest.raises(http_client.TooLarge):
+        http_client.request(board.url(), private_hosts=None, most_bytes=999)
 
 
 def test_half_an_answer_is_no_answer(board):
     board.instead = lambda path: (200, {"Content-Length": 500}, "<html>")
-    with pytest.raises(outgoing.Unreachable, match="broke off"):
-        outgoing.request(board.url(), private_hosts=None)
+    with pytest.raises(http_client.Unreachable, match="broke off"):
+        http_client.request(board.url(), private_hosts=None)
 
 
 def test_a_trickle_is_cut_off():
@@ -116,6 +116,6 @@ def test_a_trickle_is_cut_off():
     with socket.create_server(("127.0.0.1", 0)) as server:
         (thread := threading.Thread(target=trickle)).start()
         url = f"http://127.0.0.1:{server.getsockname()[1]}/"
-        with pytest.raises(outgoing.TooSlow):
-            outgoing.request(url, private_hosts=None, seconds=0.2)
+        with pytest.raises(http_client.TooSlow):
+            http_client.request(url, private_hosts=None, seconds=0.2)
         thread.join()

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from pbp.forum import guest
+from pbp.forum import guest_requests
 from pbp.forum.watcher import read_due
 from pbp.service.topics import registry
 from tests.forum.conftest import Watched
@@ -143,7 +143,7 @@ def test_a_forum_in_trouble_gives_one_notice_and_turns_go_by_hand(
     game.do(MARA, "turn", seats=[LOTHAR])
     board.instead = TROUBLES[fault]
     with monkeypatch.context() as patch:
-        patch.setattr(guest, "SECONDS", 0.2 if fault == "slow" else guest.SECONDS)
+        patch.setattr(guest_requests, "SECONDS", 0.2 if fault == "slow" else guest_requests.SECONDS)
         assert [game.later() for _ in range(4)] == [[]] * 4
     [notice] = smtp.take()
     assert (fault_of(game), "turns are marked by hand" in text_of(notice)) == (fault, True)

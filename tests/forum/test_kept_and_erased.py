@@ -15,7 +15,7 @@ from pbp.service.host import current_key
 from pbp.service.members import erasing, people, threads
 from pbp.service.topics import authors, forum_accounts, registry
 from pbp.service.topics.forum_accounts import NewAccount
-from pbp.store.fates import FATES
+from pbp.store.column_policies import FATES
 from pbp.store.models import Base, ForumAccount, ForumPost, MailFault, Thread
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA

@@ -12,7 +12,7 @@ from pbp.service.play.sitting import would_write
 from pbp.service.timing import DAY, HOUR
 from pbp.store.models import ForumPost, Topic
 from pbp.table import Refusal
-from pbp.worker.rewinding import rewind
+from pbp.worker.wrong_clock_repair import rewind
 from tests.support.game import LOTHAR, MARA
 from tests.support.site import Browserless, forms_on
 

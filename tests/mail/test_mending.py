@@ -12,7 +12,7 @@ from pbp.service.members import erasing
 from pbp.service.play import mended_posts
 from pbp.service.play.envelope import Envelope
 from pbp.store.models import MailText
-from pbp.worker.sweeping import sweep
+from pbp.worker.expired_rows import sweep
 from tests.support.game import ADA, BASE, LOTHAR, MARA
 from tests.support.post import confirm, links_in, text_of
 from tests.support.site import Browserless, error_on

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbp.mail import incoming
+from pbp.mail.incoming import mail_kinds
 from pbp.mail.incoming.replies import receive
 from pbp.mail.incoming.text.body_lines import body
 from pbp.mail.incoming.text.earlier_mail import Known
@@ -316,7 +316,7 @@ def test_reading_adds_no_line_and_unmarks_none(lines):
 @pytest.mark.parametrize("piece", ["From: a\n", "> a\nb\n", "--\n", "\n> a\n", "On 1 May 2031\n"])
 def test_twice_the_mail_is_twice_the_work(piece):
     def calls(times):
-        mail = headers.read(f"From: a@example.org\n\n{piece * times}".encode())
+        mail = mail_kinds.read(f"From: a@example.org\n\n{piece * times}".encode())
         return calls_in(lambda: read_reply(body(mail.message), Known()))
 
     assert calls(600) < 2.2 * calls(300)

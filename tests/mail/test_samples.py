@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pbp.mail import incoming
+from pbp.mail.incoming import mail_kinds
 from pbp.mail.incoming.replies import receive
 from pbp.mail.incoming.text.body_lines import body
 from pbp.mail.incoming.text.earlier_mail import Known
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="the outside samples
 def read(*patterns):
     files = [file for pattern in patterns for file in FOLDER.glob(pattern)]
     assert files
-    return {file.name: headers.read(file.read_bytes()) for file in files}
+    return {file.name: mail_kinds.read(file.read_bytes()) for file in files}
 
 
 def new_text(message):

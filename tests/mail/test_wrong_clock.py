@@ -12,7 +12,7 @@ from pbp.service.members import nudges, people
 from pbp.service.timing import DAY
 from pbp.store.models import Base, Due, Site, Tally, Topic
 from pbp.worker import scheduler
-from pbp.worker.rewinding import rewind
+from pbp.worker.wrong_clock_repair import rewind
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm
 from tests.support.programs import wait_until

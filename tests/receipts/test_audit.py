@@ -7,8 +7,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.chance import seal_of
-from pbp.receipts.pins import Pin
 from pbp.receipts.signing import Receipt
+from pbp.receipts.trusted_keys import Pin
 from tests.receipts.vectors import KEY, LEDGER, VECTORS
 from tests.support.forgery import Forgery
 

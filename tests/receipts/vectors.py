@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 
 VECTORS = json.loads(Path(__file__).with_name("receipts.json").read_text())
 KEY = bytes.fromhex(VECTORS["public_key"])

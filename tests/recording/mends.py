@@ -3,7 +3,7 @@
 from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import sit
 from pbp.table import Move
-from pbp.table.actions.mends import Mend
+from pbp.table.actions.mended_posts import Mend
 from tests.recording.stage import Scripts
 from tests.support.game import LOTHAR
 

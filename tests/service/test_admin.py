@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from pbp.receipts.audit import Audit, Fault, read_ledger
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 from pbp.service import thread_row
 from pbp.service.admin import backups, keys, moving_hosts, rebuild, take_down
 from pbp.service.errors import NotFound

@@ -17,7 +17,7 @@ from pbp.service.quotas import MEGABYTE, Full
 from pbp.service.upgrading import upgrade_all
 from pbp.settings import Settings
 from pbp.store.models import Answer, Thread
-from pbp.worker import deadlines, sweeping
+from pbp.worker import deadlines, expired_rows
 from tests.support.game import ADA, LOTHAR, MARA, Game
 
 LONGEST_POST = "🐉" * 20_000
@@ -107,11 +107,11 @@ def test_a_full_game_is_ended_rekeyed_restored_and_moved(game, host, tmp_path):
 def test_the_sweep_gives_back_erased_room_and_counts_sent_mail(game, host):
     flood(game)
     erasing.erase(host, game.visitor(LOTHAR))
-    sweeping.sweep(host)
+    expired_rows.sweep(host)
     assert game.roll()
     with host.db.writing() as session:
         mail_texts.keep_sent(session, game.visitor(ADA).member_id, "a", "x" * MEGABYTE, host.now)
-    sweeping.sweep(host)
+    expired_rows.sweep(host)
     with pytest.raises(Full):
         game.roll()
 

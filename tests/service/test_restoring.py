@@ -11,7 +11,7 @@ from pbp.service.admin.take_down import set_taken_down
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
 from pbp.service.members import erasing, links, people, threads
-from pbp.worker.sweeping import sweep
+from pbp.worker.expired_rows import sweep
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, reply, text_of
 

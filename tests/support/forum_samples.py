@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pbp.cli.ledger_files import open_ledger
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 
 _BESIDE = Path(__file__).parents[3] / "shared/samples/forums"
 FOLDER = Path(os.environ.get("PBP_FORUM_SAMPLES", _BESIDE))

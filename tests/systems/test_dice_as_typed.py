@@ -9,7 +9,7 @@ import pytest
 
 from hexsys import chance_from
 from pbp.table import Move, Refusal
-from pbp.table.commands.typed import read_typed
+from pbp.table.commands.typed_fields import read_typed
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.tabletop import NOON, Tabletop, dice
 

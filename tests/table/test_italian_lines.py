@@ -9,8 +9,8 @@ import pytest
 from pbp.check.claims import find_claims
 from pbp.systems import SYSTEMS
 from pbp.table import Action, Fact, Lines, Malformed
-from pbp.table.core import CORE
 from pbp.table.rules import Rules
+from pbp.table.shared_system import CORE
 from pbp.table.versions import LATEST
 from tests.recording.random_games import random_game
 from tests.recording.stage import Staged, scratch_host

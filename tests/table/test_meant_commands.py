@@ -7,9 +7,9 @@ import pytest
 from pbp.language import CODES, language_of
 from pbp.messages import message
 from pbp.table import Refusal
-from pbp.table.commands import mid_line
+from pbp.table.commands import mid_line_hints
 from pbp.table.commands.script import command_names, read_script
-from pbp.table.commands.typed import read_typed
+from pbp.table.commands.typed_fields import read_typed
 from tests import catalogues
 from tests.support.game import LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice
@@ -203,7 +203,7 @@ def test_a_blank_is_refused_beside_real_words_and_not_within_them():
 
 
 def hint_for(line):
-    return mid_line.hint_for([line], command_names(Tabletop("not-the-end").rules))
+    return mid_line_hints.hint_for([line], command_names(Tabletop("not-the-end").rules))
 
 
 @pytest.mark.parametrize(

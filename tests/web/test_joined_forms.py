@@ -6,7 +6,7 @@ import pytest
 from flask import request
 from selectolax.lexbor import LexborHTMLParser
 
-from pbp.web.forms import joining
+from pbp.web.forms import joined_forms
 from tests.support import busy
 from tests.support.site import forms_on
 
@@ -45,12 +45,12 @@ def test_every_page_comes_back_as_it_was_sent_with_no_button_pressed(site, host,
 def test_radio_buttons_of_one_name_stay_a_choice_in_each_form(site):
     radio = '<form method="post" id="f{}"><input type="radio" name="count" value="1"></form>'
     with site.app.test_request_context():
-        page = joining.joined(radio.format("a" * 8) + radio.format("b" * 8))
+        page = joined_forms.joined(radio.format("a" * 8) + radio.format("b" * 8))
     first, second = (each.attrs["name"] for each in LexborHTMLParser(page).css("[type=radio]"))
     assert first != second
     body = urlencode([("form", "a"), (first, "1"), ("_sure", "true"), ("form", "b"), (second, "2")])
     kind = "application/x-www-form-urlencoded"
     with site.app.test_request_context("/?pressed=b", data=body, content_type=kind):
-        joining.part()
+        joined_forms.part()
         assert request.form.to_dict() == {"form": "b", "count": "2"}
-        assert joining.beside()["a"].to_dict() == {"form": "a", "count": "1"}
+        assert joined_forms.beside()["a"].to_dict() == {"form": "a", "count": "1"}

@@ -15,14 +15,14 @@ from pbp.service import ledgers
 from pbp.service.errors import TooOften
 from pbp.service.members import erasing
 from pbp.service.views import history
-from pbp.web import create_app, long_work, sharing, spooling
+from pbp.web import create_app, download_cache, request_queue, slow_requests
 from pbp.web.api import routes
 from tests.support import boards
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.programs import wait_until
 from tests.support.wire import act, serving
 
-LONG_PASTE = "a " * long_work.LONG_PASTE
+LONG_PASTE = "a " * slow_requests.LONG_PASTE
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def app(host):
 
 @pytest.fixture
 def long_game(game, monkeypatch):
-    monkeypatch.setattr(long_work, "LONG_LEDGER", 3)
+    monkeypatch.setattr(slow_requests, "LONG_LEDGER", 3)
     game.say(LOTHAR, "I bar the door.")
     return game
 
@@ -67,7 +67,7 @@ def test_downloads_that_nobody_reads_hold_no_thread(long_game, monkeypatch, path
 @pytest.mark.parametrize("name", ["ledger.txt", "history.md", "archive.html"])
 def test_a_spooled_file_is_the_same_as_a_streamed_one(app, long_game, monkeypatch, name):
     spooled = [download(app, long_game, name) for _ in range(2)]
-    monkeypatch.setattr(long_work, "LONG_LEDGER", 500)
+    monkeypatch.setattr(slow_requests, "LONG_LEDGER", 500)
     assert spooled == [download(app, long_game, name)] * 2
 
 
@@ -103,17 +103,17 @@ def test_a_full_disk_does_not_stop_a_download(app, long_game, monkeypatch):
     def full(**_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(spooling.tempfile, "TemporaryFile", full)
+    monkeypatch.setattr(download_cache.tempfile, "TemporaryFile", full)
     assert download(app, long_game, "ledger.txt") == long_game.ledger
 
 
 def test_only_a_few_files_are_kept_and_not_for_long(tmp_path, monkeypatch):
-    spools = spooling.Spools()
-    for key in range(spooling.MOST_KEPT + 1):
-        spools.keep(key, spooling.Spool(tmp_path, ["words"]))
+    spools = download_cache.Spools()
+    for key in range(download_cache.MOST_KEPT + 1):
+        spools.keep(key, download_cache.Spool(tmp_path, ["words"]))
     assert (spools.get(0), spools.get(1).read(1, 3)) == (None, b"ord")
-    monkeypatch.setattr(spooling, "KEPT_SECONDS", 0)
-    spools.keep("brief", spooling.Spool(tmp_path, ["words"]))
+    monkeypatch.setattr(download_cache, "KEPT_SECONDS", 0)
+    spools.keep("brief", download_cache.Spool(tmp_path, ["words"]))
     wait_until(lambda: spools.get("brief") is None)
     assert list(tmp_path.iterdir()) == []
 
@@ -146,13 +146,13 @@ def test_long_checks_go_one_at_a_time_while_short_ones_and_moves_pass(app, game,
 
 @pytest.mark.parametrize("name", ["ledger.txt", "history.md", "archive.html", "luck"])
 def test_whatever_reads_a_long_ledger_takes_the_slow_lane(app, long_game, name):
-    app.extensions["slow lane"].waiting["others"] = sharing.MOST_WAITING
+    app.extensions["slow lane"].waiting["others"] = request_queue.MOST_WAITING
     answer = app.test_client().get(f"/t/{long_game.id}/{name}")
     assert (answer.status_code, answer.headers["Retry-After"]) == (429, "30")
 
 
 def test_a_long_check_that_is_turned_away_keeps_its_paste(app):
-    app.extensions["slow lane"].waiting["others"] = sharing.MOST_WAITING
+    app.extensions["slow lane"].waiting["others"] = request_queue.MOST_WAITING
     answer = app.test_client().post("/check", data={"text": f"{LONG_PASTE}The end."})
     assert answer.status_code == 429
     assert "The host is busy" in answer.text
@@ -168,17 +168,17 @@ def test_a_narrators_page_searches_the_ledger_once_and_not_for_each_post(host, g
 
 
 def test_one_client_cannot_fill_the_slow_lane_nor_the_lane_the_server():
-    lane = sharing.SlowLane()
-    lane.waiting["greedy"] = sharing.MOST_OF_ONE_CLIENT
+    lane = request_queue.SlowLane()
+    lane.waiting["greedy"] = request_queue.MOST_OF_ONE_CLIENT
     with pytest.raises(TooOften), lane.place("greedy"):
         pass
     with lane.place("modest"):
         assert lane.waiting["modest"] == 1
-    assert sharing.MOST_WAITING <= THREADS / 2
+    assert request_queue.MOST_WAITING <= THREADS / 2
 
 
 def test_a_request_waits_for_the_one_ahead_during_its_head_start():
-    queue, order = sharing.SingleFile(head_start=60), []
+    queue, order = request_queue.SingleFile(head_start=60), []
 
     def second():
         with queue.place():

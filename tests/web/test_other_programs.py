@@ -9,7 +9,7 @@ from icalendar import Calendar
 from markdown_it import MarkdownIt
 
 from pbp.service.members import links
-from pbp.web import visiting
+from pbp.web import browser_session
 from tests.support.game import ADA
 from tests.support.wire import serving
 
@@ -75,6 +75,6 @@ def test_the_markdown_export_keeps_only_links_to_the_web(site, game, prose):
 def test_a_client_is_one_address_or_one_ipv6_network(site, one, other, same):
     def client(address):
         with site.app.test_request_context(environ_base={"REMOTE_ADDR": address}):
-            return visiting.client()
+            return browser_session.client()
 
     assert (client(one) == client(other)) == same

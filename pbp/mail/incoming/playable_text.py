@@ -11,7 +11,7 @@ from pbp.mail.incoming.text.mangled_commands import is_name_in, sign_off, straig
 from pbp.mail.incoming.text.new_text import Reading
 from pbp.messages import message
 from pbp.table import Malformed
-from pbp.table.commands import mid_line
+from pbp.table.commands import mid_line_hints
 from pbp.table.commands.script import command_names
 from pbp.table.rules import Rules
 
@@ -46,7 +46,7 @@ def hints(mail: Incoming, reading: Reading, rules: Rules) -> list[str]:
     """What to say of a mail that was played, but perhaps not as it was meant."""
     names = command_names(rules)
     prose = (line for line in reading.text.split("\n") if not is_command(line))
-    said: list[str] = [hint] if (hint := mid_line.hint_for(prose, names)) else []
+    said: list[str] = [hint] if (hint := mid_line_hints.hint_for(prose, names)) else []
     signed = sign_off(reading.text, names, mail.senders_name)
     if signed and not is_name_in(signed, mail.senders_name):
         taken = message("“{line}” is no command, and was taken for your name.", line=signed.strip())

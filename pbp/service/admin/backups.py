@@ -18,17 +18,17 @@ from pbp.service.host import Host, open_host
 from pbp.service.topics.commands import noted_commands
 from pbp.service.topics.commands.replies import UNDER_WAY
 from pbp.settings import Settings, SetupError
-from pbp.store import archives
+from pbp.store import backup_files
 from pbp.store.copying import replace_contents
 from pbp.store.database import Database, Unavailable
 from pbp.store.keyring import leave_to_owner, write_privately
 from pbp.store.models import ForumReply, Outgoing, Thread
 from pbp.store.schema import migrate
-from pbp.store.scratch import clear_abandoned, scratch_in
+from pbp.store.scratch_folders import clear_abandoned, scratch_in
 
 
 def back_up(host: Host, file: Path) -> None:
-    archives.write_backup(host.db, host.keyring, file)
+    backup_files.write_backup(host.db, host.keyring, file)
 
 
 def back_up_daily(host: Host) -> None:
@@ -115,7 +115,7 @@ def restore(settings: Settings, file: Path) -> Restoration:
 def _unpacked(settings: Settings, file: Path) -> Iterator[Host]:
     settings.instance.mkdir(mode=0o700, parents=True, exist_ok=True)
     with scratch_in(settings.instance, "restore") as scratch:
-        archives.unpack_backup(file, scratch)
+        backup_files.unpack_backup(file, scratch)
         with closing(open_host(replace(settings, instance=scratch, database_url=""))) as copy:
             yield copy
 

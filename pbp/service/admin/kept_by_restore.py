@@ -1,7 +1,7 @@
 """What a restore takes along from the data that it replaces.
 
 Going back in the story must not go back on who may open a seat, on what was erased or taken down,
-on which topics are read, or on which key signs. `pbp.store.fates` says so column by column.
+on which topics are read, or on which key signs. `store/column_policies.py` lists the columns.
 """
 
 from typing import Any
@@ -17,7 +17,7 @@ from pbp.service.members import erasing, invites
 from pbp.service.members.people import SEATLESS
 from pbp.service.topics import authors
 from pbp.store import models
-from pbp.store.fates import FATES
+from pbp.store.column_policies import FATES
 from pbp.store.keyring import write_privately
 from pbp.store.models import (
     Base,

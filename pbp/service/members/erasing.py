@@ -14,7 +14,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.members import people
 from pbp.service.topics import authors
-from pbp.store.fates import FATES
+from pbp.store.column_policies import FATES
 from pbp.store.models import Credential, Entry, Holder, Member, Thread
 from pbp.systems import rules_for
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from pbp.service.credentials import Visitor
 from pbp.service.play.sitting import Nonce
 from pbp.table import Forbidden, Malformed, Move, Part, Table, fields
-from pbp.table.commands.typed import read_typed
+from pbp.table.commands.typed_fields import read_typed
 from pbp.table.refusal import explained
 from pbp.table.rules import Rules
 

@@ -16,7 +16,7 @@ from pbp.service.play.moves import Outcome
 from pbp.service.play.sitting import Sitting, sit
 from pbp.store.models import Entry, MailText
 from pbp.table import Malformed, Move, Refusal
-from pbp.table.actions.mends import Mend
+from pbp.table.actions.mended_posts import Mend
 from pbp.table.commands.script import read_script
 
 

@@ -34,7 +34,7 @@ from pbp.store.models import Thread, Topic
 from pbp.systems import rules_for
 from pbp.table import Action, Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Shown
-from pbp.table.actions.spoilt import Spoil
+from pbp.table.actions.spoilt_draws import Spoil
 from pbp.table.rehearsal import Watched
 
 log = logging.getLogger("pbp.play")

@@ -19,7 +19,7 @@ from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, 
 from pbp.systems import rules_for
 from pbp.table import Owed, System, Table
 from pbp.table.actions.secret_rolls import Hide
-from pbp.table.commands.typed import in_the_open
+from pbp.table.commands.typed_fields import in_the_open
 
 Standing = Literal["free", "awaited", "late", "away", "paused", "retired"]
 

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pbp.table.absences import come_back
 from pbp.table.action import Action, NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fields import Name, Serial
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
-from pbp.table.returns import come_back
 from pbp.table.state import NARRATOR, Seat
 from pbp.table.versions import KNOWN_BY_IDENTITY, NOBODY_LEFT_OUT, OWED_CAN_BE_DONE
 from pbp.wording.cleaning import fold

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pbp.table import goes
+from pbp.table import turns_by_draw
 from pbp.table.action import NarratorAction
 from pbp.table.actions import facts
 from pbp.table.fields import Reason, Serial
@@ -30,6 +30,6 @@ class Strike(NarratorAction):
         system = next(system for system in play.systems if system.name == drawn.system)
         system.strike(play, self.of)
         if play.version >= STRIKE_UNDOES_ALL:
-            goes.give_back(play, self.of)
+            turns_by_draw.give_back(play, self.of)
         play.table.take_as_shown([self.of])
         play.record(facts.Struck(self.of, drawn.kind, self.reason))

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pbp.messages import all_of, message
+from pbp.table.absences import is_present, returned
 from pbp.table.action import Action, NarratorAction
 from pbp.table.actions import facts
 from pbp.table.actions.scenes import Seats
@@ -13,7 +14,6 @@ from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.fields import Serial
 from pbp.table.play import Hooks, Play
 from pbp.table.refusal import Refusal
-from pbp.table.returns import is_present, returned
 from pbp.table.state import NARRATOR, Order, Scene, Table, Turn
 from pbp.table.system import Owed, Shortcut
 from pbp.table.versions import OWED_CAN_BE_DONE

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from pbp.messages import message
 from pbp.table.action import Action, Move
 from pbp.table.commands import italian
-from pbp.table.commands.typed import read_typed
+from pbp.table.commands.typed_fields import read_typed
 from pbp.table.names import pick, unaccented
 from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.rules import Rules

@@ -16,7 +16,7 @@ from pbp.table.refusal import explained
 from pbp.web.api import shapes
 from pbp.web.api.openapi import described
 from pbp.web.api.requests import body, member, routes
-from pbp.web.visiting import host
+from pbp.web.browser_session import host
 
 
 def _topic(topic: Topic) -> dict[str, Any]:

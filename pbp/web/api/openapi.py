@@ -14,7 +14,7 @@ from pbp import __version__
 from pbp.service.play.envelope import Envelope
 from pbp.systems import SYSTEMS, rules_for
 from pbp.web.api.shapes import AnyAction, NewInvite, Problem
-from pbp.web.visiting import host
+from pbp.web.browser_session import host
 
 View = TypeVar("View", bound=Callable[..., Any])
 Model = type[BaseModel]

@@ -9,7 +9,7 @@ from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.table import Forbidden, Malformed
-from pbp.web.visiting import host
+from pbp.web.browser_session import host
 
 routes = Blueprint("api", __name__, url_prefix="/api/v1")
 

@@ -25,12 +25,12 @@ from pbp.systems.end_of_the_world.rules.odds import odds as pool_odds
 from pbp.systems.end_of_the_world.rules.pool import Pool
 from pbp.table import Refusal
 from pbp.table.refusal import explained
-from pbp.web import visiting
+from pbp.web import browser_session
 from pbp.web.api import shapes as shapes
 from pbp.web.api.openapi import described, document
 from pbp.web.api.requests import bearer, body, member, routes
-from pbp.web.long_work import Export
-from pbp.web.visiting import host
+from pbp.web.browser_session import host
+from pbp.web.slow_requests import Export
 
 _PLAIN_ALREADY = {str, int, bool, type(None)}
 
@@ -67,7 +67,7 @@ def _entry(receipt: Receipt) -> dict[str, Any]:
 @described(json=threads.NewThread, answer=shapes.Started, status=201)
 def start() -> ResponseReturnValue:
     """Start a thread. The token is the narrator's."""
-    return _started(*threads.start(host(), body(), visiting.client()))
+    return _started(*threads.start(host(), body(), browser_session.client()))
 
 
 def _started(thread_id: str, token: str) -> ResponseReturnValue:
@@ -111,7 +111,9 @@ def accept(invite: str) -> ResponseReturnValue:
 def me(thread_id: str) -> ResponseReturnValue:
     """Set an address and when its mail comes. A new address is sent a code to confirm it with."""
     return {
-        "confirming": people.set_preferences(host(), member(thread_id), body(), visiting.client())
+        "confirming": people.set_preferences(
+            host(), member(thread_id), body(), browser_session.client()
+        )
     }
 
 
@@ -210,7 +212,7 @@ def keys() -> ResponseReturnValue:
 def verify() -> ResponseReturnValue:
     """Check a post or a page. With the narrator's token, its draws are marked as posted."""
     visitor = bearer()
-    limits.count_alone(host(), "checks", visiting.client())
+    limits.count_alone(host(), "checks", browser_session.client())
     with explained():
         given = shapes.Paste.model_validate(body())
     thread = thread_named(given.thread or "")

@@ -10,7 +10,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.topics import authors, forum_accounts, registry
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
-from pbp.web.visiting import host
+from pbp.web.browser_session import host
 
 
 def add_typed_topic(visitor: Visitor) -> None:

@@ -20,8 +20,8 @@ from pbp.service.members import (
 from pbp.table import Malformed
 from pbp.table.actions.seats import MOST_SEATS
 from pbp.table.commands import arguments
-from pbp.web import visiting
-from pbp.web.visiting import host
+from pbp.web import browser_session
+from pbp.web.browser_session import host
 
 _LOOK_FOR_MAIL = message("Look for a mail from us, and type its code below.")
 
@@ -75,10 +75,10 @@ def _preferences(visitor: Visitor) -> None:
         given["timezone"] = "UTC"
     if is_emptied := given.get("email", "") is None:
         given["email"] = ""
-    if code := visiting.language_code():
+    if code := browser_session.language_code():
         people.set_language(host(), [visitor], code)
     had_address = people.has_address(host(), visitor)
-    asked = people.set_preferences(host(), visitor, given, visiting.client())
+    asked = people.set_preferences(host(), visitor, given, browser_session.client())
     if is_emptied and had_address:
         _keep_a_way_in(visitor)
         _tell(
@@ -95,7 +95,7 @@ def _preferences(visitor: Visitor) -> None:
 
 
 def _resend(visitor: Visitor) -> None:
-    people.send_again(host(), visitor, visiting.client())
+    people.send_again(host(), visitor, browser_session.client())
     _tell(_LOOK_FOR_MAIL)
 
 
@@ -105,29 +105,31 @@ def _confirm(visitor: Visitor) -> None:
 
 def welcome_address(token: str) -> None:
     """Sign in the browser in which an address has just been confirmed."""
-    visiting.sign_in(token)
+    browser_session.sign_in(token)
     _tell(message("Confirmed. You will get a mail when it is your move."))
 
 
 def _withdraw(visitor: Visitor) -> None:
-    people.set_preferences(host(), visitor, {"email": None}, visiting.client())
+    people.set_preferences(host(), visitor, {"email": None}, browser_session.client())
     _tell(message("That address is withdrawn, and its link no longer works."))
 
 
 def _keep_a_way_in(visitor: Visitor) -> None:
     """They may have come in through the address that has just been removed."""
-    if visiting.visitor(visitor.thread_id) != visitor:
-        token = links.link_in_place_of_address(host(), visitor, visiting.token_for_this_form())
-        visiting.keep_link(visitor.thread_id, token)
+    if browser_session.visitor(visitor.thread_id) != visitor:
+        token = links.link_in_place_of_address(
+            host(), visitor, browser_session.token_for_this_form()
+        )
+        browser_session.keep_link(visitor.thread_id, token)
 
 
 def _new_link(visitor: Visitor) -> None:
-    token = visiting.token_for_this_form()
+    token = browser_session.token_for_this_form()
     if _field("revoke"):
         links.replace_links(host(), visitor, token, keep=_field("keep"))
     else:
         links.new_link(host(), visitor, token)
-    visiting.keep_link(visitor.thread_id, token)
+    browser_session.keep_link(visitor.thread_id, token)
     _tell(message("Here is your new private link. Save it."))
 
 

@@ -21,7 +21,7 @@ from markupsafe import Markup
 from pbp.table import Refusal
 from pbp.table.rules import Rules
 from pbp.web.forms.fields import OWN, request_from
-from pbp.web.forms.joining import Fields, beside, joined
+from pbp.web.forms.joined_forms import Fields, beside, joined
 
 _MARK = 6
 _UNSEEN = {*OWN, "action", "seal", "nonce", "seen", "start_code"} - {"import"}

@@ -11,17 +11,17 @@ from pbp.service.members import confirming, erasing, links, people, signing_in
 from pbp.service.timing import DAY
 from pbp.service.views import inbox
 from pbp.table import Malformed
-from pbp.web import visiting
+from pbp.web import browser_session
+from pbp.web.browser_session import host
 from pbp.web.errors import submit
 from pbp.web.forms.settings_forms import feed_links, welcome_address
-from pbp.web.visiting import host
 
 routes = Blueprint("account", __name__)
 
 
 @routes.route("/inbox", methods=["GET", "POST"])
 def owed() -> ResponseReturnValue:
-    person, _ = visiting.signed_in()
+    person, _ = browser_session.signed_in()
 
     def handle() -> Response:
         if request.form.get("do") == "sign-out":
@@ -31,13 +31,15 @@ def owed() -> ResponseReturnValue:
         elif request.form.get("do") == "feed" and person:
             feed_links(links.new_feed_of_all(host(), person.id))
         else:
-            signing_in.ask_to_sign_in(host(), request.form.get("email", ""), visiting.client())
+            signing_in.ask_to_sign_in(
+                host(), request.form.get("email", ""), browser_session.client()
+            )
             sent = message("If that address is confirmed in a game here, a link is on its way.")
             flash(host().language.word(sent))
         return redirect(url_for(".owed"), 303)
 
     def show() -> str:
-        visitors, formers = visiting.everywhere(), visiting.formers()
+        visitors, formers = browser_session.everywhere(), browser_session.formers()
         with host().db.reading() as reading:
             views = inbox.views_of(reading, visitors)
             return render_template(
@@ -50,7 +52,7 @@ def owed() -> ResponseReturnValue:
 def _erase_former(member_id: str) -> None:
     if "_sure" not in request.form:
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
-    former = next((f for f in visiting.formers() if f.visitor.member_id == member_id), None)
+    former = next((f for f in browser_session.formers() if f.visitor.member_id == member_id), None)
     if former is None:
         raise NotFound("This browser has no old seat in that game. It may be erased already.")
     erasing.erase(host(), former.visitor)
@@ -60,7 +62,7 @@ def _erase_former(member_id: str) -> None:
 
 @routes.route("/confirm/<token>", methods=["GET", "POST"])
 def confirm(token: str) -> ResponseReturnValue:
-    at_hand = visiting.everywhere()
+    at_hand = browser_session.everywhere()
     awaited = confirming.awaited_by_link(host(), token, at_hand)
 
     def handle() -> Response:
@@ -76,9 +78,11 @@ def language() -> ResponseReturnValue:
     def handle() -> Response:
         if (code := request.form.get("language", "")) not in CODES:
             raise Malformed("Choose {names}.", names=one_of(CODES))
-        people.set_language(host(), visiting.everywhere(), code)
+        people.set_language(host(), browser_session.everywhere(), code)
         response, path = redirect(url_for(".owed"), 303), request.script_root or "/"
-        response.set_cookie(visiting.language_cookie(), code, 400 * DAY, path=path, samesite="Lax")
+        response.set_cookie(
+            browser_session.language_cookie(), code, 400 * DAY, path=path, samesite="Lax"
+        )
         return response
 
     return submit(handle, lambda: render_template("language.html"))
@@ -87,7 +91,9 @@ def language() -> ResponseReturnValue:
 @routes.route("/sign-in/<token>", methods=["GET", "POST"])
 def sign_in(token: str) -> ResponseReturnValue:
     def handle() -> Response:
-        visiting.sign_in(signing_in.sign_in(host(), token, visiting.token_for("sign-in", token)))
+        browser_session.sign_in(
+            signing_in.sign_in(host(), token, browser_session.token_for("sign-in", token))
+        )
         return redirect(url_for(".owed"), 303)
 
     return submit(

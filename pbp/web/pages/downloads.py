@@ -20,18 +20,18 @@ from pbp.service.views.history import StoredEntry
 from pbp.service.views.prose import to_safe_markdown
 from pbp.service.views.status import banner
 from pbp.service.views.thread_view import ThreadView
-from pbp.web import visiting
-from pbp.web.long_work import Export
+from pbp.web import browser_session
+from pbp.web.browser_session import host
 from pbp.web.pages import pictures
-from pbp.web.pages.exhibits import exhibit_of
-from pbp.web.visiting import host
+from pbp.web.pages.archive_entries import exhibit_of
+from pbp.web.slow_requests import Export
 
 routes = Blueprint("downloads", __name__)
 
 
 @contextmanager
 def _readable(thread_id: str) -> Iterator[ThreadView]:
-    visitor = visiting.visitor(thread_id)
+    visitor = browser_session.visitor(thread_id)
     with host().db.reading() as session:
         yield ThreadView(session, thread_id, visitor).readable()
 
@@ -67,7 +67,7 @@ def ledger(thread_id: str) -> Response:
 def history_file(thread_id: str) -> Response:
     with _readable(thread_id) as view:
         export, scenes = Export(view, "history"), history.scene_titles(view)
-        language = visiting.own_host().language_of(view.table.language)
+        language = browser_session.own_host().language_of(view.table.language)
 
     def text() -> Iterator[str]:
         stored = history.scene_by_scene(host(), view.id, view.seen + 1)
@@ -140,6 +140,6 @@ def status_picture(thread_id: str) -> Response:
         view = ThreadView(session, thread_id, None).pictured()
         told, is_stopped = banner(view, host().now), view.table.status != "playing"
     picture = pictures.status(
-        told, visiting.own_host().language_of(view.table.language), is_stopped=is_stopped
+        told, browser_session.own_host().language_of(view.table.language), is_stopped=is_stopped
     )
     return Response(picture, mimetype="image/png", headers={"Cache-Control": "no-cache, max-age=0"})

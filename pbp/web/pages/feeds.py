@@ -6,7 +6,7 @@ from hashlib import sha256
 from flask import Blueprint, Response, render_template
 
 from pbp.service.views import inbox
-from pbp.web.visiting import answer_in, host, own_host
+from pbp.web.browser_session import answer_in, host, own_host
 
 routes = Blueprint("feeds", __name__, url_prefix="/feed")
 

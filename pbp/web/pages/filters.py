@@ -20,9 +20,9 @@ from pbp.messages import Figure, Listing, Message, When, all_of, day, figure, me
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.views.prose import to_html
 from pbp.table.wording import counted
+from pbp.web.browser_session import host
 from pbp.web.forms.state import digest, flattened, forms
-from pbp.web.pages.script_words import script_words
-from pbp.web.visiting import host
+from pbp.web.pages.script_messages import script_words
 from pbp.wording.cleaning import fold
 
 

@@ -28,11 +28,11 @@ from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
 from pbp.table.commands.script import commands_for
 from pbp.table.state import Scene
+from pbp.web.browser_session import host, own_host
 from pbp.web.forms.fields import request_from
 from pbp.web.forms.state import forms
 from pbp.web.pages.desk import Desk, desk_of
 from pbp.web.pages.round import Round, round_of
-from pbp.web.visiting import host, own_host
 
 _MOST_UNSEEN = 12
 MARKUPS: dict[Markup, str] = {

@@ -13,12 +13,12 @@ from pbp.service.topics.watching.pasted_pages import check_posts
 from pbp.service.views import history
 from pbp.service.views.thread_view import ThreadView
 from pbp.table import Malformed
-from pbp.web import visiting
+from pbp.web import browser_session
+from pbp.web.browser_session import host
 from pbp.web.errors import submit
-from pbp.web.long_work import CHECKS
 from pbp.web.pages import pictures
 from pbp.web.pages.page import Page
-from pbp.web.visiting import host
+from pbp.web.slow_requests import CHECKS
 from pbp.wording.vocabulary import TAKEN_FURTHER
 
 routes = Blueprint("proof", __name__)
@@ -38,7 +38,7 @@ def receipt(code: str) -> ResponseReturnValue:
             thread_id, serial = history.thread_of(session, code)
     except NotFound:
         return render_template("no_receipt.html"), 404
-    visitor = visiting.visitor(thread_id)
+    visitor = browser_session.visitor(thread_id)
     with host().db.reading() as session:
         around = history.surroundings_of(session, thread_id, serial, visitor)
         view = around.view
@@ -56,7 +56,7 @@ def picture(code: str) -> Response:
     entry, pieces = stored.entry, view.rules.pieces
     line = entry.line
     if stored.struck:
-        language = visiting.own_host().language_of(view.table.language)
+        language = browser_session.own_host().language_of(view.table.language)
         line = language.word(message("Struck by the narrator. {line}", line=line))
     image = pictures.result(line, [pieces(pool) for pool in entry.facts.get("pools", [])])
     return Response(image, mimetype="image/png", headers={"Cache-Control": "max-age=600"})
@@ -67,7 +67,7 @@ def check() -> ResponseReturnValue:
     reports: list[Report] = []
 
     def run() -> None:
-        limits.count_alone(host(), "checks", visiting.client())
+        limits.count_alone(host(), "checks", browser_session.client())
         file = request.files.get("file")
         paste = (
             (file.read() if file else b"") or request.form.get("html") or request.form.get("text")
@@ -75,7 +75,7 @@ def check() -> ResponseReturnValue:
         if not paste:
             raise Malformed("Paste a post, or choose a saved page.")
         thread = thread_named(request.form.get("thread", ""))
-        visitor = visiting.visitor(thread.hex()) if thread else None
+        visitor = browser_session.visitor(thread.hex()) if thread else None
         reports.append(check_posts(host(), paste, thread, visitor))
 
     def show() -> str:
@@ -87,7 +87,7 @@ def check() -> ResponseReturnValue:
 @routes.post("/check/page")
 def check_sent_page() -> str:
     """The bookmarklet posts here from the forum's own page, so it has a token and no cookie."""
-    limits.count_alone(host(), "checks", visiting.client())
+    limits.count_alone(host(), "checks", browser_session.client())
     visitor = bookmarklet_tokens.holder_of(host(), request.form.get("token", ""))
     page, url = request.form.get("page", ""), request.form.get("url", "")
     report = check_posts(host(), page, bytes.fromhex(visitor.thread_id), visitor, url)

@@ -27,15 +27,15 @@ from pbp.service.views import history, story
 from pbp.service.views.luck import fortunes
 from pbp.service.views.thread_view import ThreadView
 from pbp.table import Forbidden
-from pbp.web import long_work, visiting
+from pbp.web import browser_session, slow_requests
+from pbp.web.browser_session import host
 from pbp.web.errors import submit
 from pbp.web.forms.state import drawn_aside, forms
-from pbp.web.pages import own_post, sending
+from pbp.web.pages import form_handling, own_post
 from pbp.web.pages.bookmarklet import bookmarklet
+from pbp.web.pages.form_handling import Redrawn
 from pbp.web.pages.page import Page, number
-from pbp.web.pages.sending import Redrawn
 from pbp.web.pages.you import you_in
-from pbp.web.visiting import host
 
 routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
 BOTH = ["GET", "POST"]
@@ -44,7 +44,7 @@ Context = Callable[[Page], dict[str, Any]]
 
 
 def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> ResponseReturnValue:
-    visitor = visiting.visitor(thread_id)
+    visitor = browser_session.visitor(thread_id)
 
     @contextmanager
     def opened() -> Iterator[Page]:
@@ -69,7 +69,7 @@ def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> 
             is_seen = request.method == "GET" and not forms().is_unseen
             return drawn(page, session.pop("taken", "") if is_seen else "")
 
-    return submit(lambda: sending.take(visitor, look), show)
+    return submit(lambda: form_handling.take(visitor, look), show)
 
 
 def _seated(page: Page) -> None:
@@ -115,7 +115,7 @@ def forum(thread_id: str) -> ResponseReturnValue:
 def table(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, Any]:
         return {
-            "invites": invites.unused(host(), page.view, visiting.invites(thread_id)),
+            "invites": invites.unused(host(), page.view, browser_session.invites(thread_id)),
             **_links(page),
         }
 
@@ -132,7 +132,7 @@ def you(thread_id: str) -> ResponseReturnValue:
 
 
 def _links(page: Page) -> dict[str, Any]:
-    links = visiting.links(page.view.id)
+    links = browser_session.links(page.view.id)
     own = next((token for token, visitor in links if visitor == page.view.visitor), None)
     lasting = own if own and page.view.lasts(own) else None
     return {"token": lasting, "others": {v: t for t, v in links if v != page.view.visitor}}
@@ -197,7 +197,7 @@ def history_page(thread_id: str) -> ResponseReturnValue:
 @routes.get("/luck")
 def luck(thread_id: str) -> ResponseReturnValue:
     def context(page: Page) -> dict[str, object]:
-        with long_work.reading_all_of(page.view):
+        with slow_requests.reading_all_of(page.view):
             return {"fortunes": fortunes(host(), page.view)}
 
     return serve(thread_id, "luck", context)
@@ -206,6 +206,6 @@ def luck(thread_id: str) -> ResponseReturnValue:
 @routes.get("/pulse")
 def pulse(thread_id: str) -> Response:
     """Asked by an open page, to notice new entries."""
-    visitor = visiting.visitor(thread_id)
+    visitor = browser_session.visitor(thread_id)
     with host().db.reading() as reading:
         return jsonify(seen=ThreadView(reading, thread_id, visitor).readable().seen)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pbp.service import outbox
 from pbp.service.members import erasing
 from pbp.service.views.thread_view import ThreadView
-from pbp.web import visiting
+from pbp.web import browser_session
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def you_in(view: ThreadView) -> You | None:
         return None
     new = member.unconfirmed_email
     return You(
-        new if visiting.may_see_new_address(visitor, new) else "",
+        new if browser_session.may_see_new_address(visitor, new) else "",
         person is not None and outbox.takes_mail(member, person),
         erasing.posts_to_erase(view.session, member.id),
     )

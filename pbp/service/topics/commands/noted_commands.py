@@ -14,7 +14,7 @@ from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import replies
 from pbp.service.topics.watching.stored_posts import words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
-from pbp.table.commands import mid_line
+from pbp.table.commands import mid_line_hints
 from pbp.table.commands.script import command_names
 
 # A move that is made so soon after a reading was made because the reading had ended.
@@ -84,7 +84,7 @@ def _surely_after(topic: Topic) -> int:
 
 
 def _hint(sitting: Sitting, topic: Topic, seat: int, post: Post) -> None:
-    if hint := mid_line.hint_for(prose_with_slashes(post.body), command_names(sitting.rules)):
+    if hint := mid_line_hints.hint_for(prose_with_slashes(post.body), command_names(sitting.rules)):
         replies.queue(sitting, topic, seat, [], hint, being_read=True)
 
 

@@ -13,7 +13,7 @@ from pbp.systems.dice.rules.expressions.targets import with_target_of_goal, with
 from pbp.systems.dice.rules.saved_names import after_a_name, expanded
 from pbp.systems.dice.rules.state import Rolls, Saved
 from pbp.table import Table
-from pbp.table.commands.secrecy import require_no_wish_for_secrecy
+from pbp.table.commands.secret_roll_words import require_no_wish_for_secrecy
 
 
 def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -> Mapping[str, Any]:

@@ -21,8 +21,8 @@ from pbp.systems.end_of_the_world.rules.sheet import (
 )
 from pbp.systems.end_of_the_world.rules.state import FIRST_FOE, Character, own, world
 from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal
-from pbp.table.core import CORE
 from pbp.table.fields import Label, Name, Remark, Serial
+from pbp.table.shared_system import CORE
 from pbp.table.versions import KNOWN_BY_IDENTITY, LINES_TELL_ALL, OWED_CAN_BE_DONE
 from pbp.wording.cleaning import fold
 

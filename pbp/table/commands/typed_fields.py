@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pbp.table.action import Action
-from pbp.table.commands.secrecy import require_no_wish_for_secrecy
+from pbp.table.commands.secret_roll_words import require_no_wish_for_secrecy
 from pbp.table.rules import Rules
 from pbp.table.state import Table
 

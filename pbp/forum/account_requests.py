@@ -8,10 +8,10 @@ from sqlalchemy import update
 
 from pbp.engines.addresses import BLANK, Parts, joined
 from pbp.engines.engine import Engine, Posting
-from pbp.forum import guest
+from pbp.forum import guest_requests
 from pbp.forum.faults import Stopped
-from pbp.forum.guest import Answer
-from pbp.outgoing import Response, cookies_set
+from pbp.forum.guest_requests import Answer
+from pbp.http_client import Response, cookies_set
 from pbp.service.host import Host
 from pbp.service.topics import forum_accounts
 from pbp.service.topics.forum_accounts import origin_of
@@ -61,13 +61,13 @@ class Member:
 
     def get(self, url: str) -> Answer:
         """robots.txt is for crawlers, and keeps them from the very forms that a member needs."""
-        return guest.get(self.host, url, {}, polite=False, badge=self)
+        return guest_requests.get(self.host, url, {}, polite=False, badge=self)
 
     def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> Answer:
         """It follows no redirect, so the body is sent once, and to this address."""
         self.require_own(url)
         own = {"Origin": self.account.origin, **headers, **self.headers_for(url)}
-        response = guest.ask(self.host, url, own, body)
+        response = guest_requests.ask(self.host, url, own, body)
         self.note(url, response)
         return Answer(url, response)
 

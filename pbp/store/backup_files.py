@@ -13,7 +13,7 @@ from pbp.settings import SetupError
 from pbp.store.copying import snapshot
 from pbp.store.database import Database
 from pbp.store.keyring import Keyring, leave_to_owner, make_folder
-from pbp.store.scratch import scratch_in
+from pbp.store.scratch_folders import scratch_in
 
 DATABASE = "pbp.sqlite"
 _MEMBER = re.compile(r"pbp\.sqlite|keys/(?:[0-9a-f]{8}\.pem|(?:cookies|forum)\.secret)")

@@ -11,13 +11,13 @@ from pbp.service.host import current_key
 from pbp.service.members import erasing, threads
 from pbp.service.members.venues import VENUES
 from pbp.service.views import inbox
-from pbp.store.room import require_room
+from pbp.store.disk_space import require_room
 from pbp.systems import SYSTEMS
 from pbp.table import Refusal
-from pbp.web import visiting
+from pbp.web import browser_session
+from pbp.web.browser_session import host
 from pbp.web.errors import submit
 from pbp.web.forms.forum_forms import add_typed_topic
-from pbp.web.visiting import host
 
 routes = Blueprint("front", __name__)
 
@@ -30,15 +30,15 @@ def home() -> ResponseReturnValue:
             for n in threads.NewThread.model_fields
             if n in request.form
         }
-        token = visiting.token_for_this_form()
-        thread_id, _ = threads.start(host(), given, visiting.client(), token)
-        visiting.keep_link(thread_id, token)
+        token = browser_session.token_for_this_form()
+        thread_id, _ = threads.start(host(), given, browser_session.client(), token)
+        browser_session.keep_link(thread_id, token)
         if url := request.form.get("url", "").strip():
             _watch(token, url)
         return redirect(url_for("thread.table", thread_id=thread_id), 303)
 
     def show() -> str:
-        visitors = visiting.everywhere()
+        visitors = browser_session.everywhere()
         with host().db.reading() as session:
             views = inbox.views_of(session, visitors)
             return render_template(
@@ -68,11 +68,13 @@ def private_link(token: str) -> ResponseReturnValue:
     except Unauthorised:
         # It opens no seat, but the inbox will offer to erase what was posted with it.
         for former in erasing.formers(host(), [token], None):
-            visiting.keep_link(former.visitor.thread_id, token)
+            browser_session.keep_link(former.visitor.thread_id, token)
         raise
     # A mail's link runs out, so it must not push out a lasting one for the same seats.
-    known = (kept for kept, other in visiting.links(visitor.thread_id) if other == visitor)
-    visiting.keep_link(visitor.thread_id, next(known, token) if "m" in request.args else token)
+    known = (kept for kept, other in browser_session.links(visitor.thread_id) if other == visitor)
+    browser_session.keep_link(
+        visitor.thread_id, next(known, token) if "m" in request.args else token
+    )
     if reply := request.args.get("mend"):
         return redirect(url_for("thread.mend", thread_id=visitor.thread_id, reply=reply), 303)
     return redirect(url_for("thread.now", thread_id=visitor.thread_id), 303)
@@ -80,7 +82,7 @@ def private_link(token: str) -> ResponseReturnValue:
 
 @routes.route("/i/<invite>", methods=["GET", "POST"])
 def join(invite: str) -> ResponseReturnValue:
-    token = visiting.token_for("invite", invite.lower())
+    token = browser_session.token_for("invite", invite.lower())
 
     def welcome(thread_id: str) -> AnyResponse:
         return redirect(url_for("thread.you", thread_id=thread_id, welcome=1), 303)
@@ -88,15 +90,15 @@ def join(invite: str) -> ResponseReturnValue:
     try:
         invitation = threads.invitation(host(), invite)
     except NotFound:
-        if (seated := visiting.adopt(token)) is None:
+        if (seated := browser_session.adopt(token)) is None:
             raise
         return welcome(seated.thread_id)
-    visitor = visiting.visitor(invitation.thread_id)
+    visitor = browser_session.visitor(invitation.thread_id)
 
     def accept() -> AnyResponse:
         onto = visitor if request.form.get("onto") else None
         thread_id, _ = threads.accept(host(), invite, onto, token)
-        visiting.keep_link(thread_id, token)
+        browser_session.keep_link(thread_id, token)
         return welcome(thread_id)
 
     return submit(

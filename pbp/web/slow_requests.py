@@ -11,9 +11,9 @@ from werkzeug.wsgi import wrap_file
 from pbp.service import ledgers
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.database import Unavailable
-from pbp.web.sharing import SlowLane
-from pbp.web.spooling import Reader, Spool, Spools
-from pbp.web.visiting import client, host
+from pbp.web.browser_session import client, host
+from pbp.web.download_cache import Reader, Spool, Spools
+from pbp.web.request_queue import SlowLane
 
 # Bytes of a check's request, and entries of a ledger, past which work on them is long.
 LONG_PASTE = 32 * 1024

@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from pbp.service.views.thread_view import ThreadView
-from pbp.web import visiting
+from pbp.web import browser_session
 
 routes = Blueprint("switching", __name__)
 
@@ -12,15 +12,15 @@ routes = Blueprint("switching", __name__)
 @routes.get("/t/<thread_id>/as/<int:seat>")
 def open_as(thread_id: str, seat: int) -> ResponseReturnValue:
     """Put the seat's private link in use, as opening that link would. This grants nothing new."""
-    held = (token for token, visitor in visiting.links(thread_id) if seat in visitor.seats)
+    held = (token for token, visitor in browser_session.links(thread_id) if seat in visitor.seats)
     if token := next(held, None):
-        visiting.keep_link(thread_id, token)
+        browser_session.keep_link(thread_id, token)
     else:
-        for each in visiting.signed_in()[1]:
+        for each in browser_session.signed_in()[1]:
             if each.thread_id == thread_id and seat in each.seats:
-                visiting.choose(each.member_id)
-    visitor = visiting.visitor(thread_id)
-    with visiting.host().db.reading() as session:
+                browser_session.choose(each.member_id)
+    visitor = browser_session.visitor(thread_id)
+    with browser_session.host().db.reading() as session:
         own = ThreadView(session, thread_id, visitor).readable().seats
     side = seat if len(own) > 1 else None
     return redirect(url_for("thread.now", thread_id=thread_id, seat=side), 303)

@@ -11,9 +11,9 @@ from urllib.parse import urljoin, urlsplit
 from protego import Protego
 from sqlalchemy import update
 
-from pbp import outgoing
+from pbp import http_client
 from pbp.forum.faults import NotJustNow, Unreadable
-from pbp.outgoing import Response
+from pbp.http_client import Response
 from pbp.service.host import Host
 from pbp.service.timing import DAY, HOUR
 from pbp.service.topics.fault_messages import Fault
@@ -30,9 +30,9 @@ _LONGEST_ROBOTS = 500 * 1024
 # ProBoards' guidelines forbid requests by programs.
 _BY_PASTE_ONLY = (".proboards.com", ".boards.net", ".freeforums.net")
 _FAULTS: dict[type[Exception], Fault] = {
-    outgoing.NotPublic: "private",
-    outgoing.TooSlow: "slow",
-    outgoing.TooLarge: "large",
+    http_client.NotPublic: "private",
+    http_client.TooSlow: "slow",
+    http_client.TooLarge: "large",
 }
 
 
@@ -108,17 +108,17 @@ def _require_welcome(host: Host, url: str) -> None:
 
 def ask(host: Host, url: str, headers: Mapping[str, str], body: bytes | None = None) -> Response:
     name, settings = urlsplit(_origin(url)).netloc, host.settings
-    agent = f"{outgoing.AGENT} (reads a game's topic for its narrator; +{settings.base})"
+    agent = f"{http_client.AGENT} (reads a game's topic for its narrator; +{settings.base})"
     with _alone_at(host, name):
         try:
-            response = outgoing.request(
+            response = http_client.request(
                 url,
                 headers={"User-Agent": agent, **headers},
                 body=body,
                 private_hosts=allowed_hosts(settings),
                 seconds=SECONDS,
             )
-        except outgoing.Unreachable as error:
+        except http_client.Unreachable as error:
             raise Unreadable(_FAULTS.get(type(error), "down")) from None
         if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
             _note(host, name, rest_until=_rest_until(response, host.now))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, ColumnElement, Update, case, cast, func, or_, select, update
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from pbp.forum.pace import SLOWEST
+from pbp.forum.reading_intervals import SLOWEST
 from pbp.mail.outgoing.composing import LINK_LIFE, REPLY_LIFE
 from pbp.service import deadlines
 from pbp.service.host import Host

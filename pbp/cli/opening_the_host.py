@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from pbp.receipts.audit import Fault
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings, SetupError
-from pbp.store import in_use
+from pbp.store import restore_lock
 from pbp.store.database import Unavailable
 from pbp.table import Refusal
 
@@ -49,7 +49,7 @@ def opened(
     settings = settings or Settings.load()
     if existing and not settings.is_installed:
         raise SetupError(f"There is no installation at {settings.instance}. Set PBP_INSTANCE.")
-    lock = in_use.alone if alone else in_use.shared
+    lock = restore_lock.alone if alone else restore_lock.shared
     with (
         plainly(),
         closing(lock(settings)),

@@ -1,15 +1,15 @@
 """The table's own actions and commands, in the shape of a system that every thread runs."""
 
 from pbp.messages import message
-from pbp.table import offers
+from pbp.table import shared_offers
 from pbp.table.actions import forum, turns
 from pbp.table.actions.calls import Withdraw
 from pbp.table.actions.lines import LINES
-from pbp.table.actions.mends import Mend
+from pbp.table.actions.mended_posts import Mend
 from pbp.table.actions.scenes import CloseScene, OpenScene, SetScene
 from pbp.table.actions.seats import AddSeat, Away, Invite, Leave, Rename
 from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
-from pbp.table.actions.spoilt import Spoil
+from pbp.table.actions.spoilt_draws import Spoil
 from pbp.table.actions.strikes import Strike
 from pbp.table.actions.thread import NewKey, Open, Restored, SetOptions, SetStatus
 from pbp.table.commands.italian import ALIASES
@@ -32,9 +32,9 @@ CORE = System(
     aliases=ALIASES,
     owed=lambda table: (*forum.owed(table), *turns.owed(table)),
     dismiss=forum.dismiss,
-    offers=offers.offers,
-    steps=offers.steps,
-    owed_form=offers.owed_form,
+    offers=shared_offers.offers,
+    steps=shared_offers.steps,
+    owed_form=shared_offers.owed_form,
     lines=LINES,
     events=("pause", "resume", "end", "leave", "hidden", "key", "restored"),
     entry_kinds={message("calls"): ("call",), message("turns"): ("turn", "pass")},

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from pbp.table.absences import is_present
 from pbp.table.play import Play
-from pbp.table.returns import is_present
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 from babel.messages.extract import extract_from_dir
 
 from pbp.language import ENGLISH
-from pbp.web.visiting import host
+from pbp.web.browser_session import host
 
 STATIC = Path(__file__).parents[1] / "static"
 

@@ -22,7 +22,8 @@ from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import Outcome, Overtaken
 from pbp.table import Malformed
 from pbp.table.rules import Rules
-from pbp.web.forms import joining, old_pages
+from pbp.web.browser_session import host
+from pbp.web.forms import joined_forms, stale_pages
 from pbp.web.forms.fields import request_from
 from pbp.web.forms.forum_forms import FORUM_FORMS
 from pbp.web.forms.round_form import steps_from
@@ -31,7 +32,6 @@ from pbp.web.forms.state import Forms
 from pbp.web.pages.own_post import ADDITIONS
 from pbp.web.pages.page import number
 from pbp.web.pages.round import Round
-from pbp.web.visiting import host
 
 # What a page's address keeps after one of its forms is taken.
 _KEPT = ("seat", "welcome", "scene", "tool", "reply")
@@ -58,7 +58,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
     if "_grave" in request.form and "_sure" not in request.form:
         raise Malformed("Tick the box if you are sure. This cannot be undone.")
     kept: dict[str, Any] = {name: request.args[name] for name in _KEPT if name in request.args}
-    has_more_to_keep = bool(joining.beside()) and look().forms.is_changed_beside
+    has_more_to_keep = bool(joined_forms.beside()) and look().forms.is_changed_beside
     form = request.form.get("do", "move")
     if form in ("move", "noted", "script", "round", "mend"):
         with limits.counting_refusals(host(), visitor.member_id):
@@ -73,7 +73,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
     elif handle := (SETTINGS_FORMS | FORUM_FORMS).get(form):
         # One that would change nothing is a second click, and one that is gone names its object.
         if "_terms" in request.form and (now := look().forms).differs:
-            old_pages.require_same_terms(now, has_moved_on=False)
+            stale_pages.require_same_terms(now, has_moved_on=False)
         handle(visitor)
         kept |= {name: number(name) for name in ("new", "to", "round") if form in _BESIDE_A_RESULT}
         kept |= _additions(request.args) if form in _BESIDE_A_RESULT else {}
@@ -117,12 +117,12 @@ def _try(
             return Outcome()
         if "_terms" in request.form:
             has_moved_on = request.form.get("seen") != str(now.seen)
-            old_pages.require_same_terms(now.forms, has_moved_on=has_moved_on)
+            stale_pages.require_same_terms(now.forms, has_moved_on=has_moved_on)
         try:
             return _make(visitor, form, now, key, upload)
         except Overtaken:
             continue
-    raise old_pages.changed()
+    raise stale_pages.changed()
 
 
 def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) -> Outcome:
@@ -140,7 +140,7 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
             host(), visitor, reply, envelope, key, takes_turn=takes_turn, after=now.seen
         )
     if now.round is None or now.round.scene.id != envelope.scene_id:
-        raise old_pages.changed()
+        raise stale_pages.changed()
     steps = list(steps_from(now.round, now.forms, now.rules))
     return rounds.run(host(), visitor, envelope, steps, key, after=now.seen)
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from pbp.cli.opening import opened, plainly
+from pbp.cli.opening_the_host import opened, plainly
 from pbp.cli.verify import key_option
-from pbp.receipts.pins import Pin
+from pbp.receipts.trusted_keys import Pin
 from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.admin.health import Trouble
 from pbp.service.admin.rebuild import rebuild_all
 from pbp.service.admin.take_down import set_taken_down
 from pbp.settings import Settings
-from pbp.store import in_use
+from pbp.store import restore_lock
 
 _NEW = click.Path(dir_okay=False, path_type=Path)
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -57,7 +57,7 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Check a backup, and put it in place of the data here. Stop the service first."""
     settings = Settings.load()
-    with plainly(), closing(in_use.alone(settings)):
+    with plainly(), closing(restore_lock.alone(settings)):
         done = backups.restore(settings, file)
     click.echo(
         "Restored, and every seat in play has a new seal."

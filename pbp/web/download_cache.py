@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 from pbp.store.database import Unavailable
-from pbp.store.room import require_room
+from pbp.store.disk_space import require_room
 
 MOST_KEPT = 4
 # Words that are erased meanwhile are never served, and do not stay on the disk for long either.
