@@ -4,17 +4,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
-from importlib.resources import files
 from io import BytesIO
 from typing import TypeVar
 
-from babel import Locale
 from babel.dates import format_skeleton
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol
 
+from pbp import locales
 from pbp.messages import Figure, Listing, Message, When, filled
 
 Value = TypeVar("Value")
@@ -22,6 +21,7 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Language:
+    code: str
     locale: str
     # What it lacks is said in English.
     catalogue: NullTranslations = field(default_factory=NullTranslations)
@@ -41,13 +41,10 @@ class Language:
         return value
 
     @property
-    def code(self) -> str:
-        return self.locale.partition("_")[0]
-
-    @property
     def name(self) -> str:
         """As its speakers call it."""
-        return (Locale.parse(self.code).display_name or self.code).capitalize()
+        name: str = locales.data(self.code, "language").get("name", self.code)
+        return name
 
     def _when(self, when: When) -> str:
         at = when.at
@@ -63,19 +60,17 @@ class Language:
         return self.catalogue.gettext(message.key) if message.key else ""
 
 
-ENGLISH = Language("en_GB")
-CATALOGUES = files("pbp") / "locales"
-CODES = (
-    "en",
-    *sorted(each.name[:-3] for each in CATALOGUES.iterdir() if each.name.endswith(".po")),
-)
-
-
 @cache
 def language_of(code: str) -> Language:
-    """Its catalogue is compiled as it is first needed, so that no install has a step for that."""
-    if code not in CODES[1:]:
-        return ENGLISH
+    """Load a language. Its catalogue is compiled here, so that no install has a step for that."""
+    code = code if code in locales.codes() else locales.ENGLISH
+    locale, file = locales.data(code, "language")["locale"], locales.folder(code) / "messages.po"
+    if not file.is_file():
+        return Language(code, locale)
     compiled = BytesIO()
-    write_mo(compiled, read_po(BytesIO((CATALOGUES / f"{code}.po").read_bytes())))
-    return Language(code, GNUTranslations(BytesIO(compiled.getvalue())))
+    write_mo(compiled, read_po(BytesIO(file.read_bytes())))
+    return Language(code, locale, GNUTranslations(BytesIO(compiled.getvalue())))
+
+
+ENGLISH = language_of(locales.ENGLISH)
+CODES = locales.codes()

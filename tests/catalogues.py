@@ -50,7 +50,7 @@ def places(text):
 
 
 def path_of(code):
-    return ROOT / "pbp" / "locales" / f"{code}.po"
+    return ROOT / "pbp" / "locales" / code / "messages.po"
 
 
 def read(code):

@@ -59,7 +59,7 @@ class Bracketed(NullTranslations):
 @pytest.fixture
 def bracketing(host, monkeypatch):
     """Games sign in Italian, and all else is bracketed: so whatever English is left is bare."""
-    language = Language("it", Bracketed())
+    language = Language("it", "it", Bracketed())
     monkeypatch.setattr(hosts, "language_of", lambda _: language)
     monkeypatch.setattr(busy, "Game", partial(Game, language="it"))
     return replace(host, language=language)

@@ -60,7 +60,7 @@ def italian():
         catalogue.add(key, words)
     write_mo(compiled, catalogue)
     compiled.seek(0)
-    return Language("it", Translations(compiled))
+    return Language("it", "it", Translations(compiled))
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ class Shouting(NullTranslations):
         return self.gettext(one if count == 1 else many)
 
 
-shouted = Language("en_GB", Shouting()).word
+shouted = Language("en", "en_GB", Shouting()).word
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from pbp import __version__
-from pbp.language import CODES, Language
+from pbp.language import CODES, Language, language_of
 from pbp.messages import Figure, Listing, Message, When, all_of, day, figure, message, plural
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.views.prose import to_html
@@ -116,7 +116,7 @@ def plotted(steps: Sequence[tuple[float, float]]) -> dict[str, str]:
 
 def _languages() -> list[Language]:
     """Without their catalogues, which a list of their names does not need."""
-    return [Language(code) for code in CODES]
+    return [language_of(code) for code in CODES]
 
 
 def register(app: Flask) -> None:
