@@ -24,3 +24,11 @@ def rules_for(name: str, version: int = LATEST) -> Rules:
             games=one_of(SYSTEMS),
         )
     return Rules((*([] if name == DICE.name else [SYSTEMS[name]]), DICE, CORE), version)
+
+
+def labels() -> frozenset[str]:
+    """Every label that can begin a signed line, of any system, language and version."""
+    own = [system.lines for system in (CORE, *SYSTEMS.values())]
+    return frozenset().union(
+        *(each.labels for lines in own for each in (lines, *lines.translations))
+    )

@@ -141,23 +141,8 @@ class Play:
             *(lines.labels for lines in (*own, *(s.lines for s in self.systems)))
         )
 
-    def write(self, kind: str, sentence: str, *, label: str = "", **facts: Any) -> int:
-        """Write an entry in given words. Unlike those of `record`, they can never be changed."""
-        return self._add(self._draft(kind, sentence, label, facts), "")
-
-    def write_chance(
-        self, system: str, kind: str, sentence: str, pools: list[Mapping[str, Any]], **facts: Any
-    ) -> int:
-        """As `write`, for a draw."""
-        label = facts.pop("label", "")
-        return self._add(self._draft(kind, sentence, label, facts | {"pools": pools}), system)
-
-    def _draft(self, kind: str, sentence: str, label: str, facts: dict[str, Any]) -> Draft:
-        line = f"{label or kind.capitalize()} {self.serial}: {sentence}"
-        return Draft(self.serial, kind, line, facts, self.scene.id)
-
     def _add(self, draft: Draft, system: str) -> int:
-        if draft.has_chance and system:
+        if draft.has_chance:
             drawn = Drawn(draft.serial, draft.kind, system)
             self.table.drawn = [*self.table.drawn, drawn][-STRIKABLE:]
         if draft.has_chance and self.table.watches(draft.scene):

@@ -7,7 +7,7 @@ import pytest
 from jinja2 import ChoiceLoader, DictLoader
 
 from pbp import systems
-from pbp.table import Action, Command, Owed, Play, Shortcut, System
+from pbp.table import Action, Command, Fact, Lines, Owed, Play, Shortcut, System
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.site import error_on
 
@@ -15,6 +15,17 @@ from tests.support.site import error_on
 @dataclass
 class Purse:
     flips: int = 0
+
+
+@dataclass(frozen=True)
+class Flipped(Fact):
+    kind, signs = "roll", ("pools",)
+    side: str
+    pools: list
+
+
+LINES = Lines()
+LINES.of(Flipped, label="Toss")(lambda fact, who: f"{who} rolled {fact.side}")
 
 
 class Flip(Action):
@@ -25,7 +36,7 @@ class Flip(Action):
         pool = {"for": play.seat, "dice": [[2, [face]]]}
         side = "heads" if face == 1 else "tails"
         play.table.game(Purse).flips += 1
-        play.write_chance("coins", "roll", f"{play.who} rolled {side}", [pool])
+        play.record(Flipped(side, [pool]))
         play.acted(play.seat)
 
 
@@ -40,6 +51,7 @@ COINS = System(
     [Command("flip", "/flip", "flip a coin", lambda words, table, seat: {"action": "flip"})],
     owed=owed,
     state=Purse,
+    lines=LINES,
     reference={"coin": "florin"},
     characters=lambda table: {seat.number: seat.name for seat in table.players},
 )
@@ -94,3 +106,7 @@ def test_its_command_and_its_shortcut_work(site, game):
     site.submit(site.enter(game, MARA), "Flip for them")
     game.say(LOTHAR, "/flip")
     assert game.table.games["coins"].flips == 2
+
+
+def test_its_label_is_known_beside_those_of_every_language(game):
+    assert {"Toss", "Roll", "Tiro", "Thread", "Estrazione"} <= systems.labels()
