@@ -10,7 +10,8 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from hexsys import IllegalMove
-from pbp.table import Refusal
+from pbp.table import Part, Refusal
+from pbp.table.refusal import field_name
 from pbp.web import app as _every_refusal  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +43,19 @@ def wanted():
     files = {}
     for file, _, key, _, _ in found:
         files.setdefault(key, set()).add(file)
+    for name in _fields(Part):
+        files.setdefault(str(field_name(name)), set()).add("pbp/table/refusal.py")
     return files
+
+
+def _fields(model):
+    """The name of each field that a request can have, at any depth."""
+    if model.__module__.startswith("pbp.") and not getattr(model, "internal", False):
+        schema = model.model_json_schema()
+        for each in (schema, *schema.get("$defs", {}).values()):
+            yield from each.get("properties", {})
+    for kind in model.__subclasses__():
+        yield from _fields(kind)
 
 
 def places(text):

@@ -14,6 +14,7 @@ from pbp.language import CODES, Language, language_of
 from pbp.messages import figure, message
 from pbp.service import host as hosts
 from pbp.service.members import links, mail_faults, people
+from pbp.table import Malformed
 from tests import catalogues
 from tests.catalogues import places
 from tests.forum.conftest import Watched
@@ -206,3 +207,10 @@ def test_a_mail_fault_a_figure_and_a_follow_up_are_italian_too(host):
     game.say(LOTHAR, "/rischia")
     [finding] = game.check(game.paste(draw)).findings
     assert f"Rischio {draw.entry.serial + 1} followed it." in finding.notes
+
+
+def test_a_refusal_names_its_field_in_the_readers_language(game):
+    for fields, said in (({"hive": 3}, "Alveare: "), ({"risks_for": 3}, "Rischia per: ")):
+        with pytest.raises(Malformed) as refused:
+            game.do(LOTHAR, "hero", **fields)
+        assert language_of("it").word(refused.value.message).startswith(said)

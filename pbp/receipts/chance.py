@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
 from struct import unpack
-from typing import Protocol
+from typing import Literal, Protocol
 
 _WORDS = 2**32
+
+# Where the player's half of the chance came from, as an entry's `nonce_from` says it.
+NonceSource = Literal["device", "mail", "post", "server"]
 
 
 class Chance(Protocol):

@@ -10,30 +10,6 @@ from pbp.messages import Message, message, message_of
 
 # Pydantic names the arm of a union as if it were a field.
 _TYPE = re.compile(r"^constrained-|\[")
-# The fields that people most often fill in. Any other goes by its name in the API.
-_FIELDS = {
-    str(name): name
-    for name in (
-        message("Name"),
-        message("Title"),
-        message("Narrator"),
-        message("Goal"),
-        message("Reason"),
-        message("Text"),
-        message("Story"),
-        message("Link"),
-        message("Url"),
-        message("Email"),
-        message("Timezone"),
-        message("Until"),
-        message("Dice"),
-        message("Difficulty"),
-        message("Danger"),
-        message("Count"),
-        message("Traits"),
-        message("Seats"),
-    )
-}
 
 
 class Refusal(Exception):
@@ -52,15 +28,21 @@ class Forbidden(Refusal):
     """The move is somebody else's to make."""
 
 
+def field_name(name: str) -> Message:
+    """A field as a refusal calls it. The catalogues have the name of each.
+
+    >>> field_name("risks_for")
+    'Risks for'
+    """
+    return message(name.replace("_", " ")[:40].capitalize().encode(errors="replace").decode())
+
+
 def explain(error: ValidationError) -> Message:
     first = error.errors(include_url=False, include_input=False)[0]
-    path = [
-        part.replace("_", " ")[:40]
-        for part in first["loc"]
-        if isinstance(part, str) and not _TYPE.search(part)
-    ]
-    typed = ", ".join(path).capitalize().encode(errors="replace").decode()
-    field = _FIELDS.get(typed, typed) or message("The request")
+    path = [part for part in first["loc"] if isinstance(part, str) and not _TYPE.search(part)]
+    field = field_name(path[0]) if path else message("The request")
+    for part in path[1:]:
+        field = message("{field} › {part}", field=field, part=field_name(part))
     match first["type"]:
         case "missing":
             return message("{field}: this is needed.", field=field)

@@ -1,11 +1,11 @@
 """Playing a ledger again: each recorded action must write just the entries that were signed."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, get_args
 
 import cbor2
 
-from pbp.receipts.chance import Stream
+from pbp.receipts.chance import NonceSource, Stream
 from pbp.receipts.entry import Entry, is_bytes
 from pbp.table.action import Action, Move
 from pbp.table.actions.secret_rolls import Shown
@@ -24,7 +24,7 @@ _SERVICE_FACTS = {
     "hidden": {"digest", "seals"},
     "shown": {"secret", "nonce"},
 }
-_NONCES = ("device", "mail", "post", "server")
+_NONCES = get_args(NonceSource)
 _HOSTS_OWN = {"deadline", "key", "restored", "watch", "seen"}
 
 

@@ -12,7 +12,6 @@ from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown
 from pbp.table.actions.spoilt_draws import Spoil
 from pbp.table.actions.strikes import Strike
 from pbp.table.actions.thread import NewKey, Open, Restored, SetOptions, SetStatus
-from pbp.table.commands.italian import ALIASES
 from pbp.table.commands.shared import COMMANDS
 from pbp.table.system import System
 
@@ -29,7 +28,6 @@ CORE = System(
         *(forum.Watch, forum.SeePost, forum.NotYet, forum.Waive),
     ),
     commands=COMMANDS,
-    aliases=ALIASES,
     owed=lambda table: (*forum.owed(table), *turns.owed(table)),
     dismiss=forum.dismiss,
     offers=shared_offers.offers,

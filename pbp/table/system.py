@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from pbp.table.action import Action
-from pbp.table.aliases import Alias
 from pbp.table.fact import Lines
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Play
@@ -61,6 +60,8 @@ class Command:
     narrators_only: bool = False
     # Where two systems use one name: whether these words are meant for this one.
     claims: Callable[[str, Table, int], bool] | None = None
+    # Whether it works in a forum post, and so is listed there.
+    in_public: bool = True
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,7 @@ class System:
     events: tuple[str, ...] = ()
     # Whether the glance heads the narrator's round in this scene, as it does in a fight.
     glance_leads: Callable[[Table, Scene], bool] = lambda table, scene: False
-    # Its commands in other languages.
-    aliases: Sequence[Alias] = ()
+    # The names of things that a seat may type in a command, so that none is translated.
+    typed_names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
     # Set up whatever depends on how the thread was opened, such as names in its language.
     opened: Callable[[Play], None] = lambda play: None

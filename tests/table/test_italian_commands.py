@@ -6,6 +6,7 @@ import pytest
 
 from pbp.systems import SYSTEMS, rules_for
 from pbp.table import Malformed, Refusal
+from pbp.table.commands.command_words import aliases_of
 from pbp.table.commands.script import read_script
 from tests import catalogues
 from tests.support import busy
@@ -161,11 +162,11 @@ def test_a_slip_is_refused_for_what_it_is_and_in_its_own_words(game, seat, slip,
 def test_every_command_has_an_italian_name_that_no_english_one_has(system):
     systems = rules_for(system).systems
     for each in systems:
-        assert sorted(alias.command for alias in each.aliases) == sorted(
+        assert sorted(alias.command for alias in aliases_of(each.name)) == sorted(
             c.name for c in each.commands
         )
     english = {command.name for each in systems for command in each.commands}
-    assert not english & {alias.name for each in systems for alias in each.aliases}
+    assert not english & {alias.name for each in systems for alias in aliases_of(each.name)}
 
 
 def test_a_place_is_read_as_a_signed_line_words_it(game):

@@ -23,12 +23,12 @@ from pbp.service import credentials, exposed_links, mail_texts, outbox
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.timing import DAY
-from pbp.service.views import blocks, history, inbox
+from pbp.service.views import history, inbox
 from pbp.service.views.languages import language_for
 from pbp.service.views.prose import to_html
+from pbp.service.views.questions import answers_to
 from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import HeldNews, Member, Outgoing, Person
-from pbp.table.commands.script import QUESTIONS, commands_for
 
 LINK_LIFE = 30 * DAY
 REPLY_LIFE = 90 * DAY
@@ -174,10 +174,12 @@ class Composer:
             link = f"{self._private_link(view, view.person)}&mend={data['reply']}"
             words = message("Mend your post") if has_post else message("Put it right, and send it")
             sections.append(Section(link=link, link_words=words))
-        if "status" in data["questions"]:
-            sections.append(Section(message("How things stand"), list(blocks.status_lines(view))))
-        if "help" in data["questions"]:
-            sections.append(Section(message("Commands"), commands=_commands(view)))
+        sections += [
+            Section(each.title, commands=each.rows)
+            if each.question == "help"
+            else Section(each.title, each.rows)
+            for each in answers_to(data["questions"], view)
+        ]
         subject: str = message("Not done") if data["trouble"] else message("Your question")
         subject = stored[0].entry.line if stored else subject
         letter = self._about(view, view.person, subject, sections)
@@ -331,14 +333,6 @@ def _moved(view: ThreadView) -> Section:
     said = message("It has moved to another host. Sign in there by mail, or reply to its mails.")
     url = f"{view.thread.moved_to}/t/{view.id}"
     return Section(view.table.title, [said], link=url, link_words=message("Open the game"))
-
-
-def _commands(view: ThreadView) -> list[str]:
-    commands = commands_for(view.rules, narrator=view.is_narrator)
-    uses = [(each.example, each.help) for each in commands]
-    uses += QUESTIONS.values()
-    uses += [(message("/for Ada /pass"), message("move for a seat"))] if view.is_narrator else []
-    return [message("{example} ({use})", example=example, use=use) for example, use in uses]
 
 
 def _is_current(view: ThreadView, item: Item, now: int) -> bool:

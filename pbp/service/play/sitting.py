@@ -20,7 +20,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.orm import Session, SessionTransaction
 
 from pbp.language import Language
-from pbp.receipts.chance import Stream, seal_of
+from pbp.receipts.chance import NonceSource, Stream, seal_of
 from pbp.receipts.entry import Entry, Opening
 from pbp.receipts.signing import Receipt, sign
 from pbp.service import deadlines, hiding_links, limits, outbox, quotas
@@ -75,7 +75,7 @@ class Overtaken(Exception):
 @dataclass(frozen=True)
 class Nonce:
     value: bytes = field(default_factory=lambda: secrets.token_bytes(16))
-    source: str = "server"
+    source: NonceSource = "server"
     # The seal for which a device made it.
     seal: bytes | None = None
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from pbp.messages import message
 from pbp.systems.dice.commands import COMMANDS
-from pbp.systems.dice.italian import ALIASES
 from pbp.systems.dice.lines import LINES
 from pbp.systems.dice.pages.offers import offers, owed_form, steps
 from pbp.systems.dice.rules.actions import NAME, CallRoll, Roll, owed, strike
@@ -57,7 +56,6 @@ DICE = System(
     state=Rolls,
     actions=(CallRoll, Roll, SaveRoll, ForgetRoll),
     commands=COMMANDS,
-    aliases=ALIASES,
     owed=owed,
     withdraw=lambda play, serial, seat: calls.drop(play.table.game(Rolls).calls, serial, seat),
     strike=strike,

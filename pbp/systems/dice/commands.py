@@ -11,11 +11,11 @@ from pbp.systems.dice.rules.state import Rolls
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
+from pbp.table.commands.command_words import pattern_for
 
+_FOR, _AGAINST = pattern_for("for"), pattern_for("against")
 # Any other word after a saved name may belong to the game's own /roll.
-_AFTER_A_NAME = (
-    rf"\.?$|[-+*/,;#(\[]|{WITH}?{ADVANTAGE}|(?:to|for|per|vs|contro|dc|cd|call|on call)\b"
-)
+_AFTER_A_NAME = rf"\.?$|[-+*/,;#(\[]|{WITH}?{ADVANTAGE}|(?:to|{_FOR}|{_AGAINST}|call|on call)\b"
 
 
 def _called(words: str, table: Table, seat: int) -> str | None:
@@ -45,14 +45,12 @@ def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 def _split_call(words: str, table: Table) -> tuple[str, str] | None:
     """Who is called, and for which dice."""
-    who = r"(?i)((?:(?!\b(?:to|for|per) )[^:])*?)"
-    if found := re.fullmatch(
-        rf"{who}(?:\b(?:for|per) |\b|^|(?<= ))(?! )(?P<dice>{STARTS}.*)", words
-    ):
+    who = rf"(?i)((?:(?!\b(?:to|{_FOR}) )[^:])*?)"
+    if found := re.fullmatch(rf"{who}(?:\b{_FOR} |\b|^|(?<= ))(?! )(?P<dice>{STARTS}.*)", words):
         return found[1], found["dice"]
     for start in re.finditer(r"(?<!\S)\S", words):
         before, dice = words[: start.start()], words[start.start() :]
-        named = re.fullmatch(rf"{who}(?:\b(?:for|per) )?", before)
+        named = re.fullmatch(rf"{who}(?:\b{_FOR} )?", before)
         if named and _is_saved(dice, table, NARRATOR):
             return named[1], dice
     return None

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.end_of_the_world.commands import COMMANDS
-from pbp.systems.end_of_the_world.italian import ALIASES
+from pbp.systems.end_of_the_world.commands import COMMANDS, typed_names
 from pbp.systems.end_of_the_world.lines import LINES
 from pbp.systems.end_of_the_world.pages.offers import offers
 from pbp.systems.end_of_the_world.pages.overview import glance
@@ -66,7 +65,7 @@ END_OF_THE_WORLD = System(
         *(characters.WriteSheet, characters.RemoveFoe, characters.SetNames),
     ),
     commands=COMMANDS,
-    aliases=ALIASES,
+    typed_names=typed_names,
     owed=owed,
     withdraw=undoing.withdraw,
     strike=undoing.strike,

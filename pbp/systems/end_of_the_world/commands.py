@@ -1,7 +1,7 @@
 """Slash commands."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pbp.messages import message
@@ -262,3 +262,12 @@ COMMANDS = (
     ),
     Command("time", message("/time 2 weeks"), message("move the story's clock"), _time, True),
 )
+
+
+def typed_names(table: Table, seat: int) -> Iterator[str]:
+    game = table.game(World)
+    for character in (game.peek(seat), *game.foes):
+        sheet = character.sheet
+        yield character.name(table)
+        for things in (sheet.features, sheet.equipment, sheet.weapons, character.health.traumas):
+            yield from (each.name for each in things)

@@ -6,8 +6,7 @@ from typing import Any
 
 import hexsys
 from pbp.messages import message
-from pbp.systems.not_the_end.commands import PLAYERS
-from pbp.systems.not_the_end.italian import ALIASES
+from pbp.systems.not_the_end.commands import PLAYERS, typed_names
 from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
 from pbp.systems.not_the_end.pages import offers, owed_forms, round_steps, sheet_form
@@ -82,7 +81,7 @@ NOT_THE_END = System(
         cards_and_goals.CorrectHand,
     ),
     commands=tuple(map(refusing_blanks, (*PLAYERS, *NARRATORS))),
-    aliases=ALIASES,
+    typed_names=typed_names,
     owed=owed,
     errors=(hexsys.IllegalMove,),
     withdraw=undoing.withdraw,

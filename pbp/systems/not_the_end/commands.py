@@ -1,6 +1,7 @@
 """A player's slash commands."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
@@ -242,3 +243,13 @@ PLAYERS = (
         "lesson", message("/lesson Patience 1 success"), message("use tokens on a lesson"), _lesson
     ),
 )
+
+
+def typed_names(table: Table, seat: int) -> Iterator[str]:
+    game = table.game(Adventure)
+    yield from (card.name for card in game.challenges)
+    yield from (goal.name for goal in game.goals)
+    for hero in game.heroes.values():
+        yield from hero.hive.traits
+        for things in (hero.misfortunes, hero.scars, hero.lessons):
+            yield from (each.name for each in things)

@@ -2,11 +2,13 @@
 
 import re
 
+from pbp.table.commands.command_words import pattern_for, words_for
 from pbp.table.refusal import Malformed
 from pbp.table.state import Table
 
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 NUMBER = rf"(?:[0-9]{{1,9}}|{'|'.join(_NUMBERS)})\b"
+_AND = f"(?i) {pattern_for('and')} "
 
 
 def number(word: str) -> int:
@@ -29,13 +31,13 @@ def parts(words: str) -> list[str]:
 
 def seats(words: str, table: Table) -> list[int]:
     """Seats by name. None at all means everyone."""
-    if words.strip(" .,").lower() in ("", "all", "everyone", "tutti"):
+    if words.strip(" .,").lower() in ("", *words_for("everyone")):
         return []
     names = {seat.name.lower() for seat in table.seats}
     return [
         table.seat_called(name)
         for part in parts(words)
-        for name in ([part] if part.lower() in names else re.split(r"(?i) (?:and|ed?) ", part))
+        for name in ([part] if part.lower() in names else re.split(_AND, part))
     ]
 
 

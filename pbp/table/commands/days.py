@@ -5,12 +5,9 @@ from contextlib import suppress
 from datetime import date
 
 from pbp.messages import day, message
+from pbp.table.commands.command_words import months, pattern_for
 from pbp.table.refusal import Malformed
 
-_MONTHS = (
-    "january february march april may june july august september october november december",
-    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-)
 _NTH = r"(?:st|nd|rd|th|°|o)?"
 _FORMS = (
     r"(?P<year>\d{4})\W(?P<month>\d\d?)\W(?P<day>\d\d?)",
@@ -18,7 +15,6 @@ _FORMS = (
     rf"(?P<day>\d\d?){_NTH}[- ](?:of )?(?P<month>[a-z]{{3,}})\.?,?[- ](?P<year>\d{{4}})",
     rf"\b(?P<month>[a-z]{{3,}})\.? (?P<day>\d\d?){_NTH},? (?P<year>\d{{4}})",
 )
-_FROM = re.compile(r"(?i)\b(?:from|since|dal|dall['’]) ?(?:the )?$")
 
 
 def day_of_return(words: str, *, day_first: bool = False) -> date | None:
@@ -31,7 +27,7 @@ def day_of_return(words: str, *, day_first: bool = False) -> date | None:
     """
     named = (each for form in _FORMS for each in re.finditer(rf"(?i)(?<!\d){form}(?![\d:])", words))
     found = max(named, key=lambda each: (each.end(), -each.start()), default=None)
-    if found is None or _FROM.search(words[: found.start()]):
+    if found is None or re.search(rf"(?i)\b{pattern_for('since')} ?$", words[: found.start()]):
         return None
     readings = sorted(_readings(found, day_first=day_first))
     if not readings:
@@ -47,6 +43,12 @@ def day_of_return(words: str, *, day_first: bool = False) -> date | None:
             second=second,
         )
     return readings[0]
+
+
+def with_day_first(words: str) -> str:
+    """The day that the words name, as year-month-day, for a language that puts the day first."""
+    found = day_of_return(words, day_first=True)
+    return found.isoformat() if found else words
 
 
 def _readings(found: re.Match[str], *, day_first: bool) -> set[date]:
@@ -65,5 +67,4 @@ def _month(typed: str) -> int:
     """Its number, or 0 for a word that is no month."""
     if typed.isdecimal():
         return int(typed)
-    months = (each for names in _MONTHS for each in enumerate(names.split(), 1))
-    return next((number for number, name in months if name.startswith(typed.lower())), 0)
+    return next((number for number, name in months() if name.startswith(typed.lower())), 0)

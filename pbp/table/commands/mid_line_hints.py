@@ -4,17 +4,15 @@ import re
 from collections.abc import Collection, Iterable
 
 from pbp.messages import Message, message
+from pbp.table.commands.command_words import pattern_for, words_for
 from pbp.table.names import unaccented
 
 # The slash stands at the start of a word, and the word is no part of a path or a file's name.
 _SLASHED = re.compile(r"(?<=[\s(])/([^\W\d_]{1,20})(?![\w/-]|\.\w)")
 # After these, a command is being explained to somebody, and not given.
-_EXPLAINED = re.compile(
-    r"(?i)\b(?:(?:typ|us|writ)(?:e|ed|ing)|send|see|the|command|(?:reply|answer) with"
-    r"|usa(?:te|re)?|scriv\w+|invia\w*|digita\w*|comando|rispond\w+ con):? $"
-)
+_EXPLAINED = re.compile(rf"(?i)\b{pattern_for('explaining')}:? $")
 # In prose these close an aside, as in “/end rant”, or are the second of two words: “in /out”.
-_TALK = ("end", "fine", "as", "for", "in", "come", "per")
+_TALK = words_for("asides")
 _LOOKED_BACK = 20
 
 

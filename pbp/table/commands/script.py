@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 from pbp.messages import message
 from pbp.table.action import Action, Move
-from pbp.table.commands import italian
+from pbp.table.commands.command_words import aliases_of, other_names
+from pbp.table.commands.days import with_day_first
 from pbp.table.commands.typed_fields import read_typed
 from pbp.table.names import pick, unaccented
 from pbp.table.refusal import Forbidden, Malformed, Refusal
@@ -19,13 +20,9 @@ from pbp.wording.cleaning import INVISIBLE
 
 MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000
-QUESTIONS = {
-    "status": (message("/status"), message("who owes what")),
-    "help": (message("/help"), message("this list")),
-}
+QUESTIONS = ("status", "help")
 
 _PREFIXES = ("as", "for", "in")
-_OTHER_NAMES = {"r": "roll", **italian.PREFIXES, **italian.QUESTIONS}
 # The places in a refusal where a command's own words are repeated.
 _ECHOES = ("typed", "words", "word", "place")
 _COMMAND = re.compile(r"/ ?([^\W\d_]+)[.!]?(?![\w/])[ :]*(.*)")
@@ -70,8 +67,8 @@ def commands_for(rules: Rules, *, narrator: bool) -> Iterator[Command]:
 def command_names(rules: Rules) -> set[str]:
     """Every word that may follow a slash, in any language, and with no accents."""
     commands = (each.name for each in commands_for(rules, narrator=True))
-    aliases = (each.name for system in rules.systems for each in system.aliases)
-    return {*commands, *aliases, *QUESTIONS, *_OTHER_NAMES, *_PREFIXES}
+    aliases = (each.name for system in rules.systems for each in aliases_of(system.name))
+    return {*commands, *aliases, *QUESTIONS, *other_names(), *_PREFIXES}
 
 
 def _tidy(line: str) -> str:
@@ -87,7 +84,7 @@ def _split(line: str) -> tuple[str, str]:
     if not (match := _COMMAND.match(line)):
         raise Malformed("A command is a slash and a word, such as /status.")
     name = unaccented(match[1])
-    return _OTHER_NAMES.get(name, name), match[2]
+    return other_names().get(name, name), match[2]
 
 
 def _name_past_prefixes(line: str) -> str:
@@ -146,7 +143,7 @@ def _as_typed(refusal: Refusal, rules: Rules, command: str, typed: str) -> Refus
     said = refusal.message
     echoes = {name: each for name, each in said.values.items() if name in _ECHOES}
     for system in rules.systems:
-        for alias in (each for each in system.aliases if each.command == command):
+        for alias in (each for each in aliases_of(system.name) if each.command == command):
             echoes = {name: alias.as_typed(str(each), typed) for name, each in echoes.items()}
     return type(refusal)(said.key, **{**said.values, **echoes}) if echoes else refusal
 
@@ -155,16 +152,22 @@ def _in_english(
     name: str, words: str, rules: Rules, table: Table, seat: int
 ) -> list[tuple[str, str]]:
     """Where two systems share a name, one that claims the words has them in its own reading."""
-    readings = []
+    first: list[tuple[str, str]] = []
     for system in rules.systems:
-        for alias in (each for each in system.aliases if name in (each.name, each.command)):
-            own = alias.own_forms(words) if name == alias.name else words
-            reading = alias.command, alias.in_english(own, table, seat)
+        names = (*(each.name for each in table.seats), *system.typed_names(table, seat))
+        readings = []
+        for alias in (
+            each for each in aliases_of(system.name) if name in (each.name, each.command)
+        ):
+            # Under the English name, 8/1 could be either day.
+            is_dated = alias.day_first and name == alias.name and alias.command == "away"
+            turned = alias.in_english(with_day_first(words) if is_dated else words, names)
             claims = next(each.claims for each in system.commands if each.name == alias.command)
-            if claims and claims(reading[1], table, seat):
-                return [reading]
-            readings.append(reading)
-    return readings[:1]
+            if claims and claims(turned, table, seat):
+                return [(alias.command, turned)]
+            readings.append((alias.command, turned))
+        first = first or readings
+    return first
 
 
 def _command(

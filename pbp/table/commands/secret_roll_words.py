@@ -6,19 +6,13 @@ secretly”, the same words say what the roll is for.
 
 import re
 
+from pbp.table.commands.command_words import pattern_for
 from pbp.table.refusal import Malformed
 
-_HIDDEN = r"(?:hidden|secret|private|(?:segret|nascost|privat)[oa])"
-_WISH = (
-    rf"{_HIDDEN}|secretly|privately|blind|whisper(?:ed)?|in (?:secret|private)"
-    rf"|(?:{_HIDDEN}|blind) (?:roll|check)|(?:gm|dm|narrator)[ -]only"
-    rf"|segretamente|di nascosto|in (?:segreto|privato)|(?:tiro|lancio|prova) {_HIDDEN}"
-    r"|solo (?:per il )?(?:gm|master|narratore)"
-)
 _DICE = r"\b\d*[dw](?:\d\S*|f\b|%)|[-+] ?\d+|\b(?:vs|dc|cd) ?\d+|\b(?:adv|dis)\b"
 _ALONE = re.compile(
-    rf"(?i)(?:^|[,;:#(\[]| [-–—]|{_DICE}) ?({_WISH})\b"
-    rf" ?(?:$|[,;:.!)\]]|{_DICE}|(?:to|for|per) )"
+    rf"(?i)(?:^|[,;:#(\[]| [-–—]|{_DICE}) ?({pattern_for('secret')})\b"
+    rf" ?(?:$|[,;:.!)\]]|{_DICE}|(?:to|{pattern_for('for')}) )"
 )
 # Longer words are refused for their length, and searching them would be slow.
 _MOST_READ = 1000

@@ -1,11 +1,13 @@
 """The slash commands that every thread has."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from pbp.messages import message
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
+from pbp.table.commands.command_words import pattern_for
 from pbp.table.commands.days import day_of_return
 from pbp.table.refusal import Malformed
 from pbp.table.state import Table
@@ -40,7 +42,7 @@ def _turn(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 def _scene(words: str, table: Table, seat: int) -> dict[str, Any]:
     title, _, cast = words.partition(";")
-    cast = re.sub(r"(?i)^\s*(?:with|con)\b", "", cast)
+    cast = re.sub(rf"(?i)^\s*{pattern_for('with')}\b", "", cast)
     return {"action": "scene", "title": title, "cast": arguments.seats(cast, table)}
 
 
@@ -84,7 +86,7 @@ COMMANDS = (
         "away", message("/away until 2031-07-15"), message("have turns go on without you"), _away
     ),
     bare(message("/back"), message("return early"), "away"),
-    bare(message("/retire"), message("leave the game"), "leave"),
+    replace(bare(message("/retire"), message("leave the game"), "leave"), in_public=False),
     Command(
         "turn",
         message("/turn"),
@@ -110,9 +112,16 @@ COMMANDS = (
         "strike", message("/strike 12 wrong difficulty"), message("strike a draw"), _strike, True
     ),
     Command(
-        "hide", message("/hide d20 to notice the thief"), message("roll in secret"), _hide, True
+        "hide",
+        message("/hide d20 to notice the thief"),
+        message("roll in secret"),
+        _hide,
+        True,
+        in_public=False,
     ),
-    Command("show", message("/show 12"), message("show a hidden roll"), _show, True),
+    Command(
+        "show", message("/show 12"), message("show a hidden roll"), _show, True, in_public=False
+    ),
     bare(message("/pause"), message("stop the clock and the reminders"), narrators_only=True),
     bare(message("/resume"), message("play on"), narrators_only=True),
     bare(message("/end"), message("end the game"), narrators_only=True),

@@ -21,12 +21,12 @@ from pbp.service.topics.known_engines import engines_of
 from pbp.service.views import blocks, history, story, unposted_answers
 from pbp.service.views.hidden_rolls import HiddenRolls, unshown
 from pbp.service.views.history import StoredEntry
+from pbp.service.views.questions import QuestionAnswered, answers_to, uses_of_commands
 from pbp.service.views.recent_posts import Said, narrators_last_word
 from pbp.service.views.story_cards import Card
 from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import Alert, Topic
 from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
-from pbp.table.commands.script import commands_for
 from pbp.table.state import Scene
 from pbp.web.browser_session import host, own_host
 from pbp.web.forms.fields import request_from
@@ -397,8 +397,13 @@ class Page:
         return blocks.picture(f"{self.base}/r/{stored.entry.code}.png", words, self.markup)
 
     @property
-    def commands(self) -> list[Any]:
-        return list(commands_for(self.view.rules, narrator=self.view.is_narrator))
+    def answers(self) -> list[QuestionAnswered]:
+        """To the questions that were just typed as commands."""
+        return answers_to(request.args, self.view) if self.view.seats else []
+
+    @property
+    def commands(self) -> dict[str, str]:
+        return uses_of_commands(self.view)
 
     def preview(self, initial: Mapping[str, Any]) -> tuple[object, str]:
         """What the form being drawn would do as it stands, or why it could not."""

@@ -1,11 +1,10 @@
-"""A command in another language, which is turned into the English one before it is read."""
+"""Turning a command that was typed in another language into the English one."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from pbp.table.names import unaccented
-from pbp.table.state import Table
 
 # Only a line's first colon and its spaces mean anything, so these stand in for them in a name.
 _SHIELD, _UNSHIELD = str.maketrans(" :", "\ue000\ue001"), str.maketrans("\ue000\ue001", " :")
@@ -13,7 +12,7 @@ _SHIELD, _UNSHIELD = str.maketrans(" :", "\ue000\ue001"), str.maketrans("\ue000\
 
 @dataclass(frozen=True)
 class Alias:
-    """All of its own words are written in lower case, and with no accents."""
+    """One command in one language. Its own words are in lower case, and have no accents."""
 
     name: str
     command: str
@@ -25,20 +24,20 @@ class Alias:
     leading: Mapping[str, str] = field(default_factory=dict)
     # The word with which a goal begins. All that follows it, or a colon, is the player's own.
     goal: str = ""
-    # The names that a seat may type, of which no word is turned.
-    names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
-    # Rewrites what this language reads in its own way, such as a date. It is used only under the
-    # alias's own name, since the same words could mean something else under the English one.
-    own_forms: Callable[[str], str] = str
+    # The words for “and”, which part the items of a list.
+    joints: tuple[str, ...] = ()
+    # Whether 8/1 is the 8th of January.
+    day_first: bool = False
 
-    def in_english(self, typed: str, table: Table, seat: int) -> str:
-        """
+    def in_english(self, typed: str, names: Iterable[str]) -> str:
+        """Turn the typed words, but none that is part of one of these names.
+
         >>> draw = Alias("estrai", "draw", {"con": "with", "difficolta": "difficulty"}, goal="per")
-        >>> draw.in_english("3 con Arco, Difficoltà 2 per salire con cura", Table("dice"), 1)
+        >>> draw.in_english("3 con Arco, Difficoltà 2 per salire con cura", [])
         '3 with Arco, difficulty 2 : salire con cura'
         """
         keywords = {*self.words, *self.repeated, *self.leading, self.goal}
-        for name in (*(each.name for each in table.seats), *self.names(table, seat)):
+        for name in names:
             if " " in name and unaccented(name) not in keywords:
                 typed = _swapped(
                     typed, re.escape(unaccented(name)), lambda found: found.translate(_SHIELD)
@@ -77,8 +76,9 @@ class Alias:
     def _with_items_turned(self, words: str) -> str:
         """An item may begin with a number in words, so it can take two rounds."""
         pattern = "|".join(map(re.escape, sorted(self.leading, key=len, reverse=True)))
+        joints = "".join(f"| {re.escape(joint)} " for joint in self.joints)
         items = re.finditer(
-            rf"(^|[,;]| e |(?<=\d) ) *(\d+ ?|){_whole(f'({pattern})')}", unaccented(words)
+            rf"(^|[,;]{joints}|(?<=\d) ) *(\d+ ?|){_whole(f'({pattern})')}", unaccented(words)
         )
         for item in reversed(list(items)) if self.leading else ():
             turned = f"{item[1].strip() and ','} {item[2]}{self.leading[item[3]]}"

@@ -1,0 +1,79 @@
+"""Reading the words of commands from each language's `commands.toml`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import product
+from typing import Any, Literal
+
+from pbp import locales
+from pbp.table.commands.aliases import Alias
+
+Meaning = Literal[
+    "and", "with", "for", "against", "everyone", "since", "explaining", "asides", "secret"
+]
+
+
+@cache
+def words_for(meaning: Meaning) -> tuple[str, ...]:
+    """The words that have this meaning in any language."""
+    given = (each.get("words", {}).get(meaning, []) for each in _files())
+    return tuple(word for phrases in given for word in _spelled_out(phrases))
+
+
+@cache
+def pattern_for(meaning: Meaning) -> str:
+    """The same, as a regular expression."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words_for(meaning), key=len, reverse=True)))})"
+
+
+@cache
+def other_names() -> Mapping[str, str]:
+    """The English for the names of prefixes and questions, which belong to no system."""
+    return {name: english for each in _files() for name, english in each.get("names", {}).items()}
+
+
+def months() -> Iterator[tuple[int, str]]:
+    for each in _files():
+        yield from enumerate(each.get("months", []), 1)
+
+
+@cache
+def aliases_of(system: str) -> tuple[Alias, ...]:
+    """A system's commands in every other language."""
+    return tuple(
+        _alias(command, {"name": given} if isinstance(given, str) else given, file)
+        for file in _files()
+        for command, given in file.get("systems", {}).get(system, {}).items()
+    )
+
+
+def _files() -> list[dict[str, Any]]:
+    return [locales.data(code, "commands") for code in locales.codes()]
+
+
+def _alias(command: str, given: Mapping[str, Any], file: Mapping[str, Any]) -> Alias:
+    def turned(key: str) -> dict[str, str]:
+        tables = (file["shared"][t] if isinstance(t, str) else t for t in given.get(key, []))
+        pairs = (pair for table in tables for pair in table.items())
+        return {phrase: english for english, phrases in pairs for phrase in _spelled_out(phrases)}
+
+    return Alias(
+        given["name"],
+        command,
+        turned("words"),
+        turned("repeated"),
+        turned("leading"),
+        given.get("goal", ""),
+        joints=tuple(file.get("words", {}).get("and", [])),
+        day_first=file.get("day_first", False),
+    )
+
+
+def _spelled_out(phrases: str | list[str]) -> Iterator[str]:
+    """
+    >>> list(_spelled_out(["(|the )end", "stop"]))
+    ['end', 'the end', 'stop']
+    """
+    for phrase in [phrases] if isinstance(phrases, str) else phrases:
+        yield from map("".join, product(*(part.split("|") for part in re.split("[()]", phrase))))

@@ -1,0 +1,28 @@
+"""Every door answers /status and /help alike."""
+
+import pytest
+
+from pbp.service.views.questions import answers_to
+from tests.support.game import LOTHAR, MARA
+from tests.support.site import shown
+
+
+@pytest.mark.parametrize(
+    ("question", "row"), [("status", "Ada is to take turn 1."), ("help", "/pass (")]
+)
+def test_the_command_box_answers_a_question_with_a_list(site, game, question, row):
+    game.do(MARA, "turn")
+    page = site.enter(game, LOTHAR)
+    assert f"<li>{row}" not in page.text
+    answer = site.submit(page, "Send", {"text": f"/{question}"})
+    assert f"<li>{row}" in answer.text
+    with game.view(LOTHAR) as view:
+        assert all(each in shown(answer.text) for each in answers_to([question], view)[0].rows)
+
+
+def test_help_on_a_forum_lists_only_what_works_there(game):
+    with game.view(MARA) as view:
+        private, public = (
+            answers_to(["help"], view, in_public=each)[0].rows for each in (False, True)
+        )
+    assert {row.split()[0] for row in {*private} - {*public}} == {"/hide", "/show", "/retire"}
