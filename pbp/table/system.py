@@ -122,8 +122,8 @@ class System:
     # Both are asked of every pool, and have nothing to say of another game's.
     pieces: Callable[[Mapping[str, Any]], Iterable[Piece]] = lambda pool: ()
     luck: Callable[[Mapping[str, Any]], Luck | None] = lambda pool: None
-    # What its templates may use, as `rules`.
-    reference: Any = None
+    # Sentences for an entry's own page, which tell more of these signed facts than its line does.
+    proof_notes: Callable[[Table, Mapping[str, Any]], Iterable[str]] = lambda table, facts: ()
     # How each of its facts is said in a signed line.
     lines: Lines = field(default_factory=Lines)
     # Its kinds of entry, under the names by which the history is filtered.

@@ -15,6 +15,8 @@ from tests.support.game import BASE, LOTHAR, MARA
 
 TOKEN = "0f1e2d3c4b5a69788796a5b4c3d2e1f0"
 HEAD, TAIL = TOKEN[:9], TOKEN[9:]
+GAPS = ["", "\n", "\r\n> > ", "=\n", " ", "\u200b", "\nPP> ", "\nAB> ", "\n: ", "\nAda: "]
+GAPS += ["<wbr>", "<br />"]
 
 
 def hidden(host, text):
@@ -37,16 +39,10 @@ def hidden(host, text):
         "https://scanner.example/v2/url?u=https-3A__pbp.example_k_{}&d=1",
     ],
 )
-@pytest.mark.parametrize(
-    "gap",
-    [
-        *("", "\n", "\r\n> > ", "=\n", " ", "\u200b", "\nPP> ", "\nAB> ", "\n: ", "\nAda: "),
-        *("<wbr>", "<br />"),
-    ],
-)
-def test_a_link_is_hidden_by_its_shape(host, shape, gap):
-    text = shape.format(f"{HEAD}{gap}{TAIL.upper()}")
-    assert hidden(host, text) == shape.format("(hidden)")
+def test_a_link_is_hidden_by_its_shape(host, shape):
+    for gap in GAPS:
+        text = shape.format(f"{HEAD}{gap}{TAIL.upper()}")
+        assert hidden(host, text) == shape.format("(hidden)")
 
 
 def test_a_token_of_this_host_is_hidden_with_no_link_around_it(game):

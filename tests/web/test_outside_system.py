@@ -1,4 +1,4 @@
-"""A system written as the first release's manual showed, with templates that do everything."""
+"""A system from outside pbp gets its pages from its offers and forms."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,7 @@ import pytest
 from jinja2 import ChoiceLoader, DictLoader
 
 from pbp import systems
-from pbp.table import Action, Command, Fact, Lines, Owed, Play, Shortcut, System
+from pbp.table import Action, Command, Fact, Lines, Offer, Owed, Play, Shortcut, System
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.site import error_on
 
@@ -46,31 +46,39 @@ def owed(table):
         yield Owed(LOTHAR, "flip", 0, 1, "flip a coin", ("/flip",), (shortcut,))
 
 
+def flips(table):
+    return f"{table.game(Purse).flips} flips"
+
+
 COINS = System(
     *("coins", "Coins", "systems/coins", [Flip]),
     [Command("flip", "/flip", "flip a coin", lambda words, table, seat: {"action": "flip"})],
     owed=owed,
     state=Purse,
     lines=LINES,
-    reference={"coin": "florin"},
+    offers=lambda table, side: [
+        Offer("flip", "Flip", flips(table)),
+        Offer("tool", "Flip more", flips(table), group="Coins"),
+    ],
+    owed_form=lambda table, owed, side: flips(table),
+    sheet_form=lambda table, who, side: flips(table),
+    glance=flips,
     characters=lambda table: {seat.number: seat.name for seat in table.players},
 )
 FORM = """
 {% import "parts/forms.html" as f %}{% import "parts/moves.html" as m with context %}
-<p>NAME: {{ game.flips }} {{ rules.coin }} {{ table.name(seat) }}
+<p>NAME: {{ form }} {{ table.name(seat) }}
 {{- " " ~ page.url("thread.now") }} MORE</p>
 {% call m.move(seat, {"action": "flip"}) %}{{ f.button("Flip in NAME") }}{% endcall %}
 """
-MORE = {"owed/flip": "{{ owed.text }}", "go": "{{ owed.text }}", "sheet": "{{ who }}"}
+MORE = {"owed/flip": "{{ owed.text }}", "go": "{{ owed.text }}"}
 PLACES = [
     ("owed/flip", LOTHAR, "", "flip a coin"),
     ("go", LOTHAR, "", "take turn 1"),
     ("go", MARA, "", "take turn 1"),
-    ("moves", LOTHAR, "", ""),
-    ("moves", MARA, "", ""),
-    ("call", MARA, "", ""),
-    ("desk", MARA, "/desk", ""),
-    ("sheet", LOTHAR, "/sheet/1", "1"),
+    ("offers/flip", LOTHAR, "", ""),
+    ("offers/tool", MARA, "/desk?tool=coins.tool", ""),
+    ("sheet", LOTHAR, "/sheet/1", ""),
     ("glance", LOTHAR, "", ""),
     ("glance", MARA, "", ""),
 ]
@@ -92,14 +100,9 @@ def game(host, site, monkeypatch):
 def test_each_template_is_shown_with_what_it_was_promised(site, game, name, seat, path, more):
     game.do(MARA, "turn", sides=[[MARA, LOTHAR]])
     page = site.enter(game, seat, path)
-    assert f"{name}: 0 florin {game.table.name(seat)} /t/{game.id} {more}</p>" in page.text
+    assert f"{name}: 0 flips {game.table.name(seat)} /t/{game.id} {more}</p>" in page.text
     assert not error_on(site.submit(page, f"Flip in {name}"))
     assert (game.kinds[-1], game.audits()) == ("roll", True)
-
-
-def test_its_desk_is_shown_while_the_game_is_paused(site, game):
-    game.do(MARA, "pause")
-    assert "desk: 0 florin" in site.enter(game, MARA, "/desk").text
 
 
 def test_its_command_and_its_shortcut_work(site, game):

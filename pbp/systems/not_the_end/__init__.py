@@ -1,7 +1,6 @@
 """Not the End at a table that is days apart. The arithmetic is in `hexsys`."""
 
 from collections.abc import Iterator, Mapping
-from types import SimpleNamespace
 from typing import Any
 
 import hexsys
@@ -101,5 +100,5 @@ NOT_THE_END = System(
     owed_form=owed_forms.owed_form,
     sheet_form=sheet_form.sheet_form,
     glance=sheet_form.glance,
-    reference=SimpleNamespace(sources=describing.sources, helpers_traits=describing.helpers_traits),
+    proof_notes=describing.proof_notes,
 )

@@ -199,10 +199,6 @@ class Page:
     def topics(self) -> list[Topic]:
         return registry.added_topics(self.view.session, self.view.id)
 
-    @property
-    def may_draw_uncalled(self) -> bool:
-        return self.view.is_narrator or not self.view.table.calls_only
-
     def named(self, seats: Iterable[int]) -> list[tuple[int, str]]:
         return [(seat, self.view.table.name(seat)) for seat in seats]
 
@@ -235,9 +231,6 @@ class Page:
 
     def url(self, endpoint: str, **values: Any) -> str:
         return url_for(endpoint, thread_id=self.view.id, **values)
-
-    def game(self, system: System) -> object:
-        return self.view.table.games.get(system.name)
 
     @property
     def base(self) -> str:

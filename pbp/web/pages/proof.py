@@ -42,8 +42,14 @@ def receipt(code: str) -> ResponseReturnValue:
     with host().db.reading() as session:
         around = history.surroundings_of(session, thread_id, serial, visitor)
         view = around.view
+        notes = list(view.rules.game.proof_notes(view.table, around.stored.entry.facts))
         return render_template(
-            "receipt.html", around=around, view=view, page=Page(view), taken_further=TAKEN_FURTHER
+            "receipt.html",
+            around=around,
+            view=view,
+            page=Page(view),
+            taken_further=TAKEN_FURTHER,
+            notes=notes,
         )
 
 

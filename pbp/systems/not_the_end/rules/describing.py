@@ -1,11 +1,12 @@
 """Tokens and sheets as messages, for pages, mail and refusals. None of this is signed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from hexsys import Hero, Hive, Lesson, Resource, Source
 from hexsys.filling import Colour
 from pbp.messages import all_of, message, plural
+from pbp.table import Table
 
 # By the name of each field of `Hero`.
 SHEET_PARTS = {
@@ -43,15 +44,19 @@ def tokens(successes: int, complications: int) -> str:
     return all_of([good, bad]) or message("no token")
 
 
-def sources(pool: Mapping[str, Any]) -> list[str]:
-    """What went into a drawn bag, as a sentence for each colour of token."""
-    return by_colour(Source(*each) for each in pool.get("sources", ()))
-
-
-def helpers_traits(facts: Mapping[str, Any]) -> list[tuple[int, str]]:
-    """The trait that a draw's maker entered for each seat, which its line has no room for."""
-    helpers = facts.get("action", {}).get("helpers", ())
-    return [(each["seat"], each["trait"]) for each in helpers if each.get("trait")]
+def proof_notes(table: Table, facts: Mapping[str, Any]) -> Iterator[str]:
+    """What went into each of a draw's bags, which its line has no room for."""
+    pools = facts.get("pools", [])
+    for pool in pools:
+        if parts := by_colour(Source(*each) for each in pool.get("sources", ())):
+            of_one = message("In the bag of {name}:", name=table.name(pool["for"]))
+            yield of_one if len(pools) > 1 else message("In the bag:")
+            yield from parts
+    for helper in facts.get("action", {}).get("helpers", ()):
+        if trait := helper.get("trait"):
+            yield message(
+                "{name} was said to bring {trait}.", name=table.name(helper["seat"]), trait=trait
+            )
 
 
 def by_colour(filled_from: Iterable[Source]) -> list[str]:
