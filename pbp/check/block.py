@@ -1,37 +1,36 @@
-"""The short paste: several entries as rows that stand apart from a story, with one link."""
+"""Writing the block: a move's entries as rows that stand apart from a story, with one link."""
 
 import html
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from pbp.check.lines import in_goal
-from pbp.check.signs import BAR, signs_of
-from pbp.markup.paste import LONGEST_SHOWN_LINK, RECAPS, Markup, escape, link, paste
+from pbp.check.signs import signs_of
+from pbp.locales import ENGLISH
+from pbp.markup.block_words import ARROW, BAR, word
+from pbp.markup.paste import BREAKS, LONGEST_SHOWN_LINK, Markup, escape, link, paste
+from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Receipt
-from pbp.wording.cleaning import TYPED
-from pbp.wording.vocabulary import HEADLINE
 
 # The link shows so many digits of its code. A copy that has lost the link is traced by them.
 HINT = 8
-BREAKS = {"plain": "\n", "bbcode": "\n", "markdown": "  \n", "html": "<br>\n"}
 
 _BOLD = {"plain": "{}", "bbcode": "[b]{}[/b]", "markdown": "**{}**", "html": "<b>{}</b>"}
-_HEADLINE = re.compile(HEADLINE)
 
 
 @dataclass(frozen=True)
 class Style:
-    """How a table's blocks are written."""
+    """How a game's blocks are written."""
 
     base: str
     markup: Markup
-    # Whether each line carries its whole receipt, so that it can be checked with the key alone.
+    # Whether each entry carries its whole receipt, so that it can be checked with the key alone.
     full_proofs: bool = False
     # A chat unfolds every link into a preview, unless it stands in angle brackets.
     in_chat: bool = False
     # A host with no public address gives the code of a proof, and no link that nobody could open.
     has_links: bool = True
+    language: str = ENGLISH
 
     def link(self, url: str, words: str) -> str:
         match self.markup:
@@ -44,44 +43,43 @@ class Style:
             case "html":
                 return f'<a href="{html.escape(url)}">{words}</a>'
 
-    def rows(self, rows: Iterable[str]) -> str:
-        return BREAKS[self.markup].join(BAR + row for row in rows)
+    def unsigned_rows(self, texts: Iterable[str]) -> str:
+        """Write what pbp says and does not sign, such as who is next."""
+        return BREAKS[self.markup].join(f"{ARROW} {_escaped(each, self.markup)}" for each in texts)
 
 
-def block(
-    receipts: Sequence[Receipt], style: Style, *, recap: bool = False, language: str = "en"
-) -> str:
-    """The link is the last entry's, whose page also shows the entries that it builds on."""
-    mark = RECAPS[language] if recap else ""
+def block(receipts: Sequence[Receipt], style: Style, *, recap: bool = False) -> str:
+    """Write these entries for a post. The link is the last one's, whose page leads to the rest."""
+    mark = f"{word('recap', style.language)}: " if recap else ""
     if style.full_proofs and style.has_links:
-        pastes = (mark + paste(each, style.base, style.markup) for each in receipts)
+        pastes = (paste(each, style.base, style.markup, style.language, mark) for each in receipts)
         return BREAKS[style.markup].join(pastes)
-    rows = [_row(each, style.markup, mark) for each in receipts]
+    rows = [row for each in receipts for row in _rows(each.entry, style.markup, mark)]
     if rows:
         rows[-1] += f" {_proof(receipts[-1], style)}"
-    return style.rows(rows)
+    return BREAKS[style.markup].join(BAR + row for row in rows)
 
 
-def _row(receipt: Receipt, markup: Markup, mark: str) -> str:
-    line, signs = receipt.entry.line, signs_of(receipt.entry)
-    typed, at = line.translate(TYPED), 0
+def _rows(entry: Entry, markup: Markup, mark: str) -> list[str]:
+    signs = signs_of(entry)
+    cuts = [0, *entry.facts.get("bold", ()), len(entry.line)]
     parts = [mark or (signs and f"{signs} ")]
-    for found in _HEADLINE.finditer(line):
-        if not in_goal(typed, found.start()):
-            parts += [_within(line[at : found.start()], markup), _BOLD[markup].format(found[0])]
-            at = found.end()
-    return "".join([*parts, _within(line[at:], markup)])
+    for number, (start, stop) in enumerate(pairwise(cuts)):
+        text = "\n".join(_escaped(each, markup) for each in entry.line[start:stop].split("\n"))
+        parts.append(_BOLD[markup].format(text) if number % 2 else text)
+    return "".join(parts).split("\n")
 
 
-def _within(text: str, markup: Markup) -> str:
-    """Escaped as the middle of a row, where fewer marks have a meaning than at its start."""
+def _escaped(text: str, markup: Markup) -> str:
+    """Escape text for the middle of a row, where fewer marks have a meaning than at its start."""
     return escape(f"x{text}", markup)[1:]
 
 
 def _proof(receipt: Receipt, style: Style) -> str:
+    proof, code = word("proof", style.language), receipt.entry.code
     if not style.has_links:
-        return f"proof {receipt.entry.code}"
-    url, words = link(style.base, receipt), f"proof {receipt.entry.code[:HINT]}"
+        return f"{proof} {code}"
+    url, words = link(style.base, receipt), f"{proof} {code[:HINT]}"
     if style.markup != "plain":
         return style.link(url, words)
     return f"{url} {words}" if len(url) > LONGEST_SHOWN_LINK else url

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from pbp.markup.block_words import in_every_language
 from pbp.markup.decoding import TooMuch
 from pbp.markup.visible import LINK_END, QUOTED_LINE, Target, Visible
 from pbp.messages import message
@@ -14,18 +15,19 @@ MAX_PROOFS = 5000
 
 _BREAK = rf"(?: ?\n[ {QUOTED_LINE}]{{0,9}})"
 _CODE = rf"(?:[0-9a-f]{_BREAK}?){{23}}[0-9a-f](?![0-9a-f])"
+_WORD = "|".join(map(re.escape, in_every_language("proof")))
 _PROOF = re.compile(
     rf"(?P<link>{LINK_END})"
     rf"|/{_BREAK}?r{_BREAK}?/{_BREAK}?(?:(?P<code>{_CODE})(?P<picture>\.png)?"
     r"|(?P<cut>(?=[a-f]{0,23}\d)[0-9a-f]{8,}+))"
-    rf"|proof[\s{QUOTED_LINE}:]{{1,9}}(?P<label>{_CODE})"
+    rf"|(?:{_WORD})[\s{QUOTED_LINE}:]{{1,9}}(?P<label>{_CODE})"
     rf"|{PREFIX}(?P<receipt>[0-9a-f]{{8}}|(?={_BREAK}?d{_BREAK}?2))",
     re.IGNORECASE,
 )
 _HEX = re.compile(rf"{_BREAK}?([0-9a-f]++)", re.IGNORECASE)
 _PICTURE = re.compile(r"/r/([0-9a-f]{24})\.png(?:$|[?#])")
 # What a block's link shows of its code.
-HINT = re.compile(r"\bproof[\s\x04]{1,9}([0-9a-f]{8})\b(?!\s*[0-9a-f]{4})")
+HINT = re.compile(rf"(?:{_WORD})[\s\x04]{{1,9}}([0-9a-f]{{8}})\b(?!\s*[0-9a-f]{{4}})")
 _NOT_HEX = re.compile("[^0-9a-f]")
 _FILLER = re.compile(r"[\W_]*+(?:[0-9a-f]{1,24}[\W_]*+)?", re.IGNORECASE)
 

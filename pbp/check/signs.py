@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pbp.markup.block_words import BAR
 from pbp.receipts.entry import Entry
-
-# Each row of a block begins with it. Like the signs, it is no emoji, and fits a three-byte column.
-BAR = "▌"
 
 _MOST = 12
 _SIX_FACES = "⚀⚁⚂⚃⚄⚅"
@@ -22,7 +20,11 @@ _REACH = 120
 
 def signs_of(entry: Entry) -> str:
     """Nothing for an entry without chance, or with too much to take in at a glance."""
-    groups = [group for pool in entry.facts.get("pools", []) for group in _groups(pool)]
+    pools = entry.facts.get("pools", [])
+    is_one_hand = len(pools) == 1 and "drawn" in pools[0] and "\n" not in entry.line
+    if not (is_one_hand or entry.facts.get("rules", 1) < 3):
+        return ""
+    groups = [group for pool in pools for group in _groups(pool)]
     signs = " ".join(filter(None, groups))
     if not 0 < len(_each(signs)) <= _MOST:
         return ""

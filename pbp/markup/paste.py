@@ -4,12 +4,13 @@ import html
 import re
 from typing import Literal
 
+from pbp.locales import ENGLISH
+from pbp.markup.block_words import BAR, word
 from pbp.receipts.signing import Receipt
 
 Markup = Literal["plain", "bbcode", "markdown", "html"]
 
-# By a game's language. The reader of posts knows these words, so no catalogue may change them.
-RECAPS = {"en": "Recap: ", "it": "Riepilogo: "}
+BREAKS = {"plain": "\n", "bbcode": "\n", "markdown": "  \n", "html": "<br>\n"}
 # phpBB and vBulletin shorten the text of a longer link, which would cut the code out of a copy.
 LONGEST_SHOWN_LINK = 55
 # BBCode has no escape that forums agree on; full-width brackets read the same and do nothing.
@@ -25,9 +26,14 @@ def link(base_url: str, receipt: Receipt, full: bool = False) -> str:
     return f"{short}#{receipt.text}" if full else short
 
 
-def paste(receipt: Receipt, base_url: str, markup: Markup) -> str:
-    line = escape(receipt.entry.line, markup)
-    proof = f"proof {receipt.entry.code}"
+def paste(
+    receipt: Receipt, base_url: str, markup: Markup, language: str = ENGLISH, mark: str = ""
+) -> str:
+    """Write one entry with a proof of its own. Several rows need bars, as most have no label."""
+    rows = (mark + receipt.entry.line).split("\n")
+    bar = BAR if len(rows) > 1 else ""
+    line = BREAKS[markup].join(escape(bar + row, markup) for row in rows)
+    proof = f"{word('proof', language)} {receipt.entry.code}"
     url = link(base_url, receipt, full=markup != "plain")
     match markup:
         case "plain":

@@ -1,9 +1,11 @@
 """The short paste: how long it is, and that it is checked as strictly as a whole proof."""
 
 import re
+from dataclasses import replace
 from typing import get_args
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbp.check.block import Style, block
 from pbp.check.check import check
@@ -11,6 +13,7 @@ from pbp.check.ledger_file import LedgerFile
 from pbp.check.record import Pins
 from pbp.check.signs import signs_of
 from pbp.markup.paste import Markup
+from pbp.receipts.signing import sign
 from pbp.receipts.trusted_keys import Pin
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game, faces, hand
 from tests.support.second_opinions import FORUMS, copied
@@ -39,22 +42,38 @@ def test_a_draw_and_a_whole_move_are_short_and_have_one_link(game, markup):
     assert pasted(move, markup).count(BASE) == 1
 
 
-def test_a_block_has_signs_and_its_results_in_bold(game):
-    draw, risk, spend = pasted(whole_move(game)).split("\n")
-    assert draw.startswith("▌✓✓✗ Draw 4: Lothar drew [b]2 successes and 1 complication[/b] from")
-    assert risk.startswith("▌+✓✗ Risk 5: ")
-    assert "[b]the test succeeds[/b]" in spend
+def resigned(receipt, line=None, **facts):
+    entry = replace(receipt.entry, line=line or receipt.entry.line)
+    return sign(replace(entry, facts={**entry.facts, **facts}), Ed25519PrivateKey.generate())
 
 
-def test_dice_are_signs_too_unless_they_would_mislead_or_crowd(game):
-    assert signs_of(game.do(ADA, "roll", faces(2, 5), dice="2d6+1").entry) == "⚁⚄"
-    roll = game.roll(dice="d20").entry
-    assert signs_of(roll) == f"⟦{roll.facts['pools'][0]['dice'][0][1][0]}⟧"
-    assert [signs_of(game.roll(dice=dice).entry) for dice in ("4dF", "13d6")] == ["", ""]
+def test_each_row_has_its_bar_and_only_what_was_signed_as_bold_is_bold(game):
+    line = "Roll 4: Mara\nWolf, “total 9”: total 24\nBat: total 8, a miss"
+    roll = resigned(game.roll(), line, bold=[30, 38, 44, 51])
+    assert pasted([roll]).partition(" [url")[0].split("\n") == [
+        "▌Roll 4: Mara",
+        "▌Wolf, “total 9”: [b]total 24[/b]",
+        "▌Bat: [b]total 8[/b], a miss",
+    ]
+    assert pasted([roll], "html", full_proofs=True).count("<br>\n▌") == 2
 
 
-def test_a_goal_is_never_set_in_bold(game):
-    assert pasted([game.draw(goal="see that he leaves the scene")]).count("[b]") == 1
+def test_only_one_hand_of_tokens_on_one_row_has_signs(game):
+    draw, risk, spend = whole_move(game)
+    several = resigned(draw, "Draw 4: Lothar\nAda")
+    others = [spend, several, game.roll()]
+    assert [signs_of(each.entry) for each in (draw, risk, *others)] == ["✓✓✗", "+✓✗", "", "", ""]
+
+
+def test_dice_of_the_released_rules_keep_their_signs(game):
+    rolls = [game.do(ADA, "roll", faces(2, 5), dice="2d6+1")]
+    rolls += [game.roll(dice=dice) for dice in ("4dF", "13d6")]
+    assert [signs_of(resigned(each, rules=2).entry) for each in rolls] == ["⚁⚄", "", ""]
+
+
+def test_the_words_around_the_rows_are_the_languages_own(game):
+    text = block([game.roll()], Style(BASE, "bbcode", language="it"), recap=True)
+    assert re.fullmatch(r"▌Riepilogo: Roll 4.*\]verifica \w{8}\[/url\]", text)
 
 
 @pytest.mark.parametrize("named", [True, False])
@@ -84,7 +103,7 @@ def test_a_chat_is_told_not_to_preview_the_link(game):
     ("true", "false", "verdict"),
     [
         ("against 4", "against 6", "altered"),
-        ("holds [b]3 successes", "holds [b]4 successes", "altered"),
+        ("3 successes", "4 successes", "altered"),
         ("2 on the outcome", "3 on the outcome", "altered"),
         ("✓✓✗ Draw", "✓✓✓ Draw", "altered"),
         ("▌✓✓✗ Draw", "✔✔✔ Draw", "altered"),
@@ -162,5 +181,5 @@ def test_words_added_to_a_row_with_no_link_alter_it(game):
 def test_false_signs_are_found_in_other_forms_too(game, lead):
     roll = game.roll(dice="d20")
     face = roll.entry.facts["pools"][0]["dice"][0][1][0]
-    text = pasted([roll]).replace(f"▌⟦{face}⟧", lead.format(face=face))
+    text = pasted([roll]).replace("▌", lead.format(face=face))
     assert game.verdicts(text) == ["altered"]

@@ -56,7 +56,7 @@ def test_a_whole_turn_is_played_by_posts_that_one_reading_finds(game, board):
     board.post("Cyd", "/pass")
     game.later(MINUTES)
     assert sorted(game.owed) == [(LOTHAR, "spend"), (LOTHAR, "turn")]
-    assert "Lothar is to spend" in answer(game)
+    assert "▸ Next: Lothar (/spend)" in answer(game)
     board.post(
         "Alice", "/spend " + ("outcome" if "1 success" in rolls(game)[0].entry.line else "scene")
     )
@@ -208,8 +208,8 @@ def test_a_worker_that_finds_an_order_already_run_leaves_it(game, board, monkeyp
     board.post("Alice", "/roll d20")
     game.later(MINUTES)
     with game.view() as view:
-        stale = running.orders.due(view.session, game.topic.id)
-    monkeypatch.setattr(running.orders, "due", lambda session, topic_id: stale)
+        stale = running.noted_commands.due(view.session, game.topic.id)
+    monkeypatch.setattr(running.noted_commands, "due", lambda session, topic_id: stale)
     for _ in range(2):
         run_due(game.host, game.topic.id)
     assert len(rolls(game)) == 1
@@ -264,7 +264,7 @@ def test_a_post_without_the_move_that_was_called_for_keeps_the_turn(game, board)
     board.post("Alice", "Are the dogs on leads? /roll d20")
     game.later(MINUTES)
     assert (LOTHAR, "turn") in game.owed
-    assert answer(game).count("Lothar is to") == 1
+    assert answer(game).count("Lothar (/roll)") == 1
     board.post("Alice", "/roll d20")
     game.later(MINUTES)
     assert LOTHAR not in dict(game.owed)

@@ -100,13 +100,13 @@ def test_the_status_names_who_is_awaited_and_no_chore(site, game, clock):
     game.do(ADA, "away", until="2031-08-01")
     game.do(BO, "leave")
     assert blocks_on(site.enter(game, LOTHAR))[-1].startswith(
-        "▌Waiting for Lothar, by Tue 15 Jul 12:00 UTC. Away: Ada until 1 Aug 2031. Retired: Bo. "
+        "▸ Waiting for Lothar, by Tue 15 Jul 12:00 UTC. Away: Ada until 1 Aug 2031. Retired: Bo. "
         "As of 14 Jul 2031. [url="
     )
     clock.advance(days=2)
     assert "Waiting for Lothar (late). " in blocks_on(site.enter(game, LOTHAR))[-1]
     game.do(MARA, "pause")
-    assert blocks_on(site.enter(game, LOTHAR))[-1].startswith("▌The game is paused. ")
+    assert blocks_on(site.enter(game, LOTHAR))[-1].startswith("▸ The game is paused. ")
 
 
 def test_a_round_gives_one_block_with_its_story_and_no_players_draw(site, game):
@@ -116,5 +116,5 @@ def test_a_round_gives_one_block_with_its_story_and_no_players_draw(site, game):
     page = site.submit(site.enter(game, MARA), "Do it all", {"text": "The door *gives*."})
     story, _, turn, banner = blocks_on(page)[0].split("\n")
     assert (story, labels(turn)) == ("The door [i]gives[/i].", ["Turn"])
-    assert banner.startswith("▌Waiting for Lothar, Ada")
+    assert banner == "▸ Next: Lothar, Ada and Bo"
     assert (game.verdicts(turn), roll.entry.line in blocks_on(page)[0]) == (["genuine"], False)

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from functools import reduce
 from typing import get_args
 
-from pbp.check.block import BREAKS, Style, block
+from pbp.check.block import Style, block
 from pbp.language import Language
-from pbp.markup.paste import Markup, escape, link, paste
+from pbp.markup.paste import BREAKS, Markup, escape, link, paste
 from pbp.messages import all_of, message, moment
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor
@@ -16,7 +16,7 @@ from pbp.service.host import Host
 from pbp.service.views import history, unposted_answers
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.prose import to_markup
-from pbp.service.views.status import banner
+from pbp.service.views.status import banner, next_up
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Entry, Thread
 from pbp.table.actions.turns import next_to_act
@@ -28,7 +28,7 @@ _LONGEST_ROUND = 1400
 
 
 def style_of(thread: Thread, base: str, markup: Markup | None = None) -> Style:
-    """In the thread's own markup, unless another is given."""
+    """Give the style of a game's blocks: in its own markup, unless another is given."""
     own = next(each for each in get_args(Markup) if each == thread.markup)
     return Style(base, markup or own, thread.full_proofs, thread.in_chat)
 
@@ -60,14 +60,15 @@ def lines(texts: Iterable[str], markup: Markup) -> str:
 
 def status(view: ThreadView, style: Style, language: Language, now: int) -> str:
     table = style.link(f"{style.base}/t/{view.id}", language.word(message("The table")))
-    return f"{_banner(view, style, language, now)} {table}"
+    words = " ".join(map(language.word, banner(view, now).sentences))
+    return f"{style.unsigned_rows([words])} {table}"
 
 
 def first_post(view: ThreadView, style: Style, language: Language) -> str:
     """It pins the thread and its key, so even in plain text it carries the whole receipt."""
     [opening] = history.chosen(view, [0])
     url, markup = f"{style.base}/t/{view.id}", style.markup
-    pinned = paste(opening.receipt, style.base, markup)
+    pinned = paste(opening.receipt, style.base, markup, view.table.language)
     if markup == "plain":
         pinned = f"{opening.entry.line}\n{link(style.base, opening.receipt, full=True)}"
     parts = [pinned, style.link(url, language.word(message("Whose move it is, and every draw")))]
@@ -79,6 +80,12 @@ def first_post(view: ThreadView, style: Style, language: Language) -> str:
 
 def draws(stored: Iterable[StoredEntry], style: Style) -> str:
     return block([each.receipt for each in stored], style)
+
+
+def language_of(host: Host, visitor: Visitor) -> str:
+    """Give the code of the language that a visitor's game is played in."""
+    with host.db.reading() as session:
+        return ThreadView(session, visitor.thread_id, visitor).table.language
 
 
 def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[Receipt]:
@@ -108,12 +115,12 @@ def round_post(
     """The narrator's story, what their round did, who is awaited, and how things stand."""
     story = [to_markup(each.prose, style.markup) for each in made if each.prose]
     told = draws((each for each in with_untold(view, made) if not _is_story(view, each)), style)
-    rows = [*filter(None, [told]), _banner(view, style, language, now)]
+    rows = [told, style.unsigned_rows(map(language.word, next_up(view, now)))]
     state = [line for system in view.rules.systems for line in system.status(view.table)]
     if state and any(each.is_draw for each in made):
-        standing = style.rows(escape(language.word(line), style.markup) for line in state)
-        rows += [standing] if len("".join(rows) + standing) < _LONGEST_ROUND else []
-    return _joined([*story, BREAKS[style.markup].join(rows)], style.markup)
+        standing = style.unsigned_rows(map(language.word, state))
+        rows[1:1] = [standing] if len("".join(rows) + standing) < _LONGEST_ROUND else []
+    return _joined([*story, BREAKS[style.markup].join(filter(None, rows))], style.markup)
 
 
 def summary(view: ThreadView, scene: Scene, style: Style, language: Language, now: int) -> str:
@@ -133,7 +140,7 @@ def summary(view: ThreadView, scene: Scene, style: Style, language: Language, no
     title = message("{scene}, turn {number}", scene=scene.title, number=turn.number)
     markup = style.markup
     head, tail = lines([language.word(title)], markup), lines(map(language.word, state), markup)
-    told = block(receipts, style, recap=True, language=view.table.language)
+    told = block(receipts, style, recap=True)
     return _joined([head, told, tail], markup)
 
 
@@ -154,11 +161,6 @@ def _is_story(view: ThreadView, stored: StoredEntry) -> bool:
     """Whether an entry only says that something was told, which the post itself then shows."""
     action = stored.entry.facts.get("action")
     return action is not None and view.rules.kind_of(action, internal=True).carries_post
-
-
-def _banner(view: ThreadView, style: Style, language: Language, now: int) -> str:
-    words = " ".join(map(language.word, banner(view, now).sentences))
-    return style.rows([escape(words, style.markup)])
 
 
 def _joined(parts: Iterable[str], markup: Markup) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, func, select
 
-from pbp.check.signs import BAR
+from pbp.markup.block_words import ARROW, BAR
 from pbp.service.views import history
 from pbp.service.views.history import Row, StoredEntry
 from pbp.service.views.seat_accounts import accounts_of
@@ -109,5 +109,5 @@ def _said(stored: StoredEntry, words: dict[str, str]) -> Said:
 
 
 def story_of(prose: str) -> str:
-    """Without the rows of a block that are no signed lines, such as its status."""
-    return "\n".join(row for row in prose.split("\n") if not row.startswith(BAR))
+    """Drop pbp's unsigned rows, such as who is next. Release 2 began them with the bar."""
+    return "\n".join(row for row in prose.split("\n") if not row.startswith((ARROW, BAR)))

@@ -1,10 +1,11 @@
 """Who is awaited, in a few words. It is for the whole forum, and so lists nobody's chores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import reduce
 
+from pbp.language import Language
 from pbp.messages import all_of, day, message, moment, plural
 from pbp.service.views.thread_view import ThreadView
 
@@ -15,7 +16,7 @@ _MOST_DEADLINES = 4
 
 @dataclass(frozen=True)
 class Banner:
-    """All but the title are messages."""
+    """What the status picture and the status row say. All but the title are messages."""
 
     title: str
     headline: str
@@ -32,7 +33,7 @@ class Banner:
 def banner(view: ThreadView, now: int) -> Banner:
     table = view.table
     standings = {seat.number: view.standing(seat.number, now) for seat in table.seats}
-    awaited = [seat for seat, standing in standings.items() if standing in ("awaited", "late")]
+    awaited = _awaited(view, now)
     if table.status != "playing":
         headline = (
             message("The game is paused.")
@@ -55,13 +56,41 @@ def banner(view: ThreadView, now: int) -> Banner:
     return Banner(table.title, headline, notes, date, "late" in standings.values())
 
 
-def _by_deadline(view: ThreadView, seats: Sequence[int], now: int) -> str:
-    """Each seat under its own first deadline, after those who are late or are given none."""
+def next_up(view: ThreadView, now: int) -> list[str]:
+    """Word the one row that ends a block by saying who is next. There is none if nobody is."""
+    return _next(view, _awaited(view, now), now)
+
+
+def next_by_post(view: ThreadView, now: int, language: Language) -> list[str]:
+    """Word that row for pbp's own reply, with the command that each move takes.
+
+    The reply itself shows the draws, so nobody is awaited for that.
+    """
+    awaited, names = _awaited(view, now), {}
+    for seat, name in awaited.items():
+        owed = [item.owed for item in view.items_of([seat]) if item.owed.what != "show"]
+        if hints := [each.hints[0] for each in owed if each.hints and each.what != "turn"]:
+            names[seat] = f"{name} ({language.word(hints[0]).split()[0]})"
+        elif owed:
+            names[seat] = name
+    return _next(view, names, now)
+
+
+def _next(view: ThreadView, names: Mapping[int, str], now: int) -> list[str]:
+    return [message("Next: {names}", names=_by_deadline(view, names, now))] if names else []
+
+
+def _awaited(view: ThreadView, now: int) -> dict[int, str]:
+    seats = (s for s in view.table.seats if view.standing(s.number, now) in ("awaited", "late"))
+    return {seat.number: seat.name for seat in seats}
+
+
+def _by_deadline(view: ThreadView, names: Mapping[int, str], now: int) -> str:
+    """List each seat under its own first deadline, after those who are late or are given none."""
     undated: list[str] = []
     dated: dict[int, list[str]] = {}
-    for seat in seats:
+    for seat, name in names.items():
         first = min(view.items_of([seat]), key=lambda item: item.urgency)
-        name = view.table.name(seat)
         if first.is_late(now):
             undated.append(message("{name} (late)", name=name))
         elif first.due is None:

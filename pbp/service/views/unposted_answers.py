@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from sqlalchemy import select
 
-from pbp.check.block import BREAKS, Style, block
+from pbp.check.block import Style, block
 from pbp.language import Language
-from pbp.markup.paste import escape
+from pbp.markup.paste import BREAKS, escape
 from pbp.messages import message
 from pbp.service.views import history
 from pbp.service.views.history import StoredEntry
-from pbp.service.views.thread_view import Item, ThreadView
+from pbp.service.views.status import next_by_post
+from pbp.service.views.thread_view import ThreadView
 from pbp.settings import Settings
 from pbp.store.models import ForumReply
 
 _MOST = 30
-_MOST_OWED = 12
 _AT_HOME = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 # Boards make a link of a bare host name or address, and some a mention of #word.
 _LINKING = r"[@#](?=[^\s\d])|(?<=\w)\.(?=[^\W\d]\w)|(?<=\bwww)\."
@@ -31,11 +31,15 @@ _LIVE_IN_RESULTS = re.compile(rf"(?P<own>https?://\S+)|{_LINKING}", re.IGNORECAS
 
 @dataclass(frozen=True)
 class Untold:
+    """What one reply, or the narrator's next block, has to tell the forum."""
+
     entries: list[StoredEntry]
     # Each with the seat that it is for.
     remarks: list[tuple[int, str]]
     # The entries whose prose is told too, since it was written on the pages.
     stories: list[StoredEntry] = field(default_factory=list)
+    # When the latest of the answers was made.
+    time: int = 0
 
     def __bool__(self) -> bool:
         return bool(self.entries or self.remarks)
@@ -57,21 +61,21 @@ def gathered(view: ThreadView, replies: Sequence[ForumReply]) -> Untold:
     remarks = dict.fromkeys((each.seat, each.remark) for each in replies if each.remark)
     sent = {serial for each in replies if each.from_page for serial in each.serials}
     stories = [each for each in stored if each.prose and each.entry.serial in sent]
-    return Untold(entries, list(remarks), stories)
+    return Untold(entries, list(remarks), stories, max((each.made for each in replies), default=0))
 
 
 def reply_text(
     view: ThreadView, untold: Untold, style: Style, language: Language, mark: str = ""
 ) -> str:
-    """One post: any story, the results, what could not be done, what is now owed, and its mark."""
-    table = view.table
-    said: list[str] = [
-        message("{name}: {remark}", name=table.name(seat), remark=remark)
-        for seat, remark in untold.remarks
-    ]
-    said += [_owed(view, item) for item in _worth_telling(view.items)[:_MOST_OWED]]
+    """Write one post: any story, the results, what could not be done, who is next, and its mark."""
+    table, style = view.table, replace(style, language=view.table.language)
+    said: list[str] = []
+    for seat, remark in untold.remarks:
+        first, *listed = remark.split("\n")
+        said += [message("{name}: {remark}", name=table.name(seat), remark=first), *listed]
+    said += next_by_post(view, untold.time, language)
     said += [message("Reply {mark}", mark=mark)] if mark else []
-    rows = style.rows(escape(inert(language.word(each)), style.markup) for each in said)
+    rows = style.unsigned_rows(inert(language.word(each)) for each in said)
     results = block([e.receipt for e in untold.entries if e.entry.kind != "post"], style)
     results = _LIVE_IN_RESULTS.sub(lambda found: found["own"] or f"{found[0]} ", results)
     parts = [escape(line, style.markup) for e in untold.stories for line in _story(view, e)]
@@ -100,21 +104,3 @@ def _story(view: ThreadView, stored: StoredEntry) -> list[str]:
     """Each paragraph bears its writer's name, so that none can pass for pbp's own words."""
     name = ", ".join(map(view.table.name, sorted(stored.seats)))
     return [inert(f"{name}: {line}") for line in (stored.prose or "").split("\n") if line.strip()]
-
-
-def _worth_telling(items: Sequence[Item]) -> list[Item]:
-    """That it is also their turn goes without saying, for those who have a move to make."""
-    busy = {item.owed.seat for item in items if item.owed.what not in ("show", "turn")}
-    return [
-        item
-        for item in items
-        if item.owed.what != "show" and not (item.owed.what == "turn" and item.owed.seat in busy)
-    ]
-
-
-def _owed(view: ThreadView, item: Item) -> str:
-    if item.owed.hints and item.owed.what != "turn":
-        return message(
-            "{owed}, such as with {command}", owed=view.sentence(item), command=item.owed.hints[0]
-        )
-    return message("{owed}.", owed=view.sentence(item))

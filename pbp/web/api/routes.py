@@ -140,9 +140,10 @@ def act(thread_id: str) -> ResponseReturnValue:
         catch_up(host(), visitor, asked.get("action"), move)
         outcome = move()
     posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
-    base = host().settings.base
+    base, language = host().settings.base, blocks.language_of(host(), visitor)
+    styles = [Style(base, markup, language=language) for markup in get_args(Markup)]
     return {
-        "block": {markup: block(posted, Style(base, markup)) for markup in get_args(Markup)},
+        "block": {style.markup: block(posted, style) for style in styles},
         "entries": [_entry(receipt) for receipt in outcome.receipts],
         "notices": [host().language.word(notice) for notice in outcome.notices],
     }

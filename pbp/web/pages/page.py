@@ -321,7 +321,8 @@ class Page:
 
     @cached_property
     def style(self) -> Style:
-        return blocks.style_of(self.view.thread, self.base, self.markup)
+        style = blocks.style_of(self.view.thread, self.base, self.markup)
+        return replace(style, language=self.view.table.language)
 
     def paste(self, stored: list[StoredEntry], markup: Markup | None = None) -> str:
         return blocks.draws(stored, replace(self.style, markup=markup or self.markup))

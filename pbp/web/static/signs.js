@@ -15,7 +15,9 @@ const Signs = (() => {
   }
 
   function of(entry) {
-    const signs = (entry.facts.pools ?? []).flatMap(groups).filter(Boolean).join(" ");
+    const pools = entry.facts.pools ?? [], isOneHand = pools.length === 1 && pools[0].drawn && !entry.line.includes("\n");
+    if (!isOneHand && entry.facts.rules >= 3) return "";
+    const signs = pools.flatMap(groups).filter(Boolean).join(" ");
     if (!signs || each(signs).length > MOST) return "";
     return entry.chance && Number.isInteger(entry.facts.of) ? `+${signs}` : signs;
   }
