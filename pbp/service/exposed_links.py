@@ -16,7 +16,7 @@ from pbp.store.models import Credential, Entry, Holder
 from pbp.table.versions import FIRST
 
 NOTICE = message(
-    "Your private link stood in a signed entry, where anybody could read it, so it works no "
+    "Your private link stood in the game, where others could read it, so it works no "
     "longer. Save a new one under You."
 )
 
@@ -32,6 +32,15 @@ def end_all(host: Host, session: Session, thread_id: str) -> None:
                 if entry.facts.get("rules", FIRST) > FIRST:
                     break
                 exposed |= hiding_links.possible_tokens([entry.line, entry.facts])
+    for token in sorted(exposed):
+        _end(host, session, token)
+
+
+def end_those_in_posts(host: Host, session: Session) -> None:
+    """End the links that the first release stored in posts, where only a backup shows them."""
+    posts = select(Entry.prose, Entry.link).where(Entry.salt.is_not(None))
+    with session.execute(posts.execution_options(yield_per=500)) as stored:
+        exposed = {token for post in stored for token in hiding_links.possible_tokens([*post])}
     for token in sorted(exposed):
         _end(host, session, token)
 

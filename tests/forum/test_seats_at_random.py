@@ -171,9 +171,12 @@ class World:
         self.seat(who, who.seat, links.replace_links(self.host, self.visitor(who)))
 
     def step_replace_the_player(self, who):
+        unused = threads.add_seats(self.host, self.narrator, [f"Extra {next(self.numbers)}"])
         invite = threads.invite_anew(self.host, self.narrator, seat := who.seat)
         who.seat, who.is_tied = None, False
         self.seat(newcomer := self.newcomer(), seat, threads.accept(self.host, invite)[1])
+        if seat == 0:
+            assert who.browser.get(f"/i/{unused[0][1]}").status_code == 404
         if self.chance.random() < 0.7:
             self.tie(newcomer)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from pbp.service import hiding_links
+from pbp.service.admin.keys import rotate_key
 from pbp.service.errors import TooOften
 from pbp.service.host import open_host
 from pbp.service.members import people, threads
@@ -91,9 +92,9 @@ def test_a_code_cannot_be_guessed_at(site, game):
 def test_a_mailbox_gets_five_mails_a_day_however_it_is_spelled(game):
     host = replace(game.host, settings=replace(game.host.settings, rate_limits=True))
     for n, local in enumerate(("victim", "victim+1", "Victim+2", "v.ictim", "vic.tim+3")):
-        people.set_preferences(host, game.visitor(ADA), {"email": f"{local}@example.org"}, str(n))
+        people.set_preferences(host, game.visitor(ADA), {"email": f"{local}@gmail.com"}, str(n))
     with pytest.raises(TooOften):
-        people.set_preferences(host, game.visitor(ADA), {"email": "victim+9@example.org"}, "9")
+        people.set_preferences(host, game.visitor(ADA), {"email": "victim+9@googlemail.com"}, "9")
 
 
 @pytest.mark.parametrize("how", ["button", "emptied", "corrected", "null", "old address"])
@@ -159,6 +160,20 @@ def test_a_narrator_who_replaces_their_link_ends_the_invites_that_it_showed(site
     invite = threads.invite_anew(game.host, game.visitor(MARA), MARA)
     site.submit(site.enter(game, MARA, "/you"), "Replace my link")
     assert Browserless(game.host).get(f"/i/{invite}").status_code == 404
+
+
+def test_a_replaced_narrator_cannot_come_back_by_an_invite_that_they_saw(site, game):
+    [(_, invite)] = threads.add_seats(game.host, game.visitor(MARA), ["Cy"])
+    threads.accept(game.host, threads.invite_anew(game.host, game.visitor(MARA), MARA))
+    assert site.get(f"/i/{invite}").status_code == 404
+
+
+def test_a_leak_ends_a_link_that_the_first_release_stored_in_a_post(site, game, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(hiding_links, "without_secrets", lambda session, text: text)
+        game.say(LOTHAR, f"Mine is /k/{game.tokens[LOTHAR]}")
+    rotate_key(game.host, lost=True)
+    assert [site.enter(game, seat).status_code for seat in (LOTHAR, ADA)] == [401, 200]
 
 
 def test_a_sign_in_link_works_once(game):

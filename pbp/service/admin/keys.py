@@ -6,6 +6,7 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from pbp.receipts.signing import handover
+from pbp.service import exposed_links
 from pbp.service.admin.health import Trouble, for_each_thread
 from pbp.service.host import Host, current_key
 from pbp.service.members import invites
@@ -42,6 +43,7 @@ def _end_other_secrets(host: Host, session: Session) -> None:
     """Private links stay, since only their hashes are stored."""
     host.keyring.renew_secrets()
     invites.cancel(session)
+    exposed_links.end_those_in_posts(host, session)
     session.execute(update(ForumAccount).values(secret=b"", cookies=b"", fault="key"))
     hooked = update(Thread).where(Thread.webhook != "")
     session.execute(hooked.values(webhook="", webhook_fault="leaked"))

@@ -122,7 +122,7 @@ def _ask_to_confirm(host: Host, session: Session, member: Member, email: str, cl
 
 def count_mail(host: Host, session: Session, email: str, client: str) -> None:
     """Count a mail that anybody can have sent to any address."""
-    local, _, domain = mailbox_of(email).rpartition("@")
+    local, _, domain = mailbox_of(email).replace("@googlemail.com", "@gmail.com").rpartition("@")
     limits.count(host, session, "mails", client)
     # Some providers ignore dots. At the others, two mailboxes that share a count lose little.
     limits.count(host, session, "mails to one address", f"{local.replace('.', '')}@{domain}")

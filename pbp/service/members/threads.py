@@ -169,6 +169,9 @@ def accept(
 def _vacate(session: Session, holder: Holder) -> None:
     if not holder.same_player:
         authors.untie(session, holder)
+        if holder.seat == NARRATOR:
+            # The former narrator has seen them all.
+            invites.cancel(session, holder.thread_id)
     holder.member_id = None
 
 
