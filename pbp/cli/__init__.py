@@ -17,7 +17,7 @@ _MODULES = {
     "audit": ("audit",),
     "odds": ("odds",),
     "doctor": ("doctor",),
-    "hosting": (
+    "host_commands": (
         "backup",
         "restore",
         "copy-to",
