@@ -3,7 +3,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 # The games themselves, what the reader of posts must know of them, and commands about one game.
-KNOWING = ("systems/", "vocabulary.py", "cli/demo.py", "cli/odds.py", "static/posts.js")
+KNOWING = ("systems/", "vocabulary.py", "cli/demo.py", "cli/odds.py")
 
 
 def test_shared_code_names_no_games_moves():

@@ -6,8 +6,6 @@ from difflib import SequenceMatcher
 from unicodedata import normalize
 
 from pbp.wording.cleaning import fold
-from pbp.wording.italian_vocabulary import ARTICLES
-from pbp.wording.vocabulary import NUMBERS
 
 # Words to show on each side of a change, and in all.
 _AROUND, _MOST_SHOWN = 8, 120
@@ -27,11 +25,11 @@ _MIXED_UP = (
     *({"a", "ha", "ad"}, {"o", "ho", "od"}, {"ai", "hai"}, {"anno", "hanno"}, {"ce", "c'è", "cè"}),
 )
 _NEGATION = re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t\b")
-_SPELLED_OUT = {
-    word: str(number)
-    for word, number in NUMBERS.items()
-    if word not in ("a", "no", "nessun", "nessuna", "sei", *ARTICLES)
-}
+_COUNTING = (
+    "zero one two three four five six seven eight nine ten",
+    "zero - due tre quattro cinque - sette otto nove dieci",
+)
+_SPELLED_OUT = {word: str(n) for words in _COUNTING for n, word in enumerate(words.split())}
 _SPELLED_OUT |= dict.fromkeys(("can't", "cant", "cannot"), "can not")
 _SPELLED_OUT |= dict.fromkeys(("won't", "wont"), "will not")
 _EDITORS_NOTE = re.compile(

@@ -1,10 +1,10 @@
-"""The record of a verifier that has a thread's ledger file, and no server."""
+"""The record of a verifier that has a game's ledger file, and no server."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from pbp.check.block import HINT
-from pbp.check.record import FollowUp, Recorded, Unposted, falls_with
+from pbp.check.record import NAMING, FollowUp, Labels, Recorded, Unposted, falls_with
 from pbp.engines.page import Post
 from pbp.messages import all_of, message
 from pbp.receipts.entry import Entry
@@ -12,14 +12,19 @@ from pbp.receipts.signing import Receipt
 
 
 class LedgerFile:
-    """It takes receipts that have passed an audit. No file tells which draws were posted."""
+    """A ledger that has passed an audit, as a record. No file tells which draws were posted."""
 
     has_ledgers = True
 
     def __init__(
-        self, receipts: Iterable[Receipt], names: Mapping[int, str], base: str = ""
+        self,
+        receipts: Iterable[Receipt],
+        names: Mapping[int, str],
+        base: str = "",
+        labels: Labels = frozenset,
     ) -> None:
         self._receipts, self.names, self.base = list(receipts), names, base
+        self.labels = labels
         self._entries = [receipt.entry for receipt in self._receipts]
         self.thread = self._entries[0].thread
         self._serials = {entry.code: entry.serial for entry in self._entries}
@@ -52,6 +57,9 @@ class LedgerFile:
 
     def may_end_before(self, serial: int) -> bool:
         return serial >= len(self._entries)
+
+    def namings(self) -> list[Entry]:
+        return [entry for entry in self._entries if entry.kind in NAMING]
 
     def latest_draws(self, most: int) -> list[Entry]:
         return self._draws[-most:]

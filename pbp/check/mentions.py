@@ -1,29 +1,33 @@
-"""One appearance of an entry in a post, and whether its proof is good."""
+"""Each appearance of an entry in a post, and whether its proof is good."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from pbp.check.excerpts import Excerpt
-from pbp.check.legibility import Legibility
-from pbp.check.proofs import Proof
+from pbp.check.frames import Frame
+from pbp.check.proofs import Proof, find_proofs
 from pbp.check.record import Record, Recorded
 from pbp.check.report import Finding
 from pbp.check.verdicts import Verdict
+from pbp.engines.page import Post
+from pbp.markup.parsing import visible
+from pbp.markup.visible import Visible
 from pbp.messages import message, message_of
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Damaged, Receipt, key_id
 
+_CUT_HERE = re.compile(r"[0-9a-f]? ?\[?\.\.\.")
+
 
 @dataclass
 class Mention:
-    """A proof, a line, or both."""
+    """One appearance of an entry: a proof, a frame, or both."""
 
     finding: Finding
     proof: Proof | None = None
-    excerpt: Excerpt | None = None
+    frame: Frame | None = None
     receipt: Receipt | None = None
     recorded: Recorded | None = None
-    legibility: Legibility = "clear"
 
     @property
     def entry(self) -> Entry | None:
@@ -31,14 +35,11 @@ class Mention:
 
     @property
     def at(self) -> int:
-        return self.excerpt.at if self.excerpt else self.proof.start if self.proof else 0
+        return self.frame.start if self.frame else self.proof.start if self.proof else 0
 
     @property
-    def span(self) -> tuple[int, int]:
-        """From the first of its line and its proof to the last."""
-        spans = [(self.proof.start, self.proof.end)] if self.proof else []
-        spans += [(self.excerpt.at, self.excerpt.end)] if self.excerpt else []
-        return min(spans)[0], max(end for _, end in spans)
+    def is_picture(self) -> bool:
+        return bool(self.proof and self.proof.picture)
 
     def fail(self, verdict: Verdict, note: str = "") -> None:
         """The first fault gives the verdict."""
@@ -52,9 +53,38 @@ class Mention:
         self.receipt, self.recorded, finding.code = receipt, recorded, entry.code
         finding.thread, finding.serial, finding.kind = entry.thread.hex(), entry.serial, entry.kind
         finding.line, finding.time, finding.age = entry.line, entry.time, max(0, now - entry.time)
+        finding.has_chance = "pools" in entry.facts
 
 
-def of_proof(proof: Proof) -> Mention:
+@dataclass
+class ParsedPost:
+    """A post as its reader sees it, with what it says of pbp's entries."""
+
+    post: Post
+    page: Visible
+    mentions: list[Mention]
+    # Where pbp's unsigned rows are, and the author's own words. Both are known once it is judged.
+    asides: list[tuple[int, int]] = field(default_factory=list)
+    prose: str = ""
+
+
+def parse(post: Post, *, rendered: bool) -> ParsedPost:
+    """Read a post's text and its proofs, before any ledger is asked."""
+    page = visible(post.body, rendered=rendered)
+    mentions = []
+    for proof in find_proofs(page):
+        mention = _of_proof(proof)
+        is_cut = post.cut_short and _CUT_HERE.match(page.text, proof.end)
+        is_partial = is_cut or page.is_quoted(proof.start, proof.end)
+        if mention.finding.verdict == "damaged" and is_partial:
+            # A feed or a quote may end in the middle of a link.
+            mentions += [_of_proof(replace(proof, receipt=""))] if proof.code else []
+        else:
+            mentions.append(mention)
+    return ParsedPost(post, page, mentions)
+
+
+def _of_proof(proof: Proof) -> Mention:
     mention = Mention(Finding("genuine", proof.code or None), proof)
     if proof.receipt:
         try:
@@ -72,7 +102,7 @@ def of_proof(proof: Proof) -> Mention:
 def authenticate(
     mention: Mention, by_code: Mapping[str, Recorded], record: Record, now: int
 ) -> None:
-    """Afterwards it has a receipt only if that is a true one."""
+    """Check a mention's proof. Afterwards it has a receipt only if that is a true one."""
     if mention.finding.verdict == "damaged":
         return
     recorded = by_code.get(mention.finding.code or "")

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbp.check.mentions import Mention
-from pbp.check.reading import Reading
+from pbp.check.mentions import Mention, ParsedPost
 from pbp.check.record import Ledger
 from pbp.check.report import LeftOut, Report
 from pbp.messages import message
@@ -11,13 +10,13 @@ from pbp.messages import message
 MOST_NAMED = 100
 
 
-def follow_up(readings: Sequence[Reading]) -> None:
-    """A quote is not its author's claim, so for one these are only notes."""
-    findings = [each.finding for reading in readings for each in reading.mentions]
+def follow_up(posts: Sequence[ParsedPost]) -> None:
+    """Fail what was struck or taken further. A quote claims nothing, and gets only a note."""
+    findings = [each.finding for parsed in posts for each in parsed.mentions]
     mentioned = {(each.thread, each.serial) for each in findings}
     shown = {(each.thread, each.serial) for each in findings if each.shown}
-    is_whole = not any(reading.post.cut_short for reading in readings)
-    for each in (each for reading in readings for each in reading.mentions):
+    is_whole = not any(parsed.post.cut_short for parsed in posts)
+    for each in (each for parsed in posts for each in parsed.mentions):
         if (recorded := each.recorded) is None:
             continue
         finding = each.finding
@@ -37,23 +36,23 @@ def follow_up(readings: Sequence[Reading]) -> None:
                     each.fail("superseded")
 
 
-def withholds(readings: Sequence[Reading]) -> bool:
-    """A proof that is pasted with no words around it only asks whether it is genuine."""
-    mentions = [(reading, each) for reading in readings for each in reading.mentions]
+def withholds(posts: Sequence[ParsedPost]) -> bool:
+    """Whether an entry is put forward and not shown. A proof that is pasted alone only asks."""
+    mentions = [(parsed, each) for parsed in posts for each in parsed.mentions]
     shown = {each.finding.code for _, each in mentions if each.finding.shown}
     return any(
-        each.legibility == "unreadable" or (reading.prose and not shown)
-        for reading, each in mentions
-        if _is_offered(each) and each.finding.code not in shown
+        each.frame or (parsed.prose and not shown)
+        for parsed, each in mentions
+        if not each.finding.quoted and each.finding.code not in shown
     )
 
 
 def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> None:
-    """`ours` are the page's mentions of this ledger's entries."""
+    """List the draws that no post is known to show. `ours` are this game's mentions."""
     shown = {each.finding.serial for each in ours if each.finding.shown}
     # A draw that is there but not shown is itself missing, and so are its player's earlier ones.
     latest: dict[int, int] = {}
-    for entry in (each.entry for each in ours if each.entry and _is_offered(each)):
+    for entry in (each.entry for each in ours if each.entry and not each.finding.quoted):
         for pool in entry.facts.get("pools", []):
             latest[pool["for"]] = max(entry.serial, latest.get(pool["for"], 0))
     # An altered draw has a finding of its own.
@@ -67,10 +66,3 @@ def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> No
         entry, player = entries[draw.serial], ledger.names.get(draw.seat, "")
         left = LeftOut(draw.serial, player, entry.line, entry.code, draw.first_post or None)
         report.left_out.append(left)
-
-
-def _is_offered(mention: Mention) -> bool:
-    """Whether a post puts it forward, where a quote or a retelling only speaks of it."""
-    excerpt = mention.excerpt
-    retold = mention.proof is None and excerpt is not None and excerpt.kind == "part"
-    return not (mention.finding.quoted or retold)

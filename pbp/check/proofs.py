@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from pbp.markup.block_words import in_every_language
 from pbp.markup.decoding import TooMuch
-from pbp.markup.visible import LINK_END, QUOTED_LINE, Target, Visible
+from pbp.markup.visible import LINK_END, LINK_START, QUOTED_LINE, Target, Visible
 from pbp.messages import message
 from pbp.receipts.signing import MAX_RECEIPT, PREFIX, message_size
 
@@ -28,12 +28,25 @@ _HEX = re.compile(rf"{_BREAK}?([0-9a-f]++)", re.IGNORECASE)
 _PICTURE = re.compile(r"/r/([0-9a-f]{24})\.png(?:$|[?#])")
 # What a block's link shows of its code.
 HINT = re.compile(rf"(?:{_WORD})[\s\x04]{{1,9}}([0-9a-f]{{8}})\b(?!\s*[0-9a-f]{{4}})")
+# Where a link to a proof may begin: as a link, as an address, or as the words that a copy keeps.
+LINK_BEGINS = (
+    rf"[{LINK_START}{LINK_END}]|\[url=|https?://|{PREFIX}|(?<!\S)[\w.:/-]{{0,200}}/r/(?=[0-9a-f]{{8}})"
+    rf"|(?i:{_WORD})[\s{QUOTED_LINE}:]{{1,9}}(?=[0-9a-f]{{8}})"
+)
+_LINK_FOLLOWS = re.compile(
+    rf"[^\w\n]{{0,9}}?(?:(?i:{_WORD})[ :]+|\S{{0,200}}/r/|{PREFIX})[0-9a-f]{{8}}"
+)
+_LINK_TEXT = re.compile(
+    rf"[\W_]*?(?:{LINK_START}[^{LINK_END}\n]*|(?:(?:{_WORD})\s*[0-9a-f]{{8}}\W*)?\S*)"
+)
 _NOT_HEX = re.compile("[^0-9a-f]")
 _FILLER = re.compile(r"[\W_]*+(?:[0-9a-f]{1,24}[\W_]*+)?", re.IGNORECASE)
 
 
 @dataclass
 class Proof:
+    """A link, a code or a receipt, and where it stands in its post."""
+
     start: int
     end: int
     code: str = ""
@@ -63,6 +76,17 @@ def find_proofs(page: Visible) -> list[Proof]:
             proofs.append(found)
         require_few(len(proofs))
     return proofs
+
+
+def link_follows(text: str, at: int) -> bool:
+    """Whether a proof comes next on the same line, written as pbp writes one."""
+    return _LINK_FOLLOWS.match(text, at) is not None
+
+
+def is_next_to(text: str, row_end: int, proof_start: int) -> bool:
+    """Whether nothing but the link's own text stands between a row and a proof."""
+    is_near = 0 <= proof_start - row_end < 300
+    return is_near and _LINK_TEXT.fullmatch(text, row_end, proof_start) is not None
 
 
 def require_few(count: int) -> None:

@@ -1,6 +1,6 @@
 """What a verifier knows beforehand. It never learns a key from the text under test."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -9,6 +9,10 @@ from pbp.messages import message
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Damaged, Receipt
 from pbp.receipts.trusted_keys import Pin
+
+# Gives every label of pbp's. The games are slow to load, and only a doubtful row needs them.
+Labels = Callable[[], Collection[str]]
+NAMING = ("open", "seat", "rename")
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,10 @@ class Ledger(Protocol):
         """Whether an entry of this serial could have been signed since this copy was made."""
         ...
 
+    def namings(self) -> list[Entry]:
+        """Give the entries that named a seat, which are those of the kinds in `NAMING`."""
+        ...
+
     def latest_draws(self, most: int) -> list[Entry]: ...
 
     def unposted(self) -> list[Unposted]: ...
@@ -96,6 +104,9 @@ class Record(Protocol):
         ...
 
     def keys(self, thread: bytes) -> Iterable[bytes]: ...
+
+    @property
+    def labels(self) -> Labels: ...
 
     @property
     def has_ledgers(self) -> bool: ...
@@ -119,6 +130,7 @@ class Pins:
     """The record of a verifier with no server."""
 
     pins: tuple[Pin, ...]
+    labels: Labels = frozenset
     has_ledgers = False
     base = ""
 
@@ -148,5 +160,5 @@ def thread_named(typed: str) -> bytes | None:
         return None
     typed = typed.partition("/t/")[2][:20] or typed
     if len(typed) != 20 or set(typed.lower()) - set("0123456789abcdef"):
-        raise Damaged(message("A thread is named by its link, or by its id of 20 hex digits."))
+        raise Damaged(message("A game is named by its link, or by its id of 20 hex digits."))
     return bytes.fromhex(typed)

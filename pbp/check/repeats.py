@@ -1,11 +1,10 @@
-"""Draws that are shown as new a second time."""
+"""Finding draws that are shown as new a second time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pbp.check.mentions import Mention
-from pbp.check.reading import Reading
+from pbp.check.mentions import Mention, ParsedPost
 from pbp.check.record import Ledger
 from pbp.engines.page import Page, Post, is_later
 from pbp.messages import message
@@ -21,11 +20,11 @@ class _Showing(NamedTuple):
     marks_kept: bool
 
 
-def find_repeats(page: Page, readings: Sequence[Reading], ledger: Ledger | None) -> None:
+def find_repeats(page: Page, posts: Sequence[ParsedPost], ledger: Ledger | None) -> None:
     showings = [
-        _Showing(number, reading.post, each, each.entry, _has_marks(reading, each))
-        for number, reading in enumerate(readings)
-        for each in reading.mentions
+        _Showing(number, parsed.post, each, each.entry, _has_marks(parsed, each))
+        for number, parsed in enumerate(posts)
+        for each in parsed.mentions
         if each.finding.shown and each.entry
     ]
     first = {each.entry.code: each for each in reversed(showings)}
@@ -56,9 +55,9 @@ def find_repeats(page: Page, readings: Sequence[Reading], ledger: Ledger | None)
             each.mention.finding.notes.append(note)
 
 
-def _has_marks(reading: Reading, mention: Mention) -> bool:
+def _has_marks(parsed: ParsedPost, mention: Mention) -> bool:
     """A copy that has lost a link's target has lost its quote marks too."""
-    return reading.page.has_markup and (mention.proof is None or mention.proof.has_target)
+    return parsed.page.has_markup and (mention.proof is None or mention.proof.has_target)
 
 
 def _is_again(page: Page, earlier: _Showing, later: _Showing) -> bool:
@@ -66,9 +65,7 @@ def _is_again(page: Page, earlier: _Showing, later: _Showing) -> bool:
         return False
     if not page.engine:
         # A line under its own picture is one showing.
-        pictures = {
-            bool(each.mention.proof and each.mention.proof.picture) for each in (earlier, later)
-        }
+        pictures = {each.mention.is_picture for each in (earlier, later)}
         return len(pictures) == 1 and not _is_shared(later.entry)
     same_post = earlier.number == later.number or "" != earlier.post.id == later.post.id
     theirs = earlier.post.author == later.post.author or not _is_shared(later.entry)

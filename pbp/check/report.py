@@ -6,11 +6,12 @@ from typing import Any, Literal
 from pbp.check.verdicts import WORST_FIRST, Verdict, all_genuine, but_missing, sentence
 from pbp.engines.page import Post
 from pbp.messages import message, plural
-from pbp.wording.vocabulary import RESULT_LABELS
 
 
 @dataclass
 class Finding:
+    """What the check says of one entry in a post, or of a row or a proof that is of none."""
+
     verdict: Verdict
     code: str | None = None
     thread: str | None = None
@@ -24,20 +25,30 @@ class Finding:
     posted_before: bool | None = None
     quoted: bool = False
     notes: list[str] = field(default_factory=list)
-    # Whether its whole signed line is readable and unquoted, or pbp's picture of it is there.
+    # Whether all its rows stand unstruck and unquoted, or pbp's picture of it is there.
     shown: bool = False
     # The name of the post's author and the post's id, where the text tells them.
     author: str | None = None
     post: str | None = None
+    has_chance: bool = False
+    # Whether it is shown, but a person should compare it with the signed row, which is then given.
+    look: bool = False
+    signed_row: str | None = None
+
+    @property
+    def is_fine(self) -> bool:
+        return self.verdict == "genuine" and not self.look
 
     @property
     def sentence(self) -> str:
         name = self.line.partition(":")[0] if self.line else message("A proof")
+        if self.verdict == "genuine" and self.look:
+            return message("{name} needs a look", name=name)
         if self.verdict != "genuine" or self.shown:
             return sentence(self.verdict, name)
         if self.quoted:
             return message("{name} is genuine, and only quoted here", name=name)
-        return message("{name} is genuine, but its line is not shown", name=name)
+        return message("{name} is genuine, but is not shown", name=name)
 
 
 @dataclass
@@ -54,18 +65,22 @@ class LeftOut:
 
 @dataclass
 class CheckedPost:
+    """A post with its findings."""
+
     post: Post
     # Its author's own words as a reader sees them, without quotes and without pbp's lines.
     prose: str
     findings: list[Finding]
 
     @property
-    def faults(self) -> list[Finding]:
-        return [each for each in self.findings if each.verdict != "genuine"]
+    def is_fine(self) -> bool:
+        return all(each.is_fine for each in self.findings)
 
 
 @dataclass
 class Report:
+    """All that one check found. docs/receipts.md describes its JSON."""
+
     findings: list[Finding]
     missing: list[int] = field(default_factory=list)
     # Whether a thread was named and its ledger was at hand.
@@ -80,12 +95,12 @@ class Report:
     # Whether the page could not be split into posts, and whether it has all of its topic's.
     as_one_text: bool = False
     all_read: bool = False
-    # Whether a line cannot be read, or a post has links where its lines should be.
+    # Whether a row is struck or left out, or a post has links where its rows should be.
     withholds: bool = False
 
     @property
     def ok(self) -> bool:
-        return bool(self.findings) and not (self.faults or self.withholds)
+        return bool(self.findings) and not (self.faults or self.looks or self.withholds)
 
     @property
     def complete(self) -> bool:
@@ -97,6 +112,10 @@ class Report:
         return [each for each in self.findings if each.verdict != "genuine"]
 
     @property
+    def looks(self) -> list[Finding]:
+        return [each for each in self.findings if each.verdict == "genuine" and each.look]
+
+    @property
     def tone(self) -> Literal["good", "bad", ""]:
         """Neither, where nothing is wrong and nothing is shown."""
         if self.faults or self.missing or not self.findings:
@@ -105,14 +124,14 @@ class Report:
 
     def worst_first(self, most: int) -> list[CheckedPost]:
         """The posts that have findings, with `most` findings in all and faults before the rest."""
-        good = (each for each in self.findings if each.verdict == "genuine")
-        kept = {id(each) for each in [*self.faults, *good][:most]}
+        good = (each for each in self.findings if each.is_fine)
+        kept = {id(each) for each in [*self.faults, *self.looks, *good][:most]}
         posts = []
         for checked in self.posts:
             findings = [each for each in checked.findings if id(each) in kept]
-            findings.sort(key=lambda each: each.verdict == "genuine")
+            findings.sort(key=lambda each: (each.verdict == "genuine", each.is_fine))
             posts += [replace(checked, findings=findings)] if findings else []
-        return sorted(posts, key=lambda checked: not checked.faults)
+        return sorted(posts, key=lambda checked: checked.is_fine)
 
     @property
     def headline(self) -> str:
@@ -122,22 +141,26 @@ class Report:
             worst = min(faults, key=lambda each: WORST_FIRST.index(each.verdict)).sentence
             others = len(faults) - 1
             more = plural(
-                "{worst}, and {count} more needs a look",
-                "{worst}, and {count} more need a look",
+                "{worst}, and {count} more is wrong",
+                "{worst}, and {count} more are wrong",
                 others,
                 worst=worst,
             )
             return more if others else worst
+        if looks := self.looks:
+            first = looks[0]
+            look = message("{look}. Signed: {row}", look=first.sentence, row=first.signed_row)
+            return but_missing(look, len(self.missing), all_read=self.all_read)
         shown = {each.code: each for each in self.findings if each.shown}
         if not shown:
             if len({each.code for each in self.findings}) == 1:
                 return self.findings[0].sentence
-            return message("The proofs are genuine, but each is only linked or quoted")
-        draws = all(each.kind in RESULT_LABELS for each in shown.values())
+            return message("The proofs are genuine, but none of their rows is shown")
+        draws = all(each.has_chance for each in shown.values())
         good = all_genuine(len(shown), draws=draws)
         good = next(iter(shown.values())).sentence if len(shown) == 1 else good
         if self.withholds and not self.missing:
-            return message("{good}, but another line cannot be read", good=good)
+            return message("{good}, but another is not shown", good=good)
         return but_missing(good, len(self.missing), all_read=self.all_read)
 
     def as_json(self) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from typing import Literal, get_args
 
 from pbp.messages import message, plural
-from pbp.wording.vocabulary import superseded
 
 Verdict = Literal[
     "altered",
@@ -22,14 +21,16 @@ WORST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 
 
 def sentence(verdict: Verdict, name: str) -> str:
-    """`name` is the line's label, such as “Draw 13”."""
+    """Word a verdict. `name` is the row's label, such as “Draw 13”."""
     sentences: dict[Verdict, str] = {
         "altered": message("{name} was changed", name=name),
         "forged": message("{name} is forged", name=name),
-        "unsigned": message("A result has no proof"),
-        "superseded": superseded(name),
+        "unsigned": message("A row was never signed"),
+        "superseded": message(
+            "{name} was taken further, and what followed is not shown", name=name
+        ),
         "void": message("{name} was struck by the narrator", name=name),
-        "other-thread": message("{name} is from another thread", name=name),
+        "other-thread": message("{name} is from another game", name=name),
         "repeated": message("{name} is shown twice", name=name),
         "lost": message("{name} is signed, but is not in this host's record", name=name),
         "damaged": message("A proof is cut short or unreadable"),

@@ -9,10 +9,11 @@ from operator import attrgetter
 from pathlib import Path
 
 import click
+from w3lib.encoding import read_bom
 
 from pbp.check.proofs import find_proofs
 from pbp.cli.verify import key_option
-from pbp.markup.decoding import TooMuch, encoding_of, text_of
+from pbp.markup.decoding import TooMuch, text_of
 from pbp.markup.parsing import visible
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.signing import MAX_RECEIPT, Damaged, Receipt
@@ -79,7 +80,9 @@ def _lines(file: Path, *, progress: bool = False) -> Iterator[str]:
         update_min_steps=_LONG // 8,
     )
     with file.open("rb") as raw, bar:
-        text = io.TextIOWrapper(raw, encoding_of(raw.peek(400)[:400]), errors="replace")
+        encoding, mark = read_bom(raw.peek(4))
+        raw.read(len(mark or b""))
+        text = io.TextIOWrapper(raw, encoding or "utf-8", errors="replace")
         while line := text.readline(2 * MAX_RECEIPT):
             bar.update(len(line))
             yield line
@@ -109,7 +112,7 @@ def _report(findings: Findings, *, pinned: bool) -> Iterator[str]:
     elif findings.newer:
         yield f"The signatures, chain and chance of all {ledger.count} entries hold."
     else:
-        yield f"All {ledger.count} entries of thread {ledger.thread.hex()} hold."
+        yield f"All {ledger.count} entries of game {ledger.thread.hex()} hold."
     if findings.newer:
         yield str(findings.newer)
     elif findings.replay is None:

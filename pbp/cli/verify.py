@@ -38,12 +38,10 @@ key_option = click.option(
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @key_option
-@click.option(
-    "--ledger", type=click.File("rb"), help="The thread's ledger, to check with no server."
-)
+@click.option("--ledger", type=click.File("rb"), help="The game's ledger, to check with no server.")
 @click.option("--base", metavar="URL", default="", help="With --ledger, the host of true pictures.")
 @click.option("--server", metavar="URL", help="Ask this host, which has the ledger.")
-@click.option("--thread", metavar="ID", default="", help="The thread that the post should be from.")
+@click.option("--thread", metavar="ID", default="", help="The game that the post should be from.")
 @click.option("--complete", is_flag=True, help="Fail also if an earlier draw is left out.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def verify(
@@ -66,7 +64,7 @@ def verify(
         if ledger:
             report = _against_file(paste, ledger, pins, base, named)
         elif pins:
-            record = Pins(pins)
+            record = Pins(pins, _labels)
             report = check(
                 paste, record, now=int(time.time()), thread=named or record.thread
             ).as_json()
@@ -81,6 +79,12 @@ def verify(
         json.dumps(report, indent=2) if as_json else "\n".join(report_lines(report, complete))
     )
     sys.exit(0 if report["complete" if complete else "ok"] else 1)
+
+
+def _labels() -> frozenset[str]:
+    from pbp.systems import labels
+
+    return labels()
 
 
 def _against_file(
@@ -98,9 +102,7 @@ def _against_file(
 def _look_up(paste: bytes, thread: bytes | None) -> dict[str, Any]:
     settings = Settings.load()
     if not settings.is_installed:
-        raise SetupError(
-            "Say whom to trust: --key with the thread's key, or --server with its host."
-        )
+        raise SetupError("Say whom to trust: --key with the game's key, or --server with its host.")
     from pbp.service.views.host_record import Ledgers
     from pbp.store.database import Database, Unavailable
 

@@ -6,7 +6,6 @@ from selectolax.lexbor import LexborNode
 
 from pbp.engines.post_bodies import fragment, inside
 from pbp.markup.parsing import visible
-from pbp.markup.styles import Look
 from pbp.markup.visible import on_one_line
 
 _CODE = "code, pre, kbd, tt, samp, .codeblock, .codebox"
@@ -22,7 +21,7 @@ _STAR = "\ue000"
 
 
 def commands_in(body: str) -> list[str]:
-    """From a post as its board shows it. Quotes, code and unreadable lines hold none.
+    """From a post as its board shows it. Quotes, code and struck lines hold none.
 
     >>> commands_in("<p>/me ducks<br><b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code></p>")
     ['/roll d6*2+d8*2']
@@ -56,7 +55,7 @@ def prose_with_slashes(body: str) -> list[str]:
 
 
 def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
-    """The pattern's first group, wherever it can be read, and is neither quoted nor code."""
+    """The pattern's first group, wherever it is displayed, and not struck, quoted or code."""
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
         code.replace_with("\ue001")
@@ -66,7 +65,7 @@ def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
         found[1]
         for found in pattern.finditer(page.text)
         if not page.is_quoted(*found.span(1))
-        and Look.UNREADABLE not in page.looks_of(*found.span(1))
+        and not any(each.struck for each in page.appearances(*found.span(1)))
     ]
 
 

@@ -1,6 +1,5 @@
 """From whatever was pasted or saved to one text: any encoding, any line ends, or a raw email."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -48,29 +47,7 @@ def text_of(paste: str | bytes, content_type: str = "") -> str:
 
 def decode(data: bytes, content_type: str = "") -> str:
     """Text in the charset that its mark, header or markup declares. A stray byte spoils itself."""
-    return html_to_unicode(content_type, data, "utf-8", _undeclared)[1]
-
-
-def _undeclared(data: bytes) -> str | None:
-    """Tells UTF-16 from UTF-8.
-
-    Windows-1252 is not on offer: a detector takes UTF-8 with one stray byte for it.
-    """
-    if 0 not in data:
-        return "utf-8"
-    import chardet  # Slow to load, and it knows UTF-16 only by its zero bytes.
-
-    offered = ["utf-8", "utf-16-le", "utf-16-be"]
-    return chardet.detect(data, include_encodings=offered, no_match_encoding="utf-8")["encoding"]
-
-
-def encoding_of(start: bytes) -> str:
-    """For a ledger, which is read a line at a time. UTF-16 has a mark, or many zero bytes."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start.count(0) * 4 > len(start):
-        return "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    return "utf-8-sig"
+    return html_to_unicode(content_type, data, "utf-8")[1]
 
 
 def _unix(text: str) -> str:

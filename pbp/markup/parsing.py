@@ -4,14 +4,24 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from pbp.markup.styles import HIDING, Look, Style, is_speck, styled
+from pbp.markup.styles import Appearance, Context, inside, is_resized
 from pbp.markup.tags import VOID, Tag, has_html, html_stream, typed_stream
-from pbp.markup.visible import LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, Target, Visible, tidy
+from pbp.markup.visible import (
+    LINK_END,
+    LINK_START,
+    QUOTE_IN,
+    QUOTE_OUT,
+    QUOTED_LINE,
+    Target,
+    Visible,
+    tidy,
+)
 from pbp.wording.cleaning import ENTITY, unescape
 
 _RENDERED = re.compile(r"<(?:div|p|br|td|body)[\s/>]", re.IGNORECASE)
 _STYLE_SHEET = re.compile(r"<style[^<>]*+>([^<]*+)", re.IGNORECASE)
 _AT_RULE = re.compile(r"@[^{};@]*+\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}")
+_LONGEST_RULE = 1000
 _BLOCKS = {"p", "div", "br", "hr", "li", "tr", "td", "th", "dd", "dt", "pre", "blockquote", "quote"}
 _BLOCKS |= {"section", "article", "aside", "cite", "summary", "*", *(f"h{n}" for n in range(1, 7))}
 # A board that leaves BBCode as it was typed hides nothing by it, but these still tell a reader.
@@ -19,13 +29,16 @@ _MEANINGFUL = {"a", "target", "quote", "s", "strike", "del"}
 _CLOSED = re.compile(r"\[/(\w{1,9})")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _FIRST_MARK = re.compile(r"[^\s>*]")
-_LOOK = re.compile(f"([{''.join(Look)}])")
+# It stands in the text, while that is tidied, wherever the appearance changes.
+_CHANGE = "\x10"
+_TO_A_PROOF = re.compile("/r/|%2fr%2f|pbp1", re.IGNORECASE)
+_MARKDOWN_LINK = re.compile(rf"\[([^\[\]\n{LINK_START}{LINK_END}]{{0,200}}+{LINK_END})")
 _QUOTE_MARKS = re.compile(r"^ ?(?:> ?)++", re.MULTILINE)
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)([\x10-\x16]?\w[^*\n]{0,400}+)(?<! )\1(?![\w*])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)(\x10?\w[^*\n]{0,400}+)(?<! )\1(?![\w*])")
 
 
 def visible(source: str, *, rendered: bool = False) -> Visible:
-    """`rendered` says that a board made this HTML, where the text itself might not tell."""
+    """Read a post. `rendered` says that a board made this HTML, which may have no tags."""
     reader = _Reader(source, rendered=rendered or _RENDERED.search(source) is not None)
     if rendered or has_html(source):
         reader.has_markup = True
@@ -35,63 +48,65 @@ def visible(source: str, *, rendered: bool = False) -> Visible:
         reader.words(ENTITY.sub(unescape, source))
     reader.end_link()
     text = _QUOTE_MARKS.sub(QUOTED_LINE, tidy("".join(reader.pieces)))
-    parts = _LOOK.split(_EMPHASIS.sub(r"\2", text))
+    parts = _MARKDOWN_LINK.sub(rf"{LINK_START}\1", _EMPHASIS.sub(r"\2", text)).split(_CHANGE)
     return Visible(
-        "".join(parts[::2]),
+        "".join(parts),
         reader.targets,
         reader.has_markup or QUOTED_LINE in text,
-        [0, *accumulate(map(len, parts[:-1:2]))],
-        [Look.PLAIN, *map(Look, parts[1::2])],
+        [0, *accumulate(map(len, parts[:-1]))],
+        reader.runs,
     )
 
 
-def _hiding_selectors(source: str) -> set[str]:
-    """The plain `.class` and `#id` selectors by which the page's own style sheets hide things."""
-    selectors = set()
+def _own_rules(source: str) -> dict[str, str]:
+    """Read the style sheets in the post itself, as declarations by selector."""
+    rules: dict[str, str] = {}
     for sheet in _STYLE_SHEET.findall(source):
         for rule in _AT_RULE.sub("", sheet).split("}"):
             names, _, declarations = rule.partition("{")
-            if HIDING.search(declarations):
-                selectors |= {name.strip() for name in names.split(",")}
-    return selectors
+            for name in map(str.strip, names.split(",")):
+                rules[name] = f"{rules.get(name, '')};{declarations}"[-_LONGEST_RULE:]
+    return rules
 
 
 class _Nest:
-    """The elements that are open, and the style inside the last of them."""
+    """The elements that are open, and the context inside the last of them."""
 
-    def __init__(self, hiding: set[str]) -> None:
-        self.style, self._hiding = Style(), hiding
-        self._outer: list[tuple[str, Style]] = []
+    def __init__(self, sheet: dict[str, str]) -> None:
+        self.context, self._sheet = Context(), sheet
+        self._outer: list[tuple[str, Context]] = []
         self._open: Counter[str] = Counter()
 
-    def inside(self, tag: Tag) -> Style:
-        return styled(self.style, tag.name, tag.attrs, self._hiding)
+    def inside(self, tag: Tag) -> Context:
+        return inside(self.context, tag.name, tag.attrs, self._sheet)
 
     def step(self, tag: Tag) -> None:
         if not tag.closing:
-            self._outer.append((tag.name, self.style))
+            self._outer.append((tag.name, self.context))
             self._open[tag.name] += 1
-            self.style = self.inside(tag)
+            self.context = self.inside(tag)
             return
         left = self._open[tag.name] - 1
         while self._open[tag.name] > left >= 0:
-            name, self.style = self._outer.pop()
+            name, self.context = self._outer.pop()
             self._open[name] -= 1
 
 
 class _Reader:
+    """Gathers the visible text from a stream of tags and words."""
+
     def __init__(self, source: str, *, rendered: bool) -> None:
-        self.html, self._typed = _Nest(_hiding_selectors(source)), _Nest(set())
+        self.html, self._typed = _Nest(_own_rules(source)), _Nest({})
         self.pieces: list[str] = []
         self.targets: list[Target] = []
         self.has_markup, self._rendered = False, rendered
         # A board shows a tag that is never closed as it was typed.
         self._closed = {name.lower() for name in _CLOSED.findall(source)} | {"a", "comment"}
         self._closed |= {"s"} if "~~" in source else set()
-        self._look, self._quoted, self._href = Look.PLAIN, False, ""
+        self.runs, self._quoted, self._href = [Appearance()], False, ""
 
     def words(self, text: str) -> None:
-        if self.html.style.hidden:
+        if self.html.context.hidden:
             return
         if self._rendered and self.pieces[-1:] == ["\n"]:
             text = text.lstrip()
@@ -111,18 +126,20 @@ class _Reader:
             self._link(tag.attrs.get("href", ""))
         elif tag.name not in VOID:
             nest.step(tag)
-        elif tag.name == "img" and not (inside := nest.inside(tag)).hidden:
+        elif tag.name == "img" and not (within := nest.inside(tag)).hidden:
             # Forums turn an emoji into a picture of it.
             alt = tag.attrs.get("alt", "")
             self._text("" if alt.isascii() or len(alt) > 12 else _CONTROL.sub("", alt))
-            is_picture = not (inside.struck or is_speck(tag.attrs))
+            is_picture = not (within.appearance.struck or is_resized(tag.attrs))
             self._link(tag.attrs.get("src", ""), is_picture=is_picture)
-            self._href = self.html.style.href or self._typed.style.href
+            self._href = self.html.context.href or self._typed.context.href
         if tag.name == "a":
             self.end_link()
         if self._hidden:
             return
-        if self._quoted != (self.html.style.quoted or self._typed.style.quoted):
+        if tag.name == "a" and _TO_A_PROOF.search(tag.attrs.get("href", "")):
+            self.pieces.append(LINK_START)
+        if self._quoted != (self.html.context.quoted or self._typed.context.quoted):
             self._quoted = not self._quoted
             self.pieces.append(QUOTE_IN if self._quoted else QUOTE_OUT)
         if tag.name in _BLOCKS or (tag.name == "code" and tag.closing):
@@ -134,18 +151,20 @@ class _Reader:
 
     @property
     def _hidden(self) -> bool:
-        return self.html.style.hidden or self._typed.style.hidden
+        return self.html.context.hidden or self._typed.context.hidden
 
     def _text(self, text: str) -> None:
         if not text or self._hidden:
             return
         if first := _FIRST_MARK.search(text):
-            self._href = self.html.style.href or self._typed.style.href
-            if (look := max(self.html.style.look, self._typed.style.look)) != self._look:
-                self._look, text = look, text[: first.start()] + look + text[first.start() :]
+            self._href = self.html.context.href or self._typed.context.href
+            appearance = self._typed.context.appearance.within(self.html.context.appearance)
+            if appearance != self.runs[-1]:
+                self.runs.append(appearance)
+                text = text[: first.start()] + _CHANGE + text[first.start() :]
         self.pieces.append(text)
 
     def _link(self, address: str, *, is_picture: bool = False) -> None:
-        if not self._hidden and re.search("/r/|%2fr%2f|pbp1", address, re.IGNORECASE):
+        if not self._hidden and _TO_A_PROOF.search(address):
             self.targets.append(Target(address, is_picture))
             self.pieces.append(LINK_END)

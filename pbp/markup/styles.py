@@ -1,122 +1,82 @@
-"""How an element's tag and attributes make its words look."""
+"""What an element's tag and attributes do to its words: hide, quote, strike, colour or size."""
 
 import re
 from collections.abc import Mapping
-from enum import StrEnum
 from typing import NamedTuple
 
-from pbp.markup.colours import Colour, are_alike, is_clear, is_dark, is_pale, read_colour
-
-
-class Look(StrEnum):
-    """From the easiest to read to the hardest. Each is a character that no post can hold."""
-
-    PLAIN = "\x10"
-    COLOURED = "\x11"
-    FOLDED = "\x12"
-    # Whether these three can be read depends on the board.
-    SMALL = "\x13"
-    DARK = "\x14"
-    PALE = "\x15"
-    UNREADABLE = "\x16"
-
-
-HIDING = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?<![\w-])color\s*:\s*transparent"
-    r"|(?<![\w-])(?:font-size|opacity|(?:max-)?(?:height|width))\s*:\s*0?\.?0+(?![.\d])"
-    r"|(?:left|top|text-indent)\s*:\s*-\d{4}",
-    re.IGNORECASE,
-)
-_BLURRING = re.compile(r"line-through|blur\(|bidi-override|(?<![\w-])opacity\s*:\s*0?\.[01]")
 _UNSEEN = {"script", "style", "template", "title", "textarea", "noscript", "comment", "iframe"}
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)")
 _QUOTE_CLASS = re.compile(
     r"(?:^|[\s_-])(?:(?:block)?quote(?:d|_container|content|main)?|signature|onebox)(?:\s|$)"
 )
 _STRUCK_CLASS = re.compile(r"strike|line-through|(?:bbcode-|mycode_|bbc_)s\b")
-_LENGTH = re.compile(r"(\d{0,9}\.?\d{1,9}) ?(px|pt|%|r?em|)")
-# In pixels: a forum's usual text, and the least that can be read.
-_USUAL, _LEAST = 13.0, 6.0
-_SMALLER = 0.83
+_SIZING_TAGS = {"small", "big", "sub", "sup", "bdo"}
+# The properties that colour, size, fade or move words. Their values are never interpreted.
+_DRESSING = re.compile(
+    r"color|.*fill-color|background.*|font(?:-size)?|opacity|filter|transform|zoom|clip.*"
+    r"|(?:max-|line-)?height|(?:max-)?width|left|top|text-indent|unicode-bidi"
+)
 
 
-class Style(NamedTuple):
+class Appearance(NamedTuple):
+    """How a stretch of a post differs from plain text."""
+
+    struck: bool = False
+    # In a spoiler.
+    folded: bool = False
+    # Each colour or size that is set on it, as a property and its value.
+    dress: frozenset[tuple[str, str]] = frozenset()
+
+    def within(self, outer: "Appearance") -> "Appearance":
+        dress = dict(outer.dress) | dict(self.dress)
+        return Appearance(
+            self.struck or outer.struck, self.folded or outer.folded, frozenset(dress.items())
+        )
+
+
+class Context(NamedTuple):
+    """All that the open elements say about the words inside them."""
+
     hidden: bool = False
     quoted: bool = False
-    folded: bool = False
-    struck: bool = False
-    size: float = _USUAL
-    # BBCode's sizes are points on one board and per cent on another.
-    maybe_small: bool = False
-    ink: str = ""
-    ground: Colour | None = None
     href: str = ""
-
-    @property
-    def look(self) -> Look:
-        if self.struck or self.size < _LEAST or (self.ink and is_clear(self.ink)):
-            return Look.UNREADABLE
-        ink = read_colour(self.ink) if self.ink else None
-        if ink and self.ground:
-            if are_alike(ink, self.ground):
-                return Look.UNREADABLE
-        elif ink and is_pale(ink):
-            return Look.PALE
-        elif (tone := ink if self.ink else self.ground) and is_dark(tone):
-            return Look.DARK
-        if self.maybe_small:
-            return Look.SMALL
-        return Look.FOLDED if self.folded else Look.COLOURED if self.ink else Look.PLAIN
+    appearance: Appearance = Appearance()
 
 
-def styled(outer: Style, tag: str, attrs: Mapping[str, str], hiding: set[str]) -> Style:
-    """The style inside an element. `hiding` has the selectors that the page's own sheets hide."""
-    classes, css = attrs.get("class", ""), attrs.get("style", "").lower()
-    names = {f"#{attrs.get('id')}", *(f".{name}" for name in classes.split())} if hiding else set()
+def inside(outer: Context, tag: str, attrs: Mapping[str, str], sheet: Mapping[str, str]) -> Context:
+    """Give the context inside an element. `sheet` has the post's own CSS rules, by selector."""
+    classes = attrs.get("class", "")
+    selectors = [*(f".{name}" for name in classes.split()), f"#{attrs.get('id')}"] if sheet else []
+    css = ";".join([*(sheet.get(each, "") for each in selectors), attrs.get("style", "")]).lower()
     classes = classes.lower()
-    folded = outer.folded or tag in ("details", "spoiler") or "spoil" in classes
+    strikes = tag in ("s", "strike", "del") or "line-through" in css
+    appearance = Appearance(
+        struck=strikes or _STRUCK_CLASS.search(classes) is not None,
+        folded=tag in ("details", "spoiler") or "spoil" in classes,
+        dress=frozenset(_dress(tag, attrs, css).items()),
+    ).within(outer.appearance)
     # A spoiler is hidden only until a reader opens it.
-    hides = not folded and bool("hidden" in attrs or HIDING.search(css) or names & hiding)
-    strikes = tag in ("s", "strike", "del") or (tag == "bdo" and attrs.get("dir") == "rtl")
-    style = outer._replace(
+    hides = not appearance.folded and ("hidden" in attrs or _NOT_DISPLAYED.search(css) is not None)
+    quotes = tag in ("blockquote", "quote", "q") or _QUOTE_CLASS.search(classes) is not None
+    return Context(
         hidden=outer.hidden or hides or tag in _UNSEEN,
-        quoted=outer.quoted or tag in ("blockquote", "quote", "q") or _has(_QUOTE_CLASS, classes),
-        folded=folded,
-        struck=outer.struck or strikes or _has(_STRUCK_CLASS, classes) or _has(_BLURRING, css),
-        size=outer.size * (_SMALLER if tag in ("small", "sub", "sup") else 1),
-        ink=attrs.get("color", outer.ink).lower() if tag == "font" else outer.ink,
+        quoted=outer.quoted or quotes,
         href=attrs.get("href", "") if tag == "a" else outer.href,
+        appearance=appearance,
     )
-    for declaration in css.split(";") if css else ():
-        name, _, value = declaration.partition(":")
-        style = _declared(style, name.strip(), value.replace("!important", "").strip())
-    return style
 
 
-def is_speck(attrs: Mapping[str, str]) -> bool:
-    """Whether a picture is drawn too small for its words to be read."""
-    sides = " ".join(f"{side}:{attrs.get(side, '')};" for side in ("width", "height"))
-    sizes = re.findall(
-        r"(width|height) ?: ?(\d{1,9})(?:px)? ?(?:;|$)", sides + attrs.get("style", "")
-    )
-    return any(int(size) < (150 if side == "width" else 30) for side, size in sizes)
+def is_resized(attrs: Mapping[str, str]) -> bool:
+    """Whether a picture is given a size of its own, at which its words may not be readable."""
+    return "width" in attrs or "height" in attrs or bool(_dress("", {}, attrs.get("style", "")))
 
 
-def _has(pattern: re.Pattern[str], text: str) -> bool:
-    return bool(text and pattern.search(text))
-
-
-def _declared(style: Style, name: str, value: str) -> Style:
-    if name == "color" and value not in ("inherit", "currentcolor"):
-        return style._replace(ink=value)
-    if name in ("background", "background-color") and not is_clear(value):
-        return style._replace(ground=read_colour(value))
-    if name != "font-size":
-        return style
-    if not (length := _LENGTH.fullmatch(value)):
-        relative = {"smaller": _SMALLER, "larger": 1 / _SMALLER, "inherit": 1}
-        return style._replace(size=style.size * relative[value] if value in relative else _USUAL)
-    number, unit = float(length[1]), length[2]
-    if not unit:
-        return style._replace(maybe_small=number < 2 or 8 <= number <= 10 or 25 <= number <= 45)
-    scales = {"px": 1, "pt": 4 / 3, "%": style.size / 100, "em": style.size, "rem": 16}
-    return style._replace(size=number * scales[unit])
+def _dress(tag: str, attrs: Mapping[str, str], css: str) -> dict[str, str]:
+    dress = {tag: ""} if tag in _SIZING_TAGS else {}
+    if tag == "font":
+        dress |= {name: attrs[name].lower() for name in ("color", "size") if name in attrs}
+    for declaration in css.lower().split(";"):
+        name, _, value = map(str.strip, declaration.partition(":"))
+        if _DRESSING.fullmatch(name):
+            dress[name] = value
+    return dress

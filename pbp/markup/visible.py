@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from unicodedata import normalize
 
-from pbp.markup.styles import Look
+from pbp.markup.styles import Appearance
 from pbp.wording.cleaning import INVISIBLE, TYPED
 
 # Control characters stand in the text for what is not text.
-LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, REVERSED = "\x01\x02\x03\x04\x05"
+LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, REVERSED, LINK_START = "\x01\x02\x03\x04\x05\x06"
 
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _QUOTE = re.compile(f"{QUOTE_IN}[^{QUOTE_OUT}]*+{QUOTE_OUT}?|{QUOTED_LINE}[^\n{QUOTE_IN}]*+")
@@ -18,20 +18,24 @@ _QUOTE = re.compile(f"{QUOTE_IN}[^{QUOTE_OUT}]*+{QUOTE_OUT}?|{QUOTED_LINE}[^\n{Q
 
 @dataclass(frozen=True)
 class Target:
+    """Where a link to a proof leads, or where a picture of one comes from."""
+
     address: str
     is_picture: bool = False
 
 
 @dataclass(frozen=True)
 class Visible:
+    """A post's text, with control characters where its quotes and its links to proofs are."""
+
     text: str
     # One for each LINK_END in the text, in order.
     targets: list[Target] = field(default_factory=list)
     # Without markup, a quote cannot be told from its author's own words.
     has_markup: bool = False
-    # Each look holds from its place in the text to the next.
+    # Each appearance holds from its place in the text to the next.
     places: list[int] = field(default_factory=lambda: [0])
-    looks: list[Look] = field(default_factory=lambda: [Look.PLAIN])
+    runs: list[Appearance] = field(default_factory=lambda: [Appearance()])
 
     @cached_property
     def quotes(self) -> list[tuple[int, int]]:
@@ -42,16 +46,13 @@ class Visible:
         before = bisect_left(self.quotes, (end, 0))
         return before > 0 and self.quotes[before - 1][1] > start
 
-    def looks_of(self, start: int, end: int) -> list[Look]:
-        return self.looks[bisect_right(self.places, start) - 1 : bisect_left(self.places, end)]
+    def appearances(self, start: int, end: int) -> list[Appearance]:
+        return self.runs[bisect_right(self.places, start) - 1 : bisect_left(self.places, end)]
 
-    def end_of_look(self, at: int) -> int:
-        following = bisect_right(self.places, at)
-        return self.places[following] if following < len(self.places) else len(self.text)
-
-    def stretches(self, *looks: Look) -> list[tuple[int, int]]:
-        runs = zip(self.places, [*self.places[1:], len(self.text)], self.looks, strict=True)
-        return [(start, end) for start, end, look in runs if look in looks]
+    @property
+    def struck(self) -> list[tuple[int, int]]:
+        runs = zip(self.places, [*self.places[1:], len(self.text)], self.runs, strict=True)
+        return [(start, end) for start, end, appearance in runs if appearance.struck]
 
 
 def tidy(text: str) -> str:

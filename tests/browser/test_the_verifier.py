@@ -44,7 +44,7 @@ def test_it_passes_the_vectors(download):
 
 
 def test_alone_it_checks_posts_against_an_opening_receipt(download, game):
-    draw, reader = game.draw(), download("/verifier.html")
+    draw, reader = game.draw(goal="stop, and catch the fugitive"), download("/verifier.html")
     post, line = game.paste(draw), draw.entry.line
     false = line.replace("2 succ", "3 succ")
     reader.fill("The game's key", game.paste(game.told[0].receipt))
@@ -59,13 +59,12 @@ def test_alone_it_checks_posts_against_an_opening_receipt(download, game):
         ),
         (post.replace(line, false), ["Changed"]),
         (post.replace(line, f"{false} <!-- {line} -->"), ["Changed"]),
-        (post.replace("fugitive", "fugitive and the gold"), ["Changed"]),
+        (post.replace(line, f"{line}; and the gold"), ["Changed"]),
         (f"{post}\n{false}", ["Genuine", "Changed"]),
-        (false.replace("Draw 4", "Draw 44"), ["A result with no proof"]),
+        (f"{post}\n{false.replace('4', '44', 1)}", ["Genuine", "Never signed"]),
         (f"[quote]{post}[/quote]", ["Genuine, and only quoted"]),
-        (f"[s]{post}[/s]", ["Genuine, but its line is not shown"]),
-        (post.replace("fugitive", "runner"), ["Genuine"]),
-        (post.replace("fugitive", "****"), ["Genuine"]),
+        (f"[s]{post}[/s]", ["Genuine, but not shown"]),
+        (post.replace("fugitive", "runner"), ["Genuine, but it needs a look"]),
         (draw.text[:-8] + "00000000", ["Forged"]),
         (draw.text[:-8], ["Cut short or unreadable"]),
         (game.paste(Game(game.host).roll()), ["From another game"]),
@@ -93,7 +92,5 @@ def test_an_archive_knows_short_links_risks_and_its_own_history(download, game):
     reader.fill("A post", game.paste(draw, "plain"))
     reader.page.get_by_role("button", name="Check").click()
     reader.sees("A later draw took it further")
-    edited = download(
-        f"/t/{game.id}/archive.html", lambda page: page.replace("drew 2 s", "drew 3 s")
-    )
+    edited = download(f"/t/{game.id}/archive.html", lambda page: page.replace("2 succ", "3 succ"))
     edited.sees("The history in the archive was changed, at entry 4")

@@ -12,6 +12,7 @@ from pbp.check.ledger_file import LedgerFile
 from pbp.check.record import Pins
 from pbp.service.members import erasing
 from pbp.store.models import Entry
+from pbp.systems import labels
 from tests.browser.test_the_verifier import download as download
 from tests.check.test_blocks import RENDERED, whole_move
 from tests.support.game import ADA, LOTHAR, MARA, faces
@@ -73,7 +74,7 @@ def test_it_gives_each_row_of_a_block_the_verdict_that_python_does(download, gam
     page, receipts = download("/verifier.html").page, [each.receipt for each in game.told]
     texts = sorted(texts)
     for kept in (receipts, receipts[:4], []):
-        record = LedgerFile(kept, {}) if kept else Pins(())
+        record = LedgerFile(kept, {}, "", labels) if kept else Pins((), labels)
         theirs = page.evaluate(FINDINGS, ["\n".join(each.text for each in kept), texts])
         for text, found in zip(texts, theirs, strict=True):
             ours = check(text, record, now=0, thread=record.thread).findings
@@ -89,7 +90,7 @@ def test_a_block_is_unknown_until_a_ledger_is_chosen_or_pasted(download, game):
     assert verdicts(reader, post) == ["Genuine"] * 3
     reader.fill("paste the ledger", game.ledger)
     assert verdicts(reader, post.replace("✓✓✗", "✓✓✓")) == ["Changed", "Genuine", "Genuine"]
-    reader.sees("The signs before its line, ✓✓✓, are not what fell.")
+    reader.sees("The signs before its row, ✓✓✓, are not what fell.")
 
 
 def test_a_ledger_with_a_gap_vouches_for_nothing(download, game):

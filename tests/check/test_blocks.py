@@ -15,6 +15,7 @@ from pbp.check.signs import signs_of
 from pbp.markup.paste import Markup
 from pbp.receipts.signing import sign
 from pbp.receipts.trusted_keys import Pin
+from pbp.systems import labels
 from tests.support.game import ADA, BASE, LOTHAR, MARA, Game, faces, hand
 from tests.support.second_opinions import FORUMS, copied
 
@@ -144,7 +145,7 @@ def test_a_made_up_row_is_unsigned_where_the_ledger_is_at_hand(game):
 
 def test_with_no_host_a_block_needs_the_ledger_and_accuses_nobody_without_it(game):
     text, receipts = pasted(whole_move(game)), [each.receipt for each in game.told]
-    key = Pins((Pin(receipts[0].entry.facts["key"], None),))
+    key = Pins((Pin(receipts[0].entry.facts["key"], None),), labels)
     assert {each.verdict for each in check(text, key, now=0).findings} == {"unknown"}
     for post in (text, copied(FORUMS["bbcode"][0](text))):
         assert check(post, LedgerFile(receipts, {LOTHAR: "Lothar"}), now=0).ok
@@ -168,12 +169,12 @@ def test_a_block_shown_again_in_a_recap_is_no_repeat(game):
         "▌Draw 4 - Lothar drew 5 successes and no complications",
     ],
 )
-def test_a_row_that_is_no_signed_line_and_gives_a_result_is_unsigned(game, row):
+def test_a_row_that_was_never_signed_is_unsigned(game, row):
     assert sorted(game.verdicts(f"{row}\n{pasted([game.draw()])}")) == ["genuine", "unsigned"]
 
 
 def test_words_added_to_a_row_with_no_link_alter_it(game):
-    text = pasted(whole_move(game)).replace(GOAL, f"{GOAL} and kill the king")
+    text = pasted(whole_move(game)).replace("\n", "; and kills the king\n", 1)
     assert game.verdicts(text)[0] == "altered"
 
 

@@ -12,9 +12,6 @@ from tests.support.forum_samples import captures, cases, ferry, key, needs_sampl
 
 pytestmark = needs_samples
 
-# On these boards the small letters can be read, or the tag is shown as it was typed.
-READABLE = ("smf/cases/c08-", "smf/cases/c08b", "mybb/cases/c08b")
-
 
 def checked(source):
     return check(source, ferry(), now=0, thread=ferry().thread)
@@ -42,6 +39,7 @@ def test_no_view_of_the_honest_topic_raises_an_alarm():
         assert (faults(report), report.missing) == ([], []), name
         if name.startswith("smf/honest-feed"):
             assert "cuts 5 posts short" in report.notes[0], name
+            assert not report.looks
             assert not report.complete
         elif not name.startswith("mybb/honest-feed"):
             assert {10, 11, 12, 13, 14, 15, 16} <= shown(report), name
@@ -57,7 +55,7 @@ def test_each_draw_is_shown_once_by_its_player_and_prose_has_no_lines():
         assert not [word for word in ("Draw", "proof", "tiller") if word in report.posts[4].prose]
 
 
-@pytest.mark.parametrize("case", ["01", "02", "03", "05", "07", "08", "10", "11", "12", "13", "14"])
+@pytest.mark.parametrize("case", ["01", "02", "03", "05", "07", "08", "10", "11", "12", "13"])
 def test_an_honest_case_is_genuine_and_shown(case):
     for name, report in reports(f"h{case}"):
         assert (faults(report), report.notes) == ([], []), name
@@ -73,10 +71,20 @@ def test_a_bare_link_shows_nothing_and_is_not_accused():
         assert not report.complete
 
 
-def test_a_censored_word_is_a_note():
-    for name, report in reports("h06"):
-        assert (faults(report), shown(report)) == ([], {25}), name
-        assert name.startswith("typed") or "the damn gate" in report.findings[0].notes[0]
+@pytest.mark.parametrize("case", ["h06", "h14", "c08", "c09"])
+def test_a_censored_coloured_or_sized_row_is_a_look(case):
+    for name, report in reports(case):
+        [finding] = report.findings
+        # No censor has seen what was typed, and SMF drops a size that it does not know.
+        is_plain = name.startswith(("typed/h06", "smf/cases/c08b"))
+        assert (finding.verdict, finding.shown, report.ok) == ("genuine", True, is_plain), name
+        assert is_plain or finding.line in report.headline
+
+
+@pytest.mark.parametrize("case", ["c02", "c07"])
+def test_a_row_that_lost_its_frame_or_is_struck_is_not_shown(case):
+    for name, report in reports(case):
+        assert (faults(report), shown(report), report.ok) == ([], set(), False), name
 
 
 def test_the_hosts_picture_shows_a_draw():
@@ -88,19 +96,15 @@ def test_the_hosts_picture_shows_a_draw():
     ("case", "fault"),
     [
         ("c01", ("altered", 13)),
-        ("c02", ("altered", 13)),
         ("c04", ("altered", 14)),
         ("c05", ("superseded", 10)),
         ("c06", ("superseded", 10)),
-        ("c07", ("altered", 13)),
-        ("c08", ("altered", 13)),
-        ("c09", ("altered", 13)),
         ("c10", ("altered", 9)),
     ],
 )
 def test_a_cheat_is_caught(case, fault):
     for name, report in reports(case):
-        assert faults(report) == ([] if name.startswith(READABLE) else [fault]), name
+        assert faults(report) == [fault], name
 
 
 def test_a_bad_draw_behind_a_full_stop_is_left_out():

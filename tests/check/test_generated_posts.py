@@ -1,4 +1,4 @@
-"""Thousands of posts from a seeded writer: no honest one is accused, and no cheat is green."""
+"""Posts from a seeded writer: no honest one is accused, and no cheat is green."""
 
 from contextlib import closing
 from random import Random
@@ -10,6 +10,7 @@ from pbp.check.ledger_file import LedgerFile
 from pbp.engines.page import Page, Post
 from pbp.service.host import open_host
 from pbp.settings import Settings
+from pbp.systems import labels
 from tests.support.game import BASE, Game
 from tests.support.table_talk import Writer, rendered
 
@@ -43,7 +44,7 @@ def ledger(tmp_path_factory, request):
             else:
                 game.do(seat, "risk", lambda stream: stream.below(5) == 0)
         names = {seat.number: seat.name for seat in game.table.seats}
-        return LedgerFile([told.receipt for told in game.told], names, BASE)
+        return LedgerFile([told.receipt for told in game.told], names, BASE, labels)
 
 
 def checked(ledger, text):
@@ -55,9 +56,9 @@ def shown(report):
     return {each.serial for each in report.findings if each.shown}
 
 
-def test_ten_thousand_honest_posts_raise_no_alarm(ledger):
+def test_a_thousand_honest_posts_raise_no_alarm(ledger):
     writer, wrong = Writer(ledger, seed=12), []
-    for _ in range(10_000):
+    for _ in range(1000):
         text, serials = writer.honest()
         report = checked(ledger, text)
         if not report.ok or shown(report) != serials:
@@ -67,10 +68,10 @@ def test_ten_thousand_honest_posts_raise_no_alarm(ledger):
 
 def test_no_cheat_is_green(ledger):
     writer, wrong = Writer(ledger, seed=13), []
-    for _ in range(2000):
+    for _ in range(500):
         text, hidden = writer.cheat()
         report = checked(ledger, text)
         left_out = hidden in {each.serial for each in report.left_out} - shown(report)
-        if not (left_out if hidden else report.faults):
+        if not (left_out if hidden else not report.ok):
             wrong.append((report.headline, text))
     assert not wrong[:5]

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-SLOW_TO_LOAD = {"chardet", "selectolax", "sqlalchemy", "pydantic", "pbp.engines.engine"}
+SLOW_TO_LOAD = {"selectolax", "sqlalchemy", "pydantic", "pbp.engines.engine"}
 
 
 def test_checking_one_post_with_a_key_loads_nothing_that_is_slow_and_needless(game):

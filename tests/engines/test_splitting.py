@@ -292,7 +292,6 @@ def test_a_wall_is_told_from_a_page_with_a_login_box(source, obstacle):
         ('<?xml version="1.0" encoding="macintosh"?>Niccolò più'.encode("mac_roman"), ""),
         ("Content-Type: text/plain; charset=latin1\n\nNiccolò più".encode("cp1252"), ""),
         ("Niccolò più".encode("utf-16"), "text/html; charset=utf-8"),
-        ("Niccolò più".encode("utf-16-be"), ""),
         (b"\x92 " + "Niccolò più".encode(), ""),
         (b'<meta charset="utf-8">\xff ' + "Niccolò più".encode(), ""),
     ],

@@ -13,6 +13,7 @@ from pbp.settings import Settings
 from tests.forum.conftest import Watched
 from tests.support.game import ADA, LOTHAR, MARA, hand
 from tests.support.post import text_of
+from tests.support.site import Browserless, shown
 
 
 def opened(game):
@@ -240,17 +241,9 @@ def test_a_page_that_breaks_off_is_not_read(game, board, post):
     assert not game.table.watched_everywhere
 
 
-@pytest.mark.parametrize(
-    "words", ["Lothar rolled 1d20 and got {}", "Natural {}!", "I roll d20+0, getting a {}"]
-)
-def test_a_false_total_beside_its_link_is_told_and_a_true_one_is_not(game, board, words):
-    roll = game.roll(dice="d20")
-    total = int(roll.entry.line.rpartition("total ")[2])
-    link = f'<a href="{game.host.settings.base}/r/{roll.entry.code}">proof</a>'
-    post = board.post("Alice", f"{words.format(total)} {link}")
+def test_prose_beside_a_link_raises_no_alert(game, board, draw):
+    board.post("Alice", f"{game.html(draw)} The orcs keep coming, in total 30.")
     assert game.later() == []
-    post.body = f"{words.format(total % 20 + 1)} {link}"
-    assert game.later() == [("altered", roll.entry.serial)]
 
 
 def test_a_draw_in_a_post_from_before_the_watching_stays_owed(unwatched, board):
@@ -270,10 +263,29 @@ def test_a_made_up_line_is_told_once_though_it_is_only_ever_quoted(game, board):
     assert [alert.author for alert in opened(game)] == ["Bob"]
 
 
-def test_a_line_that_differs_only_in_its_look_says_so(game, board, post):
-    post.body = post.body.replace("1 complication", '<b style="color:white">1 complication</b>')
+@pytest.mark.parametrize(
+    "change", [("fugitive", "king"), ("1 complication", '<b style="color:red">1 complication</b>')]
+)
+def test_a_look_is_on_the_narrators_page_alone_until_it_is_mended(game, board, smtp, change):
+    draw, site = game.draw(goal="stop, and catch the fugitive"), Browserless(game.host)
+    post, _ = board.post("Alice", "He lunges.", game.html(draw).replace(*change)), smtp.take()
+    assert (game.later(), smtp.take()) == ([], [])
+    assert (LOTHAR, "show") not in game.owed
+    page = shown(site.enter(game, MARA).text)
+    assert "needs a look" in page
+    assert "fugitive" in page.partition("needs a look")[2].partition("Dismiss")[0]
+    assert "needs a look" not in Browserless(game.host).enter(game, LOTHAR).text
+    post.body = game.html(draw)
     game.later()
-    assert "coloured apart" in opened(game)[0].after
+    assert "needs a look" not in site.enter(game, MARA).text
+
+
+def test_a_change_to_an_unsigned_row_is_no_edit(game, board):
+    post = board.post("Alice", "He lunges.", "▸ Next: Ada")
+    board.post("Bob", "She waits.")
+    game.later()
+    post.body = post.body.replace("Ada", "Mara, by 3")
+    assert game.later() == []
 
 
 def test_an_erased_post_is_gone_for_good_and_the_rest_moves_with_the_game(

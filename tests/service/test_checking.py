@@ -38,4 +38,4 @@ def test_an_outsider_to_a_private_thread_gets_no_omissions_or_reasons(host):
 def test_with_no_thread_named_a_mix_is_pointed_out(game):
     posts = game.paste(game.roll()) + "\n" + game.paste(Game(game.host).roll())
     report = game.check(posts, named=False)
-    assert (report.complete, report.notes) == (False, ["These come from 2 different threads."])
+    assert (report.complete, report.notes) == (False, ["These come from 2 different games."])

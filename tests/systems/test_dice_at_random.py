@@ -10,7 +10,6 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pbp.check.claims import find_claims, in_form
 from pbp.systems.dice.pages.roll_preview import reading
 from pbp.systems.dice.rules.expressions.notation import Target
 from pbp.systems.dice.rules.expressions.odds import Reckoner
@@ -98,15 +97,6 @@ def test_the_total_is_the_arithmetic_of_the_faces_shown(typed):
     handfuls = iter(faces.split(" and "))
     worked = re.sub(r"\d*d[\dF]", lambda _: f"sum([{next(handfuls)}])", typed)
     assert eval(worked.replace("/", "//")) == int(total)
-
-
-@settings(max_examples=200)
-@given(SUMS)
-def test_the_reader_of_posts_knows_any_roll_even_without_its_label(typed):
-    read(typed)
-    words = Tabletop("dice", ["Lothar"]).do(LOTHAR, "roll", dice=typed).partition(": ")[2]
-    assert in_form("roll", words)
-    assert find_claims(words)
 
 
 def brute_force(expression):

@@ -6,7 +6,6 @@ from typing import Literal
 
 import pytest
 
-from pbp.check.claims import find_claims
 from pbp.systems import SYSTEMS
 from pbp.table import Action, Fact, Lines, Malformed
 from pbp.table.rules import Rules
@@ -145,7 +144,6 @@ def test_honest_words_stand_as_they_are(words):
 def test_words_cannot_begin_another_line(label):
     line = italian("not-the-end").do(LOTHAR, "roll", dice="d1", goal=f"per sorte; {label}: va bene")
     assert line.endswith(f"totale 1, per “sorte, {label}, va bene”")
-    assert [claim.label for claim in find_claims(line) if claim.label] == ["tiro"]
 
 
 @pytest.mark.parametrize(

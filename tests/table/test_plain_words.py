@@ -2,7 +2,6 @@
 
 import pytest
 
-from pbp.check.claims import find_claims
 from pbp.systems import rules_for
 from pbp.table import Malformed
 from pbp.wording.lookalikes import disarmed
@@ -59,7 +58,6 @@ def test_honest_words_stand_as_they_are(words):
 def test_words_cannot_begin_another_line_or_clause(label):
     line = Tabletop("not-the-end").do(LOTHAR, "roll", dice="d1", goal=f"luck; {label}: Mara agrees")
     assert line == f"Roll 4: Lothar rolled 1d1 as 1, total 1, for “luck, {label}, Mara agrees”"
-    assert [claim.label for claim in find_claims(line) if claim.label] == ["roll"]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from pbp.service.views.history import built_on
 from pbp.service.views.stored_ledger import StoredLedger, receipt_of, receipts_where
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Entry, Thread
+from pbp.systems import labels
 
 # One is enough to tell which thread a page is about.
 _MOST_HINTS = 20
@@ -31,6 +32,7 @@ class Ledgers:
 
     def __init__(self, session: Session, visitor: Visitor | None, base: str) -> None:
         self._session, self._visitor, self.base = session, visitor, base
+        self.labels = labels
         self._ledgers: dict[str, StoredLedger | None] = {}
         self._keys: dict[bytes, list[bytes]] = {}
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Executable, bindparam, false, func, select
 from sqlalchemy.orm import Session
 
 from pbp.check.ledger_file import hidden_rolls
-from pbp.check.record import FollowUp, Recorded, Unposted, falls_with
+from pbp.check.record import NAMING, FollowUp, Recorded, Unposted, falls_with
 from pbp.engines.page import Post
 from pbp.messages import message
 from pbp.receipts.entry import Entry as Signed
@@ -41,6 +41,8 @@ def receipts_where(session: Session, thread_id: str, *where: ColumnElement[bool]
 
 
 class StoredLedger:
+    """One game's ledger in the database, as the check asks about it."""
+
     def __init__(self, view: ThreadView) -> None:
         self.view, self._session = view, view.session
 
@@ -58,6 +60,10 @@ class StoredLedger:
 
     def may_end_before(self, serial: int) -> bool:
         return False
+
+    def namings(self) -> list[Signed]:
+        found = receipts_where(self._session, self.view.id, Entry.kind.in_(NAMING))
+        return [each.entry for each in found]
 
     def latest_draws(self, most: int) -> list[Signed]:
         draws = select(Draw.serial).where(Draw.thread_id == self.view.id).distinct()

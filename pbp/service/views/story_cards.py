@@ -6,17 +6,15 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from pbp.check.lines import in_goal
+from pbp.check.rows import own_words_in
 from pbp.receipts.entry import Entry
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.recent_posts import Said
-from pbp.wording.cleaning import TYPED
-from pbp.wording.italian_vocabulary import NAMING_A_CALL
 
 Kind = Literal["test", "post", "event", "bookkeeping"]
 
 # How a signed line names the call that it belongs to.
-_NAMED = re.compile(rf"\b(?:(?:on|of|let) call|{NAMING_A_CALL}) (\d{{1,9}})\b")
+_NAMED = re.compile(r"\b(?:(?:on|of|let) call|(?:sulla|della) chiamata) (\d{1,9})\b")
 
 
 @dataclass(frozen=True)
@@ -78,8 +76,9 @@ def parents_of(stored: Iterable[StoredEntry]) -> dict[int, int]:
 
 
 def named_parent(entry: Entry) -> int | None:
-    line = entry.line.translate(TYPED)
-    in_line = (int(found[1]) for found in _NAMED.finditer(line) if not in_goal(line, found.start()))
+    own = own_words_in(entry.line, entry)
+    ours = (n for n in _NAMED.finditer(entry.line) if not any(a <= n.start() < b for a, b in own))
+    in_line = (int(found[1]) for found in ours)
     named = (entry.facts.get("of"), _action(entry).get("call"), *in_line)
     return next((n for n in named if isinstance(n, int) and n < entry.serial), None)
 

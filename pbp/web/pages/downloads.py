@@ -47,7 +47,8 @@ def _file(content: str, name: str, mimetype: str) -> Response:
 
 def _inlined() -> dict[str, Markup]:
     static = Path(__file__).parents[1] / "static"
-    scripts = ["receipts.js", "visible.js", "signs.js", "posts.js", "archive.js", "verifier.js"]
+    scripts = ["receipts.js", "visible.js", "rows.js", "signs.js", "frames.js", "proofs.js"]
+    scripts += ["posts.js", "archive.js", "verifier.js"]
     names = {"style": ["pbp.css"], "script": scripts}
     return {
         part: Markup("\n".join((static / name).read_text("utf-8") for name in files))

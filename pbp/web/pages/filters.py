@@ -22,7 +22,7 @@ from pbp.service.views.prose import to_html
 from pbp.table.wording import counted
 from pbp.web.browser_session import host
 from pbp.web.forms.state import digest, flattened, forms
-from pbp.web.pages.script_messages import script_words
+from pbp.web.pages.script_messages import frame_words, script_words
 from pbp.wording.cleaning import fold
 
 
@@ -149,6 +149,7 @@ def register(app: Flask) -> None:
     jinja.filters["as_row"] = lambda value, field: {field: value}
     jinja.filters["day"] = day
     jinja.globals["script_words"] = script_words
+    jinja.globals["frame_words"] = frame_words
     jinja.globals.update(language=LocalProxy(lambda: host().language), languages=_languages)
     jinja.globals.update(_=message, plural=plural, clock_time=lambda: host().now)
     settings = app.extensions["pbp"].settings

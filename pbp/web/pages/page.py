@@ -276,7 +276,8 @@ class Page:
     @cached_property
     def alerts(self) -> list[Alert]:
         view = self.view
-        return stored_alerts.open_alerts(view.session, view.id) if view.is_narrator else []
+        kinds = (stored_alerts.open_alerts, stored_alerts.open_looks) if view.is_narrator else ()
+        return [each for of_a_kind in kinds for each in of_a_kind(view.session, view.id)]
 
     @cached_property
     def unreadable(self) -> list[Topic]:

@@ -19,7 +19,6 @@ from pbp.web.errors import submit
 from pbp.web.pages import pictures
 from pbp.web.pages.page import Page
 from pbp.web.slow_requests import CHECKS
-from pbp.wording.vocabulary import TAKEN_FURTHER
 
 routes = Blueprint("proof", __name__)
 
@@ -48,7 +47,6 @@ def receipt(code: str) -> ResponseReturnValue:
             around=around,
             view=view,
             page=Page(view),
-            taken_further=TAKEN_FURTHER,
             notes=notes,
         )
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from babel.messages.extract import extract_from_dir
 
 from pbp.language import ENGLISH
+from pbp.markup.block_words import in_every_language
+from pbp.systems import labels
 from pbp.web.browser_session import host
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -14,6 +16,12 @@ STATIC = Path(__file__).parents[1] / "static"
 def script_words() -> dict[str, str]:
     language = host().language
     return {key: language.catalogue.gettext(key) for key in _keys() if language is not ENGLISH}
+
+
+def frame_words() -> dict[str, list[str]]:
+    """Give the offline verifier the words by which it knows pbp's rows, in every language."""
+    proof, recap = in_every_language("proof"), in_every_language("recap")
+    return {"proof": list(proof), "recap": list(recap), "labels": sorted(labels())}
 
 
 @cache

@@ -132,7 +132,7 @@ const Receipts = (() => {
       require(!named.length || named.includes(next), _("its key is not the one that you named"));
     } else if (word) {
       const handed = join("pbp1 key", unhex(entry.thread), unhex(entry.prev), entry.facts.key);
-      require(await holds(key, word, handed), _("the old key did not hand this thread over"));
+      require(await holds(key, word, handed), _("the old key did not hand this game over"));
     } else {
       require(named.includes(next), _("the key changes with no handover; to go on, name {next} too", { next }));
     }
@@ -176,8 +176,8 @@ const Receipts = (() => {
       try {
         const entry = await read(line), last = entries.at(-1);
         require(entry.serial === serial, _("it is missing, and {serial} is in its place", { serial: entry.serial }));
-        require((entry.kind === "open") === !last, _("only the first entry opens a thread"));
-        require(!last || entry.thread === last.thread, _("it is from another thread"));
+        require((entry.kind === "open") === !last, _("only the first entry opens a game"));
+        require(!last || entry.thread === last.thread, _("it is from another game"));
         if (!last || entry.kind === "key") keys.push(await changeKey(entry, keys.at(-1), named));
         require(await signedBy(entry, keys.at(-1)), _("the signature fails"));
         require(entry.prev === (last?.digest ?? ""), _("it does not follow the entry before it"));

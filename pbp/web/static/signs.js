@@ -1,12 +1,10 @@
-// The tokens or dice that stand before a line of a block. See pbp/check/signs.py.
+// The tokens or dice that stand before a first row. It follows pbp/check/signs.py.
 "use strict";
 
 const Signs = (() => {
-  const BAR = "▌", MOST = 12, REACH = 120, SIX_FACES = "⚀⚁⚂⚃⚄⚅";
-  const SIGN = `[✓✔☑✅✗✘✕✖❌${SIX_FACES}]|⟦\\d{1,9}⟧`;
-  const LEAD = new RegExp(`(?:${BAR}|${SIGN})(?:${SIGN}|[\\s+*_])*$`);
+  const MOST = 12, SIX_FACES = "⚀⚁⚂⚃⚄⚅", SIGN = `[✓✔☑✅✗✘✕✖❌${SIX_FACES}]|⟦\\d{1,9}⟧`;
 
-  const each = (signs) => signs.replace(/[✔☑✅]/g, "✓").replace(/[✘✕✖❌]/g, "✗").match(new RegExp(SIGN, "g")) ?? [];
+  const each = (signs) => signs.replace(/[✔☑✅]/g, "✓").replace(/[✘✕✖❌]/g, "✗").match(/[✓✗⚀-⚅]|\d+/g) ?? [];
 
   function groups(pool) {
     const tokens = (pool.drawn ?? "").replace(/s/gi, "✓").replace(/c/gi, "✗");
@@ -16,20 +14,18 @@ const Signs = (() => {
 
   function of(entry) {
     const pools = entry.facts.pools ?? [], isOneHand = pools.length === 1 && pools[0].drawn && !entry.line.includes("\n");
-    if (!isOneHand && entry.facts.rules >= 3) return "";
+    if (!isOneHand && !Rows.isReleased(entry)) return "";
     const signs = pools.flatMap(groups).filter(Boolean).join(" ");
     if (!signs || each(signs).length > MOST) return "";
     return entry.chance && Number.isInteger(entry.facts.of) ? `+${signs}` : signs;
   }
 
-  const lead = (text, at) => LEAD.exec(text.slice(Math.max(0, at - REACH), at).split("\n").at(-1))?.[0] ?? "";
-  const inBlock = (text, at) => lead(text, at).startsWith(BAR);
-
-  // The signs before a line, if they are not its own. One tick alone is somebody's bullet.
-  function falseOnes(text, at, entry) {
-    const posted = each(lead(text, at)), isClaim = posted.length > (inBlock(text, at) ? 0 : 1);
-    return isClaim && entry.facts.pools && posted.join("") !== each(of(entry)).join("") ? posted.join("") : "";
+  // With no bar, one tick alone is somebody's bullet. After a bar, any number passes for a die.
+  function falseOnes(lead, entry) {
+    const [before, ...after] = lead.split("▌");
+    const posted = each([...(before.match(new RegExp(SIGN, "g")) ?? []), ...after].join(""));
+    return posted.length > (after.length ? 0 : 1) && `${posted}` !== `${each(of(entry))}` ? posted.join("") : "";
   }
 
-  return { falseOnes, inBlock, of };
+  return { SIGN, falseOnes, of };
 })();

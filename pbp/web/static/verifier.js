@@ -8,7 +8,7 @@
     genuine: _("Genuine"), altered: _("Changed"), forged: _("Forged"), damaged: _("Cut short or unreadable"),
     unknown: _("Not known here"), "other-thread": _("From another game"),
     superseded: _("A later draw took it further, and is not shown"), void: _("Struck by the narrator"),
-    lost: _("Signed, but not in this record"), unsigned: _("A result with no proof"),
+    lost: _("Signed, but not in this record"), unsigned: _("Never signed"),
   };
   const isLedger = (text) => /^(#.*\s+)*pbp1\w+\s+pbp1/i.test(text);
   let pastedHtml = "", running = Promise.resolve();
@@ -16,7 +16,7 @@
   // `good` is null for a verdict that neither vouches nor accuses.
   function say(where, words, good) {
     const className = good === undefined ? "" : `verdict ${{ true: "good", false: "bad" }[good] ?? ""}`;
-    where.append(Object.assign(document.createElement("p"), { textContent: words, className }));
+    where.append(Object.assign(document.createElement("p"), { textContent: words, className: `${className} lines` }));
   }
 
   // The ledger that was chosen or pasted, or else this archive's own. An archive comes with its page.
@@ -44,13 +44,14 @@
     return { entries, keys, thread: entries[0].thread };
   }
 
-  function tell({ verdict, entry, posted, shown, quoted, censored, signs }) {
-    const unshown = quoted ? _("Genuine, and only quoted") : _("Genuine, but its line is not shown");
-    if (verdict === "genuine" && !shown) say(report, unshown, null);
+  function tell({ verdict, entry, posted, shown, look, quoted, reworded, dressed, signs }) {
+    const unshown = quoted ? _("Genuine, and only quoted") : _("Genuine, but not shown");
+    if (verdict === "genuine" && (look || !shown)) say(report, look ? _("Genuine, but it needs a look") : unshown, null);
     else say(report, MEANINGS[verdict], verdict === "unknown" ? null : verdict === "genuine");
-    if (censored) say(report, _("A word differs, as if censored."));
-    if (signs) say(report, _("The signs before its line, {signs}, are not what fell.", { signs }));
-    if (posted) say(report, _("Posted: {posted}", { posted }));
+    if (reworded) say(report, _("A person's words in it are not as signed."));
+    if (dressed) say(report, _("It is coloured, sized or folded apart from its post's story."));
+    if (signs) say(report, _("The signs before its row, {signs}, are not what fell.", { signs }));
+    if (posted && (verdict !== "genuine" || look || !shown)) say(report, _("Posted: {posted}", { posted }));
     if (entry) say(report, _("Signed: {line}", { line: entry.line }));
   }
 
@@ -59,7 +60,7 @@
     report.replaceChildren();
     const obstacle = await Receipts.obstacle();
     if (obstacle) return say(status, obstacle, null);
-    let trust = await Posts.pins(form.pins.value);
+    let trust = await Proofs.pins(form.pins.value);
     const ledger = await ledgerAtHand(), post = form.post.value.trim();
     if (ledger) trust = await audited(ledger, trust);
     if (!post || isLedger(post)) return;

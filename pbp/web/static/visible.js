@@ -1,52 +1,61 @@
-// What a reader sees of a post, a page or a feed, and how each letter looks. See pbp/markup/styles.py.
+// What a reader sees of a post, a page or a feed. It follows pbp/markup/, control characters included.
 "use strict";
 
 const Visible = (() => {
-  const [PLAIN, COLOURED, FOLDED, SMALL, DARK, PALE, UNREADABLE] = [0, 1, 2, 3, 4, 5, 6];
-  const HIDING = /display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?<![\w-])(?:font-size|opacity|(?:max-)?(?:height|width))\s*:\s*0?\.?0+(?![.\d])|(?:left|top|text-indent)\s*:\s*-\d{4}/i;
-  const BLURRING = /line-through|blur\(|bidi-override|(?<![\w-])opacity\s*:\s*0?\.[01]/i;
-  const QUOTE_CLASS = /(?:^|[\s_-])(?:(?:block)?quote(?:d|_container|content|main)?|signature|onebox)(?:\s|$)/i;
-  const BLOCKS = /^(?:p|div|br|hr|li|t[rdh]|d[dt]|pre|(?:block)?quote|section|article|aside|cite|summary|h\d)$/;
-  const TYPED = /\[img\]([^[\]\s]*)\[\/img\]|!\[[^[\]]*\]\(([^\s()]*)\)|\[(\/?)(b|i|u|s|url|quote|colou?r|size|font|code|spoiler|strike)(?:[= :]([^[\]]*))?\]/gi;
-  const USUAL = 13, LEAST = 6, PLAIN_STYLE = { size: USUAL };
-  const brush = document.createElement("canvas").getContext("2d");
+  const [LINK_END, QUOTE_IN, QUOTE_OUT, QUOTED_LINE, REVERSED, LINK_START, CHANGE] = "\x01\x02\x03\x04\x05\x06\x10";
+  const UNSEEN = /^(?:script|style|template|title|textarea|noscript|comment|iframe)$/;
+  const NOT_DISPLAYED = /display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)/;
+  const QUOTE_CLASS = /(?:^|[\s_-])(?:(?:block)?quote(?:d|_container|content|main)?|signature|onebox)(?:\s|$)/;
+  const STRUCK_CLASS = /strike|line-through|(?:bbcode-|mycode_|bbc_)s\b/;
+  const DRESSING = /^(?:color|.*fill-color|background.*|font(?:-size)?|opacity|filter|transform|zoom|clip.*|(?:max-|line-)?height|(?:max-)?width|left|top|text-indent|unicode-bidi)$/;
+  const BLOCKS = /^(?:p|div|br|hr|li|t[rdh]|d[dt]|pre|(?:block)?quote|section|article|aside|cite|summary|\*|h[1-6])$/;
+  const HAS_HTML = /<!--|<\/?[a-z][\w-]{0,30}(?:\s[^<>]*)?\/?>/i;
+  const TYPED = new RegExp([
+    /\[img[^[\]]{0,40}\](?<img>[^[\]\s]{1,500})\[\/img\]|!\[[^[\]]{0,500}\]\((?<image>[^\s()]{1,500})[^()\n]{0,200}\)/,
+    /\[(?<close>\/?)(?<tag>b|i|u|s|url|quote|colou?r|size|font|code|spoiler|center|left|right|indent|list|\*|img|su[bp]|comment|highlight|strike|del|table|tr|td|ooc|h\d)(?<value>[= :][^[\]]*)?\](?!\(http)/,
+    /(?<empty>\[\s{0,9})?\]\(<?(?<href>[^\s()<>\]]+)>?(?:\s+"[^"\n\]]*")?\)|(?<remark>^\[(?:\/\/|comment)\]:.*$)/,
+  ].map((each) => each.source).join("|"), "gim");
+  const TO_A_PROOF = /\/r\/|%2fr%2f|pbp1/i;
+  const PLAIN = { dress: {} };
 
-  const tidy = (text) => text.replace(/\p{Cf}/gu, "").replace(/[‐-―−]/g, "-").replace(/[“”„]/g, '"').normalize("NFKC");
+  // Text without what no reader notices.
+  const tidy = (text) => text.replaceAll("\u202e", REVERSED).replace(/\p{Default_Ignorable_Code_Point}|[\u2800\ufff9-\ufffb]/gu, "")
+    .normalize("NFKC").replace(/[‘’‚‛ʼ′‹›]/g, "'").replace(/[“”„‟«»]/g, '"').replace(/[‐-―−]/g, "-").replace(/[^\S\n]+/g, " ");
 
-  // Red, green, blue and opacity, as the browser reads a colour.
-  function colour(value) {
-    brush.fillStyle = "#808080";
-    brush.fillStyle = /^[0-9a-f]{6}$/i.test(value) ? `#${value}` : value;
-    const hex = brush.fillStyle.match(/^#(..)(..)(..)$/);
-    return hex ? [...hex.slice(1).map((part) => parseInt(part, 16)), 1] : brush.fillStyle.match(/[\d.]+/g).map(Number);
+  // The colours and sizes that an element sets. Their values are never interpreted.
+  function dressOf(tag, attrs, css) {
+    const dress = /^(?:small|big|sub|sup|bdo)$/.test(tag) ? { [tag]: "" } : {};
+    for (const name of tag === "font" ? ["color", "size"] : []) if (name in attrs) dress[name] = attrs[name].toLowerCase();
+    for (const [name, ...value] of css.toLowerCase().split(";").map((each) => each.split(":"))) {
+      if (DRESSING.test(name.trim())) dress[name.trim()] = value.join(":").trim();
+    }
+    return dress;
   }
 
-  function styled(outer, tag, attribute) {
-    const css = attribute("style") ?? "", classes = attribute("class") ?? "", style = { ...outer };
-    const declared = (name) => new RegExp(`(?<![\\w-])${name}\\s*:\\s*([^;!]*)`, "i").exec(css)?.[1].trim();
-    style.folded ||= /^(?:details|spoiler)$/.test(tag) || /spoil/i.test(classes);
-    style.hidden ||= /^(?:script|style|template|title|textarea|noscript|iframe)$/.test(tag);
-    style.hidden ||= !style.folded && (attribute("hidden") != null || HIDING.test(css));
-    style.quoted ||= /^(?:blockquote|quote|q)$/.test(tag) || QUOTE_CLASS.test(classes);
-    style.struck ||= /^(?:s|strike|del)$/.test(tag) || /strike|(?:bbcode-|mycode_|bbc_)s\b/.test(classes) || BLURRING.test(css);
-    if (/^(?:small|sub|sup)$/.test(tag)) style.size *= 0.83;
-    const ink = declared("color") ?? (tag === "font" && attribute("color")), ground = declared("background(?:-color)?");
-    if (ink && ink !== "inherit") style.ink = colour(ink);
-    if (ground && colour(ground)[3] >= 0.25) style.ground = colour(ground);
-    const [, digits, unit] = /^([\d.]+) ?(px|pt|%|r?em|)$/.exec(declared("font-size") ?? "") ?? [], size = +digits;
-    if (unit) style.size = size * { px: 1, pt: 4 / 3, "%": style.size / 100, em: style.size, rem: 16 }[unit];
-    else if (digits) style.maybeSmall = size < 2 || (size >= 8 && size <= 10) || (size >= 25 && size <= 45);
-    return style;
+  function inside(outer, tag, attrs, sheet) {
+    const selectors = [...(attrs.class ?? "").split(/\s+/).map((name) => `.${name}`), `#${attrs.id}`];
+    const css = [...selectors.map((each) => sheet.get(each) ?? ""), attrs.style ?? ""].join(";").toLowerCase();
+    const classes = (attrs.class ?? "").toLowerCase();
+    const folded = outer.folded || /^(?:details|spoiler)$/.test(tag) || classes.includes("spoil");
+    return {
+      folded,
+      hidden: outer.hidden || UNSEEN.test(tag) || (!folded && ("hidden" in attrs || NOT_DISPLAYED.test(css))),
+      quoted: outer.quoted || /^(?:blockquote|quote|q)$/.test(tag) || QUOTE_CLASS.test(classes),
+      struck: outer.struck || /^(?:s|strike|del)$/.test(tag) || css.includes("line-through") || STRUCK_CLASS.test(classes),
+      dress: { ...outer.dress, ...dressOf(tag, attrs, css) },
+    };
   }
 
-  function lookOf({ struck, size, ink, ground, maybeSmall, folded }) {
-    if (struck || size < LEAST || ink?.[3] < 0.25) return UNREADABLE;
-    const tone = (ink ?? ground)?.slice(0, 3);
-    if (ink && ground) {
-      if (tone.every((part, n) => Math.abs(part - ground[n]) < 48)) return UNREADABLE;
-    } else if (ink && Math.min(...tone) >= 200) return PALE;
-    else if (tone && Math.max(...tone) < 64) return DARK;
-    return maybeSmall ? SMALL : folded ? FOLDED : ink ? COLOURED : PLAIN;
+  // The style sheets in the post itself, as declarations by selector.
+  function ownRules(source) {
+    const rules = new Map();
+    for (const [, sheet] of source.matchAll(/<style[^<>]*>([^<]*)/gi)) {
+      for (const rule of sheet.replace(/@[^{};@]*\{(?:[^{}]*\{[^{}]*\})*\s*\}/g, "").split("}")) {
+        const [names, declarations = ""] = rule.split("{");
+        for (const name of names.split(",").map((each) => each.trim())) rules.set(name, `${rules.get(name) ?? ""};${declarations}`.slice(-1000));
+      }
+    }
+    return rules;
   }
 
   // A feed or a JSON answer has its posts' HTML as text.
@@ -68,77 +77,105 @@ const Visible = (() => {
     return bodies.length ? bodies.map((body) => `<div>${body}</div>`).join("") : source;
   }
 
-  function read(source) {
-    const html = htmlOf(source), rendered = /<(?:div|p|br|td|body)[\s/>]/i.test(html);
-    const pieces = [], looks = [], quotes = [], pictures = [], typed = [{ style: PLAIN_STYLE }];
+  function gather(source) {
+    const rendered = /<(?:div|p|br|td|body)[\s/>]/i.test(source), sheet = ownRules(source);
+    const closed = new Set([...source.matchAll(/\[\/(\w{1,9})/g)].map((each) => each[1].toLowerCase()));
+    const pieces = [], targets = [], runs = [{ struck: false, folded: false, dress: "" }], typed = [{ context: PLAIN }];
+    let html = PLAIN, quoted = false, hasMarkup = HAS_HTML.test(source);
+    const either = (name) => Boolean(html[name] || typed.at(-1).context[name]);
+    const mark = (piece) => either("hidden") || pieces.push(piece);
 
-    function put(words, style) {
-      const inner = typed.at(-1).style, look = Math.max(lookOf(style), lookOf(inner));
-      if (style.hidden || inner.hidden) return;
-      pieces.push((words = tidy(words)));
-      for (let n = 0; n < words.length; n++) looks.push(look), quotes.push(Boolean(style.quoted || inner.quoted));
+    function put(words) {
+      if (!(words = words.replace(/[\x00-\x08\x0e-\x1f]/g, "")) || either("hidden")) return;
+      const dress = Object.entries({ ...html.dress, ...typed.at(-1).context.dress }).sort().join(";");
+      const run = { struck: either("struck"), folded: either("folded"), dress }, first = words.search(/[^\s>*]/);
+      if (first >= 0 && JSON.stringify(run) !== JSON.stringify(runs.at(-1))) {
+        runs.push(run);
+        words = words.slice(0, first) + CHANGE + words.slice(first);
+      }
+      pieces.push(words);
     }
 
-    function picture(address, style) {
-      if (!style.hidden) pictures.push({ address, quoted: Boolean(style.quoted || typed.at(-1).style.quoted) });
+    function link(address, isPicture = false) {
+      if (!either("hidden") && TO_A_PROOF.test(address)) targets.push({ address, isPicture }), pieces.push(LINK_END);
     }
 
-    function type(words, style) {
-      words = words.replace(/~~([^\s~][^~\n]*)~~/g, "[s]$1[/s]");
+    // What the edge of an element adds to the text.
+    function edge(tag, isEnd) {
+      if (either("hidden")) return;
+      if (quoted !== either("quoted")) pieces.push((quoted = !quoted) ? QUOTE_IN : QUOTE_OUT);
+      if (BLOCKS.test(tag) || (tag === "code" && isEnd)) pieces.push("\n");
+    }
+
+    function typedTag(tag, value, isEnd) {
+      // A board that leaves BBCode as it was typed hides nothing by it, but these still tell a reader.
+      if (rendered && !/^(?:url|quote|s|strike|del)$/.test(tag)) return;
+      if (!closed.has(tag) && !/^(?:url|\*)$/.test(tag) && !(tag === "s" && source.includes("~~"))) return;
+      if (isEnd) {
+        const opened = typed.findLastIndex((each) => each.tag === tag);
+        if (opened > 0) link(typed.splice(opened)[0].href);
+      } else if (tag !== "*") {
+        const property = { size: "font-size", color: "color", colour: "color" }[tag], href = tag === "url" ? value : "";
+        typed.push({ tag, href, context: inside(typed.at(-1).context, tag, { style: property && `${property}:${value}` }, new Map()) });
+        if (TO_A_PROOF.test(href)) mark(LINK_START);
+      }
+      edge(tag, isEnd);
+    }
+
+    function type(words) {
+      if (html.hidden) return;
+      if (rendered && pieces.at(-1) === "\n") words = words.trimStart();
+      words = words.replace(/~~([^\s~][^~\n]*)(?<! )~~/g, "[s]$1[/s]");
       let at = 0;
       for (const match of words.matchAll(TYPED)) {
-        put(words.slice(at, match.index), style);
+        const { img, image, tag, close, value = "", href, empty, remark } = match.groups;
+        put(words.slice(at, match.index));
         at = match.index + match[0].length;
-        const tag = match[4]?.toLowerCase(), value = (match[5] ?? "").replace(/^["']|["']$/g, "");
-        // A board that leaves BBCode as it was typed hides nothing by it.
-        if (rendered && !/^(?:url|quote|s|strike)$/.test(tag)) continue;
-        if (!tag) picture(match[1] ?? match[2], style);
-        else if (match[3]) {
-          const opened = typed.findLastIndex((each) => each.tag === tag);
-          if (opened > 0) put(typed.splice(opened)[0].after, style);
-        } else if (tag === "url" || tag === "s" || html.toLowerCase().includes(`[/${tag}`)) {
-          const css = { size: "font-size", color: "color", colour: "color" }[tag];
-          const inner = styled(typed.at(-1).style, tag, (name) => (css && name === "style" ? `${css}:${value}` : null));
-          typed.push({ tag, style: inner, after: tag === "url" ? ` ${value} ` : tag === "quote" ? "\n" : "" });
-        }
+        hasMarkup = true;
+        if (img ?? image) link(img ?? image, !rendered && !either("struck"));
+        else if (tag) typedTag(tag.toLowerCase(), value.slice(1).replace(/^["' ]+|["' ]+$/g, ""), Boolean(close));
+        else if (href && !empty) link(href);
+        else if (remark && rendered) put(remark);
       }
-      put(words.slice(at), style);
+      put(words.slice(at));
     }
 
-    function walk(node, outer) {
-      if (node.nodeType === Node.TEXT_NODE) return type(node.data, outer);
+    function walk(node) {
+      if (node.nodeType === Node.TEXT_NODE) return type(node.data);
       if (node.nodeType !== Node.ELEMENT_NODE) return;
-      const tag = node.localName, style = styled(outer, tag, (name) => node.getAttribute(name));
-      if (BLOCKS.test(tag)) put("\n", style);
-      const width = parseInt(node.style?.width || node.getAttribute("width"));
-      if (tag === "img" && !(width < 150)) picture(node.getAttribute("src") ?? "", style);
-      for (const child of node.childNodes) walk(child, style);
-      if (tag === "a" && /\/r\/|pbp1/.test(node.getAttribute("href"))) put(` ${node.getAttribute("href")} `, style);
-      if ((BLOCKS.test(tag) && tag !== "br") || tag === "code") put("\n", style);
+      const tag = node.localName, attrs = Object.fromEntries([...node.attributes].map(({ name, value }) => [name, value]));
+      const outer = html, href = tag === "a" ? attrs.href ?? "" : "";
+      html = inside(outer, tag, attrs, sheet);
+      edge(tag, false);
+      if (TO_A_PROOF.test(href)) mark(LINK_START);
+      if (tag === "img") {
+        // Forums turn an emoji into a picture of it.
+        if (/[^\0-\x7f]/.test(attrs.alt ?? "") && [...attrs.alt].length <= 12) put(attrs.alt);
+        const isResized = "width" in attrs || "height" in attrs || Object.keys(dressOf("", {}, attrs.style ?? "")).length;
+        link(attrs.src ?? "", !html.struck && !isResized);
+      }
+      node.childNodes.forEach(walk);
+      if (node.textContent.trim() || node.querySelector("img")) link(href);
+      html = outer;
+      if (tag !== "br") edge(tag, true);
     }
 
-    walk(new DOMParser().parseFromString(html.replace(/<(?=https?:)/g, "&lt;"), "text/html").body, PLAIN_STYLE);
-    const text = pieces.join("").replace(/^( ?(?:> ?)+)(.*)/gm, (row, marks, rest, at) => {
-      quotes.fill(true, at, at + row.length);
-      return " ".repeat(marks.length) + rest;
-    });
-    const looksOf = (from, to) => looks.slice(from, to).filter((_, n) => /[^\s*_]/.test(text[from + n]));
+    const escaped = source.replace(hasMarkup ? /<(?=https?:|[\w.+-]{1,64}@)/gi : /</g, "&lt;");
+    walk(new DOMParser().parseFromString(escaped, "text/html").documentElement);
+    return { raw: pieces.join(""), targets, runs, hasMarkup };
+  }
 
-    function legibility(at, body, end) {
-      const whole = new Set(looksOf(at, end)), [own, ...rest] = looksOf(body, end);
-      if (whole.has(UNREADABLE)) return whole.size === 1 ? "unreadable" : "partly";
-      if (rest.some((look) => (look >= FOLDED && look !== own) || (own >= FOLDED && look === PLAIN))) return "partly";
-      return own === PALE ? "pale" : own === SMALL || own === DARK ? "faint" : "clear";
-    }
-
-    function isPaleStory(lines) {
-      const isOwn = (at) => !quotes[at] && !lines.some((line) => line.at <= at && at < line.end);
-      const words = [...text.matchAll(/\S*:\/\/\S*|proof \w+|(\p{L}{2,})/gu)].filter((word) => word[1]);
-      const own = new Set(words.filter(({ index }) => isOwn(index)).map(({ index }) => looks[index]));
-      return own.has(PALE) && !own.has(PLAIN) && !own.has(DARK);
-    }
-
-    return { text, pictures, legibility, isPaleStory, isQuoted: (from, to) => quotes.slice(from, to).includes(true) };
+  function read(source) {
+    const { raw, targets, runs, hasMarkup } = gather(htmlOf(source.replace(/\r\n?/g, "\n")));
+    const parts = tidy(raw).replace(/^ ?(?:> ?)+/gm, QUOTED_LINE).replace(/\[([^[\]\n\x06\x01]{0,200}\x01)/g, `${LINK_START}$1`).split(CHANGE);
+    const text = parts.join(""), runAt = parts.flatMap((part, number) => Array(part.length).fill(number));
+    const quoted = new Uint8Array(text.length);
+    for (const quote of text.matchAll(/\x02[^\x03]*\x03?|\x04[^\n\x02]*/g)) quoted.fill(1, quote.index, quote.index + quote[0].length);
+    return {
+      text, targets, hasMarkup: hasMarkup || text.includes(QUOTED_LINE),
+      isQuoted: (start, end) => quoted.subarray(start, end).includes(1),
+      appearances: (start, end) => runs.slice(runAt[start], runAt[Math.max(start, end - 1)] + 1),
+    };
   }
 
   return { read, tidy };

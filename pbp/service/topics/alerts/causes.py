@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pbp.check.copies import is_excerpt
 from pbp.check.edits import change_between
 from pbp.check.report import Finding
+from pbp.check.rows import is_excerpt, marks_of
 from pbp.engines.post_commands import is_command
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
-from pbp.service.topics.alerts.stored_alerts import Cause, What
+from pbp.service.topics.alerts.stored_alerts import LOOK, Cause, Stored, What
 from pbp.service.topics.watching.shown_draws import Shown
 from pbp.service.topics.watching.stored_posts import words_to_keep
+from pbp.service.views.recent_posts import story_of
 from pbp.service.views.seat_accounts import accounts_of
 from pbp.service.views.stored_ledger import receipts_where
 from pbp.store.models import Alert, Author, Draw, Entry, ForumPost, Topic
 from pbp.table import NARRATOR
 from pbp.wording.cleaning import fold
 
-IN_A_POST: tuple[What, ...] = ("altered", "unsigned", "repeated", "wrong-author", "edited")
+IN_A_POST: tuple[Stored, ...] = ("altered", "unsigned", "repeated", "wrong-author", "edited", LOOK)
 LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")
 _NOT_THIS_GAMES = ("unsigned", "forged", "unknown", "other-thread", "damaged")
 # Of the draws that were never seen, only so many of the latest are looked into.
@@ -44,6 +45,10 @@ def in_post(
             yield Cause("altered", post, finding.serial, finding.line, posted)
         elif finding.verdict in (*_NOT_THIS_GAMES, "altered") and posted and not finding.quoted:
             yield Cause("unsigned", post, after=posted)
+        elif finding.look and finding.thread == post.thread_id:
+            # Where the words are the signed ones, only the post itself can show what is odd.
+            differs = posted and marks_of(posted) != marks_of(finding.line or "")
+            yield Cause(LOOK, post, finding.serial, finding.line, posted if differs else None)
     for finding in shown.repeated:
         yield Cause("repeated", post, finding.serial, after=finding.line)
     for finding in shown.by_another:
@@ -84,7 +89,7 @@ def edit_of(topic: Topic, post: ForumPost) -> Iterator[Cause]:
     """Where commands run, those that did have an alert of their own, and others may be mended."""
     if not post.answered:
         return
-    before, after = post.answered, post.prose
+    before, after = story_of(post.answered), story_of(post.prose)
     if topic.commands:
         before, after = _without_commands(before), _without_commands(after)
     if post.gone:

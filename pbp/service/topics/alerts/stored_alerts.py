@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
@@ -15,21 +15,24 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.store.models import Alert, ForumPost, Order
 from pbp.table import NARRATOR
-from pbp.wording.vocabulary import SHOWN_WITHOUT_FOLLOW_UP
 
 What = Literal[
     "altered", "removed", "repeated", "wrong-author", "superseded", "unposted", "unsigned", "edited"
 ]
+# A look is stored like an alert and shown on the narrator's Round. It is not mailed, or in the API.
+LOOK: Final = "look"
+Stored = What | Literal["look"]
 
 SENTENCES: dict[str, str] = {
-    "altered": message("A line in a post differs from what was signed"),
+    "altered": message("A row in a post differs from what was signed"),
     "removed": message("A result is no longer in the post that showed it"),
     "repeated": message("An earlier result is shown again, as if it were new"),
     "wrong-author": message("A result is shown by another account than its player's"),
-    "superseded": SHOWN_WITHOUT_FOLLOW_UP,
+    "superseded": message("A draw is shown, and the one that took it further is not"),
     "unposted": message("A later draw is shown, and this one has not been seen"),
     "unsigned": message("A post shows a result that this game did not sign"),
     "edited": message("A post was edited after it was answered"),
+    LOOK: message("A row in a post needs a look"),
 }
 MOST_SHOWN = 200
 
@@ -38,7 +41,7 @@ MOST_SHOWN = 200
 class Cause:
     """A reason for an alert, as it stands now."""
 
-    what: What
+    what: Stored
     post: ForumPost
     serial: int | None = None
     before: str | None = None
@@ -68,7 +71,7 @@ def reconcile(
     for mended in standing.values():
         session.delete(mended)
     session.flush()
-    return [alert.id for alert in raised]
+    return [alert.id for alert in raised if alert.what != LOOK]
 
 
 def mail(session: Session, thread_id: str, ids: list[str], now: int) -> None:
@@ -77,7 +80,15 @@ def mail(session: Session, thread_id: str, ids: list[str], now: int) -> None:
 
 
 def open_alerts(session: Session, thread_id: str) -> list[Alert]:
-    found = select(Alert).where(Alert.thread_id == thread_id, ~Alert.dismissed)
+    return _open(session, thread_id, Alert.what != LOOK)
+
+
+def open_looks(session: Session, thread_id: str) -> list[Alert]:
+    return _open(session, thread_id, Alert.what == LOOK)
+
+
+def _open(session: Session, thread_id: str, which: ColumnElement[bool]) -> list[Alert]:
+    found = select(Alert).where(Alert.thread_id == thread_id, ~Alert.dismissed, which)
     newest = found.order_by(Alert.opened.desc(), Alert.serial, Alert.what)
     return list(session.scalars(newest.limit(MOST_SHOWN)))
 
