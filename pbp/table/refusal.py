@@ -31,8 +31,8 @@ class Forbidden(Refusal):
 def field_name(name: str) -> Message:
     """A field as a refusal calls it. The catalogues have the name of each.
 
-    >>> field_name("risks_for")
-    'Risks for'
+    >>> field_name("pace_hours")
+    'Pace hours'
     """
     return message(name.replace("_", " ")[:40].capitalize().encode(errors="replace").decode())
 

@@ -20,7 +20,7 @@ DOOMED = """
 import os, signal, sys
 from pbp.forum.watcher import read_due
 from pbp.service.host import open_host
-from pbp.service.topics import batches
+from pbp.service.topics.commands import reply_batches as batches
 from pbp.settings import Settings
 
 batches.accepted = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)

@@ -29,6 +29,8 @@ def settings(settings):
 def game(unwatched, board):
     unwatched.watch(board.url(), commands=True)
     board.asked()
+    # What setting the table up has counted is of an earlier minute.
+    unwatched.host.clock.now += 60
     return unwatched
 
 

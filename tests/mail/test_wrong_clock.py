@@ -88,7 +88,8 @@ def test_a_nudge_and_a_confirmation_can_be_sent_again(game, tick, ahead):
     def ask():
         nudges.nudge(game.host, game.visitor(MARA), LOTHAR)
         given = {"email": ADDRESSES[ADA]}
-        people.set_preferences(game.host, game.visitor(ADA), given, "", again=True)
+        people.set_preferences(game.host, game.visitor(ADA), given, "")
+        people.send_again(game.host, game.visitor(ADA), "")
         return {mail["To"] for mail in tick()}
 
     confirm(game, LOTHAR)

@@ -94,7 +94,7 @@ def test_schemathesis_finds_no_server_error(host, stage):
     game, app = stage(host), create_app(host)
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
     operations = [result.ok() for result in schema.get_all_operations()]
-    assert len(operations) == 19
+    assert len(operations) == 20
     for operation in operations:
 
         @settings(max_examples=150 if "actions" in operation.path else 15)
