@@ -14,7 +14,7 @@ from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol
 
 from pbp import locales
-from pbp.messages import Figure, Listing, Message, When, filled
+from pbp.messages import DecimalNumber, Listing, Message, When, filled
 
 Value = TypeVar("Value")
 
@@ -33,7 +33,7 @@ class Language:
             return format_list(parts, "or" if value.joint == "or" else "standard", self.locale)
         if isinstance(value, When):
             return self._when(value)
-        if isinstance(value, Figure):
+        if isinstance(value, DecimalNumber):
             return value.replace(".", get_decimal_symbol(self.locale))
         if isinstance(value, Message):
             values = {name: self.word(each) for name, each in value.values.items()}

@@ -37,7 +37,7 @@ class When(str):
     skeleton: str
 
 
-class Figure(str):
+class DecimalNumber(str):
     """A number with decimals, which each language points in its own way."""
 
 
@@ -61,12 +61,12 @@ def one_of(parts: Iterable[str]) -> Listing:
     return _listing(parts, "or")
 
 
-def figure(number: SupportsFloat, places: int = 1) -> Figure:
+def figure(number: SupportsFloat, places: int = 1) -> DecimalNumber:
     """
     >>> figure(2.25, 2), figure(10.01)
     ('2.25', '10')
     """
-    return Figure(f"{float(number):z.{places}f}".rstrip("0").rstrip("."))
+    return DecimalNumber(f"{float(number):z.{places}f}".rstrip("0").rstrip("."))
 
 
 def day(at: date) -> When:

@@ -16,7 +16,7 @@ _DISCORDS_PATH = re.compile(r"/api/(?:v\d+/)?webhooks/")
 
 
 @dataclass(frozen=True)
-class Answer:
+class ChatResponse:
     # 0 if none came.
     status: int
     # Seconds for which the chat asks not to be called, and whether that is for all its webhooks.
@@ -37,7 +37,7 @@ class Answer:
         return self.status in (0, 408, 429) or self.status >= 500
 
 
-def call(url: str, body: bytes, base: str, now: int) -> Answer:
+def call(url: str, body: bytes, base: str, now: int) -> ChatResponse:
     """No redirect is followed, so the call goes only where the operator allows."""
     headers = {
         "Content-Type": "application/json",
@@ -48,18 +48,18 @@ def call(url: str, body: bytes, base: str, now: int) -> Answer:
             _confirmed(url), body=body, headers=headers, private_hosts=None, seconds=SECONDS
         )
     except http_client.Unreachable:
-        return Answer(0)
+        return ChatResponse(0)
     status, said = response.status, response.headers
     spent = said.get("X-RateLimit-Remaining", "").strip() == "0"
     rest = _seconds(said.get("X-RateLimit-Reset-After"), now) if spent else 0
     asked = _seconds(said.get("Retry-After"), now)
     if status != 429:
-        return Answer(status, max(rest, asked))
+        return ChatResponse(status, max(rest, asked))
     details = _object_in(response.body)
     # The header comes first, since older versions of the API count the body's in milliseconds.
     asked = asked or _seconds(details.get("retry_after"), now)
     everywhere = "X-RateLimit-Global" in said or details.get("global") is True
-    return Answer(status, max(rest, asked) or 60, everywhere)
+    return ChatResponse(status, max(rest, asked) or 60, everywhere)
 
 
 def _confirmed(url: str) -> str:

@@ -10,18 +10,18 @@ from pbp.engines.addresses import BLANK, Parts, joined
 from pbp.engines.engine import Engine, Posting
 from pbp.forum import guest_requests
 from pbp.forum.faults import Stopped
-from pbp.forum.guest_requests import Answer
+from pbp.forum.guest_requests import Fetched
 from pbp.http_client import Response, cookies_set
 from pbp.service.host import Host
 from pbp.service.topics import forum_accounts
 from pbp.service.topics.forum_accounts import origin_of
-from pbp.store.models import ForumAccount, Topic
+from pbp.store.models import ForumAccountRow, Topic
 
 
 @dataclass
-class Member:
+class AccountClient:
     host: Host
-    account: ForumAccount
+    account: ForumAccountRow
     engine: Engine
     posting: Posting
     # Of the topic's address.
@@ -53,25 +53,25 @@ class Member:
             self.cookies |= given
             account = self.account
             sealed = forum_accounts.encrypted(self.host, account, json.dumps(self.cookies))
-            same = update(ForumAccount).filter_by(
+            same = update(ForumAccountRow).filter_by(
                 thread_id=account.thread_id, origin=account.origin, secret=account.secret
             )
             with self.host.db.writing() as session:
                 session.execute(same.values(cookies=sealed))
 
-    def get(self, url: str) -> Answer:
+    def get(self, url: str) -> Fetched:
         """robots.txt is for crawlers, and keeps them from the very forms that a member needs."""
         return guest_requests.get(self.host, url, {}, polite=False, badge=self)
 
-    def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> Answer:
+    def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> Fetched:
         """It follows no redirect, so the body is sent once, and to this address."""
         self.require_own(url)
         own = {"Origin": self.account.origin, **headers, **self.headers_for(url)}
         response = guest_requests.ask(self.host, url, own, body)
         self.note(url, response)
-        return Answer(url, response)
+        return Fetched(url, response)
 
-    def followed(self, answer: Answer) -> Answer:
+    def followed(self, answer: Fetched) -> Fetched:
         if not (300 <= answer.response.status < 400):
             return answer
         url = joined(answer.url, answer.response.headers.get("Location", ""))
@@ -83,7 +83,7 @@ class Member:
             raise Stopped("elsewhere")
 
 
-def member_for(host: Host, topic: Topic) -> Member | None:
+def member_for(host: Host, topic: Topic) -> AccountClient | None:
     """None if there is no account that can be used. Raises `Stopped` if one can be no more."""
     with host.db.reading() as session:
         account = forum_accounts.account_for(session, topic)
@@ -98,4 +98,4 @@ def member_for(host: Host, topic: Topic) -> Member | None:
         raise Stopped("key")
     cookies = json.loads(forum_accounts.decrypted(host, account, account.cookies) or "{}")
     parts = engine.addresses.parts(topic.url) | {"origin": account.origin}
-    return Member(host, account, engine, engine.posting, parts, secret, cookies)
+    return AccountClient(host, account, engine, engine.posting, parts, secret, cookies)

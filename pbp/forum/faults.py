@@ -36,5 +36,5 @@ class Flooded(Exception):
         self.seconds = seconds
 
 
-class TooLong(Exception):
+class ReplyTooLong(Exception):
     """The forum has turned a reply down for its length."""

@@ -37,7 +37,7 @@ _FAULTS: dict[type[Exception], Fault] = {
 
 
 @dataclass(frozen=True)
-class Answer:
+class Fetched:
     # Where the redirects ended.
     url: str
     response: Response
@@ -58,7 +58,7 @@ def get(
     *,
     polite: bool = True,
     badge: Badge | None = None,
-) -> Answer:
+) -> Fetched:
     """Raises `Unreadable` or `NotJustNow`. Each redirect is vetted as the first address is."""
     for _ in range(MOST_REDIRECTS + 1):
         if polite:
@@ -68,7 +68,7 @@ def get(
             badge.note(url, response)
         location = response.headers.get("Location")
         if response.status not in (301, 302, 303, 307, 308) or not location:
-            return Answer(url, response)
+            return Fetched(url, response)
         try:
             url = urljoin(url, location)
         except ValueError:

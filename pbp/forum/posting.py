@@ -12,9 +12,9 @@ from pbp.engines.addresses import BLANK, written
 from pbp.engines.board_forms import Form
 from pbp.engines.login_walls import has_captcha
 from pbp.engines.selectors import first
-from pbp.forum.account_requests import Member
-from pbp.forum.faults import Flooded, Stopped, TooLong, Unreadable
-from pbp.forum.guest_requests import Answer
+from pbp.forum.account_requests import AccountClient
+from pbp.forum.faults import Flooded, ReplyTooLong, Stopped, Unreadable
+from pbp.forum.guest_requests import Fetched
 from pbp.markup.decoding import TooMuch, text_of
 from pbp.markup.safe_html import Tangled, parsed
 
@@ -24,7 +24,7 @@ Send = Callable[[str], None]
 _USUAL_WAIT = 60
 
 
-def log_in(member: Member) -> None:
+def log_in(member: AccountClient) -> None:
     """The password is tried once, since boards lock an account that keeps failing."""
     member.cookies, member.is_fresh = {}, True
     if member.posting.api:
@@ -52,7 +52,7 @@ def log_in(member: Member) -> None:
         raise Stopped("password")
 
 
-def prepare(member: Member) -> Send:
+def prepare(member: AccountClient) -> Send:
     """Do all that comes before a reply is sent, none of which posts anything."""
     if member.posting.api:
         return lambda text: _by_api(member, text)
@@ -87,7 +87,7 @@ def prepare(member: Member) -> Send:
     return send
 
 
-def _judge_page(member: Member, answer: Answer) -> None:
+def _judge_page(member: AccountClient, answer: Fetched) -> None:
     if answer.response.status in (301, 302, 303):
         return
     root = _tree(answer)
@@ -100,7 +100,7 @@ def _judge_page(member: Member, answer: Answer) -> None:
         raise Unreadable("unknown")
 
 
-def _by_api(member: Member, text: str) -> None:
+def _by_api(member: AccountClient, text: str) -> None:
     body = json.dumps(_fields(member) | {member.posting.text: text}).encode()
     if not (url := written(member.posting.api, member.parts)):
         raise Stopped("refused")
@@ -122,19 +122,19 @@ def _by_api(member: Member, text: str) -> None:
         raise Unreadable("unknown")
 
 
-def _judge(member: Member, answer: Answer, said: object) -> None:
+def _judge(member: AccountClient, answer: Fetched, said: object) -> None:
     posting = member.posting
     if wait := first(posting.flood, said):
         raise Flooded(int(wait[:9]) + 1 if wait.isascii() and wait.isdecimal() else _USUAL_WAIT)
     if answer.response.status == 413 or first(posting.too_long, said):
-        raise TooLong
+        raise ReplyTooLong
     if first(posting.locked, said):
         raise Stopped("locked")
     if first(posting.queued, said):
         raise Stopped("moderation")
 
 
-def _fields(member: Member) -> dict[str, str]:
+def _fields(member: AccountClient) -> dict[str, str]:
     pairs = (each.partition("=") for each in member.posting.fields)
     return {
         name: BLANK.sub(lambda blank: member.parts.get(blank[1], ""), value)
@@ -142,7 +142,7 @@ def _fields(member: Member) -> dict[str, str]:
     }
 
 
-def _submit(member: Member, form: Form, page: str) -> Answer:
+def _submit(member: AccountClient, form: Form, page: str) -> Fetched:
     headers = {"Content-Type": "application/x-www-form-urlencoded", "Referer": page}
     return member.post(form.action, urlencode(form.fields).encode(), headers)
 
@@ -151,7 +151,7 @@ def _has(form: LexborNode, selector: str) -> bool:
     return bool(selector) and form.css_first(selector) is not None
 
 
-def _tree(answer: Answer) -> LexborNode:
+def _tree(answer: Fetched) -> LexborNode:
     response = answer.response
     try:
         root = parsed(text_of(response.body, response.headers.get("Content-Type", "")))

@@ -20,7 +20,7 @@ MOST_PAGES = 10
 _FAULTS: dict[int, Fault] = {200: "unknown", 401: "login", 403: "login"}
 
 
-class Known(BaseModel):
+class CachedPage(BaseModel):
     """What an address last answered, so that the forum need not send it again."""
 
     conditions: dict[str, str]
@@ -33,7 +33,7 @@ class Place(BaseModel):
 
     paging: Paging | None = None
     pages: int = 1
-    answers: dict[str, Known] = {}
+    answers: dict[str, CachedPage] = {}
     daily_at: int | None = None
     # The page at which the daily reading goes on, backward, while it lasts.
     daily_page: int | None = None
@@ -56,7 +56,7 @@ class Stretch:
 
 
 @dataclass
-class Reader:
+class TopicReader:
     host: Host
     url: str
     place: Place
@@ -64,7 +64,7 @@ class Reader:
     sample: Page | None = None
     # With none, it reads as a guest.
     badge: guest_requests.Badge | None = None
-    _answers: dict[str, Known] = field(default_factory=dict)
+    _answers: dict[str, CachedPage] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
         """Later pages are read first, since a deletion meanwhile moves posts to earlier ones."""
@@ -128,10 +128,10 @@ class Reader:
         number = page.number or number
         if tag := answer.response.headers.get("ETag"):
             conditions = {"If-None-Match": tag}
-            self._answers[address] = Known(conditions=conditions, number=number, ids=ids)
+            self._answers[address] = CachedPage(conditions=conditions, number=number, ids=ids)
         return Leaf(number, ids, page)
 
-    def _page(self, answer: guest_requests.Answer) -> Page:
+    def _page(self, answer: guest_requests.Fetched) -> Page:
         response = answer.response
         if response.status in (404, 410):
             raise Unreadable("gone")

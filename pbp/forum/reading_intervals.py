@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 from pbp.receipts.signing import Receipt
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, WHILE_AWAITED
-from pbp.store.models import Entry, ForumPost, Topic
+from pbp.store.models import EntryRow, ForumPost, Topic
 
 SLOWEST = DAY
 _WEEK = 7 * DAY
@@ -19,8 +19,10 @@ def next_reading(sitting: Sitting, topic: Topic, usual_wait: int) -> int:
 
 def _last_sign_of_life(sitting: Sitting, topic: Topic) -> int:
     """What the host does by itself, such as passing a late turn, is none."""
-    moves = select(Entry.message).where(Entry.thread_id == topic.thread_id, Entry.seat.is_not(None))
-    move = sitting.session.scalars(moves.order_by(Entry.serial.desc()).limit(1)).one()
+    moves = select(EntryRow.message).where(
+        EntryRow.thread_id == topic.thread_id, EntryRow.seat.is_not(None)
+    )
+    move = sitting.session.scalars(moves.order_by(EntryRow.serial.desc()).limit(1)).one()
     posts = select(func.max(ForumPost.written)).filter_by(topic_id=topic.id, own=False)
     posted = sitting.session.scalar(posts)
     return max(Receipt.from_message(move).entry.time, posted or 0, topic.added or 0)

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from pbp.check.report import CheckedPost
 from pbp.engines.page import Page
 from pbp.forum.faults import PASSING, NotJustNow, Unreadable
-from pbp.forum.reader import Reader
+from pbp.forum.reader import TopicReader
 from pbp.forum.reading_intervals import next_reading
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
@@ -22,8 +22,8 @@ from pbp.table import NARRATOR
 
 
 @dataclass
-class Reading:
-    reader: Reader
+class TopicReading:
+    reader: TopicReader
     # The latest pages, and perhaps older ones.
     stretches: list[tuple[list[CheckedPost], Run]] = field(default_factory=list)
     trouble: Unreadable | NotJustNow | None = None
@@ -40,7 +40,7 @@ def address_of(page: Page | None) -> str:
     return page.topic if page.topic.startswith(("http://", "https://")) else ""
 
 
-def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
+def record(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     trouble = reading.trouble
     if reading.stop:
         reply_batches.stop(sitting, topic, reading.stop)
@@ -58,7 +58,7 @@ def record(sitting: Sitting, topic: Topic, reading: Reading) -> None:
     registry.record_watched(sitting)
 
 
-def _succeeded(sitting: Sitting, topic: Topic, reading: Reading) -> None:
+def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     reader, raised = reading.reader, []
     topic.members_only = reader.badge is not None
     if topic.last_read is None and reader.badge and reader.sample:

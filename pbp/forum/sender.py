@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pbp.forum import posting
 from pbp.forum.account_requests import member_for
-from pbp.forum.faults import Flooded, NotJustNow, Stopped, TooLong, Unreadable
+from pbp.forum.faults import Flooded, NotJustNow, ReplyTooLong, Stopped, Unreadable
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics.commands import replies, reply_batches
@@ -49,7 +49,7 @@ def _send(host: Host, topic: Topic, looked: int) -> bool:
         _locked(host, topic, partial(put_off, seconds=flooded.seconds))
     except NotJustNow as rest:
         _locked(host, topic, partial(put_off, seconds=rest.until - host.now))
-    except TooLong:
+    except ReplyTooLong:
         _locked(host, topic, partial(put_off, too_long=True))
     except Unreadable:
         pass  # It may be there all the same. A later reading will tell.

@@ -13,9 +13,9 @@ from sqlalchemy import bindparam, select, update
 from pbp.engines.addresses import written
 from pbp.engines.engine import engine_at
 from pbp.forum import posting, reading_results, sender
-from pbp.forum.account_requests import Member, member_for
+from pbp.forum.account_requests import AccountClient, member_for
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
-from pbp.forum.reader import Place, Reader
+from pbp.forum.reader import Place, TopicReader
 from pbp.markup.decoding import TooMuch
 from pbp.service import limits, quotas
 from pbp.service.credentials import Visitor
@@ -178,16 +178,18 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
     return None
 
 
-def _read_somehow(host: Host, topic: Topic) -> reading_results.Reading:
+def _read_somehow(host: Host, topic: Topic) -> reading_results.TopicReading:
     """As a guest where that will do, since a guest sees only what the whole table can."""
     with host.db.reading() as session:
         if quotas.is_full(host, session.get_one(models.Thread, topic.thread_id)):
-            return reading_results.Reading(
-                Reader(host, topic.url, Place()), trouble=Unreadable("full")
+            return reading_results.TopicReading(
+                TopicReader(host, topic.url, Place()), trouble=Unreadable("full")
             )
 
-    def as_guest() -> reading_results.Reading:
-        return _read(Reader(host, topic.url, Place.model_validate(topic.place)), topic.thread_id)
+    def as_guest() -> reading_results.TopicReading:
+        return _read(
+            TopicReader(host, topic.url, Place.model_validate(topic.place)), topic.thread_id
+        )
 
     reading = None if topic.members_only else as_guest()
     if reading and not _is_walled(reading):
@@ -198,17 +200,17 @@ def _read_somehow(host: Host, topic: Topic) -> reading_results.Reading:
     except Stopped as stopped:
         return replace(reading or as_guest(), stop=stopped.why)
     except (Unreadable, NotJustNow) as trouble:
-        return reading_results.Reading(Reader(host, topic.url, Place()), trouble=trouble)
+        return reading_results.TopicReading(TopicReader(host, topic.url, Place()), trouble=trouble)
 
 
-def _read_as(member: Member, topic: Topic) -> reading_results.Reading:
+def _read_as(member: AccountClient, topic: Topic) -> reading_results.TopicReading:
     """A login is kept for as long as the board honours it."""
     # An API's key opens only the API's own pages.
     first_page = written(member.engine.addresses.page, member.parts | {"page": "1"})
     url = (member.posting.api and first_page) or topic.url
     if not member.cookies:
         posting.log_in(member)
-    reader = Reader(member.host, url, Place.model_validate(topic.place), badge=member)
+    reader = TopicReader(member.host, url, Place.model_validate(topic.place), badge=member)
     reading = _read(reader, topic.thread_id)
     if _is_walled(reading) and not member.is_fresh:
         posting.log_in(member)
@@ -218,14 +220,14 @@ def _read_as(member: Member, topic: Topic) -> reading_results.Reading:
     return reading
 
 
-def _is_walled(reading: reading_results.Reading) -> bool:
+def _is_walled(reading: reading_results.TopicReading) -> bool:
     trouble = reading.trouble
     return not reading.stretches and isinstance(trouble, Unreadable) and trouble.fault in _WALLS
 
 
-def _read(reader: Reader, thread_id: str) -> reading_results.Reading:
+def _read(reader: TopicReader, thread_id: str) -> reading_results.TopicReading:
     """All requests and all checking are done before the thread is locked."""
-    reading, narrator = reading_results.Reading(reader), Visitor(thread_id, "", (NARRATOR,))
+    reading, narrator = reading_results.TopicReading(reader), Visitor(thread_id, "", (NARRATOR,))
     try:
         for next_stretch in (reader.latest, reader.older):
             if stretch := next_stretch():

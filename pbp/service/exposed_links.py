@@ -12,7 +12,7 @@ from pbp.messages import message
 from pbp.receipts.signing import Damaged, Receipt
 from pbp.service import credentials, hiding_links, outbox
 from pbp.service.host import Host
-from pbp.store.models import Credential, Entry, Holder
+from pbp.store.models import Credential, EntryRow, Holder
 from pbp.table.versions import FIRST
 
 NOTICE = message(
@@ -23,7 +23,7 @@ NOTICE = message(
 
 def end_all(host: Host, session: Session, thread_id: str) -> None:
     """End every link, invite and reply address that stands in one of the thread's entries."""
-    messages = select(Entry.message).filter_by(thread_id=thread_id).order_by(Entry.serial)
+    messages = select(EntryRow.message).filter_by(thread_id=thread_id).order_by(EntryRow.serial)
     exposed: set[str] = set()
     with session.scalars(messages.execution_options(yield_per=500)) as stored:
         for signed in stored:
@@ -38,7 +38,7 @@ def end_all(host: Host, session: Session, thread_id: str) -> None:
 
 def end_those_in_posts(host: Host, session: Session) -> None:
     """End the links that the first release stored in posts, where only a backup shows them."""
-    posts = select(Entry.prose, Entry.link).where(Entry.salt.is_not(None))
+    posts = select(EntryRow.prose, EntryRow.link).where(EntryRow.salt.is_not(None))
     with session.execute(posts.execution_options(yield_per=500)) as stored:
         exposed = {token for post in stored for token in hiding_links.possible_tokens([*post])}
     for token in sorted(exposed):

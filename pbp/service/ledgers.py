@@ -9,7 +9,7 @@ from pbp.receipts.audit import Audit, read_ledger
 from pbp.receipts.signing import PREFIX, Receipt
 from pbp.service.host import Host
 from pbp.settings import SetupError
-from pbp.store.models import Entry, Thread
+from pbp.store.models import EntryRow, Thread
 from pbp.systems import rules_for
 from pbp.table import Table
 from pbp.table.audit import Findings, examine_ledger
@@ -21,32 +21,32 @@ AT_ONCE = 500
 def batches(stop: int) -> Iterator[ColumnElement[bool]]:
     """Short reads, so that neither memory nor a transaction grows with the ledger."""
     for first in range(0, stop, AT_ONCE):
-        yield Entry.serial.between(first, min(stop, first + AT_ONCE) - 1)
+        yield EntryRow.serial.between(first, min(stop, first + AT_ONCE) - 1)
 
 
 def ledger_lines(host: Host, thread_id: str, stop: int) -> Iterator[str]:
     for within in batches(stop):
-        messages = select(Entry.message).where(Entry.thread_id == thread_id, within)
+        messages = select(EntryRow.message).where(EntryRow.thread_id == thread_id, within)
         with host.db.reading() as session:
-            batch = session.scalars(messages.order_by(Entry.serial)).all()
+            batch = session.scalars(messages.order_by(EntryRow.serial)).all()
         yield from map(_line, batch)
 
 
 def ledger_within(session: Session, thread_id: str, most_bytes: int) -> str | None:
     """The whole ledger file, or None if it would be larger than that."""
-    ours = Entry.thread_id == thread_id
-    size = func.sum(2 * func.length(Entry.message) + len(PREFIX) + 1)
+    ours = EntryRow.thread_id == thread_id
+    size = func.sum(2 * func.length(EntryRow.message) + len(PREFIX) + 1)
     if (session.scalar(select(size).where(ours)) or 0) > most_bytes:
         return None
-    messages = session.scalars(select(Entry.message).where(ours).order_by(Entry.serial))
+    messages = session.scalars(select(EntryRow.message).where(ours).order_by(EntryRow.serial))
     return "".join(map(_line, messages))
 
 
 def measure_of_prose(session: Session, thread_id: str) -> int:
     """Between one entry and the next, prose is only ever erased, and then this falls."""
-    parts = (Entry.prose, Entry.link, Entry.salt)
+    parts = (EntryRow.prose, EntryRow.link, EntryRow.salt)
     sizes = select(*(func.sum(func.length(part)) for part in parts))
-    return sum(filter(None, session.execute(sizes.where(Entry.thread_id == thread_id)).one()))
+    return sum(filter(None, session.execute(sizes.where(EntryRow.thread_id == thread_id)).one()))
 
 
 def _line(message: bytes) -> str:
@@ -57,7 +57,9 @@ def examined(host: Host, thread_id: str) -> Findings:
     """Audit a stored ledger. Raises `Fault` or `SetupError` unless its chain holds to its end."""
     with host.db.reading() as session:
         head = session.get_one(Thread, thread_id).head
-        last = session.scalar(select(func.max(Entry.serial)).where(Entry.thread_id == thread_id))
+        last = session.scalar(
+            select(func.max(EntryRow.serial)).where(EntryRow.thread_id == thread_id)
+        )
     ledger = read_ledger(ledger_lines(host, thread_id, (last or 0) + 1))
     findings = examine_ledger(ledger, Audit(trust_key_changes=True), rules_for)
     if findings.audit.head != head:
@@ -73,9 +75,9 @@ def refolded(session: Session, thread_id: str, begun: Replay | None = None) -> T
 
 def replay_of(session: Session, thread_id: str, replay: Replay | None = None) -> Replay | None:
     """Given a replay, it takes only the entries since, which is quick enough to do under a lock."""
-    since = Entry.serial >= (replay.table.next_serial if replay else 0)
-    messages = select(Entry.message).where(Entry.thread_id == thread_id, since)
-    messages = messages.order_by(Entry.serial).execution_options(yield_per=AT_ONCE)
+    since = EntryRow.serial >= (replay.table.next_serial if replay else 0)
+    messages = select(EntryRow.message).where(EntryRow.thread_id == thread_id, since)
+    messages = messages.order_by(EntryRow.serial).execution_options(yield_per=AT_ONCE)
     try:
         with session.scalars(messages) as stored:
             for entry in (Receipt.from_message(message).entry for message in stored):

@@ -14,7 +14,7 @@ from pbp.service.thread_row import lock
 from pbp.store.models import (
     Alert,
     Credential,
-    Entry,
+    EntryRow,
     ForumPost,
     ForumReply,
     MailText,
@@ -30,7 +30,7 @@ MEGABYTE = 1_000_000
 ROW = 400
 # The columns of each counted table whose length is up to a person.
 _WORDS: dict[Any, tuple[Any, ...]] = {
-    Entry: (Entry.message, Entry.prose, Entry.link),
+    EntryRow: (EntryRow.message, EntryRow.prose, EntryRow.link),
     # A post will be stored a second time, once it is answered.
     ForumPost: (ForumPost.prose, func.coalesce(ForumPost.answered, ForumPost.prose), ForumPost.url),
     Order: (Order.text, Order.latest),

@@ -30,15 +30,15 @@ FATES: dict[type[Base], Fates] = {
         story="id system snapshot head key secrets ledger_at stored upgraded_to",
         kept="markup in_chat full_proofs webhook webhook_fault moved_to taken_down",
     ),
-    models.Entry: Fates(
+    models.EntryRow: Fates(
         words="prose salt link author", story="thread_id serial code message kind seat scene of"
     ),
-    models.Draw: Fates(story="thread_id seat serial unposted shown_in_topic shown_in_post"),
+    models.DrawRow: Fates(story="thread_id seat serial unposted shown_in_topic shown_in_post"),
     models.HiddenRoll: Fates(story="thread_id serial secret nonce roll"),
     # Notes are the game's, and pass to its next narrator.
     models.Note: Fates(story="thread_id topic text"),
     models.Due: Fates(story="thread_id key seat since due pass_at remind_at reminders unsent"),
-    models.Answer: Fates(story="key body first stop time"),
+    models.HandledRequest: Fates(story="key body first stop time"),
     models.Person: Fates(
         words="email timezone", kept="id quiet_from quiet_until digest_at digested paused"
     ),
@@ -61,7 +61,7 @@ FATES: dict[type[Base], Fates] = {
         kept="id thread_id url site engine title scene_id in_character commands commands_after "
         "added added_serial read_at fault failures told members_only",
     ),
-    models.ForumAccount: Fates(
+    models.ForumAccountRow: Fates(
         kept="thread_id origin name account secret cookies posts_private fault stopped send_at "
         "sent longest"
     ),

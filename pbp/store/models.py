@@ -66,7 +66,7 @@ class Thread(Base):
     upgraded_to: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
-class Entry(Base):
+class EntryRow(Base):
     """A receipt, what it is found by, and the prose that lives beside it."""
 
     __tablename__ = "entries"
@@ -90,7 +90,7 @@ class Entry(Base):
     author: Mapped[str | None]
 
 
-class Draw(Base):
+class DrawRow(Base):
     """An entry with chance, once for each seat that it counts for."""
 
     __tablename__ = "draws"
@@ -219,7 +219,7 @@ class Credential(Base):
     seen: Mapped[int | None]
 
 
-class Answer(Base):
+class HandledRequest(Base):
     """What a request did, so that a repeat of it gets the same."""
 
     __tablename__ = "answers"
@@ -424,7 +424,7 @@ class ForumReply(Base):
     tries: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
-class ForumAccount(Base):
+class ForumAccountRow(Base):
     """The account through which pbp reads and posts on one forum, for one thread."""
 
     __tablename__ = "forum_accounts"

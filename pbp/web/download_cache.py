@@ -41,7 +41,7 @@ class Spool:
             return self._file.read(size)
 
 
-class Reader(io.RawIOBase):
+class SpoolReader(io.RawIOBase):
     """One download's own place in a spool. Since it can seek, waitress needs no thread for it."""
 
     def __init__(self, spool: Spool) -> None:

@@ -19,7 +19,7 @@ MOST_OF_ONE_CLIENT = 6
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Ticket:
     begun: threading.Event = field(default_factory=threading.Event)
     done: threading.Event = field(default_factory=threading.Event)
 
@@ -32,11 +32,11 @@ class SingleFile:
 
     def __init__(self, head_start: float = HEAD_START) -> None:
         self._head_start, self._lock = head_start, threading.Lock()
-        self._last: _Place | None = None
+        self._last: _Ticket | None = None
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        mine = _Place()
+        mine = _Ticket()
         with self._lock:
             ahead, self._last = self._last, mine
         if ahead and ahead.begun.wait(_MOST_HEAD_STARTS * self._head_start):

@@ -12,7 +12,7 @@ from pbp.service import ledgers
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.database import Unavailable
 from pbp.web.browser_session import client, host
-from pbp.web.download_cache import Reader, Spool, Spools
+from pbp.web.download_cache import Spool, SpoolReader, Spools
 from pbp.web.request_queue import SlowLane
 
 # Bytes of a check's request, and entries of a ledger, past which work on them is long.
@@ -57,7 +57,7 @@ class Export:
     def response(self, write: Callable[[], Iterable[str]], mimetype: str) -> Response:
         if not (spool := self._key and self._spool(write)):
             return Response(_in_chunks(write()), mimetype=mimetype)
-        file = wrap_file(request.environ, cast(IO[bytes], Reader(spool)), 1 << 16)
+        file = wrap_file(request.environ, cast(IO[bytes], SpoolReader(spool)), 1 << 16)
         response = Response(file, mimetype=mimetype)
         response.content_length, response.direct_passthrough = spool.size, True
         return response

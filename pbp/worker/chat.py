@@ -40,7 +40,7 @@ _WAITING = (
 
 
 @dataclass(frozen=True)
-class Call:
+class WebhookCall:
     row: Outgoing
     url: str
     # The messages of the row that have yet to be taken. None if they could not be written.
@@ -81,7 +81,7 @@ class Channels:
         host = self._host
         try:
             while not self._stopping.is_set() and (call := _claim(host, thread_id)):
-                answer = webhook.Answer(0)
+                answer = webhook.ChatResponse(0)
                 if call.bodies:
                     answer = webhook.call(call.url, call.bodies[0], host.settings.base, host.now)
                 with host.db.writing() as session:
@@ -92,7 +92,7 @@ class Channels:
             log.warning("The chat of thread %s will be tried again: %s", thread_id, trouble)
 
 
-def _claim(host: Host, thread_id: str) -> Call | None:
+def _claim(host: Host, thread_id: str) -> WebhookCall | None:
     """The oldest message, so that none overtakes it. The claim holds across processes."""
     with host.db.writing() as session:
         url = ""
@@ -110,7 +110,7 @@ def _claim(host: Host, thread_id: str) -> Call | None:
         while row := session.scalar(oldest.where(*_of(thread_id))):
             if (bodies := _unsent(host, view, row)) != []:
                 _rest(session, url, host.now, CLAIM)
-                return Call(row, url, bodies)
+                return WebhookCall(row, url, bodies)
             session.delete(row)
         return None
 
@@ -127,7 +127,7 @@ def _unsent(host: Host, view: ThreadView, row: Outgoing) -> list[bytes] | None:
 
 
 def _settle(
-    session: Session, thread_id: str, call: Call, answer: webhook.Answer, now: float
+    session: Session, thread_id: str, call: WebhookCall, answer: webhook.ChatResponse, now: float
 ) -> None:
     row, rest = call.row, answer.rest
     this_row = update(Outgoing).where(Outgoing.id == row.id)
@@ -149,7 +149,7 @@ def _settle(
 
 
 def _show(
-    session: Session, thread_id: str, url: str, answer: webhook.Answer, *, is_off: bool
+    session: Session, thread_id: str, url: str, answer: webhook.ChatResponse, *, is_off: bool
 ) -> None:
     """The narrator sees what the chat answered. The URL is a secret, and so is never logged."""
     fault = "" if answer.is_taken else str(answer.status or "nothing")

@@ -8,8 +8,8 @@ from pbp.service.members.mail_faults import REMEMBERED
 from pbp.service.members.people import SEATLESS
 from pbp.service.timing import DAY, HOUR
 from pbp.store.models import (
-    Answer,
     Credential,
+    HandledRequest,
     MailFault,
     MailText,
     Member,
@@ -31,7 +31,7 @@ def sweep(host: Host) -> None:
         unlinked = ~exists().where(Credential.person_id == Person.id)
         session.execute(delete(Person).where(SEATLESS, unlinked))
         session.execute(delete(MailText).where(MailText.time < host.now - mail_texts.LIFE))
-        session.execute(delete(Answer).where(Answer.time < host.now - 120 * DAY))
+        session.execute(delete(HandledRequest).where(HandledRequest.time < host.now - 120 * DAY))
     _recount(host)
 
 

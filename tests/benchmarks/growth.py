@@ -3,7 +3,7 @@ from itertools import cycle
 
 from sqlalchemy import insert
 
-from pbp.store.models import Draw, Due, Entry, Thread
+from pbp.store.models import DrawRow, Due, EntryRow, Thread
 from tests.benchmarks.measuring import draw_and_spend, medians, new_host, played
 from tests.support.site import Browserless
 
@@ -62,8 +62,11 @@ def fill(host, threads, entries=0, owed=0):
             due = here | {"seat": 1, "since": host.now, "reminders": 1}
             due |= dict.fromkeys(("due", "remind_at"), host.now + 3600)
             for model, rows in (
-                (Entry, [entry | {"serial": n, "code": noise(12).hex()} for n in range(entries)]),
-                (Draw, [here | {"seat": 1, "serial": n} for n in range(0, entries, 2)]),
+                (
+                    EntryRow,
+                    [entry | {"serial": n, "code": noise(12).hex()} for n in range(entries)],
+                ),
+                (DrawRow, [here | {"seat": 1, "serial": n} for n in range(0, entries, 2)]),
                 (Due, [due | {"key": str(n)} for n in range(owed)]),
             ):
                 if rows:

@@ -11,7 +11,7 @@ from pbp.check.check import check
 from pbp.check.ledger_file import LedgerFile
 from pbp.check.record import Pins
 from pbp.service.members import erasing
-from pbp.store.models import Entry
+from pbp.store.models import EntryRow
 from pbp.systems import labels
 from tests.browser.test_the_verifier import download as download
 from tests.check.test_blocks import RENDERED, whole_move
@@ -143,7 +143,7 @@ def test_the_verifier_checks_an_archive_whose_own_script_is_not_trusted(download
 
 def store_prose(game, prose):
     with game.host.db.writing() as session:
-        session.execute(update(Entry).where(Entry.serial == 4).values(prose=prose))
+        session.execute(update(EntryRow).where(EntryRow.serial == 4).values(prose=prose))
 
 
 def test_changed_hidden_and_erased_prose_are_told_apart(download, host, written):

@@ -9,7 +9,7 @@ from sqlalchemy import delete, select, update
 from pbp.service.admin import backups
 from pbp.service.errors import NotFound
 from pbp.service.host import open_host
-from pbp.store.models import Entry, Outgoing, Thread
+from pbp.store.models import EntryRow, Outgoing, Thread
 from pbp.table.versions import LATEST
 from pbp.worker import scheduler
 from tests.support.game import LOTHAR, MARA, Game
@@ -25,11 +25,13 @@ def change(game, statement):
 def forge(game):
     message = game.roll().message
     signature_spoilt = message[:-1] + bytes([message[-1] ^ 1])
-    change(game, update(Entry).where(Entry.message == message).values(message=signature_spoilt))
+    change(
+        game, update(EntryRow).where(EntryRow.message == message).values(message=signature_spoilt)
+    )
 
 
 def cut_short(game):
-    change(game, delete(Entry).where(Entry.message == game.do(LOTHAR, "post").message))
+    change(game, delete(EntryRow).where(EntryRow.message == game.do(LOTHAR, "post").message))
 
 
 def play_newer(game):
@@ -111,12 +113,12 @@ def test_a_backup_with_no_whole_thread_changes_nothing(pbp, bad, elsewhere):
 
 def test_a_thread_that_is_put_back_after_a_restore_gets_new_seals(pbp, bad, game, elsewhere):
     whole = bad.do(LOTHAR, "post").message
-    change(bad, update(Entry).where(Entry.message == whole).values(message=whole[:-1]))
+    change(bad, update(EntryRow).where(EntryRow.message == whole).values(message=whole[:-1]))
     backups.back_up(bad.host, file := elsewhere.instance.with_name("backup.zip"))
     backups.restore(elsewhere, file)
     with closing(open_host(elsewhere)) as restored:
         mended = Game.resumed(restored, bad.tokens)
-        change(mended, update(Entry).where(Entry.message == whole[:-1]).values(message=whole))
+        change(mended, update(EntryRow).where(EntryRow.message == whole[:-1]).values(message=whole))
         assert pbp("take-down", bad.id, "--undo", instance=elsewhere.instance)[0] == 0
         assert mended.secret(LOTHAR) != bad.secret(LOTHAR)
         assert mended.kinds[-1] == "restored"

@@ -17,7 +17,7 @@ from pbp.service.topics.commands import blocks_from_pages, reply_batches
 from pbp.service.views import blocks, story, unposted_answers
 from pbp.service.views.history import Filter
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import ForumAccount, Topic
+from pbp.store.models import ForumAccountRow, Topic
 from pbp.table import Forbidden, Refusal
 from tests.forum.conftest import Watched
 from tests.support.game import ADA, BASE, LOTHAR, MARA
@@ -255,7 +255,7 @@ def test_a_restore_does_not_bring_back_an_account_that_was_removed(game, tmp_pat
     forum_accounts.remove(game.host, game.visitor(MARA), game.topic.id)
     backups.restore(game.host.settings, tmp_path / "backup.zip")
     with game.view() as view:
-        assert view.session.query(ForumAccount).count() == 0
+        assert view.session.query(ForumAccountRow).count() == 0
 
 
 def test_a_private_games_results_wait_for_the_narrators_consent(host, board):

@@ -16,7 +16,7 @@ from pbp.service.members import erasing, people, threads
 from pbp.service.topics import authors, forum_accounts, registry
 from pbp.service.topics.forum_accounts import NewAccount
 from pbp.store.column_policies import FATES
-from pbp.store.models import Base, ForumAccount, ForumPost, MailFault, Thread
+from pbp.store.models import Base, ForumAccountRow, ForumPost, MailFault, Thread
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import code_in, confirm, reply
@@ -159,7 +159,7 @@ def test_a_restore_keeps_topics_passwords_and_ties_as_they_were(game, board, bac
     assert {path.partition("?")[0] for path, _ in board.asked()} - {"/door"} == {"/tale/2"}
     assert ties(game)[ADA] == "Passer"
     with host.db.reading() as session:
-        [account] = session.scalars(select(ForumAccount))
+        [account] = session.scalars(select(ForumAccountRow))
         assert forum_accounts.decrypted(host, account, account.secret) == "new"
 
 
@@ -249,7 +249,7 @@ def test_after_a_leak_no_secret_of_the_backup_is_good_for_anything(game, backup,
         leaked = {archive.read(name) for name in archive.namelist()}
         in_use = [host.keyring.path(current_key(session)), *host.keyring.folder.glob("*.secret")]
         assert (len(in_use), leaked & {path.read_bytes() for path in in_use}) == (3, set())
-        assert session.scalars(select(ForumAccount.fault)).all() == ["key"]
+        assert session.scalars(select(ForumAccountRow.fault)).all() == ["key"]
     with pytest.raises(NotFound):
         threads.accept(host, invite)
     assert holding(host, "xyzzy") == set()

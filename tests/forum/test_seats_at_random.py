@@ -20,7 +20,7 @@ from pbp.service.errors import Unauthorised
 from pbp.service.members import erasing, links, people, threads
 from pbp.service.play import moves
 from pbp.service.topics import authors
-from pbp.store.models import Base, Entry, ForumPost, Thread
+from pbp.store.models import Base, EntryRow, ForumPost, Thread
 from pbp.worker import scheduler
 from tests.forum.conftest import Watched
 from tests.support.post import code_in, links_in, reply, text_of
@@ -237,7 +237,7 @@ class World:
     def rolls(self):
         with self.host.db.reading() as session:
             return session.scalars(
-                select(Entry.seat).filter_by(kind="roll").order_by(Entry.serial)
+                select(EntryRow.seat).filter_by(kind="roll").order_by(EntryRow.serial)
             ).all()
 
     def check_doors(self, who):
@@ -259,7 +259,7 @@ class World:
         with self.host.db.reading() as session:
             tables = (each for each in Base.metadata.sorted_tables if each is not Thread.__table__)
             stored = repr([session.execute(select(table)).all() for table in tables])
-            here = dict(session.execute(select(Entry.code, Entry.prose)).all())
+            here = dict(session.execute(select(EntryRow.code, EntryRow.prose)).all())
             there = repr(session.scalars(select(ForumPost.prose)).all())
         assert not [words for words in self.erased if words in stored]
         for words, code, _ in (each for who in self.people for each in who.words):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pbp.mail.incoming import mail_kinds
 from pbp.mail.incoming.replies import receive
 from pbp.mail.incoming.text.body_lines import body
-from pbp.mail.incoming.text.earlier_mail import Known
+from pbp.mail.incoming.text.earlier_mail import EarlierMails
 from pbp.mail.incoming.text.new_text import read_reply
 from tests.support.floods import calls_in
 from tests.support.mailed_turn import NARRATION, MailedTurn
@@ -308,7 +308,7 @@ PIECES += ["On 1 May 2031 a wrote:", "Sent from my iPhone", "____", "He waits.",
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=12))
 def test_reading_adds_no_line_and_unmarks_none(lines):
-    assert set(read_reply("\n".join(lines), Known()).text.split("\n")) <= {
+    assert set(read_reply("\n".join(lines), EarlierMails()).text.split("\n")) <= {
         spelling for line in ["", *lines] for spelling in (line, line.strip())
     }
 
@@ -317,7 +317,7 @@ def test_reading_adds_no_line_and_unmarks_none(lines):
 def test_twice_the_mail_is_twice_the_work(piece):
     def calls(times):
         mail = mail_kinds.read(f"From: a@example.org\n\n{piece * times}".encode())
-        return calls_in(lambda: read_reply(body(mail.message), Known()))
+        return calls_in(lambda: read_reply(body(mail.message), EarlierMails()))
 
     assert calls(600) < 2.2 * calls(300)
 

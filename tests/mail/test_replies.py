@@ -9,7 +9,7 @@ from sqlalchemy import select
 from pbp.mail.incoming.replies import receive
 from pbp.receipts.chance import mail_nonce
 from pbp.service.members import confirming, links, people
-from pbp.store.models import Entry
+from pbp.store.models import EntryRow
 from tests.support import programs
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, code_in, confirm, links_in, quoted, reply, text_of
@@ -252,7 +252,9 @@ def test_a_rewrapped_quote_leaks_no_link_and_its_sender_is_told(game, mail, tick
     receive(game.host, reply(mail, f"He waits.\n/roll d6\n\n{unquoted}", quote=False))
     receive(game.host, reply(mail, f"Mine is {links[0]}, and {mail['Reply-To']}", quote=False))
     with game.host.db.reading() as session:
-        stored = " ".join(session.scalars(select(Entry.prose).where(Entry.prose.is_not(None))))
+        stored = " ".join(
+            session.scalars(select(EntryRow.prose).where(EntryRow.prose.is_not(None)))
+        )
     assert stored.startswith("He waits.")
     assert not re.search("[0-9a-f]{16}", stored)
     assert "private link, which has been hidden" in text_of(tick()[-1])

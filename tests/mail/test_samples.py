@@ -8,7 +8,7 @@ import pytest
 from pbp.mail.incoming import mail_kinds
 from pbp.mail.incoming.replies import receive
 from pbp.mail.incoming.text.body_lines import body
-from pbp.mail.incoming.text.earlier_mail import Known
+from pbp.mail.incoming.text.earlier_mail import EarlierMails
 from pbp.mail.incoming.text.new_text import read_reply
 from tests.support.post import links_in, text_of
 
@@ -24,7 +24,7 @@ def read(*patterns):
 
 
 def new_text(message):
-    return read_reply(body(message), Known()).text
+    return read_reply(body(message), EarlierMails()).text
 
 
 def test_a_persons_new_text_is_found_in_every_mail_programs_reply():

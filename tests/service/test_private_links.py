@@ -9,7 +9,7 @@ from sqlalchemy import select
 from pbp.service import hiding_links
 from pbp.service.members import links, notes, threads
 from pbp.service.views import blocks
-from pbp.store.models import Entry, Note
+from pbp.store.models import EntryRow, Note
 from pbp.table import Malformed
 from tests.support.game import BASE, LOTHAR, MARA
 
@@ -70,7 +70,9 @@ def test_a_post_is_stored_without_its_link_and_its_writer_is_told(game):
     assert outcome.notices == ["Your post held a private link, which has been hidden."]
     game.do(LOTHAR, "post", text="There.", link=link)
     with game.host.db.reading() as session:
-        stored = session.execute(select(Entry.prose, Entry.link).where(Entry.prose != "")).all()
+        stored = session.execute(
+            select(EntryRow.prose, EntryRow.link).where(EntryRow.prose != "")
+        ).all()
     assert sorted(stored) == [(f"He waits.\n{BASE}/k/(hidden)", ""), ("There.", "")]
 
 

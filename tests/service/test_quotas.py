@@ -16,7 +16,7 @@ from pbp.service.play.sitting import Nonce, sit
 from pbp.service.quotas import MEGABYTE, Full
 from pbp.service.upgrading import upgrade_all
 from pbp.settings import Settings
-from pbp.store.models import Answer, Thread
+from pbp.store.models import HandledRequest, Thread
 from pbp.worker import deadlines, expired_rows
 from tests.support.game import ADA, LOTHAR, MARA, Game
 
@@ -120,9 +120,9 @@ def test_questions_store_nothing_and_a_full_game_keeps_no_mail(game, host):
     pretend(game)
     assert commands.run(host, game.visitor(ADA), Envelope(text="/help"), "a key").questions
     with pytest.raises(Full), sit(host, game.id, Nonce(source="mail")) as sitting:
-        moves.once(sitting, game.visitor(ADA), "mail 1", None, lambda _: moves.Outcome())
+        moves.once(sitting, game.visitor(ADA), "mail 1", None, lambda _: moves.MoveResult())
     with host.db.reading() as session:
-        assert session.scalar(select(func.count(Answer.key))) == 0
+        assert session.scalar(select(func.count(HandledRequest.key))) == 0
 
 
 def test_no_turn_is_passed_while_nobody_can_take_it(game, host, clock, caplog):

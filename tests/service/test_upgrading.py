@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, update
 from pbp.service import ledgers
 from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.host import open_host
-from pbp.store.models import Due, Entry, Thread
+from pbp.store.models import Due, EntryRow, Thread
 from pbp.table.versions import LATEST
 from tests.support.game import ADA, LOTHAR, MARA, Game
 
@@ -69,7 +69,7 @@ def test_a_state_that_older_rules_kept_is_made_anew(game):
 
 def test_a_ledger_that_has_lost_its_end_does_not_take_the_state_back(game):
     table = game.table
-    change(game.host, delete(Entry).where(Entry.serial == table.next_serial - 1))
+    change(game.host, delete(EntryRow).where(EntryRow.serial == table.next_serial - 1))
     upgrade(game)
     assert game.table == table
 

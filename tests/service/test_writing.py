@@ -8,7 +8,7 @@ from sqlalchemy import select
 from pbp.receipts.chance import seal_of
 from pbp.service.play import moves
 from pbp.service.play.sitting import sit
-from pbp.store.models import Entry, Outgoing
+from pbp.store.models import EntryRow, Outgoing
 from pbp.systems.dice.rules.actions import Roll
 from pbp.table import Malformed, Move
 from pbp.table.actions.facts import Posted
@@ -27,7 +27,9 @@ def unposted(game):
 def test_a_post_signs_the_salted_digest_of_its_prose(game):
     signed = [game.do(ADA, "post", text="Yes.").entry.facts["text"] for _ in range(2)]
     with game.host.db.reading() as session:
-        salts = session.scalars(select(Entry.salt).where(Entry.serial > 3).order_by(Entry.serial))
+        salts = session.scalars(
+            select(EntryRow.salt).where(EntryRow.serial > 3).order_by(EntryRow.serial)
+        )
         assert [(len(salt), sha256(salt + b"Yes.").digest()) for salt in salts] == [
             (16, digest) for digest in signed
         ]

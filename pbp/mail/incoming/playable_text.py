@@ -8,7 +8,7 @@ from pbp.mail.incoming import away_notices
 from pbp.mail.incoming.mail_kinds import Incoming
 from pbp.mail.incoming.text.earlier_mail import is_command, without_links
 from pbp.mail.incoming.text.mangled_commands import is_name_in, sign_off, straightened
-from pbp.mail.incoming.text.new_text import Reading
+from pbp.mail.incoming.text.new_text import ReplyText
 from pbp.messages import message
 from pbp.table import Malformed
 from pbp.table.commands import mid_line_hints
@@ -23,7 +23,7 @@ _REACTED = re.compile(
 )
 
 
-def playable(mail: Incoming, reading: Reading, rules: Rules) -> str:
+def playable(mail: Incoming, reading: ReplyText, rules: Rules) -> str:
     """The text to play. Raises a refusal that says why there is none."""
     if mail.kind == "too large":
         raise Malformed("A mail can be at most 10 MB. Send it again without attachments.")
@@ -42,7 +42,7 @@ def playable(mail: Incoming, reading: Reading, rules: Rules) -> str:
     return straightened(reading.text.removesuffix(signed), names)
 
 
-def hints(mail: Incoming, reading: Reading, rules: Rules) -> list[str]:
+def hints(mail: Incoming, reading: ReplyText, rules: Rules) -> list[str]:
     """What to say of a mail that was played, but perhaps not as it was meant."""
     names = command_names(rules)
     prose = (line for line in reading.text.split("\n") if not is_command(line))
@@ -62,7 +62,7 @@ def _left_out(signature: str) -> str:
     return message("This was taken for your signature, and left out: “{words}”", words=words)
 
 
-def is_away_notice(mail: Incoming, reading: Reading) -> bool:
+def is_away_notice(mail: Incoming, reading: ReplyText) -> bool:
     is_bare = bool(reading.text) and not (reading.has_quote or reading.has_command)
     return is_bare and away_notices.may_be_one(mail.subject, reading.text)
 

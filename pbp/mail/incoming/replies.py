@@ -11,8 +11,8 @@ from pbp.mail.incoming.bounces import note_bounce
 from pbp.mail.incoming.mail_kinds import Incoming
 from pbp.mail.incoming.playable_text import UNREADABLE, hints, is_away_notice, playable
 from pbp.mail.incoming.text.body_lines import body
-from pbp.mail.incoming.text.earlier_mail import Known, is_command, letters
-from pbp.mail.incoming.text.new_text import Reading, read_reply
+from pbp.mail.incoming.text.earlier_mail import EarlierMails, is_command, letters
+from pbp.mail.incoming.text.new_text import ReplyText, read_reply
 from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
 from pbp.service import credentials, limits, mail_texts, outbox
@@ -23,7 +23,7 @@ from pbp.service.members import people
 from pbp.service.members.mailboxes import mailbox_of
 from pbp.service.play import commands, mended_posts, moves
 from pbp.service.play.envelope import Envelope
-from pbp.service.play.moves import Outcome
+from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.views.languages import language_for
 from pbp.store.models import Member
@@ -88,7 +88,7 @@ def _addressed(host: Host, mail: Incoming) -> _Reply | str:
 
 
 def _answered(host: Host, reply: _Reply) -> str:
-    mail, reading = reply.mail, Reading("")
+    mail, reading = reply.mail, ReplyText("")
     if reply.is_own and mail.kind == "person":
         known = _known(host, reply)
         reading = _read(mail, known)
@@ -100,26 +100,26 @@ def _answered(host: Host, reply: _Reply) -> str:
     except Refusal as refusal:
         trouble = refusal.message
     try:
-        _once(host, reply, reading, lambda _: Outcome(cut_short=trouble), is_refused=True)
+        _once(host, reply, reading, lambda _: MoveResult(cut_short=trouble), is_refused=True)
     except Refusal as refusal:
         # The thread has moved, or has been taken down.
         stray_mail.answer(host, mail, refusal.message)
     return f"refused: {trouble}"
 
 
-def _read(mail: Incoming, known: Known) -> Reading:
+def _read(mail: Incoming, known: EarlierMails) -> ReplyText:
     try:
         return read_reply(body(mail.message), known)
     except Exception:
         log.exception("A reply could not be read.")
-        return Reading("", doubt=UNREADABLE)
+        return ReplyText("", doubt=UNREADABLE)
 
 
-def _known(host: Host, reply: _Reply) -> Known:
+def _known(host: Host, reply: _Reply) -> EarlierMails:
     with host.db.reading() as session:
         earlier = mail_texts.earlier(session, reply.visitor.member_id, reply.token)
     addresses = (host.settings.mail_from, host.settings.reply_address, reply.mail.sender)
-    return Known(
+    return EarlierMails(
         tuple(each.text for each in earlier if each.kind == "sent"),
         # What was left out of a mail that its sender then sent, such as a footer, stays out.
         tuple(letters(each.text) for each in earlier if each.kind != "sent")
@@ -134,7 +134,7 @@ def _has_both(text: str) -> bool:
     return {is_command(line) for line in text.split("\n") if line.strip()} == {True, False}
 
 
-def _play(sitting: Sitting, reply: _Reply, reading: Reading) -> Outcome:
+def _play(sitting: Sitting, reply: _Reply, reading: ReplyText) -> MoveResult:
     if not reply.is_own:
         raise Forbidden("A reply came from an address that is not yours, and was refused.")
     text = playable(reply.mail, reading, sitting.rules)
@@ -145,8 +145,8 @@ def _play(sitting: Sitting, reply: _Reply, reading: Reading) -> Outcome:
 def _once(
     host: Host,
     reply: _Reply,
-    reading: Reading,
-    make: Callable[[Sitting], Outcome],
+    reading: ReplyText,
+    make: Callable[[Sitting], MoveResult],
     *,
     is_refused: bool = False,
 ) -> bool:

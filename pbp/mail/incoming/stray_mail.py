@@ -14,7 +14,7 @@ from pbp.service.host import Host
 from pbp.service.members.mailboxes import people_at
 from pbp.service.views.languages import language_for
 from pbp.store.database import changed, upsert
-from pbp.store.models import Answer
+from pbp.store.models import HandledRequest
 
 
 def answer(host: Host, mail: Incoming, trouble: str) -> None:
@@ -23,7 +23,9 @@ def answer(host: Host, mail: Incoming, trouble: str) -> None:
             if person.paused:
                 continue
             key = sha256(f"{person.id} stray {mail.message_id}".encode()).digest()
-            once = upsert(session, Answer).values(key=key, body=b"", first=0, stop=0, time=host.now)
+            once = upsert(session, HandledRequest).values(
+                key=key, body=b"", first=0, stop=0, time=host.now
+            )
             if not changed(session, once.on_conflict_do_nothing()):
                 continue
             with suppress(TooOften):

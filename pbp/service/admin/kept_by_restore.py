@@ -22,7 +22,7 @@ from pbp.store.keyring import write_privately
 from pbp.store.models import (
     Base,
     Credential,
-    Entry,
+    EntryRow,
     ForumPost,
     ForumReply,
     HeldNews,
@@ -39,7 +39,7 @@ Row = dict[str, Any]
 
 _OF_THE_HOST = (models.MailFault, models.Rest, models.Tally, models.Site)
 _OF_A_MEMBER = (Credential, models.MailText, HeldNews)
-_OF_A_THREAD = (Holder, Topic, models.ForumAccount, models.Author)
+_OF_A_THREAD = (Holder, Topic, models.ForumAccountRow, models.Author)
 
 
 def carry_over(live: Host, copy: Host) -> set[str]:
@@ -152,7 +152,9 @@ def _seatless(new: Session, carried: set[str], now: int) -> None:
 
 def _lost_seats(old: Session, new: Session, thread_id: str) -> None:
     """Seats of one number are the same seat only if the same entry made them."""
-    joined = select(Entry.code).filter_by(thread_id=thread_id, kind="seat").order_by(Entry.serial)
+    joined = (
+        select(EntryRow.code).filter_by(thread_id=thread_id, kind="seat").order_by(EntryRow.serial)
+    )
     backed_up = new.scalars(joined).all()
     common = len({*backed_up} & {*old.scalars(joined)})
     lost = select(Holder).where(Holder.thread_id == thread_id, Holder.seat > common)
@@ -166,7 +168,7 @@ def _lost_seats(old: Session, new: Session, thread_id: str) -> None:
 
 def _lost_serials(new: Session, thread_id: str) -> None:
     """Serials past the backup's last will be used again, for entries that nobody has seen."""
-    last = new.scalar(select(func.max(Entry.serial)).filter_by(thread_id=thread_id)) or 0
+    last = new.scalar(select(func.max(EntryRow.serial)).filter_by(thread_id=thread_id)) or 0
     members = select(Member.id).filter_by(thread_id=thread_id)
     mailed = update(Credential).where(Credential.member_id.in_(members), Credential.seen > last)
     new.execute(mailed.values(seen=last))
@@ -182,7 +184,7 @@ def _erasures_since(old: Session, new: Session, thread_id: str) -> None:
     )
     for member in new.scalars(select(Member).filter_by(thread_id=thread_id)).all():
         if counts.get(member.id, 0) > member.erasures:
-            erasing.erase_entries(new, thread_id, Entry.author == member.id)
+            erasing.erase_entries(new, thread_id, EntryRow.author == member.id)
             for post in authors.posts_by(new, member):
                 if old.get(ForumPost, (post.topic_id, post.post)) is None:
                     authors.erase_post(new, post)
@@ -190,10 +192,12 @@ def _erasures_since(old: Session, new: Session, thread_id: str) -> None:
 
 def _erased_words(old: Session, new: Session, thread_id: str) -> None:
     """Words that the old data no longer has are taken out of the backup's rows."""
-    with_words = select(Entry.code).where(Entry.thread_id == thread_id, Entry.salt.is_not(None))
-    bare = old.scalars(select(Entry.code).filter_by(thread_id=thread_id, salt=None))
+    with_words = select(EntryRow.code).where(
+        EntryRow.thread_id == thread_id, EntryRow.salt.is_not(None)
+    )
+    bare = old.scalars(select(EntryRow.code).filter_by(thread_id=thread_id, salt=None))
     for code in {*new.scalars(with_words)} & {*bare}:
-        erasing.erase_entries(new, thread_id, Entry.code == code)
+        erasing.erase_entries(new, thread_id, EntryRow.code == code)
     for row in _rows(old, ForumPost, ForumPost.thread_id == thread_id, ForumPost.erased):
         post = new.get(ForumPost, (row["topic_id"], row["post"]))
         # One that the backup lacks must be known as erased when it is read again.
@@ -204,8 +208,10 @@ def _erased_words(old: Session, new: Session, thread_id: str) -> None:
         if reply.remark not in remarks:
             authors.forget_remark(new, reply)
     topics = select(Topic.id).filter_by(thread_id=thread_id)
-    unread = models.Draw.thread_id == thread_id, models.Draw.shown_in_topic.not_in(topics)
-    new.execute(update(models.Draw).where(*unread).values(shown_in_topic=None, shown_in_post=None))
+    unread = models.DrawRow.thread_id == thread_id, models.DrawRow.shown_in_topic.not_in(topics)
+    new.execute(
+        update(models.DrawRow).where(*unread).values(shown_in_topic=None, shown_in_post=None)
+    )
 
 
 def _commands(old: Session, new: Session, thread_id: str) -> None:
@@ -227,7 +233,7 @@ def _outbox(
         data, thread_id = row["data"], threads.get(row["member_id"]) or row["data"].get("thread")
         if thread_id not in shared and row["person_id"] not in people:
             continue
-        if "stop" in data and new.get(Entry, (thread_id, data["stop"] - 1)) is None:
+        if "stop" in data and new.get(EntryRow, (thread_id, data["stop"] - 1)) is None:
             if row["kind"] != "answer":
                 continue
             lost = message(

@@ -13,7 +13,7 @@ from pbp.service.members import invites
 from pbp.service.play.sitting import Sitting
 from pbp.service.thread_row import lock
 from pbp.service.topics import registry
-from pbp.store.models import ForumAccount, HostKey, Thread
+from pbp.store.models import ForumAccountRow, HostKey, Thread
 from pbp.table import Move
 from pbp.table.actions.thread import NewKey, Restored
 
@@ -44,7 +44,7 @@ def _end_other_secrets(host: Host, session: Session) -> None:
     host.keyring.renew_secrets()
     invites.cancel(session)
     exposed_links.end_those_in_posts(host, session)
-    session.execute(update(ForumAccount).values(secret=b"", cookies=b"", fault="key"))
+    session.execute(update(ForumAccountRow).values(secret=b"", cookies=b"", fault="key"))
     hooked = update(Thread).where(Thread.webhook != "")
     session.execute(hooked.values(webhook="", webhook_fault="leaked"))
 

@@ -19,14 +19,14 @@ from pbp.service.thread_row import lock, require_readable
 from pbp.settings import SetupError
 from pbp.store import models
 from pbp.store.keyring import write_privately
-from pbp.store.models import Base, Credential, Due, Entry, Member, Person, Thread
+from pbp.store.models import Base, Credential, Due, EntryRow, Member, Person, Thread
 from pbp.systems import rules_for
 from pbp.table.audit import audit_ledger
 
 FORMAT = "pbp move 1"
 _CARRIED: tuple[Any, ...] = (
-    Entry,
-    models.Draw,
+    EntryRow,
+    models.DrawRow,
     models.HiddenRoll,
     models.Note,
     Member,
@@ -100,9 +100,9 @@ def move_in(host: Host, file: Path) -> str:
             rows[kind] = [_typed(kind, row) for row in moved["rows"].get(kind.__tablename__, [])]
     except (KeyError, TypeError, ValueError):
         raise SetupError(f"{file} is not a whole file from pbp move-out.") from None
-    rows[Entry].sort(key=lambda row: row["serial"])
+    rows[EntryRow].sort(key=lambda row: row["serial"])
     audit = Audit(trust_key_changes=True)
-    ledger = read_ledger(PREFIX + row["message"].hex() for row in rows[Entry])
+    ledger = read_ledger(PREFIX + row["message"].hex() for row in rows[EntryRow])
     findings = audit_ledger(ledger, audit, rules_for)
     if findings.newer:
         raise SetupError(str(findings.newer))
@@ -118,7 +118,7 @@ def move_in(host: Host, file: Path) -> str:
             secrets=b"",
             **{name: moved[name] for name in _OF_THREAD if name in moved},
         )
-        _make_room(session, thread.id, rows[Entry])
+        _make_room(session, thread.id, rows[EntryRow])
         session.add(thread)
         session.flush()
         _insert(session, thread.id, rows)
@@ -177,7 +177,7 @@ def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any
     topics = {topic["id"] for topic in rows[models.Topic]}
     for model in (models.ForumPost, models.Alert, models.Order, models.ForumReply):
         rows[model] = [row for row in rows[model] if row["topic_id"] in topics]
-    for draw in rows[models.Draw]:
+    for draw in rows[models.DrawRow]:
         draw["shown_in_topic"] = (
             draw["shown_in_topic"] if draw.get("shown_in_topic") in topics else None
         )

@@ -15,7 +15,7 @@ from pbp.service.host import Host
 from pbp.service.members import people
 from pbp.service.topics import authors
 from pbp.store.column_policies import FATES
-from pbp.store.models import Credential, Entry, Holder, Member, Thread
+from pbp.store.models import Credential, EntryRow, Holder, Member, Thread
 from pbp.systems import rules_for
 
 _SEATLESS = ~exists().where(Holder.member_id == Member.id)
@@ -34,7 +34,7 @@ class Former:
 def erase(host: Host, visitor: Visitor) -> None:
     with host.db.writing() as session:
         for member in _selves(session, visitor.member_id):
-            erase_entries(session, member.thread_id, Entry.author == member.id)
+            erase_entries(session, member.thread_id, EntryRow.author == member.id)
             authors.erase(session, member)
             mail_texts.erase(session, member)
             is_seated = credentials.visitor_of(session, member) is not None
@@ -48,17 +48,20 @@ def erase(host: Host, visitor: Visitor) -> None:
 
 
 def erase_entries(session: Session, thread_id: str, which: ColumnElement[bool]) -> None:
-    blank = dict.fromkeys(FATES[Entry].words.split())
-    session.execute(update(Entry).where(Entry.thread_id == thread_id, which).values(blank))
+    blank = dict.fromkeys(FATES[EntryRow].words.split())
+    session.execute(update(EntryRow).where(EntryRow.thread_id == thread_id, which).values(blank))
 
 
 def posts_to_erase(session: Session, member_id: str) -> int:
     """How many posts erasing would take, with pbp's copies of those on the forum."""
     selves = _selves(session, member_id)
-    own = Entry.thread_id == selves[0].thread_id, Entry.author.in_([each.id for each in selves])
+    own = (
+        EntryRow.thread_id == selves[0].thread_id,
+        EntryRow.author.in_([each.id for each in selves]),
+    )
     # A mended post is one post, in two entries.
-    is_mend = (Entry.kind == "post") & Entry.of.is_not(None)
-    here = select(func.count()).where(*own, Entry.prose != "", ~is_mend)
+    is_mend = (EntryRow.kind == "post") & EntryRow.of.is_not(None)
+    here = select(func.count()).where(*own, EntryRow.prose != "", ~is_mend)
     on_forum = {post for each in selves for post in authors.posts_by(session, each)}
     return session.scalars(here).one() + len(on_forum)
 

@@ -12,7 +12,7 @@ from pbp.receipts.signing import Receipt
 from pbp.service import credentials
 from pbp.service.host import Host
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Entry, Holder
+from pbp.store.models import EntryRow, Holder
 
 _MOST_SEARCHED = 300
 
@@ -28,10 +28,10 @@ def unused(host: Host, view: ThreadView, known: Iterable[str] = ()) -> dict[int,
     session = view.session
     open_ = select(Holder.invite, Holder.seat).filter_by(thread_id=view.id)
     seats = dict(session.execute(open_.where(Holder.invite.is_not(None))).all())
-    entries = select(Entry.code).where(
-        Entry.thread_id == view.id, Entry.kind.in_(("seat", "invite"))
+    entries = select(EntryRow.code).where(
+        EntryRow.thread_id == view.id, EntryRow.kind.in_(("seat", "invite"))
     )
-    codes = session.scalars(entries.order_by(Entry.serial.desc()).limit(_MOST_SEARCHED))
+    codes = session.scalars(entries.order_by(EntryRow.serial.desc()).limit(_MOST_SEARCHED))
     invites = [*known, *(_invite(host, code) for code in codes)]
     return {
         seats[digest]: each for each in invites if (digest := credentials.digest(each)) in seats

@@ -8,7 +8,7 @@ from pbp.service.host import Host
 from pbp.service.play import moves
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
-from pbp.service.play.moves import Outcome
+from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Forbidden, Malformed, Move, Refusal
 from pbp.table.actions.seats import Leave
@@ -18,7 +18,7 @@ from pbp.table.commands.script import read_script
 
 def run(
     host: Host, visitor: Visitor, envelope: Envelope, key: str = "", *, after: int | None = None
-) -> Outcome:
+) -> MoveResult:
     with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
         return moves.once(
             sitting,
@@ -32,14 +32,14 @@ def run(
 
 def play(
     sitting: Sitting, visitor: Visitor, envelope: Envelope, *, keep_turn: bool = False
-) -> Outcome:
+) -> MoveResult:
     """A refusal undoes everything, unless it comes after a draw, which nothing may undo."""
     seats = envelope.seats(visitor)
     script = read_script(envelope.text, sitting.rules, sitting.table, seats)
     if not (script.moves or script.prose or script.questions):
         raise Malformed("There is no post and no command here. Send /help for the commands.")
     outcome, speaker, prose = (
-        Outcome(questions=script.questions),
+        MoveResult(questions=script.questions),
         seats[0],
         Attachment(script.prose),
     )
@@ -68,14 +68,14 @@ def play(
     return outcome
 
 
-def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> Outcome:
+def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> MoveResult:
     """The commands of a forum post. The envelope has its link, and its topic's scene."""
     script = read_script(envelope.text, sitting.rules, sitting.table, visitor.seats)
     if not all(move.action.in_public for move in script.moves):
         raise Forbidden(
             "Secret rolls and leaving the game are done on pbp's own pages, or by mail."
         )
-    outcome = Outcome(questions=script.questions)
+    outcome = MoveResult(questions=script.questions)
     for move in script.moves:
         placed = replace(move, scene_id=move.scene_id or envelope.scene_id)
         try:

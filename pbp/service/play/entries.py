@@ -11,10 +11,10 @@ from sqlalchemy.orm import Session
 from pbp.receipts.entry import prose_digest
 from pbp.receipts.signing import Receipt
 from pbp.service import quotas
-from pbp.store.models import Draw, Entry
+from pbp.store.models import DrawRow, EntryRow
 
-_ADD_ENTRY = insert(Entry)
-_ADD_DRAW = insert(Draw)
+_ADD_ENTRY = insert(EntryRow)
+_ADD_DRAW = insert(DrawRow)
 
 
 @dataclass(frozen=True)
@@ -59,5 +59,7 @@ def store(
 
 
 def mark_posted(session: Session, thread_id: str, serials: Iterable[int]) -> None:
-    draws = update(Draw).where(Draw.thread_id == thread_id, Draw.unposted, Draw.serial.in_(serials))
+    draws = update(DrawRow).where(
+        DrawRow.thread_id == thread_id, DrawRow.unposted, DrawRow.serial.in_(serials)
+    )
     session.execute(draws.values(unposted=False))

@@ -12,9 +12,9 @@ from pbp.service.host import Host
 from pbp.service.play import commands, moves
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
-from pbp.service.play.moves import Outcome
+from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Sitting, sit
-from pbp.store.models import Entry, MailText
+from pbp.store.models import EntryRow, MailText
 from pbp.table import Malformed, Move, Refusal
 from pbp.table.actions.mended_posts import Mend
 from pbp.table.commands.script import read_script
@@ -24,7 +24,7 @@ from pbp.table.commands.script import read_script
 class Mendable:
     reply: MailText
     # The entry that has its post now, if it made one.
-    post: Entry | None
+    post: EntryRow | None
 
     @property
     def is_unsent(self) -> bool:
@@ -45,7 +45,7 @@ def find(session: Session, visitor: Visitor, reply_id: str = "") -> Mendable | N
         own = own.where(MailText.id == (reply_id if reply_id.isalnum() else ""))
     if (reply := session.scalar(own.order_by(MailText.time.desc()).limit(1))) is None:
         return None
-    posts = select(Entry).filter_by(thread_id=visitor.thread_id, author=visitor.member_id)
+    posts = select(EntryRow).filter_by(thread_id=visitor.thread_id, author=visitor.member_id)
     return Mendable(reply, session.scalar(posts.filter_by(code=reply.code)) if reply.code else None)
 
 
@@ -63,8 +63,8 @@ def send(
     *,
     takes_turn: bool = False,
     after: int | None = None,
-) -> Outcome:
-    def make(sitting: Sitting) -> Outcome:
+) -> MoveResult:
+    def make(sitting: Sitting) -> MoveResult:
         if not reply_id or (found := find(sitting.session, visitor, reply_id)) is None:
             raise NotFound("That mail is no longer kept. Send your post from Write.")
         if found.post:
@@ -80,8 +80,8 @@ def send(
 
 
 def _mend(
-    sitting: Sitting, visitor: Visitor, post: Entry, text: str, *, takes_turn: bool
-) -> Outcome:
+    sitting: Sitting, visitor: Visitor, post: EntryRow, text: str, *, takes_turn: bool
+) -> MoveResult:
     script = read_script(text, sitting.rules, sitting.table, visitor.seats)
     if script.moves or script.questions:
         raise Malformed("A mended post runs no command. Take it out, and send it by itself.")
@@ -94,4 +94,4 @@ def _mend(
     scene_id = post.scene if is_open else None
     mend = Mend(of=post.serial, takes_turn=takes_turn)
     sitting.play(Move(mend, seat, scene_id=scene_id), Attachment(text))
-    return Outcome()
+    return MoveResult()

@@ -21,7 +21,7 @@ from pbp.service.play.envelope import Envelope
 from pbp.service.play.receipt_limits import require_room
 from pbp.service.play.sitting import Overtaken as Overtaken
 from pbp.service.play.sitting import Sitting, sit
-from pbp.store.models import Answer, Entry
+from pbp.store.models import EntryRow, HandledRequest
 from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.secret_rolls import Hide, Show
 from pbp.table.actions.turns import Pass, Post
@@ -33,7 +33,7 @@ _NAMES_AND_CALL = 250
 
 
 @dataclass
-class Outcome:
+class MoveResult:
     receipts: list[Receipt] = field(default_factory=list)
     repeated: bool = False
     # Why the moves after a draw were not made. The draw itself stands.
@@ -56,17 +56,17 @@ def act(
     *,
     ask: bool = False,
     after: int | None = None,
-) -> Outcome:
+) -> MoveResult:
     """Make one move. A request with the same `key` is answered again, and not made again.
 
     With `ask`, a person sent it, and is asked about whatever could mean two things.
     """
     envelope, action = Envelope.open(request)
 
-    def make(sitting: Sitting) -> Outcome:
+    def make(sitting: Sitting) -> MoveResult:
         move = envelope.move(sitting.rules, visitor, action, sitting.table, ask=ask)
         play(sitting, move, Attachment(envelope.text, envelope.link), envelope.seen)
-        return Outcome()
+        return MoveResult()
 
     with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
         return once(sitting, visitor, key, request, make, after=after)
@@ -77,17 +77,17 @@ def once(
     visitor: Visitor,
     key: str,
     body: object,
-    make: Callable[[Sitting], Outcome],
+    make: Callable[[Sitting], MoveResult],
     *,
     after: int | None = None,
-) -> Outcome:
+) -> MoveResult:
     """`after` is the serial that must still be the thread's last."""
     session, sitting.mover = sitting.session, visitor.member_id
     body_digest = sha256(json.dumps(body, sort_keys=True, default=str).encode()).digest()
     # A device's nonce is made for one seal, so it marks a repeated draw even without a key.
     marked = bool(key) or sitting.nonce.source == "device"
     key_digest = _key_digest(visitor, key or body_digest.hex())
-    if marked and (answer := session.get(Answer, key_digest)):
+    if marked and (answer := session.get(HandledRequest, key_digest)):
         if answer.body != body_digest:
             raise Malformed("That Idempotency-Key was used for a request with another body.")
         return _again(session, visitor, answer)
@@ -103,15 +103,15 @@ def once(
     if (key and is_remembered) or (marked and sitting.has_drawn):
         done = {"first": first, "stop": sitting.table.next_serial, "time": sitting.now}
         session.connection().execute(
-            insert(Answer), done | {"key": key_digest, "body": body_digest}
+            insert(HandledRequest), done | {"key": key_digest, "body": body_digest}
         )
     outcome.receipts, outcome.hid_a_link = sitting.receipts, sitting.hid_a_link
     return outcome
 
 
-def made_before(host: Host, visitor: Visitor, key: str) -> Outcome | None:
+def made_before(host: Host, visitor: Visitor, key: str) -> MoveResult | None:
     with host.db.reading() as session:
-        answer = session.get(Answer, _key_digest(visitor, key))
+        answer = session.get(HandledRequest, _key_digest(visitor, key))
         return _again(session, visitor, answer) if answer else None
 
 
@@ -119,14 +119,14 @@ def _key_digest(visitor: Visitor, key: str) -> bytes:
     return sha256(f"{visitor.member_id} {key}".encode()).digest()
 
 
-def _again(session: Session, visitor: Visitor, answer: Answer) -> Outcome:
-    span = Entry.serial.between(answer.first, answer.stop - 1)
-    messages = select(Entry.message).where(Entry.thread_id == visitor.thread_id, span)
-    receipts = map(Receipt.from_message, session.scalars(messages.order_by(Entry.serial)))
-    return Outcome(list(receipts), repeated=True)
+def _again(session: Session, visitor: Visitor, answer: HandledRequest) -> MoveResult:
+    span = EntryRow.serial.between(answer.first, answer.stop - 1)
+    messages = select(EntryRow.message).where(EntryRow.thread_id == visitor.thread_id, span)
+    receipts = map(Receipt.from_message, session.scalars(messages.order_by(EntryRow.serial)))
+    return MoveResult(list(receipts), repeated=True)
 
 
-def _made(sitting: Sitting, make: Callable[[Sitting], Outcome]) -> Outcome:
+def _made(sitting: Sitting, make: Callable[[Sitting], MoveResult]) -> MoveResult:
     """A request that has drawn is answered with its draw, so that nobody sends it again."""
     try:
         return make(sitting)
@@ -135,7 +135,7 @@ def _made(sitting: Sitting, make: Callable[[Sitting], Outcome]) -> Outcome:
             raise
         log.exception("What followed a draw in thread %s failed.", sitting.thread.id)
         sitting.fall_back()
-        return Outcome(cut_short=message("The draw stands. Send all that came after it again."))
+        return MoveResult(cut_short=message("The draw stands. Send all that came after it again."))
 
 
 def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | None) -> None:

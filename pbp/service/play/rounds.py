@@ -10,7 +10,7 @@ from pbp.service.host import Host
 from pbp.service.play import moves
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
-from pbp.service.play.moves import Outcome
+from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.turns import Post
@@ -32,7 +32,7 @@ def run(
     key: str,
     *,
     after: int,
-) -> Outcome:
+) -> MoveResult:
     visitor.require_narrator()
     body = [envelope.model_dump(), *(each.request for each in asked)]
     with sit(host, visitor.thread_id, envelope.sealed_nonce()) as sitting:
@@ -43,7 +43,7 @@ def run(
 
 def _play(
     sitting: Sitting, visitor: Visitor, envelope: Envelope, asked: Sequence[Asked]
-) -> Outcome:
+) -> MoveResult:
     if not (asked or envelope.text):
         raise Malformed("Nothing is ticked or filled in, so there is nothing to do.")
     planned = _rehearsed(sitting, visitor, envelope, asked)
@@ -56,7 +56,7 @@ def _play(
         except Refusal as refusal:
             if not sitting.has_drawn:
                 raise _named(title, refusal) from None
-            return Outcome(
+            return MoveResult(
                 cut_short=message(
                     "The draw stands. “{step}” and all after it was not done. {cause}{typed}",
                     typed="".join(f"\n{words}" for each in asked[place:] for words in _words(each)),
@@ -64,7 +64,7 @@ def _play(
                     cause=refusal.message,
                 )
             )
-    return Outcome()
+    return MoveResult()
 
 
 def _rehearsed(

@@ -9,7 +9,7 @@ from pbp.service import hiding_links
 from pbp.service.play.entries import Attachment
 from pbp.service.play.receipt_limits import require_readable_action, require_room
 from pbp.service.play.sitting import Sitting
-from pbp.store.models import Entry, HiddenRoll
+from pbp.store.models import EntryRow, HiddenRoll
 from pbp.table import NARRATOR, Draft, Move, Refusal
 from pbp.table.actions.secret_rolls import Hidden, Hide, Show, Shown, not_hidden
 from pbp.table.rehearsal import Highest
@@ -42,7 +42,7 @@ def show(sitting: Sitting, move: Move, action: Show, prose: Attachment | None) -
     hidden = sitting.session.get(HiddenRoll, (sitting.thread.id, action.of))
     if hidden is None:
         raise Refusal("Entry {serial} is not a hidden roll.", serial=action.of)
-    showing = select(Entry.serial).filter_by(
+    showing = select(EntryRow.serial).filter_by(
         thread_id=sitting.thread.id, of=action.of, kind="shown"
     )
     if sitting.session.scalar(showing):

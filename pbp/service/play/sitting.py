@@ -81,7 +81,7 @@ class Nonce:
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Checkpoint:
     """How far a sitting has come."""
 
     head: bytes
@@ -104,7 +104,7 @@ class Sitting:
         # Entries that the mover knows of, although they came after the last that it says it saw.
         self.known: set[int] = set()
         self._has_prose = False
-        self._after_draw: tuple[SessionTransaction, _Place] | None = None
+        self._after_draw: tuple[SessionTransaction, _Checkpoint] | None = None
         if not self.table.next_serial:
             # A thread that opens under these rules has nothing to upgrade.
             thread.upgraded_to = self.rules.version
@@ -226,17 +226,17 @@ class Sitting:
             drafts = self.rules.play(self.table, spoilt, self.now, Stream(secret, self.nonce.value))
             self._write(drafts, move.actor, post, {})
 
-    def _mark_draw(self, place: _Place) -> None:
+    def _mark_draw(self, place: _Checkpoint) -> None:
         self._after_draw = self.session.begin_nested(), place
         # A savepoint is only made when its connection is first asked for.
         self.session.connection()
 
     @property
-    def _place(self) -> _Place:
+    def _place(self) -> _Checkpoint:
         thread = self.thread
-        return _Place(thread.head, thread.secrets, thread.snapshot, len(self.receipts))
+        return _Checkpoint(thread.head, thread.secrets, thread.snapshot, len(self.receipts))
 
-    def _return_to(self, place: _Place) -> None:
+    def _return_to(self, place: _Checkpoint) -> None:
         thread = self.thread
         thread.head, thread.secrets, thread.snapshot = place.head, place.secrets, place.snapshot
         self.table = self.rules.load(place.snapshot)

@@ -14,8 +14,8 @@ from pbp.service.views.seat_accounts import BY_NAME, accounts_of
 from pbp.store.models import (
     Alert,
     Author,
-    Draw,
-    ForumAccount,
+    DrawRow,
+    ForumAccountRow,
     ForumPost,
     ForumReply,
     Holder,
@@ -70,7 +70,7 @@ def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
     with sit(host, visitor.thread_id) as sitting:
         session, thread_id = sitting.session, visitor.thread_id
         sitting.table.seat(seat)
-        own = select(ForumAccount.name).where(ForumAccount.thread_id == thread_id)
+        own = select(ForumAccountRow.name).where(ForumAccountRow.thread_id == thread_id)
         if fold(name) in map(fold, session.scalars(own)):
             raise Malformed("{name} is pbp's own account, and cannot post for a seat.", name=name)
         known = session.get(Author, (thread_id, seat))
@@ -104,10 +104,12 @@ def names_of(session: Session, thread_id: str) -> dict[int, str]:
 
 def proposals(session: Session, thread_id: str) -> dict[int, str]:
     """For each seat, the account that has shown most of its draws."""
-    showing = (ForumPost.topic_id == Draw.shown_in_topic) & (ForumPost.post == Draw.shown_in_post)
-    shown = select(Draw.seat, ForumPost.author).join(ForumPost, showing)
+    showing = (ForumPost.topic_id == DrawRow.shown_in_topic) & (
+        ForumPost.post == DrawRow.shown_in_post
+    )
+    shown = select(DrawRow.seat, ForumPost.author).join(ForumPost, showing)
     members = ForumPost.account != "", ~ForumPost.own
-    rows = session.execute(shown.where(Draw.thread_id == thread_id, *members))
+    rows = session.execute(shown.where(DrawRow.thread_id == thread_id, *members))
     counted = Counter((seat, author) for seat, author in rows if author)
     return dict(pair for pair, _ in reversed(counted.most_common()))
 

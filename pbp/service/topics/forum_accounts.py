@@ -17,7 +17,7 @@ from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics import authors, registry
 from pbp.service.topics.known_engines import engines_of
 from pbp.settings import Settings
-from pbp.store.models import ForumAccount, Topic
+from pbp.store.models import ForumAccountRow, Topic
 from pbp.table import Malformed, Part, Refusal
 from pbp.wording.cleaning import fold
 
@@ -63,11 +63,11 @@ def engine_of(settings: Settings, topic: Topic) -> Engine | None:
     return engine if engine and engine.posting else None
 
 
-def account_for(session: Session, topic: Topic) -> ForumAccount | None:
-    return session.get(ForumAccount, (topic.thread_id, origin_of(topic.url)))
+def account_for(session: Session, topic: Topic) -> ForumAccountRow | None:
+    return session.get(ForumAccountRow, (topic.thread_id, origin_of(topic.url)))
 
 
-def stop_of(account: ForumAccount, topic: Topic) -> str:
+def stop_of(account: ForumAccountRow, topic: Topic) -> str:
     """Why it has stopped posting in this topic, if it has."""
     return account.fault or account.stopped.get(topic.id, "")
 
@@ -79,7 +79,7 @@ def has_stopped(session: Session, topic: Topic) -> bool:
 
 def poster_in(
     session: Session, topic: Topic, *, is_private: bool, being_read: bool = False
-) -> ForumAccount | None:
+) -> ForumAccountRow | None:
     """The account, if pbp is to post here just now. A reading under way ends any outage."""
     account = account_for(session, topic)
     if account is None or stop_of(account, topic) or not (being_read or registry.is_read(topic)):
@@ -104,7 +104,7 @@ def save(host: Host, visitor: Visitor, topic_id: str, new: NewAccount) -> None:
             raise Refusal("A password is sent only over https, and this topic's address is http.")
         if fold(name) in map(fold, authors.names_of(session, topic.thread_id).values()):
             raise Refusal("{name} posts for a seat. Make pbp an account of its own.", name=name)
-        account = account_for(session, topic) or ForumAccount(
+        account = account_for(session, topic) or ForumAccountRow(
             thread_id=topic.thread_id, origin=origin, name=name
         )
         if fold(account.name) != fold(name):
@@ -136,13 +136,13 @@ def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
         sitting.session.delete(account)
 
 
-def encrypted(host: Host, account: ForumAccount, text: str) -> bytes:
+def encrypted(host: Host, account: ForumAccountRow, text: str) -> bytes:
     """It opens only for the same thread and origin."""
     nonce = secrets.token_bytes(_NONCE)
     return nonce + AESGCM(host.keyring.forum_secret()).encrypt(nonce, text.encode(), _own(account))
 
 
-def decrypted(host: Host, account: ForumAccount, sealed: bytes) -> str | None:
+def decrypted(host: Host, account: ForumAccountRow, sealed: bytes) -> str | None:
     """None if the host no longer has the key."""
     try:
         cipher = AESGCM(host.keyring.forum_secret())
@@ -151,11 +151,11 @@ def decrypted(host: Host, account: ForumAccount, sealed: bytes) -> str | None:
         return None
 
 
-def _own(account: ForumAccount) -> bytes:
+def _own(account: ForumAccountRow) -> bytes:
     return f"{account.thread_id} {account.origin}".encode()
 
 
-def _start_again(sitting: Sitting, account: ForumAccount) -> None:
+def _start_again(sitting: Sitting, account: ForumAccountRow) -> None:
     account.fault, account.stopped, account.longest = "", {}, None
     for topic in registry.added_topics(sitting.session, sitting.thread.id):
         if origin_of(topic.url) == account.origin:
@@ -169,7 +169,7 @@ def _topic(sitting: Sitting, topic_id: str) -> Topic:
     return topic
 
 
-def _account(sitting: Sitting, topic_id: str) -> ForumAccount:
+def _account(sitting: Sitting, topic_id: str) -> ForumAccountRow:
     if (account := account_for(sitting.session, _topic(sitting, topic_id))) is None:
         raise NotFound("pbp has no account on this topic's forum.")
     return account

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from pbp.service.topics import authors, fault_messages, forum_accounts, registry
 from pbp.service.views.thread_view import ThreadView
 from pbp.settings import Settings
-from pbp.store.models import ForumAccount, ForumPost, Topic
+from pbp.store.models import ForumAccountRow, ForumPost, Topic
 
 _LAST_POSTS = 5
 _MOST_NAMES = 60
@@ -17,7 +17,7 @@ _MOST_NAMES = 60
 class TopicSummary:
     topic: Topic
     last_posts: list[ForumPost]
-    account: ForumAccount | None = None
+    account: ForumAccountRow | None = None
     # Why the account has stopped posting there, as a sentence.
     stop: str = ""
     may_have_account: bool = False

@@ -12,7 +12,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
-from pbp.store.models import Draw, Topic
+from pbp.store.models import DrawRow, Topic
 from pbp.table import Move, Part, Refusal, fields
 from pbp.table.actions.forum import Watch
 
@@ -106,7 +106,7 @@ def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
         topic = next((t for t in topics_of(session, visitor.thread_id) if t.id == topic_id), None)
         if topic is None:
             raise NotFound("This game has no such topic.")
-        shown_there = update(Draw).where(Draw.shown_in_topic == topic_id)
+        shown_there = update(DrawRow).where(DrawRow.shown_in_topic == topic_id)
         session.execute(shown_there.values(shown_in_topic=None, shown_in_post=None))
         session.delete(topic)
         session.flush()

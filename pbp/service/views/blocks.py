@@ -18,7 +18,7 @@ from pbp.service.views.history import StoredEntry
 from pbp.service.views.prose import to_markup
 from pbp.service.views.status import banner, next_up
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Entry, Thread
+from pbp.store.models import EntryRow, Thread
 from pbp.table.actions.turns import next_to_act
 from pbp.table.state import Scene
 
@@ -129,8 +129,8 @@ def summary(view: ThreadView, scene: Scene, style: Style, language: Language, no
     if (turn := scene.turn or scene.last_turn) is None:
         return ""
     stop = table.next_serial if scene.turn else scene.stopped_at
-    during = Entry.serial.between(turn.serial, stop - 1) | Entry.serial.in_(turn.opening)
-    wanted = (during, Entry.scene == scene.id, history.IS_DRAW)
+    during = EntryRow.serial.between(turn.serial, stop - 1) | EntryRow.serial.in_(turn.opening)
+    wanted = (during, EntryRow.scene == scene.id, history.IS_DRAW)
     stored = history.stored_entries(view.session, view.id, *wanted, last=_MOST_IN_A_SUMMARY)
     receipts = [each.receipt for each in stored if not each.struck]
     state = [line for system in systems for line in system.status(table)]

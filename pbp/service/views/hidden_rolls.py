@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from sqlalchemy import exists, select
 
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Entry, HiddenRoll
+from pbp.store.models import EntryRow, HiddenRoll
 
 AT_ONCE = 10
 UNSHOWN = ~exists().where(
-    Entry.thread_id == HiddenRoll.thread_id, Entry.of == HiddenRoll.serial, Entry.kind == "shown"
+    EntryRow.thread_id == HiddenRoll.thread_id,
+    EntryRow.of == HiddenRoll.serial,
+    EntryRow.kind == "shown",
 )
 
 

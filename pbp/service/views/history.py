@@ -16,14 +16,14 @@ from pbp.service.hiding_links import without_secrets
 from pbp.service.host import Host
 from pbp.service.ledgers import AT_ONCE, batches
 from pbp.service.views.thread_view import ThreadView
-from pbp.store import models
-from pbp.store.models import Draw
+from pbp.store.models import DrawRow, EntryRow
 from pbp.table.actions.thread import FIRST_SCENES
 
-Row = models.Entry
 # Naming both values of `unposted` lets the database use its index.
 IS_DRAW = exists().where(
-    Draw.thread_id == Row.thread_id, Draw.unposted.in_([True, False]), Draw.serial == Row.serial
+    DrawRow.thread_id == EntryRow.thread_id,
+    DrawRow.unposted.in_([True, False]),
+    DrawRow.serial == EntryRow.serial,
 )
 
 
@@ -70,10 +70,16 @@ class Filter:
 def stored_entries(
     session: Session, thread_id: str, *where: ColumnElement[bool], last: int
 ) -> list[StoredEntry]:
-    newest = select(Row).where(Row.thread_id == thread_id, *where).order_by(Row.serial.desc())
+    newest = (
+        select(EntryRow)
+        .where(EntryRow.thread_id == thread_id, *where)
+        .order_by(EntryRow.serial.desc())
+    )
     rows = session.scalars(newest.limit(last)).all()[::-1]
     serials = {serial for row in rows for serial in (row.serial, row.of) if serial is not None}
-    later = select(Row.of, Row.kind).where(Row.thread_id == thread_id, Row.of.in_(serials))
+    later = select(EntryRow.of, EntryRow.kind).where(
+        EntryRow.thread_id == thread_id, EntryRow.of.in_(serials)
+    )
     sequels = session.execute(later).all()
     struck = {of for of, kind in sequels if kind == "void"}
     mended = {of for of, kind in sequels if kind == "post"}
@@ -88,7 +94,7 @@ def stored_entries(
     ]
 
 
-def _stored(session: Session, row: Row, *, struck: bool, mended: bool) -> StoredEntry:
+def _stored(session: Session, row: EntryRow, *, struck: bool, mended: bool) -> StoredEntry:
     """A post that an earlier release stored may hold a private link."""
     prose = row.prose and without_secrets(session, row.prose)
     link = row.link if row.link and without_secrets(session, row.link) == row.link else None
@@ -100,12 +106,12 @@ def _stored(session: Session, row: Row, *, struck: bool, mended: bool) -> Stored
 def span(view: ThreadView, first: int, stop: int, *, draws_only: bool = False) -> list[StoredEntry]:
     kinds = [IS_DRAW] if draws_only else []
     return stored_entries(
-        view.session, view.id, Row.serial.between(first, stop - 1), *kinds, last=60
+        view.session, view.id, EntryRow.serial.between(first, stop - 1), *kinds, last=60
     )
 
 
 def chosen(view: ThreadView, serials: Iterable[int]) -> list[StoredEntry]:
-    return stored_entries(view.session, view.id, Row.serial.in_(list(serials)[:60]), last=60)
+    return stored_entries(view.session, view.id, EntryRow.serial.in_(list(serials)[:60]), last=60)
 
 
 def is_result(view: ThreadView, stored: StoredEntry) -> bool:
@@ -118,7 +124,7 @@ def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[Stored
     kinds = view.rules.game.posted_with_draw
     serials = {each.entry.serial for each in stored}
     serials |= {each.entry.facts["of"] for each in stored if each.entry.kind in kinds}
-    later = stored_entries(view.session, view.id, Row.of.in_(serials), IS_DRAW, last=60)
+    later = stored_entries(view.session, view.id, EntryRow.of.in_(serials), IS_DRAW, last=60)
     return chosen(view, serials | {each.entry.serial for each in later if each.entry.takes_further})
 
 
@@ -126,30 +132,40 @@ def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
     """The draw that an entry follows from, and any that took it further before it."""
     if (root := falls_with(entry.kind, entry.facts.get("of"))) is None:
         return []
-    family = (Row.serial == root) | (Row.of == root), Row.serial < entry.serial, IS_DRAW
+    family = (
+        (EntryRow.serial == root) | (EntryRow.of == root),
+        EntryRow.serial < entry.serial,
+        IS_DRAW,
+    )
     found = stored_entries(view.session, view.id, *family, last=20)
     return found if found and found[0].entry.serial == root else []
 
 
 def unposted_among(view: ThreadView, stored: list[StoredEntry]) -> set[int]:
-    serials = Draw.serial.in_([each.entry.serial for each in stored])
+    serials = DrawRow.serial.in_([each.entry.serial for each in stored])
     return set(
         view.session.scalars(
-            select(Draw.serial).where(Draw.thread_id == view.id, Draw.unposted, serials)
+            select(DrawRow.serial).where(DrawRow.thread_id == view.id, DrawRow.unposted, serials)
         )
     )
 
 
 def not_yet_posted(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
     """Without the draws that a post has shown, or that their seats have since said they posted."""
-    waiting = select(Draw.serial).where(
-        Draw.thread_id == view.id,
-        Draw.unposted,
-        Draw.serial.in_([each.entry.serial for each in stored]),
+    waiting = select(DrawRow.serial).where(
+        DrawRow.thread_id == view.id,
+        DrawRow.unposted,
+        DrawRow.serial.in_([each.entry.serial for each in stored]),
     )
     if not (view.table.watched or view.table.watched_everywhere):
-        since = Row.thread_id == view.id, Row.seat == Draw.seat, Row.serial > Draw.serial
-        waiting = waiting.where(~exists().where(*since, Row.kind == "post", Row.prose.is_(None)))
+        since = (
+            EntryRow.thread_id == view.id,
+            EntryRow.seat == DrawRow.seat,
+            EntryRow.serial > DrawRow.serial,
+        )
+        waiting = waiting.where(
+            ~exists().where(*since, EntryRow.kind == "post", EntryRow.prose.is_(None))
+        )
     unposted = set(view.session.scalars(waiting))
     return [each for each in stored if each.entry.serial in unposted or not each.is_draw]
 
@@ -164,16 +180,18 @@ def whole_move(view: ThreadView, fresh: list[StoredEntry]) -> list[StoredEntry]:
 def latest(view: ThreadView, count: int, wanted: Filter | None = None) -> list[StoredEntry]:
     wanted, where = wanted or Filter(), []
     if wanted.seat is not None:
-        draws = select(Draw.serial).where(Draw.thread_id == view.id, Draw.seat == wanted.seat)
-        where.append(or_(Row.seat == wanted.seat, Row.serial.in_(draws)))
+        draws = select(DrawRow.serial).where(
+            DrawRow.thread_id == view.id, DrawRow.seat == wanted.seat
+        )
+        where.append(or_(EntryRow.seat == wanted.seat, EntryRow.serial.in_(draws)))
     if wanted.kind == "posts":
-        where.append(or_(Row.kind == "post", Row.prose.is_not(None)))
+        where.append(or_(EntryRow.kind == "post", EntryRow.prose.is_not(None)))
     elif wanted.kind == "draws":
         where.append(IS_DRAW)
     elif kinds := view.rules.entry_kinds.get(wanted.kind):
-        where.append(Row.kind.in_(kinds))
-    where += [] if wanted.scene is None else [Row.scene == wanted.scene]
-    where += [] if wanted.before is None else [Row.serial < wanted.before]
+        where.append(EntryRow.kind.in_(kinds))
+    where += [] if wanted.scene is None else [EntryRow.scene == wanted.scene]
+    where += [] if wanted.before is None else [EntryRow.serial < wanted.before]
     return stored_entries(view.session, view.id, *where, last=count)
 
 
@@ -188,11 +206,11 @@ def everything(
 
 def scene_by_scene(host: Host, thread_id: str, stop: int) -> Iterator[StoredEntry]:
     """Every entry, with each scene told to its end before the next begins."""
-    ours = select(Row.serial).where(Row.thread_id == thread_id, Row.serial < stop)
+    ours = select(EntryRow.serial).where(EntryRow.thread_id == thread_id, EntryRow.serial < stop)
     with host.db.reading() as session:
-        serials = session.scalars(ours.order_by(Row.scene, Row.serial)).all()
+        serials = session.scalars(ours.order_by(EntryRow.scene, EntryRow.serial)).all()
     for first in range(0, len(serials), AT_ONCE):
-        within = Row.serial.in_(serials[first : first + AT_ONCE])
+        within = EntryRow.serial.in_(serials[first : first + AT_ONCE])
         with host.db.reading() as session:
             batch = stored_entries(session, thread_id, within, last=AT_ONCE)
         yield from sorted(batch, key=lambda each: each.scene)
@@ -200,18 +218,18 @@ def scene_by_scene(host: Host, thread_id: str, stop: int) -> Iterator[StoredEntr
 
 def scene_titles(view: ThreadView) -> dict[int, str]:
     """The title that each scene was last given."""
-    settings = Row.thread_id == view.id, Row.kind == "scene"
-    last = select(func.max(Row.serial)).where(*settings).group_by(Row.scene)
-    rows = select(Row.scene, Row.message).where(*settings, Row.serial.in_(last))
+    settings = EntryRow.thread_id == view.id, EntryRow.kind == "scene"
+    last = select(func.max(EntryRow.serial)).where(*settings).group_by(EntryRow.scene)
+    rows = select(EntryRow.scene, EntryRow.message).where(*settings, EntryRow.serial.in_(last))
     return {1: FIRST_SCENES[view.table.language]} | {
         scene: Receipt.from_message(message).entry.facts["title"]
-        for scene, message in view.session.execute(rows.order_by(Row.scene))
+        for scene, message in view.session.execute(rows.order_by(EntryRow.scene))
     }
 
 
 def thread_of(session: Session, code: str) -> tuple[str, int]:
     code = code.lower().rstrip(".,)")
-    found = select(Row.thread_id, Row.serial).where(Row.code == code)
+    found = select(EntryRow.thread_id, EntryRow.serial).where(EntryRow.code == code)
     if not code.isalnum() or (row := session.execute(found).first()) is None:
         raise NotFound("This host has no entry with that code. Check that the link is whole.")
     return row.thread_id, row.serial
@@ -236,7 +254,7 @@ def surroundings_of(
 ) -> Surroundings:
     view = ThreadView(session, thread_id, visitor)
     [one] = chosen(view, [serial])
-    followed = stored_entries(session, thread_id, Row.of == serial, last=20)
+    followed = stored_entries(session, thread_id, EntryRow.of == serial, last=20)
     further = any(each.entry.takes_further == serial for each in followed)
     before = built_on(view, one.entry)
     if not view.is_open_to_visitor:
@@ -245,9 +263,9 @@ def surroundings_of(
     before = chosen(view, {each.entry.serial for each in (*before, *_made_with(view, one.entry))})
     near: set[int] = set()
     for seat in {pool["for"] for pool in one.entry.facts.get("pools", [])}:
-        own = select(Draw.serial).where(Draw.thread_id == thread_id, Draw.seat == seat)
-        earlier = own.where(Draw.serial < serial).order_by(Draw.serial.desc())
-        after = own.where(Draw.serial > serial).order_by(Draw.serial)
+        own = select(DrawRow.serial).where(DrawRow.thread_id == thread_id, DrawRow.seat == seat)
+        earlier = own.where(DrawRow.serial < serial).order_by(DrawRow.serial.desc())
+        after = own.where(DrawRow.serial > serial).order_by(DrawRow.serial)
         near |= {*session.scalars(earlier.limit(2)), *session.scalars(after.limit(2))}
     neighbours = chosen(view, near - {each.entry.serial for each in (*followed, *before)})
     return Surroundings(view, one, followed, neighbours, further, before)

@@ -16,13 +16,13 @@ from pbp.service.thread_row import require_readable
 from pbp.service.views.history import built_on
 from pbp.service.views.stored_ledger import StoredLedger, receipt_of, receipts_where
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Entry, Thread
+from pbp.store.models import EntryRow, Thread
 from pbp.systems import labels
 
 # One is enough to tell which thread a page is about.
 _MOST_HINTS = 20
 _THREAD = select(Thread).where(Thread.id == bindparam("id"))
-_BY_CODE = select(Entry.thread_id, Entry.message).where(Entry.code.in_(bindparam("codes")))
+_BY_CODE = select(EntryRow.thread_id, EntryRow.message).where(EntryRow.code.in_(bindparam("codes")))
 
 
 class Ledgers:
@@ -43,8 +43,8 @@ class Ledgers:
             by_thread.setdefault(thread_id, []).append(receipt_of(message))
         # The beginning of a code can be guessed, so it opens nothing of a private thread.
         for hint in [code for code in codes if len(code) == HINT][:_MOST_HINTS]:
-            begun = select(Entry.thread_id, Entry.message).where(
-                Entry.code.between(hint, hint + "f" * 16)
+            begun = select(EntryRow.thread_id, EntryRow.message).where(
+                EntryRow.code.between(hint, hint + "f" * 16)
             )
             for thread_id, message in self._session.execute(begun).all():
                 if self.ledger(bytes.fromhex(thread_id)):
@@ -59,7 +59,9 @@ class Ledgers:
     def keys(self, thread: bytes) -> Iterable[bytes]:
         """A key that came with a moved thread vouches for that thread alone."""
         if thread not in self._keys:
-            changes = receipts_where(self._session, thread.hex(), Entry.kind.in_(("open", "key")))
+            changes = receipts_where(
+                self._session, thread.hex(), EntryRow.kind.in_(("open", "key"))
+            )
             own = [key.public for key in public_keys(self._session)]
             self._keys[thread] = own + [each.entry.facts["key"] for each in changes]
         return self._keys[thread]

@@ -6,10 +6,10 @@ from sqlalchemy import ColumnElement, func, select
 
 from pbp.markup.block_words import ARROW, BAR
 from pbp.service.views import history
-from pbp.service.views.history import Row, StoredEntry
+from pbp.service.views.history import StoredEntry
 from pbp.service.views.seat_accounts import accounts_of
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Author, ForumPost, Topic
+from pbp.store.models import Author, EntryRow, ForumPost, Topic
 from pbp.table import NARRATOR, Scene
 
 _MOST_ENTRIES = 200
@@ -38,10 +38,12 @@ class Arrival:
 
 def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
     """What each of a scene's players has done since the narrator last had their say there."""
-    theirs = Row.thread_id == view.id, Row.scene == scene.id, Row.seat == NARRATOR
+    theirs = EntryRow.thread_id == view.id, EntryRow.scene == scene.id, EntryRow.seat == NARRATOR
     kinds = ("post", "turn") if scene.turn else ("post", "call")
-    last = view.session.scalar(select(func.max(Row.serial)).where(*theirs, Row.kind.in_(kinds)))
-    wanted = Row.scene == scene.id, Row.serial > (last or 0)
+    last = view.session.scalar(
+        select(func.max(EntryRow.serial)).where(*theirs, EntryRow.kind.in_(kinds))
+    )
+    wanted = EntryRow.scene == scene.id, EntryRow.serial > (last or 0)
     stored = history.stored_entries(view.session, view.id, *wanted, last=_MOST_ENTRIES)
     words = forum_words(view, [each.link for each in stored if each.link])
     since, arrivals = (ForumPost.follows >= (last or 0), ForumPost.scene == scene.id), {}
@@ -66,7 +68,7 @@ def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
 def narrators_last_word(view: ThreadView, seat: int) -> Said | None:
     """The narrator's latest post in any of this seat's scenes."""
     scenes = [scene.id for scene in view.table.scenes if scene.has(seat)]
-    wanted = Row.seat == NARRATOR, Row.scene.in_(scenes), Row.prose != ""
+    wanted = EntryRow.seat == NARRATOR, EntryRow.scene.in_(scenes), EntryRow.prose != ""
     found = [
         _said(each, {}) for each in history.stored_entries(view.session, view.id, *wanted, last=1)
     ]

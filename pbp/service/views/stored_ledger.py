@@ -14,21 +14,21 @@ from pbp.messages import message
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Draw, Entry, ForumPost
+from pbp.store.models import DrawRow, EntryRow, ForumPost
 
 # A check is mostly these few queries, and to build one takes longer than to run it.
-_ENTRIES = select(Entry.message).where(Entry.thread_id == bindparam("thread"))
-_BY_SERIAL = _ENTRIES.where(Entry.serial.in_(bindparam("serials"))).order_by(Entry.serial)
+_ENTRIES = select(EntryRow.message).where(EntryRow.thread_id == bindparam("thread"))
+_BY_SERIAL = _ENTRIES.where(EntryRow.serial.in_(bindparam("serials"))).order_by(EntryRow.serial)
 _BEARING_ON = union(
-    _ENTRIES.where(Entry.of.in_(bindparam("serials"))), _ENTRIES.where(Entry.kind == "invite")
+    _ENTRIES.where(EntryRow.of.in_(bindparam("serials"))), _ENTRIES.where(EntryRow.kind == "invite")
 )
-_DRAWS = select(Draw.serial, Draw.seat, Draw.shown_in_post, Draw.unposted).where(
-    Draw.thread_id == bindparam("thread")
+_DRAWS = select(DrawRow.serial, DrawRow.seat, DrawRow.shown_in_post, DrawRow.unposted).where(
+    DrawRow.thread_id == bindparam("thread")
 )
-_UNPOSTED = _DRAWS.where(Draw.unposted)
+_UNPOSTED = _DRAWS.where(DrawRow.unposted)
 # Naming both values of `unposted` lets the database use its index.
 _DRAWS_AMONG = _DRAWS.where(
-    Draw.unposted.in_([true(), false()]), Draw.serial.in_(bindparam("serials"))
+    DrawRow.unposted.in_([true(), false()]), DrawRow.serial.in_(bindparam("serials"))
 )
 
 # A table's checks read its latest entries over and over.
@@ -36,8 +36,8 @@ receipt_of = lru_cache(maxsize=512)(Receipt.from_message)
 
 
 def receipts_where(session: Session, thread_id: str, *where: ColumnElement[bool]) -> list[Receipt]:
-    messages = select(Entry.message).where(Entry.thread_id == thread_id, *where)
-    return [receipt_of(each) for each in session.scalars(messages.order_by(Entry.serial))]
+    messages = select(EntryRow.message).where(EntryRow.thread_id == thread_id, *where)
+    return [receipt_of(each) for each in session.scalars(messages.order_by(EntryRow.serial))]
 
 
 class StoredLedger:
@@ -62,12 +62,12 @@ class StoredLedger:
         return False
 
     def namings(self) -> list[Signed]:
-        found = receipts_where(self._session, self.view.id, Entry.kind.in_(NAMING))
+        found = receipts_where(self._session, self.view.id, EntryRow.kind.in_(NAMING))
         return [each.entry for each in found]
 
     def latest_draws(self, most: int) -> list[Signed]:
-        draws = select(Draw.serial).where(Draw.thread_id == self.view.id).distinct()
-        latest = self._session.scalars(draws.order_by(Draw.serial.desc()).limit(most)).all()
+        draws = select(DrawRow.serial).where(DrawRow.thread_id == self.view.id).distinct()
+        latest = self._session.scalars(draws.order_by(DrawRow.serial.desc()).limit(most)).all()
         return list(self.signed(latest).values())
 
     def unposted(self) -> list[Unposted]:
@@ -80,12 +80,16 @@ class StoredLedger:
     def was_past(self, entry: Signed, post: Post) -> bool:
         """Play moves on with the scene's next turn, or with the same seat's next fresh draw."""
         session, thread_id = self._session, self.view.id
-        row = session.get_one(Entry, (thread_id, entry.serial))
-        drew = select(Draw.serial).where(Draw.thread_id == thread_id, Draw.seat == row.seat)
-        turn = (Entry.kind == "turn") & (Entry.scene == row.scene)
-        moved = turn | (Entry.serial.in_(drew) & Entry.of.is_(None))
-        later = select(Entry.message).where(Entry.thread_id == thread_id, Entry.serial > row.serial)
-        if not (found := session.scalar(later.where(moved).order_by(Entry.serial).limit(1))):
+        row = session.get_one(EntryRow, (thread_id, entry.serial))
+        drew = select(DrawRow.serial).where(
+            DrawRow.thread_id == thread_id, DrawRow.seat == row.seat
+        )
+        turn = (EntryRow.kind == "turn") & (EntryRow.scene == row.scene)
+        moved = turn | (EntryRow.serial.in_(drew) & EntryRow.of.is_(None))
+        later = select(EntryRow.message).where(
+            EntryRow.thread_id == thread_id, EntryRow.serial > row.serial
+        )
+        if not (found := session.scalar(later.where(moved).order_by(EntryRow.serial).limit(1))):
             return False
         its = ForumPost.thread_id == thread_id, ForumPost.post == post.id
         written = session.scalar(select(func.min(ForumPost.written)).where(*its)) or post.time

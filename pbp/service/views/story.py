@@ -11,9 +11,16 @@ from pbp.service.views.history import Filter, StoredEntry
 from pbp.service.views.prose import to_html
 from pbp.service.views.recent_posts import Said, story_of
 from pbp.service.views.seat_accounts import accounts_of
-from pbp.service.views.story_cards import Card, Chapter, Post, cards_of, chapters_of, parents_of
+from pbp.service.views.story_cards import (
+    Chapter,
+    StoryCard,
+    StoryPost,
+    cards_of,
+    chapters_of,
+    parents_of,
+)
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import Author, ForumPost, Topic
+from pbp.store.models import Author, EntryRow, ForumPost, Topic
 
 PAGE = 40
 # A page grows to this many entries, rather than end in the middle of a test.
@@ -44,7 +51,7 @@ def page_of(view: ThreadView, wanted: Filter) -> Story:
     return Story(chapters_of(cards), earlier, len(posts) > _MOST_POSTS)
 
 
-def lately(view: ThreadView) -> list[Card]:
+def lately(view: ThreadView) -> list[StoryCard]:
     """The few cards that moved last, newest first. A long test keeps its call and its end."""
     found = history.latest(view, _LATELY_AMONG)
     posts = _forum_posts(view, Filter(), found[0].entry.serial, _LATELY)
@@ -53,7 +60,7 @@ def lately(view: ThreadView) -> list[Card]:
     return [_shortened(card) for card in reversed(cards[-_LATELY:])]
 
 
-def _shortened(card: Card) -> Card:
+def _shortened(card: StoryCard) -> StoryCard:
     latest = sorted(card.places)[1 - _LATELY_ROWS :]
     kept = [each for each in card.entries[1:] if each.entry.serial in latest]
     return replace(card, entries=[*card.entries[:1], *kept])
@@ -71,12 +78,12 @@ def _start(found: list[StoredEntry], parents: dict[int, int]) -> int:
 
 
 def _cards(
-    view: ThreadView, stored: list[StoredEntry], parents: dict[int, int], forum: list[Post]
-) -> list[Card]:
+    view: ThreadView, stored: list[StoredEntry], parents: dict[int, int], forum: list[StoryPost]
+) -> list[StoryCard]:
     """A post that was written here and then pasted into the forum is told once."""
     linked = {post.said.url for post in forum}
     unmatched = {n: (_words(post.said), post) for n, post in enumerate(forum)}
-    posts: dict[int, Post] = {}
+    posts: dict[int, StoryPost] = {}
     for each in stored:
         if _is_post(view, each) and (each.prose or each.link not in linked):
             said = Said(each.prose or "", each.entry.time, each.link, is_markdown=True)
@@ -86,13 +93,13 @@ def _cards(
             ) is not None:
                 said = replace(said, url=unmatched.pop(copy)[1].said.url)
             name = ", ".join(map(view.table.name, sorted(each.seats)))
-            posts[each.entry.serial] = Post(name, said, each.scene, each.entry.serial)
+            posts[each.entry.serial] = StoryPost(name, said, each.scene, each.entry.serial)
     # An entry that only says that something was told belongs to no test.
     told = {each.entry.serial for each in stored if _only_tells(view, each)}
     parents = {serial: parent for serial, parent in parents.items() if serial not in told}
     events = {kind for system in view.rules.systems for kind in system.events}
     cards = cards_of(_with_ancestors(view, stored, parents), parents, posts, events)
-    return cards + [Card("post", post.scene, post=post) for _, post in unmatched.values()]
+    return cards + [StoryCard("post", post.scene, post=post) for _, post in unmatched.values()]
 
 
 def _only_tells(view: ThreadView, stored: StoredEntry) -> bool:
@@ -121,7 +128,7 @@ def _with_ancestors(
     known, fresh = {each.entry.serial: each for each in stored}, stored
     while fresh:
         wanted = {parents.get(each.entry.serial) for each in fresh} - {None, *known}
-        where = history.Row.serial.in_(wanted)
+        where = EntryRow.serial.in_(wanted)
         fresh = (
             history.stored_entries(view.session, view.id, where, last=len(wanted)) if wanted else []
         )
@@ -130,7 +137,7 @@ def _with_ancestors(
     return [known[serial] for serial in sorted(known)]
 
 
-def _forum_posts(view: ThreadView, wanted: Filter, first: int, most: int) -> list[Post]:
+def _forum_posts(view: ThreadView, wanted: Filter, first: int, most: int) -> list[StoryPost]:
     """The latest of those in character, from one entry on, oldest first."""
     if wanted.kind not in ("", "posts"):
         return []
@@ -159,5 +166,5 @@ def _forum_posts(view: ThreadView, wanted: Filter, first: int, most: int) -> lis
         if (words := story_of(row.prose)) and wanted.seat in (None, *seats):
             name = ", ".join(map(view.table.name, seats)) or row.author
             said = Said(words, row.written or 0, row.url)
-            posts.append(Post(name, said, row.scene or 1, row.follows or 0))
+            posts.append(StoryPost(name, said, row.scene or 1, row.follows or 0))
     return posts

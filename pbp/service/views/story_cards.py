@@ -18,7 +18,7 @@ _NAMED = re.compile(r"\b(?:(?:on|of|let) call|(?:sulla|della) chiamata) (\d{1,9}
 
 
 @dataclass(frozen=True)
-class Post:
+class StoryPost:
     """Somebody's words, and where they stand in the story."""
 
     name: str
@@ -28,12 +28,12 @@ class Post:
 
 
 @dataclass(frozen=True)
-class Card:
+class StoryCard:
     kind: Kind
     scene: int
     # For a test: its call first, and then each draw with all that came of it.
     entries: Sequence[StoredEntry] = ()
-    post: Post | None = None
+    post: StoryPost | None = None
 
     @property
     def is_by_proxy(self) -> bool:
@@ -50,7 +50,7 @@ class Card:
 @dataclass(frozen=True)
 class Chapter:
     scene: int
-    cards: list[Card] = field(default_factory=list)
+    cards: list[StoryCard] = field(default_factory=list)
 
 
 def parents_of(stored: Iterable[StoredEntry]) -> dict[int, int]:
@@ -86,9 +86,9 @@ def named_parent(entry: Entry) -> int | None:
 def cards_of(
     stored: Sequence[StoredEntry],
     parents: Mapping[int, int],
-    posts: Mapping[int, Post],
+    posts: Mapping[int, StoryPost],
     events: Collection[str],
-) -> list[Card]:
+) -> list[StoryCard]:
     """`posts` has, by serial, the entries that are told as posts."""
     lineage: dict[int, tuple[int, ...]] = {}
     families: dict[int, list[StoredEntry]] = {}
@@ -101,23 +101,23 @@ def cards_of(
     for root, family in families.items():
         family.sort(key=lambda each: lineage[each.entry.serial][:2])
         kind = "post" if root in posts else _kind_of(family, events)
-        cards.append(Card(kind, family[0].scene, family, posts.get(root)))
+        cards.append(StoryCard(kind, family[0].scene, family, posts.get(root)))
     return cards
 
 
-def chapters_of(cards: Iterable[Card]) -> list[Chapter]:
+def chapters_of(cards: Iterable[StoryCard]) -> list[Chapter]:
     """The scene that moved last comes last."""
-    scenes: dict[int, list[Card]] = {}
+    scenes: dict[int, list[StoryCard]] = {}
     for card in sorted(cards, key=lambda card: card.places[0]):
         scenes.setdefault(card.scene, []).append(card)
     ordered = sorted(scenes.values(), key=lambda own: max(max(card.places) for card in own))
     return [Chapter(own[0].scene, list(_folded(own))) for own in ordered]
 
 
-def _folded(cards: list[Card]) -> Iterator[Card]:
+def _folded(cards: list[StoryCard]) -> Iterator[StoryCard]:
     for kind, run in groupby(cards, lambda card: card.kind):
         if kind == "bookkeeping":
-            yield Card(kind, cards[0].scene, [each for card in run for each in card.entries])
+            yield StoryCard(kind, cards[0].scene, [each for card in run for each in card.entries])
         else:
             yield from run
 

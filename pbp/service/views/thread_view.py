@@ -15,7 +15,17 @@ from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.hiding_links import without_secrets
 from pbp.service.play.envelope import Envelope
 from pbp.service.thread_row import require_readable, secret_of
-from pbp.store.models import Credential, Draw, Due, HiddenRoll, Holder, Member, Note, Person, Thread
+from pbp.store.models import (
+    Credential,
+    DrawRow,
+    Due,
+    HiddenRoll,
+    Holder,
+    Member,
+    Note,
+    Person,
+    Thread,
+)
 from pbp.systems import rules_for
 from pbp.table import Owed, System, Table
 from pbp.table.actions.secret_rolls import Hide
@@ -193,5 +203,7 @@ class ThreadView:
 
     def unposted(self, most: int) -> list[int]:
         """The players' latest draws that no check by the narrator has seen."""
-        draws = select(Draw.serial).where(Draw.thread_id == self.id, Draw.unposted, Draw.seat > 0)
-        return sorted(set(self.session.scalars(draws.order_by(Draw.serial.desc()).limit(most))))
+        draws = select(DrawRow.serial).where(
+            DrawRow.thread_id == self.id, DrawRow.unposted, DrawRow.seat > 0
+        )
+        return sorted(set(self.session.scalars(draws.order_by(DrawRow.serial.desc()).limit(most))))

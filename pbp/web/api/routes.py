@@ -75,7 +75,7 @@ def _started(thread_id: str, token: str) -> ResponseReturnValue:
 
 
 @routes.post("/threads/<thread_id>/seats")
-@described(json=shapes.NewSeat, answer=shapes.Invited, status=201, token=True)
+@described(json=shapes.NewSeat, answer=shapes.IssuedInvite, status=201, token=True)
 def add_seat(thread_id: str) -> ResponseReturnValue:
     """Add a seat."""
     visitor = member(thread_id)
@@ -86,7 +86,7 @@ def add_seat(thread_id: str) -> ResponseReturnValue:
 
 
 @routes.post("/threads/<thread_id>/seats/<int:seat>/invite")
-@described(json=shapes.NewInvite, answer=shapes.Invited, status=201, token=True)
+@described(json=shapes.NewInvite, answer=shapes.IssuedInvite, status=201, token=True)
 def invite_anew(thread_id: str, seat: int) -> ResponseReturnValue:
     """Hand a seat over, which unties its forum account, or invite the same player again."""
     visitor = member(thread_id)
@@ -107,7 +107,7 @@ def accept(invite: str) -> ResponseReturnValue:
 
 
 @routes.put("/threads/<thread_id>/me")
-@described(json=people.Preferences, answer=shapes.Saved, token=True)
+@described(json=people.Preferences, answer=shapes.SavedPreferences, token=True)
 def me(thread_id: str) -> ResponseReturnValue:
     """Set an address and when its mail comes. A new address is sent a code to confirm it with."""
     return {
@@ -118,7 +118,7 @@ def me(thread_id: str) -> ResponseReturnValue:
 
 
 @routes.post("/threads/<thread_id>/me/confirm")
-@described(json=shapes.Confirmation, answer=shapes.Saved, token=True)
+@described(json=shapes.Confirmation, answer=shapes.SavedPreferences, token=True)
 def confirm(thread_id: str) -> ResponseReturnValue:
     """Confirm the address that was given, with the code from its mail."""
     visitor = member(thread_id)

@@ -60,13 +60,13 @@ class Started(BaseModel):
     link: str
 
 
-class Invited(BaseModel):
+class IssuedInvite(BaseModel):
     seat: int
     invite: str
     link: str
 
 
-class Saved(BaseModel):
+class SavedPreferences(BaseModel):
     confirming: bool
 
 

@@ -16,7 +16,7 @@ from werkzeug.local import LocalProxy
 
 from pbp import __version__
 from pbp.language import CODES, Language, language_of
-from pbp.messages import Figure, Listing, Message, When, all_of, day, figure, message, plural
+from pbp.messages import DecimalNumber, Listing, Message, When, all_of, day, figure, message, plural
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.views.prose import to_html
 from pbp.table.wording import counted
@@ -29,7 +29,7 @@ from pbp.wording.cleaning import fold
 @pass_context
 def worded(context: Context, value: object) -> object:
     """It asks for the context only so that Jinja never calls it while compiling."""
-    has_wording = isinstance(value, Message | Listing | When | Figure)
+    has_wording = isinstance(value, Message | Listing | When | DecimalNumber)
     return host().language.word(value) if has_wording else value
 
 

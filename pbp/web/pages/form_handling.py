@@ -19,7 +19,7 @@ from pbp.service.errors import Unauthorised
 from pbp.service.members import notes
 from pbp.service.play import commands, mended_posts, moves, rounds
 from pbp.service.play.envelope import ENVELOPE, Envelope
-from pbp.service.play.moves import Outcome, Overtaken
+from pbp.service.play.moves import MoveResult, Overtaken
 from pbp.table import Malformed
 from pbp.table.rules import Rules
 from pbp.web.browser_session import host
@@ -91,7 +91,7 @@ def _additions(sent: MultiDict[str, str]) -> dict[str, list[str]]:
     return {name: [each for each in sent.getlist(name) if each] for name in ADDITIONS}
 
 
-def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
+def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> MoveResult:
     file = request.files.get("file")
     upload = file.read() if file else b""
     # A page that is sent twice as it stands makes one move; changed and sent again, another.
@@ -105,7 +105,7 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> Outcome:
 
 def _try(
     visitor: Visitor, form: str, look: Callable[[], Redrawn], key: str, upload: bytes
-) -> Outcome:
+) -> MoveResult:
     for _ in range(_TRIES):
         now = look()
         # Asked after the look, so that a first click which lands during it is known too.
@@ -114,7 +114,7 @@ def _try(
         # A note that was saved by a first click has made no move to be known by.
         if form == "noted" and now.forms.terms and not now.forms.differs:
             flash(host().language.word(message("Saved.")))
-            return Outcome()
+            return MoveResult()
         if "_terms" in request.form:
             has_moved_on = request.form.get("seen") != str(now.seen)
             stale_pages.require_same_terms(now.forms, has_moved_on=has_moved_on)
@@ -125,7 +125,7 @@ def _try(
     raise stale_pages.changed()
 
 
-def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) -> Outcome:
+def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) -> MoveResult:
     if form == "move":
         asked = request_from(request.form, now.rules, upload, now.forms.changed)
         return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
@@ -145,7 +145,7 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
     return rounds.run(host(), visitor, envelope, steps, key, after=now.seen)
 
 
-def _noted(visitor: Visitor, now: Redrawn, key: str) -> Outcome:
+def _noted(visitor: Visitor, now: Redrawn, key: str) -> MoveResult:
     """A move and a private note under one button. A note alone leaves no trace in the ledger."""
     fields = MultiDict(request.form)
     topic, note = fields.pop("topic", ""), fields.pop("note", "")
@@ -154,4 +154,4 @@ def _noted(visitor: Visitor, now: Redrawn, key: str) -> Outcome:
     if set(now.forms.changed) - {"note"}:
         return moves.act(host(), visitor, asked, key, ask=True, after=now.seen)
     flash(host().language.word(message("Saved.")))
-    return Outcome()
+    return MoveResult()

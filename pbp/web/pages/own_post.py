@@ -8,7 +8,7 @@ from pbp.messages import message
 from pbp.service.views import blocks, history
 from pbp.service.views.history import StoredEntry
 from pbp.table.fields import MAX_PROSE
-from pbp.web.pages.page import Page
+from pbp.web.pages.page import ThreadPage
 
 # The fields of Write that add to the paste. The address of the result keeps them.
 ADDITIONS = ("_draws", "_status")
@@ -30,7 +30,7 @@ class ToPost:
     has_story_for_forum: bool = False
 
 
-def preview(page: Page, draws: list[StoredEntry]) -> Preview:
+def preview(page: ThreadPage, draws: list[StoredEntry]) -> Preview:
     """Give what Write's form would post, with those of `draws` that are ticked."""
     text, wanted = request.form.get("text", ""), request.form.getlist("_draws")
     if len(text) > MAX_PROSE:
@@ -45,7 +45,7 @@ def preview(page: Page, draws: list[StoredEntry]) -> Preview:
     return Preview(text, _paste(page, text, ticked, with_status="_status" in request.form))
 
 
-def after_move(page: Page) -> ToPost:
+def after_move(page: ThreadPage) -> ToPost:
     """Give what to post for the last move: its story, and then its lines."""
     story = "\n\n".join(each.prose for each in page.new if each.prose)
     with_status, ticked = "_status" in request.args, _ticked_before(page)
@@ -58,11 +58,11 @@ def after_move(page: Page) -> ToPost:
     return ToPost(_paste(page, story, told, with_status=with_status), bool(story) and is_ready)
 
 
-def _ticked_before(page: Page) -> list[StoredEntry]:
+def _ticked_before(page: ThreadPage) -> list[StoredEntry]:
     serials = request.args.getlist("_draws", type=int)[:MOST_DRAWS]
     return history.chosen(page.view, [each for each in serials if 0 <= each <= page.view.seen])
 
 
-def _paste(page: Page, story: str, told: list[StoredEntry], *, with_status: bool) -> str:
+def _paste(page: ThreadPage, story: str, told: list[StoredEntry], *, with_status: bool) -> str:
     added = [page.paste(told), page.status() if with_status else ""]
     return blocks.whole_post(page.view, story, added, page.markup)

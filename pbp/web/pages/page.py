@@ -23,9 +23,9 @@ from pbp.service.views.hidden_rolls import HiddenRolls, unshown
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.questions import QuestionAnswered, answers_to, uses_of_commands
 from pbp.service.views.recent_posts import Said, narrators_last_word
-from pbp.service.views.story_cards import Card
+from pbp.service.views.story_cards import StoryCard
 from pbp.service.views.thread_view import Item, ThreadView
-from pbp.store.models import Alert, Topic
+from pbp.store.models import Alert, EntryRow, Topic
 from pbp.table import NARRATOR, Offer, Refusal, Shortcut, Side, System
 from pbp.table.state import Scene
 from pbp.web.browser_session import host, own_host
@@ -49,7 +49,7 @@ def number(name: str) -> int | None:
 
 
 @dataclass
-class Page:
+class ThreadPage:
     view: ThreadView
     markups = MARKUPS
     venues = venues.VENUES
@@ -268,7 +268,7 @@ class Page:
     def to_show(self, serial: int) -> list[StoredEntry]:
         """A draw that is yet to be seen on the forum, with the rest of its move."""
         view = self.view
-        spent = history.Row.of == serial, history.Row.kind.in_(view.rules.game.posted_with_draw)
+        spent = EntryRow.of == serial, EntryRow.kind.in_(view.rules.game.posted_with_draw)
         rest = history.stored_entries(view.session, view.id, *spent, last=10)
         own = [each for each in rest if self.seat in each.seats]
         return history.whole_move(view, [*history.chosen(view, [serial]), *own])
@@ -309,7 +309,7 @@ class Page:
         return unshown(self.view, number("hidden"))
 
     @cached_property
-    def lately(self) -> list[Card]:
+    def lately(self) -> list[StoryCard]:
         return story.lately(self.view)
 
     def latest(self, count: int, **wanted: Any) -> list[StoredEntry]:

@@ -17,7 +17,7 @@ from pbp.web import browser_session
 from pbp.web.browser_session import host
 from pbp.web.errors import submit
 from pbp.web.pages import pictures
-from pbp.web.pages.page import Page
+from pbp.web.pages.page import ThreadPage
 from pbp.web.slow_requests import CHECKS
 
 routes = Blueprint("proof", __name__)
@@ -46,7 +46,7 @@ def receipt(code: str) -> ResponseReturnValue:
             "receipt.html",
             around=around,
             view=view,
-            page=Page(view),
+            page=ThreadPage(view),
             notes=notes,
         )
 

@@ -25,7 +25,7 @@ class PlacedStep:
 
 
 @dataclass(frozen=True)
-class Card:
+class PlayerCard:
     seat: int
     arrival: Arrival
     awaited: list[Item]
@@ -37,7 +37,7 @@ class Card:
 @dataclass(frozen=True)
 class Round:
     scene: Scene
-    cards: list[Card]
+    cards: list[PlayerCard]
     steps: list[PlacedStep]
     # Each open scene, with the number of things that the narrator owes there.
     scenes: list[tuple[Scene, int]]
@@ -61,7 +61,9 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
     turn = scene.turn
     went = {s for group in turn.groups for s in group if not turn.awaits(s)} if turn else set()
     cards = [
-        Card(seat, arrival, view.items_of([seat]), seat in went - side.absent, seat in awaited)
+        PlayerCard(
+            seat, arrival, view.items_of([seat]), seat in went - side.absent, seat in awaited
+        )
         for seat, arrival in since_the_narrator(view, scene).items()
     ]
     return Round(

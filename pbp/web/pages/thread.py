@@ -34,24 +34,24 @@ from pbp.web.forms.state import drawn_aside, forms
 from pbp.web.pages import form_handling, own_post
 from pbp.web.pages.bookmarklet import bookmarklet
 from pbp.web.pages.form_handling import Redrawn
-from pbp.web.pages.page import Page, number
+from pbp.web.pages.page import ThreadPage, number
 from pbp.web.pages.you import you_in
 
 routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
 BOTH = ["GET", "POST"]
 
-Context = Callable[[Page], dict[str, Any]]
+Context = Callable[[ThreadPage], dict[str, Any]]
 
 
 def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> ResponseReturnValue:
     visitor = browser_session.visitor(thread_id)
 
     @contextmanager
-    def opened() -> Iterator[Page]:
+    def opened() -> Iterator[ThreadPage]:
         with host().db.reading() as reading:
-            yield Page(ThreadView(reading, thread_id, visitor).readable())
+            yield ThreadPage(ThreadView(reading, thread_id, visitor).readable())
 
-    def drawn(page: Page, taken: str = "") -> str:
+    def drawn(page: ThreadPage, taken: str = "") -> str:
         view = page.view
         known = {"view": view, "table": view.table, "page": page, "seat": page.seat, "taken": taken}
         known["to_post"] = own_post.after_move(page) if page.new else None
@@ -72,7 +72,7 @@ def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> 
     return submit(lambda: form_handling.take(visitor, look), show)
 
 
-def _seated(page: Page) -> None:
+def _seated(page: ThreadPage) -> None:
     if not page.view.seats:
         raise Unauthorised("This page is for those with a seat. Open your private link.")
 
@@ -84,7 +84,7 @@ def now(thread_id: str) -> ResponseReturnValue:
 
 @routes.route("/desk", methods=BOTH)
 def desk(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         if not page.view.is_narrator:
             raise Forbidden("The desk is the narrator's.")
         return {"seat": 0, "unposted": history.chosen(page.view, page.view.unposted(20))}
@@ -94,7 +94,7 @@ def desk(thread_id: str) -> ResponseReturnValue:
 
 @routes.route("/forum", methods=BOTH)
 def forum(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         view = page.view
         if not (view.visitor and view.is_narrator):
             raise Forbidden("This page is the narrator's.")
@@ -113,7 +113,7 @@ def forum(thread_id: str) -> ResponseReturnValue:
 
 @routes.route("/table", methods=BOTH)
 def table(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         return {
             "invites": invites.unused(host(), page.view, browser_session.invites(thread_id)),
             **_links(page),
@@ -124,14 +124,14 @@ def table(thread_id: str) -> ResponseReturnValue:
 
 @routes.route("/you", methods=BOTH)
 def you(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         _seated(page)
         return _links(page) | {"zones": people.zones().values(), "you": you_in(page.view)}
 
     return serve(thread_id, "you", context)
 
 
-def _links(page: Page) -> dict[str, Any]:
+def _links(page: ThreadPage) -> dict[str, Any]:
     links = browser_session.links(page.view.id)
     own = next((token for token, visitor in links if visitor == page.view.visitor), None)
     lasting = own if own and page.view.lasts(own) else None
@@ -140,7 +140,7 @@ def _links(page: Page) -> dict[str, Any]:
 
 @routes.route("/sheet/<int(max=1000000000):who>", methods=BOTH)
 def sheet(thread_id: str, who: int) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         name = page.view.rules.game.characters(page.view.table).get(who)
         if name is None and page.new:
             # The last move took this character out of the game.
@@ -155,7 +155,7 @@ def sheet(thread_id: str, who: int) -> ResponseReturnValue:
 
 @routes.route("/write", methods=BOTH)
 def write(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         _seated(page)
         draws = page.latest(own_post.MOST_DRAWS, seat=page.seat, kind="draws")
         return {"draws": draws, "preview": own_post.preview(page, draws)}
@@ -165,7 +165,7 @@ def write(thread_id: str) -> ResponseReturnValue:
 
 @routes.route("/mend", methods=BOTH)
 def mend(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         _seated(page)
         view, reply = page.view, request.args.get("reply", "")
         return {"found": view.visitor and mended_posts.find(view.session, view.visitor, reply)}
@@ -175,7 +175,7 @@ def mend(thread_id: str) -> ResponseReturnValue:
 
 @routes.get("/history")
 def history_page(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, Any]:
+    def context(page: ThreadPage) -> dict[str, Any]:
         kind = request.args.get("kind", "")
         wanted = history.Filter(number("by"), kind, number("scene"), number("before"))
         return {
@@ -196,7 +196,7 @@ def history_page(thread_id: str) -> ResponseReturnValue:
 
 @routes.get("/luck")
 def luck(thread_id: str) -> ResponseReturnValue:
-    def context(page: Page) -> dict[str, object]:
+    def context(page: ThreadPage) -> dict[str, object]:
         with slow_requests.reading_all_of(page.view):
             return {"fortunes": fortunes(host(), page.view)}
 

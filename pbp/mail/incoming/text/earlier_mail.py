@@ -68,7 +68,7 @@ def is_link(line: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Known:
+class EarlierMails:
     """What has passed between pbp and one sender, each mail as its letters."""
 
     sent: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from pbp.mail.incoming.text.body_lines import MOST_READ
-from pbp.mail.incoming.text.earlier_mail import Known, is_command, letters
+from pbp.mail.incoming.text.earlier_mail import EarlierMails, is_command, letters
 from pbp.mail.incoming.text.quotes import Sorting, Whose
 from pbp.mail.incoming.text.signatures import RULE, is_phone_signature, start_of_signature
 from pbp.messages import message
@@ -16,7 +16,7 @@ _LONGEST_SIGNATURE = 20
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReplyText:
     text: str
     # What may be a quote or may be the sender's own, and so is neither played nor dropped.
     passed_over: str = ""
@@ -32,7 +32,7 @@ class Reading:
         return any(map(is_command, self.text.split("\n")))
 
 
-def read_reply(whole: str, known: Known) -> Reading:
+def read_reply(whole: str, known: EarlierMails) -> ReplyText:
     lines = whole.splitlines()
     sorting = Sorting(lines[:_MOST_LINES], known)
     own: list[str] = []
@@ -62,7 +62,7 @@ def read_reply(whole: str, known: Known) -> Reading:
         doubt = message("This mail is too long to be read to its end.")
     signed = _joined(signatures)
     is_new = bool(letters(signed)) and letters(signed) not in known.received
-    return Reading(text, _joined(unsure), signed, doubt, has_quote, is_new)
+    return ReplyText(text, _joined(unsure), signed, doubt, has_quote, is_new)
 
 
 def _stands_alone(text: str, unsure: list[str]) -> bool:
@@ -100,7 +100,7 @@ def _joined(lines: list[str]) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(e if e.strip() else "" for e in lines)).strip()
 
 
-def _ends_with_earlier_mail(text: str, known: Known) -> bool:
+def _ends_with_earlier_mail(text: str, known: EarlierMails) -> bool:
     """Some programs put nothing at all between a follow-up and the mail that it follows."""
     words = letters(text)
     return any(words.endswith(earlier) and words != earlier for earlier in known.played)

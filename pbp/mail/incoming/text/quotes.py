@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from pbp.mail.incoming.text.earlier_mail import (
     TELLING,
-    Known,
+    EarlierMails,
     is_command,
     is_frame,
     is_hint,
@@ -38,7 +38,7 @@ class Sorting:
     Above pbp's own mail, nothing is a quote for its looks: only what pbp knows, or what names it.
     """
 
-    def __init__(self, lines: list[str], known: Known) -> None:
+    def __init__(self, lines: list[str], known: EarlierMails) -> None:
         self.lines, self.known = lines, known
         self.whose = [Whose.OWN] * len(lines)
         # Whether a command that is left as the sender's own could yet be a quoted one.

@@ -18,7 +18,7 @@ from pbp.service.topics.watching.stored_posts import words_to_keep
 from pbp.service.views.recent_posts import story_of
 from pbp.service.views.seat_accounts import accounts_of
 from pbp.service.views.stored_ledger import receipts_where
-from pbp.store.models import Alert, Author, Draw, Entry, ForumPost, Topic
+from pbp.store.models import Alert, Author, DrawRow, EntryRow, ForumPost, Topic
 from pbp.table import NARRATOR
 from pbp.wording.cleaning import fold
 
@@ -62,7 +62,7 @@ def _may_be_lost(session: Session, post: ForumPost, finding: Finding) -> bool:
     """
     if not (label := _LABEL.search(finding.posted or "")):
         return False
-    restored = Entry.kind == "restored", Entry.serial <= int(label[1])
+    restored = EntryRow.kind == "restored", EntryRow.serial <= int(label[1])
     restores = receipts_where(session, post.thread_id, *restored)
     return any(
         each.entry.serial == post.follows or each.entry.time >= (post.written or 0)
@@ -104,21 +104,23 @@ def _without_commands(prose: str) -> str:
 
 def left_out(session: Session, thread_id: str, topics: list[Topic]) -> Iterator[Cause]:
     """Draws that a post no longer shows, or that their players have posted past."""
-    unseen = select(Draw, Entry).join(
-        Entry, (Entry.thread_id == Draw.thread_id) & (Entry.serial == Draw.serial)
+    unseen = select(DrawRow, EntryRow).join(
+        EntryRow, (EntryRow.thread_id == DrawRow.thread_id) & (EntryRow.serial == DrawRow.serial)
     )
-    unseen = unseen.where(Draw.thread_id == thread_id, Draw.unposted, Draw.seat != NARRATOR)
+    unseen = unseen.where(
+        DrawRow.thread_id == thread_id, DrawRow.unposted, DrawRow.seat != NARRATOR
+    )
     altered = select(Alert.serial).where(Alert.thread_id == thread_id, Alert.what == "altered")
     told = set(session.scalars(altered))
-    once_shown = unseen.where(Draw.shown_in_topic.is_not(None))
-    never_shown = unseen.where(Draw.shown_in_topic.is_(None)).order_by(Draw.serial.desc())
+    once_shown = unseen.where(DrawRow.shown_in_topic.is_not(None))
+    never_shown = unseen.where(DrawRow.shown_in_topic.is_(None)).order_by(DrawRow.serial.desc())
     for query in (once_shown, never_shown.limit(_MOST_LOOKED_AT)):
         for draw, row in session.execute(query).all():
             if draw.serial not in told and (cause := _cause(session, draw, row, topics)):
                 yield cause
 
 
-def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cause | None:
+def _cause(session: Session, draw: DrawRow, row: EntryRow, topics: list[Topic]) -> Cause | None:
     entry = Receipt.from_message(row.message).entry
     if post := _post_of(session, draw):
         return Cause("removed", post, draw.serial, before=entry.line)
@@ -130,7 +132,7 @@ def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cau
     if not (watched or all(topic.read_whole for topic in covering)):
         return None  # It may be on a page that has not been read.
     if entry.takes_further is not None:
-        earlier = session.get(Draw, (draw.thread_id, draw.seat, entry.takes_further))
+        earlier = session.get(DrawRow, (draw.thread_id, draw.seat, entry.takes_further))
         post = _post_of(session, earlier) if earlier and not earlier.unposted else None
         if earlier and post and _has_posted_since(session, post, entry, draw.seat):
             return Cause("superseded", post, earlier.serial, after=entry.line)
@@ -142,7 +144,7 @@ def _cause(session: Session, draw: Draw, row: Entry, topics: list[Topic]) -> Cau
     return None
 
 
-def _post_of(session: Session, draw: Draw) -> ForumPost | None:
+def _post_of(session: Session, draw: DrawRow) -> ForumPost | None:
     if draw.shown_in_topic is None:
         return None
     return session.get(ForumPost, (draw.shown_in_topic, draw.shown_in_post))
@@ -162,13 +164,18 @@ def _has_posted_since(session: Session, post: ForumPost, entry: SignedEntry, sea
     return latest >= entry.time
 
 
-def _next_shown(session: Session, draw: Draw) -> Draw | None:
-    own = select(Draw).where(Draw.thread_id == draw.thread_id, Draw.seat == draw.seat)
-    later = own.where(Draw.serial > draw.serial, ~Draw.unposted, Draw.shown_in_topic.is_not(None))
-    return session.scalar(later.order_by(Draw.serial).limit(1))
+def _next_shown(session: Session, draw: DrawRow) -> DrawRow | None:
+    own = select(DrawRow).where(DrawRow.thread_id == draw.thread_id, DrawRow.seat == draw.seat)
+    later = own.where(
+        DrawRow.serial > draw.serial, ~DrawRow.unposted, DrawRow.shown_in_topic.is_not(None)
+    )
+    return session.scalar(later.order_by(DrawRow.serial).limit(1))
 
 
-def _in_one_turn(session: Session, draw: Draw, later: Draw) -> bool:
+def _in_one_turn(session: Session, draw: DrawRow, later: DrawRow) -> bool:
     """A draw from before the topic was added may have been posted anywhere, unless it is close."""
-    between = Entry.thread_id == draw.thread_id, Entry.serial.between(draw.serial, later.serial)
-    return not session.scalar(select(func.count()).where(*between, Entry.kind == "turn"))
+    between = (
+        EntryRow.thread_id == draw.thread_id,
+        EntryRow.serial.between(draw.serial, later.serial),
+    )
+    return not session.scalar(select(func.count()).where(*between, EntryRow.kind == "turn"))

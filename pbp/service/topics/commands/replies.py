@@ -12,7 +12,7 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import forum_accounts
 from pbp.service.topics.authors import Authors
-from pbp.store.models import Draw, ForumPost, ForumReply, Topic
+from pbp.store.models import DrawRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR
 
 UNDER_WAY = ForumReply.state.in_(("waiting", "tried", "accepted"))
@@ -95,8 +95,12 @@ def drop_told(
     posting = {seat for row, _ in new for seat in authors.seats_of(row)}
     unsent = ForumReply.topic_id == topic.id, ForumReply.state.in_(("left", "waiting"))
     for reply in session.scalars(select(ForumReply).where(*unsent)).all():
-        draws = Draw.thread_id == topic.thread_id, Draw.unposted, Draw.serial.in_(reply.serials)
-        if session.scalar(select(Draw.serial).where(*draws).limit(1)) is not None:
+        draws = (
+            DrawRow.thread_id == topic.thread_id,
+            DrawRow.unposted,
+            DrawRow.serial.in_(reply.serials),
+        )
+        if session.scalar(select(DrawRow.serial).where(*draws).limit(1)) is not None:
             continue
         is_past = NARRATOR in posting or (reply.seat in posting and not reply.serials)
         is_shown = reply.serials and shown.issuperset(reply.serials)

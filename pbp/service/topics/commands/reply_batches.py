@@ -17,7 +17,7 @@ from pbp.service.topics.commands import replies
 from pbp.service.topics.fault_messages import OF_THE_ACCOUNT, Stop
 from pbp.service.views import blocks, unposted_answers
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import ForumAccount, ForumReply, Topic
+from pbp.store.models import ForumAccountRow, ForumReply, Topic
 from pbp.table import NARRATOR
 
 MOST_AN_HOUR = 30
@@ -168,7 +168,7 @@ def _rows_of(sitting: Sitting, topic: Topic, batch: Batch) -> list[ForumReply]:
     return [row for row in replies.under_way(sitting.session, topic) if row.mark == batch.mark]
 
 
-def _in_the_last_hour(account: ForumAccount, now: int) -> list[int]:
+def _in_the_last_hour(account: ForumAccountRow, now: int) -> list[int]:
     return [time for time in account.sent if now - HOUR < time <= now]
 
 

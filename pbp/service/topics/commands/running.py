@@ -12,7 +12,7 @@ from pbp.service.host import Host
 from pbp.service.play import commands, moves
 from pbp.service.play.entries import Attachment
 from pbp.service.play.envelope import Envelope
-from pbp.service.play.moves import Outcome
+from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands, replies
@@ -65,7 +65,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             visitor = Visitor(order.thread_id, _member_of(sitting, seats[0]), seats)
             begun = {scene.id: scene.turn and scene.turn.serial for scene in sitting.table.scenes}
             outcome = (
-                Outcome(cut_short=trouble)
+                MoveResult(cut_short=trouble)
                 if trouble
                 else moves.once(sitting, visitor, "", None, _playing(visitor, topic, post, order))
             )
@@ -88,8 +88,8 @@ def _member_of(sitting: Sitting, seat: int) -> str:
 
 def _playing(
     visitor: Visitor, topic: Topic, post: ForumPost, order: Order
-) -> Callable[[Sitting], Outcome]:
-    def play(sitting: Sitting) -> Outcome:
+) -> Callable[[Sitting], MoveResult]:
+    def play(sitting: Sitting) -> MoveResult:
         is_open = any(scene.id == topic.scene_id for scene in sitting.table.scenes)
         asked = {
             "text": order.text,
@@ -118,7 +118,7 @@ def _seen_by(sitting: Sitting, order: Order) -> int:
 
 
 def _answer(
-    sitting: Sitting, topic: Topic, post: ForumPost, visitor: Visitor, outcome: Outcome
+    sitting: Sitting, topic: Topic, post: ForumPost, visitor: Visitor, outcome: MoveResult
 ) -> None:
     seat, made = visitor.seats[0], [receipt.entry for receipt in sitting.receipts]
     owed = {draw.serial for draw in sitting.table.unshown}
@@ -138,7 +138,7 @@ def _answer(
         replies.queue(sitting, topic, seat, serials, remark)
 
 
-def _is_done(sitting: Sitting, seat: int, outcome: Outcome) -> bool:
+def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:
     """A post takes the turn, unless it went wrong, only asked, or leaves its writer more to do."""
     return not (outcome.cut_short or outcome.questions or turns_by_post.is_busy(sitting, seat))
 

@@ -24,7 +24,7 @@ from pbp.service.topics.watching.intake import Intake, Sighting
 from pbp.service.topics.watching.shown_draws import shown_in
 from pbp.service.topics.watching.stored_posts import NotTheSameTopic, Run
 from pbp.service.views.host_record import Ledgers
-from pbp.store.models import Draw, ForumPost, Thread, Topic
+from pbp.store.models import DrawRow, ForumPost, Thread, Topic
 
 _MOST_KNOWN = 50
 # So many posts are stored under one lock, since on SQLite every other table waits for it.
@@ -170,8 +170,8 @@ def _count_as_posted(sitting: Sitting, report: Report) -> None:
         for serial, finding in shown.items()
         if finding.post and finding.post.isdecimal()
     ]
-    its = Draw.thread_id == thread_id, Draw.serial == bindparam("shown")
+    its = DrawRow.thread_id == thread_id, DrawRow.serial == bindparam("shown")
     # Naming `unposted` lets the database use its index.
-    unplaced = update(Draw).where(*its, ~Draw.unposted, Draw.shown_in_post.is_(None))
+    unplaced = update(DrawRow).where(*its, ~DrawRow.unposted, DrawRow.shown_in_post.is_(None))
     if places:
         session.connection().execute(unplaced, places)

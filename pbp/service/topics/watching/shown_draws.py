@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.check.report import CheckedPost, Finding
 from pbp.engines.page import is_later
 from pbp.service.topics.authors import Authors
-from pbp.store.models import Draw, Entry, ForumPost, Topic
+from pbp.store.models import DrawRow, EntryRow, ForumPost, Topic
 from pbp.table import NARRATOR
 
 # A draw with one of these verdicts is there as it was signed, whatever else is said of it.
@@ -36,11 +36,13 @@ def shown_in(findings: list[Finding], thread_id: str) -> dict[int, Finding]:
 
 def unshow(session: Session, post: ForumPost, still_shown: Collection[int]) -> list[int]:
     """Count as unposted the draws that this post showed first, and shows no more."""
-    its = Draw.shown_in_topic == post.topic_id, Draw.shown_in_post == post.post
-    draws = session.scalars(select(Draw).where(*its, ~Draw.unposted)).all()
+    its = DrawRow.shown_in_topic == post.topic_id, DrawRow.shown_in_post == post.post
+    draws = session.scalars(select(DrawRow).where(*its, ~DrawRow.unposted)).all()
     if not (lost := [draw for draw in draws if draw.serial not in still_shown]):
         return []
-    strikes = select(Entry.of).where(Entry.thread_id == post.thread_id, Entry.kind == "void")
+    strikes = select(EntryRow.of).where(
+        EntryRow.thread_id == post.thread_id, EntryRow.kind == "void"
+    )
     struck = set(session.scalars(strikes))
     for draw in lost:
         draw.unposted = draw.serial not in struck
@@ -52,8 +54,8 @@ def show(
 ) -> Shown:
     result, posting = Shown(), authors.seats_of(post)
     for serial, finding in shown_in(checked.findings, topic.thread_id).items():
-        its = select(Draw).where(Draw.thread_id == topic.thread_id, Draw.serial == serial)
-        draws = session.scalars(its.where(Draw.unposted.in_([True, False]))).all()
+        its = select(DrawRow).where(DrawRow.thread_id == topic.thread_id, DrawRow.serial == serial)
+        draws = session.scalars(its.where(DrawRow.unposted.in_([True, False]))).all()
         owners = {draw.seat for draw in draws}
         if not draws or finding.verdict == "void":
             continue
@@ -83,12 +85,12 @@ def _is_buried(session: Session, topic: Topic, post: ForumPost, draw: Finding) -
         return False
     theirs = ForumPost.topic_id == topic.id, ForumPost.account == post.account, ~ForumPost.gone
     posted_since = exists().where(*theirs, ForumPost.number > (post.number or 0))
-    between = Entry.thread_id == topic.thread_id, Entry.serial.between(follows + 1, serial)
-    new_turn = exists().where(*between, Entry.kind == "turn", Entry.scene == post.scene)
+    between = EntryRow.thread_id == topic.thread_id, EntryRow.serial.between(follows + 1, serial)
+    new_turn = exists().where(*between, EntryRow.kind == "turn", EntryRow.scene == post.scene)
     return post.written is None or bool(session.scalar(select(posted_since | new_turn)))
 
 
-def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: Draw) -> bool:
+def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: DrawRow) -> bool:
     """Whether another post stays the one that first showed the draw."""
     first = session.get(ForumPost, (draw.shown_in_topic or "", draw.shown_in_post or ""))
     if first is None or first is post:

@@ -10,7 +10,7 @@ from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
 from pbp.service.views.stored_ledger import receipts_where
-from pbp.store.models import Entry, ForumPost, Topic
+from pbp.store.models import EntryRow, ForumPost, Topic
 from pbp.table import NARRATOR
 
 
@@ -30,9 +30,9 @@ def place(
     # It may search the whole ledger, and a page's posts share one or two places.
     @cache
     def last_narrated(serial: int) -> int | None:
-        so_far = Entry.thread_id == topic.thread_id, Entry.serial <= serial
-        narrated = select(Entry.scene).where(*so_far, Entry.seat == NARRATOR)
-        return sitting.session.scalar(narrated.order_by(Entry.serial.desc()).limit(1))
+        so_far = EntryRow.thread_id == topic.thread_id, EntryRow.serial <= serial
+        narrated = select(EntryRow.scene).where(*so_far, EntryRow.seat == NARRATOR)
+        return sitting.session.scalar(narrated.order_by(EntryRow.serial.desc()).limit(1))
 
     follows = as_of or table.next_serial - 1
     outage = _outage_began(sitting, topic) if as_of else None
@@ -56,7 +56,7 @@ def _outage_began(sitting: Sitting, topic: Topic) -> int | None:
     """The serial that gave turns back to marking by hand, if this reading is the first since."""
     if topic.last_read is None or registry.is_read(topic):
         return None
-    changes = receipts_where(sitting.session, topic.thread_id, Entry.kind == "watch")
+    changes = receipts_where(sitting.session, topic.thread_id, EntryRow.kind == "watch")
     return max((r.entry.serial for r in changes if r.entry.time >= topic.last_read), default=None)
 
 

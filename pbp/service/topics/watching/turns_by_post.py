@@ -11,7 +11,7 @@ from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands
 from pbp.service.topics.registry import added_topics
 from pbp.service.topics.watching.shown_draws import Shown
-from pbp.store.models import Draw, Entry, ForumPost, ForumReply, Topic
+from pbp.store.models import DrawRow, EntryRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
 from pbp.table.actions.turns import TickOff
@@ -51,7 +51,7 @@ def take_by_blocks(sitting: Sitting, landed: Sequence[tuple[ForumReply, ForumPos
     for reply, post in landed if sitting.table.status == "playing" else ():
         if not reply.from_page or reply.seat == NARRATOR or is_busy(sitting, reply.seat):
             continue
-        last = sitting.session.get_one(Entry, (reply.thread_id, reply.serials[-1]))
+        last = sitting.session.get_one(EntryRow, (reply.thread_id, reply.serials[-1]))
         for scene in [each for each in sitting.table.scenes if each.id == last.scene]:
             turn = scene.running_turn
             if turn and turn.awaits(reply.seat) and last.serial > turn.serial:
@@ -68,10 +68,10 @@ def is_busy(sitting: Sitting, seat: int) -> bool:
 
 def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
     """For a narrator's check: a draw that is shown stands for its player's post."""
-    draws = select(Draw.seat, Draw.serial, Entry.scene).join(
-        Entry, (Entry.thread_id == Draw.thread_id) & (Entry.serial == Draw.serial)
+    draws = select(DrawRow.seat, DrawRow.serial, EntryRow.scene).join(
+        EntryRow, (EntryRow.thread_id == DrawRow.thread_id) & (EntryRow.serial == DrawRow.serial)
     )
-    shown = Draw.thread_id == sitting.thread.id, ~Draw.unposted, Draw.serial.in_(serials)
+    shown = DrawRow.thread_id == sitting.thread.id, ~DrawRow.unposted, DrawRow.serial.in_(serials)
     rows, taken = sitting.session.execute(draws.where(*shown)).all(), []
     for seat in sorted({row.seat for row in rows}):
         _record(sitting, seat, "", [row.serial for row in rows if row.seat == seat], None)
@@ -99,7 +99,7 @@ def _scene_taken(
             continue
         if any(serial > turn.serial for serial in drew):
             return scene
-        began = sitting.session.get_one(Entry, (topic.thread_id, turn.serial))
+        began = sitting.session.get_one(EntryRow, (topic.thread_id, turn.serial))
         in_time = (post.written or 0) >= Receipt.from_message(began.message).entry.time
         if seat in turn.now and in_time and (post.follows or 0) >= turn.serial:
             return scene
