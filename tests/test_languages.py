@@ -13,7 +13,7 @@ from PIL.ImageDraw import ImageDraw
 from pbp.language import CODES, Language, language_of
 from pbp.messages import figure, message
 from pbp.service import host as hosts
-from pbp.service.members import links, mail_faults, people
+from pbp.service.members import mail_faults, mail_preferences, private_links
 from pbp.table import Malformed
 from tests import catalogues
 from tests.catalogues import places
@@ -105,7 +105,9 @@ def test_no_mail_has_bare_english(bracketing, stage):
     game = stage(bracketing)
     for seat in (MARA, LOTHAR):
         confirm(game, seat)
-    people.set_preferences(bracketing, game.visitor(ADA), {"email": "ada@example.org"}, "")
+    mail_preferences.set_preferences(
+        bracketing, game.visitor(ADA), {"email": "ada@example.org"}, ""
+    )
     for _ in range(4):
         mails = delivered(bracketing)
         bracketing.clock.advance(days=8)
@@ -125,7 +127,7 @@ def test_no_feed_picture_or_download_has_bare_english(bracketing, stage, monkeyp
     struck = game.roll(MARA).entry
     game.say(MARA, f"/strike {struck.serial} per errore")
     for seat in range(len(game.table.seats)):
-        feed = f"/feed/{links.new_feed(bracketing, game.visitor(seat))}"
+        feed = f"/feed/{private_links.new_feed(bracketing, game.visitor(seat))}"
         texts += ElementTree.fromstring(site.get(f"{feed}.atom").data).itertext()
         events = Calendar.from_ical(site.get(f"{feed}.ics").data).walk("VEVENT")
         texts += [event["summary"] for event in events]
@@ -144,7 +146,7 @@ def test_no_feed_picture_or_download_has_bare_english(bracketing, stage, monkeyp
 def test_a_feed_is_in_the_language_of_its_owners_mail(host):
     game = Game(host, "dice", language="it")
     game.say(MARA, "/call Lothar d20")
-    token = links.new_feed(host, game.visitor(LOTHAR))
+    token = private_links.new_feed(host, game.visitor(LOTHAR))
     feed = Browserless(host).get(f"/feed/{token}.atom").text
     assert "Lothar deve tirare" in feed
     assert "Your moves" not in feed

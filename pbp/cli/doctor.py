@@ -12,13 +12,13 @@ from sqlalchemy import func, select
 
 from pbp import http_client
 from pbp.cli.opening_the_host import opened
-from pbp.mail import round_trip
+from pbp.mail import delivery_trial
 from pbp.mail.outgoing.transport import Transport
 from pbp.service.admin.backups import daily_backups, troubles_in
-from pbp.service.admin.health import troubles_of
+from pbp.service.admin.ledger_health import troubles_of
 from pbp.service.errors import NotNow, Rejected
 from pbp.service.host import Host, current_key
-from pbp.service.members import mail_faults, people
+from pbp.service.members import mail_faults, mail_preferences
 from pbp.service.timing import HOUR
 from pbp.settings import SetupError
 from pbp.store.models import Outgoing
@@ -89,7 +89,7 @@ def _smtp(host: Host, send_to: str | None) -> str:
         with closing(Transport(settings)) as transport:
             transport.connect().noop()
         if send_to:
-            round_trip.send_trial(settings, send_to, "pbp can send mail", host.now)
+            delivery_trial.send_trial(settings, send_to, "pbp can send mail", host.now)
     except (OSError, NotNow, Rejected) as error:
         advice = "Check PBP_SMTP_URL and PBP_MAIL_FROM: many mailboxes need an app password."
         if isinstance(error, Rejected):
@@ -114,7 +114,7 @@ def _deliveries(host: Host) -> str:
 def _replies(host: Host, send_to: str | None, wait: int) -> str:
     settings = host.settings
     if settings.reply_address:
-        round_trip.require_short_enough(settings)
+        delivery_trial.require_short_enough(settings)
     if not settings.imap_url:
         return "by pbp mail-in only" if settings.reply_address else "off. See PBP_IMAP_URL."
     if not settings.reply_address:
@@ -122,13 +122,13 @@ def _replies(host: Host, send_to: str | None, wait: int) -> str:
             "Replies have nowhere to go. Set PBP_REPLY_ADDRESS to the mailbox's address."
         )
     try:
-        round_trip.require_no_replies_in_spam(settings)
+        delivery_trial.require_no_replies_in_spam(settings)
     except NotNow as error:
         raise SetupError(f"{error}. Check PBP_IMAP_URL, and that IMAP is switched on.") from None
     if not (send_to and settings.smtp_url):
         return "the mailbox opens"
     try:
-        round_trip.round_trip(settings, host.now, wait)
+        delivery_trial.round_trip(settings, host.now, wait)
     except (NotNow, Rejected) as error:
         raise SetupError(
             f"The trial to a plus address failed: {error}. Check that mail can be sent, and that "
@@ -139,7 +139,7 @@ def _replies(host: Host, send_to: str | None, wait: int) -> str:
 
 def _address(_context: object, _option: object, typed: str | None) -> str | None:
     try:
-        return typed and people.address(typed)
+        return typed and mail_preferences.address(typed)
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
 

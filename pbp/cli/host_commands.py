@@ -10,7 +10,7 @@ from pbp.cli.opening_the_host import opened, plainly
 from pbp.cli.verify import key_option
 from pbp.receipts.trusted_keys import Pin
 from pbp.service.admin import backups, keys, moving_hosts
-from pbp.service.admin.health import Trouble
+from pbp.service.admin.ledger_health import Trouble
 from pbp.service.admin.rebuild import rebuild_all
 from pbp.service.admin.take_down import set_taken_down
 from pbp.settings import Settings

@@ -17,7 +17,7 @@ from pbp.forum.account_requests import AccountClient, member_for
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
 from pbp.forum.reader import Place, TopicReader
 from pbp.markup.decoding import TooMuch
-from pbp.service import limits, quotas
+from pbp.service import quotas, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound, TooOften
 from pbp.service.host import Host
@@ -52,7 +52,7 @@ _BEGIN_TURNS = ("turn", "conflict")
 
 def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic:
     """A board that cannot be read is added all the same, for its pages to be pasted."""
-    with limits.counting_refusals(host, visitor.member_id), explained():
+    with rate_limits.counting_refusals(host, visitor.member_id), explained():
         new = NewTopic.model_validate(request)
     registry.require_may_add(host, visitor, new)
     reading = _read_somehow(host, Topic(thread_id=visitor.thread_id, url=new.url, place={}))
@@ -75,7 +75,7 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
 
 def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
     visitor.require_narrator()
-    limits.count_alone(host, "topics", visitor.member_id)
+    rate_limits.count_alone(host, "topics", visitor.member_id)
     with host.db.writing() as session:
         ours = (t for t in registry.added_topics(session, visitor.thread_id) if t.id == topic_id)
         if (topic := next(ours, None)) is None:
@@ -87,7 +87,7 @@ def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
 def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[str, Any]) -> None:
     """It is tried at once, so that the narrator learns of a wrong password now."""
     visitor.require_narrator()
-    limits.count_alone(host, "topics", visitor.member_id)
+    rate_limits.count_alone(host, "topics", visitor.member_id)
     with explained():
         new = forum_accounts.NewAccount.model_validate(request)
     forum_accounts.save(host, visitor, topic_id, new)
@@ -126,7 +126,7 @@ def _read_at_once(host: Host, visitor: Visitor, topic_ids: list[str]) -> None:
     with suppress(Unavailable, TooOften):
         for topic_id in topic_ids:
             with host.db.writing() as session:
-                limits.count(host, session, "readings", visitor.thread_id)
+                rate_limits.count(host, session, "readings", visitor.thread_id)
                 session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
             _read_alone(host, topic_id, may_send=False)
 

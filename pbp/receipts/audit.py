@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pbp.messages import message
-from pbp.receipts import pools
+from pbp.receipts import checking_draws
 from pbp.receipts.chance import hidden_digest, seal_of
 from pbp.receipts.entry import Entry, is_bytes
 from pbp.receipts.signing import Damaged, Receipt, is_handover
@@ -125,7 +125,7 @@ class Audit:
 
 
 def _require_follows(entry: Entry, secret: bytes, nonce: bytes) -> None:
-    follows = pools.follow_from(entry.facts.get("pools"), secret, nonce)
+    follows = checking_draws.follow_from(entry.facts.get("pools"), secret, nonce)
     _require(follows, "its result is not what the secret and the nonce give")
 
 

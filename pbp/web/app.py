@@ -15,17 +15,17 @@ from pbp.markup.decoding import MAX_PASTE
 from pbp.service.host import Host, open_host
 from pbp.settings import Settings
 from pbp.store import restore_lock
-from pbp.templating import TEMPLATES
+from pbp.template_folder import TEMPLATES
 from pbp.web import api, errors, slow_requests
 from pbp.web.forms import joined_forms
 from pbp.web.pages import (
     account,
     downloads,
     feeds,
-    filters,
     proof,
     start_and_join,
     switching_seats,
+    template_filters,
     thread,
 )
 from pbp.web.request_queue import SingleFile
@@ -99,7 +99,7 @@ def _app_of(host: Host) -> Flask:
         app.register_blueprint(module.routes)
     app.register_blueprint(api.blueprint)
     errors.register(app)
-    filters.register(app)
+    template_filters.register(app)
     app.after_request(_guarded)
     wsgi = _under_prefix(app.wsgi_app, base.path)
     if host.db.file:

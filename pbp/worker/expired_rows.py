@@ -5,7 +5,7 @@ from sqlalchemy import delete, exists, select
 from pbp.service import mail_texts, quotas
 from pbp.service.host import Host
 from pbp.service.members.mail_faults import REMEMBERED
-from pbp.service.members.people import SEATLESS
+from pbp.service.members.mail_preferences import SEATLESS
 from pbp.service.timing import DAY, HOUR
 from pbp.store.models import (
     Credential,

@@ -18,7 +18,7 @@ from pbp.service.errors import NoServer
 from pbp.service.host import Host
 from pbp.store.database import Unavailable
 from pbp.worker import deadlines, expired_rows
-from pbp.worker.chat import Channels
+from pbp.worker.chat_delivery import Channels
 from pbp.worker.ledger_mail import queue_due_ledgers
 from pbp.worker.outbox import deliver
 from pbp.worker.reminders import queue_due_reminders

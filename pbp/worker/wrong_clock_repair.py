@@ -15,7 +15,7 @@ from pbp.forum.reading_intervals import SLOWEST
 from pbp.mail.outgoing.composing import LINK_LIFE, REPLY_LIFE
 from pbp.service import deadlines
 from pbp.service.host import Host
-from pbp.service.members.people import CONFIRM_LIFE
+from pbp.service.members.mail_preferences import CONFIRM_LIFE
 from pbp.service.timing import (
     DAY,
     GAPS,

@@ -12,7 +12,7 @@ from pbp.service import credentials
 from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.errors import NotFound
 from pbp.service.host import current_key
-from pbp.service.members import erasing, people, threads
+from pbp.service.members import erasing, mail_preferences, threads
 from pbp.service.topics import authors, forum_accounts, registry
 from pbp.service.topics.forum_accounts import NewAccount
 from pbp.store.column_policies import FATES
@@ -88,7 +88,7 @@ def say_xyzzy_everywhere(game, board, smtp):
     receive(host, reply(mail, "/draw xyzzy"))
     post.body = "<p>Another tale altogether, with xyzzy in it twice: xyzzy.</p>"
     game.later()
-    people.set_preferences(host, lothar, {"email": "xyzzy@elsewhere.example.org"}, "")
+    mail_preferences.set_preferences(host, lothar, {"email": "xyzzy@elsewhere.example.org"}, "")
     with host.db.writing() as session:
         session.add(MailFault(addressee=lothar.member_id, reason="450 xyzzy", time=host.now))
 
@@ -212,7 +212,7 @@ def test_a_backup_holds_no_unopened_seal_or_code_and_a_secret_roll_still_shows(
     game, smtp, backup, tmp_path
 ):
     hidden = game.do(MARA, "hide", dice="d20").entry.serial
-    people.set_preferences(game.host, game.visitor(BO), {"email": "bo@example.org"}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(BO), {"email": "bo@example.org"}, "")
     game.later()
     [code] = [code_in(mail) for mail in smtp.take() if mail["To"] == "bo@example.org"]
     secrets = [game.secret(seat) for seat in range(4)]

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from pbp.forum.watcher import read_due
-from pbp.service import limits
+from pbp.service import rate_limits
 from pbp.service.errors import TooOften
 from pbp.service.play.sitting import would_write
 from pbp.service.timing import DAY, HOUR
@@ -58,14 +58,14 @@ def wait_after_reading(game, **time):
 
 
 def test_each_refused_move_counts_once_and_reads_nothing(send, board, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "moves", (len(INVALID), 60))
+    monkeypatch.setitem(rate_limits.LIMITS, "moves", (len(INVALID), 60))
     assert {send(move) for move in INVALID} <= {409, 422}
     assert {send(move) for move in [CALL, *INVALID]} == {429}
     assert board.asked() == []
 
 
 def test_a_form_reads_the_forum_only_if_its_move_will_be_made(game, board, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "moves", (3, 60))
+    monkeypatch.setitem(rate_limits.LIMITS, "moves", (3, 60))
     site = Browserless(game.host)
     page = site.enter(game, MARA)
     token = {"csrf_token": forms_on(page)[0].fields["csrf_token"]}
@@ -81,7 +81,7 @@ def test_a_form_reads_the_forum_only_if_its_move_will_be_made(game, board, monke
 
 
 def test_a_refusal_counts_from_the_quick_box_and_from_a_post(game, board, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "moves", (2, 60))
+    monkeypatch.setitem(rate_limits.LIMITS, "moves", (2, 60))
     board.post("Alice", "/roll d0")
     wait_after_reading(game, hours=1)
     with pytest.raises(Refusal):
@@ -103,7 +103,7 @@ def test_a_dry_run_opens_no_seal(game):
 
 
 def test_valid_moves_go_on_without_readings_once_those_are_used_up(send, board, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "readings", (2, HOUR))
+    monkeypatch.setitem(rate_limits.LIMITS, "readings", (2, HOUR))
     assert {send({"action": "post", "text": "Rain."}) for _ in range(4)} == {200}
     assert len(board.asked()) == 2
 

@@ -17,7 +17,7 @@ from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
 from pbp.service.admin import backups, keys
 from pbp.service.errors import Unauthorised
-from pbp.service.members import erasing, links, people, threads
+from pbp.service.members import erasing, mail_preferences, private_links, threads
 from pbp.service.play import moves
 from pbp.service.topics import authors
 from pbp.store.models import Base, EntryRow, ForumPost, Thread
@@ -117,7 +117,7 @@ class World:
 
     def confirm(self, who, token):
         visitor = credentials.identify(self.host, token)
-        if people.set_preferences(self.host, visitor, {"email": who.address}, ""):
+        if mail_preferences.set_preferences(self.host, visitor, {"email": who.address}, ""):
             code = code_in(self.mail_to(who, "Confirm"))
             url = f"{self.program.base}/api/v1/threads/{self.id}/me/confirm"
             bearer = {"Authorization": f"Bearer {token}"}
@@ -146,13 +146,15 @@ class World:
 
     def step_give_an_address(self, who):
         self.confirm(who, who.link)
-        who.feeds.append(links.new_feed(self.host, self.visitor(who)))
+        who.feeds.append(private_links.new_feed(self.host, self.visitor(who)))
         moves.act(self.host, self.narrator, {"action": "call", "seat": who.seat or 1, "dice": "d6"})
         self.sign_in(who)
 
     def step_mistype_an_address(self, who):
         stranger = self.newcomer()
-        people.set_preferences(self.host, self.visitor(who), {"email": stranger.address}, "")
+        mail_preferences.set_preferences(
+            self.host, self.visitor(who), {"email": stranger.address}, ""
+        )
         mail = self.mail_to(stranger, "Confirm")
         assert stranger.browser.get(links_in(mail)[0]).status_code == 403
         receive(self.host, reply(mail, "wrong person, stop"))
@@ -163,12 +165,12 @@ class World:
         self.seat(thief, who.seat, who.link)
         self.confirm(thief, who.link)
         self.sign_in(thief)
-        thief.tokens.append(links.new_link(self.host, self.visitor(thief)))
-        thief.feeds.append(links.new_feed(self.host, self.visitor(thief)))
+        thief.tokens.append(private_links.new_link(self.host, self.visitor(thief)))
+        thief.feeds.append(private_links.new_feed(self.host, self.visitor(thief)))
         if self.chance.random() < 0.5:
             self.step_back_up(who)
         thief.seat, thief.link = None, ""
-        self.seat(who, who.seat, links.replace_links(self.host, self.visitor(who)))
+        self.seat(who, who.seat, private_links.replace_links(self.host, self.visitor(who)))
 
     def step_replace_the_player(self, who):
         unused = threads.add_seats(self.host, self.narrator, [f"Extra {next(self.numbers)}"])

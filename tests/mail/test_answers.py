@@ -8,7 +8,7 @@ import pytest
 from pbp.mail.incoming.replies import receive
 from pbp.service.admin import backups, moving_hosts, take_down
 from pbp.service.host import current_key, open_host
-from pbp.service.members import people, signing_in
+from pbp.service.members import mail_preferences, signing_in
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.mailed_turn import MailedTurn
 from tests.support.post import ADDRESSES, confirm, links_in, reply, text_of
@@ -57,7 +57,7 @@ def test_a_stranger_or_a_machine_gets_nothing(turn, tick, headers):
 
 
 def test_an_address_that_has_stopped_its_mail_is_not_woken_by_a_forgery(turn, tick):
-    people.unsubscribe(turn.game.host, links_in(turn.mail)[-1].rpartition("/")[2])
+    mail_preferences.unsubscribe(turn.game.host, links_in(turn.mail)[-1].rpartition("/")[2])
     turn.send("/pass", headers=NO_GAME)
     assert tick() == []
 

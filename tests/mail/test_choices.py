@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbp.service.members import people
+from pbp.service.members import mail_preferences
 from tests.support.game import ADA, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, confirm, links_in, text_of
 from tests.support.site import Browserless
@@ -12,7 +12,7 @@ def test_confirming_in_one_game_restarts_no_other_games_mail(host, tick, clock):
     first, second = (Game(host, title=title, by_email=True) for title in ("First", "Second"))
     confirm(first, LOTHAR)
     first.do(MARA, "turn")
-    people.unsubscribe(host, links_in(tick()[0])[-1].rpartition("/")[2])
+    mail_preferences.unsubscribe(host, links_in(tick()[0])[-1].rpartition("/")[2])
     confirm(second, LOTHAR)
     for game in (first, second):
         game.say(ADA, "Words.")
@@ -54,6 +54,8 @@ def test_a_digest_tells_a_days_posts_of_every_email_game_in_one_mail(digesting, 
 
 def test_turning_the_digest_off_sends_what_it_held(digesting, tick):
     digesting.say(ADA, "Held.")
-    people.set_preferences(digesting.host, digesting.visitor(LOTHAR), {"digest_at": None}, "")
+    mail_preferences.set_preferences(
+        digesting.host, digesting.visitor(LOTHAR), {"digest_at": None}, ""
+    )
     [mail] = tick()
     assert "Held." in text_of(mail)

@@ -7,7 +7,7 @@ import pytest
 from pbp.mail.incoming.replies import receive
 from pbp.service import credentials
 from pbp.service.errors import NotFound, Unauthorised
-from pbp.service.members import confirming, people, signing_in
+from pbp.service.members import confirming_email, mail_preferences, signing_in
 from pbp.service.timing import DAY, HOUR
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, links_in, reply
@@ -24,7 +24,7 @@ def reminder(game, tick):
 @pytest.fixture
 def tokens(game, reminder, tick):
     """Each mailed token, by the path of its link."""
-    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
     signing_in.ask_to_sign_in(game.host, ADDRESSES[LOTHAR], "")
     links = [link for mail in (reminder, *tick()) for link in links_in(mail)]
     return dict(link.removesuffix("?m").split("/")[3:] for link in links)
@@ -34,7 +34,7 @@ def tokens(game, reminder, tick):
     ("path", "use", "life", "refusal"),
     [
         ("k", credentials.identify, 30 * DAY, Unauthorised),
-        ("unsubscribe", people.unsubscribe, 365 * DAY, NotFound),
+        ("unsubscribe", mail_preferences.unsubscribe, 365 * DAY, NotFound),
     ],
     ids=["link", "unsubscribe"],
 )
@@ -52,7 +52,7 @@ def test_a_sign_in_and_a_confirmation_run_out(game, clock, tokens, in_time):
     host, sent = game.host, clock.now
     for life, use in (
         (HOUR, lambda: signing_in.sign_in(host, tokens["sign-in"])),
-        (7 * DAY, lambda: confirming.by_link(host, tokens["confirm"], [game.visitor(ADA)])),
+        (7 * DAY, lambda: confirming_email.by_link(host, tokens["confirm"], [game.visitor(ADA)])),
     ):
         clock.now = sent + life - in_time
         with nullcontext() if in_time else pytest.raises(NotFound, match="has run out"):

@@ -6,7 +6,7 @@ import pytest
 
 from pbp.mail.bad_addresses import is_bad_address
 from pbp.mail.incoming.replies import receive
-from pbp.service.members import mail_faults, people, signing_in
+from pbp.service.members import mail_faults, mail_preferences, signing_in
 from pbp.worker import outbox
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, text_of
@@ -116,7 +116,7 @@ def test_a_mail_is_given_up_at_last_unless_no_mail_can_go(
     game, smtp, tick, clock, monkeypatch, server_is_down, mails
 ):
     monkeypatch.setattr(outbox, "MOST_ATTEMPTS", 2)
-    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
     smtp.refuses_data = "554 5.7.1 Spam"
     url = f"smtp://127.0.0.1:{free_port()}" if server_is_down else smtp.url
     for _ in range(3):

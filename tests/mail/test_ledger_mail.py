@@ -9,7 +9,7 @@ from sqlalchemy import update
 from pbp.mail.outgoing import ledger_letter
 from pbp.service.admin import keys
 from pbp.service.host import open_host
-from pbp.service.members import people
+from pbp.service.members import mail_preferences
 from pbp.store.models import Person
 from pbp.worker import ledger_mail
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA
@@ -34,7 +34,7 @@ def unsubscribe(game):
 def test_each_confirmed_address_gets_the_ledger_once_when_the_game_ends(game, tick, clock):
     confirm(game, MARA)
     confirm(game, BO, ADDRESSES[LOTHAR])
-    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
     tick()
     game.do(MARA, "end")
     mails = tick()

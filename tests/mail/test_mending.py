@@ -10,7 +10,7 @@ from pbp.service.errors import NotFound
 from pbp.service.host import open_host
 from pbp.service.members import erasing
 from pbp.service.play import mended_posts
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.store.models import MailText
 from pbp.worker.expired_rows import sweep
 from tests.support.game import ADA, BASE, LOTHAR, MARA

@@ -8,7 +8,7 @@ import pytest
 
 from pbp.mail.outgoing.transport import Transport
 from pbp.service.errors import TooOften
-from pbp.service.members import nudges, people, signing_in
+from pbp.service.members import mail_preferences, nudges, signing_in
 from pbp.web import create_app
 from pbp.worker import outbox, reminders
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA, Game
@@ -196,7 +196,9 @@ def test_with_no_smtp_mail_goes_to_the_maildir(called, tick, settings):
 
 def test_an_unconfirmed_address_gets_one_mail(game, tick, clock):
     for _ in range(2):
-        people.set_preferences(game.host, game.visitor(ADA), {"email": "ada@example.org"}, "")
+        mail_preferences.set_preferences(
+            game.host, game.visitor(ADA), {"email": "ada@example.org"}, ""
+        )
     game.do(MARA, "turn")
     [(_, mail)] = hourly(tick, clock, 96, 24)
     assert "Confirm" in mail["Subject"]
@@ -206,7 +208,9 @@ def test_mail_follows_a_changed_address_in_any_letter_case(called, tick):
     other = Game(called.host, title="Other")
     confirm(other, ADA, "new@example.org")
     tick()
-    people.set_preferences(called.host, called.visitor(LOTHAR), {"email": " New@Example.ORG"}, "")
+    mail_preferences.set_preferences(
+        called.host, called.visitor(LOTHAR), {"email": " New@Example.ORG"}, ""
+    )
     [asking] = tick()
     site = Browserless(called.host)
     site.enter(called, LOTHAR)
@@ -216,7 +220,9 @@ def test_mail_follows_a_changed_address_in_any_letter_case(called, tick):
 
 
 def test_a_scanner_that_gets_every_link_twice_changes_nothing(called, tick):
-    people.set_preferences(called.host, called.visitor(ADA), {"email": "ada@example.org"}, "")
+    mail_preferences.set_preferences(
+        called.host, called.visitor(ADA), {"email": "ada@example.org"}, ""
+    )
     signing_in.ask_to_sign_in(called.host, ADDRESSES[LOTHAR], "")
     links = {link.split("/")[3]: link for mail in tick() for link in links_in(mail)}
     assert links.keys() == {"confirm", "sign-in", "k", "unsubscribe"}

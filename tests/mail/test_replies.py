@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from pbp.mail.incoming.replies import receive
 from pbp.receipts.chance import mail_nonce
-from pbp.service.members import confirming, links, people
+from pbp.service.members import confirming_email, mail_preferences, private_links
 from pbp.store.models import EntryRow
 from tests.support import programs
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
@@ -114,7 +114,7 @@ def test_a_forwarded_mail_or_a_huge_one_changes_nothing(game, mail, tick):
 
 
 def test_a_revoked_reply_address_is_dead(game, mail):
-    links.replace_links(game.host, game.visitor(LOTHAR))
+    private_links.replace_links(game.host, game.visitor(LOTHAR))
     assert receive(game.host, reply(mail, "/draw 3")).startswith("ignored")
 
 
@@ -142,14 +142,14 @@ def test_a_hard_bounce_pauses_the_address(game, mail, tick, clock, status, remin
 
 @pytest.mark.parametrize("words", ["Yes, that is me.", "wrong person, stop", "/status"])
 def test_a_reply_confirms_nothing(game, tick, words):
-    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
     receive(game.host, reply(tick()[0], words))
     with game.view(ADA) as view:
         assert (view.person, game.kinds[-1], tick()) == (None, "seat", [])
 
 
 def test_a_confirmation_that_bounces_is_shown_to_whoever_gave_the_address(game, tick):
-    people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
     [mail] = tick()
     report = f"Status: 5.1.1 User unknown\n\nReply-To: {mail['Reply-To']}"
     headers = {"From": "MAILER-DAEMON@example.org", "To": "pbp@example.org"}
@@ -196,10 +196,10 @@ class ByMail:
         host = replace(host, settings=replace(host.settings, imap_url=url))
         self.game, self.tick, self.latest = Game(host, system, by_email=True), tick, {}
         for seat, email in enumerate(ADDRESSES):
-            people.set_preferences(host, self.game.visitor(seat), {"email": email}, "")
+            mail_preferences.set_preferences(host, self.game.visitor(seat), {"email": email}, "")
         self.fetch()
         for seat in range(4):
-            confirming.by_code(host, self.game.visitor(seat), code_in(self.latest[seat]))
+            confirming_email.by_code(host, self.game.visitor(seat), code_in(self.latest[seat]))
             self.send(seat, "/status")
 
     def fetch(self):

@@ -7,7 +7,7 @@ from pbp import __version__
 from pbp.chat import announcing, webhook
 from pbp.service.members import webhooks
 from pbp.service.members.webhooks import webhook_allowed
-from pbp.worker import chat as calling
+from pbp.worker import chat_delivery as calling
 from pbp.worker import scheduler
 from tests.support.chat import chat_service
 from tests.support.game import BASE, LOTHAR, MARA, Game

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from pbp.service.admin import backups
-from pbp.service.members import nudges, people
+from pbp.service.members import mail_preferences, nudges
 from pbp.service.timing import DAY
 from pbp.store.models import Base, Due, Site, Tally, Topic
 from pbp.worker import scheduler
@@ -77,7 +77,9 @@ def test_a_pace_that_was_set_then_runs_from_now(game, host, clock):
 @pytest.mark.parametrize("was_tried", [False, True])
 def test_mail_that_was_waiting_goes(game, smtp, tick, ahead, was_tried):
     with ahead():
-        people.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
+        mail_preferences.set_preferences(
+            game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, ""
+        )
         smtp.refuses_data = "451 Later"
         assert not (was_tried and tick())
     smtp.refuses_data = ""
@@ -88,8 +90,8 @@ def test_a_nudge_and_a_confirmation_can_be_sent_again(game, tick, ahead):
     def ask():
         nudges.nudge(game.host, game.visitor(MARA), LOTHAR)
         given = {"email": ADDRESSES[ADA]}
-        people.set_preferences(game.host, game.visitor(ADA), given, "")
-        people.send_again(game.host, game.visitor(ADA), "")
+        mail_preferences.set_preferences(game.host, game.visitor(ADA), given, "")
+        mail_preferences.send_again(game.host, game.visitor(ADA), "")
         return {mail["To"] for mail in tick()}
 
     confirm(game, LOTHAR)

@@ -6,7 +6,7 @@ from hexsys import Bag
 from hexsys.bag import take
 from pbp.receipts import chance
 from pbp.receipts.chance import Stream
-from pbp.receipts.pools import follow_from
+from pbp.receipts.checking_draws import follow_from
 
 SECRET, NONCE = bytes(16), bytes(range(16))
 

@@ -4,7 +4,7 @@ import pytest
 
 from pbp.check.block import Style
 from pbp.language import ENGLISH
-from pbp.service.members import people
+from pbp.service.members import mail_preferences
 from pbp.service.views import blocks
 from pbp.table import Refusal
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA
@@ -101,7 +101,7 @@ def test_she_may_pass_early_once_her_absence_has_run_out(game, clock):
     ],
 )
 def test_an_absence_ends_at_her_own_midnight(game, clock, go_away, zone, day, last, midnight):
-    people.set_preferences(game.host, game.visitor(ADA), {"timezone": zone}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), {"timezone": zone}, "")
     clock.set(EVENING_IN_AMERICA)
     go_away(game, day)
     assert (is_away(game, clock, last), is_away(game, clock, midnight)) == (True, False)

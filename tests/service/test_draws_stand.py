@@ -6,7 +6,7 @@ from sqlalchemy import text as sql
 from pbp.receipts.chance import Stream
 from pbp.service import deadlines
 from pbp.service.play import commands
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import sit
 from pbp.systems.dice.rules import actions
 from pbp.systems.dice.rules.facts import Rolled

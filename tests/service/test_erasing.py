@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from pbp.service import credentials
-from pbp.service.members import erasing, people, threads
+from pbp.service.members import erasing, mail_preferences, threads
 from pbp.store.models import Base
 from tests.support.game import ADA, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, confirm
@@ -38,7 +38,7 @@ def test_erasing_leaves_a_confirmed_address_nowhere(game):
 
 def test_erasing_leaves_an_unconfirmed_address_and_its_time_zone_nowhere(game):
     given = {"email": NEW_ADDRESS, "timezone": "Europe/Rome"}
-    people.set_preferences(game.host, game.visitor(ADA), given, "")
+    mail_preferences.set_preferences(game.host, game.visitor(ADA), given, "")
     assert tables_with(game.host, NEW_ADDRESS) == {"members", "outbox"}
     erasing.erase(game.host, game.visitor(ADA))
     assert tables_with(game.host, NEW_ADDRESS) == tables_with(game.host, "Europe/Rome") == set()

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from pbp.service import hiding_links
-from pbp.service.members import links, notes, threads
+from pbp.service.members import notes, private_links, threads
 from pbp.service.views import blocks
 from pbp.store.models import EntryRow, Note
 from pbp.table import Malformed
@@ -87,7 +87,7 @@ def test_a_post_is_stored_without_its_link_and_its_writer_is_told(game):
 )
 def test_a_link_is_never_signed(game, action, fields):
     # A token that begins like dice would be refused for that, first.
-    tokens = (links.new_link(game.host, game.visitor(MARA)) for _ in count())
+    tokens = (private_links.new_link(game.host, game.visitor(MARA)) for _ in count())
     link = f"{BASE}/k/{next(token for token in tokens if token[0] in 'abce')}"
     with pytest.raises(Malformed, match="private link"):
         game.do(MARA, action, **{name: value.format(link) for name, value in fields.items()})

@@ -11,7 +11,7 @@ from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing, threads
 from pbp.service.play import commands, moves
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, sit
 from pbp.service.quotas import MEGABYTE, Full
 from pbp.service.upgrading import upgrade_all

@@ -10,7 +10,7 @@ from pbp.service.admin import backups, keys
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
-from pbp.service.members import erasing, links, people, threads
+from pbp.service.members import erasing, mail_preferences, private_links, threads
 from pbp.worker.expired_rows import sweep
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, reply, text_of
@@ -42,7 +42,7 @@ def test_an_ousted_player_and_a_replaced_link_stay_out(game, back_up):
     restore = back_up()
     invite = threads.invite_anew(game.host, game.visitor(MARA), LOTHAR)
     newcomer = threads.accept(game.host, invite)[1]
-    renewed = links.replace_links(game.host, game.visitor(ADA))
+    renewed = private_links.replace_links(game.host, game.visitor(ADA))
     restore()
     for seat in (LOTHAR, ADA):
         with pytest.raises(Unauthorised):
@@ -77,7 +77,9 @@ def test_what_was_erased_stays_erased(game, back_up):
 def test_waiting_mail_is_sent_and_a_reply_whose_move_is_lost_is_told_so(game, back_up):
     confirm(game, ADA)
     restore = back_up()
-    people.set_preferences(game.host, game.visitor(LOTHAR), {"email": "new@example.org"}, "")
+    mail_preferences.set_preferences(
+        game.host, game.visitor(LOTHAR), {"email": "new@example.org"}, ""
+    )
     serial, ada = game.roll(ADA).entry.serial, game.visitor(ADA).member_id
     span = {"member_id": ada, "first": serial, "stop": serial + 1}
     with game.host.db.writing() as session:

@@ -4,7 +4,7 @@ import pytest
 
 from pbp.service.members import threads
 from pbp.service.play import commands
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from pbp.web.pages.desk import desk_of
+from pbp.web.pages.narrator_desk import desk_of
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, Game, faces, hand
 
 

@@ -11,7 +11,7 @@ from pbp.markup.paste import paste
 from pbp.receipts.chance import Stream, seal_of
 from pbp.service import credentials, ledgers
 from pbp.service.members import threads
-from pbp.service.play import commands, envelope, moves
+from pbp.service.play import commands, moves, request_envelope
 from pbp.service.thread_row import secret_of
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.watching import pasted_pages
@@ -110,7 +110,7 @@ class Game:
         return moves.act(self.host, self.visitor(actor), {"action": action, **fields}).receipts[0]
 
     def say(self, actor, text):
-        return commands.run(self.host, self.visitor(actor), envelope.Envelope(text=text))
+        return commands.run(self.host, self.visitor(actor), request_envelope.Envelope(text=text))
 
     def roll(self, seat=LOTHAR, dice="2d6+1", **fields):
         return self.do(seat, "roll", dice=dice, **fields)

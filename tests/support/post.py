@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import make_msgid
 
-from pbp.service.members import people
+from pbp.service.members import mail_preferences
 from pbp.store.models import Member
 from pbp.worker import scheduler
 
@@ -19,8 +19,8 @@ def confirm(game, seat, email=None, **preferences):
     with game.host.db.writing() as session:
         member = session.get_one(Member, visitor.member_id)
         member.unconfirmed_email = email or ADDRESSES[seat]
-        people.attach(session, member, member.unconfirmed_email, game.host.now)
-    people.set_preferences(game.host, visitor, preferences, "")
+        mail_preferences.attach(session, member, member.unconfirmed_email, game.host.now)
+    mail_preferences.set_preferences(game.host, visitor, preferences, "")
 
 
 def delivered(host):

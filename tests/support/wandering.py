@@ -4,7 +4,7 @@ from random import Random
 
 from werkzeug.datastructures import MultiDict
 
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.table import Refusal
 from pbp.table.rehearsal import Highest
 from pbp.web import create_app

@@ -8,7 +8,7 @@ import pytest
 from icalendar import Calendar
 from markdown_it import MarkdownIt
 
-from pbp.service.members import links
+from pbp.service.members import private_links
 from pbp.web import browser_session
 from tests.support.game import ADA
 from tests.support.wire import serving
@@ -38,7 +38,7 @@ def test_a_generated_client_plays_a_move_once(site, game, tmp_path, monkeypatch)
 
 
 def test_a_calendar_with_nothing_due_still_has_a_component(site, game):
-    token = links.new_feed(game.host, game.visitor(ADA))
+    token = private_links.new_feed(game.host, game.visitor(ADA))
     calendar = Calendar.from_ical(site.get(f"/feed/{token}.ics").data)
     assert ([each.name for each in calendar.subcomponents], calendar.events) == (["VTIMEZONE"], [])
 

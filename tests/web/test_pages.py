@@ -13,7 +13,7 @@ from PIL import Image
 from pbp.service.admin import backups
 from pbp.service.host import open_host
 from pbp.store.copying import replace_contents
-from pbp.web.pages.filters import row
+from pbp.web.pages.template_filters import row
 from tests.support import busy
 from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, hand
 from tests.support.site import Browserless, blocks_on, error_on, forms_on

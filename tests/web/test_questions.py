@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbp.service.views.questions import answers_to
+from pbp.service.views.status_and_help import answers_to
 from tests.support.game import LOTHAR, MARA
 from tests.support.site import shown
 

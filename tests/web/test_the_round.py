@@ -3,7 +3,7 @@
 import pytest
 
 from pbp.service.play import rounds
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.rounds import Asked
 from pbp.table import Forbidden, Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA

@@ -3,7 +3,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbp.service.members import links, threads
+from pbp.service.members import private_links, threads
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, delivered, links_in
 from tests.support.site import Browserless, forms_on
@@ -42,7 +42,7 @@ def test_each_of_your_games_and_each_entry_of_a_feed_opens_its_own_seat(site, ga
     site.enter(game, ADA)
     site.enter(game, LOTHAR)
     assert moves_as(followed(site, "/", "as Ada")) == {str(ADA)}
-    feed = links.new_feed(game.host, game.visitor(LOTHAR))
+    feed = private_links.new_feed(game.host, game.visitor(LOTHAR))
     link = LexborHTMLParser(site.get(f"/feed/{feed}.atom").text).css_first("entry link")
     assert moves_as(site.get(link.attrs["href"])) == {str(LOTHAR)}
 

@@ -10,7 +10,7 @@ from pbp.service import hiding_links
 from pbp.service.admin.keys import rotate_key
 from pbp.service.errors import TooOften
 from pbp.service.host import open_host
-from pbp.service.members import people, threads
+from pbp.service.members import mail_preferences, threads
 from pbp.service.thread_row import thread_ids
 from pbp.service.upgrading import upgrade_all
 from pbp.store.models import Thread
@@ -92,9 +92,13 @@ def test_a_code_cannot_be_guessed_at(site, game):
 def test_a_mailbox_gets_five_mails_a_day_however_it_is_spelled(game):
     host = replace(game.host, settings=replace(game.host.settings, rate_limits=True))
     for n, local in enumerate(("victim", "victim+1", "Victim+2", "v.ictim", "vic.tim+3")):
-        people.set_preferences(host, game.visitor(ADA), {"email": f"{local}@gmail.com"}, str(n))
+        mail_preferences.set_preferences(
+            host, game.visitor(ADA), {"email": f"{local}@gmail.com"}, str(n)
+        )
     with pytest.raises(TooOften):
-        people.set_preferences(host, game.visitor(ADA), {"email": "victim+9@googlemail.com"}, "9")
+        mail_preferences.set_preferences(
+            host, game.visitor(ADA), {"email": "victim+9@googlemail.com"}, "9"
+        )
 
 
 @pytest.mark.parametrize("how", ["button", "emptied", "corrected", "null", "old address"])
@@ -105,7 +109,7 @@ def test_a_mistyped_address_can_be_withdrawn(site, game, how):
     if how == "button":
         site.submit(page, "That is not my address")
     elif how == "null":
-        people.set_preferences(game.host, game.visitor(LOTHAR), {"email": None}, "")
+        mail_preferences.set_preferences(game.host, game.visitor(LOTHAR), {"email": None}, "")
     else:
         site.submit(page, "Save", {"email": "" if how == "emptied" else "lothar@example.org"})
     assert Browserless(game.host).get(link).status_code == 404
@@ -257,7 +261,7 @@ def test_removing_an_address_ends_all_that_was_mailed_to_it(site, game):
     by_link.get(links_in(delivered(game.host)[-1])[0])
     by_address, _ = signed_in(game)
     assert (has_seat(by_link, game), has_seat(by_address, game)) == (True, True)
-    people.set_preferences(game.host, game.visitor(LOTHAR), {"email": ""}, "")
+    mail_preferences.set_preferences(game.host, game.visitor(LOTHAR), {"email": ""}, "")
     assert (has_seat(by_link, game), has_seat(by_address, game)) == (False, False)
 
 

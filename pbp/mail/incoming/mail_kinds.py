@@ -12,7 +12,7 @@ from hashlib import sha256
 from typing import Literal
 
 from pbp.mail.incoming import away_notices
-from pbp.service.members.people import address
+from pbp.service.members.mail_preferences import address
 
 MAX_MAIL = 10 * 1024 * 1024
 HEADER_BYTES = 64 * 1024

@@ -15,17 +15,17 @@ from pbp.mail.incoming.text.earlier_mail import EarlierMails, is_command, letter
 from pbp.mail.incoming.text.new_text import ReplyText, read_reply
 from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
-from pbp.service import credentials, limits, mail_texts, outbox
+from pbp.service import credentials, mail_texts, outbox, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
-from pbp.service.members import people
+from pbp.service.members import mail_preferences
 from pbp.service.members.mailboxes import mailbox_of
 from pbp.service.play import commands, mended_posts, moves
-from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import MoveResult
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
-from pbp.service.views.languages import language_for
+from pbp.service.views.mail_language import language_for
 from pbp.store.models import Member
 from pbp.table import Forbidden, Refusal
 from pbp.table.fields import MAX_PROSE
@@ -74,7 +74,7 @@ def _addressed(host: Host, mail: Incoming) -> _Reply | str:
         if token is None:
             return "ignored: no good reply address"
         member = session.get_one(Member, token.member_id)
-        confirmed = token.email == people.email_of(session, member)
+        confirmed = token.email == mail_preferences.email_of(session, member)
         if mail.kind == "bounce":
             person_id = member.person_id if confirmed else None
             note_bounce(session, member, person_id, mail.message, host.now)
@@ -171,7 +171,7 @@ def _once(
                 notices = [*notices, *hints(reply.mail, reading, sitting.rules)]
         # This is what ends a loop with a machine that is not known for one.
         with suppress(TooOften):
-            limits.count(host, session, "answers", visitor.member_id)
+            rate_limits.count(host, session, "answers", visitor.member_id)
             language = host.language_of(language_for(session, visitor.member_id, None))
             outbox.queue(
                 session,

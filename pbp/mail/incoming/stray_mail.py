@@ -8,11 +8,11 @@ from contextlib import suppress
 from hashlib import sha256
 
 from pbp.mail.incoming.mail_kinds import Incoming
-from pbp.service import limits, outbox
+from pbp.service import outbox, rate_limits
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.service.members.mailboxes import people_at
-from pbp.service.views.languages import language_for
+from pbp.service.views.mail_language import language_for
 from pbp.store.database import changed, upsert
 from pbp.store.models import HandledRequest
 
@@ -29,7 +29,7 @@ def answer(host: Host, mail: Incoming, trouble: str) -> None:
             if not changed(session, once.on_conflict_do_nothing()):
                 continue
             with suppress(TooOften):
-                limits.count(host, session, "mails", f"stray {person.id}")
+                rate_limits.count(host, session, "mails", f"stray {person.id}")
                 outbox.queue(
                     session,
                     "answer",

@@ -6,8 +6,8 @@ from pbp.mail.outgoing.letter import Letter, Section, reply_address
 from pbp.messages import message
 from pbp.service import credentials
 from pbp.service.host import Host
-from pbp.service.members import confirming
-from pbp.service.members.people import CONFIRM_LIFE
+from pbp.service.members import confirming_email
+from pbp.service.members.mail_preferences import CONFIRM_LIFE
 from pbp.service.timing import HOUR
 from pbp.store.models import Member, Outgoing, Person
 
@@ -17,7 +17,7 @@ def confirmation(host: Host, session: Session, row: Outgoing) -> Letter | None:
     member, email = session.get_one(Member, row.member_id), row.data["email"]
     if member.unconfirmed_email != email or credentials.visitor_of(session, member) is None:
         return None
-    proofs, base = confirming.issue(session, member, host.now), host.settings.base
+    proofs, base = confirming_email.issue(session, member, host.now), host.settings.base
     lines: list[str] = [
         message("Somebody asked for a game's reminders to be sent to this address."),
         message("If that was you, type this code where you gave the address:"),

@@ -24,9 +24,9 @@ from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.timing import DAY
 from pbp.service.views import history, inbox
-from pbp.service.views.languages import language_for
-from pbp.service.views.prose import to_html
-from pbp.service.views.questions import answers_to
+from pbp.service.views.mail_language import language_for
+from pbp.service.views.post_formatting import to_html
+from pbp.service.views.status_and_help import answers_to
 from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import HeldNews, Member, Outgoing, Person
 

@@ -16,7 +16,7 @@ from jinja2.runtime import Context
 from pbp.language import ENGLISH, Language
 from pbp.messages import message
 from pbp.settings import Settings
-from pbp.templating import TEMPLATES
+from pbp.template_folder import TEMPLATES
 
 # Every mail begins so, which is how a reply's quote is known when it has no quote marks.
 MARK = "⬡ pbp ⬡"

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DatabaseError
 
 from pbp.service import thread_row
 from pbp.service.admin import kept_by_restore, keys
-from pbp.service.admin.health import Trouble, for_each_thread
+from pbp.service.admin.ledger_health import Trouble, for_each_thread
 from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.host import Host, open_host

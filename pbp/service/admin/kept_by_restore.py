@@ -14,7 +14,7 @@ from pbp.service import mail_texts
 from pbp.service.admin import keys
 from pbp.service.host import Host, current_key, public_keys
 from pbp.service.members import erasing, invites
-from pbp.service.members.people import SEATLESS
+from pbp.service.members.mail_preferences import SEATLESS
 from pbp.service.topics import authors
 from pbp.store import models
 from pbp.store.column_policies import FATES

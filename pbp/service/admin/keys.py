@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from pbp.receipts.signing import handover
 from pbp.service import exposed_links
-from pbp.service.admin.health import Trouble, for_each_thread
+from pbp.service.admin.ledger_health import Trouble, for_each_thread
 from pbp.service.host import Host, current_key
 from pbp.service.members import invites
 from pbp.service.play.sitting import Sitting

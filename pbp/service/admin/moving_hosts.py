@@ -12,7 +12,7 @@ from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.signing import PREFIX, Receipt, handover, is_handover
 from pbp.service import upgrading
 from pbp.service.admin import keys
-from pbp.service.admin.health import trouble_of
+from pbp.service.admin.ledger_health import trouble_of
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting
 from pbp.service.thread_row import lock, require_readable

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pbp.service import deadline_repair, ledgers, quotas
-from pbp.service.admin.health import Trouble, audited, for_each_thread
+from pbp.service.admin.ledger_health import Trouble, audited, for_each_thread
 from pbp.service.host import Host
 from pbp.store.models import Thread
 from pbp.systems import rules_for

@@ -2,7 +2,7 @@
 
 from pbp.service import deadline_repair
 from pbp.service.admin import keys
-from pbp.service.admin.health import require_playable
+from pbp.service.admin.ledger_health import require_playable
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.thread_row import lock, thread_ids

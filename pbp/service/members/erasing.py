@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from pbp.service import credentials, mail_texts, quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
-from pbp.service.members import people
+from pbp.service.members import mail_preferences
 from pbp.service.topics import authors
 from pbp.store.column_policies import FATES
 from pbp.store.models import Credential, EntryRow, Holder, Member, Thread
@@ -42,7 +42,7 @@ def erase(host: Host, visitor: Visitor) -> None:
             session.execute(delete(Credential).where(Credential.member_id == member.id, *needless))
             member.timezone, member.former_accounts = "", None
             member.erasures += 1
-            people.detach(session, member)
+            mail_preferences.detach(session, member)
         quotas.recount(session, visitor.thread_id)
     host.db.scrub()
 

@@ -7,7 +7,7 @@ from pbp.service import credentials, outbox
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.members.people import Email, count_mail
+from pbp.service.members.mail_preferences import Email, count_mail
 from pbp.service.timing import DAY
 from pbp.store.database import changed
 from pbp.store.models import Credential, Person

@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, deadlines, limits
+from pbp.service import credentials, deadlines, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
-from pbp.service.members import invites, venues
+from pbp.service.members import invites, where_played
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.thread_row import require_readable
 from pbp.service.topics import authors
@@ -54,7 +54,7 @@ def start(
     with explained():
         new = NewThread.model_validate(request)
     rules = rules_for(new.system)
-    limits.count_alone(host, "threads", client)
+    rate_limits.count_alone(host, "threads", client)
     code = host.settings.start_code
     if code and not hmac.compare_digest(new.start_code.strip().encode(), code.encode()):
         raise Forbidden("Starting a thread here takes the host's start code. Ask them for it.")
@@ -71,7 +71,7 @@ def start(
         )
         by_email = new.by_email or new.where == "email"
         usual = "plain" if by_email else "bbcode"
-        venues.settle(thread, usual if new.where in ("", "email") else new.where)
+        where_played.settle(thread, usual if new.where in ("", "email") else new.where)
         session.add(thread)
         session.flush()
         sitting = Sitting(host, session, thread, None)
@@ -95,8 +95,11 @@ def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[
     with explained():
         actions = [AddSeat(name=name) for name in names]
     added = []
-    with limits.counting_refusals(host, visitor.member_id), sit(host, visitor.thread_id) as sitting:
-        limits.count(host, sitting.session, "moves", visitor.member_id)
+    with (
+        rate_limits.counting_refusals(host, visitor.member_id),
+        sit(host, visitor.thread_id) as sitting,
+    ):
+        rate_limits.count(host, sitting.session, "moves", visitor.member_id)
         for action in actions:
             seat = len(sitting.table.seats)
             sitting.play(Move(action, NARRATOR), reseal=[seat])
@@ -119,8 +122,11 @@ def invite_anew(
     visitor.require_narrator()
     with explained():
         action = Invite(seat=seat)
-    with limits.counting_refusals(host, visitor.member_id), sit(host, visitor.thread_id) as sitting:
-        limits.count(host, sitting.session, "moves", visitor.member_id)
+    with (
+        rate_limits.counting_refusals(host, visitor.member_id),
+        sit(host, visitor.thread_id) as sitting,
+    ):
+        rate_limits.count(host, sitting.session, "moves", visitor.member_id)
         sitting.play(Move(action, NARRATOR))
         holder = sitting.session.get_one(Holder, (visitor.thread_id, seat))
         if if_empty and holder.member_id:

@@ -11,8 +11,8 @@ from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play import commands, moves
 from pbp.service.play.entries import Attachment
-from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import MoveResult
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Sitting, sit
 from pbp.store.models import EntryRow, MailText
 from pbp.table import Malformed, Move, Refusal

@@ -12,13 +12,13 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Receipt
-from pbp.service import deadlines, limits, quotas
+from pbp.service import deadlines, quotas, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import secret_rolls
 from pbp.service.play.entries import Attachment
-from pbp.service.play.envelope import Envelope
 from pbp.service.play.receipt_limits import require_room
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Overtaken as Overtaken
 from pbp.service.play.sitting import Sitting, sit
 from pbp.store.models import EntryRow, HandledRequest
@@ -93,7 +93,7 @@ def once(
         return _again(session, visitor, answer)
     if after not in (None, sitting.table.next_serial - 1):
         raise Overtaken
-    limits.count(sitting.host, session, "moves", visitor.member_id)
+    rate_limits.count(sitting.host, session, "moves", visitor.member_id)
     first = sitting.table.next_serial
     outcome = _made(sitting, make)
     # A question can simply be asked again, but each mail is answered once.

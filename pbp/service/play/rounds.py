@@ -9,8 +9,8 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import moves
 from pbp.service.play.entries import Attachment
-from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import MoveResult
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.turns import Post

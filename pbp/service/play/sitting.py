@@ -23,7 +23,7 @@ from pbp.language import Language
 from pbp.receipts.chance import NonceSource, Stream, seal_of
 from pbp.receipts.entry import Entry, Opening
 from pbp.receipts.signing import Receipt, sign
-from pbp.service import deadlines, hiding_links, limits, outbox, quotas
+from pbp.service import deadlines, hiding_links, outbox, quotas, rate_limits
 from pbp.service.host import Host
 from pbp.service.play import entries
 from pbp.service.play.entries import Attachment
@@ -324,7 +324,7 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
                 save()
                 session.commit()
             elif sitting.mover and not _IS_DRY_RUN.get():
-                once_unlocked.enter_context(limits.counting_refusals(host, sitting.mover))
+                once_unlocked.enter_context(rate_limits.counting_refusals(host, sitting.mover))
             raise
         save()
 

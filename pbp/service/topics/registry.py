@@ -7,7 +7,7 @@ from pydantic import Field
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from pbp.service import limits, quotas
+from pbp.service import quotas, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
@@ -56,7 +56,7 @@ def is_read(topic: Topic) -> bool:
 def require_may_add(host: Host, visitor: Visitor, new: NewTopic) -> None:
     """Asked before any request is made."""
     visitor.require_narrator()
-    limits.count_alone(host, "topics", visitor.member_id)
+    rate_limits.count_alone(host, "topics", visitor.member_id)
     with sit(host, visitor.thread_id) as sitting:
         if new.scene_id is not None:
             sitting.table.scene(new.scene_id)

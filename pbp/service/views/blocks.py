@@ -15,7 +15,7 @@ from pbp.service.hiding_links import without_secrets
 from pbp.service.host import Host
 from pbp.service.views import history, unposted_answers
 from pbp.service.views.history import StoredEntry
-from pbp.service.views.prose import to_markup
+from pbp.service.views.post_formatting import to_markup
 from pbp.service.views.status import banner, next_up
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import EntryRow, Thread

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
-from pbp.service.views.languages import language_for
+from pbp.service.views.mail_language import language_for
 from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import Member
 from pbp.table import Refusal

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 
 from pbp.service.views import history
 from pbp.service.views.history import Filter, StoredEntry
-from pbp.service.views.prose import to_html
+from pbp.service.views.post_formatting import to_html
 from pbp.service.views.recent_posts import Said, story_of
 from pbp.service.views.seat_accounts import accounts_of
 from pbp.service.views.story_cards import (

@@ -13,7 +13,7 @@ from pbp.receipts.chance import seal_of
 from pbp.service.credentials import Visitor, digest
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.hiding_links import without_secrets
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.thread_row import require_readable, secret_of
 from pbp.store.models import (
     Credential,

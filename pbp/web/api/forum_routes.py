@@ -13,7 +13,7 @@ from pbp.service.topics.fault_messages import SENTENCES, STOPS
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Topic
 from pbp.table.refusal import explained
-from pbp.web.api import shapes
+from pbp.web.api import schemas
 from pbp.web.api.openapi import described
 from pbp.web.api.requests import body, member, routes
 from pbp.web.browser_session import host
@@ -32,14 +32,14 @@ def _topic(topic: Topic) -> dict[str, Any]:
 
 
 @routes.post("/threads/<thread_id>/topics")
-@described(json=registry.NewTopic, answer=shapes.WatchedTopic, status=201, token=True)
+@described(json=registry.NewTopic, answer=schemas.WatchedTopic, status=201, token=True)
 def add_topic(thread_id: str) -> ResponseReturnValue:
     """Watch a forum topic. One that cannot be read is added too, and has a fault."""
     return _topic(add_and_read(host(), member(thread_id), body())), 201
 
 
 @routes.get("/threads/<thread_id>/topics")
-@described(answer=shapes.Topics, token=True)
+@described(answer=schemas.Topics, token=True)
 def topics(thread_id: str) -> ResponseReturnValue:
     """The game's topics."""
     visitor = member(thread_id)
@@ -49,7 +49,7 @@ def topics(thread_id: str) -> ResponseReturnValue:
 
 
 @routes.get("/threads/<thread_id>/topics/<topic_id>/account")
-@described(answer=shapes.ForumAccount, token=True)
+@described(answer=schemas.ForumAccount, token=True)
 def forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
     """The account through which pbp posts in a topic, for the narrator. Never its secret."""
     visitor = member(thread_id)
@@ -65,7 +65,7 @@ def forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
 
 
 @routes.put("/threads/<thread_id>/topics/<topic_id>/account")
-@described(json=forum_accounts.NewAccount, answer=shapes.ForumAccount, token=True)
+@described(json=forum_accounts.NewAccount, answer=schemas.ForumAccount, token=True)
 def set_forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
     """Give pbp an account on a topic's forum. It is tried at once."""
     set_account(host(), member(thread_id), topic_id, body())
@@ -73,7 +73,7 @@ def set_forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
 
 
 @routes.delete("/threads/<thread_id>/topics/<topic_id>/account")
-@described(answer=shapes.ForumAccount, token=True)
+@described(answer=schemas.ForumAccount, token=True)
 def remove_forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
     """Forget the account and its secret."""
     forum_accounts.remove(host(), member(thread_id), topic_id)
@@ -81,23 +81,23 @@ def remove_forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
 
 
 @routes.put("/threads/<thread_id>/seats/<int:seat>/author")
-@described(json=shapes.AuthorName, answer=shapes.AuthorName, token=True)
+@described(json=schemas.AuthorName, answer=schemas.AuthorName, token=True)
 def tie_author(thread_id: str, seat: int) -> ResponseReturnValue:
     """Say which forum account posts for a seat. An empty name unties it."""
     visitor = member(thread_id)
     with explained():
-        name = shapes.AuthorName.model_validate(body()).name
+        name = schemas.AuthorName.model_validate(body()).name
     authors.tie(host(), visitor, seat, name)
     return {"name": name}
 
 
 @routes.get("/threads/<thread_id>/alerts")
-@described(answer=shapes.Alerts, token=True)
+@described(answer=schemas.Alerts, token=True)
 def open_alerts(thread_id: str) -> ResponseReturnValue:
     """The open alerts, for the narrator alone."""
     visitor = member(thread_id)
     visitor.require_narrator()
     with host().db.reading() as session:
         found = stored_alerts.open_alerts(session, ThreadView(session, thread_id, visitor).id)
-        names = shapes.OpenAlert.model_fields
+        names = schemas.OpenAlert.model_fields
         return {"alerts": [{name: getattr(alert, name) for name in names} for alert in found]}

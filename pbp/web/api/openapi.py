@@ -11,9 +11,9 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from pbp import __version__
-from pbp.service.play.envelope import Envelope
+from pbp.service.play.request_envelope import Envelope
 from pbp.systems import SYSTEMS, rules_for
-from pbp.web.api.shapes import AnyAction, NewInvite, Problem
+from pbp.web.api.schemas import AnyAction, NewInvite, Problem
 from pbp.web.browser_session import host
 
 View = TypeVar("View", bound=Callable[..., Any])

@@ -14,9 +14,9 @@ from pbp.forum.watcher import catch_up
 from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
 from pbp.receipts.signing import Receipt, key_id
-from pbp.service import ledgers, limits
+from pbp.service import ledgers, rate_limits
 from pbp.service.host import public_keys
-from pbp.service.members import confirming, people, threads
+from pbp.service.members import confirming_email, mail_preferences, threads
 from pbp.service.play import moves
 from pbp.service.topics.watching.pasted_pages import check_posts
 from pbp.service.views import blocks
@@ -26,7 +26,7 @@ from pbp.systems.end_of_the_world.rules.pool import Pool
 from pbp.table import Refusal
 from pbp.table.refusal import explained
 from pbp.web import browser_session
-from pbp.web.api import shapes as shapes
+from pbp.web.api import schemas
 from pbp.web.api.openapi import described, document
 from pbp.web.api.requests import bearer, body, member, routes
 from pbp.web.browser_session import host
@@ -64,7 +64,7 @@ def _entry(receipt: Receipt) -> dict[str, Any]:
 
 
 @routes.post("/threads")
-@described(json=threads.NewThread, answer=shapes.Started, status=201)
+@described(json=threads.NewThread, answer=schemas.Started, status=201)
 def start() -> ResponseReturnValue:
     """Start a thread. The token is the narrator's."""
     return _started(*threads.start(host(), body(), browser_session.client()))
@@ -75,23 +75,23 @@ def _started(thread_id: str, token: str) -> ResponseReturnValue:
 
 
 @routes.post("/threads/<thread_id>/seats")
-@described(json=shapes.NewSeat, answer=shapes.IssuedInvite, status=201, token=True)
+@described(json=schemas.NewSeat, answer=schemas.IssuedInvite, status=201, token=True)
 def add_seat(thread_id: str) -> ResponseReturnValue:
     """Add a seat."""
     visitor = member(thread_id)
     with explained():
-        name = shapes.NewSeat.model_validate(body()).name
+        name = schemas.NewSeat.model_validate(body()).name
     [(seat, invite)] = threads.add_seats(host(), visitor, [name])
     return _invited(seat, invite)
 
 
 @routes.post("/threads/<thread_id>/seats/<int:seat>/invite")
-@described(json=shapes.NewInvite, answer=shapes.IssuedInvite, status=201, token=True)
+@described(json=schemas.NewInvite, answer=schemas.IssuedInvite, status=201, token=True)
 def invite_anew(thread_id: str, seat: int) -> ResponseReturnValue:
     """Hand a seat over, which unties its forum account, or invite the same player again."""
     visitor = member(thread_id)
     with explained():
-        given = shapes.NewInvite.model_validate(body() if request.get_data() else {})
+        given = schemas.NewInvite.model_validate(body() if request.get_data() else {})
     return _invited(seat, threads.invite_anew(host(), visitor, seat, same_player=given.same_player))
 
 
@@ -100,41 +100,41 @@ def _invited(seat: int, invite: str) -> ResponseReturnValue:
 
 
 @routes.post("/invites/<invite>")
-@described(answer=shapes.Started, status=201)
+@described(answer=schemas.Started, status=201)
 def accept(invite: str) -> ResponseReturnValue:
     """Take an invite. With a token of the same thread, the seat is added to that member's."""
     return _started(*threads.accept(host(), invite, bearer()))
 
 
 @routes.put("/threads/<thread_id>/me")
-@described(json=people.Preferences, answer=shapes.SavedPreferences, token=True)
+@described(json=mail_preferences.Preferences, answer=schemas.SavedPreferences, token=True)
 def me(thread_id: str) -> ResponseReturnValue:
     """Set an address and when its mail comes. A new address is sent a code to confirm it with."""
     return {
-        "confirming": people.set_preferences(
+        "confirming": mail_preferences.set_preferences(
             host(), member(thread_id), body(), browser_session.client()
         )
     }
 
 
 @routes.post("/threads/<thread_id>/me/confirm")
-@described(json=shapes.Confirmation, answer=shapes.SavedPreferences, token=True)
+@described(json=schemas.Confirmation, answer=schemas.SavedPreferences, token=True)
 def confirm(thread_id: str) -> ResponseReturnValue:
     """Confirm the address that was given, with the code from its mail."""
     visitor = member(thread_id)
     with explained():
-        code = shapes.Confirmation.model_validate(body()).code
-    confirming.by_code(host(), visitor, code)
+        code = schemas.Confirmation.model_validate(body()).code
+    confirming_email.by_code(host(), visitor, code)
     return {"confirming": False}
 
 
 @routes.post("/threads/<thread_id>/actions")
-@described(json=shapes.AnyAction, answer=shapes.Entries, token=True, is_repeatable=True)
+@described(json=schemas.AnyAction, answer=schemas.Entries, token=True, is_repeatable=True)
 def act(thread_id: str) -> ResponseReturnValue:
     """Make a move. With an Idempotency-Key header, a repeat gets the first answer."""
     key = request.headers.get("Idempotency-Key", "")
     visitor = member(thread_id)
-    with limits.counting_refusals(host(), visitor.member_id):
+    with rate_limits.counting_refusals(host(), visitor.member_id):
         asked = body()
         move = partial(moves.act, host(), visitor, asked, key and f"api {key}")
         catch_up(host(), visitor, asked.get("action"), move)
@@ -150,7 +150,7 @@ def act(thread_id: str) -> ResponseReturnValue:
 
 
 @routes.get("/threads/<thread_id>")
-@described(answer=shapes.State)
+@described(answer=schemas.State)
 def state(thread_id: str) -> ResponseReturnValue:
     """The thread as it stands. A private one needs a token."""
     visitor = bearer()
@@ -169,7 +169,7 @@ def state(thread_id: str) -> ResponseReturnValue:
                 for seat in table["seats"]
             ],
             "owed": [
-                {name: _plain(item[name]) for name in shapes.OwedItem.model_fields}
+                {name: _plain(item[name]) for name in schemas.OwedItem.model_fields}
                 for item in clocks
             ],
             "sheets": {
@@ -195,7 +195,7 @@ def ledger(thread_id: str) -> Response:
 
 
 @routes.get("/keys")
-@described(answer=shapes.Keys)
+@described(answer=schemas.Keys)
 def keys() -> ResponseReturnValue:
     """Every key that this host has signed with, the current one first."""
     with host().db.reading() as session:
@@ -209,23 +209,23 @@ def keys() -> ResponseReturnValue:
 
 
 @routes.post("/verify")
-@described(json=shapes.Paste, answer=shapes.Checked)
+@described(json=schemas.Paste, answer=schemas.Checked)
 def verify() -> ResponseReturnValue:
     """Check a post or a page. With the narrator's token, its draws are marked as posted."""
     visitor = bearer()
-    limits.count_alone(host(), "checks", browser_session.client())
+    rate_limits.count_alone(host(), "checks", browser_session.client())
     with explained():
-        given = shapes.Paste.model_validate(body())
+        given = schemas.Paste.model_validate(body())
     thread = thread_named(given.thread or "")
     return jsonify(_plain(check_posts(host(), given.text, thread, visitor).as_json()))
 
 
 @routes.get("/odds/bag")
-@described(query=shapes.BagQuery, answer=shapes.BagOdds)
+@described(query=schemas.BagQuery, answer=schemas.BagOdds)
 def bag_odds() -> ResponseReturnValue:
     """The exact chances of 0, 1, 2 … successes from a bag."""
     with explained():
-        asked = shapes.BagQuery.model_validate(request.args.to_dict())
+        asked = schemas.BagQuery.model_validate(request.args.to_dict())
     bag = hexsys.Bag(asked.successes, asked.complications, asked.random)
     try:
         odds = hexsys.odds(bag, asked.count, danger=asked.danger, scars=asked.scars)
@@ -235,12 +235,12 @@ def bag_odds() -> ResponseReturnValue:
 
 
 @routes.get("/odds/pool")
-@described(query=shapes.PoolQuery, answer=shapes.PoolOdds)
+@described(query=schemas.PoolQuery, answer=schemas.PoolOdds)
 def dice_odds() -> ResponseReturnValue:
     """The exact chances of 0, 1, 2 … successes, and of stress, from a pool."""
     with explained():
         odds = pool_odds(
-            Pool(**shapes.PoolQuery.model_validate(request.args.to_dict()).model_dump())
+            Pool(**schemas.PoolQuery.model_validate(request.args.to_dict()).model_dump())
         )
     return {"successes": [*map(str, odds.successes)], "stress": [*map(str, odds.stress)]}
 

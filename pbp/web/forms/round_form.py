@@ -11,7 +11,7 @@ from pbp.table import Malformed
 from pbp.table.rules import Rules
 from pbp.web.forms.fields import request_from
 from pbp.web.forms.state import Forms, flattened
-from pbp.web.pages.round import Round
+from pbp.web.pages.narrator_round import Round
 
 
 def steps_from(round_: Round, drawn: Forms, rules: Rules) -> Iterator[Asked]:

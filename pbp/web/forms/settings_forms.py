@@ -7,15 +7,15 @@ from flask import flash, request, session
 from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.members import (
-    confirming,
+    confirming_email,
     erasing,
-    links,
+    mail_preferences,
     notes,
     nudges,
-    people,
+    private_links,
     threads,
-    venues,
     webhooks,
+    where_played,
 )
 from pbp.table import Malformed
 from pbp.table.actions.seats import MOST_SEATS
@@ -69,16 +69,16 @@ def _nudge(visitor: Visitor) -> None:
 
 
 def _preferences(visitor: Visitor) -> None:
-    named = people.Preferences.model_fields.keys() & request.form.keys()
+    named = mail_preferences.Preferences.model_fields.keys() & request.form.keys()
     given = {name: _field(name).strip() or None for name in named}
     if given.get("timezone", "") is None:
         given["timezone"] = "UTC"
     if is_emptied := given.get("email", "") is None:
         given["email"] = ""
     if code := browser_session.language_code():
-        people.set_language(host(), [visitor], code)
-    had_address = people.has_address(host(), visitor)
-    asked = people.set_preferences(host(), visitor, given, browser_session.client())
+        mail_preferences.set_language(host(), [visitor], code)
+    had_address = mail_preferences.has_address(host(), visitor)
+    asked = mail_preferences.set_preferences(host(), visitor, given, browser_session.client())
     if is_emptied and had_address:
         _keep_a_way_in(visitor)
         _tell(
@@ -88,19 +88,19 @@ def _preferences(visitor: Visitor) -> None:
             )
         )
     elif asked:
-        session["gave"] = people.address(_field("email"))
+        session["gave"] = mail_preferences.address(_field("email"))
         _tell(_LOOK_FOR_MAIL)
     else:
         _tell(message("Saved."))
 
 
 def _resend(visitor: Visitor) -> None:
-    people.send_again(host(), visitor, browser_session.client())
+    mail_preferences.send_again(host(), visitor, browser_session.client())
     _tell(_LOOK_FOR_MAIL)
 
 
 def _confirm(visitor: Visitor) -> None:
-    welcome_address(confirming.by_code(host(), visitor, _field("code")))
+    welcome_address(confirming_email.by_code(host(), visitor, _field("code")))
 
 
 def welcome_address(token: str) -> None:
@@ -110,14 +110,14 @@ def welcome_address(token: str) -> None:
 
 
 def _withdraw(visitor: Visitor) -> None:
-    people.set_preferences(host(), visitor, {"email": None}, browser_session.client())
+    mail_preferences.set_preferences(host(), visitor, {"email": None}, browser_session.client())
     _tell(message("That address is withdrawn, and its link no longer works."))
 
 
 def _keep_a_way_in(visitor: Visitor) -> None:
     """They may have come in through the address that has just been removed."""
     if browser_session.visitor(visitor.thread_id) != visitor:
-        token = links.link_in_place_of_address(
+        token = private_links.link_in_place_of_address(
             host(), visitor, browser_session.token_for_this_form()
         )
         browser_session.keep_link(visitor.thread_id, token)
@@ -126,16 +126,16 @@ def _keep_a_way_in(visitor: Visitor) -> None:
 def _new_link(visitor: Visitor) -> None:
     token = browser_session.token_for_this_form()
     if _field("revoke"):
-        links.replace_links(host(), visitor, token, keep=_field("keep"))
+        private_links.replace_links(host(), visitor, token, keep=_field("keep"))
     else:
-        links.new_link(host(), visitor, token)
+        private_links.new_link(host(), visitor, token)
     browser_session.keep_link(visitor.thread_id, token)
     _tell(message("Here is your new private link. Save it."))
 
 
 def _venue(visitor: Visitor) -> None:
     full = "true" in request.form.getlist("full_proofs")
-    venues.choose(host(), visitor, _field("where"), full_proofs=full)
+    where_played.choose(host(), visitor, _field("where"), full_proofs=full)
     _tell(message("Saved."))
 
 
@@ -157,8 +157,8 @@ SETTINGS_FORMS: dict[str, Callable[[Visitor], None]] = {
     "withdraw": _withdraw,
     "new-link": _new_link,
     "erase": _erase,
-    "feed": lambda visitor: feed_links(links.new_feed(host(), visitor)),
-    "markup": lambda visitor: venues.choose(host(), visitor, _field("markup")),
+    "feed": lambda visitor: feed_links(private_links.new_feed(host(), visitor)),
+    "markup": lambda visitor: where_played.choose(host(), visitor, _field("markup")),
     "venue": _venue,
     "note": lambda visitor: notes.write_note(host(), visitor, _field("topic"), _field("note")),
     "webhook": lambda visitor: webhooks.set_webhook(host(), visitor, _field("url")),

@@ -7,7 +7,13 @@ from werkzeug.wrappers import Response
 from pbp.language import CODES
 from pbp.messages import message, one_of
 from pbp.service.errors import NotFound
-from pbp.service.members import confirming, erasing, links, people, signing_in
+from pbp.service.members import (
+    confirming_email,
+    erasing,
+    mail_preferences,
+    private_links,
+    signing_in,
+)
 from pbp.service.timing import DAY
 from pbp.service.views import inbox
 from pbp.table import Malformed
@@ -29,7 +35,7 @@ def owed() -> ResponseReturnValue:
         elif request.form.get("do") == "erase":
             _erase_former(request.form.get("member", ""))
         elif request.form.get("do") == "feed" and person:
-            feed_links(links.new_feed_of_all(host(), person.id))
+            feed_links(private_links.new_feed_of_all(host(), person.id))
         else:
             signing_in.ask_to_sign_in(
                 host(), request.form.get("email", ""), browser_session.client()
@@ -63,10 +69,10 @@ def _erase_former(member_id: str) -> None:
 @routes.route("/confirm/<token>", methods=["GET", "POST"])
 def confirm(token: str) -> ResponseReturnValue:
     at_hand = browser_session.everywhere()
-    awaited = confirming.awaited_by_link(host(), token, at_hand)
+    awaited = confirming_email.awaited_by_link(host(), token, at_hand)
 
     def handle() -> Response:
-        welcome_address(confirming.by_link(host(), token, at_hand))
+        welcome_address(confirming_email.by_link(host(), token, at_hand))
         return redirect(url_for("thread.now", thread_id=awaited.thread_id), 303)
 
     words = message("Send the reminders of this game to {email}?", email=awaited.email)
@@ -78,7 +84,7 @@ def language() -> ResponseReturnValue:
     def handle() -> Response:
         if (code := request.form.get("language", "")) not in CODES:
             raise Malformed("Choose {names}.", names=one_of(CODES))
-        people.set_language(host(), browser_session.everywhere(), code)
+        mail_preferences.set_language(host(), browser_session.everywhere(), code)
         response, path = redirect(url_for(".owed"), 303), request.script_root or "/"
         response.set_cookie(
             browser_session.language_cookie(), code, 400 * DAY, path=path, samesite="Lax"
@@ -113,7 +119,7 @@ def unsubscribe(token: str) -> ResponseReturnValue:
             message("Stop every reminder and post from this host?"),
             message("Stop all mail"),
         )
-    people.unsubscribe(host(), token)
+    mail_preferences.unsubscribe(host(), token)
     words = message(
         "No more reminders will come. To have them back, give your address again in a game."
     )

@@ -17,7 +17,7 @@ from pbp.service import ledgers
 from pbp.service.errors import NotFound
 from pbp.service.views import history
 from pbp.service.views.history import StoredEntry
-from pbp.service.views.prose import to_safe_markdown
+from pbp.service.views.post_formatting import to_safe_markdown
 from pbp.service.views.status import banner
 from pbp.service.views.thread_view import ThreadView
 from pbp.web import browser_session

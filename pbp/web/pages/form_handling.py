@@ -13,13 +13,13 @@ from werkzeug.wrappers import Response
 
 from pbp.forum.watcher import catch_up
 from pbp.messages import message
-from pbp.service import limits
+from pbp.service import rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import Unauthorised
 from pbp.service.members import notes
 from pbp.service.play import commands, mended_posts, moves, rounds
-from pbp.service.play.envelope import ENVELOPE, Envelope
 from pbp.service.play.moves import MoveResult, Overtaken
+from pbp.service.play.request_envelope import ENVELOPE, Envelope
 from pbp.table import Malformed
 from pbp.table.rules import Rules
 from pbp.web.browser_session import host
@@ -29,9 +29,9 @@ from pbp.web.forms.forum_forms import FORUM_FORMS
 from pbp.web.forms.round_form import steps_from
 from pbp.web.forms.settings_forms import SETTINGS_FORMS
 from pbp.web.forms.state import Forms
-from pbp.web.pages.own_post import ADDITIONS
-from pbp.web.pages.page import number
-from pbp.web.pages.round import Round
+from pbp.web.pages.narrator_round import Round
+from pbp.web.pages.post_to_paste import ADDITIONS
+from pbp.web.pages.template_context import number
 
 # What a page's address keeps after one of its forms is taken.
 _KEPT = ("seat", "welcome", "scene", "tool", "reply")
@@ -61,7 +61,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
     has_more_to_keep = bool(joined_forms.beside()) and look().forms.is_changed_beside
     form = request.form.get("do", "move")
     if form in ("move", "noted", "script", "round", "mend"):
-        with limits.counting_refusals(host(), visitor.member_id):
+        with rate_limits.counting_refusals(host(), visitor.member_id):
             outcome = _move(visitor, form, look)
         serials = [receipt.entry.serial for receipt in outcome.receipts]
         kept |= {"new": serials[0], "to": serials[-1] + 1} if serials else {}

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pbp.check.record import thread_named
 from pbp.check.report import Report
 from pbp.messages import message
-from pbp.service import limits
+from pbp.service import rate_limits
 from pbp.service.errors import NotFound
 from pbp.service.topics.watching import bookmarklet_tokens
 from pbp.service.topics.watching.pasted_pages import check_posts
@@ -17,7 +17,7 @@ from pbp.web import browser_session
 from pbp.web.browser_session import host
 from pbp.web.errors import submit
 from pbp.web.pages import pictures
-from pbp.web.pages.page import ThreadPage
+from pbp.web.pages.template_context import ThreadPage
 from pbp.web.slow_requests import CHECKS
 
 routes = Blueprint("proof", __name__)
@@ -71,7 +71,7 @@ def check() -> ResponseReturnValue:
     reports: list[Report] = []
 
     def run() -> None:
-        limits.count_alone(host(), "checks", browser_session.client())
+        rate_limits.count_alone(host(), "checks", browser_session.client())
         file = request.files.get("file")
         paste = (
             (file.read() if file else b"") or request.form.get("html") or request.form.get("text")
@@ -91,7 +91,7 @@ def check() -> ResponseReturnValue:
 @routes.post("/check/page")
 def check_sent_page() -> str:
     """The bookmarklet posts here from the forum's own page, so it has a token and no cookie."""
-    limits.count_alone(host(), "checks", browser_session.client())
+    rate_limits.count_alone(host(), "checks", browser_session.client())
     visitor = bookmarklet_tokens.holder_of(host(), request.form.get("token", ""))
     page, url = request.form.get("page", ""), request.form.get("url", "")
     report = check_posts(host(), page, bytes.fromhex(visitor.thread_id), visitor, url)

@@ -9,7 +9,7 @@ from pbp.service import credentials
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
 from pbp.service.members import erasing, threads
-from pbp.service.members.venues import VENUES
+from pbp.service.members.where_played import VENUES
 from pbp.service.views import inbox
 from pbp.store.disk_space import require_room
 from pbp.systems import SYSTEMS

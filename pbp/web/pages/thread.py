@@ -18,7 +18,7 @@ from flask.typing import ResponseReturnValue
 
 from pbp.messages import message
 from pbp.service.errors import NotFound, Unauthorised
-from pbp.service.members import invites, people
+from pbp.service.members import invites, mail_preferences
 from pbp.service.play import mended_posts
 from pbp.service.topics import fault_messages
 from pbp.service.topics.overview import overview_of
@@ -31,11 +31,11 @@ from pbp.web import browser_session, slow_requests
 from pbp.web.browser_session import host
 from pbp.web.errors import submit
 from pbp.web.forms.state import drawn_aside, forms
-from pbp.web.pages import form_handling, own_post
+from pbp.web.pages import form_handling, post_to_paste
 from pbp.web.pages.bookmarklet import bookmarklet
 from pbp.web.pages.form_handling import Redrawn
-from pbp.web.pages.page import ThreadPage, number
-from pbp.web.pages.you import you_in
+from pbp.web.pages.template_context import ThreadPage, number
+from pbp.web.pages.you_page import you_in
 
 routes = Blueprint("thread", __name__, url_prefix="/t/<thread_id>")
 BOTH = ["GET", "POST"]
@@ -54,7 +54,7 @@ def serve(thread_id: str, template: str, context: Context = lambda page: {}) -> 
     def drawn(page: ThreadPage, taken: str = "") -> str:
         view = page.view
         known = {"view": view, "table": view.table, "page": page, "seat": page.seat, "taken": taken}
-        known["to_post"] = own_post.after_move(page) if page.new else None
+        known["to_post"] = post_to_paste.after_move(page) if page.new else None
         return render_template(f"thread/{template}.html", **known | context(page))
 
     def look() -> Redrawn:
@@ -126,7 +126,7 @@ def table(thread_id: str) -> ResponseReturnValue:
 def you(thread_id: str) -> ResponseReturnValue:
     def context(page: ThreadPage) -> dict[str, Any]:
         _seated(page)
-        return _links(page) | {"zones": people.zones().values(), "you": you_in(page.view)}
+        return _links(page) | {"zones": mail_preferences.zones().values(), "you": you_in(page.view)}
 
     return serve(thread_id, "you", context)
 
@@ -157,8 +157,8 @@ def sheet(thread_id: str, who: int) -> ResponseReturnValue:
 def write(thread_id: str) -> ResponseReturnValue:
     def context(page: ThreadPage) -> dict[str, Any]:
         _seated(page)
-        draws = page.latest(own_post.MOST_DRAWS, seat=page.seat, kind="draws")
-        return {"draws": draws, "preview": own_post.preview(page, draws)}
+        draws = page.latest(post_to_paste.MOST_DRAWS, seat=page.seat, kind="draws")
+        return {"draws": draws, "preview": post_to_paste.preview(page, draws)}
 
     return serve(thread_id, "write", context)
 

@@ -11,8 +11,8 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import commands, moves
 from pbp.service.play.entries import Attachment
-from pbp.service.play.envelope import Envelope
 from pbp.service.play.moves import MoveResult
+from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands, replies

@@ -3,17 +3,17 @@
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, limits, quotas
+from pbp.service import credentials, quotas, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
-from pbp.service.members import invites, people
+from pbp.service.members import invites, mail_preferences
 from pbp.store.models import Credential, Member, Thread
 
 
 def new_link(host: Host, visitor: Visitor, token: str = "") -> str:
     """Make a link that lasts. If the visitor came in through an address, it ends with that."""
     with host.db.writing() as session:
-        limits.count(host, session, "moves", visitor.member_id)
+        rate_limits.count(host, session, "moves", visitor.member_id)
         quotas.require_space(host, session.get_one(Thread, visitor.thread_id), with_reserve=True)
         quotas.charge(session, visitor.thread_id, quotas.ROW)
         return _issue(session, visitor, token, visitor.through)
@@ -47,11 +47,11 @@ def replace_links(host: Host, visitor: Visitor, token: str = "", *, keep: str = 
     The confirmed address stays only if `keep` names it, so none stays that was not seen.
     """
     with host.db.writing() as session:
-        limits.count(host, session, "moves", visitor.member_id)
+        rate_limits.count(host, session, "moves", visitor.member_id)
         member = session.get_one(Member, visitor.member_id)
-        people.withdraw(session, member)
-        if people.email_of(session, member) != keep:
-            people.remove_address(session, member, host.now)
+        mail_preferences.withdraw(session, member)
+        if mail_preferences.email_of(session, member) != keep:
+            mail_preferences.remove_address(session, member, host.now)
         session.execute(delete(Credential).where(Credential.member_id == member.id))
         if member.person_id:
             own = Credential.person_id == member.person_id, Credential.purpose != "unsubscribe"

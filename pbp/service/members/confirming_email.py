@@ -15,7 +15,7 @@ from pbp.service import credentials
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.members import people, signing_in
+from pbp.service.members import mail_preferences, signing_in
 from pbp.store.models import Credential, Member
 from pbp.table import Forbidden, Malformed, Refusal
 
@@ -43,7 +43,7 @@ def issue(session: Session, member: Member, now: int) -> Proofs:
     whose: dict[str, str | int] = {
         "member_id": member.id,
         "email": member.unconfirmed_email,
-        "expires": now + people.CONFIRM_LIFE,
+        "expires": now + mail_preferences.CONFIRM_LIFE,
     }
     code = f"{int.from_bytes(secrets.token_bytes(16)) % 10**CODE_DIGITS:0{CODE_DIGITS}}"
     credentials.claim(session, _token_of(member.id, code), "code", **whose)
@@ -99,7 +99,7 @@ def _awaited(session: Session, found: Credential | None) -> Awaited | None:
     """An address that is confirmed already counts too, so that a second tap is no error."""
     if found and found.email:
         member = session.get_one(Member, found.member_id)
-        if found.email in (member.unconfirmed_email, people.email_of(session, member)):
+        if found.email in (member.unconfirmed_email, mail_preferences.email_of(session, member)):
             return Awaited(member.id, member.thread_id, found.email)
     return None
 
@@ -107,8 +107,8 @@ def _awaited(session: Session, found: Credential | None) -> Awaited | None:
 def _confirm(session: Session, awaited: Awaited, now: int) -> str:
     member = session.get_one(Member, awaited.member_id, with_for_update=True)
     if member.unconfirmed_email == awaited.email:
-        people.attach(session, member, awaited.email, now)
-    if member.person_id is None or people.email_of(session, member) != awaited.email:
+        mail_preferences.attach(session, member, awaited.email, now)
+    if member.person_id is None or mail_preferences.email_of(session, member) != awaited.email:
         raise NotFound(
             "This link has run out, or the address was changed. Give your address again."
         )

@@ -12,13 +12,13 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
-from pbp.service import credentials, deadlines, limits, outbox
+from pbp.service import credentials, deadlines, outbox, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.members.mailboxes import mailbox_of
 from pbp.service.timing import DAY, reminder_time
-from pbp.service.views.languages import language_for
+from pbp.service.views.mail_language import language_for
 from pbp.store.database import upsert
 from pbp.store.models import Credential, HeldNews, MailFault, Member, Outgoing, Person
 from pbp.table import Part, Refusal
@@ -123,9 +123,9 @@ def _ask_to_confirm(host: Host, session: Session, member: Member, email: str, cl
 def count_mail(host: Host, session: Session, email: str, client: str) -> None:
     """Count a mail that anybody can have sent to any address."""
     local, _, domain = mailbox_of(email).replace("@googlemail.com", "@gmail.com").rpartition("@")
-    limits.count(host, session, "mails", client)
+    rate_limits.count(host, session, "mails", client)
     # Some providers ignore dots. At the others, two mailboxes that share a count lose little.
-    limits.count(host, session, "mails to one address", f"{local.replace('.', '')}@{domain}")
+    rate_limits.count(host, session, "mails to one address", f"{local.replace('.', '')}@{domain}")
 
 
 def set_language(host: Host, visitors: Iterable[Visitor], code: str) -> None:

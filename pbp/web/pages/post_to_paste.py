@@ -8,7 +8,7 @@ from pbp.messages import message
 from pbp.service.views import blocks, history
 from pbp.service.views.history import StoredEntry
 from pbp.table.fields import MAX_PROSE
-from pbp.web.pages.page import ThreadPage
+from pbp.web.pages.template_context import ThreadPage
 
 # The fields of Write that add to the paste. The address of the result keeps them.
 ADDITIONS = ("_draws", "_status")

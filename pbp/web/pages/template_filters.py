@@ -18,7 +18,7 @@ from pbp import __version__
 from pbp.language import CODES, Language, language_of
 from pbp.messages import DecimalNumber, Listing, Message, When, all_of, day, figure, message, plural
 from pbp.service.members.mail_faults import told_fault
-from pbp.service.views.prose import to_html
+from pbp.service.views.post_formatting import to_html
 from pbp.table.wording import counted
 from pbp.web.browser_session import host
 from pbp.web.forms.state import digest, flattened, forms

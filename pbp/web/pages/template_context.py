@@ -13,7 +13,7 @@ from pbp.engines.engine import reply_address
 from pbp.language import Language
 from pbp.markup.paste import Markup
 from pbp.messages import message
-from pbp.service.members import venues
+from pbp.service.members import where_played
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
@@ -21,8 +21,8 @@ from pbp.service.topics.known_engines import engines_of
 from pbp.service.views import blocks, history, story, unposted_answers
 from pbp.service.views.hidden_rolls import HiddenRolls, unshown
 from pbp.service.views.history import StoredEntry
-from pbp.service.views.questions import QuestionAnswered, answers_to, uses_of_commands
 from pbp.service.views.recent_posts import Said, narrators_last_word
+from pbp.service.views.status_and_help import QuestionAnswered, answers_to, uses_of_commands
 from pbp.service.views.story_cards import StoryCard
 from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import Alert, EntryRow, Topic
@@ -31,8 +31,8 @@ from pbp.table.state import Scene
 from pbp.web.browser_session import host, own_host
 from pbp.web.forms.fields import request_from
 from pbp.web.forms.state import forms
-from pbp.web.pages.desk import Desk, desk_of
-from pbp.web.pages.round import Round, round_of
+from pbp.web.pages.narrator_desk import Desk, desk_of
+from pbp.web.pages.narrator_round import Round, round_of
 
 _MOST_UNSEEN = 12
 MARKUPS: dict[Markup, str] = {
@@ -52,7 +52,7 @@ def number(name: str) -> int | None:
 class ThreadPage:
     view: ThreadView
     markups = MARKUPS
-    venues = venues.VENUES
+    venues = where_played.VENUES
     alert_sentences = stored_alerts.SENTENCES
     # Of any list of forms, so many are drawn. It keeps a page light however much is open.
     most_forms = 6
@@ -243,7 +243,7 @@ class ThreadPage:
 
     @property
     def venue(self) -> str:
-        return venues.venue_of(self.view.thread)
+        return where_played.venue_of(self.view.thread)
 
     @cached_property
     def new(self) -> list[StoredEntry]:
