@@ -28,6 +28,8 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 Flask.jinja_options = {"bytecode_cache": reuse.CompiledTemplates()}
+reuse.share_compiled_sql()
+reuse.share_url_builders()
 
 ON_BOTH_DATABASES = {"store", "service", "mail", "forum"}
 # Tests elsewhere may change a database's schema, or need one that has none.

@@ -1,6 +1,7 @@
 """Bringing a database's schema up to date, with Alembic."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -21,6 +22,11 @@ def alembic_config() -> Config:
     return config
 
 
+@cache
+def _scripts(folder: Path) -> ScriptDirectory:
+    return ScriptDirectory(folder)
+
+
 def version_of(database: Database) -> str | None:
     with database.reading() as session:
         return MigrationContext.configure(session.connection()).get_current_revision()
@@ -28,7 +34,7 @@ def version_of(database: Database) -> str | None:
 
 def migrate(database: Database, back_up: Callable[[str], object] = lambda version: None) -> None:
     config = alembic_config()
-    scripts, version = ScriptDirectory.from_config(config), version_of(database)
+    scripts, version = _scripts(MIGRATIONS), version_of(database)
     if version == scripts.get_current_head():
         return
     if version is not None:
