@@ -83,7 +83,9 @@ def bare(text, game):
 
 
 # The marks of a paste, names of languages and zones, and what Babel makes of a date.
-ANY_LANGUAGE = "pbp proof Riepilogo English Italiano UTC lun mar mer gio ven sab dom lug ago"
+ANY_LANGUAGE = (
+    "pbp proof verifica Riepilogo English Italiano UTC lun mar mer gio ven sab dom lug ago"
+)
 # On sheets and in secret rolls, so in no line.
 TYPED = "A tired hunter of men, Bow, Patience, Old burn, Senza nome, notice the thief"
 TYPED += ", tiro ottenendo totale"

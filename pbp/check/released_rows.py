@@ -1,7 +1,7 @@
 """What only posts from versions 1 and 2 of the rules need. Their wording is frozen.
 
-Their lines do not always put a person's words in quotation marks, and their blocks begin unsigned
-rows, such as who is awaited, with the bar.
+Their lines do not always put a person's words in quotation marks, a story may go on after them on
+the same line, and their blocks begin unsigned rows, such as who is awaited, with the bar.
 """
 
 import re
@@ -15,6 +15,8 @@ _WORDS = {"goal", "reason", "story", "title", "lesson", "weapon", "trait", "trai
 _WORDS |= {"misfortune", "misfortune_name", "scar", "trauma", "place", "period"}
 # A purpose ends its clause. It is not in the action if it came from a call, or was typed as dice.
 _PURPOSE = re.compile(r", (?:to|for|per) ([^,;“]+)(?=;|$|, on call \d|, sulla chiamata \d)")
+# What may follow a whole row on its line: a new sentence, or a remark in brackets.
+STORY_GOES_ON = re.compile(r"[*_)]*(?:[.!?]+ | [(A-Z])")
 
 
 def tells_its_version(entry: Entry) -> bool:
@@ -27,9 +29,13 @@ def is_released(entry: Entry) -> bool:
     return bool(entry.facts.get("rules", 1) < _FIRST_WITH_ROWS)
 
 
+def is_known_as_released(entry: Entry) -> bool:
+    return tells_its_version(entry) and is_released(entry)
+
+
 def unquoted_words(entry: Entry) -> Iterator[tuple[int, int]]:
     """Find a person's words in such an entry's line."""
-    if not (tells_its_version(entry) and is_released(entry)):
+    if not is_known_as_released(entry):
         return
     for words in _typed(entry.facts["action"]):
         # pbp's own words come first, and a goal may repeat them.

@@ -37,6 +37,7 @@ class SignedRow:
     text: str
     # Where a person's own words start and stop in it.
     own_words: Sequence[tuple[int, int]]
+    is_released: bool
 
     @cached_property
     def marks(self) -> str:
@@ -63,7 +64,8 @@ class Comparison:
 
 
 def rows_of(entry: Entry) -> list[SignedRow]:
-    return [SignedRow(row, own_words_in(row, entry)) for row in entry.line.split("\n")]
+    released = released_rows.is_known_as_released(entry)
+    return [SignedRow(row, own_words_in(row, entry), released) for row in entry.line.split("\n")]
 
 
 def own_words_in(row: str, entry: Entry) -> list[tuple[int, int]]:
@@ -83,6 +85,8 @@ def compare(row: SignedRow, text: str, start: int) -> Comparison:
     for marks, end in ways:
         if marks == row.marks:
             return Comparison("same", end)
+    if row.is_released and (before := _end_before_story(row, text, start, reach)):
+        return Comparison("same", before)
     copies = [(copy, end) for marks, end in ways if (copy := row.pattern.fullmatch(marks))]
     if copies:
         copy, end = min(copies, key=lambda each: each[0].lastindex is not None)
@@ -137,6 +141,16 @@ def marks_of(text: str) -> str:
     'roll(4)bod(6)-(1)'
     """
     return "".join(map(_spelled, _MARKS.findall(tidy(text))))
+
+
+def _end_before_story(row: SignedRow, text: str, start: int, reach: int) -> int | None:
+    marks = ""
+    for mark in _MARKS.finditer(text, start, start + reach):
+        if not row.marks.startswith(marks := marks + _spelled(mark[0])):
+            break
+        if marks == row.marks and released_rows.STORY_GOES_ON.match(text, mark.end()):
+            return mark.end()
+    return None
 
 
 def _spelled(mark: str) -> str:

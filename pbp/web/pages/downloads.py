@@ -93,7 +93,7 @@ def _markdown(
         )
         day = datetime.fromtimestamp(each.entry.time, UTC).date()
         when = message("{day}, struck", day=day) if each.struck else day
-        yield f"\n{line} ({language.word(when)})\n"
+        yield f"\n{line}  \n({language.word(when)})\n"
         if each.prose:
             yield f"\n{to_safe_markdown(each.prose)}\n"
 

@@ -7,9 +7,10 @@ const Rows = (() => {
   const anyOf = (key) => FRAME_WORDS[key].flatMap((word) => [word, word.toLowerCase(), word.toUpperCase(), word[0].toUpperCase() + word.slice(1)]).map(escaped).join("|");
   const LINK_BEGINS = String.raw`[\x06\x01]|\[url=|https?://|pbp1|(?<!\S)[\w.:/\-]{0,200}/r/(?=[0-9a-f]{8})|(?:${anyOf("proof")})[\s\x04:]{1,9}(?=[0-9a-f]{8})`;
   const ROW_END = String.raw`[\n▌▸\x02\x03]|${LINK_BEGINS}|$`;
-  const MARK = /\d+|\p{L}+|-(?=[\s\x04*_]{0,4}\d)|[^\s\x01-\x04\x06#$&'()*,\-./:<>?@[\\\]^_`{|}~]/gu;
+  const MARK = /\d+|\p{L}+|-(?=[\s\x04*_]{0,4}\d)|[^\s\x01-\x04\x06#$&'()*,\-./:<>?@[\\\]^_\x60{|}~]/gu;
   const END = new RegExp(ROW_END, "gu"), PIECE = new RegExp(`(${ROW_END})|${MARK.source}`, "gu");
   const OWN_WORDS = /^(?:goal|reason|story|title|lesson|weapon|traits?|hive|misfortune(?:_name)?|scar|trauma|place|period)$/;
+  const STORY_GOES_ON = /^[*_)]*(?:[.!?]+ | [(A-Z])/;
   const PURPOSE = /, (?:to|for|per) ([^,;“]+)(?=;|$|, on call \d|, sulla chiamata \d)/dg;
 
   const spelled = (mark) => (/^\d/.test(mark) ? `(${mark})` : mark.toLowerCase());
@@ -80,12 +81,23 @@ const Rows = (() => {
     });
   }
 
+  // In a released post, the story may go on after a whole row, on the same line.
+  function beforeStory(entry, text, start, reach) {
+    const signed = tellsItsVersion(entry) && isReleased(entry) ? marksOf(entry.line) : "";
+    let marks = "";
+    for (const mark of text.slice(start, start + reach).matchAll(MARK)) {
+      const end = start + mark.index + mark[0].length;
+      if (!signed.startsWith((marks += spelled(mark[0])))) break;
+      if (marks === signed && STORY_GOES_ON.test(text.slice(end, end + 8))) return { end };
+    }
+  }
+
   // Its likeness is "same", "reworded" within a person's words, "begun" and true so far, or "other".
   function compare(entry, number, text, start) {
     const row = entry.line.split("\n")[number], reach = 3 * row.length + 200;
     const ways = endings(text, start, reach), pattern = patternOf(row, entry);
     const copies = ways.map(({ marks, end }) => ({ end, groups: pattern.exec(marks)?.slice(1) })).filter((each) => each.groups);
-    const same = ways.find(({ marks }) => marks === marksOf(row)) ?? copies.find(({ groups }) => groups.every((each) => each === undefined));
+    const same = ways.find(({ marks }) => marks === marksOf(row)) ?? beforeStory(entry, text, start, reach) ?? copies.find(({ groups }) => groups.every((each) => each === undefined));
     if (same || copies.length) return { number, likeness: same ? "same" : "reworded", end: (same ?? copies[0]).end };
     const end = endOfRow(text, start, reach);
     if (!isExcerpt(row, text.slice(start, end))) return { number, likeness: "other", end };
