@@ -65,9 +65,15 @@ class Wanderer:
             fields = self._filled(form, changes=(2, 0, 1, 4, 1, 3)[attempt % 6])
             for name, value in pressed.items():
                 fields[name] = value
-            changed = [name for name in fields if fields.getlist(name) != form.fields.getlist(name)]
+            changed = [
+                name.partition("~")[0]
+                for name in fields
+                if fields.getlist(name) != form.fields.getlist(name)
+            ]
+            # The host drops what keeps one form's radio buttons apart from another's.
+            own = MultiDict((n.partition("~")[0], v) for n, v in fields.items(multi=True))
             try:
-                envelope, action = Envelope.open(request_from(fields, view.rules, changed=changed))
+                envelope, action = Envelope.open(request_from(own, view.rules, changed=changed))
                 table = view.rules.load(view.thread.snapshot)
                 move = envelope.move(view.rules, view.visitor, action, table, ask=True)
                 view.rules.play(table, move, self.game.host.now, Highest())

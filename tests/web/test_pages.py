@@ -1,7 +1,6 @@
 import io
 import json
 import re
-import shutil
 from contextlib import closing
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -10,9 +9,8 @@ import pytest
 from icalendar import Calendar
 from PIL import Image
 
-from pbp.service.admin import backups
-from pbp.service.host import open_host
-from pbp.store.copying import replace_contents
+from pbp.store.copying import replace_contents, snapshot
+from pbp.store.database import Database
 from pbp.web.pages.template_filters import row
 from tests.support import busy
 from tests.support.game import ADA, HIVE, LOTHAR, MARA, Game, hand
@@ -59,9 +57,8 @@ def test_every_page_is_light_and_loads_nothing_from_elsewhere(site, host, stage)
 @pytest.mark.parametrize("stage", busy.GAMES)
 def test_every_button_works_without_scripts(host, stage, tmp_path):
     game, site, tried = stage(host), Browserless(host), set()
-    backups.back_up(host, tmp_path / "staged.zip")
-    shutil.unpack_archive(tmp_path / "staged.zip", tmp_path / "staged")
-    with closing(open_host(replace(host.settings, instance=tmp_path / "staged"))) as staged:
+    snapshot(host.db, tmp_path / "staged.sqlite")
+    with closing(Database(tmp_path / "staged.sqlite")) as staged:
         for seat, path in list(busy.pages(game)):
             page = site.enter(game, seat, path)
             for form in forms_on(page):
@@ -71,7 +68,7 @@ def test_every_button_works_without_scripts(host, stage, tmp_path):
                     tried.add(kind)
                     answer = site.send(page, _filled(form, page, words) | pressed)
                     assert (answer.status_code, error_on(answer)) == (200, ""), (seat, path, words)
-                    replace_contents(staged.db, host.db)
+                    replace_contents(staged, host.db)
                     site.enter(game, seat)
     assert len(tried) > 25
 
