@@ -12,7 +12,7 @@ RISK_TO = 5
 
 class Chance(Protocol):
     def below(self, n: int, /) -> int:
-        """One of 0 to n - 1, each as likely as the others."""
+        """Pick a whole number from 0 to n - 1, each as likely as the others."""
         ...
 
 
@@ -25,7 +25,7 @@ class _Function:
 
 
 def chance_from(below: Callable[[int], int]) -> Chance:
-    """Chance from a function such as `secrets.randbelow`."""
+    """Wrap a function such as `secrets.randbelow` as a source of chance."""
     return _Function(below)
 
 
@@ -33,7 +33,7 @@ def chance_from(below: Callable[[int], int]) -> Chance:
 class Bag:
     successes: int
     complications: int
-    # These have no colour until they are drawn.
+    # Tokens that become a success or a complication only when they are drawn.
     random: int = 0
 
     def __post_init__(self) -> None:
@@ -44,7 +44,7 @@ class Bag:
         return self.successes + self.complications + self.random
 
     def require(self, count: int, most: int = MOST_DRAWN) -> None:
-        """Raise unless this many can be drawn."""
+        """Raise `IllegalMove` unless this many tokens can be drawn."""
         if not 1 <= count <= most:
             raise IllegalMove(
                 "Draw 1 to {most} tokens. Only a risk takes a hand to 5.", most=MOST_DRAWN
@@ -57,7 +57,8 @@ class Bag:
             )
 
     def draw(self, count: int, chance: Chance) -> "Hand":
-        """
+        """Draw this many tokens at random, as a new hand.
+
         >>> Bag(1, 3).draw(2, chance_from(lambda n: 0))
         Hand(drawn='SC', left=Bag(successes=0, complications=2, random=0), risked=False)
         """

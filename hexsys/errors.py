@@ -18,7 +18,7 @@ class IllegalMove(ValueError):
 
     @classmethod
     def plural(cls, one: str, many: str, count: int, /, **values: object) -> "IllegalMove":
-        """For a sentence that depends on a number, which fills `{count}`."""
+        """Make the error for a sentence that depends on a number, which fills `{count}`."""
         error = cls(one if count == 1 else many, **values | {"count": count})
         error.key, error.plural_key = one, many
         return error

@@ -43,7 +43,7 @@ class Filling:
         return tuple(source.name for source in self.sources if source.origin == origin)
 
     def drawn_by(self, hero: Hero, *, keep_unused: bool = False) -> Hero:
-        """The hero once the draw is made: what it used up is gone.
+        """Give the hero as the draw leaves them, without the tokens that it used up.
 
         With `keep_unused`, adrenaline and confusion that came after the bag was filled stay.
         """
@@ -68,7 +68,9 @@ def fill(
     helpers: Mapping[str, bool] | None = None,
     confuse_helpers: bool = False,
 ) -> Filling:
-    """`helpers` says of each other hero whether they bring a trait.
+    """Fill the bag for a test, from the hero's traits, the difficulty and any help.
+
+    `helpers` says of each other hero whether they bring a trait.
 
     Against another hero, the difficulty is the number of the defender's traits.
 

@@ -68,7 +68,7 @@ def _swapped(things: tuple[Named, ...], old: Named, new: Named) -> tuple[Named, 
 
 @dataclass(frozen=True)
 class Hero:
-    """With an empty hive, the hero's traits are whatever the player names."""
+    """A hero's character sheet. With an empty hive, the traits are whatever the player names."""
 
     concept: str = ""
     risks_for: str = ""
@@ -107,7 +107,8 @@ class Hero:
         return replace(self, misfortunes=(*self.misfortunes, Misfortune(name, tokens)))
 
     def worsen(self, name: str, period: int) -> "Hero":
-        """
+        """Add a token to a misfortune. It can grow only once in each `period`.
+
         >>> Hero().suffer("Hunted").worsen("Hunted", period=1).misfortunes[0].tokens
         2
         """
@@ -126,7 +127,7 @@ class Hero:
         return self.with_misfortune(name, Misfortune(name, old.tokens + 1, period))
 
     def with_misfortune(self, name: str, new: Misfortune | None) -> "Hero":
-        """Put another in a misfortune's place, or with `None` end it."""
+        """Replace the named misfortune, or with `None` remove it."""
         old = named(self.misfortunes, name, Misfortune)
         kept = _swapped(self.misfortunes, old, new) if new else self.misfortunes
         return replace(self, misfortunes=tuple(each for each in kept if new or each != old))

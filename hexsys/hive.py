@@ -35,7 +35,7 @@ class Hive:
 
     @staticmethod
     def touches(cell: int) -> tuple[int, ...]:
-        """The qualities beside an ability.
+        """Give the cells of the qualities that lie beside an ability's cell.
 
         >>> Hive.touches(7), Hive.touches(8), Hive.touches(18)
         ((1,), (1, 2), (6, 1))
@@ -51,7 +51,7 @@ class Hive:
 
     @property
     def fits_a_new_hero(self) -> bool:
-        """A new hero may also have fewer, and finish choosing during play."""
+        """Whether the hive has no more traits than a new hero may choose. Fewer will do."""
         return self.only_fills_gaps_of(Hive())
 
     def only_fills_gaps_of(self, old: "Hive", grown: Collection[int] = ()) -> bool:

@@ -26,7 +26,9 @@ def place(
     period: int | None,
     unnamed: str = UNNAMED,
 ) -> tuple[Hero, list[Placed], int]:
-    """Make a new misfortune, or on a full sheet worsen old ones; also say how many did not fit.
+    """Put tokens on a new misfortune, or on old ones if the sheet is full.
+
+    Give the hero, where the tokens went, and how many did not fit.
 
     With no period, the limit on growth is set aside, as it is for leaving the scene.
     """
@@ -46,7 +48,8 @@ def place(
 
 
 def is_unnamed(name: str, unnamed: str = UNNAMED) -> bool:
-    """
+    """Whether a misfortune still has a placeholder for its name.
+
     >>> is_unnamed("Unnamed 2"), is_unnamed("Unnamed dread")
     (True, False)
     """

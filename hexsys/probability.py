@@ -1,4 +1,4 @@
-"""Exact odds, as fractions."""
+"""The exact odds of a draw or a risk, as fractions."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,7 +21,9 @@ class Odds:
 
 
 def odds(bag: Bag, count: int, *, danger: int = 0, scars: int = 0) -> Odds:
-    """`scars` counts those in play, each taken to park a complication. The bag has their tokens.
+    """Work out the exact odds of drawing `count` tokens from the bag.
+
+    `scars` counts those in play, each taken to park a complication. The bag has their tokens.
 
     >>> [str(chance) for chance in odds(Bag(4, 4), 2).successes]
     ['3/14', '4/7', '3/14']

@@ -9,7 +9,7 @@ from hexsys.misfortunes import UNNAMED, Placed, place
 
 @dataclass(frozen=True)
 class Tokens:
-    """Tokens to be spent, and what of their test bears on that."""
+    """The tokens to be spent, with the terms of their test that limit where they can go."""
 
     successes: int
     complications: int
@@ -20,11 +20,11 @@ class Tokens:
     group: bool = False
 
     def discarded(self, parked: int = 0) -> int:
-        """How many complications go with the hero out of the scene."""
+        """How many complications are discarded because the hero leaves the scene."""
         return self.danger if self.complications - parked >= self.danger else 0
 
     def to_place(self, parked: int = 0) -> int:
-        """How many complications the holder must find other places for."""
+        """How many complications the player still has to spend, after parking and discarding."""
         return 0 if self.risked else self.complications - parked - self.discarded(parked)
 
 
@@ -39,7 +39,7 @@ class Spend:
     adrenaline: bool = False
     confusion: bool = False
     park: tuple[str, ...] = ()
-    # Each with the tokens that go on it now.
+    # The lessons to spend on, each with the tokens that go on it now.
     lessons: tuple[Lesson, ...] = ()
 
     @property
@@ -48,7 +48,7 @@ class Spend:
 
     @property
     def complications(self) -> int:
-        """Those parked on scars aside."""
+        """How many complications this spends, not counting those parked on scars."""
         on_hero = self.misfortune + len(self.worsen) + self.adrenaline + self.confusion
         return self.scene + on_hero + sum(each.complications for each in self.lessons)
 
@@ -59,7 +59,7 @@ class Spent:
     succeeded: bool
     left_the_scene: bool
     misfortunes: tuple[Placed, ...]
-    # Also forced tokens that fitted on no misfortune.
+    # Complications spent on the scene, with any forced ones that fitted on no misfortune.
     on_the_scene: int
     for_the_narrator: int
 
@@ -73,7 +73,9 @@ def spend(
     places: int = PLACES,
     unnamed: str = UNNAMED,
 ) -> Spent:
-    """`period` names the turn, or outside turns the test: a misfortune grows once in each.
+    """Spend a hand as the player chose, and give the changed hero and the outcome.
+
+    `period` names the turn, or outside turns the test: a misfortune grows once in each.
 
     `unnamed` is what a new misfortune is called when it is given no name.
 

@@ -61,7 +61,8 @@ class Goal:
 
 
 def depth(base: int, deepening: Collection[str] = ()) -> int:
-    """
+    """Work out the successes that a goal needs: its base, and one for each complicating factor.
+
     >>> depth(2, ["hostile place", "surprise"])
     4
     """
@@ -75,6 +76,6 @@ def depth(base: int, deepening: Collection[str] = ()) -> int:
 
 
 def winners(outcomes: Mapping[Contestant, int]) -> list[Contestant]:
-    """Those who spent most on the outcome. Several are a tie; with none, all have failed."""
+    """Find who wins a contest by spending most on the outcome. Several tie; none means all fail."""
     best = max(outcomes.values(), default=0)
     return [each for each, spent in outcomes.items() if spent == best > 0]
