@@ -1,1 +1,1 @@
-"""The channel to chat rooms, by webhook."""
+"""Announcing a game's moves in a chat room, by webhook."""

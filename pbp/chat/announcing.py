@@ -22,13 +22,13 @@ _NO_PREVIEWS = 1 << 2
 def announcements(
     view: ThreadView, first: int, stop: int, base: str, language: Language
 ) -> list[bytes]:
-    """As many as the lines need. A line is parted only if it is too long for one."""
+    """Write the webhook messages for a range of entries. Only an overlong line is split."""
     rows: list[str] = []
     for each in history.span(view, first, stop):
         proof = [f" <{link(base, each.receipt)}>"] if each.entry.chance else []
         rows += _packed([*_pieces(each.entry.line), *proof], "")
     waiting = dict.fromkeys(view.table.name(item.owed.seat) for item in view.items)
-    # After older news, which has been held up, it would not be true.
+    # Who is awaited is told only with the latest entry, since after delayed news it is out of date.
     if waiting and stop == view.table.next_serial:
         sentence = language.word(message("Waiting for {names}", names=", ".join(waiting)))
         rows += _packed(list(_pieces(sentence)), "")

@@ -17,7 +17,7 @@ _DISCORDS_PATH = re.compile(r"/api/(?:v\d+/)?webhooks/")
 
 @dataclass(frozen=True)
 class ChatResponse:
-    # 0 if none came.
+    # The HTTP status, or 0 if no response came.
     status: int
     # Seconds for which the chat asks not to be called, and whether that is for all its webhooks.
     rest: float = 0
@@ -29,7 +29,7 @@ class ChatResponse:
 
     @property
     def is_final(self) -> bool:
-        """The webhook is deleted or forbidden. Discord bans a host that goes on calling it."""
+        """Whether the webhook is deleted or forbidden. Discord bans a host that keeps calling."""
         return self.status in (401, 403, 404, 410)
 
     @property
@@ -38,7 +38,7 @@ class ChatResponse:
 
 
 def call(url: str, body: bytes, base: str, now: int) -> ChatResponse:
-    """No redirect is followed, so the call goes only where the operator allows."""
+    """Post one message to a webhook. Follow no redirect, since it could lead anywhere."""
     headers = {
         "Content-Type": "application/json",
         "User-Agent": f"DiscordBot ({base.encode('ascii', 'ignore').decode()}, {__version__}) pbp",
@@ -63,7 +63,7 @@ def call(url: str, body: bytes, base: str, now: int) -> ChatResponse:
 
 
 def _confirmed(url: str) -> str:
-    """Without `wait`, Discord answers before it has kept the message, which may then be lost."""
+    """Add `wait` to a Discord URL, so that it answers only once it has kept the message."""
     parts = urlsplit(url)
     if not _DISCORDS_PATH.match(parts.path):
         return url
@@ -72,7 +72,7 @@ def _confirmed(url: str) -> str:
 
 
 def _seconds(given: object, now: int) -> float:
-    """From a number of seconds or a date, and 0 from anything else."""
+    """Read how long to wait from a number of seconds or a date. Anything else gives 0."""
     with suppress(ValueError, OverflowError):
         date = parsedate_tz(str(given))
         seconds = mktime_tz(date) - now if date else float(str(given))

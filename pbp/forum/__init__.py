@@ -1,1 +1,1 @@
-"""The forum channel: reading a game's topics as a good guest, and answering in them."""
+"""Reading a game's forum topics politely, and posting answers in them."""

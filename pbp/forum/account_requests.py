@@ -1,4 +1,4 @@
-"""Asking a forum as pbp's own account. Its secret and cookies go to that forum's origin alone."""
+"""Requests made as pbp's own forum account. Its secret and cookies go to that forum alone."""
 
 import json
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ class AccountClient:
     account: ForumAccountRow
     engine: Engine
     posting: Posting
-    # Of the topic's address.
+    # The parts of the topic's address, which fill the engine's URL templates.
     parts: Parts
     secret: str = field(repr=False)
     cookies: dict[str, str] = field(repr=False)
@@ -45,7 +45,7 @@ class AccountClient:
         return headers
 
     def note(self, url: str, response: Response) -> None:
-        """Take the cookies that an answer sets."""
+        """Store the cookies that the forum's response sets."""
         if origin_of(url) != self.account.origin or self.posting.api:
             return
         given = cookies_set(url, response)
@@ -60,11 +60,11 @@ class AccountClient:
                 session.execute(same.values(cookies=sealed))
 
     def get(self, url: str) -> Fetched:
-        """robots.txt is for crawlers, and keeps them from the very forms that a member needs."""
+        """Fetch a page as the account. Skip robots.txt, which bars the forms that it needs."""
         return guest_requests.get(self.host, url, {}, polite=False, badge=self)
 
     def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> Fetched:
-        """It follows no redirect, so the body is sent once, and to this address."""
+        """Send a POST as the account. Follow no redirect, so the body goes once, and here."""
         self.require_own(url)
         own = {"Origin": self.account.origin, **headers, **self.headers_for(url)}
         response = guest_requests.ask(self.host, url, own, body)
@@ -84,7 +84,7 @@ class AccountClient:
 
 
 def member_for(host: Host, topic: Topic) -> AccountClient | None:
-    """None if there is no account that can be used. Raises `Stopped` if one can be no more."""
+    """Make a client for the topic's forum account, if any. Raise `Stopped` if it is unusable."""
     with host.db.reading() as session:
         account = forum_accounts.account_for(session, topic)
     if account is None or account.fault:

@@ -13,7 +13,7 @@ class Unreadable(Exception):
 
 
 class NotJustNow(Exception):
-    """The forum's host is being asked already, or has asked for a rest."""
+    """The forum cannot be asked yet: another request is under way, or it has asked for a rest."""
 
     def __init__(self, until: int) -> None:
         super().__init__(until)
@@ -21,7 +21,7 @@ class NotJustNow(Exception):
 
 
 class Stopped(Exception):
-    """The account can go no further until the narrator has seen to something."""
+    """pbp's forum account cannot go on until the narrator mends something, such as a password."""
 
     def __init__(self, why: Stop) -> None:
         super().__init__(why)

@@ -1,4 +1,4 @@
-"""Asking a forum for a page as a good guest: by name, by its robots.txt, one request at a time."""
+"""Fetching a forum's pages politely: under pbp's name, by robots.txt, one at a time."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -44,7 +44,7 @@ class Fetched:
 
 
 class Badge(Protocol):
-    """What makes a request a member's. It is asked anew at each redirect."""
+    """What adds an account's login to a request. It is asked anew at each redirect."""
 
     def headers_for(self, url: str) -> dict[str, str]: ...
 
@@ -59,7 +59,7 @@ def get(
     polite: bool = True,
     badge: Badge | None = None,
 ) -> Fetched:
-    """Raises `Unreadable` or `NotJustNow`. Each redirect is vetted as the first address is."""
+    """Fetch a forum's page, vetting each redirect. Raise `Unreadable` or `NotJustNow`."""
     for _ in range(MOST_REDIRECTS + 1):
         if polite:
             _require_welcome(host, url)
@@ -136,7 +136,7 @@ def _rest_until(response: Response, now: int) -> int:
 
 @contextmanager
 def _alone_at(host: Host, name: str) -> Iterator[None]:
-    """The claim is a row, so that it holds across processes."""
+    """Hold the sole right to ask this site. The claim is a row, so it binds every process."""
     for _ in range(_WAITS):
         with host.db.writing() as session:
             session.execute(upsert(session, Site).values(name=name).on_conflict_do_nothing())

@@ -25,7 +25,7 @@ _USUAL_WAIT = 60
 
 
 def log_in(member: AccountClient) -> None:
-    """The password is tried once, since boards lock an account that keeps failing."""
+    """Log the account in. Try the password once, since boards lock out repeated failures."""
     member.cookies, member.is_fresh = {}, True
     if member.posting.api:
         return
@@ -53,7 +53,7 @@ def log_in(member: AccountClient) -> None:
 
 
 def prepare(member: AccountClient) -> Send:
-    """Do all that comes before a reply is sent, none of which posts anything."""
+    """Log in and fetch the reply form, posting nothing. Give the function that sends a reply."""
     if member.posting.api:
         return lambda text: _by_api(member, text)
     if not member.cookies:

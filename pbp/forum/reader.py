@@ -1,4 +1,4 @@
-"""Which of a topic's pages are read: the last two each time, and the older ones daily."""
+"""Fetching a topic's pages: the last two each time, and the older ones daily."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,13 +15,13 @@ from pbp.service.topics.fault_messages import Fault
 from pbp.service.topics.known_engines import engines_of
 from pbp.service.topics.watching.stored_posts import Run
 
-# In one reading: to catch up with a topic that has grown, and of the daily reading.
+# The most pages fetched at once, in catching up with a topic or in the daily reading.
 MOST_PAGES = 10
 _FAULTS: dict[int, Fault] = {200: "unknown", 401: "login", 403: "login"}
 
 
 class CachedPage(BaseModel):
-    """What an address last answered, so that the forum need not send it again."""
+    """What a page held when it was last fetched, so that the forum need not send it again."""
 
     conditions: dict[str, str]
     number: int
@@ -43,13 +43,13 @@ class Place(BaseModel):
 class Leaf:
     number: int
     ids: Sequence[str]
-    # None if it is as it was.
+    # None if the page has not changed since it was last fetched.
     page: Page | None
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Pages that follow each other, as one page of the posts that may have changed."""
+    """A run of consecutive pages, joined into one page of the posts that may have changed."""
 
     page: Page
     run: Run
@@ -62,12 +62,12 @@ class TopicReader:
     place: Place
     # The last page that came whole, which tells the engine, title and address.
     sample: Page | None = None
-    # With none, it reads as a guest.
+    # The account to read as. With none, it reads as a guest.
     badge: guest_requests.Badge | None = None
     _answers: dict[str, CachedPage] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
-        """Later pages are read first, since a deletion meanwhile moves posts to earlier ones."""
+        """Fetch the newest pages, last first, since a deletion moves posts to earlier ones."""
         was_last = self.place.pages if self.place.paging else None
         leaves = [self._last_known()]
         for _ in range(3):
@@ -84,7 +84,7 @@ class TopicReader:
         return stretch
 
     def older(self) -> Stretch | None:
-        """The next part of the daily reading, if one is due. Each overlaps the one before."""
+        """Fetch the next batch of older pages, if the daily reading is due. Batches overlap."""
         place = self.place
         if place.daily_page is None:
             if (place.daily_at or 0) > self.host.now:

@@ -12,13 +12,13 @@ _WEEK = 7 * DAY
 
 
 def next_reading(sitting: Sitting, topic: Topic, usual_wait: int) -> int:
-    """The shortest wait doubles with each week in which nobody has moved or posted."""
+    """Work out when to read a topic next. The shortest wait doubles with each quiet week."""
     quiet_weeks = max(0, sitting.now - _last_sign_of_life(sitting, topic)) // _WEEK
     return sitting.now + max(usual_wait, min(SLOWEST, WHILE_AWAITED << quiet_weeks))
 
 
 def _last_sign_of_life(sitting: Sitting, topic: Topic) -> int:
-    """What the host does by itself, such as passing a late turn, is none."""
+    """Find when a person last moved or posted. The host's own moves do not count."""
     moves = select(EntryRow.message).where(
         EntryRow.thread_id == topic.thread_id, EntryRow.seat.is_not(None)
     )

@@ -1,4 +1,4 @@
-"""What comes of reading a topic: its posts taken in or its fault noted, and its next time."""
+"""Recording a reading of a topic: its posts or its fault, and when to read it next."""
 
 from dataclasses import dataclass, field
 
@@ -27,14 +27,14 @@ class TopicReading:
     # The latest pages, and perhaps older ones.
     stretches: list[tuple[list[CheckedPost], Run]] = field(default_factory=list)
     trouble: Unreadable | NotJustNow | None = None
-    # Why the account could not be used for it.
+    # Why pbp's forum account could not be used for this reading.
     stop: Stop | None = None
     # The game's last serial when it began. Nothing that it finds can answer a later entry.
     as_of: int | None = None
 
 
 def address_of(page: Page | None) -> str:
-    """The address by which a topic is known, whichever of its pages was given."""
+    """Give the topic's own address, whichever of its pages this is, or "" if it is unknown."""
     if page is None or page.view == "feed" or len(page.topic) > 500:
         return ""
     return page.topic if page.topic.startswith(("http://", "https://")) else ""
@@ -81,7 +81,7 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
 
 
 def _learn(sitting: Sitting, topic: Topic, page: Page) -> None:
-    """What could not be known when a members' topic was added."""
+    """Fill in a members-only topic's address and markup, once it has first been read."""
     if forum_accounts.origin_of(address_of(page)) == forum_accounts.origin_of(topic.url):
         topic.url = address_of(page)
     if page.markup and topic.in_character:
@@ -89,7 +89,7 @@ def _learn(sitting: Sitting, topic: Topic, page: Page) -> None:
 
 
 def _failed(sitting: Sitting, topic: Topic, fault: Fault) -> None:
-    """The narrator is told once an outage, and of a forum that comes and goes, once a day."""
+    """Record a failed reading. Tell the narrator once an outage, and at most once a day."""
     was_read, now = registry.is_read(topic), sitting.now
     topic.fault = fault
     topic.failures = max(topic.failures + 1, 1 if fault in PASSING else 2)

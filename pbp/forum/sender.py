@@ -1,4 +1,4 @@
-"""Posting what waits for a topic, right after a reading of it."""
+"""Posting the replies that wait for a topic, right after a reading of it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 
 def send_due(host: Host, topic: Topic, looked: int) -> bool:
-    """Say whether the forum took a reply. `looked` is when a reading began that has worked."""
+    """Post the waiting replies, and say whether the forum took any.
+
+    `looked` is when the last successful reading began.
+    """
     with host.db.reading() as session:
         if not replies.under_way(session, topic):
             return False

@@ -44,14 +44,14 @@ _DUE = select(Topic.id, Topic.site).where(Topic.read_at <= bindparam("now")).ord
 _HEALTHY = select(Topic.id, Topic.commands).where(
     Topic.thread_id == bindparam("thread"), Topic.added.is_not(None), Topic.failures == 0
 )
-# Seconds for which a narrator's move waits for the forum, unless it is one of these.
+# Seconds for which a narrator's move waits for the forum. `_NEVER_DELAYED` moves do not wait.
 LONGEST_WAIT = 2.0
 _NEVER_DELAYED = ("draw", "roll", "hide", "foes")
 _BEGIN_TURNS = ("turn", "conflict")
 
 
 def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic:
-    """A board that cannot be read is added all the same, for its pages to be pasted."""
+    """Add a topic to a game and read it. An unreadable one is added too, for pasted pages."""
     with rate_limits.counting_refusals(host, visitor.member_id), explained():
         new = NewTopic.model_validate(request)
     registry.require_may_add(host, visitor, new)
@@ -85,7 +85,7 @@ def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
 
 
 def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[str, Any]) -> None:
-    """It is tried at once, so that the narrator learns of a wrong password now."""
+    """Save pbp's forum account and log in at once, so that a wrong password shows now."""
     visitor.require_narrator()
     rate_limits.count_alone(host, "topics", visitor.member_id)
     with explained():
@@ -106,7 +106,7 @@ def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[st
 def catch_up(
     host: Host, visitor: Visitor, action: object = "turn", move: Callable[[], object] | None = None
 ) -> None:
-    """Before a narrator's move, read the posts that it must not be taken to come before.
+    """Read the forum just before a narrator's move, so that earlier posts count as earlier.
 
     Many boards give no usable time for a post, so only a reading can tell which came first.
     A reading that outlasts the wait goes on, and its posts still count as before the move.
@@ -132,7 +132,7 @@ def _read_at_once(host: Host, visitor: Visitor, topic_ids: list[str]) -> None:
 
 
 def read_due(host: Host) -> bool:
-    """Say whether any topic was due. A site's topics go in turn, and several sites at once."""
+    """Read the topics that are due, several sites at once, and say whether there were any."""
     by_site: dict[str, list[str]] = {}
     for topic_id, site in host.db.ask(_DUE, {"now": host.now}):
         by_site.setdefault(site, []).append(topic_id)
@@ -147,7 +147,10 @@ def read_due(host: Host) -> bool:
 
 
 def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
-    """The claim puts the topic back an hour, which is where it stays if all else fails."""
+    """Claim and read one due topic, run its commands, and post the answers.
+
+    The claim puts the topic back an hour, which is where it stays if all else fails.
+    """
     with host.db.writing() as session:
         due = update(Topic).where(Topic.id == topic_id, Topic.read_at <= host.now)
         is_claimed = changed(session, due.values(read_at=host.now + HOUR))
@@ -170,7 +173,7 @@ def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
 
 
 def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
-    """None for a game that has ended or gone."""
+    """Give the serial of the game's last entry, or None if it has ended or gone."""
     with host.db.reading() as session, suppress(NotFound):
         view = ThreadView(session, thread_id, None)
         if view.table.status != "ended" and not view.thread.moved_to:
@@ -179,7 +182,7 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
 
 
 def _read_somehow(host: Host, topic: Topic) -> reading_results.TopicReading:
-    """As a guest where that will do, since a guest sees only what the whole table can."""
+    """Read a topic as a guest, who sees only what all can, or else through pbp's account."""
     with host.db.reading() as session:
         if quotas.is_full(host, session.get_one(models.Thread, topic.thread_id)):
             return reading_results.TopicReading(
@@ -204,7 +207,7 @@ def _read_somehow(host: Host, topic: Topic) -> reading_results.TopicReading:
 
 
 def _read_as(member: AccountClient, topic: Topic) -> reading_results.TopicReading:
-    """A login is kept for as long as the board honours it."""
+    """Read a topic through pbp's account, logging in again only if the board asks."""
     # An API's key opens only the API's own pages.
     first_page = written(member.engine.addresses.page, member.parts | {"page": "1"})
     url = (member.posting.api and first_page) or topic.url
@@ -226,7 +229,7 @@ def _is_walled(reading: reading_results.TopicReading) -> bool:
 
 
 def _read(reader: TopicReader, thread_id: str) -> reading_results.TopicReading:
-    """All requests and all checking are done before the thread is locked."""
+    """Fetch a topic's pages and check their posts, without locking the thread."""
     reading, narrator = reading_results.TopicReading(reader), Visitor(thread_id, "", (NARRATOR,))
     try:
         for next_stretch in (reader.latest, reader.older):

@@ -1,1 +1,1 @@
-"""The door for mail: reminders out, and moves by reply in."""
+"""Playing by mail: reminders go out, and moves come in by reply."""

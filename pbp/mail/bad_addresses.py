@@ -35,13 +35,14 @@ _QUOTE = re.compile(
 
 
 def tidied(said: str) -> str:
-    """A server's words on one line, without addresses or links, fit to be logged and kept."""
+    """Put a mail server's words on one line, without addresses or links, fit to be logged."""
     words = " ".join(_NAMES.sub("…", said[:_LONGEST]).split())
     return "".join(filter(str.isprintable, words))
 
 
 def is_bad_address(said: str) -> bool:
-    """
+    """Whether a mail server's words clearly say that the recipient's address is bad.
+
     >>> [is_bad_address(each) for each in ("550 No such user", "550 relay not permitted")]
     [True, False]
     """

@@ -1,4 +1,4 @@
-"""Trying the way that a reply takes: out by SMTP, to a plus address, and back in by IMAP."""
+"""Testing a host's mail for `pbp doctor`: out by SMTP, to a plus address, and back by IMAP."""
 
 import secrets
 import time
@@ -40,7 +40,7 @@ def send_trial(settings: Settings, to: str, subject: str, now: int) -> None:
 
 
 def round_trip(settings: Settings, now: int, seconds: float) -> None:
-    """The trial is marked as automatic, so a pbp that is running passes over it."""
+    """Send a trial mail to a reply address and wait for it. A running pbp ignores it."""
     token, mark = new_token(), secrets.token_hex(8)
     address = reply_address(settings, token)
     send_trial(settings, address, f"pbp trial {mark}", now)
@@ -88,7 +88,7 @@ def _astray(imap: Any, wanted: list[str], address: str, seconds: float) -> str:
 
 
 def _folders(imap: Any) -> dict[str, bool]:
-    """Where mail can arrive, and whether each is for spam, by its flag (RFC 6154) or its name."""
+    """List the folders where mail can arrive, and whether each is for spam by flag or name."""
     folders = {}
     for given, _, name in imap.list_folders():
         if not (flags := {flag.lower() for flag in given}) & _NOT_ARRIVALS:

@@ -1,4 +1,4 @@
-"""Knowing an away notice that has none of the headers that it should."""
+"""Recognising an out-of-office reply that lacks the usual headers."""
 
 import re
 
@@ -29,6 +29,6 @@ def subject_says_so(subject: str) -> bool:
 
 
 def may_be_one(subject: str, text: str) -> bool:
-    """For a mail with no quote and no command, which a person may have written all the same."""
+    """Whether a mail with no quote and no command reads like an out-of-office reply."""
     prefix = _PREFIX.match(subject)
     return bool((prefix and not _REPLY.fullmatch(prefix[1].strip())) or _WORDS.search(text[:200]))

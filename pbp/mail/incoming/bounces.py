@@ -1,4 +1,4 @@
-"""What comes of a mail that was taken, and then came back."""
+"""Handling a mail that a server accepted, and that then bounced."""
 
 from email.message import Message
 
@@ -15,7 +15,7 @@ from pbp.store.models import Due, Holder, Member
 def note_bounce(
     session: Session, member: Member, person_id: str | None, bounce: Message, now: int
 ) -> None:
-    """Unless the address is bad, the host is told, and the next reminder comes within a day."""
+    """Record a bounce. Pause a bad address; else tell the host, and remind again within a day."""
     reason = reason_in(bounce)
     note_failure(session, member.id, person_id, "", pause=(bad := is_bad_address(reason)))
     if bad:

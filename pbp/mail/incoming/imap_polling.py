@@ -40,7 +40,7 @@ def mailbox(imap_url: str) -> Iterator[Any]:
 
 
 def poll(host: Host) -> None:
-    """No UID is remembered: repeats are known by Message-ID, so UIDVALIDITY may change freely."""
+    """Handle each unread mail. Repeats are known by Message-ID, so no UID is remembered."""
     with mailbox(host.settings.imap_url) as imap:
         for uid in sorted(imap.search(["UNSEEN"])):
             if (raw := _fetch(imap, uid)) is None:

@@ -44,7 +44,7 @@ class Incoming:
 
     @property
     def senders_name(self) -> str:
-        """With the part of their address before the @, which may be all the name there is."""
+        """The From header up to the @, since the address may be all the name there is."""
         return _header(self.message, "from").rpartition("@")[0]
 
 
@@ -107,7 +107,7 @@ def _kind(message: Message) -> Kind:
 
 
 def _has_failed(report: Message) -> bool:
-    """Whether the server has given up. Its words are weighed only where no field says so."""
+    """Whether a delivery report says that the mail failed for good, and is not just delayed."""
     text = _all_text(report)
     if action := _ACTION.search(text):
         return action[1].lower() == "failed"
@@ -118,7 +118,7 @@ def _has_failed(report: Message) -> bool:
 
 
 def _is_reaction(part: Message) -> bool:
-    """As Gmail sends one, or as RFC 9078 has it."""
+    """Whether this part is an emoji reaction, as Gmail sends one or as RFC 9078 has it."""
     return "email-reaction" in part.get_content_type() or (
         part.get_content_disposition() == "reaction"
     )

@@ -1,4 +1,4 @@
-"""Whether what a reply says is a move. Where that cannot be told, its sender is asked."""
+"""Deciding what text of a reply can be played. Where that is unclear, its sender is asked."""
 
 import re
 from textwrap import shorten
@@ -24,7 +24,7 @@ _REACTED = re.compile(
 
 
 def playable(mail: Incoming, reading: ReplyText, rules: Rules) -> str:
-    """The text to play. Raises a refusal that says why there is none."""
+    """Give the text of a reply to play, or raise a refusal that says why there is none."""
     if mail.kind == "too large":
         raise Malformed("A mail can be at most 10 MB. Send it again without attachments.")
     if mail.kind == "unreadable":
@@ -43,7 +43,7 @@ def playable(mail: Incoming, reading: ReplyText, rules: Rules) -> str:
 
 
 def hints(mail: Incoming, reading: ReplyText, rules: Rules) -> list[str]:
-    """What to say of a mail that was played, but perhaps not as it was meant."""
+    """Write the warnings for a mail that was played, but perhaps not as it was meant."""
     names = command_names(rules)
     prose = (line for line in reading.text.split("\n") if not is_command(line))
     said: list[str] = [hint] if (hint := mid_line_hints.hint_for(prose, names)) else []
@@ -57,7 +57,7 @@ def hints(mail: Incoming, reading: ReplyText, rules: Rules) -> list[str]:
 
 
 def _left_out(signature: str) -> str:
-    """The page for mending has all of it. A link could be a private one, and is not repeated."""
+    """Tell the sender what was left out as a signature, without links, which may be private."""
     words = shorten(without_links(signature).lstrip("-—_ \n"), _MOST_REPEATED, placeholder=" …")
     return message("This was taken for your signature, and left out: “{words}”", words=words)
 
@@ -68,7 +68,7 @@ def is_away_notice(mail: Incoming, reading: ReplyText) -> bool:
 
 
 def _is_reaction(text: str) -> bool:
-    """Only emoji, or the sentence that a mail program sends for one."""
+    """Whether the text is only emoji, or the sentence that a mail program sends for a reaction."""
     kinds = {category(letter) for letter in text[:200] if not letter.isspace()}
     is_emoji = "So" in kinds and kinds <= {"So", "Sk", "Mn", "Cf"} and len(text) < 200
     return is_emoji or _REACTED.fullmatch(text) is not None

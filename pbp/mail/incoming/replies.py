@@ -67,7 +67,7 @@ def receive(host: Host, raw: bytes) -> str:
 
 
 def _addressed(host: Host, mail: Incoming) -> _Reply | str:
-    """The mail with its seat, or else what became of it."""
+    """Find the seat whose reply address the mail came to, or else say what became of it."""
     with host.db.writing() as session:
         found = ((t, credentials.find(session, t, "reply", host.now)) for t in mail.tokens)
         digits, token = next((pair for pair in found if pair[1]), ("", None))
@@ -130,7 +130,7 @@ def _known(host: Host, reply: _Reply) -> EarlierMails:
 
 
 def _has_both(text: str) -> bool:
-    """Whether it has a post as well as a command."""
+    """Whether a mail's text has both story and a command."""
     return {is_command(line) for line in text.split("\n") if line.strip()} == {True, False}
 
 
@@ -150,7 +150,7 @@ def _once(
     *,
     is_refused: bool = False,
 ) -> bool:
-    """The answer is queued with the move, and a message that comes twice gets neither again."""
+    """Play a reply and queue its answer. Do neither, and give False, if it has come before."""
     message_id, visitor = reply.mail.message_id, reply.visitor
     with sit(host, visitor.thread_id, Nonce(mail_nonce(message_id), "mail")) as sitting:
         session, first = sitting.session, sitting.table.next_serial
@@ -169,7 +169,7 @@ def _once(
                 if reading.passed_over:
                     notices, returned = [*notices, _PASSED_OVER], kept.left_out
                 notices = [*notices, *hints(reply.mail, reading, sitting.rules)]
-        # This is what ends a loop with a machine that is not known for one.
+        # The rate limit ends a mail loop with an autoresponder that passes for a person.
         with suppress(TooOften):
             rate_limits.count(host, session, "answers", visitor.member_id)
             language = host.language_of(language_for(session, visitor.member_id, None))

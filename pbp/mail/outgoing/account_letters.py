@@ -13,7 +13,7 @@ from pbp.store.models import Member, Outgoing, Person
 
 
 def confirmation(host: Host, session: Session, row: Outgoing) -> Letter | None:
-    """It may reach a stranger, so it says nothing of the game."""
+    """Write the mail that confirms an address. It may reach a stranger, so it names no game."""
     member, email = session.get_one(Member, row.member_id), row.data["email"]
     if member.unconfirmed_email != email or credentials.visitor_of(session, member) is None:
         return None
@@ -46,7 +46,7 @@ def sign_in(host: Host, session: Session, row: Outgoing) -> Letter:
 
 
 def address_gone(host: Host, row: Outgoing) -> Letter:
-    """For an address that a game has dropped. It never names the one that took its place."""
+    """Write the mail that tells an address that a game has dropped it. It names no new one."""
     lines: list[str] = [
         message(
             "This address was changed or removed in one of your games, "

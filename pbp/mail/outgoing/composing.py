@@ -32,7 +32,7 @@ from pbp.store.models import HeldNews, Member, Outgoing, Person
 
 LINK_LIFE = 30 * DAY
 REPLY_LIFE = 90 * DAY
-# Of one game, in one digest.
+# The most moves of one game that a digest tells.
 _MOST_MOVES = 100
 
 
@@ -49,7 +49,7 @@ class Composer:
     _repliers: dict[str, str] = field(default_factory=dict)
 
     def letter(self) -> Letter | None:
-        """None when there is no longer anything to say, or anyone to say it to."""
+        """Write this outbox row's mail, or give None if it is no longer needed."""
         write: dict[str, Callable[[], Letter | None]] = {
             "confirm": lambda: account_letters.confirmation(self.host, self.session, self.row),
             "sign-in": lambda: account_letters.sign_in(self.host, self.session, self.row),
@@ -84,7 +84,7 @@ class Composer:
         return self._about(view, view.person, message("Your private link is replaced"), [told])
 
     def _reminder(self) -> Letter | None:
-        """What a person owes in all their games. As a daily digest, it tells their news too."""
+        """Write the mail of what a person owes in all their games. A digest has the news too."""
         person = self.session.get_one(Person, self.row.person_id)
         visitors = credentials.visitors_of(self.session, person.id)
         views = [view for view in inbox.views_of(self.session, visitors) if _takes_mail(view)]
@@ -190,7 +190,7 @@ class Composer:
         return letter
 
     def _answer_to_a_stray(self) -> Letter:
-        """For a mail that reached no game: where each of its sender's games is played now."""
+        """Answer a mail that reached no game, saying where its sender's games are played."""
         person, data = self.session.get_one(Person, self.row.person_id), self.row.data
         views = inbox.views_of(self.session, credentials.visitors_of(self.session, person.id))
         here = [view for view in views if not view.thread.moved_to]
@@ -336,5 +336,5 @@ def _moved(view: ThreadView) -> Section:
 
 
 def _is_current(view: ThreadView, item: Item, now: int) -> bool:
-    """Whether a daily digest should still speak of it."""
+    """Whether a daily digest should still mention this owed item."""
     return not (item.stalled or view.table.seat(item.owed.seat).is_away(now))

@@ -11,13 +11,13 @@ from pbp.store.models import Alert, Topic
 
 
 def alert_sections(view: ThreadView, ids: list[str]) -> list[Section]:
-    """Of those alerts that are still open."""
+    """Write a section of mail for each of these alerts that is still open."""
     found = select(Alert).where(Alert.thread_id == view.id, Alert.id.in_(ids), ~Alert.dismissed)
     return [_section(alert) for alert in view.session.scalars(found.order_by(Alert.serial))]
 
 
 def fault_sections(view: ThreadView, topic_id: str) -> list[Section]:
-    """None, if the topic can be read and posted in again."""
+    """Write the sections that say why a topic cannot be read or posted in, if that is still so."""
     topic = view.session.get(Topic, topic_id)
     return [*_stopped(view, topic), *_unreadable(topic)] if topic else []
 

@@ -6,7 +6,7 @@ from pbp.service.views.thread_view import Item
 
 
 def lateness(item: Item, now: int) -> str | None:
-    """None while there is nothing to remark on."""
+    """Say how late an owed item is, or how long it has waited. None if it is too soon to say."""
     if item.due is None:
         days = (now - item.since) // DAY
         waiting = plural("waiting for {count} day", "waiting for {count} days", days)
@@ -20,6 +20,6 @@ def lateness(item: Item, now: int) -> str | None:
 
 
 def with_lateness(owed: str, item: Item, now: int) -> str:
-    """For a subject. It comes first, since a long subject is cut short."""
+    """Put the lateness at the start of a mail's subject, since a long one is cut short."""
     late = lateness(item, now)
     return message("({late}) {owed}", late=late, owed=owed) if late else owed

@@ -1,4 +1,4 @@
-"""A mail's content, and its form on the wire."""
+"""A mail's content, and rendering it as the text, HTML and headers that are sent."""
 
 import quopri
 from dataclasses import dataclass, field
@@ -68,7 +68,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Enclosure:
-    """A text file that is attached."""
+    """A text file that is attached to a mail."""
 
     name: str
     text: str

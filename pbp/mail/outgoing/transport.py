@@ -16,7 +16,7 @@ TIMEOUT = 20
 
 
 class Transport:
-    """It connects when it first sends, and keeps the connection until it is closed."""
+    """Sends mail. It connects for the first one, and keeps the connection until it is closed."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

@@ -43,7 +43,7 @@ def _plain(part: MailPart) -> str:
 
 
 def _unflowed(text: str, *, delete_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next of the same quote depth."""
+    """Rejoin flowed text (RFC 3676), where a line that ends in a space goes on in the next."""
     pieces: list[str] = []
     open_depth = None
     for line in text.split("\n"):
@@ -58,7 +58,7 @@ def _unflowed(text: str, *, delete_space: bool) -> str:
 
 
 def _from_html(html: str) -> str:
-    """A quote's lines are marked as they would be in plain text."""
+    """Turn a mail's HTML into plain lines, with quotes marked by `>`."""
     lines: list[str] = []
     pieces: list[str] = []
     quotes, is_unseen, is_verbatim, bullet = 0, False, False, ""
@@ -110,7 +110,7 @@ def _with_cells_apart(stream: Iterable[Tag | str]) -> Iterator[Tag | str]:
 
 
 def _with_bars_as_quotes(stream: Iterable[Tag | str]) -> Iterator[Tag | str]:
-    """Some programs quote in a div that has a bar at its left."""
+    """Turn each div with a left border into a blockquote, since some programs quote that way."""
     names: list[str] = []
     for each in stream:
         if isinstance(each, str) or each.name != "div":

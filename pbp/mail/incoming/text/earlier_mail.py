@@ -1,4 +1,4 @@
-"""Knowing words again, however a mail program has wrapped, marked or re-encoded them."""
+"""Recognising the text of earlier mails, however it has been wrapped, quoted or re-encoded."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pbp.wording.cleaning import INVISIBLE
 
-# A line of so many letters is not in an earlier mail by chance.
+# A line of this many letters does not match an earlier mail by chance.
 TELLING = 20
 
 _LINK = re.compile(r"(?:https?://|mailto:)[^\s<>]*|\(hidden\)|[0-9a-f]{16,}")
@@ -24,7 +24,7 @@ _LINK_PIECE = re.compile(r"(?=.*(?:[0-9a-f]{8}|://|\?m))[!-~]+")
 
 
 def letters(text: str) -> str:
-    r"""What no wrapping changes. Links are left out, since scanners rewrite them.
+    r"""Reduce a text to what survives rewrapping. Links go too, since scanners rewrite them.
 
     >>> letters("> Make your\n> move: https://pbp.example/k/1 • /Pass")
     'makeyourmove/pass'
@@ -50,7 +50,7 @@ def is_command(line: str) -> bool:
 
 
 def is_hint(line: str) -> bool:
-    """Whether it is a command behind a bullet, as pbp's mails list them."""
+    """Whether the line is a command behind a bullet, as pbp's mails list them."""
     return _HINT.match(unmarked(line)) is not None
 
 
@@ -63,13 +63,13 @@ def is_frame(line: str) -> bool:
 
 
 def is_link(line: str) -> bool:
-    """Whether it is only a link, or a piece of one."""
+    """Whether the line is only a link, or a piece of one."""
     return _LINK_PIECE.fullmatch(unmarked(line)[:2000]) is not None and not is_command(line)
 
 
 @dataclass(frozen=True)
 class EarlierMails:
-    """What has passed between pbp and one sender, each mail as its letters."""
+    """The mails between pbp and one sender, reduced by `letters`, for recognising quotes."""
 
     sent: tuple[str, ...] = ()
     received: tuple[str, ...] = ()
@@ -82,7 +82,7 @@ class EarlierMails:
         return _among(words, self.sent) or _among(words, self.received)
 
     def is_pbps_alone(self, words: str) -> bool:
-        """An answer gives a sender's words back, and they may well be sent again."""
+        """Whether pbp sent these words, and was not just giving the sender's own back."""
         return _among(words, self.sent) and not _among(words, self.received)
 
     def tells(self, line: str) -> bool:

@@ -1,4 +1,4 @@
-"""Commands as they come out of a mail program: behind a bullet, run together, or wrapped."""
+"""Mending commands that a mail program has put behind a bullet, run together or wrapped."""
 
 import re
 from collections.abc import Collection
@@ -17,7 +17,7 @@ _SIGN_OFF = re.compile(r"\s*/ ?([^\W\d_]{1,30})(?: [^\W\d_]{1,30}\.?)?\s*")
 
 
 def straightened(text: str, names: Collection[str]) -> str:
-    r"""Refuses a command that may have been cut in two. `names` are those of the game's commands.
+    r"""Mend a text's commands, or refuse one that may be cut in two. `names` are the game's.
 
     >>> straightened("He waits.\n  • /roll1d20", ["roll"])
     'He waits.\n/roll 1d20'
@@ -50,7 +50,7 @@ def _command(line: str, names: Collection[str]) -> str:
 
 
 def sign_off(text: str, names: Collection[str], senders_name: str) -> str:
-    r"""The last line, if it is a name after a slash, which is how a letter ends in Sweden.
+    r"""Find a last line that is a name after a slash, which is how a letter ends in Sweden.
 
     A word that is near one of the commands' `names` is taken for a slip, unless it is the sender's.
 

@@ -77,7 +77,7 @@ def _is_more_than_a_signature(lines: list[str]) -> bool:
 
 
 def _parted(lines: list[str]) -> tuple[list[str], list[str]]:
-    """Somebody's words, and their signature."""
+    """Split a sender's lines into their words and their signature."""
     start = next((n for n, line in enumerate(lines) if line.strip()), 0)
     # Some people write below their phone's signature.
     start += is_phone_signature(lines[start])
@@ -101,6 +101,6 @@ def _joined(lines: list[str]) -> str:
 
 
 def _ends_with_earlier_mail(text: str, known: EarlierMails) -> bool:
-    """Some programs put nothing at all between a follow-up and the mail that it follows."""
+    """Whether the text ends with a mail that was played, which some programs quote unmarked."""
     words = letters(text)
     return any(words.endswith(earlier) and words != earlier for earlier in known.played)

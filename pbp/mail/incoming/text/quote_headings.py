@@ -44,7 +44,7 @@ _TITLE = re.compile(
 
 
 class Weight(IntEnum):
-    """How surely a mail program wrote it."""
+    """How sure it is that a quote's heading was written by a mail program, and is not story."""
 
     # “Ada wrote:”, which leads in only to what is known for a quote.
     FAINT = 0
@@ -63,7 +63,7 @@ class LeadIn:
 
 
 def lead_ins(lines: Sequence[str], addresses: Collection[str]) -> Iterator[LeadIn]:
-    # A line that can be no part of one is None.
+    # A line that cannot be part of a quote's heading becomes None.
     usable = [
         None
         if len(line) > _LONGEST or is_marked(line) or is_command(line) or is_frame(line)
@@ -86,7 +86,7 @@ def _untitled(lines: Sequence[str | None], at: int, addresses: Collection[str]) 
 
 
 def _titled(lines: Sequence[str | None], at: int, addresses: Collection[str]) -> LeadIn:
-    """A title, with the attribution that follows it at once, or the headers below it."""
+    """Read a heading such as “Original Message”, with the attribution or headers below it."""
     below = None
     if at + 1 < len(lines) and lines[at + 1]:
         below = _untitled(lines, at + 1, addresses)
@@ -169,7 +169,7 @@ def _attribution(
 
 
 def _wrapped_rest(lines: Sequence[str | None], *, is_dated: bool) -> list[str]:
-    """The lines up to the colon, unless an attribution of its own begins among them."""
+    """Find the rest of a wrapped “On … wrote:” line, up to its colon."""
     rest: list[str] = []
     for line in lines:
         if not line or _OPENING.match(line) or (is_dated and _is_dated(line)):

@@ -33,7 +33,9 @@ class Whose(Enum):
 
 
 class Sorting:
-    """Quotes with marks are found first, and then the one without, which runs to the end.
+    """Labels each line of a reply as the sender's own, quoted, a signature or unsure.
+
+    Quotes with marks are found first, and then the one without, which runs to the end.
 
     Above pbp's own mail, nothing is a quote for its looks: only what pbp knows, or what names it.
     """
@@ -61,7 +63,7 @@ class Sorting:
             self.whose[at] = whose
 
     def _above(self, at: int) -> int:
-        """The place just after the nearest line above that says something."""
+        """Step up past blank and ruled lines, to just after the nearest line with words."""
         while at and (not self.lines[at - 1].strip() or RULE.fullmatch(self.lines[at - 1])):
             at -= 1
         return at
@@ -82,7 +84,7 @@ class Sorting:
             at = stop
 
     def _typed_within(self, start: int, stop: int) -> Iterator[int]:
-        """Lines that break into a known mail. An editor carries the mark on to a new line."""
+        """Find lines typed into the middle of a quote, to which an editor gave quote marks."""
         filled = [(at, letters(unmarked(self.lines[at]))) for at in range(start, stop)]
         broke_in: list[int] = []
         before = ""
@@ -95,7 +97,7 @@ class Sorting:
             before, broke_in = (before + words)[-TELLING:], []
 
     def _end_of_marked(self, start: int) -> int:
-        """A quoted line that was wrapped again has lost the mark from its second half."""
+        """Find where a marked quote ends, allowing for rewrapped lines that lost their mark."""
         before, is_recognised = "", False
         for at in range(start, len(self.lines)):
             line, above = self.lines[at], self.lines[at - 1]
@@ -191,7 +193,7 @@ class Sorting:
         return len(self.lines)
 
     def _sort_rest(self, rest: list[int], leads: list[LeadIn]) -> None:
-        """All is quoted from here on, unless the sender has written in or below the quote."""
+        """Mark the remaining lines as quoted, but as unsure where the sender wrote among them."""
         self._set(rest, Whose.QUOTED)
         first = rest[0] if rest else len(self.lines)
         tops = {e.start: e for e in leads if e.weight > Weight.FAINT or e.start == first}
@@ -210,7 +212,7 @@ class Sorting:
             self._set(strange, Whose.UNSURE)
 
     def _strange(self, body: list[int], *, is_earlier_mail: bool) -> list[int]:
-        """Those lines of one quoted mail that were not in it when it was sent."""
+        """Find the lines of a quoted mail that were not in it when it was sent."""
         ours: list[int] = []
         others, before = [], ""
         for at in body:

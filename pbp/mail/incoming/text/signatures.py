@@ -1,4 +1,4 @@
-"""What a phone, a mail program or an employer adds below somebody's words."""
+"""Recognising the signature that a phone, a mail program or an employer adds to a mail."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,8 @@ RULE = re.compile(r"\s*(?:[-_=*~#+—] ?){2,}\s*|\s*[—ᐧ]\s*")
 
 
 def is_phone_signature(line: str) -> bool:
-    """
+    """Whether the line is a device's stock signature, such as “Sent from my iPhone”.
+
     >>> [is_phone_signature(each) for each in ("Inviato da iPhone", "Sent from my tower")]
     [True, False]
     """

@@ -7,7 +7,7 @@ WRAPPED = 55
 
 
 def unwrapped(plain: str, from_html: str) -> str:
-    """Quoted lines are left as they are, and no command is joined to the line above it."""
+    """Rejoin wrapped lines by comparing them with the HTML. Quotes and commands stay apart."""
     wholes = {words[:TELLING]: words for words in map(letters, from_html.split("\n"))}
     lines: list[str] = []
     # The last lines are the first `pieces` of the HTML's line `whole`, up to its letter `at`.
