@@ -1,1 +1,1 @@
-"""The use cases, each in one transaction. Every door calls these, and none holds a rule."""
+"""The use cases, each in one transaction. Pages, the API and mail all call these."""

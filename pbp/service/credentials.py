@@ -1,4 +1,4 @@
-"""Tokens, which are stored only as hashes, and who holds one."""
+"""Issuing tokens, which are stored only as hashes, and finding whose a token is."""
 
 import hmac
 import secrets
@@ -41,7 +41,7 @@ _SEATS_OF_A_LINK = (
 
 @dataclass(frozen=True)
 class Visitor:
-    """A member who has shown a good credential."""
+    """A member who has shown a valid link or token, and the seats that they hold."""
 
     thread_id: str
     member_id: str
@@ -64,7 +64,7 @@ def new_token() -> str:
 
 
 def derived_token(host: Host, *parts: str) -> str:
-    """A token that only this host can work out, and that is the same for the same parts."""
+    """Derive a token that only this host can work out, and that is the same for the same parts."""
     return hmac.digest(
         host.keyring.cookie_secret(), " ".join(parts).encode(errors="replace"), "sha256"
     )[:16].hex()

@@ -10,7 +10,7 @@ from pbp.systems import rules_for
 
 
 def mend(session: Session, thread: Thread, now: int) -> bool:
-    """Keep the right clocks, drop the rest, and start those missing. Say if anything changed."""
+    """Repair a thread's stored deadlines and reminders, and say whether anything changed."""
     owed = _schedules(thread)
     stored = session.scalars(select(Due).where(Due.thread_id == thread.id)).all()
     right = {c.key: owed[c.key] for c in stored if c.key in owed and _fits(c, owed[c.key])}
@@ -30,7 +30,7 @@ def _schedules(thread: Thread) -> dict[str, Schedule]:
 
 
 def _fits(clock: Due, schedule: Schedule) -> bool:
-    """When a clock last started is not stored, so it is judged by which times it has."""
+    """Whether a stored clock suits its schedule, judging only by which times it has."""
     has_deadline = schedule.running and schedule.hours > 0
     return (
         clock.seat == schedule.seat

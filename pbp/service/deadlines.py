@@ -1,4 +1,4 @@
-"""Keeping a clock on each thing that the rules say is owed."""
+"""Setting the due time and the reminders of each thing that the rules say is owed."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -18,7 +18,7 @@ _ADD = insert(Due)
 
 
 class Schedule(NamedTuple):
-    """All that an item's clock depends on. When any of it changes, the clock starts again."""
+    """All that an owed item's deadline depends on. When any of it changes, the clock restarts."""
 
     seat: int
     running: bool
@@ -52,7 +52,10 @@ def sync(
     now: int,
     present: Collection[int | None] = (),
 ) -> None:
-    """`present` are the seats that made the move, and need no mail to learn what came of it."""
+    """Start, restart and drop the clocks of owed items after a move.
+
+    `present` are the seats that made the move, and need no mail to learn what came of it.
+    """
     connection, new = session.connection(), []
     if gone := [{"thread": thread_id, "item": key} for key in before.keys() - after.keys()]:
         connection.execute(_DROP, gone)
@@ -113,6 +116,6 @@ def _zone(session: Session, thread_id: str, seat: int) -> str:
 
 
 def remind_afresh(session: Session, thread_id: str, seats: Collection[int], now: int) -> None:
-    """For somebody who is new to these seats, or newly within reach of mail."""
+    """Restart the reminders of these seats, for a new holder or a newly confirmed address."""
     items = update(Due).where(Due.thread_id == thread_id, Due.seat.in_(seats), Due.reminders > 0)
     session.execute(items.values(remind_at=now, reminders=0))

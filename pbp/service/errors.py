@@ -4,11 +4,11 @@ from pbp.table import Refusal
 
 
 class NotFound(Refusal):
-    """There is no such thing, or there is no longer."""
+    """What was asked for does not exist, or no longer does."""
 
 
 class Unauthorised(Refusal):
-    """The link or token is not good."""
+    """The link or token is missing, wrong or expired."""
 
 
 class TooOften(Refusal):
@@ -18,15 +18,15 @@ class TooOften(Refusal):
 
 
 class NotNow(Exception):
-    """This one should be tried again later."""
+    """Sending failed for now, and should be tried again later."""
 
 
 class NoServer(NotNow):
-    """Nothing can be sent just now."""
+    """The mail server cannot be used just now, for any mail."""
 
 
 class Rejected(Exception):
-    """This one will never be taken."""
+    """The mail server has refused this mail for good."""
 
     def __init__(self, reason: str, *, bad_address: bool = False) -> None:
         super().__init__(reason)

@@ -1,4 +1,4 @@
-"""Ending the private links that the first release let into signed entries, for all to read.
+"""Cancelling the private links that the first release let into signed entries.
 
 By itself such a link opens nothing any more. A browser that had opened it gets a new one for it.
 """
@@ -58,7 +58,7 @@ def _end(host: Host, session: Session, token: str) -> None:
 
 
 def renew(host: Host, old: str, new: str) -> bool:
-    """Issue `new` in the place of a link from a browser's cookie, if that was ended here."""
+    """Issue `new` in place of `old`, if that was cancelled as exposed, and say whether it was."""
     with host.db.reading() as session:
         found = credentials.find(session, old, "exposed", host.now)
     if found:

@@ -14,7 +14,7 @@ HIDDEN = "(hidden)"
 
 
 def without_secrets(session: Session, text: str) -> str:
-    """The text with each token hidden, whether it stands in its link or is one that we issued."""
+    """Hide each private token in a text, whether it stands in a link or alone."""
     kept, done = [], 0
     for secret in _secrets(session, text):
         if secret.start >= done:
@@ -24,7 +24,7 @@ def without_secrets(session: Session, text: str) -> str:
 
 
 def require_no_secrets(session: Session, fields: object) -> None:
-    """For what is about to be signed, and so could never be hidden again."""
+    """Refuse fields that hold a private token, since what is signed can never be hidden."""
     if _secrets(session, ", ".join(_strings(fields))):
         raise Malformed("That holds a private link, which the whole table would see. Leave it out.")
 

@@ -1,4 +1,4 @@
-"""A stored ledger, read as a file would be."""
+"""Reading a stored ledger: exporting it, auditing it and replaying it."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ AT_ONCE = 500
 
 
 def batches(stop: int) -> Iterator[ColumnElement[bool]]:
-    """Short reads, so that neither memory nor a transaction grows with the ledger."""
+    """Split a ledger's serials into ranges, so that no read grows with the ledger."""
     for first in range(0, stop, AT_ONCE):
         yield EntryRow.serial.between(first, min(stop, first + AT_ONCE) - 1)
 
@@ -33,7 +33,7 @@ def ledger_lines(host: Host, thread_id: str, stop: int) -> Iterator[str]:
 
 
 def ledger_within(session: Session, thread_id: str, most_bytes: int) -> str | None:
-    """The whole ledger file, or None if it would be larger than that."""
+    """Give the whole ledger file, or None if it would be larger than `most_bytes`."""
     ours = EntryRow.thread_id == thread_id
     size = func.sum(2 * func.length(EntryRow.message) + len(PREFIX) + 1)
     if (session.scalar(select(size).where(ours)) or 0) > most_bytes:
@@ -43,7 +43,7 @@ def ledger_within(session: Session, thread_id: str, most_bytes: int) -> str | No
 
 
 def measure_of_prose(session: Session, thread_id: str) -> int:
-    """Between one entry and the next, prose is only ever erased, and then this falls."""
+    """Total the length of a thread's posts, so that a cache can tell when some were erased."""
     parts = (EntryRow.prose, EntryRow.link, EntryRow.salt)
     sizes = select(*(func.sum(func.length(part)) for part in parts))
     return sum(filter(None, session.execute(sizes.where(EntryRow.thread_id == thread_id)).one()))
@@ -68,13 +68,13 @@ def examined(host: Host, thread_id: str) -> Findings:
 
 
 def refolded(session: Session, thread_id: str, begun: Replay | None = None) -> Table | None:
-    """The table that a thread's entries lead to, if they replay. No signature is checked."""
+    """Replay a thread's entries and give its state, or None if they fail. Check no signature."""
     replay = replay_of(session, thread_id, begun)
     return replay.table if replay else None
 
 
 def replay_of(session: Session, thread_id: str, replay: Replay | None = None) -> Replay | None:
-    """Given a replay, it takes only the entries since, which is quick enough to do under a lock."""
+    """Replay a thread's entries, or only those since `replay`, which is quick under a lock."""
     since = EntryRow.serial >= (replay.table.next_serial if replay else 0)
     messages = select(EntryRow.message).where(EntryRow.thread_id == thread_id, since)
     messages = messages.order_by(EntryRow.serial).execution_options(yield_per=AT_ONCE)

@@ -1,4 +1,4 @@
-"""The words of the mails to and from a member. They are kept without private links."""
+"""Keeping the text of mails to and from a member, to recognise quotes and to mend posts."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from pbp.service import credentials, hiding_links, quotas
 from pbp.service.timing import DAY
 from pbp.store.models import MailText, Member
 
-# As long as a reply address lasts.
+# A mail's text is kept for as long as its reply address lasts.
 LIFE = 90 * DAY
 _RECENT = 15
 _LONGEST = 40_000
@@ -23,12 +23,12 @@ class Earlier:
 
 
 def keep_sent(session: Session, member_id: str, token: str, text: str, now: int) -> None:
-    """`token` is that of the mail's reply address, and `text` has no link or token."""
+    """Store a sent mail's text, which has no links, under the token of its reply address."""
     session.add(MailText(id=_id_of(token), member_id=member_id, kind="sent", text=text, time=now))
 
 
 def keep_reply(session: Session, member_id: str, text: str, left_out: str, now: int) -> MailText:
-    """It is held until it is known to have been played."""
+    """Store a member's reply, marked as held until it is known to have been played."""
     text, left_out = (hiding_links.without_secrets(session, each) for each in (text, left_out))
     kept = MailText(member_id=member_id, kind="held", text=text, left_out=left_out, time=now)
     session.add(kept)
@@ -39,7 +39,7 @@ def keep_reply(session: Session, member_id: str, text: str, left_out: str, now: 
 
 
 def earlier(session: Session, member_id: str, token: str) -> list[Earlier]:
-    """The mail that had this reply address, and the latest in each direction."""
+    """Fetch the mail that had this reply address, and the latest to and from the member."""
     own = select(MailText).filter_by(member_id=member_id).order_by(MailText.time.desc())
     wanted = (MailText.id == _id_of(token), MailText.kind == "sent", MailText.kind != "sent")
     rows = {row.id: row for w in wanted for row in session.scalars(own.where(w).limit(_RECENT))}
@@ -49,7 +49,7 @@ def earlier(session: Session, member_id: str, token: str) -> list[Earlier]:
 
 
 def erase(session: Session, member: Member) -> None:
-    """What was sent to the rest of the table goes too, since it tells the member's posts."""
+    """Delete a member's stored mails, and those sent to the table, which repeat their posts."""
     table = select(Member.id).where(Member.thread_id == member.thread_id)
     told = MailText.member_id.in_(table) & (MailText.kind == "sent")
     session.execute(delete(MailText).where((MailText.member_id == member.id) | told))

@@ -1,4 +1,4 @@
-"""Putting things in the outbox. They are sent later, so no mail server can hold up a move."""
+"""Queueing mail and webhook calls. They are sent later, so no server can hold up a move."""
 
 from typing import Any, Literal
 
@@ -47,7 +47,7 @@ def queue(
 
 
 def queue_once(session: Session, kind: Kind, slot: str, send_at: int, **whose: str) -> None:
-    """However much falls due, one mail of a slot waits, and says it all when it goes."""
+    """Queue a mail, unless one with the same `slot` waits already and will say it all."""
     row = upsert(session, Outgoing).values(kind=kind, slot=slot, data={}, send_at=send_at, **whose)
     # Updating takes the row's lock, so a sender that is just finishing sees what we have done.
     session.execute(row.on_conflict_do_update(index_elements=["slot"], set_={"slot": slot}))
@@ -71,13 +71,13 @@ def queue_news(
 
 
 def takes_mail(member: Member, person: Person) -> bool:
-    """Whether this game may mail them what they have not just asked for."""
+    """Whether this game may send the member mail that they have not just asked for."""
     return not (person.paused or member.unsubscribed)
 
 
 def reachable(
     session: Session, thread_id: str, seat: int | None = None
 ) -> list[tuple[Member, Person]]:
-    """The thread's members who have a confirmed address that takes mail."""
+    """List the thread's members, or a seat's, who have a confirmed address that takes mail."""
     found = session.execute(_REACHABLE, {"thread": thread_id})
     return list({m.id: (m, person) for m, person, held in found if seat in (None, held)}.values())

@@ -52,7 +52,10 @@ class Full(Refusal):
 
 
 def is_full(host: Host, thread: Thread, *, with_reserve: bool = False) -> bool:
-    """The reserve is a tenth more, for the moves that keep a game safe."""
+    """Whether a game has used its quota.
+
+    The reserve is a tenth more, for moves that keep it safe.
+    """
     quota = host.settings.game_quota_mb * MEGABYTE
     return thread.stored >= quota + (quota // 10 if with_reserve else 0)
 

@@ -17,7 +17,7 @@ Limit = Literal[
     "threads", "mails", "mails to one address", "moves", "checks", "answers", "topics", "readings"
 ]
 
-# So many, in so many seconds.
+# For each limit: how many are allowed, and in how many seconds.
 LIMITS: dict[Limit, tuple[int, int]] = {
     "threads": (10, 3600),
     "mails": (10, 3600),

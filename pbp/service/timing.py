@@ -20,7 +20,7 @@ def back_off(attempts: int) -> int:
 
 
 def due_time(start: int, hours: int, weekend_zone: str | None) -> int:
-    """With a zone, its Saturdays and Sundays do not count."""
+    """Add hours to a start time. With a zone, its Saturdays and Sundays do not count."""
     at, left = start, hours * HOUR
     while weekend_zone:
         today = datetime.fromtimestamp(at, ZoneInfo(weekend_zone)).date()
@@ -39,7 +39,7 @@ def utc_offset(day: date, zone: str) -> int:
 
 
 def next_reminder(now: int, since: int, due: int | None, sent: int) -> int:
-    """`sent` counts the reminders so far. After the last gap, the narrator is told."""
+    """Work out when to remind next, after `sent` reminders: before the deadline, then by `GAPS`."""
     if due is not None and (warning := due - min(12 * HOUR, (due - since) // 4)) > now:
         return warning
     return now + GAPS[min(max(sent, 1), len(GAPS)) - 1]
@@ -71,5 +71,5 @@ def _next(now: int, minutes: int, zone: str, day: date) -> int:
 
 
 def _at(day: date, minutes: int, zone: str) -> int:
-    """A time that a clock change doubles comes once, and one that it skips comes an hour on."""
+    """Turn a local day and minute into Unix time. A time skipped by DST comes an hour later."""
     return int(datetime.combine(day, time(*divmod(minutes, 60)), ZoneInfo(zone)).timestamp())

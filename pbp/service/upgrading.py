@@ -19,7 +19,7 @@ log = logging.getLogger("pbp.admin")
 
 
 def upgrade_all(host: Host) -> None:
-    """Each thread is marked as it is done, so one that fails or is cut short is tried next time."""
+    """Upgrade each outdated thread. One that fails or is cut short is tried again next time."""
     with host.db.reading() as session:
         outdated = session.scalars(select(Thread.id).where(Thread.upgraded_to < LATEST)).all()
     for thread_id in outdated:
@@ -36,7 +36,7 @@ def upgrade_all(host: Host) -> None:
 
 
 def upgrade_thread(host: Host, session: Session, thread: Thread) -> None:
-    """Bring up to date all that lies beside a locked thread's state, which is today's already."""
+    """Upgrade a locked thread's links, deadlines and quota, once its state is up to date."""
     exposed_links.end_all(host, session, thread.id)
     deadline_repair.mend(session, thread, host.now)
     quotas.recount(session, thread.id)
@@ -44,7 +44,7 @@ def upgrade_thread(host: Host, session: Session, thread: Thread) -> None:
 
 
 def _replay_and_upgrade(host: Host, thread_id: str) -> None:
-    """Mended rules may build on what the old state did not keep, so it is made anew."""
+    """Rebuild a thread's state under today's rules, which may need more, and then upgrade it."""
     # The audit is long, and on SQLite a lock stops every table's moves.
     replay = _audited(host, thread_id)
     with host.db.writing() as session:

@@ -46,7 +46,7 @@ def back_up_daily(host: Host) -> None:
 
 
 def daily_backups(host: Host) -> list[Path]:
-    """The oldest first. One that is dated after today counts as older than any other."""
+    """List the daily backups, oldest first. One that is dated after today counts as oldest."""
     today = _todays(host)
     return sorted(today.parent.glob("daily-*.zip"), key=lambda each: (each <= today, each))
 
@@ -75,18 +75,18 @@ class Restoration:
 
 
 def troubles_in(settings: Settings, file: Path) -> list[Trouble]:
-    """What restoring this backup would report, found by doing so in a scratch folder."""
+    """Find what restoring this backup would report, by doing so in a scratch folder."""
     with _unpacked(settings, file) as copy:
         return _made_ready(copy)
 
 
 def restore(settings: Settings, file: Path) -> Restoration:
-    """Check and reseal a copy first, then put it in place."""
+    """Replace the installation's data with a backup, once a copy is checked and resealed."""
     with _unpacked(settings, file) as copy, _readable(settings) as old:
         with copy.db.writing() as session:
-            # It may have been sent since.
+            # The backup's waiting mail may have been sent since.
             session.execute(delete(Outgoing))
-            # So may these. The narrator's next block takes those that the topic turns out to lack.
+            # So may its forum replies. The narrator's next block takes any that the topic lacks.
             session.execute(update(ForumReply).where(UNDER_WAY).values(state="left"))
             noted_commands.start_afresh(session)
         shared = kept_by_restore.carry_over(old, copy) if old else set()
@@ -142,7 +142,7 @@ def _made_ready(copy: Host) -> list[Trouble]:
 
 @contextmanager
 def _readable(settings: Settings) -> Iterator[Host | None]:
-    """The installation that is about to be replaced, if there is one that can be opened."""
+    """Open the installation that is about to be replaced, or give None if it cannot be read."""
     file = _file_of(settings)
     try:
         old = open_host(settings, key_is_lost=True) if not file or file.exists() else None
@@ -171,7 +171,7 @@ def _file_of(settings: Settings) -> Path | None:
 
 
 def _set_aside(settings: Settings, old: Host | None, now: int) -> Path | None:
-    """Keep what is about to be replaced."""
+    """Save the data that a restore is about to replace, and say where it went."""
     folder, file = settings.instance / "backups", _file_of(settings)
     if old:
         back_up(old, kept := folder / f"before-restore-{now}.zip")
@@ -187,7 +187,7 @@ def _set_aside(settings: Settings, old: Host | None, now: int) -> Path | None:
 
 
 def copy_into(host: Host, url: str) -> int:
-    """Give the number of threads copied."""
+    """Copy the installation into an empty database, and give the number of threads."""
     with closing(Database(url)) as target:
         migrate(target)
         with target.reading() as session:

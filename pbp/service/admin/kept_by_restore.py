@@ -43,7 +43,7 @@ _OF_A_THREAD = (Holder, Topic, models.ForumAccountRow, models.Author)
 
 
 def carry_over(live: Host, copy: Host) -> set[str]:
-    """`copy` is the backup as it was unpacked. Gives the threads that the two have in common."""
+    """Copy what a restore must keep into the unpacked backup. Give the threads that both have."""
     with live.db.reading() as old, copy.db.writing() as new:
         shared = set(old.scalars(select(Thread.id))) & set(new.scalars(select(Thread.id)))
         people = _people(old, new)
@@ -59,7 +59,7 @@ def carry_over(live: Host, copy: Host) -> set[str]:
 def _thread(old: Session, new: Session, thread_id: str, people: dict[str, str]) -> None:
     _erasures_since(old, new, thread_id)
     [row] = _rows(old, Thread, Thread.id == thread_id)
-    # One with no secrets was taken down by a restore, for being broken.
+    # A thread with no secrets was taken down by a restore as broken, which is not carried over.
     row["taken_down"] &= bool(row["secrets"] or row["moved_to"])
     _keep(new, Thread, [row], Thread.id == thread_id)
     ours = Member.thread_id == thread_id
@@ -79,7 +79,7 @@ def _thread(old: Session, new: Session, thread_id: str, people: dict[str, str]) 
 
 
 def _keep(new: Session, model: type[Base], rows: list[Row], *where: Any) -> None:
-    """Make these the rows within `where`, but for the columns that go back with the story."""
+    """Replace the backup's rows within `where` with these, except for their story columns."""
     key = [column.name for column in model.__table__.primary_key]
     story = {*FATES[model].story.split()} - {*key}
     backed_up = {tuple(row[name] for name in key) for row in _rows(new, model, *where)}
@@ -95,7 +95,7 @@ def _keep(new: Session, model: type[Base], rows: list[Row], *where: Any) -> None
 
 
 def carry_key(live: Host, copy: Host, shared: set[str]) -> None:
-    """A key or a secret that has been replaced since the backup was made stays replaced."""
+    """Carry over any key or secret that was replaced after the backup was made."""
     with live.db.reading() as old, copy.db.writing() as new:
         known, backed_up = public_keys(old), current_key(new)
         for key in known:
@@ -124,7 +124,7 @@ def _add(session: Session, model: type[Base], rows: list[Row]) -> None:
 
 
 def _people(old: Session, new: Session) -> dict[str, str]:
-    """Give the id that each person of the old data now has."""
+    """Copy the people and their credentials into the backup, and map their old ids to new."""
     ids = {}
     for row in _rows(old, Person):
         known = new.scalar(select(Person.id).where(Person.email == row["email"]))
@@ -140,7 +140,7 @@ def _people(old: Session, new: Session) -> dict[str, str]:
 
 
 def _seatless(new: Session, carried: set[str], now: int) -> None:
-    """One whose game the backup lacks is kept while they may still reply, and so be told."""
+    """Delete people with no seat in the backup, but keep for a while those who may still reply."""
     for person_id in new.scalars(select(Person.id).where(SEATLESS)).all():
         if person_id in carried:
             theirs = Credential.person_id == person_id
@@ -151,7 +151,7 @@ def _seatless(new: Session, carried: set[str], now: int) -> None:
 
 
 def _lost_seats(old: Session, new: Session, thread_id: str) -> None:
-    """Seats of one number are the same seat only if the same entry made them."""
+    """Empty the backup's seats that the old data lacks, or made by a different entry."""
     joined = (
         select(EntryRow.code).filter_by(thread_id=thread_id, kind="seat").order_by(EntryRow.serial)
     )
@@ -167,7 +167,7 @@ def _lost_seats(old: Session, new: Session, thread_id: str) -> None:
 
 
 def _lost_serials(new: Session, thread_id: str) -> None:
-    """Serials past the backup's last will be used again, for entries that nobody has seen."""
+    """Drop references to entries that the backup lacks, since their serials will be reused."""
     last = new.scalar(select(func.max(EntryRow.serial)).filter_by(thread_id=thread_id)) or 0
     members = select(Member.id).filter_by(thread_id=thread_id)
     mailed = update(Credential).where(Credential.member_id.in_(members), Credential.seen > last)
@@ -178,7 +178,7 @@ def _lost_serials(new: Session, thread_id: str) -> None:
 
 
 def _erasures_since(old: Session, new: Session, thread_id: str) -> None:
-    """After an earlier restore, a backup may have posts that the old data never had to erase."""
+    """Erase from the backup the posts of members who have erased their data since it was made."""
     counts = dict(
         old.execute(select(Member.id, Member.erasures).filter_by(thread_id=thread_id)).all()
     )
@@ -191,7 +191,7 @@ def _erasures_since(old: Session, new: Session, thread_id: str) -> None:
 
 
 def _erased_words(old: Session, new: Session, thread_id: str) -> None:
-    """Words that the old data no longer has are taken out of the backup's rows."""
+    """Erase from the backup any words that the old data no longer has."""
     with_words = select(EntryRow.code).where(
         EntryRow.thread_id == thread_id, EntryRow.salt.is_not(None)
     )
@@ -215,7 +215,7 @@ def _erased_words(old: Session, new: Session, thread_id: str) -> None:
 
 
 def _commands(old: Session, new: Session, thread_id: str) -> None:
-    """No post that was read before the restore runs its commands again."""
+    """Keep the posts that were read before the restore from running their commands again."""
     for topic in _rows(old, Topic, Topic.thread_id == thread_id):
         newest = old.scalar(select(func.max(ForumPost.number)).filter_by(topic_id=topic["id"]))
         # After an earlier restore, the old data may know of fewer posts than have run.
@@ -227,7 +227,7 @@ def _commands(old: Session, new: Session, thread_id: str) -> None:
 def _outbox(
     old: Session, new: Session, live: Host, shared: set[str], people: dict[str, str]
 ) -> None:
-    """Mail about entries that the backup lacks is dropped, but a reply is still answered."""
+    """Carry waiting mail over. Drop any about lost entries, but still answer a reply."""
     threads = dict(new.execute(select(Member.id, Member.thread_id)).all())
     for row in _rows(old, Outgoing):
         data, thread_id = row["data"], threads.get(row["member_id"]) or row["data"].get("thread")

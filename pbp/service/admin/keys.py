@@ -40,7 +40,7 @@ def rotate_key(host: Host, *, lost: bool = False) -> Rotated:
 
 
 def _end_other_secrets(host: Host, session: Session) -> None:
-    """Private links stay, since only their hashes are stored."""
+    """End every secret that a leaked backup holds. Private links stay, being stored as hashes."""
     host.keyring.renew_secrets()
     invites.cancel(session)
     exposed_links.end_those_in_posts(host, session)
@@ -50,7 +50,7 @@ def _end_other_secrets(host: Host, session: Session) -> None:
 
 
 def hand_over_all(host: Host, new: bytes, *, lost: bool) -> list[Trouble]:
-    """`new` is the host's current key."""
+    """Move every thread to `new`, the host's current key, and give those that failed."""
 
     def hand_over(thread_id: str) -> None:
         with host.db.writing() as session:
@@ -71,7 +71,7 @@ def take_over(sitting: Sitting, word: bytes | None, *, moved: bool) -> None:
 
 
 def mark_restored(host: Host, thread_id: str) -> None:
-    """A backup has no secrets for the seats, so each gets a new one."""
+    """Record a restore in a thread's ledger, and give each seat a new secret."""
     with host.db.writing() as session:
         if (thread := lock(session, thread_id)) and not thread.moved_to:
             sitting = Sitting(host, session, thread, None)

@@ -1,4 +1,4 @@
-"""What is wrong with stored threads. Each is looked at alone, so that none holds up another."""
+"""Finding stored threads that fail their audit, one at a time so that none holds up another."""
 
 import logging
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Trouble:
 
 
 def checked(host: Host, thread_id: str) -> Table | Trouble:
-    """The table that the thread's ledger leads to, or why it leads to none."""
+    """Audit a thread, and give the state that its ledger leads to, or the trouble with it."""
     found = audited(host, thread_id)
     return found if isinstance(found, Trouble) else found.table
 

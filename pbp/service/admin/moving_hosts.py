@@ -47,7 +47,7 @@ _FORUM: tuple[Any, ...] = (
 def move_out(
     host: Host, thread_id: str, new_key: bytes, new_base: str, file: Path, *, again: bool = False
 ) -> None:
-    """The thread closes here only once the file is safely written. `again` mends a slip."""
+    """Write the file that moves a thread away, then close it here. `again` redoes a wrong move."""
     with host.db.reading() as session:
         require_readable(session.get(Thread, thread_id))
     # The audit is long, and on SQLite a lock stops every table's moves.
@@ -86,7 +86,7 @@ def _rows(session: Session, model: type[Base], where: Any) -> Iterator[dict[str,
 
 
 def move_in(host: Host, file: Path) -> str:
-    """Give the thread's id. Raises `Fault` if its ledger, or the handover to this host, fails."""
+    """Take in a moved thread and give its id. Raise `Fault` if its ledger or handover fails."""
     try:
         moved = json.loads(file.read_bytes())
         if moved["format"] != FORMAT:
@@ -156,7 +156,7 @@ def _make_room(session: Session, thread_id: str, entries: list[dict[str, Any]]) 
 
 
 def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any]]]) -> None:
-    """Nothing in the file may reach beyond its own thread."""
+    """Store a moved thread's rows, letting none of them refer to another thread."""
     people, unsubscribed = {}, set()
     for person in rows.pop(Person):
         if person["paused"] == "unsubscribed":

@@ -30,7 +30,7 @@ def rebuild_all(host: Host) -> Rebuilt:
 
 
 def rebuild_thread(host: Host, thread_id: str) -> bool | Trouble:
-    """Say whether the stored state differed from what the ledger gives."""
+    """Rebuild a thread's state from its ledger, and say whether that changed it."""
     # The audit is long, and on SQLite a lock stops every table's moves.
     if isinstance(replay := audited(host, thread_id), Trouble):
         return replay

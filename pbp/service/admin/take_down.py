@@ -10,7 +10,7 @@ from pbp.store.models import Thread
 
 
 def set_taken_down(host: Host, thread_id: str, *, undo: bool = False) -> None:
-    """Nothing is deleted, and nothing of the thread is served or mailed."""
+    """Stop serving a thread and mailing about it, or with `undo` start again. Delete nothing."""
     if undo and thread_id in thread_ids(host):
         require_playable(host, thread_id)
         with host.db.reading() as session:

@@ -26,7 +26,7 @@ MOST_WRONG_CODES = 5
 
 @dataclass(frozen=True)
 class Proofs:
-    """What a confirmation mail holds."""
+    """The link's token and the short code that a confirmation mail holds."""
 
     token: str
     code: str
@@ -51,7 +51,7 @@ def issue(session: Session, member: Member, now: int) -> Proofs:
 
 
 def awaited_by_link(host: Host, token: str, at_hand: Iterable[Visitor]) -> Awaited:
-    """What a mail's link would confirm, for a browser that holds these seats."""
+    """Find the address that a mail's link would confirm. Refuse a browser that lacks its seat."""
     with host.db.reading() as session:
         awaited = _awaited(session, credentials.find(session, token, "confirm", host.now))
     if awaited is None:
@@ -67,14 +67,14 @@ def awaited_by_link(host: Host, token: str, at_hand: Iterable[Visitor]) -> Await
 
 
 def by_link(host: Host, token: str, at_hand: Iterable[Visitor]) -> str:
-    """Confirm the address, and give a token that signs the browser in."""
+    """Confirm an address by its mail's link, and give a token that signs the browser in."""
     awaited = awaited_by_link(host, token, at_hand)
     with host.db.writing() as session:
         return _confirm(session, awaited, host.now)
 
 
 def by_code(host: Host, visitor: Visitor, typed: str) -> str:
-    """Confirm the address, and give a token that signs a browser in."""
+    """Confirm an address by its mail's code, and give a token that signs a browser in."""
     code = "".join(filter(str.isdecimal, normalize("NFKC", typed)))
     if len(code) != CODE_DIGITS:
         raise Malformed("The code is the {count} digits in our mail.", count=CODE_DIGITS)
@@ -96,7 +96,7 @@ def _token_of(member_id: str, code: str) -> str:
 
 
 def _awaited(session: Session, found: Credential | None) -> Awaited | None:
-    """An address that is confirmed already counts too, so that a second tap is no error."""
+    """Find the address that a credential confirms, even if it has, so a second tap works."""
     if found and found.email:
         member = session.get_one(Member, found.member_id)
         if found.email in (member.unconfirmed_email, mail_preferences.email_of(session, member)):

@@ -27,7 +27,7 @@ class Former:
 
     visitor: Visitor
     title: str
-    # How many erasing would take.
+    # How many posts erasing would remove.
     posts: int
 
 
@@ -53,7 +53,7 @@ def erase_entries(session: Session, thread_id: str, which: ColumnElement[bool]) 
 
 
 def posts_to_erase(session: Session, member_id: str) -> int:
-    """How many posts erasing would take, with pbp's copies of those on the forum."""
+    """Count the posts that erasing would remove, with pbp's copies of those on the forum."""
     selves = _selves(session, member_id)
     own = (
         EntryRow.thread_id == selves[0].thread_id,
@@ -67,7 +67,7 @@ def posts_to_erase(session: Session, member_id: str) -> int:
 
 
 def formers(host: Host, tokens: Iterable[str], person_id: str | None) -> list[Former]:
-    """Those whose old private links or whose address these are, and who have not erased yet."""
+    """Find the former members that these old links or this person can still erase."""
     with host.db.reading() as session:
         links = (credentials.find(session, token, "link", host.now) for token in tokens)
         own = or_(
@@ -86,7 +86,7 @@ def formers(host: Host, tokens: Iterable[str], person_id: str | None) -> list[Fo
 
 
 def _selves(session: Session, member_id: str) -> list[Member]:
-    """The member, and those in its thread who have lost their seats and have the same address."""
+    """List the member, and those in its thread who have the same address and no seat left."""
     member = session.get_one(Member, member_id)
     if member.person_id is None:
         return [member]

@@ -22,7 +22,7 @@ def announced_by(host: Host, receipt: Receipt) -> str:
 
 
 def unused(host: Host, view: ThreadView, known: Iterable[str] = ()) -> dict[int, str]:
-    """By seat, for the narrator. One that was made on another host is found only among `known`."""
+    """Give the narrator the unused invites by seat. Another host's are found only in `known`."""
     if not view.is_narrator:
         return {}
     session = view.session

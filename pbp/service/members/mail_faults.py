@@ -26,7 +26,7 @@ _CLEAR_PERSON = _CLEAR.where(
 
 
 def tell_host(session: Session, addressee: str, reason: str, now: int) -> None:
-    """For a failure that is no fault of the address.
+    """Log a mail failure that is no fault of the address, and keep it for `pbp doctor`.
 
     `addressee` is a person's id, or a member's while the address is not confirmed.
     """
@@ -37,7 +37,7 @@ def tell_host(session: Session, addressee: str, reason: str, now: int) -> None:
 
 
 def clear(session: Session, member_id: str | None, person: Person | None) -> None:
-    """A mail has been taken. A paused address keeps its fault, which says why it is paused."""
+    """Clear a mail fault after a delivery. A paused address keeps it, to say why it is paused."""
     connection, whose = session.connection(), {"whose": person.id if person else member_id}
     connection.execute(_MENDED, whose)
     if not (person and person.paused == "bounced"):
@@ -45,7 +45,7 @@ def clear(session: Session, member_id: str | None, person: Person | None) -> Non
 
 
 def standing(session: Session, now: int) -> dict[str, int]:
-    """Each reason, and how many addresses it holds up, with the commonest first."""
+    """Count the addresses that each recent mail failure holds up, commonest first."""
     recent = select(MailFault.reason, func.count()).where(MailFault.time > now - REMEMBERED)
     found = session.execute(recent.group_by(MailFault.reason).order_by(func.count().desc()))
     return {row.reason: row[1] for row in found}
@@ -54,7 +54,7 @@ def standing(session: Session, now: int) -> dict[str, int]:
 def note_failure(
     session: Session, member_id: str | None, person_id: str | None, reason: str, *, pause: bool
 ) -> None:
-    """The narrator sees that mail fails, though never the address or the server's words."""
+    """Record for the narrator that a member's mail fails, without the address or the reason."""
     whose = Member.person_id == person_id if person_id else Member.id == member_id
     code = reason.partition(" ")[0]
     fault = f"was refused with {code}" if code.isdigit() else "could not be delivered"
@@ -64,7 +64,7 @@ def note_failure(
 
 
 def told_fault(stored: str) -> str:
-    """A member's `mail_fault` as a message, which follows “The last mail to you”."""
+    """Word a member's `mail_fault`, to follow “The last mail to you”."""
     code = stored.rpartition(" ")[2]
     return (
         message("was refused with {code}", code=code)

@@ -1,4 +1,4 @@
-"""Addresses, and how each person wants their mail."""
+"""People's email addresses, and when each wants their mail."""
 
 from collections.abc import Iterable, Mapping
 from datetime import time
@@ -37,7 +37,7 @@ def zones() -> dict[str, str]:
 
 
 def address(typed: str) -> str:
-    """One spelling for each mailbox. Raises `ValueError` with a sentence."""
+    """Validate and normalise an email address. Raise `ValueError` with a sentence."""
     typed = INVISIBLE.sub("", typed).strip().removeprefix("mailto:")
     checked = validate_email(
         typed, check_deliverability=False, allow_smtputf8=False, allow_display_name=True
@@ -60,7 +60,9 @@ Zone = Annotated[str, AfterValidator(_zone)]
 
 
 class Preferences(Part):
-    """What is left out stays. Null turns quiet hours or the digest off.
+    """Changes to a member's address and mail times.
+
+    What is left out stays. Null turns quiet hours or the digest off.
 
     A null address withdraws one that is not confirmed yet, and an empty one removes any.
     """
@@ -73,7 +75,7 @@ class Preferences(Part):
 
 
 def set_preferences(host: Host, visitor: Visitor, given: Mapping[str, Any], client: str) -> bool:
-    """Say whether a confirmation is on its way."""
+    """Save a member's address and mail times, and say whether a confirmation is on its way."""
     with explained():
         wanted = Preferences.model_validate(given)
     with host.db.writing() as session:
@@ -121,7 +123,7 @@ def _ask_to_confirm(host: Host, session: Session, member: Member, email: str, cl
 
 
 def count_mail(host: Host, session: Session, email: str, client: str) -> None:
-    """Count a mail that anybody can have sent to any address."""
+    """Count a mail that anybody can ask for toward the sender's and the address's rate limits."""
     local, _, domain = mailbox_of(email).replace("@googlemail.com", "@gmail.com").rpartition("@")
     rate_limits.count(host, session, "mails", client)
     # Some providers ignore dots. At the others, two mailboxes that share a count lose little.
@@ -212,7 +214,7 @@ def detach(session: Session, member: Member) -> None:
 
 
 def _tell_old_address(session: Session, member: Member, now: int) -> None:
-    """The mail belongs to no member or person, so it goes out whatever becomes of them."""
+    """Queue the mail that tells an address that it was dropped. It outlives its member."""
     person = session.get(Person, member.person_id) if member.person_id else None
     if person and outbox.takes_mail(member, person):
         language = language_for(session, member.id, None)

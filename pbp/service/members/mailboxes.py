@@ -1,4 +1,4 @@
-"""Finding whose mail has come. `me+games@` and `me@` are one mailbox."""
+"""Finding the people behind a sender's address. `me+games@` and `me@` are one mailbox."""
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -7,7 +7,8 @@ from pbp.store.models import Person
 
 
 def mailbox_of(address: str) -> str:
-    """
+    """Drop an address's plus tag.
+
     >>> mailbox_of("me+games@example.org")
     'me@example.org'
     """
@@ -16,7 +17,7 @@ def mailbox_of(address: str) -> str:
 
 
 def people_at(session: Session, address: str) -> list[Person]:
-    """Those who have confirmed an address of this mailbox."""
+    """Find the people who have confirmed an address of this mailbox."""
     local, _, domain = mailbox_of(address).rpartition("@")
     if not local:
         return []

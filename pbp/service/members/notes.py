@@ -13,7 +13,7 @@ MOST_NOTES = 100
 
 
 def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
-    """An empty note is removed."""
+    """Save the narrator's private note on a subject, or remove it if the text is empty."""
     visitor.require_narrator()
     if len(text) > fields.MAX_PROSE or len(topic) > 100 or "\0" in topic + text:
         raise Malformed(

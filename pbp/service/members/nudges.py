@@ -15,7 +15,7 @@ from pbp.table import Refusal
 
 
 def nudge(host: Host, visitor: Visitor, seat: int) -> None:
-    """Anyone at the table may nudge a seat, but a seat is nudged only once a day."""
+    """Mail a seat a reminder of what it owes. Anyone at the table may, once a day for a seat."""
     with sit(host, visitor.thread_id) as sitting:
         session, name = sitting.session, sitting.table.name(seat)
         if sitting.table.status != "playing" or sitting.table.seat(seat).is_away(host.now):

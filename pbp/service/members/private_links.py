@@ -11,7 +11,7 @@ from pbp.store.models import Credential, Member, Thread
 
 
 def new_link(host: Host, visitor: Visitor, token: str = "") -> str:
-    """Make a link that lasts. If the visitor came in through an address, it ends with that."""
+    """Make a lasting private link. If the visitor came in by an address, it ends with that."""
     with host.db.writing() as session:
         rate_limits.count(host, session, "moves", visitor.member_id)
         quotas.require_space(host, session.get_one(Thread, visitor.thread_id), with_reserve=True)

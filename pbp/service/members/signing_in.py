@@ -22,7 +22,7 @@ class _SignIn(Part):
 
 
 def ask_to_sign_in(host: Host, email: object, client: str) -> None:
-    """Nothing tells the asker whether the address is known."""
+    """Mail a sign-in link to a known address, without telling the asker whether it is known."""
     with explained():
         wanted = _SignIn.model_validate({"email": email}).email
     with host.db.writing() as session:

@@ -31,7 +31,7 @@ class NewThread(Part):
     system: str = "not-the-end"
     private: bool = False
     by_email: bool = False
-    # Of its signed lines and pastes. It cannot be changed later.
+    # The language of its signed lines and pastes, which cannot be changed later.
     language: fields.LineLanguage = "en"
     # Where it is played: bbcode, markdown, html, discord, plain or email.
     where: str = ""
@@ -49,7 +49,7 @@ class Invitation:
 def start(
     host: Host, request: Mapping[str, Any], client: str = "", token: str = ""
 ) -> tuple[str, str]:
-    """Give the thread's id and the narrator's token. With the same `token`, it starts only once."""
+    """Start a thread, and give its id and the narrator's token. One `token` starts only one."""
     token = token or credentials.new_token()
     with explained():
         new = NewThread.model_validate(request)
@@ -90,7 +90,7 @@ def start(
 
 
 def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[int, str]]:
-    """Give each new seat's number and its invite."""
+    """Add seats with these names, and give each one's number and invite."""
     visitor.require_narrator()
     with explained():
         actions = [AddSeat(name=name) for name in names]
@@ -114,7 +114,9 @@ def add_seats(host: Host, visitor: Visitor, names: Sequence[str]) -> list[tuple[
 def invite_anew(
     host: Host, visitor: Visitor, seat: int, *, same_player: bool = False, if_empty: bool = False
 ) -> str:
-    """A player loses the seat at once. A narrator keeps theirs until the invite is taken.
+    """Make a new invite for a seat.
+
+    A player loses the seat at once. A narrator keeps theirs until the invite is taken.
 
     The seat's forum account is untied as it changes hands, unless it is for the `same_player`.
     With `if_empty`, the narrator has not seen anybody take the seat, and must oust nobody.
@@ -151,7 +153,7 @@ def invitation(host: Host, invite: str) -> Invitation:
 def accept(
     host: Host, invite: str, onto: Visitor | None = None, token: str = ""
 ) -> tuple[str, str]:
-    """Give the thread's id and a token. With `onto`, the seat joins those of that member.
+    """Take an invite, and give the thread's id and a token. With `onto`, that member gets it.
 
     With the same `token`, taking the invite again gives the same answer.
     """
@@ -176,7 +178,7 @@ def _vacate(session: Session, holder: Holder) -> None:
     if not holder.same_player:
         authors.untie(session, holder)
         if holder.seat == NARRATOR:
-            # The former narrator has seen them all.
+            # The former narrator has seen every unused invite.
             invites.cancel(session, holder.thread_id)
     holder.member_id = None
 

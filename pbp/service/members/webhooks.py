@@ -10,7 +10,7 @@ from pbp.table import Malformed
 
 
 def webhook_allowed(settings: Settings, url: str) -> bool:
-    """A listed host is reached by https, unless the operator lists it with http://."""
+    """Whether the operator allows this webhook. It must be https, unless listed with http://."""
     try:
         parts = urlsplit(url)
     except ValueError:

@@ -13,7 +13,7 @@ from pbp.table import Malformed
 
 @dataclass(frozen=True)
 class Venue:
-    # Both are messages.
+    # The title and the examples are messages, to be translated.
     title: str
     examples: str
     markup: Markup
@@ -43,7 +43,7 @@ def settle(thread: Thread, name: str) -> None:
 
 
 def choose(host: Host, visitor: Visitor, name: str, *, full_proofs: bool | None = None) -> None:
-    """Anyone at the table may put the markup right. Whole proofs are the narrator's choice."""
+    """Set where a game is played, which any member may. Only the narrator sets `full_proofs`."""
     if full_proofs is not None:
         visitor.require_narrator()
     with sit(host, visitor.thread_id) as sitting:

@@ -33,7 +33,7 @@ def run(
 def play(
     sitting: Sitting, visitor: Visitor, envelope: Envelope, *, keep_turn: bool = False
 ) -> MoveResult:
-    """A refusal undoes everything, unless it comes after a draw, which nothing may undo."""
+    """Play a message of story and commands. A refusal undoes all, unless it follows a draw."""
     seats = envelope.seats(visitor)
     script = read_script(envelope.text, sitting.rules, sitting.table, seats)
     if not (script.moves or script.prose or script.questions):
@@ -69,7 +69,7 @@ def play(
 
 
 def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> MoveResult:
-    """The commands of a forum post. The envelope has its link, and its topic's scene."""
+    """Play the commands of a forum post. The envelope has its link, and its topic's scene."""
     script = read_script(envelope.text, sitting.rules, sitting.table, visitor.seats)
     if not all(move.action.in_public for move in script.moves):
         raise Forbidden(
@@ -97,7 +97,7 @@ def _after_a_draw(refusal: Refusal) -> str:
 def _post(
     sitting: Sitting, speaker: int, prose: Attachment, seen: int | None, *, keep_turn: bool
 ) -> None:
-    """A post takes the turn, unless its writer has more to do, or has not seen what is asked."""
+    """Record a post. It takes the turn, unless its writer owes more or has not seen a call."""
     owed = [item for item in sitting.rules.owed(sitting.table) if item.seat == speaker]
     busy = speaker != NARRATOR and any(item.what != "turn" for item in owed)
     unseen = seen is not None and any(item.ref > seen for item in owed)

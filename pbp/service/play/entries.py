@@ -1,4 +1,4 @@
-"""The rows that stand for a signed entry, and the post that lives beside it."""
+"""Storing a signed entry in the database, with its draws and any post that goes with it."""
 
 import secrets
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ class Attachment:
 
     @property
     def facts(self) -> dict[str, bytes]:
-        """What its entry signs of it."""
+        """The facts that its entry signs: a salted hash of the post's text."""
         return {"text": prose_digest(self.salt, self.text)} if self.text else {}
 
 

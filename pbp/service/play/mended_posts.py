@@ -28,7 +28,7 @@ class Mendable:
 
     @property
     def is_unsent(self) -> bool:
-        """It was held back, or a restore has taken its entry away."""
+        """Whether the reply is still to be played: it was held back, or lost in a restore."""
         return self.post is None and (self.reply.kind == "held" or self.reply.code is not None)
 
     @property
@@ -39,7 +39,7 @@ class Mendable:
 
 
 def find(session: Session, visitor: Visitor, reply_id: str = "") -> Mendable | None:
-    """One of the visitor's own replies. With no id, the latest."""
+    """Find one of the visitor's own mailed replies: with no id, the latest."""
     own = select(MailText).where(MailText.member_id == visitor.member_id, MailText.kind != "sent")
     if reply_id:
         own = own.where(MailText.id == (reply_id if reply_id.isalnum() else ""))

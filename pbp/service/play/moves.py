@@ -1,4 +1,4 @@
-"""The one way in: a form, the API and a mail all make their moves here."""
+"""Making a move, once however often it is sent. Forms, the API and mail all come here."""
 
 import json
 import logging
@@ -43,7 +43,7 @@ class MoveResult:
 
     @property
     def notices(self) -> list[str]:
-        """What its maker must be told of a move that did not go just as it was sent."""
+        """What the sender must be told of a move that did not go just as it was sent."""
         hidden = message("Your post held a private link, which has been hidden.")
         return [*filter(None, [self.cut_short]), *([hidden] if self.hid_a_link else [])]
 
@@ -81,7 +81,10 @@ def once(
     *,
     after: int | None = None,
 ) -> MoveResult:
-    """`after` is the serial that must still be the thread's last."""
+    """Run `make` unless the request is a repeat, which gets its first result again.
+
+    `after` is the serial that must still be the thread's last.
+    """
     session, sitting.mover = sitting.session, visitor.member_id
     body_digest = sha256(json.dumps(body, sort_keys=True, default=str).encode()).digest()
     # A device's nonce is made for one seal, so it marks a repeated draw even without a key.
@@ -127,7 +130,7 @@ def _again(session: Session, visitor: Visitor, answer: HandledRequest) -> MoveRe
 
 
 def _made(sitting: Sitting, make: Callable[[Sitting], MoveResult]) -> MoveResult:
-    """A request that has drawn is answered with its draw, so that nobody sends it again."""
+    """Run `make`. If it fails after a draw, still give the draw, so that nobody sends it again."""
     try:
         return make(sitting)
     except Exception:

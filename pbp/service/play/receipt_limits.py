@@ -1,4 +1,4 @@
-"""What is asked of every move before it is signed, and before any seal is opened."""
+"""Checking, before a move is signed or drawn, that it will fit a receipt and read back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

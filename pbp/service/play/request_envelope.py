@@ -14,7 +14,7 @@ from pbp.table.rules import Rules
 
 
 class Envelope(Part):
-    """What a request may say beside its action."""
+    """The fields that any request may have beside its action, such as its seat, post and nonce."""
 
     nonce: Annotated[str, Field(pattern="^[0-9a-fA-F]{32}$")] | None = None
     seal: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
@@ -23,12 +23,12 @@ class Envelope(Part):
     for_seat: fields.Serial | None = Field(None, alias="for")
     text: fields.Prose = ""
     link: fields.Link = ""
-    # The last entry that the sender has seen. What became owed after it is not answered by chance.
+    # The last entry that the sender has seen, so that no later call is answered by accident.
     seen: fields.Serial | None = None
 
     @classmethod
     def open(cls, request: Mapping[str, Any]) -> tuple["Envelope", dict[str, Any]]:
-        """Give the envelope, and the action's own fields."""
+        """Split a request into its envelope and the action's own fields."""
         with explained():
             envelope = cls.model_validate({k: v for k, v in request.items() if k in ENVELOPE})
         return envelope, {k: v for k, v in request.items() if k not in ENVELOPE}
@@ -56,7 +56,7 @@ class Envelope(Part):
         *,
         ask: bool = False,
     ) -> Move:
-        """With the table, the fields may name what the seat has saved there."""
+        """Build the move that a request asks for. With `table`, it may name a saved roll."""
         actor = self.seats(visitor)[0]
         for_seat = None if self.for_seat == actor else self.for_seat
         seat = actor if for_seat is None else for_seat

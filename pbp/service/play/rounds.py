@@ -70,7 +70,7 @@ def _play(
 def _rehearsed(
     sitting: Sitting, visitor: Visitor, envelope: Envelope, asked: Sequence[Asked]
 ) -> list[tuple[str, Move, Attachment]]:
-    """A slip in a late step must be found before an early one draws."""
+    """Try all of a round's steps first, so that a late slip is found before an early draw."""
     rules, planned = sitting.rules, []
     table = rules.load(sitting.thread.snapshot)
     for each in asked:

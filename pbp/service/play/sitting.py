@@ -82,7 +82,7 @@ class Nonce:
 
 @dataclass(frozen=True)
 class _Checkpoint:
-    """How far a sitting has come."""
+    """The state of a sitting at one moment, to go back to if what follows fails."""
 
     head: bytes
     secrets: bytes
@@ -111,7 +111,7 @@ class Sitting:
 
     @property
     def language(self) -> Language:
-        """For what is said to the whole table."""
+        """The game's language, for what is said to the whole table."""
         return self.host.speaking(self.table.language).language
 
     @property
@@ -126,7 +126,10 @@ class Sitting:
         facts: Mapping[str, Any] | None = None,
         reseal: Iterable[int] = (),
     ) -> None:
-        """`facts` and new seals go in the move's first entry. A refusal changes nothing."""
+        """Run a move through the rules, then sign and store its entries.
+
+        `facts` and new seals go in the move's first entry. A refusal changes nothing.
+        """
         self._require_space(move.action)
         post, rehearsal = self._discreet(prose), Watched()
         with self._all_or_nothing():
@@ -146,7 +149,7 @@ class Sitting:
 
     @contextmanager
     def drawing(self, actor: int | None) -> Iterator[bytes]:
-        """Give the actor's secret. What the block writes stands, whatever comes after it."""
+        """Open the actor's secret for one draw. What the block writes stands, whatever follows."""
         if actor is None or self.has_drawn:
             raise Refusal("One message draws once. Send the next draw by itself.")
         if len(secret := secret_of(self.thread, actor)) != SECRET:
@@ -194,13 +197,13 @@ class Sitting:
             self.session.connection().execute(_WAKE, woken)
 
     def _require_space(self, action: Action) -> None:
-        """It goes by what was stored when the sitting began, so no message is cut off midway."""
+        """Refuse a move in a game that was full when the sitting began, so none stops midway."""
         if action.action not in _NEED_NO_SPACE:
             with_reserve = action.action in _FROM_THE_RESERVE
             quotas.require_space(self.host, self.thread, with_reserve=with_reserve)
 
     def _set_ledger_clock(self) -> None:
-        """The ledger is mailed at the end, and a month after the first move since it last was."""
+        """Schedule the mailing of the ledger: at the game's end, or a month after a new move."""
         kinds = {receipt.entry.kind for receipt in self.receipts}
         if "end" in kinds:
             self.thread.ledger_at = self.now
@@ -269,7 +272,7 @@ class Sitting:
     def _write(
         self, drafts: list[Draft], actor: int | None, post: Attachment | None, added: dict[str, Any]
     ) -> None:
-        """All are signed before any is stored."""
+        """Sign all of a move's drafts, and only then store them."""
         first, *rest = drafts
         first = replace(first, facts=first.facts | added | (post.facts if post else {}))
         signed = [(draft, self._sign(draft, actor)) for draft in (first, *rest)]
@@ -330,7 +333,7 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
 
 
 def would_write(make_move: Callable[[], object]) -> bool:
-    """Try a request as far as its draw or its commit, and undo it. No seal is opened."""
+    """Whether a request would write anything, found by a dry run that opens no seal."""
     before = _IS_DRY_RUN.set(True)
     try:
         with suppress(Refusal, Overtaken):

@@ -30,28 +30,28 @@ LONGEST_NAME = 100
 
 
 def account_of(post: Post) -> str:
-    """A guest has none."""
+    """Give the key of the forum account that wrote a post, or "" for a guest."""
     if post.guest or not (post.account or post.author):
         return ""
     return post.account or BY_NAME + fold(post.author)
 
 
 class Authors:
-    """A thread's ties, as they hold on one site."""
+    """Tells which seats a post belongs to, by a thread's tied accounts on one site."""
 
     def __init__(self, session: Session, thread_id: str, site: str) -> None:
         self._ties = list(session.scalars(select(Author).where(Author.thread_id == thread_id)))
         self._site = site
 
     def seats_of(self, post: ForumPost) -> set[int]:
-        """None for pbp's own post, so that it never obeys itself."""
+        """Find the seats that a post's author plays. pbp's own post has none, so runs nothing."""
         return {tie.seat for tie in self._ties if self._is_by(tie, post) and not post.own}
 
     def is_tied(self, seat: int) -> bool:
         return any(tie.seat == seat for tie in self._ties)
 
     def learn(self, post: ForumPost) -> None:
-        """The first account that is seen under a tie's name is its account from then on."""
+        """Remember the account id of the first post that is seen under a seat's forum name."""
         if post.account and not post.account.startswith(BY_NAME):
             for tie in self._ties:
                 if self._site not in tie.accounts and fold(tie.name) == fold(post.author):
@@ -62,7 +62,7 @@ class Authors:
 
 
 def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
-    """With no name, the seat is untied."""
+    """Set the forum name that posts for a seat, or with an empty name remove it."""
     visitor.require_narrator()
     name = " ".join(name.split())
     if len(name) > LONGEST_NAME or not fold(name).isprintable():
@@ -87,7 +87,7 @@ def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
 
 
 def _accounts_called(session: Session, thread_id: str, name: str) -> dict[str, str]:
-    """By site, the account that most lately posted under this name."""
+    """Find, for each site, the account that most lately posted under this name."""
     seen = select(Topic.site, ForumPost.author, ForumPost.account).join(ForumPost)
     rows = session.execute(seen.where(Topic.thread_id == thread_id).order_by(ForumPost.number))
     return {
@@ -103,7 +103,7 @@ def names_of(session: Session, thread_id: str) -> dict[int, str]:
 
 
 def proposals(session: Session, thread_id: str) -> dict[int, str]:
-    """For each seat, the account that has shown most of its draws."""
+    """Suggest a forum name for each seat: the one that has posted most of its draws."""
     showing = (ForumPost.topic_id == DrawRow.shown_in_topic) & (
         ForumPost.post == DrawRow.shown_in_post
     )
@@ -150,7 +150,7 @@ def erase(session: Session, member: Member) -> None:
 
 
 def erase_post(session: Session, post: ForumPost) -> None:
-    """Its row stays, so that a later reading does not store it again."""
+    """Blank a stored forum post. Its row stays, so that a later reading does not store it again."""
     post.author = post.account = post.prose = post.url = ""
     post.answered, post.pending, post.erased = None, False, True
     session.execute(delete(Order).filter_by(topic_id=post.topic_id, post=post.post))
@@ -166,7 +166,10 @@ def _seats(member: Member) -> Select[int]:
 def _posts_of(
     session: Session, thread_id: str, ties: Sequence[Author], former: Sequence[str]
 ) -> list[ForumPost]:
-    """An account's id means nothing on another site, so a `former` one needs its name too."""
+    """Find the stored posts of these tied or `former` accounts.
+
+    An account's id means nothing on another site, so a former one needs its name too.
+    """
     known = {*former, *(account for tie in ties for account in accounts_of(tie))}
     found = select(ForumPost, Topic.site).join(Topic).where(ForumPost.thread_id == thread_id)
     return [
@@ -178,7 +181,7 @@ def _posts_of(
 
 
 def _forget_remarks(session: Session, thread_id: str, seats: Sequence[int]) -> None:
-    """pbp's remarks to a seat repeat what its player typed, and a posted one is needed no more."""
+    """Erase pbp's remarks to these seats, which repeat what was typed, and all posted ones."""
     theirs = ForumReply.seat.in_(seats) | (ForumReply.state == "posted")
     for reply in session.scalars(
         select(ForumReply).filter_by(thread_id=thread_id).where(theirs)

@@ -34,7 +34,8 @@ class NewAccount(Part):
 
 
 def origin_of(url: str) -> str:
-    """
+    """Give a URL's scheme, host and any unusual port.
+
     >>> origin_of("https://Board.example:443/viewtopic.php?t=7")
     'https://board.example'
     """
@@ -55,7 +56,7 @@ def allowed_hosts(settings: Settings) -> set[str]:
 
 
 def engine_of(settings: Settings, topic: Topic) -> Engine | None:
-    """The topic's engine, if pbp can post on it. Of an unread topic, only the address tells."""
+    """Find a topic's forum software, if pbp can post on it. An unread one goes by its address."""
     engines = engines_of(settings)
     known = next((each for each in engines if each.name == topic.engine and not each.feed), None)
     rooted = (e for e in engines if written(["{root}"], e.addresses.parts(topic.url)))
@@ -68,7 +69,7 @@ def account_for(session: Session, topic: Topic) -> ForumAccountRow | None:
 
 
 def stop_of(account: ForumAccountRow, topic: Topic) -> str:
-    """Why it has stopped posting in this topic, if it has."""
+    """Give the reason why the account has stopped posting in this topic, or ""."""
     return account.fault or account.stopped.get(topic.id, "")
 
 
@@ -80,7 +81,7 @@ def has_stopped(session: Session, topic: Topic) -> bool:
 def poster_in(
     session: Session, topic: Topic, *, is_private: bool, being_read: bool = False
 ) -> ForumAccountRow | None:
-    """The account, if pbp is to post here just now. A reading under way ends any outage."""
+    """Give pbp's account, if it may post in this topic now. `being_read` ends any outage."""
     account = account_for(session, topic)
     if account is None or stop_of(account, topic) or not (being_read or registry.is_read(topic)):
         return None
@@ -88,7 +89,7 @@ def poster_in(
 
 
 def save(host: Host, visitor: Visitor, topic_id: str, new: NewAccount) -> None:
-    """It serves all of the game's topics on the same forum."""
+    """Store pbp's account for a topic's forum. It serves all of the game's topics there."""
     visitor.require_narrator()
     name, secret = " ".join(new.name.split()), new.secret.get_secret_value()
     if not (0 < len(name) <= authors.LONGEST_NAME and name.isprintable()):
@@ -116,7 +117,7 @@ def save(host: Host, visitor: Visitor, topic_id: str, new: NewAccount) -> None:
 
 
 def resume(host: Host, visitor: Visitor, topic_id: str) -> None:
-    """Try again, once the narrator has seen to whatever stopped it."""
+    """Let the account post again, once the narrator has mended whatever stopped it."""
     visitor.require_narrator()
     with sit(host, visitor.thread_id) as sitting:
         _start_again(sitting, _account(sitting, topic_id))
@@ -137,13 +138,13 @@ def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
 
 
 def encrypted(host: Host, account: ForumAccountRow, text: str) -> bytes:
-    """It opens only for the same thread and origin."""
+    """Encrypt an account's password or cookies, to open only for the same thread and forum."""
     nonce = secrets.token_bytes(_NONCE)
     return nonce + AESGCM(host.keyring.forum_secret()).encrypt(nonce, text.encode(), _own(account))
 
 
 def decrypted(host: Host, account: ForumAccountRow, sealed: bytes) -> str | None:
-    """None if the host no longer has the key."""
+    """Decrypt an account's password or cookies. Give None if the host no longer has the key."""
     try:
         cipher = AESGCM(host.keyring.forum_secret())
         return cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], _own(account)).decode()

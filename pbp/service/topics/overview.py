@@ -1,4 +1,4 @@
-"""A game's forum as its narrator sees it."""
+"""What the narrator's Forum page shows: topics, their last posts, and each seat's account."""
 
 from dataclasses import dataclass
 

@@ -28,7 +28,8 @@ class NewTopic(Part):
 
 
 def site_of(url: str) -> str:
-    """
+    """Give the name of a URL's site, without “www.”.
+
     >>> site_of("https://www.Board.example/viewtopic.php?t=7")
     'board.example'
     """
@@ -39,7 +40,7 @@ def site_of(url: str) -> str:
 
 
 def topics_of(session: Session, thread_id: str) -> list[Topic]:
-    """Those that are known only from pasted pages too."""
+    """List a thread's topics, with those that are known only from pasted pages."""
     ours = select(Topic).where(Topic.thread_id == thread_id)
     return list(session.scalars(ours.order_by(Topic.added, Topic.url)))
 
@@ -49,12 +50,12 @@ def added_topics(session: Session, thread_id: str) -> list[Topic]:
 
 
 def is_read(topic: Topic) -> bool:
-    """Whether the host can read it just now. One hiccup does not count against it."""
+    """Whether the host can read a topic just now. One failure does not count against it."""
     return topic.added is not None and topic.last_read is not None and topic.failures < 2
 
 
 def require_may_add(host: Host, visitor: Visitor, new: NewTopic) -> None:
-    """Asked before any request is made."""
+    """Refuse a new topic that may not be added, before the forum is asked for anything."""
     visitor.require_narrator()
     rate_limits.count_alone(host, "topics", visitor.member_id)
     with sit(host, visitor.thread_id) as sitting:
@@ -65,7 +66,7 @@ def require_may_add(host: Host, visitor: Visitor, new: NewTopic) -> None:
 
 
 def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
-    """A topic that is added again keeps what is known of it, and takes the new settings."""
+    """Store a topic. One that is added again keeps its posts, and takes the new settings."""
     session, thread_id = sitting.session, sitting.thread.id
     known = (topic for topic in topics_of(session, thread_id) if topic.url in (url, new.url))
     topic = next(known, None) or Topic(thread_id=thread_id)
@@ -86,7 +87,7 @@ def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
 
 
 def set_commands(host: Host, visitor: Visitor, topic_id: str, *, on: bool) -> None:
-    """They count from the next reading on, so that nothing which is there already will run."""
+    """Turn a topic's commands on or off. Posts that are there already never run."""
     visitor.require_narrator()
     with sit(host, visitor.thread_id) as sitting:
         topic = next(
@@ -99,7 +100,7 @@ def set_commands(host: Host, visitor: Visitor, topic_id: str, *, on: bool) -> No
 
 
 def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
-    """Its stored posts and alerts go with it. Draws that it showed still count as shown."""
+    """Remove a topic with its posts and alerts. Draws that it showed still count as shown."""
     visitor.require_narrator()
     with sit(host, visitor.thread_id) as sitting:
         session = sitting.session
@@ -116,7 +117,7 @@ def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
 
 
 def record_watched(sitting: Sitting) -> None:
-    """Write an entry if the scenes in which a post takes the turn are no longer the same."""
+    """Record in the ledger any change to the scenes in which a forum post takes the turn."""
     topics = topics_of(sitting.session, sitting.thread.id)
     scenes = {topic.scene_id for topic in topics if topic.in_character and is_read(topic)}
     everywhere, table = None in scenes, sitting.table

@@ -29,7 +29,7 @@ IS_DRAW = exists().where(
 
 @dataclass(frozen=True)
 class StoredEntry:
-    """An entry with what stands beside it."""
+    """A signed entry with its scene, its post, and whether it was since struck or mended."""
 
     receipt: Receipt
     scene: int
@@ -51,7 +51,7 @@ class StoredEntry:
 
     @property
     def seats(self) -> set[int]:
-        """Those whose move it was."""
+        """The seats whose move it was."""
         facts = self.entry.facts
         if facts.get("action", {}).get("action") == "seen":
             return {facts["action"]["seat"]}
@@ -95,7 +95,7 @@ def stored_entries(
 
 
 def _stored(session: Session, row: EntryRow, *, struck: bool, mended: bool) -> StoredEntry:
-    """A post that an earlier release stored may hold a private link."""
+    """Read an entry's row, hiding any private link that an earlier release left in its post."""
     prose = row.prose and without_secrets(session, row.prose)
     link = row.link if row.link and without_secrets(session, row.link) == row.link else None
     salt = row.salt if prose == row.prose else None
@@ -115,12 +115,12 @@ def chosen(view: ThreadView, serials: Iterable[int]) -> list[StoredEntry]:
 
 
 def is_result(view: ThreadView, stored: StoredEntry) -> bool:
-    """A draw, or a move that is posted with one."""
+    """Whether an entry is a draw, or a move that is posted with one."""
     return stored.is_draw or stored.entry.kind in view.rules.game.posted_with_draw
 
 
 def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
-    """These entries, the draws that they are posted with, and whatever took those further."""
+    """Add to these entries the draws that they are posted with, and those draws' follow-ups."""
     kinds = view.rules.game.posted_with_draw
     serials = {each.entry.serial for each in stored}
     serials |= {each.entry.facts["of"] for each in stored if each.entry.kind in kinds}
@@ -129,7 +129,7 @@ def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[Stored
 
 
 def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
-    """The draw that an entry follows from, and any that took it further before it."""
+    """Find the draw that an entry follows from, and its follow-ups before that entry."""
     if (root := falls_with(entry.kind, entry.facts.get("of"))) is None:
         return []
     family = (
@@ -151,7 +151,7 @@ def unposted_among(view: ThreadView, stored: list[StoredEntry]) -> set[int]:
 
 
 def not_yet_posted(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
-    """Without the draws that a post has shown, or that their seats have since said they posted."""
+    """Leave out the draws that a post has shown, or that their seats say they have posted."""
     waiting = select(DrawRow.serial).where(
         DrawRow.thread_id == view.id,
         DrawRow.unposted,
@@ -171,7 +171,7 @@ def not_yet_posted(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEn
 
 
 def whole_move(view: ThreadView, fresh: list[StoredEntry]) -> list[StoredEntry]:
-    """What is posted for a move: its entries, after those of its draws that are not posted yet."""
+    """Give what to post for a move: its entries, after any unposted draws that they follow."""
     own = {each.entry.serial for each in fresh}
     earlier = [each for each in with_their_draws(view, fresh) if each.entry.serial not in own]
     return sorted([*not_yet_posted(view, earlier), *fresh], key=lambda each: each.entry.serial)
@@ -237,7 +237,7 @@ def thread_of(session: Session, code: str) -> tuple[str, int]:
 
 @dataclass(frozen=True)
 class Surroundings:
-    """One entry, and what a reader needs around it to trust it."""
+    """What an entry's proof page shows: the entry, what followed it, and the draws around it."""
 
     view: ThreadView
     stored: StoredEntry
@@ -272,6 +272,6 @@ def surroundings_of(
 
 
 def _made_with(view: ThreadView, entry: Entry) -> Iterator[StoredEntry]:
-    """The entries just before it that one request wrote, as a narrator's round does."""
+    """Find the entries just before this one that the same request wrote, as a round does."""
     earlier = reversed(span(view, entry.serial - 30, entry.serial))
     return takewhile(lambda e: (e.entry.time, e.entry.seat) == (entry.time, entry.seat), earlier)

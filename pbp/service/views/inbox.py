@@ -34,7 +34,7 @@ def views_of(session: Session, visitors: Iterable[Visitor]) -> list[ThreadView]:
 
 
 def owed_in(views: Iterable[ThreadView]) -> list[tuple[ThreadView, Item]]:
-    """The most urgent comes first."""
+    """List what the visitor owes in these games, the most urgent first."""
     playing = [view for view in views if view.table.status == "playing"]
     owed = [(view, item) for view in playing for item in view.items_of(view.seats)]
     return sorted(owed, key=lambda pair: pair[1].urgency)
@@ -43,7 +43,7 @@ def owed_in(views: Iterable[ThreadView]) -> list[tuple[ThreadView, Item]]:
 @dataclass(frozen=True)
 class Feed:
     owed: list[tuple[ThreadView, Item]]
-    # That of its owner's mail, since a feed reader or a calendar does not say what they chose.
+    # The language of its owner's mail, since a feed reader or a calendar sends no choice.
     language: str | None
 
 

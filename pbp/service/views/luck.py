@@ -14,7 +14,7 @@ from pbp.table import Luck
 
 @dataclass
 class Fortune:
-    """A seat's results in one unit. Each step is the running lead over the average."""
+    """A seat's total luck in one unit, with its running lead over the average after each draw."""
 
     got: Fraction = Fraction()
     mean: Fraction = Fraction()

@@ -1,4 +1,4 @@
-"""The language of what reaches somebody without their browser: their mail and their feeds."""
+"""Choosing the language of somebody's mail and feeds, where no browser says it."""
 
 import json
 
@@ -9,7 +9,7 @@ from pbp.store.models import Member, Thread
 
 
 def language_for(session: Session, member_id: str | None, person_id: str | None) -> str | None:
-    """For a member, or for a person over several games. Their own choice comes before a game's."""
+    """Find a member's or a person's language: their own choice, or else their game's."""
     whose = Member.id == member_id if member_id else Member.person_id == person_id
     found = session.execute(
         select(Member.language, Thread).join(Thread).where(whose).order_by(Member.id)

@@ -16,7 +16,7 @@ _MOST_MARKS = 400
 
 
 def to_html(prose: str) -> str:
-    """Typed HTML stays text, and pictures are left out, so a post loads nothing from elsewhere."""
+    """Render a post's Markdown as safe HTML. Typed HTML stays text, and pictures are left out."""
     converter = markdown.Markdown(extensions=["nl2br", "sane_lists"])
     converter.preprocessors.deregister("html_block")
     for pattern in ("html", "image_link", "image_reference", "short_image_ref"):
@@ -37,7 +37,7 @@ def to_html(prose: str) -> str:
 
 
 def to_safe_markdown(prose: str) -> str:
-    """For a file that any reader may open: no HTML, no pictures, and links only to web or mail."""
+    """Make a post safe for a Markdown file: no HTML, no pictures, and only web or mail links."""
     return _UNSAFE.sub(lambda mark: f"&#{ord(mark[0])};", prose)
 
 

@@ -18,7 +18,7 @@ _MOST_EACH = 6
 
 @dataclass(frozen=True)
 class Said:
-    """A post, made here or seen on the forum."""
+    """The words of a post, made here or seen on the forum, with its time and link."""
 
     words: str
     time: int
@@ -29,7 +29,7 @@ class Said:
 
 @dataclass(frozen=True)
 class Arrival:
-    """What came from one player."""
+    """One player's posts and moves since the narrator last spoke."""
 
     posts: list[Said]
     # Their moves, less those that only say that they posted.
@@ -98,7 +98,7 @@ def _on_the_forum(
 
 
 def forum_words(view: ThreadView, urls: list[str]) -> dict[str, str]:
-    """The prose of the posts at these addresses. An address that several share tells nothing."""
+    """Fetch the text of the forum posts at these addresses, skipping any that several share."""
     ours = ForumPost.thread_id == view.id, ForumPost.url.in_(urls), ~ForumPost.gone
     posts = select(ForumPost.url, func.max(ForumPost.prose)).where(*ours).group_by(ForumPost.url)
     return dict(view.session.execute(posts.having(func.count() == 1)).all())

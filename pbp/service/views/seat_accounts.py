@@ -8,6 +8,6 @@ BY_NAME = "@"
 
 
 def accounts_of(tie: Author, site: str | None = None) -> list[str]:
-    """On one site, or on any."""
+    """List the forum accounts that post for a seat, on one site or on any."""
     ids = [account for each, account in tie.accounts.items() if site in (None, each)]
     return [*ids, BY_NAME + fold(tie.name)]

@@ -1,4 +1,4 @@
-"""Answering `/status` and `/help`, in the same words at every door."""
+"""Answering `/status` and `/help`, in the same words on pages, by mail and in a topic."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class QuestionAnswered:
 def answers_to(
     questions: Collection[str], view: ThreadView, *, in_public: bool = False
 ) -> list[QuestionAnswered]:
-    """`in_public` is for a forum post, where some commands do not work."""
+    """Answer `/status` or `/help`. `in_public` leaves out commands that a forum post cannot use."""
     answers = []
     if "status" in questions:
         answers.append(

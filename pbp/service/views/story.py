@@ -52,7 +52,7 @@ def page_of(view: ThreadView, wanted: Filter) -> Story:
 
 
 def lately(view: ThreadView) -> list[StoryCard]:
-    """The few cards that moved last, newest first. A long test keeps its call and its end."""
+    """Give the story's few latest cards, newest first. A long test keeps its call and its end."""
     found = history.latest(view, _LATELY_AMONG)
     posts = _forum_posts(view, Filter(), found[0].entry.serial, _LATELY)
     cards = [c for c in _cards(view, found, parents_of(found), posts) if c.kind != "bookkeeping"]
@@ -67,7 +67,7 @@ def _shortened(card: StoryCard) -> StoryCard:
 
 
 def _start(found: list[StoredEntry], parents: dict[int, int]) -> int:
-    """Where a page begins among these: at the first place, going back, that parts no card."""
+    """Find where a page of history begins among these entries, so that no card is split."""
     serials = [each.entry.serial for each in found]
     usual = max(0, len(found) - PAGE)
     for start in range(usual, 0, -1):
@@ -80,7 +80,7 @@ def _start(found: list[StoredEntry], parents: dict[int, int]) -> int:
 def _cards(
     view: ThreadView, stored: list[StoredEntry], parents: dict[int, int], forum: list[StoryPost]
 ) -> list[StoryCard]:
-    """A post that was written here and then pasted into the forum is told once."""
+    """Group entries and forum posts into cards. A post made in both places is told once."""
     linked = {post.said.url for post in forum}
     unmatched = {n: (_words(post.said), post) for n, post in enumerate(forum)}
     posts: dict[int, StoryPost] = {}
@@ -114,7 +114,7 @@ def _is_post(view: ThreadView, stored: StoredEntry) -> bool:
 
 
 def _words(said: Said) -> list[str]:
-    """What is left of a post's words, whatever a forum does to their markup."""
+    """Reduce a post to its bare words, to compare it whatever a forum did to its markup."""
     text = said.words
     if said.is_markdown:
         text = html.unescape(re.sub(r"<[^<>]*>", "", to_html(text)))
@@ -124,7 +124,7 @@ def _words(said: Said) -> list[str]:
 def _with_ancestors(
     view: ThreadView, stored: list[StoredEntry], parents: dict[int, int]
 ) -> list[StoredEntry]:
-    """With the calls and draws that these follow from. `parents` gains theirs."""
+    """Add the calls and draws that these entries follow from. `parents` gains theirs."""
     known, fresh = {each.entry.serial: each for each in stored}, stored
     while fresh:
         wanted = {parents.get(each.entry.serial) for each in fresh} - {None, *known}
@@ -138,7 +138,7 @@ def _with_ancestors(
 
 
 def _forum_posts(view: ThreadView, wanted: Filter, first: int, most: int) -> list[StoryPost]:
-    """The latest of those in character, from one entry on, oldest first."""
+    """Fetch the latest in-character forum posts from one entry on, oldest first."""
     if wanted.kind not in ("", "posts"):
         return []
     where: list[ColumnElement[bool]] = [ForumPost.thread_id == view.id, ForumPost.follows >= first]

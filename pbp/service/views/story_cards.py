@@ -1,4 +1,4 @@
-"""Entries and posts, grouped as a reader would tell them: a card to a test, scene by scene."""
+"""Grouping entries and posts into the history's cards: one to a test, scene by scene."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -42,7 +42,7 @@ class StoryCard:
 
     @property
     def places(self) -> list[float]:
-        """A post from the forum stands between two serials."""
+        """Where the card stands in the story, as serials. A forum post falls between two."""
         between = self.post.follows + 0.5 if self.post else 0
         return [each.entry.serial for each in self.entries] or [between]
 
@@ -54,7 +54,7 @@ class Chapter:
 
 
 def parents_of(stored: Iterable[StoredEntry]) -> dict[int, int]:
-    """By serial, the earlier entry that each follows from, as a draw does from its call."""
+    """Map each serial to the entry that it follows from, as a draw does from its call."""
     parents: dict[int, int] = {}
     # By scene, the calls that a draw could answer without naming one, and who is done with each.
     calls: dict[int, list[Entry]] = {}
@@ -89,7 +89,7 @@ def cards_of(
     posts: Mapping[int, StoryPost],
     events: Collection[str],
 ) -> list[StoryCard]:
-    """`posts` has, by serial, the entries that are told as posts."""
+    """Group entries into cards by their parents. `posts` has the entries told as posts."""
     lineage: dict[int, tuple[int, ...]] = {}
     families: dict[int, list[StoredEntry]] = {}
     for each in stored:
@@ -106,7 +106,7 @@ def cards_of(
 
 
 def chapters_of(cards: Iterable[StoryCard]) -> list[Chapter]:
-    """The scene that moved last comes last."""
+    """Group cards into a chapter for each scene, ending with the scene that moved last."""
     scenes: dict[int, list[StoryCard]] = {}
     for card in sorted(cards, key=lambda card: card.places[0]):
         scenes.setdefault(card.scene, []).append(card)

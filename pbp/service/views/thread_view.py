@@ -39,7 +39,7 @@ _CLOCKS = select(Due).where(Due.thread_id == bindparam("thread"))
 
 @dataclass(frozen=True)
 class Item:
-    """Something owed, with its clock."""
+    """Something that a seat owes, with when it became owed and when it is due."""
 
     owed: Owed
     system: System
@@ -66,7 +66,7 @@ class Occupant:
 
 
 class ThreadView:
-    """It reads as it is asked, so it is used while its session is open."""
+    """A thread as one visitor may see it. It queries lazily, so its session must stay open."""
 
     def __init__(
         self, session: Session, thread_id: str, visitor: Visitor | None, found: Thread | None = None
@@ -94,7 +94,7 @@ class ThreadView:
         return self
 
     def pictured(self) -> "ThreadView":
-        """A forum shows a picture to everyone, whoever asked for it."""
+        """Refuse pictures of a private thread, since a forum shows them to everyone."""
         if self.table.private:
             raise NotFound("A private thread has no pictures.")
         return self
@@ -147,7 +147,7 @@ class ThreadView:
         return "late" if any(item.is_late(now) for item in owed) else "awaited"
 
     def standings(self, now: int) -> set[Standing]:
-        """How the visitor's own seats stand."""
+        """How each of the visitor's own seats stands, such as awaited or away."""
         return {self.standing(seat, now) for seat in self.seats}
 
     def sentence(self, item: Item) -> str:
@@ -165,7 +165,7 @@ class ThreadView:
         return self.rules.preview(self.table, move, now)
 
     def lasts(self, token: str) -> bool:
-        """Whether this credential never expires, as one from a mail does."""
+        """Whether this credential never expires. One from a mail does."""
         return self.session.get_one(Credential, digest(token)).expires is None
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Sending a block from the pages through the forum account, so that nobody has to copy it."""
+"""Posting a result from pbp's pages through its forum account, so that nobody has to copy it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ def posting_topic(view: ThreadView, scene: int | None) -> Topic | None:
 
 
 def sendable(view: ThreadView, stored: Sequence[StoredEntry]) -> Sendable | None:
-    """None where pbp does not post, or if the visitor has no part in these entries."""
+    """Find which of these entries pbp could post for the visitor, and where. None if it cannot."""
     if not stored or view.table.status == "ended" or not _are_own(view, stored):
         return None
     if (topic := posting_topic(view, stored[-1].scene)) is None:
@@ -52,7 +52,7 @@ def sendable(view: ThreadView, stored: Sequence[StoredEntry]) -> Sendable | None
 
 
 def send(host: Host, visitor: Visitor, serials: Collection[int]) -> None:
-    """A second tap sends nothing more."""
+    """Queue the visitor's entries for pbp to post on the forum. A second tap adds nothing."""
     with sit(host, visitor.thread_id) as sitting:
         view = ThreadView(sitting.session, visitor.thread_id, visitor)
         stored = history.chosen(view, serials)
@@ -69,7 +69,7 @@ def send(host: Host, visitor: Visitor, serials: Collection[int]) -> None:
 
 
 def _are_own(view: ThreadView, stored: Sequence[StoredEntry]) -> bool:
-    """A move may bring entries that are nobody's own, such as the end of a turn."""
+    """Whether these entries are the visitor's, but for neutral ones such as a turn's end."""
     own = [each for each in stored if view.is_narrator or each.seats & set(view.seats)]
     others = [each for each in stored if each not in own]
     return bool(own) and not any(each.prose or each.seats - {NARRATOR} for each in others)

@@ -1,4 +1,4 @@
-"""Noting the commands in posts that the host itself has read. `obeying` runs them."""
+"""Noting the commands in posts that the host itself has read. `running.py` runs them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,7 +28,7 @@ def note(
     known: set[str],
     authors: Authors,
 ) -> None:
-    """`known` are the ids of those posts that had been seen before this reading."""
+    """Store the commands of new posts, to be run later. `known` are the posts seen before."""
     if not topic.commands:
         return
     if topic.commands_after is None:
@@ -78,7 +78,7 @@ def note(
 
 
 def _surely_after(topic: Topic) -> int:
-    """The time up to which an undated post's writer could know of every move."""
+    """Give the time up to which an undated post's writer could know of every move."""
     # After a reading that failed, a move may have been made without one.
     return (topic.last_read or 0) + (-1 if topic.fault else _JUST_AFTER)
 
@@ -91,7 +91,7 @@ def _hint(sitting: Sitting, topic: Topic, seat: int, post: Post) -> None:
 def _answer_too_early(
     sitting: Sitting, topic: Topic, read: Sequence[tuple[ForumPost, Post]], authors: Authors
 ) -> None:
-    """Posts that were written while pbp could not yet get in do not run, and are told so."""
+    """Tell those who posted commands before pbp could read the topic to post them again."""
     for row, post in read:
         if row.written and (seats := authors.seats_of(row)) and any(commands_in(post.body)):
             remark = message("pbp could not yet read the topic. Put your command in a new post.")
@@ -99,7 +99,7 @@ def _answer_too_early(
 
 
 def due(session: Session, topic_id: str) -> list[Order]:
-    """In the order of their posts."""
+    """List a topic's commands that wait to be run, in the order of their posts."""
     posts = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
     found = (
         select(Order).join(ForumPost, posts).where(Order.topic_id == topic_id, Order.state == "due")
@@ -108,7 +108,7 @@ def due(session: Session, topic_id: str) -> list[Order]:
 
 
 def edit_of(session: Session, post: ForumPost) -> Iterator[Cause]:
-    """A command that has run, and that its post no longer has."""
+    """Give a cause for an alert if a command that has run was edited out of its post."""
     order = session.get(Order, (post.topic_id, post.post))
     if order and order.state == "ran" and order.text and not post.erased:
         now = "" if post.gone else order.latest
@@ -117,7 +117,7 @@ def edit_of(session: Session, post: ForumPost) -> Iterator[Cause]:
 
 
 def start_afresh(session: Session, thread_id: str | None = None) -> None:
-    """After a restore or a move, nobody can tell which posts have run. So none of them will."""
+    """Keep existing posts from running, since after a restore or a move nobody knows which have."""
     topics = [] if thread_id is None else [Topic.thread_id == thread_id]
     orders = [] if thread_id is None else [Order.thread_id == thread_id]
     session.execute(update(Topic).where(*topics).values(commands_after=None))

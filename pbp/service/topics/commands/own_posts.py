@@ -15,7 +15,7 @@ from pbp.wording.cleaning import fold
 def recognise(
     session: Session, topic: Topic, read: Sequence[tuple[ForumPost, Post]], authors: Authors
 ) -> list[tuple[ForumReply, ForumPost]]:
-    """Mark them as own, and give the replies that are now seen to be posted.
+    """Mark pbp's own posts as such, and give the replies that are now seen to be posted.
 
     Nobody else knows a mark before it is posted, so the first post that has it is pbp's. That may
     be an old post, since some boards join a second post to the first.

@@ -1,4 +1,4 @@
-"""What pbp has to say in a topic, and how it reaches the table where pbp cannot post."""
+"""Queueing pbp's replies for a topic, and mailing them instead where it cannot post."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -47,7 +47,7 @@ def queue(
 
 
 def under_way(session: Session, topic: Topic) -> list[ForumReply]:
-    """What the account has yet to get into the topic, in the order of the ledger."""
+    """List the replies that are not yet seen in the topic, in the order of the ledger."""
     rows = session.scalars(select(ForumReply).where(ForumReply.topic_id == topic.id, UNDER_WAY))
     return sorted(rows, key=lambda row: (row.made, row.serials, row.id))
 
@@ -69,7 +69,7 @@ def halve(session: Session, reply: ForumReply) -> None:
 
 
 def leave(session: Session, rows: Sequence[ForumReply], now: int) -> None:
-    """Fall back on the player's page and mail, and the narrator's next block."""
+    """Give up posting these replies. They go by page, by mail and in the narrator's next block."""
     for reply in rows:
         reply.state = "left"
         mail(session, reply, now)
@@ -90,7 +90,7 @@ def mail(session: Session, reply: ForumReply, now: int) -> None:
 def drop_told(
     session: Session, topic: Topic, new: Sequence[tuple[ForumPost, CheckedPost]], authors: Authors
 ) -> None:
-    """Drop what these new posts show, and what is past once the narrator has posted."""
+    """Drop unsent replies that new posts have shown, or that the narrator's post has outdated."""
     shown = {each.serial for _, post in new for each in post.findings if each.shown}
     posting = {seat for row, _ in new for seat in authors.seats_of(row)}
     unsent = ForumReply.topic_id == topic.id, ForumReply.state.in_(("left", "waiting"))

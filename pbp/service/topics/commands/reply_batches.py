@@ -1,4 +1,4 @@
-"""Gathering what waits into one reply, and seeing that it is posted exactly once.
+"""Gathering waiting replies into one forum post, and seeing that it is posted exactly once.
 
 A reply carries a random mark, which is stored before it is sent. Only a reading that finds the
 mark makes it posted, and only a later reading that does not find it lets it be sent again.
@@ -34,7 +34,7 @@ class Batch:
 
 
 def is_due(sitting: Sitting, topic: Topic, looked: int) -> bool:
-    """Settle what was sent, by a reading that began at `looked`. Say if there is more to send."""
+    """Whether a reply may be sent now, judging earlier tries by a reading begun at `looked`."""
     session, now = sitting.session, sitting.now
     rows = replies.under_way(session, topic)
     account = forum_accounts.poster_in(session, topic, is_private=sitting.table.private)
@@ -59,7 +59,7 @@ def is_due(sitting: Sitting, topic: Topic, looked: int) -> bool:
 
 
 def claim(sitting: Sitting, topic: Topic, engine: Engine, looked: int) -> Batch | None:
-    """Whoever gets a batch must send it at once. Nobody else will get one meanwhile."""
+    """Take the next batch of replies, to be sent at once. Nobody else gets one meanwhile."""
     session, now = sitting.session, sitting.now
     account = forum_accounts.account_for(session, topic)
     if not (is_due(sitting, topic, looked) and account and engine.posting):
@@ -90,7 +90,7 @@ def accepted(sitting: Sitting, topic: Topic, batch: Batch) -> None:
 def put_off(
     sitting: Sitting, topic: Topic, batch: Batch, seconds: int, *, too_long: bool = False
 ) -> None:
-    """For a batch that the forum has surely not taken, and may take later or in parts."""
+    """Put back a batch that the forum has surely not taken, to be sent later or in parts."""
     for row in _rows_of(sitting, topic, batch):
         row.state, row.mark, row.tries = "waiting", "", row.tries - 1
     if account := forum_accounts.account_for(sitting.session, topic):
@@ -100,7 +100,7 @@ def put_off(
 
 
 def hindered(sitting: Sitting, topic: Topic) -> None:
-    """The topic can be read, but its login or reply form did not come. That counts as a try."""
+    """Count a failed try at posting, when the forum's login or reply form did not come."""
     rows = replies.under_way(sitting.session, topic)
     for row in rows:
         row.tries += 1
@@ -112,7 +112,7 @@ def hindered(sitting: Sitting, topic: Topic) -> None:
 
 
 def stop(sitting: Sitting, topic: Topic, why: Stop) -> None:
-    """Post no more until the narrator says so, tell them once, and fall back."""
+    """Stop posting until the narrator resumes it, tell them once, and mail what was waiting."""
     session, now = sitting.session, sitting.now
     if (account := forum_accounts.account_for(session, topic)) is None:
         return
@@ -139,7 +139,7 @@ def _fitting(
     mark: str,
     longest: int,
 ) -> tuple[list[ForumReply], str]:
-    """As many of the first rows as one post holds. One that is too long by itself is cut in two."""
+    """Give as many replies as fit one post, with its text. Halve one that is too long alone."""
     settings, rows = sitting.host.settings, list(rows)
     style = blocks.style_of(sitting.thread, settings.base, engine.markup)
     style = replace(style, in_chat=False, has_links=unposted_answers.has_public_address(settings))

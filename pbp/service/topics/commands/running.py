@@ -45,7 +45,7 @@ def run_due(host: Host, topic_id: str) -> None:
 
 
 def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
-    """With `trouble`, nothing is played, and that is the answer."""
+    """Run one post's commands and queue the answer. With `trouble`, only answer with that."""
     nonce = Nonce(mail_nonce(f"{wanted.post}\n{wanted.text}"), "post")
     with sit(host, wanted.thread_id, nonce) as sitting:
         session, place = sitting.session, (wanted.topic_id, wanted.post)
@@ -81,7 +81,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
 
 
 def _member_of(sitting: Sitting, seat: int) -> str:
-    """A player need never have joined."""
+    """Give the id of a seat's member, or a stand-in if its player has never joined."""
     holder = sitting.session.get_one(Holder, (sitting.thread.id, seat))
     return holder.member_id or f"seat {seat} of {sitting.thread.id}"
 
@@ -103,7 +103,10 @@ def _playing(
 
 
 def _seen_by(sitting: Sitting, order: Order) -> int:
-    """Only what the narrator did elsewhere, after the post may have been written, is unseen."""
+    """Find the last entry that a post's writer surely saw.
+
+    Of later ones, only what the narrator did elsewhere counts as unseen.
+    """
     session, thread_id = sitting.session, sitting.thread.id
     lately = history.stored_entries(session, thread_id, last=_MOST_LOOKED_BACK)
     since = [each.entry for each in lately if each.entry.time > order.known_at]
@@ -139,12 +142,12 @@ def _answer(
 
 
 def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:
-    """A post takes the turn, unless it went wrong, only asked, or leaves its writer more to do."""
+    """Whether a post takes the turn: not if it failed, only asked, or leaves more to do."""
     return not (outcome.cut_short or outcome.questions or turns_by_post.is_busy(sitting, seat))
 
 
 def _date_later_posts(sitting: Sitting, post: ForumPost) -> None:
-    """They were written after what this post has done, although that is signed only now."""
+    """Date later posts after this post's entries, which they follow though signed only now."""
     later = (
         ForumPost.topic_id == post.topic_id,
         ForumPost.pending,
