@@ -1,4 +1,4 @@
-"""The doors for browsers and programs: pages and the JSON API."""
+"""The web application: pages for browsers, and the JSON API for programs."""
 
 from pbp.web.app import create_app
 

@@ -45,13 +45,13 @@ MAX_CHECK_REQUEST = 6 * MAX_PASTE + MAX_REQUEST
 class _App(Flask):
     @property
     def secret_key(self) -> bytes:  # type: ignore[override]
-        """It is read at each use, so that `rotate-key --lost` needs no restart."""
+        """The key that signs cookies, read at each use so that `rotate-key` needs no restart."""
         host: Host = self.extensions["pbp"]
         return host.keyring.cookie_secret()
 
 
 def create_app(host: Host | None = None) -> Flask:
-    """With no host, one is opened from the environment, as a WSGI server needs."""
+    """Make the Flask app. With no host, open one from the environment, as a WSGI server needs."""
     return _app_of(host) if host else _app_of_the_environment()
 
 
@@ -86,7 +86,7 @@ def _app_of(host: Host) -> Flask:
     )
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(lambda: proof.allow_long_pastes(MAX_CHECK_REQUEST))
-    # It must have the body before the check for forgery has read it.
+    # Joined forms must be split before the CSRF check reads the body.
     app.before_request(
         lambda: joined_forms.part() if request.blueprint == thread.routes.name else None
     )
@@ -130,7 +130,7 @@ def _in_single_file(app: "WSGIApplication") -> "WSGIApplication":
 
 
 def _under_prefix(app: "WSGIApplication", prefix: str) -> "WSGIApplication":
-    """The base URL's path is the app's root, whether or not the proxy has taken it off."""
+    """Serve the app under the base URL's path, whether or not the proxy has taken that off."""
 
     def serve(environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
         path = environ.get("SCRIPT_NAME", "") + environ.get("PATH_INFO", "")

@@ -19,7 +19,7 @@ MOST_LINKS = 24
 
 
 def host() -> Host:
-    """In the reader's language: the one that they chose, or else their browser's."""
+    """Give the host in the reader's language: the one that they chose, or else their browser's."""
     if "host" not in g:
         g.host = own_host().speaking(language_code())
     found: Host = g.host
@@ -49,7 +49,7 @@ def language_cookie() -> str:
 
 
 def client() -> str:
-    """Whom a rate limit counts against. One IPv6 customer has a whole /64."""
+    """Give the address that a rate limit counts against. One IPv6 customer has a whole /64."""
     written = request.remote_addr or ""
     try:
         address = IPv6Address(written.strip("[]"))
@@ -59,7 +59,7 @@ def client() -> str:
 
 
 def links(thread_id: str | None = None) -> list[tuple[str, Visitor]]:
-    """The links that still work, with the one in use first."""
+    """List this browser's private links that still work, with the one in use first."""
     found = []
     for thread, token in session.get("links", []):
         if thread_id in (None, thread) and (link := _working(token) or _renewed(token)):
@@ -74,7 +74,7 @@ def _working(token: str) -> tuple[str, Visitor] | None:
 
 
 def _renewed(old: str) -> tuple[str, Visitor] | None:
-    """A new link, in the place of one that an upgrade has ended because all could read it."""
+    """Swap a link in the cookie for a new one, if an upgrade cancelled it as exposed."""
     if not exposed_links.renew(host(), old, new := token_for("renewal", old)):
         return None
     session["links"] = [[thread, new if kept == old else kept] for thread, kept in session["links"]]
@@ -83,7 +83,7 @@ def _renewed(old: str) -> tuple[str, Visitor] | None:
 
 
 def token_for(*what: str) -> str:
-    """The token that this browser is given for doing this, the same at each tap.
+    """Derive this browser's token for an action, so that a double tap gets the same one.
 
     A browser drops the answer to the first tap of two, and with it the cookie that it would set.
     """
@@ -130,12 +130,12 @@ def visitor(thread_id: str) -> Visitor | None:
 
 
 def choose(member_id: str) -> None:
-    """Prefer a member that the signed-in address holds, until a link is put in use."""
+    """Act as this member of the signed-in address, until a private link is opened."""
     session["chosen"] = member_id
 
 
 def may_see_new_address(visitor: Visitor, email: str) -> bool:
-    """One who came in through the old address sees the new one only if they typed it."""
+    """Whether to show an unconfirmed address. One who came by the old must have typed it."""
     return visitor.through in (None, email) or session.get("gave") == email
 
 
@@ -144,12 +144,12 @@ def everywhere() -> list[Visitor]:
 
 
 def formers() -> list[erasing.Former]:
-    """The seats that this browser's links or address have lost."""
+    """List the seats that this browser's links or address have lost, for erasing."""
     person, _ = signed_in()
     tokens = [token for _, token in session.get("links", [])]
     return erasing.formers(host(), tokens, person.id if person else None)
 
 
 def invites(thread_id: str) -> list[str]:
-    """Those that the first release left in the narrator's cookie."""
+    """List the invites that the first release left in the narrator's cookie."""
     return [invite for thread, _, invite in session.get("invites", []) if thread == thread_id]

@@ -21,7 +21,7 @@ _LARGEST_READ = 1 << 17
 
 
 class Spool:
-    """Its file is closed when the last of its readers lets go of it."""
+    """A download kept in a temporary file, which closes when its last reader lets go."""
 
     def __init__(self, folder: Path, pieces: Iterable[str]) -> None:
         require_room(folder)
@@ -42,7 +42,7 @@ class Spool:
 
 
 class SpoolReader(io.RawIOBase):
-    """One download's own place in a spool. Since it can seek, waitress needs no thread for it."""
+    """Reads a cached download for one client. Since it can seek, waitress needs no thread."""
 
     def __init__(self, spool: Spool) -> None:
         self._spool, self._at = spool, 0
@@ -64,7 +64,7 @@ class SpoolReader(io.RawIOBase):
 
 
 class Spools:
-    """The latest few, each by a key that changes whenever its content would."""
+    """The cache of the latest downloads, each by a key that changes with its content."""
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[Spool, threading.Timer]] = {}

@@ -1,4 +1,4 @@
-"""How requests share one process, so that no table waits long for another's."""
+"""Queues for the requests in one process, so that no game waits long for another."""
 
 import threading
 from collections import Counter
@@ -25,7 +25,7 @@ class _Ticket:
 
 
 class SingleFile:
-    """Requests go one after another, and one that outlasts its head start is overtaken.
+    """A queue that runs requests one at a time, and lets a slow one be overtaken.
 
     Python's threads lose much of their time to each other when they run at once.
     """
@@ -49,7 +49,7 @@ class SingleFile:
 
 
 class SlowLane:
-    """Long work is done one piece at a time, and only so much of it may wait."""
+    """A queue that runs long requests one at a time, and refuses more when too many wait."""
 
     def __init__(self) -> None:
         self._lock, self._working = threading.Lock(), threading.Lock()

@@ -22,7 +22,7 @@ CHECKS = ("proof.check", "proof.check_sent_page", "api.verify")
 
 
 def register(app: Flask) -> None:
-    """Call it before anything that reads a request's form, since that is part of the work."""
+    """Set up the queue for long requests. Call it before anything that reads a request's form."""
     app.extensions |= {"slow lane": SlowLane(), "spools": Spools()}
     app.before_request(_queue_a_long_check)
     app.teardown_request(lambda _: g.pop("long_check", ExitStack()).close())
@@ -46,7 +46,7 @@ def reading_all_of(view: ThreadView) -> AbstractContextManager[None]:
 
 
 class Export:
-    """A file made from all of a thread's entries. It is sent once the view's session has ended."""
+    """A download of a whole thread, cached if long. It is sent after the view's session ends."""
 
     def __init__(self, view: ThreadView, name: Literal["ledger", "history", "archive"]) -> None:
         self._key = None
@@ -77,7 +77,7 @@ class Export:
 
 
 def _in_chunks(content: Iterable[str]) -> Iterator[str]:
-    """A template streams a few letters at a time, and each would be a write of its own."""
+    """Join a template's tiny pieces into larger ones, so that each is not a write of its own."""
     pieces = iter(content)
     while chunk := list(islice(pieces, 200)):
         yield "".join(chunk)

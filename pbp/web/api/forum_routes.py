@@ -41,7 +41,7 @@ def add_topic(thread_id: str) -> ResponseReturnValue:
 @routes.get("/threads/<thread_id>/topics")
 @described(answer=schemas.Topics, token=True)
 def topics(thread_id: str) -> ResponseReturnValue:
-    """The game's topics."""
+    """List the game's topics."""
     visitor = member(thread_id)
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor)
@@ -94,7 +94,7 @@ def tie_author(thread_id: str, seat: int) -> ResponseReturnValue:
 @routes.get("/threads/<thread_id>/alerts")
 @described(answer=schemas.Alerts, token=True)
 def open_alerts(thread_id: str) -> ResponseReturnValue:
-    """The open alerts, for the narrator alone."""
+    """List the open alerts, for the narrator alone."""
     visitor = member(thread_id)
     visitor.require_narrator()
     with host().db.reading() as session:

@@ -44,7 +44,7 @@ def described(**parts: Any) -> Callable[[View], View]:
 
 @cache
 def _schemas() -> tuple[dict[Model, dict[str, Any]], dict[str, Any]]:
-    """A reference for each model, and the schemas that they refer to."""
+    """Build the JSON schemas of all the API's models, and a reference to each."""
     kinds = (k for name in SYSTEMS for kinds in rules_for(name).actions.values() for k in kinds)
     actions: list[Model] = list(dict.fromkeys(kind for kind in kinds if not kind.internal))
     named = [m for call in _CALLS.values() for m in (call.json, call.answer) if m]

@@ -36,7 +36,7 @@ _PLAIN_ALREADY = {str, int, bool, type(None)}
 
 
 def _plain(value: Any) -> Any:
-    """As JSON can hold it, with bytes as hex and messages worded."""
+    """Convert a value for JSON, with bytes as hex and messages translated."""
     if type(value) in _PLAIN_ALREADY:
         return value
     if isinstance(value, dict):
@@ -66,7 +66,7 @@ def _entry(receipt: Receipt) -> dict[str, Any]:
 @routes.post("/threads")
 @described(json=threads.NewThread, answer=schemas.Started, status=201)
 def start() -> ResponseReturnValue:
-    """Start a thread. The token is the narrator's."""
+    """Start a game. The token is the narrator's."""
     return _started(*threads.start(host(), body(), browser_session.client()))
 
 
@@ -102,7 +102,7 @@ def _invited(seat: int, invite: str) -> ResponseReturnValue:
 @routes.post("/invites/<invite>")
 @described(answer=schemas.Started, status=201)
 def accept(invite: str) -> ResponseReturnValue:
-    """Take an invite. With a token of the same thread, the seat is added to that member's."""
+    """Take an invite. With a token of the same game, the seat is added to that member's."""
     return _started(*threads.accept(host(), invite, bearer()))
 
 
@@ -152,7 +152,7 @@ def act(thread_id: str) -> ResponseReturnValue:
 @routes.get("/threads/<thread_id>")
 @described(answer=schemas.State)
 def state(thread_id: str) -> ResponseReturnValue:
-    """The thread as it stands. A private one needs a token."""
+    """Give the game as it stands. A private one needs a token."""
     visitor = bearer()
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor).readable()
@@ -184,7 +184,7 @@ def state(thread_id: str) -> ResponseReturnValue:
 @routes.get("/threads/<thread_id>/ledger")
 @described()
 def ledger(thread_id: str) -> Response:
-    """The ledger file: one receipt a line."""
+    """Download the ledger file: one receipt a line."""
     visitor = bearer()
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor).readable()

@@ -24,7 +24,7 @@ class Confirmation(Part):
 
 
 class AnyAction(BaseModel):
-    """Stands for the actions, which the document lists one by one."""
+    """A placeholder for any action, since the OpenAPI document lists them one by one."""
 
 
 class Paste(Part):
@@ -170,7 +170,7 @@ class WatchedTopic(BaseModel):
 
 
 class ForumAccount(BaseModel):
-    """With no account, its name is null."""
+    """pbp's account on a topic's forum. With no account, its name is null."""
 
     name: str | None
     posts_private: bool

@@ -1,4 +1,4 @@
-"""From a form's flat fields to an action's, guided by the action's own types.
+"""Turning a form's flat fields into an action's, guided by the action's own types.
 
 A repeated name is a list. `rows.x.name` is a field of the row x. `names:list` is split at
 commas. A blank field counts as left out, and so does a row whose first field is blank, unless

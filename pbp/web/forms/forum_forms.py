@@ -1,4 +1,4 @@
-"""The forms of the narrator's Forum page, and the one that sends a block there."""
+"""Handling the forms of the narrator's Forum page, and the one that posts a result."""
 
 from collections.abc import Callable
 

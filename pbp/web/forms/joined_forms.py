@@ -51,7 +51,7 @@ def joined(page: str) -> Markup:
 
 
 def part() -> None:
-    """Leave the pressed form alone in `request.form`, and put the others beside it."""
+    """Split a joined submission: the pressed form goes in `request.form`, the rest beside it."""
     if request.mimetype != "application/x-www-form-urlencoded":
         return
     # Only the body has the fields in the page's order, where each form begins with its id.
@@ -67,7 +67,7 @@ def part() -> None:
         unpressed = MultiDict({"csrf_token": own.get("csrf_token", ""), "preview": "1"})
         own = g.beside.pop(request.args.get("pressed"), unpressed)
         for fields in g.beside.values():
-            # Being sure is said anew, of the page as it will then stand.
+            # An “I am sure” box must be ticked again, on the page as it will then stand.
             fields.poplist("_sure")
     request.form = ImmutableMultiDict(own)
 

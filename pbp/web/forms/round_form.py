@@ -1,4 +1,4 @@
-"""The narrator's round: one form, whose steps each become a move."""
+"""Reading the narrator's round form, whose steps each become a move."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +15,7 @@ from pbp.web.pages.narrator_round import Round
 
 
 def steps_from(round_: Round, drawn: Forms, rules: Rules) -> Iterator[Asked]:
-    """`drawn` is the page with what was sent, and tells which fields were changed."""
+    """Turn the round's chosen steps into requests. `drawn` tells which fields were changed."""
     for placed in round_.steps:
         step, prefix = placed.step, placed.prefix
         box = f"{prefix}_do"

@@ -1,4 +1,4 @@
-"""A thread's forms that are not moves. Each names itself in the field `do`."""
+"""Handling a thread's forms that are not moves. Each names itself in the field `do`."""
 
 from collections.abc import Callable
 
@@ -38,7 +38,7 @@ def feed_links(token: str) -> None:
 
 
 def _tell(sentence: str) -> None:
-    """It waits in the cookie for the next page, and so is worded first."""
+    """Flash a notice for the next page. It waits in the cookie, so it is translated first."""
     flash(host().language.word(sentence))
 
 
@@ -115,7 +115,7 @@ def _withdraw(visitor: Visitor) -> None:
 
 
 def _keep_a_way_in(visitor: Visitor) -> None:
-    """They may have come in through the address that has just been removed."""
+    """Give the browser a private link, if it came in by the address that was just removed."""
     if browser_session.visitor(visitor.thread_id) != visitor:
         token = private_links.link_in_place_of_address(
             host(), visitor, browser_session.token_for_this_form()

@@ -1,4 +1,4 @@
-"""An old page never acts on terms that its reader has not seen.
+"""Refusing a form that was sent from an outdated page.
 
 Before a form is taken, its page is drawn again. If the form no longer reads as it did, nothing is
 done, and it comes back with what was typed.
@@ -21,7 +21,7 @@ def changed() -> Refusal:
 
 
 def require_same_terms(now: Forms, *, has_moved_on: bool) -> None:
-    """`now` is the page as it stands. `has_moved_on` says if any move was made meanwhile."""
+    """Refuse a form that reads otherwise `now`. `has_moved_on` says if any move came between."""
     shown = request.form.get("_shown")
     if now.terms is None:
         raise Refusal("The game has moved on since you opened the page, so nothing was done.")

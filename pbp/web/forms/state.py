@@ -1,4 +1,4 @@
-"""What the form macros need: a form comes back with its error, and with all that was typed.
+"""Drawing forms, so that a refused one comes back with its error and all that was typed.
 
 A form is drawn first as it would be for a newcomer to the page. Its `_terms` are a digest of
 that, and its `_was` holds short marks of each field's name and first value. So when it is sent,
@@ -53,7 +53,7 @@ class DrawnForm:
 
 @dataclass
 class Filled:
-    """A form as its reader left it, and what is learnt of it as it is drawn again."""
+    """A submitted form's values, and which of them its reader changed."""
 
     fields: Fields
     # The fields that it still has, and those of them that its reader changed.
@@ -87,7 +87,7 @@ class Filled:
         return first if clash and self._was else ""
 
     def words(self) -> Iterator[tuple[str, str]]:
-        """Each field that holds other words than it began with, and those words."""
+        """Give the name and text of each field into which the reader typed words."""
         for name, value in self.fields.items(multi=True):
             is_words = value.strip() and not value.isdigit() and value not in ("true", "false")
             left_alone = {_mark(name, value), _box_mark(name, value, ticked=True)} & self._was
@@ -95,7 +95,7 @@ class Filled:
                 yield name, value
 
     def orphans(self) -> list[str]:
-        """The words of the fields that could be filled in, and have not been drawn again."""
+        """Give the words that were typed into fields that the page no longer has."""
         gone = {name for name in self.fields if _name_mark(name) in self._was} - self.names
         return [text for name, text in self.words() if name in gone]
 
@@ -154,7 +154,7 @@ class Forms:
 
     @property
     def error(self) -> str:
-        """A form's terms must not depend on it."""
+        """The refusal to show. It is empty while a form's terms are being worked out."""
         return self.refusal if self._marks is None else ""
 
     @property
@@ -167,7 +167,7 @@ class Forms:
         return self._filled is self._pressed
 
     def begin(self, hidden: Mapping[str, Any], name: str = "") -> str:
-        """A form is known by its hidden fields, and twins by their order."""
+        """Start a form and give its id, which comes from its hidden fields and its order."""
         ids = (digest(name, sorted(hidden.items()), self._about[:1], twin) for twin in count())
         self.current = next(each for each in ids if each not in self.drawn)
         self.hidden = hidden
@@ -187,13 +187,13 @@ class Forms:
         return DrawnForm(body, terms, was)
 
     def about(self, key: str, terms: str, part: Callable[[], Markup]) -> Markup:
-        """Draw forms that are for one thing, whose terms stand outside them, as a heading does."""
+        """Draw forms about one thing, with outside text, such as a heading, among their terms."""
         outer, self._about = self._about, (key, str(terms))
         body, self._about = part(), outer
         return body
 
     def within(self, prefix: str, fields: Callable[[], Markup]) -> Markup:
-        """Draw fields whose names all begin alike, as those of one step of a round do."""
+        """Draw fields with a prefix on their names, as those of one step of a round have."""
         outer, self._prefix = self._prefix, prefix
         body, self._prefix = fields(), outer
         return body
@@ -202,7 +202,7 @@ class Forms:
         return self._prefix + name
 
     def as_left(self, rules: Rules) -> dict[str, Any]:
-        """What the form being drawn would ask, if it was changed and another was then sent."""
+        """Give the request in the form being drawn, if it was edited but another was sent."""
         if self._filled and self._filled.changed and not self.is_sent:
             with suppress(Refusal):
                 return request_from(self._filled.fields, rules)
@@ -213,7 +213,7 @@ class Forms:
         return self.shown
 
     def value(self, name: str, default: object = "") -> str:
-        """What was typed, or else what now holds. A field that was left alone undoes nothing."""
+        """Give a field's value: what the reader typed, or if they left it, what now holds."""
         name, first = self.named(name), "" if default is None else str(default)
         if self._marks is not None:
             self._marks += [_mark(name, first), _name_mark(name)]
@@ -226,7 +226,7 @@ class Forms:
         return self._filled.checked(name, value, first=first) if self._filled else first
 
     def newer(self, name: str, default: object) -> str:
-        """What was stored in a field since the page was opened, where the reader typed over it."""
+        """Give the value that was stored meanwhile in a field that the reader typed over."""
         name, first = self.named(name), "" if default is None else str(default)
         return self._filled.newer(name, first) if self._filled else ""
 

@@ -1,4 +1,4 @@
-"""A person across threads: the inbox, confirming an address, signing in, unsubscribing."""
+"""The pages outside any game: the inbox, confirming an address, signing in, unsubscribing."""
 
 from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -112,7 +112,10 @@ def sign_in(token: str) -> ResponseReturnValue:
 
 @routes.route("/unsubscribe/<token>", methods=["GET", "POST"])
 def unsubscribe(token: str) -> ResponseReturnValue:
-    """A mail program posts here with no cookie (RFC 8058), so the token alone must do."""
+    """Stop all mail to a person.
+
+    The token is enough, as mail programs send no cookie (RFC 8058).
+    """
     if request.method == "GET":
         return _ask(
             message("Stop all mail"),

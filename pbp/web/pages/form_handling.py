@@ -1,4 +1,4 @@
-"""Taking a form that was sent to one of a thread's pages."""
+"""Handling a form that was sent to one of a thread's pages."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Redrawn:
 
 
 def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | None:
-    """Give the way to the page that shows what was done, or None for a preview."""
+    """Carry out the posted form, and redirect to its result. Give None for a preview."""
     if visitor is None:
         raise Unauthorised("Open your private link first, or sign in by mail.")
     if "preview" in request.form:
@@ -71,7 +71,7 @@ def take(visitor: Visitor | None, look: Callable[[], Redrawn]) -> Response | Non
         for notice in outcome.notices:
             flash(host().language.word(notice))
     elif handle := (SETTINGS_FORMS | FORUM_FORMS).get(form):
-        # One that would change nothing is a second click, and one that is gone names its object.
+        # Skip the check for a form that changes nothing (a second click) or is no longer drawn.
         if "_terms" in request.form and (now := look().forms).differs:
             stale_pages.require_same_terms(now, has_moved_on=False)
         handle(visitor)
@@ -146,7 +146,7 @@ def _make(visitor: Visitor, form: str, now: Redrawn, key: str, upload: bytes) ->
 
 
 def _noted(visitor: Visitor, now: Redrawn, key: str) -> MoveResult:
-    """A move and a private note under one button. A note alone leaves no trace in the ledger."""
+    """Save a private note and make its form's move. A note alone leaves no ledger entry."""
     fields = MultiDict(request.form)
     topic, note = fields.pop("topic", ""), fields.pop("note", "")
     asked = request_from(fields, now.rules, changed=now.forms.changed)

@@ -1,4 +1,4 @@
-"""The narrator's desk: a list of tools, of which one is open. So it is light at any table."""
+"""The tools on the narrator's Desk page. Only one is open at a time, to keep the page light."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Tool:
 
 @dataclass(frozen=True)
 class Desk:
-    # By the message that heads them.
+    # The tools, by the heading of their group.
     groups: dict[str, list[Tool]]
     open: Tool | None
 

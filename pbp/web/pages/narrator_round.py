@@ -8,7 +8,7 @@ from pbp.service.views.thread_view import Item, ThreadView
 from pbp.table import NARRATOR, Scene, Side, Step, System
 from pbp.web.forms.state import digest
 
-# It keeps the page light. The rest come with the next round.
+# The most owed steps in one round, to keep the page light. The rest come with the next.
 _MOST_OWED = 24
 _MOST_CHASED = 8
 
@@ -20,7 +20,7 @@ class PlacedStep:
 
     @property
     def prefix(self) -> str:
-        """How its fields' names begin. It stays the same while other steps come and go."""
+        """The prefix of this step's field names, which stays the same as others come and go."""
         return f"s{digest(self.system.name, self.step.what, self.step.about, self.step.settles)}."
 
 
@@ -49,7 +49,7 @@ class Round:
 
 
 def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
-    """With no scene asked for, it is the one where the narrator has been awaited longest."""
+    """Build the narrator's round for a scene: by default, the one that has waited longest."""
     table, own = view.table, sorted(view.items_of([NARRATOR]), key=lambda item: item.urgency)
     by_id = {scene.id: scene for scene in table.scenes}
     wanted = (scene_id, *(item.owed.scene for item in own), table.scenes[-1].id)
@@ -78,6 +78,6 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
 
 
 def _news(view: ThreadView, arrival: Arrival) -> tuple[list[str], list[int]]:
-    """Story and results. Bookkeeping, such as a saved sheet, needs no answer."""
+    """Give the posts and results from one player that the narrator should have seen."""
     results = [each for each in arrival.moves if is_result(view, each)]
     return [said.words for said in arrival.posts], [each.entry.serial for each in results]

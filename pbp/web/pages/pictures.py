@@ -41,7 +41,7 @@ def result(line: str, pools: Sequence[Sequence[Piece]]) -> bytes:
 
 
 def status(banner: Banner, language: Language, *, is_stopped: bool) -> bytes:
-    """The stripe at its edge is red when somebody is late, and grey when play has stopped."""
+    """Draw the status banner. Its stripe is red if somebody is late, grey if play has stopped."""
     room, date = _RIGHT - _LEFT, language.word(banner.date)
     [title] = _wrapped(banner.title, 16, room - _font(16).getlength(date) - 24, 1)
     headline = _wrapped(language.word(banner.headline), 21, room, 4)
@@ -62,7 +62,7 @@ def status(banner: Banner, language: Language, *, is_stopped: bool) -> bytes:
 
 
 def _wrapped(text: str, size: int, room: float, most: int) -> list[str]:
-    """At most so many rows, none of them wider than the room."""
+    """Wrap text into at most `most` rows, none wider than `room` pixels."""
     rows: list[str] = []
     for letters in range(90, 8, -2):
         rows = textwrap.wrap(text, letters, max_lines=most, placeholder=" …")

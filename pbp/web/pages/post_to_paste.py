@@ -1,4 +1,4 @@
-"""A person's post as one paste: before it is sent from Write, and after any move that had story."""
+"""Building a person's post as one paste: Write's preview, and the story and rows of a move."""
 
 from dataclasses import dataclass
 

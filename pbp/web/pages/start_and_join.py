@@ -1,4 +1,4 @@
-"""The ways in: starting a thread, an invite, a private link."""
+"""The pages that lead into a game: starting one, taking an invite, opening a private link."""
 
 from flask import Blueprint, Response, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -49,7 +49,7 @@ def home() -> ResponseReturnValue:
 
 
 def _watch(token: str, url: str) -> None:
-    """The game has begun, whatever is wrong with its topic."""
+    """Add a new game's forum topic. If that is refused, say so, and let the game stand."""
     try:
         add_typed_topic(credentials.identify(host(), token))
     except Refusal as refusal:
@@ -108,7 +108,7 @@ def join(invite: str) -> ResponseReturnValue:
 
 @routes.get("/words.js")
 def words() -> Response:
-    """A page asks for it with its language in the address, so a browser can keep it."""
+    """Serve the scripts' translated messages. The URL has the language, so it can be cached."""
     kept = {"Cache-Control": "private, max-age=3600"}
     return Response(render_template("words.js"), mimetype="text/javascript", headers=kept)
 

@@ -54,12 +54,12 @@ class ThreadPage:
     markups = MARKUPS
     venues = where_played.VENUES
     alert_sentences = stored_alerts.SENTENCES
-    # Of any list of forms, so many are drawn. It keeps a page light however much is open.
+    # The most forms that any list draws, to keep a page light however much is open.
     most_forms = 6
 
     @cached_property
     def seat(self) -> int | None:
-        """Whose side of the table is shown: one of the visitor's own, or any for the narrator."""
+        """The seat that the page is drawn for: one of the visitor's, or any for the narrator."""
         asked = number("seat")
         if asked is not None and self.may_move(asked):
             return asked
@@ -96,7 +96,7 @@ class ThreadPage:
 
     @cached_property
     def awaited(self) -> dict[int, list[Item]]:
-        """What the others owe, by seat. The narrator's cards tell of those who have one."""
+        """What the other seats owe, except those that have a card in the narrator's round."""
         carded = {card.seat for card in self.round.cards} if self.round else set()
         seats = {item.owed.seat for item in self.view.items if item not in self.own_items}
         return {seat: self.view.items_of([seat]) for seat in sorted(seats - carded)}
@@ -110,7 +110,7 @@ class ThreadPage:
 
     @property
     def in_no_scene(self) -> list[str]:
-        """The players whom no cast has. It concerns only them and the narrator."""
+        """The names of the players who are in no scene, shown only to them and the narrator."""
         seats = self.view.table.in_no_scene if self.view.in_play else []
         return [each.name for each in seats if self.seat in (NARRATOR, each.number)]
 
@@ -148,7 +148,7 @@ class ThreadPage:
 
     @property
     def offers(self) -> list[tuple[System, Offer]]:
-        """Those of the Now page."""
+        """The moves that the Now page offers to this seat."""
         return [(system, offer) for system, offer in self._offers if not offer.group]
 
     @cached_property
@@ -159,11 +159,11 @@ class ThreadPage:
         return item.system.owed_form(self.view.table, item.owed, self.side(item.owed.seat))
 
     def go_form(self, item: Item) -> object:
-        """What the game has to add to a turn."""
+        """Give the game system's own form for taking a turn, if it has one."""
         return self.view.rules.game.owed_form(self.view.table, item.owed, self.side(item.owed.seat))
 
     def sheet_form(self, who: int, seat: int | None) -> object:
-        """`seat` is the one that may change the sheet, if the visitor has one."""
+        """Give a character sheet's form. `seat` is the visitor's that may change it, if any."""
         table = self.view.table
         may = seat is not None and self.view.in_play and not table.seat(seat).left
         side = self.side(seat) if seat is not None and may else None
@@ -174,7 +174,7 @@ class ThreadPage:
         return self.view.rules.game.glance(self.view.table)
 
     def shortcuts(self, item: Item) -> Iterator[tuple[Shortcut, int, dict[str, Any]]]:
-        """Each with the seat whose move it is, and its whole action."""
+        """List the taps that go on without an awaited seat, each with its mover and its action."""
         view = self.view
         for shortcut in item.owed.shortcuts if view.in_play else ():
             whose = (
@@ -252,13 +252,13 @@ class ThreadPage:
 
     @cached_property
     def fresh(self) -> list[StoredEntry]:
-        """What the last move wrote."""
+        """The entries that the last move wrote."""
         first, stop = number("new"), number("to")
         return [] if first is None or stop is None else history.span(self.view, first, stop)
 
     @property
     def unseen(self) -> list[str]:
-        """The lines of the last entries that came after the sent form's page was drawn."""
+        """The lines of the latest entries made since the sent form's page was drawn."""
         seen = request.form.get("seen", type=int)
         if seen is None or not 0 <= seen < self.view.seen:
             return []
@@ -266,7 +266,7 @@ class ThreadPage:
         return [each.entry.line for each in history.span(self.view, first, self.view.seen + 1)]
 
     def to_show(self, serial: int) -> list[StoredEntry]:
-        """A draw that is yet to be seen on the forum, with the rest of its move."""
+        """Fetch a draw that is yet to be seen on the forum, with the rest of its move."""
         view = self.view
         spent = EntryRow.of == serial, EntryRow.kind.in_(view.rules.game.posted_with_draw)
         rest = history.stored_entries(view.session, view.id, *spent, last=10)
@@ -287,7 +287,7 @@ class ThreadPage:
 
     @property
     def has_stopped_posting(self) -> bool:
-        """For the narrator, who alone can put that right."""
+        """Whether the narrator should be told that pbp's forum account has stopped posting."""
         topics = self.topics if self.view.is_narrator else []
         return any(forum_accounts.has_stopped(self.view.session, topic) for topic in topics)
 
@@ -317,7 +317,7 @@ class ThreadPage:
 
     @cached_property
     def language(self) -> Language:
-        """Of all that is pasted: the game's, whatever its reader's is."""
+        """The language of everything to be pasted: the game's, whatever the reader's is."""
         return own_host().language_of(self.view.table.language)
 
     @cached_property
@@ -383,7 +383,7 @@ class ThreadPage:
         return blocks.lines(text.split("\n"), self.markup)
 
     def importing(self, name: str) -> dict[str, Any]:
-        """The fields that make any imported sheet this character's."""
+        """Give the fields that make an imported sheet replace this character's."""
         fields, _ = self.view.rules.game.export(self.view.table, name) or ({}, "")
         return {key: value for key, value in fields.items() if key in ("action", "character")}
 
@@ -393,7 +393,7 @@ class ThreadPage:
 
     @property
     def answers(self) -> list[QuestionAnswered]:
-        """To the questions that were just typed as commands."""
+        """The answers to a `/status` or `/help` that was just typed."""
         return answers_to(request.args, self.view) if self.view.seats else []
 
     @property

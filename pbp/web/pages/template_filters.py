@@ -1,4 +1,4 @@
-"""What every template can use."""
+"""The filters and globals that every template can use."""
 
 import difflib
 import re
@@ -28,13 +28,13 @@ from pbp.wording.cleaning import fold
 
 @pass_context
 def worded(context: Context, value: object) -> object:
-    """It asks for the context only so that Jinja never calls it while compiling."""
+    """Translate a message as it is printed. Taking the context stops Jinja doing so early."""
     has_wording = isinstance(value, Message | Listing | When | DecimalNumber)
     return host().language.word(value) if has_wording else value
 
 
 def moment(seconds: int) -> Markup:
-    """In UTC, which the page's script turns into the reader's own zone."""
+    """Render a time in UTC, which the page's script turns into the reader's own zone."""
     at = datetime.fromtimestamp(min(seconds, 2**35), UTC)
     return Markup('<time datetime="{}">{}</time>').format(
         at.isoformat(), f"{host().language.word(day(at.date()))}, {at:%H:%M} UTC"
@@ -53,14 +53,14 @@ def ago(seconds: int) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """Never rounded to certain, or to impossible."""
+    """Write a chance as a percentage, never rounded to certain or to impossible."""
     if 0 < chance < Fraction(1, 200):
         return "<1%"
     return ">99%" if Fraction(199, 200) <= chance < 1 else f"{float(chance):.0%}"
 
 
 def marked(text: str, other: str) -> Markup:
-    """The text, with the words that the other lacks marked."""
+    """Highlight the words of a text that the other text lacks."""
     ours, theirs = (re.findall(r"\w+|\W", each) for each in (text, other))
     matcher = difflib.SequenceMatcher(
         None, [*map(fold, ours)], [*map(fold, theirs)], autojunk=False
@@ -77,19 +77,19 @@ def clock(minutes: int | None) -> str:
 
 
 def attributes(values: Mapping[str, object]) -> Markup:
-    """An element's attributes, with any message among them worded."""
+    """Render an HTML element's attributes, translating any message among them."""
     word = host().language.word
     pairs = ((name, word(value)) for name, value in values.items() if value is not None)
     return Markup().join(Markup(' {}="{}"').format(*pair) for pair in pairs)
 
 
 def row(name: str) -> str:
-    """The key of a thing's row in a form, which stays its own while others come and go."""
+    """Make a key for a thing's row in a form, which stays the same as others come and go."""
     return f"r{digest(name)}"
 
 
 def paired(options: Iterable[Any]) -> list[tuple[Any, Any]]:
-    """Choices as values with their words, from a mapping, pairs or bare values."""
+    """Turn a mapping, pairs or bare values into the (value, label) pairs of a choice."""
     if isinstance(options, Mapping):
         return list(options.items())
     return [each if isinstance(each, tuple) else (each, each) for each in options]
@@ -100,7 +100,7 @@ def keyed(things: Iterable[object], value: str, words: str) -> list[tuple[Any, A
 
 
 def plotted(steps: Sequence[tuple[float, float]]) -> dict[str, str]:
-    """A running lead and a band of two deviations, as points in a box of 300 by 100."""
+    """Plot a running lead and a band of two deviations, as SVG points in a 300 by 100 box."""
     stride = len(steps) // 150 + 1
     kept = [(0.0, 0.0), *steps[(len(steps) - 1) % stride :: stride]]
     reach = max(max(abs(lead), 2 * spread) for lead, spread in kept) or 1
@@ -115,7 +115,7 @@ def plotted(steps: Sequence[tuple[float, float]]) -> dict[str, str]:
 
 
 def _languages() -> list[Language]:
-    """Without their catalogues, which a list of their names does not need."""
+    """List the languages that a reader can choose."""
     return [language_of(code) for code in CODES]
 
 

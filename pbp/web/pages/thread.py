@@ -205,7 +205,7 @@ def luck(thread_id: str) -> ResponseReturnValue:
 
 @routes.get("/pulse")
 def pulse(thread_id: str) -> Response:
-    """Asked by an open page, to notice new entries."""
+    """Give the last entry's serial, which an open page polls to notice new moves."""
     visitor = browser_session.visitor(thread_id)
     with host().db.reading() as reading:
         return jsonify(seen=ThreadView(reading, thread_id, visitor).readable().seen)

@@ -13,7 +13,7 @@ class You:
     # The address that waits to be confirmed, if this visitor may see it.
     new_address: str
     takes_mail: bool
-    # How many posts erasing would take.
+    # How many posts erasing would remove.
     posts: int
 
 
