@@ -30,7 +30,7 @@ _TRANSLATED = tuple(map(ip_network, ("64:ff9b::/96", "64:ff9b:1::/48", "2002::/1
 
 
 class Unreachable(Exception):
-    """No whole answer came."""
+    """The request got no complete response."""
 
 
 class TooSlow(Unreachable):
@@ -61,7 +61,10 @@ def request(
     seconds: float = 10,
     most_bytes: int = MOST_BYTES,
 ) -> Response:
-    """`private_hosts` may be asked although they are not public. With None, any host may be."""
+    """Make one GET, or with a body one POST, to a public address.
+
+    `private_hosts` may be asked although they are not public. With None, any host may be.
+    """
     try:
         parts = urlsplit(url)
         name = (parts.hostname or "").encode("idna").decode()
@@ -107,7 +110,8 @@ def cookies_set(url: str, response: Response) -> dict[str, str]:
 
 
 def is_public(address: str) -> bool:
-    """
+    """Whether an IP address is on the public internet.
+
     >>> [is_public(each) for each in ("10.0.0.1", "::ffff:127.0.0.1", "100.64.0.1", "9.9.9.9")]
     [False, False, False, True]
     """

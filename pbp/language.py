@@ -1,4 +1,4 @@
-"""Wording messages at a door: a page, the API or a mail."""
+"""Translating messages into the reader's language, for a page, the API or a mail."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -27,7 +27,7 @@ class Language:
     catalogue: NullTranslations = field(default_factory=NullTranslations)
 
     def word(self, value: Value) -> Value | str:
-        """A message in this language. Anything else, such as a player's own words, is unchanged."""
+        """Translate a message. Anything else, such as a player's own words, is unchanged."""
         if isinstance(value, Listing):
             parts = [self.word(part) for part in value.parts]
             return format_list(parts, "or" if value.joint == "or" else "standard", self.locale)
@@ -42,7 +42,7 @@ class Language:
 
     @property
     def name(self) -> str:
-        """As its speakers call it."""
+        """The language's name, as its speakers call it."""
         name: str = locales.data(self.code, "language").get("name", self.code)
         return name
 

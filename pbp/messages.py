@@ -1,4 +1,4 @@
-"""Sentences for people, kept as a key and its values until a door words them. Pure.
+"""Sentences for people, kept as a key and its values until they are translated. Pure.
 
 The key is the whole English sentence, as gettext expects. A message is also a string, its English
 wording, so a log or a test can read it as it is. `pbp.language` words it for anybody else.
@@ -23,7 +23,7 @@ class Message(str):
 
 
 class Listing(str):
-    """Several things, which each language joins in its own way."""
+    """A list of things, which each language joins with its own “and” or “or”."""
 
     parts: tuple[str, ...]
     joint: Literal["and", "or"]
@@ -38,18 +38,18 @@ class When(str):
 
 
 class DecimalNumber(str):
-    """A number with decimals, which each language points in its own way."""
+    """A number with decimals, which each language writes with its own decimal mark."""
 
 
 def message(key: str, /, **values: object) -> Message:
-    """A whole sentence. Values fill its `{places}`, and may be messages themselves."""
+    """Make a sentence that can be translated. Values, even messages, fill its `{places}`."""
     if isinstance(key, Message):
         return key
     return _message(key, key, "", values)
 
 
 def plural(one: str, many: str, count: int, /, **values: object) -> Message:
-    """A sentence that depends on a number, which fills `{count}`."""
+    """Make a sentence that depends on a number, which fills `{count}`."""
     return _message(one if count == 1 else many, one, many, values | {"count": count})
 
 
@@ -62,7 +62,8 @@ def one_of(parts: Iterable[str]) -> Listing:
 
 
 def figure(number: SupportsFloat, places: int = 1) -> DecimalNumber:
-    """
+    """Round a number for display, dropping trailing zeros.
+
     >>> figure(2.25, 2), figure(10.01)
     ('2.25', '10')
     """
@@ -70,7 +71,8 @@ def figure(number: SupportsFloat, places: int = 1) -> DecimalNumber:
 
 
 def day(at: date) -> When:
-    """
+    """Make a date that each language can write in its own way.
+
     >>> day(date(2031, 7, 4))
     '4 Jul 2031'
     """
@@ -78,7 +80,7 @@ def day(at: date) -> When:
 
 
 def moment(at: datetime) -> When:
-    """In its own zone, and with no year, for what is near."""
+    """Make a date and time for display, in its own zone and with no year."""
     return _when(f"{at:%a} {at.day} {at:%b %H:%M %Z}", at, "MMMEd")
 
 

@@ -79,7 +79,7 @@ class Settings:
 
     @property
     def database(self) -> str | Path:
-        """A URL, or the path of a SQLite file, which may hold any character."""
+        """The database's URL, or the path of a SQLite file, which may hold any character."""
         return self.database_url or self.instance / "pbp.sqlite"
 
     @property

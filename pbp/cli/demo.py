@@ -1,4 +1,4 @@
-"""A throwaway game in mid-scene."""
+"""The `demo` command, which serves a throwaway game in mid-scene."""
 
 import tempfile
 from pathlib import Path
@@ -25,7 +25,7 @@ _OPENING = (
 
 
 def stage(host: Host) -> tuple[str, str]:
-    """Give the narrator's token and a player's."""
+    """Set up the demo game, and give the narrator's token and a player's."""
     _, narrators = threads.start(host, {"title": "The Night Ferry", "narrator": "Mara"})
     mara = credentials.identify(host, narrators)
     (ines, invite), (tobit, _) = threads.add_seats(host, mara, ["Ines", "Tobit"])

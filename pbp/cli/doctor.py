@@ -46,7 +46,7 @@ def _database(host: Host) -> str:
 
 
 def _backups(host: Host) -> str:
-    """A backup made now would hold the ledgers as they are, and the latest may be damaged."""
+    """Check that the ledgers as they stand, and the latest backup, would both restore."""
     if troubles := troubles_of(host):
         would = {True: "A restore would keep it.", False: "It would not restore from a backup."}
         raise SetupError(

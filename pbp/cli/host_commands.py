@@ -1,4 +1,4 @@
-"""The operator's commands."""
+"""The operator's commands: backups, keys, moving games, taking down and rebuilding."""
 
 import sys
 from contextlib import closing
@@ -101,7 +101,7 @@ def rotate_key(lost: bool) -> None:
 @key_option
 @click.option("--again", is_flag=True, help="Mend the address or the key of an earlier move-out.")
 def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...], again: bool) -> None:
-    """Close a thread here, and write the file that moves it to the host with --key."""
+    """Close a game here, and write the file that moves it to the host with --key."""
     if len(pins) != 1 or not base.startswith(("http://", "https://")):
         raise click.UsageError("Give the new host's URL as --to, and its key once as --key.")
     with opened() as host:
@@ -112,7 +112,7 @@ def move_out(thread: str, file: Path, base: str, pins: tuple[Pin, ...], again: b
 @click.command("move-in")
 @click.argument("file", type=_EXISTING)
 def move_in(file: Path) -> None:
-    """Audit a thread that another host has handed over, and play it on here."""
+    """Audit a game that another host has handed over, and play it on here."""
     with opened() as host:
         click.echo(f"It is now at {host.settings.base}/t/{moving_hosts.move_in(host, file)}")
 
@@ -121,7 +121,7 @@ def move_in(file: Path) -> None:
 @click.argument("thread")
 @click.option("--undo", is_flag=True, help="Put it back.")
 def take_down(thread: str, undo: bool) -> None:
-    """Stop serving a thread and mailing about it."""
+    """Stop serving a game and mailing about it."""
     with opened() as host:
         set_taken_down(host, thread, undo=undo)
     click.echo("It is back." if undo else "It is down. Nothing was deleted.")
@@ -129,7 +129,7 @@ def take_down(thread: str, undo: bool) -> None:
 
 @click.command()
 def rebuild() -> None:
-    """Audit every stored ledger, and rebuild each thread's state from it."""
+    """Audit every stored ledger, and rebuild each game's state from it."""
     with opened() as host:
         done = rebuild_all(host)
     holding = "Every other ledger holds." if done.troubles else "Every ledger holds."

@@ -1,4 +1,4 @@
-"""A bag's odds as a table."""
+"""The `odds` command, which prints a bag's odds as a table."""
 
 from fractions import Fraction
 

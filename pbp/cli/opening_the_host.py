@@ -18,7 +18,7 @@ from pbp.table import Refusal
 
 @contextmanager
 def plainly() -> Iterator[None]:
-    """Expected trouble ends in a sentence, not a traceback."""
+    """Turn an expected error into one sentence for the operator, with no traceback."""
     try:
         yield
     except Unavailable as error:

@@ -27,7 +27,7 @@ from pbp.worker import scheduler
 TRY_AGAIN = 75
 # Seconds after a signal at which the process ends, whatever it is still waiting for.
 LAST_MOMENT = 9
-# Far more than long work may hold, so that a move always finds one.
+# Far more server threads than long requests may hold, so that a move always finds one.
 THREADS = 32
 
 host_option = click.option(
@@ -39,7 +39,7 @@ port_option = click.option(
 
 
 def listen(address: str, port: int) -> tuple[socket.socket, str]:
-    """Give the socket, and a URL that reaches it."""
+    """Open a listening socket, and give it with a URL that reaches it."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
         listener = socket.create_server((address, port), family=family)
@@ -50,7 +50,7 @@ def listen(address: str, port: int) -> tuple[socket.socket, str]:
 
 
 def _stop(*_: object) -> None:
-    """Python waits for a pool's threads as it exits, and one may be reading a forum that hangs."""
+    """Exit on a signal, by force if a thread is still stuck, as on a forum that hangs."""
     last_resort = threading.Timer(LAST_MOMENT, os._exit, (0,))
     last_resort.daemon = True
     last_resort.start()
@@ -59,7 +59,7 @@ def _stop(*_: object) -> None:
 
 @contextmanager
 def scheduling(host: Host) -> Iterator[None]:
-    """SIGTERM or Ctrl-C ends the block, and work in hand gets a few seconds to finish."""
+    """Run the scheduler until SIGTERM or Ctrl-C, then give its jobs a few seconds to finish."""
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, _stop)
     running = scheduler.start(host)
@@ -80,7 +80,7 @@ def run(host: Host, listener: socket.socket, *announcement: str) -> None:
         # The app trusts these only as far as PBP_PROXIES says.
         clear_untrusted_proxy_headers=False,
     )
-    # What has been loaded stays for good, and each search of it for garbage would halt a request.
+    # Keep the garbage collector off what is loaded for good, since each search halts a request.
     gc.freeze()
     with scheduling(host):
         click.echo("\n".join(announcement))
@@ -125,7 +125,7 @@ def tick(now: str | None) -> None:
 
 @click.command("mail-in")
 def mail_in() -> None:
-    """Take one message from standard input. The scheduler sends the answer."""
+    """Take one mail from standard input. The scheduler sends the answer."""
     raw = sys.stdin.buffer.read(MAX_MAIL + 1)
     while sys.stdin.buffer.read(1 << 20):
         pass

@@ -14,7 +14,7 @@ Verify = Callable[[Receipt, bytes], bool]
 
 
 class Fault(ValueError):
-    """The first entry that fails, and why."""
+    """An audit's failure: the first entry that fails, and why."""
 
     def __init__(self, serial: int, reason: str) -> None:
         super().__init__(serial, reason)
@@ -35,7 +35,10 @@ def read_ledger(lines: Iterable[str]) -> Iterator[Receipt]:
 
 @dataclass
 class Audit:
-    """With no pins, the ledger's own opening key is taken, which proves only that it is whole."""
+    """Checks a ledger's receipts in order.
+
+    With no pins, the ledger's own opening key is taken, which proves only that it is whole.
+    """
 
     pins: Sequence[Pin] = ()
     verify: Verify = Receipt.signed_by

@@ -15,12 +15,12 @@ NonceSource = Literal["device", "mail", "post", "server"]
 
 class Chance(Protocol):
     def below(self, n: int, /) -> int:
-        """One of 0 to n - 1, each as likely as the others."""
+        """Pick a whole number from 0 to n - 1, each as likely as the others."""
         ...
 
 
 class Stream:
-    """The chance that follows from one secret and one nonce."""
+    """The random numbers that follow from one secret and one nonce."""
 
     def __init__(self, secret: bytes, nonce: bytes) -> None:
         self._words = _words(secret, nonce)
@@ -40,7 +40,7 @@ def seal_of(secret: bytes) -> bytes:
 
 
 def mail_nonce(message_id: str) -> bytes:
-    """The nonce of a move by mail. The Message-ID is given with its angle brackets."""
+    """Derive the nonce of a move by mail from its Message-ID, angle brackets included."""
     return sha256(b"pbp1 nonce" + message_id.encode(errors="replace")).digest()[:16]
 
 

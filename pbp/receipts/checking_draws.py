@@ -1,4 +1,4 @@
-"""Holding an entry's pools against the stream that its secret and nonce give."""
+"""Checking that an entry's dice and tokens are those that its secret and nonce give."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def _follows(pool: Any, stream: Stream) -> bool:
 
 
 def _taken(bag: Any, count: int, stream: Stream) -> str:
-    """Tokens lie in the order S, C, ?. Each ? that is taken is then an s or a c, by chance."""
+    """Repeat a draw from a bag that lies in the order S, C, ?. Each ? becomes an s or a c."""
     successes, complications, random = bag if len(bag) == 3 else (*bag, 0)
     if min(bag) < 0 or sum(bag) > _LARGEST_BAG:
         raise ValueError("it is no bag")

@@ -16,7 +16,7 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class Opening:
-    """What an entry with chance reveals, and the seal that it leaves standing."""
+    """What a draw reveals: its secret and nonce, and the seal for the seat's next draw."""
 
     secret: bytes
     nonce: bytes
@@ -45,7 +45,7 @@ class Entry:
 
     @property
     def digest(self) -> bytes:
-        """The next entry's `prev`."""
+        """The hash of this entry, which the next one carries as `prev`."""
         return sha256(self.payload).digest()
 
     @property

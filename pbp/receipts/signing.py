@@ -83,7 +83,7 @@ class Receipt:
 
 
 def sign(entry: Entry, key: Ed25519PrivateKey) -> Receipt:
-    """Raises `Damaged` rather than sign what no verifier would read, such as a float."""
+    """Sign an entry. Raise `Damaged` for what no verifier would read, such as a float."""
     size = len(entry.payload)
     _within_limit(size)
     head = b"\x58" + size.to_bytes(1) if size < 256 else b"\x59" + size.to_bytes(2)
@@ -94,7 +94,7 @@ def sign(entry: Entry, key: Ed25519PrivateKey) -> Receipt:
 
 
 def message_size(start: bytes) -> int:
-    """How many bytes a message has in all, told from its first 16."""
+    """Tell a signed message's whole length from its first 16 bytes."""
     width = 1 if start[13:14] == b"\x58" else 2
     return 14 + width + int.from_bytes(start[14 : 14 + width]) + 66
 
@@ -104,7 +104,7 @@ def key_id(public: bytes) -> bytes:
 
 
 def handover(old: Ed25519PrivateKey, thread: bytes, prev: bytes, new_public: bytes) -> bytes:
-    """The old key's word that a new key takes over this thread at this point."""
+    """Sign, with the old key, that a new key takes over this thread at this point."""
     return old.sign(b"pbp1 key" + thread + prev + new_public)
 
 
@@ -121,7 +121,7 @@ def _within_limit(size: int) -> None:
 
 
 def _to_be_signed(signer: bytes, wrapped_payload: bytes) -> bytes:
-    """COSE's Sig_structure: ["Signature1", protected header, no external data, payload]."""
+    """Build the bytes that COSE signs: ["Signature1", protected header, b"", payload]."""
     return b"\x84\x6aSignature1" + _PROTECTED + signer + b"\x40" + wrapped_payload
 
 

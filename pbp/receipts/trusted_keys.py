@@ -1,4 +1,4 @@
-"""Keys that a verifier's user names. No key is ever learnt from the text under test."""
+"""The keys that a verifier is told to trust. None is learnt from the text under test."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from pbp.receipts.signing import PREFIX, Damaged, Receipt
 
 @dataclass(frozen=True)
 class Pin:
-    """A key that the user names: for every thread, or by an opening receipt for just its own."""
+    """A key that the user trusts: for every thread, or for one if given by its opening receipt."""
 
     key: bytes
     thread: bytes | None = None

@@ -42,7 +42,7 @@ def write_backup(database: Database, keyring: Keyring, file: Path) -> None:
 
 
 def _drop_live_secrets(copy: Path) -> None:
-    """Whoever reads a backup must not foresee a draw, or work out a confirmation code.
+    """Take the unopened secrets and the confirmation codes out of a backup's database.
 
     A restore gives every seat a new secret in any case.
     """

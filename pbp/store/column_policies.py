@@ -17,7 +17,7 @@ from pbp.store.models import Base
 
 @dataclass(frozen=True)
 class Fates:
-    """Names of columns, with spaces between them."""
+    """One table's columns, as names between spaces, by what erasing and a restore do to them."""
 
     words: str = ""
     story: str = ""

@@ -14,7 +14,7 @@ _ROWS_AT_ONCE = 1000
 
 
 def replace_contents(source: Database, target: Database) -> None:
-    """In one transaction. Both must have the current schema."""
+    """Replace all of one database's rows with another's, at once. Both need the current schema."""
     tables = Base.metadata.sorted_tables
     with source.reading() as reading, target.writing() as writing:
         for table in reversed(tables):
@@ -23,7 +23,7 @@ def replace_contents(source: Database, target: Database) -> None:
 
 
 def snapshot(source: Database, file: Path) -> None:
-    """A consistent copy as a SQLite file, whatever the schema's version, while play goes on."""
+    """Copy a database of any version into a consistent SQLite file, while play goes on."""
     if source.file:
         with closing(sqlite3.connect(source.file)) as live, closing(sqlite3.connect(file)) as copy:
             live.backup(copy)

@@ -49,7 +49,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
-        """Everything in the block is on disk when it ends, or nothing is."""
+        """Open a write transaction. All of it is on disk when the block ends, or nothing is."""
         with unavailable(), Session(self.writer, expire_on_commit=False) as session:
             if not self.file:
                 # It is set anew each time, since a pooler such as PgBouncer keeps no settings.
@@ -58,7 +58,7 @@ class Database:
             session.commit()
 
     def ask(self, query: Executable, given: Mapping[str, object]) -> Sequence[Any]:
-        """One query, without the cost of a session or a transaction."""
+        """Run one query, without the cost of a session or a transaction."""
         with unavailable(), self._asker.connect() as connection:
             return connection.execute(query, given).all()
 
@@ -83,7 +83,7 @@ def unavailable() -> Iterator[None]:
 
 
 def changed(session: Session, statement: Executable) -> int:
-    """Give the number of rows that it wrote. SQLite before 3.35 has no RETURNING to tell by."""
+    """Run a statement and count the rows that it wrote. SQLite before 3.35 has no RETURNING."""
     session.flush()
     return (
         session.connection().execute(statement.execution_options(preserve_rowcount=True)).rowcount
@@ -91,7 +91,7 @@ def changed(session: Session, statement: Executable) -> int:
 
 
 def upsert(session: Session, model: type[Base]) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can be told what to do on a conflict."""
+    """Begin an insert that can be told what to do on a conflict, on either database."""
     on_sqlite = session.get_bind().dialect.name == "sqlite"
     return sqlite.insert(model) if on_sqlite else postgresql.insert(model)
 

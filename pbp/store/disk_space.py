@@ -11,7 +11,10 @@ LEAST_FREE = 4 * 2**20
 
 
 def require_room(folder: Path) -> None:
-    """It writes a little too, since free space does not show a quota or a read-only disk."""
+    """Raise `Unavailable` if the disk is full.
+
+    Write a little, to find a quota or read-only disk.
+    """
     try:
         if shutil.disk_usage(folder).free < LEAST_FREE:
             raise Unavailable("the disk is full")

@@ -39,11 +39,11 @@ class Keyring:
         return public
 
     def cookie_secret(self) -> bytes:
-        """Signs cookies and makes invites. If it is lost, people open their links again."""
+        """Give the secret for cookies and invites. If it is lost, people open their links again."""
         return self._secret(_COOKIES)
 
     def forum_secret(self) -> bytes:
-        """Encrypts forum passwords. If it is lost, narrators have to give theirs again."""
+        """Give the key for forum passwords. If it is lost, narrators have to give theirs again."""
         return self._secret(_FORUM)
 
     def renew_secrets(self) -> None:
@@ -51,7 +51,7 @@ class Keyring:
             write_privately(self.folder / name, secrets.token_bytes(32))
 
     def take_secrets_of(self, other: "Keyring") -> bool:
-        """Take those that it has, and say whether that changed the one that makes invites."""
+        """Copy another keyring's secrets, and say whether the one that makes invites changed."""
         before = self.cookie_secret()
         for path in filter(Path.exists, (other.folder / name for name in _SECRETS)):
             write_privately(self.folder / path.name, path.read_bytes())
@@ -86,7 +86,7 @@ class Keyring:
 
 
 def leave_to_owner(path: Path) -> None:
-    """What root makes belongs to its folder's owner, so that the service can still read it."""
+    """As root, give a new file to its folder's owner, so that the service can still read it."""
     if os.name == "posix" and os.geteuid() == 0:
         folder = path.parent.stat()
         os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
@@ -99,7 +99,7 @@ def make_folder(path: Path) -> None:
 
 
 def write_privately(path: Path, data: bytes, *, replace: bool = True) -> None:
-    """The file appears whole or not at all, and survives a power cut."""
+    """Write a file for its owner alone. It appears whole or not at all, even in a power cut."""
     make_folder(path.parent)
     draft = path.with_name(f".{secrets.token_hex(8)}")
     try:

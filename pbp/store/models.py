@@ -67,7 +67,7 @@ class Thread(Base):
 
 
 class EntryRow(Base):
-    """A receipt, what it is found by, and the prose that lives beside it."""
+    """A stored ledger entry: its receipt, the columns that it is found by, and any post."""
 
     __tablename__ = "entries"
     __table_args__ = (
@@ -91,7 +91,7 @@ class EntryRow(Base):
 
 
 class DrawRow(Base):
-    """An entry with chance, once for each seat that it counts for."""
+    """A draw, once for each seat that it counts for, and whether it has been posted."""
 
     __tablename__ = "draws"
     __table_args__ = (
@@ -121,7 +121,7 @@ class HiddenRoll(Base):
 
 
 class Note(Base):
-    """For the narrator's eyes only."""
+    """A private note, which only the narrator sees."""
 
     __tablename__ = "notes"
 
@@ -131,7 +131,7 @@ class Note(Base):
 
 
 class Due(Base):
-    """The clock of one owed item. What is owed is the rules' to say."""
+    """The deadline and the reminders of one owed item. What is owed is the rules' to say."""
 
     __tablename__ = "dues"
 
@@ -177,7 +177,7 @@ class Member(Base):
     unconfirmed_email: Mapped[str] = mapped_column(default="")
     timezone: Mapped[str] = mapped_column(default="")
     mail_fault: Mapped[str] = mapped_column(default="")
-    # Of its mail. With None, that is the game's.
+    # The language of its mail. With None, that is the game's.
     language: Mapped[str | None]
     # The forum accounts that were tied to the seats that it has lost.
     former_accounts: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
@@ -281,7 +281,7 @@ class Rest(Base):
 
 
 class MailText(Base):
-    """The words of a mail to or from a member, by which a quote of it is known."""
+    """The text of a mail to or from a member, kept so that a quote of it is recognised."""
 
     __tablename__ = "mail_texts"
 
@@ -345,7 +345,7 @@ class Topic(Base):
 
 
 class ForumPost(Base):
-    """A post as it was last seen."""
+    """A forum post as it was last seen."""
 
     __tablename__ = "forum_posts"
     __table_args__ = (Index(None, "topic_id", "number"), Index(None, "thread_id", "follows"))
@@ -400,7 +400,7 @@ class Order(Base):
 
 
 class ForumReply(Base):
-    """Something that pbp has to say in a topic."""
+    """A reply that pbp has to post in a topic, and how far the posting has come."""
 
     __tablename__ = "forum_replies"
 

@@ -89,7 +89,7 @@ def _file_lock(file: Path, wait: float, *, is_alone: bool) -> Lock:
 
 
 class _AdvisoryLock:
-    """PostgreSQL's lock. It is an open transaction's, since PgBouncer keeps no session's."""
+    """The lock on PostgreSQL. An open transaction holds it, since PgBouncer keeps no session."""
 
     def __init__(self, database: Database, wait: float, *, is_alone: bool) -> None:
         self._database, self._wait = database, wait

@@ -24,7 +24,7 @@ def scratch_in(folder: Path, purpose: Literal["backup", "restore"]) -> Iterator[
 
 
 def clear_abandoned(folder: Path) -> None:
-    """The folder may be anybody's, so nothing goes unless all that is in it is pbp's."""
+    """Delete the scratch folders of killed processes, but none that holds a stranger's file."""
     for scratch in folder.glob(".*-*"):
         with suppress(OSError):
             if _NAME.fullmatch(scratch.name) and _holds_a_copy(scratch):
@@ -40,7 +40,7 @@ def _holds_a_copy(scratch: Path) -> bool:
 
 @contextmanager
 def _locked(scratch: Path) -> Iterator[None]:
-    """SQLite's lock works on every system, and ends with the process that holds it."""
+    """Mark a scratch folder as in use, by a SQLite lock that ends with its process."""
     with ExitStack() as stack:
         try:
             lock = stack.enter_context(closing(sqlite3.connect(scratch / "lock", timeout=0)))

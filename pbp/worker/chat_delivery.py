@@ -48,7 +48,7 @@ class WebhookCall:
 
 
 class Channels:
-    """A game with something to say has a thread of its own, until it is said or must wait."""
+    """Sends the waiting chat messages, with a Python thread for each game."""
 
     def __init__(self, host: Host, stopping: Event | None = None) -> None:
         self._host, self._stopping = host, stopping or Event()
@@ -93,7 +93,7 @@ class Channels:
 
 
 def _claim(host: Host, thread_id: str) -> WebhookCall | None:
-    """The oldest message, so that none overtakes it. The claim holds across processes."""
+    """Claim a game's oldest chat message for sending, so that no other process sends it."""
     with host.db.writing() as session:
         url = ""
         with suppress(NotFound):
@@ -151,7 +151,7 @@ def _settle(
 def _show(
     session: Session, thread_id: str, url: str, answer: webhook.ChatResponse, *, is_off: bool
 ) -> None:
-    """The narrator sees what the chat answered. The URL is a secret, and so is never logged."""
+    """Record the chat's answer for the narrator. The URL is a secret, and is never logged."""
     fault = "" if answer.is_taken else str(answer.status or "nothing")
     if fault:
         log.warning("The webhook of thread %s answered %s.", thread_id, fault)

@@ -1,4 +1,4 @@
-"""Dropping what has run out."""
+"""Deleting expired rows: tokens, rate counts, old mail and remembered requests."""
 
 from sqlalchemy import delete, exists, select
 
@@ -21,7 +21,7 @@ from pbp.store.models import (
 
 
 def sweep(host: Host) -> None:
-    """Drop what has run out. An answer outlives the reply token that could repeat its mail."""
+    """Delete expired rows. A request's record outlives the reply token that could repeat it."""
     with host.db.writing() as session:
         session.execute(delete(Tally).where(Tally.until < host.now))
         session.execute(delete(Rest).where(Rest.until < host.now))

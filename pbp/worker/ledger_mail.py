@@ -17,7 +17,7 @@ def queue_due_ledgers(host: Host) -> None:
 
 
 def _queue(host: Host, thread_id: str, now: int) -> None:
-    """Of several workers, only the one that clears the due time queues the mails."""
+    """Queue a thread's ledger mails, unless another worker has just done so."""
     due = update(Thread).where(Thread.id == thread_id, Thread.ledger_at <= now)
     with host.db.writing() as session:
         if not changed(session, due.values(ledger_at=None)):

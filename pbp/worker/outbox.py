@@ -23,7 +23,7 @@ log = logging.getLogger("pbp.mail")
 
 # If its sender dies, a claimed row is free again after this long.
 CLAIM = 10 * 60
-# A month's worth.
+# With the back-off, this many tries take a month.
 MOST_ATTEMPTS = 130
 # A server that only asks for patience is shown to the table once it has done so this often.
 _SHOWN_AFTER = 5
@@ -160,7 +160,10 @@ def _finish(session: Session, job: Job, now: int) -> None:
 
 
 def _failed(host: Host, job: Job, trouble: Exception) -> None:
-    """Only a bad address ends a mail at once. While no mail at all can go, none is given up."""
+    """Put a failed mail back for later, or drop it for a bad address or after many tries.
+
+    While no mail at all can go, none is given up.
+    """
     row, reason = job.row, str(trouble)
     bad_address = isinstance(trouble, Rejected) and trouble.bad_address
     with host.db.writing() as session:

@@ -29,7 +29,7 @@ def queue_due_reminders(host: Host) -> None:
 
 
 def _advance(session: Session, due: Due, now: int) -> Person | None:
-    """Give the person to remind, if there is one."""
+    """Move an owed item on to its next reminder, and give the person to remind, if any."""
     if due.reminders >= MOST_REMINDERS:
         due.remind_at = None
         narrators = outbox.reachable(session, due.thread_id, NARRATOR) if due.seat else []

@@ -1,4 +1,4 @@
-"""One tick over the due times in the database. Any number of processes may run it at once."""
+"""Running the background jobs as they fall due. Any number of processes may do so at once."""
 
 import logging
 import time
@@ -57,7 +57,7 @@ def keep_house(host: Host) -> None:
 
 
 def tick(host: Host) -> int:
-    """Replies come first, since a move may spare a reminder. No mail waits for a forum."""
+    """Run each job once, and count what was sent. Replies go first, as they may spare reminders."""
     rewind(host)
     fetch_replies(host)
     sent = send_due(host)
@@ -87,7 +87,7 @@ class _OwnThreads(BaseExecutor):  # type: ignore[misc]
 
 
 class Scheduler:
-    """Each job has its own thread, so none holds up another."""
+    """Runs the background jobs at intervals, each in its own thread so none holds up another."""
 
     def __init__(self, host: Host) -> None:
         self._stopping, self._executor = Event(), _OwnThreads()

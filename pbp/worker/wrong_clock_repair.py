@@ -76,7 +76,7 @@ _HORIZONS = (
 
 
 def rewind(host: Host) -> None:
-    """It only reads, unless something is to be mended."""
+    """Correct the stored times that a clock which was ahead has left too far in the future."""
     now = host.now
     with host.db.reading() as session:
         passed = [
@@ -117,7 +117,7 @@ def _write(host: Host, change: Update) -> None:
 
 
 def _of_outbox(session: Session, now: int) -> Iterator[Update]:
-    """How long a mail may wait depends on its person's quiet hours and digest."""
+    """Give the updates for mail that is due later than quiet hours or a digest can explain."""
     waiting = (
         select(Outgoing, Person)
         .outerjoin(Member, Member.id == Outgoing.member_id)
@@ -142,7 +142,7 @@ def _of_topics(session: Session, now: int) -> Iterator[Update]:
 
 
 def _may_be_ahead(now: int) -> ColumnElement[bool]:
-    """An absence or a slow pace looks the same, and only the thread's state can tell."""
+    """Build the test for deadlines that look too far ahead, as an absence's also may."""
     gap = case(dict(enumerate((0, *GAPS))), value=Due.reminders, else_=GAPS[-1])
     is_warning = (Due.reminders > 0) & (Due.remind_at < func.coalesce(Due.due, 0))
     return or_(
@@ -163,7 +163,7 @@ def _rewind_dues(host: Host, thread_id: str) -> None:
 
 
 def _of_dues(session: Session, thread: Thread, now: int) -> Iterator[Update]:
-    """No clock may run later than one that is started now. One that does is started again."""
+    """Give the updates that restart each deadline that is later than one started now."""
     rules = rules_for(thread.system)
     schedules = deadlines.schedules_of(rules, rules.load(thread.snapshot))
     doubtful = select(Due).where(Due.thread_id == thread.id, Due.key.in_(schedules))
