@@ -51,7 +51,7 @@ def _backups(host: Host) -> str:
         would = {True: "A restore would keep it.", False: "It would not restore from a backup."}
         raise SetupError(
             "\n     ".join(f"{each} {would[each.playable]}" for each in troubles)
-            + "\n     See “When a thread fails its audit” in docs/hosting.md."
+            + "\n     See “When a game fails its audit” in docs/hosting.md."
         )
     if (latest := next(reversed(daily_backups(host)), None)) is None:
         return "every ledger holds, so a backup would restore"

@@ -26,7 +26,7 @@ _CARRIED = (
 )
 _NOT_CARRIED = (
     "No later data of these games could be read, so all is as it was in the backup, and waiting "
-    "mail is lost.\nIf you have replaced a key or taken a thread down since, do so again. "
+    "mail is lost.\nIf you have replaced a key or taken a game down since, do so again. "
     "Tell the narrators that replaced links work again, and that erased posts are back."
 )
 _AFTER_A_LEAK = """\
@@ -49,7 +49,7 @@ def backup(file: Path) -> None:
         backups.back_up(host, file)
         click.echo(f"Wrote {file}. It holds the signing key, so keep it private.")
         troubles = backups.troubles_in(host.settings, file)
-    _report(troubles, kept="A restore would keep it.", lost="This thread would not restore.")
+    _report(troubles, kept="A restore would keep it.", lost="This game would not restore.")
 
 
 @click.command()
@@ -65,7 +65,7 @@ def restore(file: Path) -> None:
     )
     click.echo(_CARRIED if done.carried_over else _NOT_CARRIED)
     for thread_id in done.gone:
-        click.echo(f"Thread {thread_id} is not in the backup, so only the old data has it now.")
+        click.echo(f"Game {thread_id} is not in the backup, so only the old data has it now.")
     _report(done.troubles, kept="It is kept, and plays on.", lost="It is kept, but taken down.")
 
 
@@ -76,7 +76,7 @@ def copy_to(url: str) -> None:
     with opened(alone=True) as host:
         count = backups.copy_into(host, url)
     click.echo(
-        f"Copied {count} threads. Set PBP_DATABASE_URL to it, and never serve the old one again."
+        f"Copied {count} games. Set PBP_DATABASE_URL to it, and never serve the old one again."
     )
 
 

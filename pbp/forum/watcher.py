@@ -169,7 +169,7 @@ def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
     except Unavailable:
         raise
     except Exception:
-        log.exception("A topic of thread %s could not be read.", topic and topic.thread_id)
+        log.exception("A topic of game %s could not be read.", topic and topic.thread_id)
 
 
 def _last_serial_in_play(host: Host, thread_id: str) -> int | None:

@@ -73,7 +73,7 @@ class Audit:
         _require(entry.serial == self.count, f"it is missing, and {entry.serial} is in its place")
         _require((entry.kind == "open") == (self.count == 0), "only the first entry opens a thread")
         self.thread = self.thread or entry.thread
-        _require(entry.thread == self.thread, "it is from another thread")
+        _require(entry.thread == self.thread, "it is from another game")
 
     def _key(self, entry: Entry) -> None:
         if entry.kind not in ("open", "key"):
@@ -87,7 +87,7 @@ class Audit:
             named = named or self.trust_key_changes
             _require(named, f"the key changes with no handover; to go on, name {key.hex()} too")
         else:
-            _require(is_handover(entry, self.key), "the old key did not hand this thread over")
+            _require(is_handover(entry, self.key), "the old key did not hand this game over")
         self.key = key
 
     def _chance(self, entry: Entry) -> None:

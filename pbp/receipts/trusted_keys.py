@@ -19,12 +19,12 @@ class Pin:
         text = "".join(text.split()).lower()
         if PREFIX not in text:
             if len(text) != 64 or set(text) - set("0123456789abcdef"):
-                raise Damaged(message("a key is 64 hex digits, or a thread's opening receipt"))
+                raise Damaged(message("a key is 64 hex digits, or a game's opening receipt"))
             return cls(bytes.fromhex(text))
         start = text.rindex(PREFIX) + len(PREFIX)
         digits = len(text) - start - len(text[start:].lstrip("0123456789abcdef"))
         receipt = Receipt.from_text(PREFIX + text[start : start + digits])
         key = receipt.entry.facts.get("key", b"")
         if not (is_bytes(key, 32) and receipt.signed_by(key)):
-            raise Damaged(message("that receipt neither opens a thread nor changes its key"))
+            raise Damaged(message("that receipt neither opens a game nor changes its key"))
         return cls(key, receipt.entry.thread)

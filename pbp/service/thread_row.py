@@ -17,9 +17,9 @@ def secret_of(thread: Thread, seat: int) -> bytes:
 
 def require_readable(thread: Thread | None) -> Thread:
     if thread is None:
-        raise NotFound("There is no such thread here. Check that the link is whole.")
+        raise NotFound("There is no such game here. Check that the link is whole.")
     if thread.taken_down:
-        raise NotFound("The host has taken this thread down.")
+        raise NotFound("The host has taken this game down.")
     return thread
 
 

@@ -29,7 +29,7 @@ def upgrade_all(host: Host) -> None:
             raise
         except Exception as error:
             log.warning(
-                "Thread %s could not be upgraded (%s). Run pbp doctor.",
+                "Game %s could not be upgraded (%s). Run pbp doctor.",
                 thread_id,
                 type(error).__name__,
             )
@@ -54,7 +54,7 @@ def _replay_and_upgrade(host: Host, thread_id: str) -> None:
         if replay and (table := ledgers.refolded(session, thread_id, replay)):
             thread.snapshot = rules_for(thread.system).dump(table)
         else:
-            log.warning("Thread %s does not replay, and keeps its stored state.", thread_id)
+            log.warning("Game %s does not replay, and keeps its stored state.", thread_id)
         upgrade_thread(host, session, thread)
 
 

@@ -89,7 +89,7 @@ class Channels:
                 if answer.is_taken:
                     self._sent.append(thread_id)
         except Unavailable as trouble:
-            log.warning("The chat of thread %s will be tried again: %s", thread_id, trouble)
+            log.warning("The chat of game %s will be tried again: %s", thread_id, trouble)
 
 
 def _claim(host: Host, thread_id: str) -> WebhookCall | None:
@@ -122,7 +122,7 @@ def _unsent(host: Host, view: ThreadView, row: Outgoing) -> list[bytes] | None:
             language = host.language_of(view.table.language)
             return announcements(view, first, stop, host.settings.base, language)[taken:]
     except Exception:
-        log.exception("A chat message of thread %s could not be written.", view.id)
+        log.exception("A chat message of game %s could not be written.", view.id)
         return None
 
 
@@ -154,7 +154,7 @@ def _show(
     """Record the chat's answer for the narrator. The URL is a secret, and is never logged."""
     fault = "" if answer.is_taken else str(answer.status or "nothing")
     if fault:
-        log.warning("The webhook of thread %s answered %s.", thread_id, fault)
+        log.warning("The webhook of game %s answered %s.", thread_id, fault)
     game = models.Thread
     users = update(game).where(game.id == thread_id, game.webhook == url)
     session.execute(users.where(game.webhook_fault != fault).values(webhook_fault=fault))

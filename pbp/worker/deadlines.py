@@ -28,7 +28,7 @@ def pass_late_turns(host: Host) -> None:
         except Exception as error:
             # In a full game nobody can take a turn, so none is passed.
             if not isinstance(error, Full):
-                log.exception("A deadline in thread %s failed, and waits an hour.", thread_id)
+                log.exception("A deadline in game %s failed, and waits an hour.", thread_id)
             with host.db.writing() as session:
                 failed = update(Due).where(Due.thread_id == thread_id, late)
                 session.execute(failed.values(pass_at=host.now + HOUR))

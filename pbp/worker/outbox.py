@@ -121,7 +121,7 @@ def _claim(host: Host, carrier: Transport) -> Job | None:
 
 def _whose(session: Session, row: Outgoing) -> str:
     member = session.get(Member, row.member_id) if row.member_id else None
-    return f" of thread {member.thread_id}" if member else ""
+    return f" of game {member.thread_id}" if member else ""
 
 
 def _addressee(session: Session, row: Outgoing) -> Person | None:

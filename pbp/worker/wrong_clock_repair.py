@@ -104,7 +104,7 @@ def rewind(host: Host) -> None:
         except Unavailable:
             raise
         except Exception:
-            log.exception("The clocks of thread %s could not be checked.", thread_id)
+            log.exception("The clocks of game %s could not be checked.", thread_id)
 
 
 def _beyond(horizon: Horizon, now: int) -> tuple[Any, ...]:

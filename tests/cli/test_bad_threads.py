@@ -68,7 +68,7 @@ def elsewhere(settings, tmp_path):
 )
 def test_a_broken_thread_is_named_and_the_rest_restore(pbp, bad, game, elsewhere, spoil, cause):
     spoil(bad)
-    file, named = elsewhere.instance.with_name("backup.zip"), f"Thread {bad.id}: {cause}"
+    file, named = elsewhere.instance.with_name("backup.zip"), f"Game {bad.id}: {cause}"
     for words, changed, verdict in [
         (["backup", file], {}, "would not restore"),
         (["doctor"], {"base_url": ""}, "would not restore"),
@@ -84,14 +84,14 @@ def test_a_broken_thread_is_named_and_the_rest_restore(pbp, bad, game, elsewhere
         good.roll()
         assert good.kinds[-2:] == ["restored", "roll"]
         assert good.audits()
-        with pytest.raises(NotFound, match="taken this thread down"):
+        with pytest.raises(NotFound, match="taken this game down"):
             Game.resumed(restored, bad.tokens).roll()
 
 
 def test_a_thread_that_does_not_replay_is_reported_and_plays_on(pbp, bad, game, elsewhere):
     misword(bad)
     file = elsewhere.instance.with_name("backup.zip")
-    named = f"Thread {bad.id}: Entry 4 fails: its line does not follow"
+    named = f"Game {bad.id}: Entry 4 fails: its line does not follow"
     for words, changed in [(["backup", file], {}), (["restore", file], vars(elsewhere))]:
         code, output = pbp(*words, **changed)
         assert (code, named in output) == (0, True), output
@@ -138,7 +138,7 @@ def test_rebuild_mends_the_threads_after_a_broken_one(pbp, bad, host):
 def test_a_new_key_reaches_every_thread_that_can_take_it(pbp, bad, game):
     garble_state(bad)
     code, output = pbp("rotate-key")
-    assert (code, f"Thread {bad.id}" in output, game.kinds[-1]) == (1, True, "key")
+    assert (code, f"Game {bad.id}" in output, game.kinds[-1]) == (1, True, "key")
 
 
 def test_doctor_tries_the_latest_daily_backup(pbp, game, settings):
@@ -167,11 +167,11 @@ def test_mail_and_deadlines_go_on_past_a_bad_thread(settings, clock, smtp, caplo
         mails = smtp.take()
         assert {mail["To"] for mail in mails} == {ADDRESSES[LOTHAR]}
         assert any("take turn 1" in text_of(mail) for mail in mails)
-        assert f"A news of thread {bad.id} could not be written" in caplog.text
+        assert f"A news of game {bad.id} could not be written" in caplog.text
         with host.db.reading() as session:
             waiting = select(Outgoing.send_at).where(Outgoing.kind == "news")
             assert session.scalars(waiting).all() == [host.now + 3600]
         clock.advance(days=2)
         scheduler.tick(host)
         assert "deadline" in good.kinds
-        assert f"A deadline in thread {bad.id} failed" in caplog.text
+        assert f"A deadline in game {bad.id} failed" in caplog.text

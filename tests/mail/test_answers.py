@@ -109,7 +109,7 @@ def test_after_a_move_both_hosts_answer(turn, tick, elsewhere, clock, tmp_path):
 def test_a_reply_to_a_game_that_was_taken_down_is_told_so(turn):
     take_down.set_taken_down(turn.game.host, turn.game.id)
     receive(turn.game.host, reply(turn.mail, "/pass"))
-    assert "taken this thread down" in text_of(turn.answer())
+    assert "taken this game down" in text_of(turn.answer())
 
 
 def test_a_command_within_a_line_is_posted_as_prose_and_gets_a_hint(turn):

@@ -37,13 +37,13 @@ def audited(receipts, *pins):
 FORGERIES = {
     "4 fails: it is missing, and 3 is in its place": [HONEST.with_fields(ROLL, serial=3)],
     "4 fails: it is missing, and 5 is in its place": [HONEST.with_fields(ROLL, serial=5)],
-    "0 fails: only the first entry opens a thread": [HONEST.with_fields(0, kind="post")],
-    "7 fails: only the first entry opens a thread": [then("open", key=KEY)],
-    "4 fails: it is from another thread": [
+    "0 fails: only the first entry opens a game": [HONEST.with_fields(0, kind="post")],
+    "7 fails: only the first entry opens a game": [then("open", key=KEY)],
+    "4 fails: it is from another game": [
         HONEST.with_fields(ROLL, thread=byte * 10) for byte in (b"\x00", b"\xff")
     ],
     "0 fails: it names no key": [HONEST.without_fact(0, "key"), HONEST.with_facts(0, key=KEY[1:])],
-    "7 fails: the old key did not hand this thread over": [
+    "7 fails: the old key did not hand this game over": [
         then("key", key=KEY, handover=word) for word in (bytes(64), b"", "yes")
     ],
     "7 fails: it draws with no chance": [

@@ -128,7 +128,7 @@ def test_an_installation_is_copied_into_postgresql(game, settings, postgres, clo
 def test_a_thread_is_taken_down_and_put_back(game):
     roll = game.roll()
     take_down.set_taken_down(game.host, game.id)
-    with pytest.raises(NotFound, match="taken this thread down"):
+    with pytest.raises(NotFound, match="taken this game down"):
         game.roll()
     assert not game.check(game.paste(roll, "plain")).findings[0].line
     take_down.set_taken_down(game.host, game.id, undo=True)

@@ -122,7 +122,7 @@ def test_rate_limits_hold_across_processes_and_pass(settings, clock):
     with closing(open_host(limited, clock)) as one, closing(open_host(limited, clock)) as other:
         for host in [one, other] * 5:
             Game(host, names=())
-        with pytest.raises(TooOften, match="too many threads"):
+        with pytest.raises(TooOften, match="too many games"):
             Game(one)
         clock.advance(hours=1)
         assert Game(other).audits()

@@ -81,7 +81,7 @@ def test_a_thread_that_fails_holds_up_no_other_and_is_tried_again(game, host, ca
     with host.db.reading() as session:
         marks = dict(session.execute(select(Thread.id, Thread.upgraded_to)).all())
     assert marks == {game.id: LATEST, others[0].id: 0, others[1].id: LATEST}
-    assert f"Thread {others[0].id} could not be upgraded" in caplog.text
+    assert f"Game {others[0].id} could not be upgraded" in caplog.text
 
 
 def test_a_thread_that_is_up_to_date_is_not_replayed(game, monkeypatch):

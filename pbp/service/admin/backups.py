@@ -94,7 +94,7 @@ def restore(settings: Settings, file: Path) -> Restoration:
         broken = [each for each in troubles if not each.playable]
         if broken and len(broken) == len(thread_row.thread_ids(copy)):
             causes = "\n".join(map(str, broken))
-            raise SetupError(f"{causes}\nNo thread in it is whole, so nothing was changed.")
+            raise SetupError(f"{causes}\nNo game in it is whole, so nothing was changed.")
         if old:
             kept_by_restore.carry_key(old, copy, shared)
         gone = {*(thread_row.thread_ids(old) if old else ())} - {*thread_row.thread_ids(copy)}
@@ -192,6 +192,6 @@ def copy_into(host: Host, url: str) -> int:
         migrate(target)
         with target.reading() as session:
             if session.query(Thread).first():
-                raise SetupError("That database has threads already, so nothing was copied.")
+                raise SetupError("That database has games already, so nothing was copied.")
         replace_contents(host.db, target)
     return len(thread_row.thread_ids(host))

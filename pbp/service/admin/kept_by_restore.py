@@ -151,7 +151,7 @@ def _seatless(new: Session, carried: set[str], now: int) -> None:
 
 
 def _lost_seats(old: Session, new: Session, thread_id: str) -> None:
-    """Empty the backup's seats that the old data lacks, or made by a different entry."""
+    """Drop the holders of seats that the backup lacks, or that a different entry made there."""
     joined = (
         select(EntryRow.code).filter_by(thread_id=thread_id, kind="seat").order_by(EntryRow.serial)
     )

@@ -23,7 +23,7 @@ class Trouble:
     playable: bool = False
 
     def __str__(self) -> str:
-        return f"Thread {self.thread_id}: {self.cause}"
+        return f"Game {self.thread_id}: {self.cause}"
 
 
 def checked(host: Host, thread_id: str) -> Table | Trouble:
@@ -66,7 +66,7 @@ def for_each_thread(host: Host, job: Callable[[str], Trouble | None]) -> list[Tr
         except (Refusal, SetupError) as error:
             trouble = Trouble(thread_id, str(error))
         except Exception as error:
-            log.debug("Thread %s failed.", thread_id, exc_info=True)
+            log.debug("Game %s failed.", thread_id, exc_info=True)
             trouble = Trouble(thread_id, f"What is stored cannot be read ({type(error).__name__}).")
         troubles += [trouble] if trouble else []
     return troubles

@@ -56,7 +56,7 @@ def move_out(
         thread = require_readable(lock(session, thread_id))
         if thread.moved_to not in ("", new_base) and not again:
             raise SetupError(
-                f"This thread has moved to {thread.moved_to} already. If that was a slip, add "
+                f"This game has moved to {thread.moved_to} already. If that was a slip, add "
                 "--again, and destroy the earlier file: two hosts must never both take it in."
             )
         if trouble:
@@ -127,7 +127,7 @@ def move_in(host: Host, file: Path) -> str:
         if not is_handover(sitting.receipts[0].entry, audit.key):
             raise Fault(
                 sitting.receipts[0].entry.serial,
-                "the old key did not hand this thread over to this host's key. On the old host, "
+                "the old key did not hand this game over to this host's key. On the old host, "
                 f"run move-out with --again --key {thread.key.hex()}",
             )
         audit.take(sitting.receipts[0])
@@ -150,7 +150,7 @@ def _make_room(session: Session, thread_id: str, entries: list[dict[str, Any]]) 
         return
     digests = [Receipt.from_message(row["message"]).entry.digest for row in entries]
     if known.head not in digests[:-1]:
-        raise SetupError("This host has that thread already, and the file does not extend it.")
+        raise SetupError("This host has that game already, and the file does not extend it.")
     session.delete(known)
     session.flush()
 

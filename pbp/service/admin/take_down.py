@@ -19,6 +19,6 @@ def set_taken_down(host: Host, thread_id: str, *, undo: bool = False) -> None:
             keys.mark_restored(host, thread_id)
     with host.db.writing() as session:
         if (thread := lock(session, thread_id)) is None:
-            raise NotFound("There is no thread {thread} here.", thread=thread_id)
+            raise NotFound("There is no game {thread} here.", thread=thread_id)
         thread.taken_down = not undo
         deadline_repair.mend(session, thread, host.now)

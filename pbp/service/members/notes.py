@@ -23,6 +23,6 @@ def write_note(host: Host, visitor: Visitor, topic: str, text: str) -> None:
         session, ours = sitting.session, Note.thread_id == visitor.thread_id
         session.execute(delete(Note).where(ours, Note.topic == topic))
         if session.scalars(select(func.count()).where(ours)).one() >= MOST_NOTES:
-            raise Refusal("A thread keeps at most {most} notes. Empty one first.", most=MOST_NOTES)
+            raise Refusal("A game keeps at most {most} notes. Empty one first.", most=MOST_NOTES)
         if text := hiding_links.without_secrets(session, text.strip()):
             session.add(Note(thread_id=visitor.thread_id, topic=topic, text=text))

@@ -57,7 +57,7 @@ def start(
     rate_limits.count_alone(host, "threads", client)
     code = host.settings.start_code
     if code and not hmac.compare_digest(new.start_code.strip().encode(), code.encode()):
-        raise Forbidden("Starting a thread here takes the host's start code. Ask them for it.")
+        raise Forbidden("Starting a game here takes the host's start code. Ask them for it.")
     with host.db.writing() as session:
         if not credentials.claim(session, token, "link"):
             return _member_of(session, token).thread_id, token
@@ -164,7 +164,7 @@ def accept(
         holder = _invited(session, invite, for_update=True)
         require_readable(session.get(Thread, holder.thread_id))
         if onto and onto.thread_id != holder.thread_id:
-            raise Forbidden("That invite is to another thread.")
+            raise Forbidden("That invite is to another game.")
         member_id = onto.member_id if onto else _new_member(session, holder.thread_id).id
         if holder.member_id not in (None, member_id):
             _vacate(session, holder)

@@ -136,7 +136,7 @@ def _made(sitting: Sitting, make: Callable[[Sitting], MoveResult]) -> MoveResult
     except Exception:
         if not sitting.has_drawn:
             raise
-        log.exception("What followed a draw in thread %s failed.", sitting.thread.id)
+        log.exception("What followed a draw in game %s failed.", sitting.thread.id)
         sitting.fall_back()
         return MoveResult(cut_short=message("The draw stands. Send all that came after it again."))
 

@@ -224,7 +224,7 @@ class Sitting:
         except Exception:
             if not chance.sides:
                 raise
-            log.exception("A %s in thread %s is spoilt.", move.action.action, self.thread.id)
+            log.exception("A %s in game %s is spoilt.", move.action.action, self.thread.id)
             spoilt = replace(move, action=Spoil(tried=move.action.action, sides=chance.sides))
             drafts = self.rules.play(self.table, spoilt, self.now, Stream(secret, self.nonce.value))
             self._write(drafts, move.actor, post, {})
@@ -304,9 +304,7 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
         row = dict(connection.execute(LOCK, {"id": thread_id}).mappings().first() or {})
         thread = require_readable(Thread(**row) if row else None)
         if thread.moved_to:
-            raise Refusal(
-                "This thread has moved, and play goes on at {host}.", host=thread.moved_to
-            )
+            raise Refusal("This game has moved, and play goes on at {host}.", host=thread.moved_to)
 
         def save() -> None:
             if changed := {key: now for key in row if (now := getattr(thread, key)) != row[key]}:

@@ -27,7 +27,7 @@ def views_of(session: Session, visitors: Iterable[Visitor]) -> list[ThreadView]:
             continue
         except (Refusal, ValueError, LookupError):
             # The person's other games go on, in their inbox and their reminders.
-            log.exception("Thread %s cannot be read. Run pbp rebuild.", visitor.thread_id)
+            log.exception("Game %s cannot be read. Run pbp rebuild.", visitor.thread_id)
         else:
             views.append(view)
     return views

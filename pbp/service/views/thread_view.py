@@ -88,15 +88,13 @@ class ThreadView:
 
     def readable(self) -> "ThreadView":
         if not self.is_open_to_visitor:
-            raise Unauthorised(
-                "This thread is private. Open your private link, or sign in by mail."
-            )
+            raise Unauthorised("This game is private. Open your private link, or sign in by mail.")
         return self
 
     def pictured(self) -> "ThreadView":
         """Refuse pictures of a private thread, since a forum shows them to everyone."""
         if self.table.private:
-            raise NotFound("A private thread has no pictures.")
+            raise NotFound("A private game has no pictures.")
         return self
 
     @property

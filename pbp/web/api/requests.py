@@ -35,5 +35,5 @@ def member(thread_id: str) -> Visitor:
     if (visitor := bearer()) is None:
         raise Unauthorised("Send your token as: Authorization: Bearer <token>")
     if visitor.thread_id != thread_id:
-        raise Forbidden("That token is for another thread.")
+        raise Forbidden("That token is for another game.")
     return visitor

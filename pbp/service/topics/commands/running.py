@@ -40,7 +40,7 @@ def run_due(host: Host, topic_id: str) -> None:
         except Unavailable:
             raise
         except Exception:
-            log.exception("The commands of a post in thread %s failed.", order.thread_id)
+            log.exception("The commands of a post in game %s failed.", order.thread_id)
             _settle(host, order, message("Something went wrong on the host, and nothing was done."))
 
 
