@@ -71,7 +71,7 @@ class Audit:
 
     def _link(self, entry: Entry) -> None:
         _require(entry.serial == self.count, f"it is missing, and {entry.serial} is in its place")
-        _require((entry.kind == "open") == (self.count == 0), "only the first entry opens a thread")
+        _require((entry.kind == "open") == (self.count == 0), "only the first entry opens a game")
         self.thread = self.thread or entry.thread
         _require(entry.thread == self.thread, "it is from another game")
 

@@ -29,7 +29,7 @@ LIMITS: dict[Limit, tuple[int, int]] = {
     "readings": (60, 3600),
 }
 _TOO_MANY: dict[Limit, str] = {
-    "threads": message("That is too many threads for now."),
+    "threads": message("That is too many games for now."),
     "mails": message("That is too many mails for now."),
     "mails to one address": message("That is too many mails to one address for now."),
     "moves": message("That is too many moves for now."),
