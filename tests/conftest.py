@@ -31,14 +31,12 @@ Flask.jinja_options = {"bytecode_cache": reuse.CompiledTemplates()}
 reuse.share_compiled_sql()
 reuse.share_url_builders()
 
-ON_BOTH_DATABASES = {"store", "service", "mail", "forum"}
 # Tests elsewhere may change a database's schema, or need one that has none.
 SHARE_A_DATABASE = {"service", "mail", "forum"}
 
 
 def pytest_generate_tests(metafunc):
-    test = metafunc.definition
-    on_both = test.path.parent.name in ON_BOTH_DATABASES and not test.get_closest_marker("sqlite")
+    on_both = metafunc.definition.get_closest_marker("both_databases")
     if on_both and "database_url" in metafunc.fixturenames:
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 

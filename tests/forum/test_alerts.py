@@ -45,6 +45,7 @@ def test_an_altered_result_is_told_once_and_closes_when_mended(game, board, draw
     assert (game.later(), smtp.take()) == ([], [])
 
 
+@pytest.mark.both_databases
 def test_a_dismissed_alert_stays_closed_until_the_words_change_again(game, draw, post):
     post.body = post.body.replace("2 successes", "3 successes")
     game.later()
@@ -66,6 +67,7 @@ def test_a_result_that_is_taken_away_is_told(game, board, draw, post, how):
     assert game.later() == []
 
 
+@pytest.mark.both_databases
 def test_a_post_that_is_taken_down_and_put_up_again_at_once_is_quiet(game, board, draw, post):
     board.tales[1].remove(post)
     board.post("Alice", "He lunges.", game.html(draw))
@@ -92,6 +94,7 @@ def test_an_old_draw_in_a_new_post_is_told_whatever_the_page(game, board, draw, 
     assert game.later() == [("repeated", draw.entry.serial)]
 
 
+@pytest.mark.both_databases
 def test_a_narrator_may_show_anybodys_draw_and_its_owner_may_still(game, board, draw):
     board.post("Gwen", game.html(draw))
     board.post("Alice", game.html(draw))
@@ -134,6 +137,7 @@ def test_a_draw_that_is_skipped_for_a_later_one_is_told(game, board):
     assert game.later() == []
 
 
+@pytest.mark.both_databases
 def test_draws_from_before_the_topic_are_not_held_against_anybody(unwatched, board):
     unwatched.roll()
     unwatched.do(MARA, "turn")
@@ -142,6 +146,7 @@ def test_draws_from_before_the_topic_are_not_held_against_anybody(unwatched, boa
     assert unwatched.later() == []
 
 
+@pytest.mark.both_databases
 def test_a_made_up_result_is_told_and_talk_of_one_is_not(game, board, draw, post):
     board.post("Gwen", "Lothar drew 2 successes and 1 complication, so the guard reels.")
     board.post("Bob", "If I drew 3 successes and 0 complications, could I still risk?")
@@ -223,6 +228,7 @@ def test_a_draw_cannot_be_buried_in_an_old_post(game, board, posts_since):
 
 
 @pytest.mark.parametrize("turn_since", [False, True])
+@pytest.mark.both_databases
 def test_a_draw_may_be_edited_into_ones_latest_post_within_its_turn(game, board, turn_since):
     latest = board.post("Alice", "He swings.")
     board.post("Gwen", "Roll for it.")
@@ -255,6 +261,7 @@ def test_a_draw_in_a_post_from_before_the_watching_stays_owed(unwatched, board):
     assert unwatched.owed == [(LOTHAR, "show")]
 
 
+@pytest.mark.both_databases
 def test_a_made_up_line_is_told_once_though_it_is_only_ever_quoted(game, board):
     quote = "<blockquote>Roll 77: Ada rolled 1d20 as 20, total 20</blockquote>"
     board.post("Bob", quote)

@@ -78,6 +78,15 @@ def test_one_reply_holds_a_readings_results_shows_them_and_is_no_story(game, boa
         assert authors.proposals(view.session, game.id) == {}
 
 
+def test_a_question_is_answered_as_a_list_that_has_the_posts_own_moves(game, board):
+    board.post("Gwen", "/turn", "/status", "/help")
+    assert wait(game, 3) == []
+    [answer] = answers(board)
+    for row in ("Mara: How things stand", "Ada is to take turn 1.", "/pass (let this turn go by)"):
+        assert f"▸ {row}<br>" in answer
+    assert "/hide" not in answer
+
+
 def test_pbps_account_can_never_post_for_a_seat(game):
     with pytest.raises(Refusal, match="own account"):
         authors.tie(game.host, game.visitor(MARA), ADA, "dicebot")
@@ -86,6 +95,7 @@ def test_pbps_account_can_never_post_for_a_seat(game):
 
 
 @pytest.mark.parametrize("posted", ["at once", "late", "never"])
+@pytest.mark.both_databases
 def test_a_reply_whose_fate_is_unknown_is_looked_for_before_it_is_sent_again(game, board, posted):
     board.instead_of_taking = lambda *_: (504, {}, "")
     board.post("Alice", "/roll d20")
@@ -110,6 +120,7 @@ def test_nothing_is_sent_again_while_the_topic_cannot_be_looked_at(game, board):
     assert tries(board) == 1
 
 
+@pytest.mark.both_databases
 def test_of_two_workers_with_the_form_open_one_sends(game, board, monkeypatch):
     prepare = sender.posting.prepare
 
@@ -133,6 +144,7 @@ def test_a_reply_that_the_board_joins_to_the_last_is_found_there(game, board):
     assert (len(answers(board)), tries(board), stop_of(game), game.owed) == (1, 2, "", [])
 
 
+@pytest.mark.both_databases
 def test_a_flood_wait_is_kept_to(game, board):
     board.instead_of_taking = lambda *_: (200, {}, f'<p class="no">Wait 300</p>{QUILL}')
     board.post("Alice", "/roll d20")
@@ -144,6 +156,7 @@ def test_a_flood_wait_is_kept_to(game, board):
     assert len(answers(board)) == 1
 
 
+@pytest.mark.both_databases
 def test_what_is_too_long_for_the_board_goes_in_parts(game, board):
     no = (200, {}, f'<p class="no">Too long</p>{QUILL}')
     board.instead_of_taking = lambda _, body: len(parse_qs(body)["words"][0]) > 400 and no
@@ -250,6 +263,7 @@ def test_the_secret_is_encrypted_kept_by_a_restore_and_left_out_of_a_move(
     assert "forum_accounts" not in json.loads((tmp_path / "moved").read_text())["rows"]
 
 
+@pytest.mark.both_databases
 def test_a_restore_does_not_bring_back_an_account_that_was_removed(game, tmp_path):
     backups.back_up(game.host, tmp_path / "backup.zip")
     forum_accounts.remove(game.host, game.visitor(MARA), game.topic.id)
@@ -258,6 +272,7 @@ def test_a_restore_does_not_bring_back_an_account_that_was_removed(game, tmp_pat
         assert view.session.query(ForumAccountRow).count() == 0
 
 
+@pytest.mark.both_databases
 def test_a_private_games_results_wait_for_the_narrators_consent(host, board):
     game = with_account(Watched(host, private=True), board.url())
     board.post("Alice", "/roll d20")
@@ -311,6 +326,7 @@ def test_the_narrator_gives_the_account_on_the_page_which_never_shows_its_secret
     assert "Let pbp log in" in site.submit(page, "Remove the account").text
 
 
+@pytest.mark.both_databases
 def test_the_api_takes_an_account_from_the_narrator_alone(game):
     client = Browserless(game.host).client
     url = f"/api/v1/threads/{game.id}/topics/{game.topic.id}/account"
@@ -360,6 +376,7 @@ class Api:
         ("nodebb", (400, {"status": {"message": "Topic Locked"}}), "locked"),
     ],
 )
+@pytest.mark.both_databases
 def test_discourse_and_nodebb_are_read_and_answered_by_api(unwatched, board, engine, refusal, why):
     api = Api(board, engine)
     game = with_account(unwatched, api.url)
@@ -382,6 +399,7 @@ def test_a_restore_leaves_a_waiting_reply_to_the_narrators_next_block(game, boar
     assert answers(board) == []
 
 
+@pytest.mark.both_databases
 def test_a_command_from_before_pbp_could_log_in_is_answered_and_not_run(unwatched, board):
     board.members_only = True
     board.post("Bob", "/roll d6", time="2031-07-13T12:00:00Z")
@@ -395,6 +413,7 @@ def test_a_command_from_before_pbp_could_log_in_is_answered_and_not_run(unwatche
     assert "roll" not in game.kinds
 
 
+@pytest.mark.both_databases
 def test_the_round_shows_a_post_once_however_many_entries_it_made(game, board):
     game.do(MARA, "turn")
     board.post("Alice", "He swings wide.", "/roll d20")
@@ -434,6 +453,7 @@ def test_a_spend_on_the_page_can_be_sent_after_a_draw_by_post(game, board):
     assert "Lothar spent" in answers(board)[-1]
 
 
+@pytest.mark.both_databases
 def test_a_result_offers_its_block_once(game):
     serial = game.roll().entry.serial
     page = Browserless(game.host).enter(game, LOTHAR, f"?new={serial}&to={serial + 1}")

@@ -94,6 +94,7 @@ def test_a_guest_or_a_namesake_runs_nothing(game, board, given):
     assert (rolls(game), answer(game)) == ([], "")
 
 
+@pytest.mark.both_databases
 def test_nothing_runs_from_before_commands_were_on_or_while_they_are_off(unwatched, board):
     game = unwatched
     board.post("Alice", "/roll d4")
@@ -117,6 +118,7 @@ def test_a_page_that_is_pasted_runs_nothing(game, board):
     assert rolls(game) == []
 
 
+@pytest.mark.both_databases
 def test_an_edit_runs_nothing_and_one_of_a_command_that_ran_gives_an_alert(game, board):
     plain, ran = board.post("Bob", "Hm."), board.post("Alice", "/roll d20")
     game.later(MINUTES)
@@ -283,6 +285,7 @@ def test_a_command_from_before_its_account_was_tied_is_told_so(unwatched, board)
     assert (rolls(game), (LOTHAR, "turn") in game.owed) == ([], True)
 
 
+@pytest.mark.both_databases
 def test_the_answer_to_a_spend_has_the_risk_that_was_taken_on_the_page(game, board):
     draw = game.draw()
     board.post("Alice", game.html(draw))

@@ -20,6 +20,7 @@ def fault_of(game):
         return registry.added_topics(view.session, game.id)[0].fault
 
 
+@pytest.mark.both_databases
 def test_adding_a_topic_finds_its_engine_markup_and_one_address(unwatched, board):
     for _ in range(7):
         board.post("Gwen", "More.")
@@ -87,6 +88,7 @@ def test_robots_txt_is_obeyed_and_asked_for_once_a_day(unwatched, board):
 
 @pytest.mark.parametrize("status", [429, 503])
 @pytest.mark.parametrize("wait", ["10800", "Mon, 14 Jul 2031 16:00:00 GMT"])
+@pytest.mark.both_databases
 def test_retry_after_is_obeyed(game, board, status, wait):
     board.instead = lambda path: (status, {"Retry-After": wait}, "")
     game.later()
@@ -98,6 +100,7 @@ def test_retry_after_is_obeyed(game, board, status, wait):
     assert (bool(board.asked()), fault_of(game)) == (True, "")
 
 
+@pytest.mark.both_databases
 def test_one_request_at_a_time_goes_to_a_host(game, board):
     for _ in range(3):
         Watched(game.host).watch(board.url())
@@ -135,6 +138,7 @@ TROUBLES = {
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 @pytest.mark.parametrize("fault", TROUBLES)
+@pytest.mark.both_databases
 def test_a_forum_in_trouble_gives_one_notice_and_turns_go_by_hand(
     game, board, smtp, monkeypatch, fault
 ):

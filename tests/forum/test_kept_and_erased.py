@@ -94,6 +94,7 @@ def say_xyzzy_everywhere(game, board, smtp):
 
 
 @pytest.mark.parametrize("then", ["nothing", "restored", "moved"])
+@pytest.mark.both_databases
 def test_erased_words_are_in_no_column_backup_or_move_file(
     game, board, smtp, backup, tmp_path, then
 ):
@@ -125,6 +126,7 @@ def test_a_post_that_is_newer_than_the_backup_stays_erased(game, board, backup):
     assert holding(game.host, "xyzzy") == set()
 
 
+@pytest.mark.both_databases
 def test_undoing_a_restore_brings_back_no_erased_words_and_gives_nobody_anothers_seat(
     game, board, backup
 ):
@@ -144,6 +146,7 @@ def test_undoing_a_restore_brings_back_no_erased_words_and_gives_nobody_anothers
     threads.accept(host, threads.invite_anew(host, game.visitor(MARA), 4))
 
 
+@pytest.mark.both_databases
 def test_a_restore_keeps_topics_passwords_and_ties_as_they_were(game, board, backup):
     host, mara = game.host, game.visitor(MARA)
     forum_accounts.save(host, mara, game.topic.id, NewAccount(name="Dicebot", secret="old"))
@@ -172,6 +175,7 @@ def test_a_game_whose_topic_was_stopped_waits_for_no_post_after_a_restore(game, 
 
 @pytest.mark.parametrize("seat", [LOTHAR, MARA])
 @pytest.mark.parametrize(("whom", "rolls"), [("new", 0), ("same", 1)])
+@pytest.mark.both_databases
 def test_handing_a_seat_over_unties_its_forum_account(game, board, seat, whom, rolls):
     site, name = Browserless(game.host), ties(game)[seat]
     typed = {"seat": str(seat), "for": whom, "_sure": "true"}
@@ -195,6 +199,7 @@ def test_a_replaced_player_erases_their_forum_posts_and_a_newcomer_does_not(game
     assert (former.posts, holding(host, "xyzzy")) == (1, set())
 
 
+@pytest.mark.both_databases
 def test_an_old_accounts_id_erases_nobody_elses_post_who_has_that_id(game, board):
     host, old = game.host, game.tokens[LOTHAR]
     board.post("Alice", "Hers.")
@@ -208,6 +213,7 @@ def test_an_old_accounts_id_erases_nobody_elses_post_who_has_that_id(game, board
     assert (holding(host, "hers."), holding(host, "xyzzy")) == (set(), {"forum_posts.prose"})
 
 
+@pytest.mark.both_databases
 def test_a_backup_holds_no_unopened_seal_or_code_and_a_secret_roll_still_shows(
     game, smtp, backup, tmp_path
 ):
@@ -227,6 +233,7 @@ def test_a_backup_holds_no_unopened_seal_or_code_and_a_secret_roll_still_shows(
     assert game.audits()
 
 
+@pytest.mark.both_databases
 def test_a_game_with_no_secrets_draws_nothing(game):
     with game.host.db.writing() as session:
         session.get_one(Thread, game.id).secrets = b""
@@ -235,6 +242,7 @@ def test_a_game_with_no_secrets_draws_nothing(game):
 
 
 @pytest.mark.parametrize("restored", [False, True])
+@pytest.mark.both_databases
 def test_after_a_leak_no_secret_of_the_backup_is_good_for_anything(game, backup, restored):
     host, mara, site = game.host, game.visitor(MARA), Browserless(game.host)
     forum_accounts.save(host, mara, game.topic.id, NewAccount(name="Dicebot", secret="old"))

@@ -67,6 +67,7 @@ def test_the_narrator_adds_a_topic_accepts_the_ties_and_dismisses_an_alert(site,
     assert site.enter(game, LOTHAR, "/forum").status_code == 403
 
 
+@pytest.mark.both_databases
 def test_the_bookmarks_token_sends_pages_and_opens_nothing(site, unwatched, board):
     game = unwatched
     page = site.submit(site.enter(game, MARA, "/forum"), "Make the bookmark")

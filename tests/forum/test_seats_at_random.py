@@ -269,7 +269,6 @@ class World:
             assert here.get(code, words) == words if code else words in there
 
 
-@pytest.mark.sqlite
 @pytest.mark.usefixtures("restoring_by_the_clock")
 @pytest.mark.parametrize("walk", range(int(os.environ.get("PBP_WALKS", 2))))
 def test_only_a_seats_holder_gets_in_and_only_a_writer_erases(host, board, smtp, tmp_path, walk):

@@ -1,5 +1,6 @@
 """Posts from the forum stand in the history, with their words and links."""
 
+import pytest
 from sqlalchemy import update
 
 from pbp.service.members import erasing
@@ -20,6 +21,7 @@ def told(game, **wanted):
     ]
 
 
+@pytest.mark.both_databases
 def test_a_post_follows_its_draw_with_its_words_and_its_link(game, board):
     game.do(MARA, "turn")
     post = board.post("Alice", "He heaves &lt;hard&gt;.", game.block(game.roll(), markup="html"))
@@ -41,6 +43,7 @@ def test_a_post_follows_its_draw_with_its_words_and_its_link(game, board):
         assert f'href="{board.url()}#{post.id}"' in page
 
 
+@pytest.mark.both_databases
 def test_a_post_stands_in_its_authors_scene(game, board):
     game.say(MARA, "/scene The docks; with Bo")
     board.post("Cyd", "Gulls.")
@@ -58,6 +61,7 @@ def test_a_post_written_here_and_pasted_there_is_told_once_with_its_link(game, b
     assert f"#{post.id}" in Browserless(game.host).enter(game, BO, "/history").text
 
 
+@pytest.mark.both_databases
 def test_erased_words_and_talk_out_of_character_are_not_told(game, board):
     board.post("Alice", "He heaves.")
     game.later(hours=24)
@@ -69,6 +73,7 @@ def test_erased_words_and_talk_out_of_character_are_not_told(game, board):
     assert told(game) == []
 
 
+@pytest.mark.both_databases
 def test_words_that_a_guest_of_the_forum_cannot_read_are_shown_only_to_seats(game):
     def shown():
         outsider = Browserless(game.host).get(f"/t/{game.id}/history")

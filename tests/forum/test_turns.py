@@ -119,6 +119,7 @@ def test_posts_of_a_turn_that_was_marked_by_hand_do_not_take_the_next(game, boar
     assert waiting(game) == [LOTHAR, BO]
 
 
+@pytest.mark.both_databases
 def test_a_post_during_an_outage_takes_the_turn_that_was_running(game, board):
     game.do(MARA, "turn")
     board.instead = lambda _: (503, {}, "")
@@ -129,6 +130,7 @@ def test_a_post_during_an_outage_takes_the_turn_that_was_running(game, board):
     assert waiting(game) == [ADA, BO]
 
 
+@pytest.mark.both_databases
 def test_a_pasted_page_with_no_address_is_of_the_one_topic_that_cannot_be_read(unwatched, board):
     game = unwatched
     board.members_only = True

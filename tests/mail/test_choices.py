@@ -8,6 +8,7 @@ from tests.support.post import ADDRESSES, confirm, links_in, text_of
 from tests.support.site import Browserless
 
 
+@pytest.mark.both_databases
 def test_confirming_in_one_game_restarts_no_other_games_mail(host, tick, clock):
     first, second = (Game(host, title=title, by_email=True) for title in ("First", "Second"))
     confirm(first, LOTHAR)
@@ -52,6 +53,7 @@ def test_a_digest_tells_a_days_posts_of_every_email_game_in_one_mail(digesting, 
     assert ("In the evening." in digest, "First post." in digest) == (True, False)
 
 
+@pytest.mark.both_databases
 def test_turning_the_digest_off_sends_what_it_held(digesting, tick):
     digesting.say(ADA, "Held.")
     mail_preferences.set_preferences(

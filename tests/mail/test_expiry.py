@@ -67,6 +67,7 @@ def test_a_reply_address_runs_out(game, clock, reminder):
     assert [told.prose for told in game.told if told.prose] == ["In time."]
 
 
+@pytest.mark.both_databases
 def test_a_browser_is_signed_in_for_a_year(game, clock, tokens):
     browsers = signing_in.sign_in(game.host, tokens["sign-in"])
     clock.now += 365 * DAY - 1

@@ -93,6 +93,7 @@ def test_another_refusal_is_told_retried_and_cleared(turn, smtp, tick, clock, ca
     assert (told_to_host(turn), shown(turn)) == ({}, False)
 
 
+@pytest.mark.both_databases
 def test_a_full_mailbox_holds_up_nobody_else_and_is_not_named(turn, smtp, tick, caplog):
     smtp.refuses[ADDRESSES[LOTHAR]] = f"552 5.2.2 <{ADDRESSES[LOTHAR]}> is over quota"
     assert len(tick()) == 2
@@ -165,6 +166,7 @@ def test_a_report_of_a_delay_is_no_bounce_whatever_it_quotes(turn, tick):
     assert receive(turn.host, report) == "ignored: an automatic message"
 
 
+@pytest.mark.both_databases
 def test_the_mail_that_a_bounce_quotes_is_not_taken_for_its_reason(turn, tick):
     mail = next(each for each in tick() if each["To"] == ADDRESSES[LOTHAR])
     report = (

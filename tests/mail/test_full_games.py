@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import select, update
 
 from pbp.mail.incoming.replies import receive
@@ -6,6 +7,7 @@ from tests.support.game import LOTHAR, MARA
 from tests.support.post import confirm, reply, text_of
 
 
+@pytest.mark.both_databases
 def test_a_reply_to_a_full_game_is_told_why_and_is_not_kept(game, tick):
     confirm(game, LOTHAR)
     game.do(MARA, "turn")

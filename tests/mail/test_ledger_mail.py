@@ -61,6 +61,7 @@ def test_it_comes_monthly_and_only_while_the_game_moves(game, tick, clock):
     assert sent == [(30, True), (60, True), (180, True)]
 
 
+@pytest.mark.both_databases
 def test_several_workers_and_a_restart_send_it_once(game, tick, clock, settings):
     clock.advance(days=30)
     with ThreadPoolExecutor(4) as workers:
@@ -73,6 +74,7 @@ def test_several_workers_and_a_restart_send_it_once(game, tick, clock, settings)
 
 
 @pytest.mark.parametrize("already_queued", [False, True])
+@pytest.mark.both_databases
 def test_none_goes_to_somebody_who_has_unsubscribed(game, tick, already_queued):
     game.do(MARA, "end")
     if already_queued:

@@ -28,6 +28,7 @@ def kept(host):
         return " ".join(row.text + row.left_out for row in session.scalars(select(MailText)))
 
 
+@pytest.mark.both_databases
 def test_the_answer_shows_the_post_and_its_link_mends_it_in_the_open(turn, site):
     turn.send("He wiats.\n\nSent from my iPhone", quote=True)
     answer = turn.answer()
@@ -45,6 +46,7 @@ def test_the_answer_shows_the_post_and_its_link_mends_it_in_the_open(turn, site)
     assert turn.game.audits()
 
 
+@pytest.mark.both_databases
 def test_a_held_mail_is_sent_from_the_page_once(turn, site):
     turn.send("He waits.\n/rol 1d6")
     page = site.get(turn.link_to_mend().removeprefix(BASE))
@@ -117,7 +119,6 @@ def test_kept_words_are_swept_after_ninety_days(turn, host, clock):
         assert bool(kept(host)) == is_kept
 
 
-@pytest.mark.sqlite
 def test_a_post_that_a_restore_took_away_can_be_sent_again(turn, host, tmp_path, clock):
     backups.back_up(host, tmp_path / "backup.zip")
     turn.send("He waits.")

@@ -16,8 +16,6 @@ from tests.support.floods import calls_in
 from tests.support.mailed_turn import NARRATION, MailedTurn
 from tests.support.post import links_in, quoted, reply, text_of
 
-pytestmark = pytest.mark.sqlite
-
 MOVE = "He waits.\n/roll 1d6"
 LEAD_INS = [
     "",

@@ -100,7 +100,6 @@ def test_five_threads_make_one_digest(host, tick, clock):
     assert (hour, text_of(mail).count("Ada is to take turn 1")) == (6, 5)
 
 
-@pytest.mark.sqlite
 @pytest.mark.parametrize("start", ["2031-03-07T12:00", "2031-10-31T12:00"])
 @pytest.mark.parametrize("at", ["00:00", "01:30", "02:30"])
 def test_a_digest_comes_once_a_day_across_a_clock_change(game, tick, clock, start, at):
@@ -117,6 +116,7 @@ def test_a_digest_comes_once_a_day_across_a_clock_change(game, tick, clock, star
     assert max(each.hour for each in sent) <= 4
 
 
+@pytest.mark.both_databases
 def test_quiet_hours_hold_a_mail_until_morning(called, tick, clock):
     confirm(called, LOTHAR, timezone="Asia/Tokyo", quiet_from="20:00", quiet_until="08:00")
     assert [hour for hour, _ in hourly(tick, clock, 13)] == [11]
@@ -131,6 +131,7 @@ def test_no_mail_comes_while_away_or_paused(called, tick, clock):
     assert len(tick()) == 1
 
 
+@pytest.mark.both_databases
 def test_four_scheduler_processes_send_one_mail(called, settings, smtp, clock):
     now = datetime.fromtimestamp(clock(), UTC).isoformat()
     command = [*PBP, "tick", "--now", now]
@@ -194,6 +195,7 @@ def test_with_no_smtp_mail_goes_to_the_maildir(called, tick, settings):
     ]
 
 
+@pytest.mark.both_databases
 def test_an_unconfirmed_address_gets_one_mail(game, tick, clock):
     for _ in range(2):
         mail_preferences.set_preferences(
@@ -204,6 +206,7 @@ def test_an_unconfirmed_address_gets_one_mail(game, tick, clock):
     assert "Confirm" in mail["Subject"]
 
 
+@pytest.mark.both_databases
 def test_mail_follows_a_changed_address_in_any_letter_case(called, tick):
     other = Game(called.host, title="Other")
     confirm(other, ADA, "new@example.org")

@@ -113,6 +113,7 @@ def test_a_forwarded_mail_or_a_huge_one_changes_nothing(game, mail, tick):
     assert {answer["To"] for answer in tick()} == {ADDRESSES[LOTHAR]}
 
 
+@pytest.mark.both_databases
 def test_a_revoked_reply_address_is_dead(game, mail):
     private_links.replace_links(game.host, game.visitor(LOTHAR))
     assert receive(game.host, reply(mail, "/draw 3")).startswith("ignored")
@@ -148,6 +149,7 @@ def test_a_reply_confirms_nothing(game, tick, words):
         assert (view.person, game.kinds[-1], tick()) == (None, "seat", [])
 
 
+@pytest.mark.both_databases
 def test_a_confirmation_that_bounces_is_shown_to_whoever_gave_the_address(game, tick):
     mail_preferences.set_preferences(game.host, game.visitor(ADA), {"email": ADDRESSES[ADA]}, "")
     [mail] = tick()
@@ -246,6 +248,7 @@ def test_a_round_of_the_end_of_the_world_by_mail(host, tick, dovecot):
     assert table.game.audits()
 
 
+@pytest.mark.both_databases
 def test_a_rewrapped_quote_leaks_no_link_and_its_sender_is_told(game, mail, tick):
     links = links_in(mail)
     unquoted = quoted(mail).replace("> https://", "https://")

@@ -69,6 +69,7 @@ def test_discord_is_told_who_calls_and_is_asked_to_confirm(hooked, chat, tick):
 
 
 @pytest.mark.parametrize("status", [401, 403, 404])
+@pytest.mark.both_databases
 def test_a_webhook_that_is_gone_is_never_called_again(hooked, chat, tick, clock, status):
     game, chat.answers = hooked(), [(status, {}, "")]
     for _ in range(2):
@@ -127,6 +128,7 @@ def test_a_message_that_is_refused_does_not_hold_up_the_next(hooked, chat, tick)
     assert goals_in(chat) == ["second"]
 
 
+@pytest.mark.both_databases
 def test_a_webhook_that_fails_for_days_is_turned_off(hooked, chat, tick, clock):
     game, chat.answers = hooked(), [(502, {}, "")] * 99
     roll(game, "first", "second")
@@ -137,6 +139,7 @@ def test_a_webhook_that_fails_for_days_is_turned_off(hooked, chat, tick, clock):
     assert "its webhook is turned off" in settings_page(game)
 
 
+@pytest.mark.both_databases
 def test_a_long_roll_comes_whole_and_once_with_its_proof(hooked, chat, tick, clock):
     game = hooked()
     chat.answers = [(204, {}, ""), (429, {"Retry-After": "1"}, "")]
@@ -165,6 +168,7 @@ def test_a_webhook_that_hangs_holds_up_no_mail_and_no_other(hooked, chat, smtp, 
         running.shutdown()
 
 
+@pytest.mark.both_databases
 def test_two_workers_do_not_call_one_webhook_at_once(hooked, chat, host):
     roll(hooked("/hung"), "first", "second")
     one, other = calling.Channels(host), calling.Channels(host)
@@ -176,6 +180,7 @@ def test_two_workers_do_not_call_one_webhook_at_once(hooked, chat, host):
     assert (one.finish(), goals_in(chat)) == (2, ["first", "second"])
 
 
+@pytest.mark.both_databases
 def test_a_rest_that_began_while_the_clock_was_ahead_ends(hooked, chat, tick, clock):
     game, chat.answers = hooked(), [(429, {"Retry-After": "5"}, "")]
     clock.advance(days=200)

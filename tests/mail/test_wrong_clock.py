@@ -39,6 +39,7 @@ def everything(host):
 
 
 @pytest.mark.parametrize("preferences", [{}, {"digest_at": "12:00"}])
+@pytest.mark.both_databases
 def test_reminders_and_digests_go_on(game, tick, clock, ahead, preferences):
     confirm(game, LOTHAR, **preferences)
     game.do(MARA, "turn")
@@ -64,6 +65,7 @@ def test_a_turn_that_began_then_is_told_and_has_its_whole_time(game, tick, clock
     assert "deadline" in game.kinds
 
 
+@pytest.mark.both_databases
 def test_a_pace_that_was_set_then_runs_from_now(game, host, clock):
     game.do(MARA, "turn")
     clock.advance(days=200)
@@ -75,6 +77,7 @@ def test_a_pace_that_was_set_then_runs_from_now(game, host, clock):
 
 
 @pytest.mark.parametrize("was_tried", [False, True])
+@pytest.mark.both_databases
 def test_mail_that_was_waiting_goes(game, smtp, tick, ahead, was_tried):
     with ahead():
         mail_preferences.set_preferences(
@@ -86,6 +89,7 @@ def test_mail_that_was_waiting_goes(game, smtp, tick, ahead, was_tried):
     assert len(tick()) == 1
 
 
+@pytest.mark.both_databases
 def test_a_nudge_and_a_confirmation_can_be_sent_again(game, tick, ahead):
     def ask():
         nudges.nudge(game.host, game.visitor(MARA), LOTHAR)
@@ -102,6 +106,7 @@ def test_a_nudge_and_a_confirmation_can_be_sent_again(game, tick, ahead):
     assert ask() == {ADDRESSES[LOTHAR], ADDRESSES[ADA]}
 
 
+@pytest.mark.both_databases
 def test_the_ledger_is_still_mailed(game, tick, clock):
     confirm(game, LOTHAR)
     clock.advance(days=200)
@@ -111,6 +116,7 @@ def test_the_ledger_is_still_mailed(game, tick, clock):
     assert ["ledger" in mail["Subject"] for mail in tick()] == [True]
 
 
+@pytest.mark.both_databases
 def test_forums_are_read_again_and_no_limit_stays(game, host):
     then = host.now + 200 * DAY
     with host.db.writing() as session:
@@ -126,6 +132,7 @@ def test_forums_are_read_again_and_no_limit_stays(game, host):
         assert {site.busy_until, site.rest_until, site.robots_until, tally.until} == {host.now}
 
 
+@pytest.mark.both_databases
 def test_times_that_are_rightly_far_off_stay(game, host, smtp, tick, clock):
     confirm(game, LOTHAR, digest_at="11:00")
     confirm(game, ADA, quiet_from="11:00", quiet_until="10:00")

@@ -10,8 +10,6 @@ from pbp.table import Refusal
 from tests.support.game import ADA, BASE, BO, LOTHAR, MARA
 from tests.support.site import Browserless, error_on
 
-pytestmark = pytest.mark.sqlite
-
 EVENING_IN_AMERICA = "2031-07-15T02:00"
 
 

@@ -19,6 +19,8 @@ from pbp.table.audit import audit_ledger
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.post import confirm
 
+pytestmark = pytest.mark.both_databases
+
 
 def audit(ledger, *keys, others=()):
     pins = [Pin(key) for key in keys]

@@ -44,6 +44,7 @@ def test_a_draw_may_be_shown_again_with_what_is_new_but_not_once_more(game, sequ
     assert verdicts(game, {14: both, 15: both}, 2)[:3] == ["genuine", "genuine", "repeated"]
 
 
+@pytest.mark.both_databases
 def test_an_old_draw_with_its_old_spend_is_a_repeat_in_the_next_turn(game):
     both = [game.draw(drawn="SS"), game.do(LOTHAR, "spend", outcome=2)]
     verdicts(game, {3: both})
@@ -82,6 +83,7 @@ def test_an_outsider_cannot_read_a_private_thread_by_guessing_serials(host):
 
 
 @pytest.mark.parametrize("markup", ["plain", "bbcode", "markdown", "html"])
+@pytest.mark.both_databases
 def test_pbps_own_blocks_raise_no_alarm(game, markup):
     game.do(MARA, "turn")
     game.draw()
@@ -134,6 +136,7 @@ def test_another_table_moves_while_a_long_page_is_stored(game, between_batches):
         assert (view.unposted(10), view.session.scalar(select(Topic.baseline))) == ([], "5")
 
 
+@pytest.mark.both_databases
 def test_batches_are_judged_as_one_page(game, between_batches):
     game.do(MARA, "turn")
     posts = {n: [game.roll()] for n in range(1, 7)}

@@ -17,6 +17,8 @@ from pbp.table.rehearsal import Highest
 from tests.support.game import HIVE, LOTHAR, MARA, Game, hand
 from tests.support.tabletop import NOON, Tabletop
 
+pytestmark = pytest.mark.both_databases
+
 PADDING = "\U000e0100"
 
 

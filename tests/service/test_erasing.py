@@ -9,6 +9,8 @@ from pbp.store.models import Base
 from tests.support.game import ADA, LOTHAR, MARA, Game
 from tests.support.post import ADDRESSES, confirm
 
+pytestmark = pytest.mark.both_databases
+
 NEW_ADDRESS = "ada@elsewhere.example.org"
 
 

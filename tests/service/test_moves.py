@@ -12,6 +12,8 @@ from pbp.service.play import moves
 from pbp.table import Forbidden, Malformed, Refusal
 from tests.support.game import ADA, LOTHAR, MARA, Game
 
+pytestmark = pytest.mark.both_databases
+
 ROLL = {"action": "roll", "dice": "d20"}
 
 

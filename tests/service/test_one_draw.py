@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.game import LOTHAR, MARA
 
+pytestmark = pytest.mark.both_databases
+
 SECOND_DRAW = (
     "The draw stands, and the commands after it did not run. "
     "One message draws once. Send the next draw by itself."

@@ -14,6 +14,7 @@ def waiting(game):
     return [seat for seat, what in game.owed if what == "turn"]
 
 
+@pytest.mark.both_databases
 def test_an_altered_post_does_not_count_as_posted(game):
     game.do(MARA, "turn")
     roll = game.roll(LOTHAR, "d20", wish=lambda stream: stream.below(20) == 0)

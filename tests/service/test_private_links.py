@@ -45,6 +45,7 @@ def test_a_link_is_hidden_by_its_shape(host, shape):
         assert hidden(host, text) == shape.format("(hidden)")
 
 
+@pytest.mark.both_databases
 def test_a_token_of_this_host_is_hidden_with_no_link_around_it(game):
     token, [(_, invite)] = (
         game.tokens[LOTHAR],
@@ -64,6 +65,7 @@ def test_other_hex_is_left_alone(game):
         assert hidden(game.host, text) == text
 
 
+@pytest.mark.both_databases
 def test_a_post_is_stored_without_its_link_and_its_writer_is_told(game):
     link = f"{BASE}/k/{game.tokens[LOTHAR]}"
     outcome = game.say(LOTHAR, f"He waits.\n{link}\n/roll d6")

@@ -20,6 +20,8 @@ from pbp.store.models import HandledRequest, Thread
 from pbp.worker import deadlines, expired_rows
 from tests.support.game import ADA, LOTHAR, MARA, Game
 
+pytestmark = pytest.mark.both_databases
+
 LONGEST_POST = "🐉" * 20_000
 
 

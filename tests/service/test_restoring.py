@@ -15,6 +15,8 @@ from pbp.worker.expired_rows import sweep
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.post import confirm, delivered, reply, text_of
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def back_up(host, tmp_path):

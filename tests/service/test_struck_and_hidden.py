@@ -13,6 +13,7 @@ from tests.support.game import LOTHAR, MARA
 from tests.support.site import Browserless
 
 
+@pytest.mark.both_databases
 def test_the_spend_of_a_struck_draw_reads_and_checks_as_struck(game):
     draw, spend = game.draw(drawn="SS"), game.do(LOTHAR, "spend", outcome=2)
     strike = game.do(MARA, "strike", of=draw.entry.serial, reason="wrong bag")
@@ -24,6 +25,7 @@ def test_the_spend_of_a_struck_draw_reads_and_checks_as_struck(game):
     assert "The narrator struck it" in Browserless(game.host).get(f"/r/{spend.entry.code}").text
 
 
+@pytest.mark.both_databases
 def test_every_secret_roll_can_be_read_and_shown_once(game, monkeypatch):
     monkeypatch.setattr(secret_rolls, "MOST_HIDDEN", 5)
     first, *_ = [game.do(MARA, "hide", dice="d6").entry.serial for _ in range(12)]

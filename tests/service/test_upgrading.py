@@ -10,6 +10,8 @@ from pbp.store.models import Due, EntryRow, Thread
 from pbp.table.versions import LATEST
 from tests.support.game import ADA, LOTHAR, MARA, Game
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def game(game):

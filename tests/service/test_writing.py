@@ -24,6 +24,7 @@ def unposted(game):
         return view.unposted(10)
 
 
+@pytest.mark.both_databases
 def test_a_post_signs_the_salted_digest_of_its_prose(game):
     signed = [game.do(ADA, "post", text="Yes.").entry.facts["text"] for _ in range(2)]
     with game.host.db.reading() as session:
@@ -117,6 +118,7 @@ def test_an_action_that_an_audit_would_refuse_to_read_is_never_signed(game):
         (False, "He waits.\n/roll d6", []),
     ],
 )
+@pytest.mark.both_databases
 def test_a_game_by_mail_sends_prose_and_draws_to_the_others(host, by_email, script, told):
     game = Game(host, by_email=by_email)
     for seat in (MARA, LOTHAR, ADA):

@@ -8,9 +8,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 
+import pytest
+
 from tests.support.game import Game
 from tests.support.programs import PBP, environment, free_port, running, wait_for_port
 from tests.support.wire import act
+
+pytestmark = pytest.mark.both_databases
 
 KILLS = int(os.environ.get("PBP_KILLS", "3"))
 

@@ -18,6 +18,8 @@ from pbp.store.models import Base
 from pbp.web import create_app
 from tests.support.game import LOTHAR
 
+pytestmark = pytest.mark.both_databases
+
 LATER = """
 import sqlalchemy as sa
 from alembic import op

@@ -18,11 +18,12 @@ from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands, replies
 from pbp.service.topics.watching import turns_by_post
 from pbp.service.views import history
+from pbp.service.views.status_and_help import answers_to
+from pbp.service.views.thread_view import ThreadView
 from pbp.store.database import Unavailable
 from pbp.store.models import ForumPost, Holder, Order, Topic
 from pbp.table import NARRATOR, Move, Refusal
 from pbp.table.actions.forum import SeePost
-from pbp.table.commands.script import commands_for
 
 log = logging.getLogger("pbp.forum")
 
@@ -78,6 +79,8 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             post.pending &= same_turns and _is_done(sitting, seats[0], outcome)
             _date_later_posts(sitting, post)
         turns_by_post.take_by_posts(sitting, topic, {}, authors)
+    if seats and outcome.questions:
+        _answer_questions(host, topic, visitor, outcome.questions)
 
 
 def _member_of(sitting: Sitting, seat: int) -> str:
@@ -129,16 +132,19 @@ def _answer(
         sitting.play(
             Move(SeePost(seat=seat, url=post.url, asked=asked), None), Attachment(link=post.url)
         )
-    remarks = list(outcome.notices)
-    if "help" in outcome.questions:
-        known = commands_for(sitting.rules, narrator=visitor.is_narrator)
-        remarks.append(
-            message("Commands: {examples}", examples=" · ".join(each.example for each in known))
-        )
-    remark = " ".join(map(sitting.language.word, remarks))
+    remark = " ".join(map(sitting.language.word, outcome.notices))
     serials = [entry.serial for entry in made if entry.kind != "post"]
-    if serials or remark or outcome.questions:
+    if serials or remark:
         replies.queue(sitting, topic, seat, serials, remark)
+
+
+def _answer_questions(host: Host, topic: Topic, visitor: Visitor, questions: set[str]) -> None:
+    """Answer once the post's moves are made, so that the status tells what they have changed."""
+    with sit(host, visitor.thread_id) as sitting:
+        view = ThreadView(sitting.session, visitor.thread_id, visitor, sitting.thread)
+        for answer in answers_to(questions, view, in_public=True):
+            remark = "\n".join(map(sitting.language.word, [answer.title, *answer.rows]))
+            replies.queue(sitting, topic, visitor.seats[0], [], remark)
 
 
 def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:
