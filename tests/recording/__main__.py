@@ -19,6 +19,7 @@ from tests.recording import (
     mid_game,
     not_the_end,
     random_games,
+    rare_lines,
     spoilt,
     table,
     unreadable,
@@ -36,6 +37,7 @@ LEDGERS = {
     "mends": mends.script,
     "comings": comings.script,
     "italian": italian.SCRIPTS,
+    "rare-lines": rare_lines.SCRIPTS,
 }
 PARTS = [*LEDGERS, "mid-game"]
 
