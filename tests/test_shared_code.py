@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-# The games themselves, what the reader of posts must know of them, and commands about one game.
-KNOWING = ("systems/", "vocabulary.py", "cli/demo.py", "cli/odds.py")
+# The games themselves, what old rules knew of them, and commands about one game.
+KNOWING = ("systems/", "old_versions/", "cli/demo.py", "cli/odds.py")
 
 
 def test_shared_code_names_no_games_moves():

@@ -26,7 +26,10 @@ def announcements(
     rows: list[str] = []
     for each in history.span(view, first, stop):
         proof = [f" <{link(base, each.receipt)}>"] if each.entry.chance else []
-        rows += _packed([*_pieces(each.entry.line), *proof], "")
+        *upper, last = each.entry.line.split("\n")
+        for row in upper:
+            rows += _packed(list(_pieces(row)), "")
+        rows += _packed([*_pieces(last), *proof], "")
     waiting = dict.fromkeys(view.table.name(item.owed.seat) for item in view.items)
     # Who is awaited is told only with the latest entry, since after delayed news it is out of date.
     if waiting and stop == view.table.next_serial:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from pbp import locales
 from pbp.messages import one_of
 from pbp.systems.dice import DICE
 from pbp.systems.end_of_the_world import END_OF_THE_WORLD
@@ -28,7 +29,9 @@ def rules_for(name: str, version: int = LATEST) -> Rules:
 
 def labels() -> frozenset[str]:
     """Every label that can begin a signed line, of any system, language and version."""
-    own = [system.lines for system in (CORE, *SYSTEMS.values())]
-    return frozenset().union(
-        *(each.labels for lines in own for each in (lines, *lines.translations))
+    return frozenset(
+        template.label
+        for system in (CORE, *SYSTEMS.values())
+        for language in locales.codes()
+        for template in system.lines.templates(language)
     )

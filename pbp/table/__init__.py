@@ -2,7 +2,8 @@
 
 from pbp.receipts.chance import Chance
 from pbp.table.action import Action, Move, NarratorAction, Part
-from pbp.table.fact import Fact, Lines
+from pbp.table.fact import Fact
+from pbp.table.lines import Lines, Template
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal
@@ -35,4 +36,5 @@ __all__ = [
     "Step",
     "System",
     "Table",
+    "Template",
 ]

@@ -6,12 +6,13 @@ from unicodedata import normalize
 from pbp.messages import one_of
 from pbp.table.refusal import Malformed
 from pbp.wording.cleaning import clean, fold
+from pbp.wording.old_versions.cleaning import without_labels
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
     """The name that was typed, or else all that begin so. Accents may be left out."""
-    wanted = fold(clean(typed)).strip("'")
-    folded = {name: fold(name).strip("'") for name in names}
+    wanted = fold(without_labels(clean(typed))).strip("'")
+    folded = {name: fold(without_labels(name)).strip("'") for name in names}
     exact = [name for name in folded if folded[name] == wanted]
     begun = [name for name in folded if wanted and folded[name].startswith(wanted)]
     bare = [

@@ -1,24 +1,20 @@
 """One move being made: what an action may look at, and the entries that it writes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import cbor2
 
 from pbp.receipts.chance import Chance
-from pbp.table.fact import LEEWAY, Fact, Lines, reworded
+from pbp.table.fact import LEEWAY, Fact
+from pbp.table.lines import Lines, Scribe
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Drawn, Scene, Table, Unshown
-from pbp.table.versions import LATEST, PLAIN_WORDS
-from pbp.wording.lookalikes import disarmed, set_off
+from pbp.table.versions import LATEST
 
 STRIKABLE = 30
 MOST_UNSHOWN = 60
-_ON_BEHALF = {"en": "for", "it": "per"}
-# The same names and traits stand in line after line, and each draw is worded twice.
-_disarmed = lru_cache(maxsize=512)(disarmed)
 
 
 @dataclass(frozen=True)
@@ -91,16 +87,6 @@ class Play:
         return self.table.name(self.seat)
 
     @property
-    def who(self) -> str:
-        """The subject of a line."""
-        return self._subject(self.table.name, self.table.language)
-
-    def _subject(self, name: Callable[[int], str], language: str) -> str:
-        if self.actor in (self.seat, None):
-            return name(self.seat)
-        return f"{name(NARRATOR)}, {_ON_BEHALF[language]} {name(self.seat)},"
-
-    @property
     def serial(self) -> int:
         """The serial of the entry about to be written."""
         return self.table.next_serial
@@ -119,27 +105,17 @@ class Play:
     def record(self, fact: Fact) -> int:
         """Write an entry that says what happened, and give its serial."""
         system = next(system for system in self.systems if type(fact) in system.lines)
-        language = self.table.language
-        lines = system.lines.in_language(language)
-        if not lines.has_sentence(type(fact), self.version):
-            lines = system.lines
-        who, said = self._subject(self.table.name, lines.language), fact
-        if self.version >= PLAIN_WORDS:
-            plain = partial(_disarmed, labels=self._labels, language=language)
-            said = reworded(fact, plain)
-            said = replace(said, **{each: set_off(getattr(said, each)) for each in fact.quoted})
-            who = self._subject(lambda seat: plain(self.table.name(seat)), lines.language)
-        line = lines.say(said, self.serial, who, self.version)
-        draft = Draft(self.serial, fact.kind, line, fact.signed(), self.scene.id, fact.leeway)
-        return self._add(draft, system.name)
-
-    @property
-    def _labels(self) -> frozenset[str]:
-        """Those of the game's language, and the English ones, which every reader of posts knows."""
-        own = (each.lines.in_language(self.table.language) for each in self.systems)
-        return frozenset().union(
-            *(lines.labels for lines in (*own, *(s.lines for s in self.systems)))
+        scribe = Scribe(
+            tuple(each.lines for each in self.systems),
+            self.table.language,
+            self.version,
+            self.name,
+            "" if self.actor in (self.seat, None) else self.table.name(NARRATOR),
         )
+        line = scribe.say(fact, self.serial, system.lines)
+        facts = fact.signed() | ({"bold": list(line.bold)} if line.bold else {})
+        draft = Draft(self.serial, fact.kind, line.text, facts, self.scene.id, fact.leeway)
+        return self._add(draft, system.name)
 
     def _add(self, draft: Draft, system: str) -> int:
         if draft.has_chance:

@@ -115,7 +115,8 @@ class Replay:
         if move.action.marker != "dice":
             raise ValueError("only plain dice are rolled in secret")
         roll = rules.play(table, move, time, Stream(facts["secret"], facts["nonce"]))[0]
-        if not _same([roll.line, roll.facts.get("pools")], [shown.result, shown.pools]):
+        given = [roll.line, roll.facts.get("pools"), roll.facts.get("bold", [])]
+        if not _same(given, [shown.result, shown.pools, shown.bold]):
             raise ValueError("the result that it shows does not follow from its dice")
 
 

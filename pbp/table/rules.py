@@ -9,11 +9,11 @@ from typing import Any, get_args
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
+from pbp import locales
 from pbp.messages import message_of
 from pbp.receipts.chance import Chance
 from pbp.table.absences import is_present, taking_back
 from pbp.table.action import Action, Move
-from pbp.table.fields import InLanguage
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Draft, Play
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
@@ -157,14 +157,6 @@ class Rules:
         except self.game.errors as error:
             raise Refusal(message_of(error)) from None
 
-    def _require_plain(self, action: Action, table: Table) -> None:
-        """An action is read with no game at hand, so read it again in the game's language."""
-        language = table.language if table.next_serial else getattr(action, "language", "en")
-        if language != "en":
-            with explained():
-                fields = action.model_dump(mode="json", exclude_defaults=True)
-                action.model_validate(fields, context=InLanguage(self.version, language))
-
     def _begin(self, table: Table, move: Move, time: int, chance: Chance) -> Play:
         action = move.action
         if table.rules > self.version:
@@ -172,6 +164,12 @@ class Rules:
                 "A newer pbp has played this thread, under rules {version}. "
                 "The host must upgrade before it goes on.",
                 version=table.rules,
+            )
+        if table.language not in locales.codes():
+            raise Refusal(
+                "This game is in the language {code}, which this pbp lacks. "
+                "The host must add it before the game goes on.",
+                code=repr(table.language),
             )
         if move.actor != NARRATOR and move.for_seat is not None:
             raise Forbidden("Only the narrator can make a move for another seat.")
@@ -187,7 +185,6 @@ class Rules:
             )
         if move.scene_id is not None:
             table.scene(move.scene_id)
-        self._require_plain(action, table)
         return Play(
             table,
             self.systems,

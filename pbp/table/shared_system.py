@@ -2,9 +2,8 @@
 
 from pbp.messages import message
 from pbp.table import shared_offers
-from pbp.table.actions import forum, turns
+from pbp.table.actions import facts, forum, turns
 from pbp.table.actions.calls import Withdraw
-from pbp.table.actions.lines import LINES
 from pbp.table.actions.mended_posts import Mend
 from pbp.table.actions.scenes import CloseScene, OpenScene, SetScene
 from pbp.table.actions.seats import AddSeat, Away, Invite, Leave, Rename
@@ -13,6 +12,7 @@ from pbp.table.actions.spoilt_draws import Spoil
 from pbp.table.actions.strikes import Strike
 from pbp.table.actions.thread import NewKey, Open, Restored, SetOptions, SetStatus
 from pbp.table.commands.shared import COMMANDS
+from pbp.table.lines import Lines
 from pbp.table.system import System
 
 CORE = System(
@@ -33,7 +33,7 @@ CORE = System(
     offers=shared_offers.offers,
     steps=shared_offers.steps,
     owed_form=shared_offers.owed_form,
-    lines=LINES,
+    lines=Lines("table", facts=facts),
     events=("pause", "resume", "end", "leave", "hidden", "key", "restored"),
     entry_kinds={message("calls"): ("call",), message("turns"): ("turn", "pass")},
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Literal, TypeVar
 
+from pbp.locales import ENGLISH
 from pbp.messages import message
 from pbp.table.names import pick
 from pbp.table.refusal import Refusal
@@ -121,6 +122,7 @@ class Drawn:
 class Unshown:
     """A draw in a watched scene, which its player has yet to show in a post."""
 
+    verbatim = ("kind",)
     serial: int
     kind: str
     seat: int
@@ -149,7 +151,7 @@ class Table:
     # The version of the rules under which the last move was made.
     rules: int = FIRST
     # Of its signed lines and its blocks.
-    language: str = "en"
+    language: str = ENGLISH
     # Whether the host reads the forum for every scene, and else for which.
     watched_everywhere: bool = False
     watched: list[int] = field(default_factory=list)

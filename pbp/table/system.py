@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from pbp.table.action import Action
-from pbp.table.fact import Lines
+from pbp.table.lines import Lines
 from pbp.table.offer import Offer, Side, Step
 from pbp.table.play import Play
 from pbp.table.state import Scene, Table

@@ -29,5 +29,7 @@ SCAR_PARKS_IN_ATTACK = 2
 DICE_AS_TYPED = 2
 # A player who is back in time has their place in the turn, and a newcomer has a scene.
 NOBODY_LEFT_OUT = 3
+# A line is rows, one roll to each. Any words are taken, and stand in quotation marks.
+ROWS = 3
 
 LATEST = 3

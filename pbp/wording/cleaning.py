@@ -8,9 +8,10 @@ import re
 from unicodedata import normalize
 
 from pbp.messages import message
-from pbp.wording.vocabulary import RESULT_IN_A_NAME, SIGNED_LABEL
 
 MAX_NAME = 40
+# What pbp begins its rows with, signed and unsigned.
+ROW_MARKS = "▌▸"
 
 DIRECTION = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
 _UNSEEN = (
@@ -46,8 +47,6 @@ _STEPS = [
         (r"(\b[8b]-?|=)\)", r"\1 )"),
         (r"(pbp(?=1[0-9a-f]{8})|/r/(?=[0-9a-f]{8}))", r"\1 "),
         (r"(proof)(?= ?[0-9a-f]{8})", r"\1,"),
-        # Otherwise a goal could carry a second, false result inside a genuine line.
-        (rf"\b((?:{SIGNED_LABEL}) ?\d+) ?[:：]", r"\1,"),
         (r"\s+", " "),
         (r"^(?:[ #>\u200c\u200d]|[-+] |\d+\. )+| $", ""),
     ]
@@ -56,8 +55,6 @@ _PLAINLY_CLEAN = re.compile(r"[A-Za-z']+(?:,? [A-Za-z']+)*")
 
 _TYPOGRAPHY = {"'": "‘’‚‛ʼ′‹›", '"': "“”„‟«»", "-": "‐‑‒–—―−"}
 TYPED = str.maketrans({mark: typed for typed, marks in _TYPOGRAPHY.items() for mark in marks})
-
-_READS_AS_RESULT = re.compile(RESULT_IN_A_NAME)
 
 
 def clean(text: str) -> str:
@@ -92,8 +89,6 @@ def name_fault(name: str) -> str | None:
         return message("A name cannot have a comma or a colon, since those divide a result line.")
     if re.search(f"[{DIRECTION}]", name):
         return message("A name cannot have the invisible marks that turn the direction of text.")
-    if _READS_AS_RESULT.search(folded):
-        return message("That name would read as a result in a post. Choose another.")
     return None
 
 

@@ -1,6 +1,7 @@
 """Games that the first release left in mid-scene go on under today's rules."""
 
 import json
+import re
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -54,7 +55,8 @@ def test_striking_a_roll_from_the_release_reopens_its_call(host):
 
 def test_a_forged_goal_from_the_release_is_not_signed_again(host):
     game = resumed(host, "forged_goals")
-    assert game.say(LOTHAR, "/roll").receipts[0].entry.line.endswith("on call 6, for …")
+    line = game.say(LOTHAR, "/roll").receipts[0].entry.line
+    assert re.fullmatch(r"Roll 8: Lothar, “…”: total \d+ on 1d20, on call 6", line)
     assert game.audits()
 
 

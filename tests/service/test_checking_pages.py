@@ -101,7 +101,7 @@ def test_the_page_leads_with_what_is_wrong_and_says_whose_turn_it_ticked(game):
     game.do(MARA, "turn")
     rolls, site = [game.roll(), game.roll(ADA), game.roll(ADA)], Browserless(game.host)
     site.enter(game, MARA)
-    pasted = page(game, {3: rolls[:1], 4: rolls[1:2]}).replace("Ada rolled", "Bo rolled")
+    pasted = page(game, {3: rolls[:1], 4: rolls[1:2]}).replace("Ada: total", "Bo: total")
     text = site.submit(site.get("/check"), "Check", {"text": pasted, "thread": game.id}).text
     assert text.index("post 4") < text.index("Not seen") < text.index("post 3")
     assert "Roll 6" not in text[text.index("Not seen") :]

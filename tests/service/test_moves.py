@@ -64,13 +64,13 @@ def test_a_player_acts_only_as_their_own_seats(game):
     for field in ({"as_": ADA}, {"for_": ADA}, {"as_": MARA}):
         with pytest.raises(Forbidden):
             game.roll(LOTHAR, **field)
-    assert "Mara, for Ada, rolled" in game.roll(MARA, for_=ADA).entry.line
+    assert "Mara, for Ada: total" in game.roll(MARA, for_=ADA).entry.line
 
 
 def test_one_link_may_hold_several_seats(game):
     [(seat, invite)] = threads.add_seats(game.host, game.visitor(MARA), ["Cy"])
     threads.accept(game.host, invite, game.visitor(ADA))
-    assert "Cy rolled" in game.roll(ADA, as_=seat).entry.line
+    assert "Cy: total" in game.roll(ADA, as_=seat).entry.line
     with pytest.raises(NotFound, match="has been used"):
         threads.accept(game.host, invite)
 
@@ -113,7 +113,7 @@ def test_a_hidden_roll_is_listed_until_it_is_shown(game):
     assert "thief" not in repr(hidden.entry)
     assert "not shown: 4" in game.check(game.paste(game.roll())).notes[0]
     shown = game.do(MARA, "show", of=hidden.entry.serial)
-    assert shown.entry.line.startswith("Shown 6: Roll 4: Mara rolled 1d20")
+    assert shown.entry.line.startswith("Shown 6: Mara, “notice the thief”: total")
     report = game.check(game.paste(shown))
     assert (report.ok, report.notes) == (True, [])
     assert game.audits()

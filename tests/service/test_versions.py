@@ -1,12 +1,10 @@
 """Each move says under which rules it was made, and the number only rises."""
 
-from dataclasses import dataclass
-
 import pytest
 
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.systems import rules_for
-from pbp.table import Fact, Lines, Refusal
+from pbp.table import Refusal
 from pbp.table.audit import audit_ledger
 from pbp.table.rules import Rules
 from pbp.table.versions import FIRST, LATEST
@@ -39,19 +37,6 @@ def test_a_strike_reopens_no_call_for_one_who_has_left():
     game.say(LOTHAR, "/roll\n/retire")
     game.do(MARA, "strike", of=5, reason="wrong die")
     assert game.owed == []
-
-
-def test_a_later_sentence_takes_over_from_its_version():
-    @dataclass(frozen=True)
-    class Flipped(Fact):
-        kind = "flip"
-        side: str
-
-    lines = Lines()
-    lines.of(Flipped)(lambda fact, who: f"{who} flipped {fact.side}")
-    lines.of(Flipped, label="Coin", since=3)(lambda fact, who: f"{fact.side} for {who}")
-    said = [lines.say(Flipped("heads"), 7, "Ada", version) for version in (2, 3, 4)]
-    assert said == ["Flip 7: Ada flipped heads", *2 * ["Coin 7: heads for Ada"]]
 
 
 def test_a_ledger_that_goes_back_to_older_rules_fails(game, monkeypatch):

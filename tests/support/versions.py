@@ -5,7 +5,8 @@ from unittest.mock import patch
 
 from pbp.service.play import sitting
 from pbp.systems import rules_for
-from pbp.table import Lines
+from pbp.table.lines import Scribe
+from pbp.wording.rows import Line
 
 
 @contextmanager
@@ -17,6 +18,6 @@ def under_rules(version):
 @contextmanager
 def misworded():
     """Lines are well signed and chained, but no replay will give them."""
-    say = Lines.say
-    with patch.object(Lines, "say", lambda *given: say(*given) + ", surely"):
+    say = Scribe.say
+    with patch.object(Scribe, "say", lambda *given: Line(say(*given).text + ", surely")):
         yield

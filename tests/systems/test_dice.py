@@ -16,24 +16,24 @@ def t():
 @pytest.mark.parametrize(
     ("typed", "faces", "told"),
     [
-        ("2d6+1", (3, 4), "2d6+1 as 3, 4, total 8"),
-        (" D 20 − 2 ", (11,), "1d20-2 as 11, total 9"),
-        ("d%", (100,), "1d100 as 100, total 100"),
-        ("4dF", (1, 2, 3, 3), "4dF as -1, 0, 1, 1, total 1"),
-        ("4d6kh3", (1, 5, 3, 6), "4d6kh3 as 1 dropped, 5, 3, 6, total 14"),
-        ("2d20kl1", (17, 4), "2d20kl1 as 17 dropped, 4, total 4"),
-        ("d6!", (6, 6, 2), "1d6! as 6, 6, 2, total 14"),
-        ("d6r1", (1, 1, 4), "1d6r1 as 1 rerolled, 1 rerolled, 4, total 4"),
-        ("3d10>=7", (7, 6, 10), "3d10≥7 as 7, 6, 10, 2 successes"),
+        ("2d6+1", (3, 4), ": total 8 from 3, 4 on 2d6+1"),
+        (" D 20 − 2 ", (11,), ": total 9 from 11 on 1d20-2"),
+        ("d%", (100,), ": total 100 on 1d100"),
+        ("4dF", (1, 2, 3, 3), ": total 1 from -1, 0, 1, 1 on 4dF"),
+        ("4d6kh3", (1, 5, 3, 6), ": total 14 from 1 dropped, 5, 3, 6 on 4d6kh3"),
+        ("2d20kl1", (17, 4), ": total 4 from 17 dropped, 4 on 2d20kl1"),
+        ("d6!", (6, 6, 2), ": total 14 from 6, 6, 2 on 1d6!"),
+        ("d6r1", (1, 1, 4), ": total 4 from 1 rerolled, 1 rerolled, 4 on 1d6r1"),
+        ("3d10>=7", (7, 6, 10), ": 2 successes from 7, 6, 10 on 3d10≥7"),
         (
             "d20 to hit; d6 for damage",
             (9, 2),
-            "1d20 as 9, total 9, to hit; 1d6 as 2, total 2, for damage",
+            "\n“to hit”: total 9 on 1d20\n“damage”: total 2 on 1d6",
         ),
     ],
 )
 def test_the_line_shows_every_face(t, typed, faces, told):
-    assert t.do(LOTHAR, "roll", dice(*faces), dice=typed) == f"Roll 4: Lothar rolled {told}"
+    assert t.do(LOTHAR, "roll", dice(*faces), dice=typed) == f"Roll 4: Lothar{told}"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_called_dice_answer_the_call_among_other_rolls_too(t):
 
 @pytest.mark.parametrize("system", ["not-the-end", "end-of-the-world"])
 def test_every_game_has_plain_dice(system):
-    assert "rolled 2d6+1" in Tabletop(system).say(LOTHAR, "/roll 2d6+1 for initiative")
+    assert "on 2d6+1" in Tabletop(system).say(LOTHAR, "/roll 2d6+1 for initiative")
 
 
 PIECES = [
@@ -110,6 +110,6 @@ def test_any_text_gives_a_result_or_a_clear_error(typed):
         said = str(refusal)
         assert said.endswith(".")
     else:
-        sentence = said.partition(": ")[2].replace("“", "").replace("”", "")
-        assert clean(sentence) == sentence
+        rows = said.replace("“", "").replace("”", "").split("\n")
+        assert [clean(f"a {row}") for row in rows] == [f"a {row}" for row in rows]
         assert all(t.rules.pieces(pool) for pool in t.drafts[0].facts["pools"])

@@ -66,7 +66,7 @@ def test_any_command_is_refused_or_signs_only_what_it_rolled(typed):
         return
     pools = t.drafts[0].facts["pools"]
     for pool in pools:
-        line = line.replace(f" {pool['roll'].partition(' vs ')[0]} as ", " ", 1)
+        line = line.replace(f" on {pool['roll'].partition(' vs ')[0]}", " ", 1)
     assert not re.search(r"(?<!\w)\d*d\d|\+ ?\d", line)
     assert all(t.rules.pieces(pool) for pool in pools)
     assert reading(parse(t.drafts[0].facts["action"]["dice"])).rolls
@@ -93,8 +93,8 @@ def ways_of(expression):
 def test_the_total_is_the_arithmetic_of_the_faces_shown(typed):
     read(typed)
     line = Tabletop("dice", ["Lothar"]).do(LOTHAR, "roll", dice=typed)
-    faces, total = re.fullmatch(r".* as (.*), total (-?\d+)", line).groups()
-    handfuls = iter(faces.split(" and "))
+    total, faces = re.fullmatch(r".*: total (-?\d+)(?: from (.*))? on .*", line).groups()
+    handfuls = iter((faces or total).split(" and "))
     worked = re.sub(r"\d*d[\dF]", lambda _: f"sum([{next(handfuls)}])", typed)
     assert eval(worked.replace("/", "//")) == int(total)
 

@@ -108,17 +108,17 @@ def test_a_saved_roll_is_its_seats_own(t):
 def test_a_saved_roll_can_be_called_for_and_can_answer(t):
     t.say(MARA, "/save perception d20")
     t.say(ADA, "/save perception d20+3")
-    assert t.say(MARA, "/call Ada perception").endswith("asked Ada for 1d20 for perception")
-    assert "1d20+3 as 9, total 12, for perception, on call 6" in t.say(
+    assert t.say(MARA, "/call Ada perception").endswith("asked Ada for 1d20, “perception”")
+    assert "“perception”: total 12 from 9 on 1d20+3, on call 6" in t.say(
         ADA, "/r perception", dice(9)
     )
 
 
 def test_saving_again_says_that_it_replaces_and_forgetting_ends_it(t):
-    assert t.say(ADA, "/save sword d6").endswith("Ada saved the roll sword, which is 1d6")
-    assert "changed the saved roll Sword" in t.say(ADA, "/save Sword d8")
-    assert "rolled 1d8" in t.say(ADA, "/r sword")
-    assert t.say(ADA, "/forget sword").endswith("Ada forgot the saved roll Sword")
+    assert t.say(ADA, "/save sword d6").endswith("Ada saved the roll “sword”, which is 1d6")
+    assert "changed the saved roll “Sword”" in t.say(ADA, "/save Sword d8")
+    assert "on 1d8" in t.say(ADA, "/r sword")
+    assert t.say(ADA, "/forget sword").endswith("Ada forgot the saved roll “Sword”")
     t.refuses("saved roll", ADA, "forget_roll", name="sword")
 
 

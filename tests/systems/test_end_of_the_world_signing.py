@@ -4,7 +4,6 @@ import cbor2
 import pytest
 
 from pbp.systems import rules_for
-from pbp.table import Malformed
 from pbp.table.versions import FIRST
 from tests.support.game import LOTHAR, MARA
 from tests.support.tabletop import Tabletop
@@ -27,14 +26,6 @@ def test_a_number_signed_as_text_under_the_first_rules_is_still_a_name():
     signed = {"action": "roll", "characteristic": "3"}
     assert RULES.at(FIRST).read(signed).as_facts() == signed
     assert RULES.read(signed).characteristic == 3
-
-
-def test_only_words_that_stand_in_a_line_must_not_read_as_a_result():
-    words = "rolled 2 successes"
-    RULES.read({"action": "sheet", "features": [{"name": "Lucky", "text": words}]})
-    RULES.read({"action": "cling", "goal": words})
-    with pytest.raises(Malformed, match="would read as a result"):
-        RULES.read({"action": "roll", "goal": words})
 
 
 def attacks(count):

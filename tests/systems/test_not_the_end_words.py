@@ -101,8 +101,9 @@ def test_words_that_never_stand_in_a_line_may_read_as_a_result(t):
         {"lessons": [{"name": ODD}]},
     ],
 )
-def test_a_new_name_on_a_sheet_cannot_read_as_a_result(t, part):
-    t.refuses("would read as a result", LOTHAR, "hero", **part)
+def test_a_sheet_takes_any_name(t, part):
+    t.do(LOTHAR, "hero", **part)
+    assert ODD in repr(t.game.hero(LOTHAR))
 
 
 def test_an_old_sheet_with_odd_words_plays_on_and_they_stay_out_of_its_lines(old):

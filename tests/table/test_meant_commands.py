@@ -53,7 +53,7 @@ def test_a_roll_that_asks_for_secrecy_is_not_made_in_the_open(typed, language):
     ],
 )
 def test_a_label_may_speak_of_hidden_things(label):
-    assert label in Tabletop("dice").say(LOTHAR, f"/roll d20 {label}")
+    assert label.removeprefix("for ") in Tabletop("dice").say(LOTHAR, f"/roll d20 {label}")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_a_secret_roll_a_saved_name_and_an_open_call_may_say_hidden():
     top = Tabletop("dice")
     assert action_of(top, "/hide d20 hidden", MARA).action == "hide"
     top.say(LOTHAR, "/save hidden blade: d20")
-    assert "for hidden blade" in top.say(LOTHAR, "/roll hidden blade")
+    assert "“hidden blade”" in top.say(LOTHAR, "/roll hidden blade")
     top.do(MARA, "call", seat=LOTHAR, dice="d20 to spot, hidden")
     top.say(LOTHAR, "/roll")
     assert top.owed == []

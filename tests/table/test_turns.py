@@ -55,7 +55,7 @@ def test_a_paused_game_takes_no_draw(t):
     t.do(MARA, "pause")
     t.refuses("paused", LOTHAR, "roll", dice="d6")
     t.do(MARA, "resume")
-    assert "rolled" in t.do(LOTHAR, "roll", dice="d6")
+    assert "on 1d6" in t.do(LOTHAR, "roll", dice="d6")
 
 
 def test_a_thread_can_forbid_draws_without_a_call(t):
@@ -73,7 +73,6 @@ def test_a_player_has_none_of_the_narrators_powers(t, typed):
 def test_names_are_unique_to_a_reader(t):
     t.refuses("already has a seat", MARA, "seat", name="ＬＯＴＨＡＲ")
     t.refuses("comma or a colon", MARA, "seat", name="Ada, for Bo")
-    t.refuses("read as a result", MARA, "seat", name="Ada drew 3 successes")
     assert t.do(MARA, "seat", name="K-2SO") == "Seat 4: K-2SO joins"
 
 
@@ -153,5 +152,5 @@ def test_a_newcomer_joins_the_newest_scene_when_none_is_open_to_all(t):
     t.say(MARA, "/scene The docks; with Ada, Bo")
     assert t.do(MARA, "seat", name="Cy") == "Seat 5: Cy joins"
     t.do(MARA, "set_scene", scene_id=1, cast=[LOTHAR, 4])
-    assert t.do(MARA, "seat", name="Di") == "Seat 7: Di joins, in The docks"
+    assert t.do(MARA, "seat", name="Di") == "Seat 7: Di joins, in “The docks”"
     assert t.say(MARA, "/in The docks /turn").endswith("for Ada, Bo and Di")

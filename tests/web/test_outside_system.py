@@ -7,7 +7,7 @@ import pytest
 from jinja2 import ChoiceLoader, DictLoader
 
 from pbp import systems
-from pbp.table import Action, Command, Fact, Lines, Offer, Owed, Play, Shortcut, System
+from pbp.table import Action, Command, Fact, Lines, Offer, Owed, Play, Shortcut, System, Template
 from tests.support.game import LOTHAR, MARA, Game
 from tests.support.site import error_on
 
@@ -19,13 +19,12 @@ class Purse:
 
 @dataclass(frozen=True)
 class Flipped(Fact):
-    kind, signs = "roll", ("pools",)
+    kind, signs, verbatim = "roll", ("pools",), ("side",)
     side: str
     pools: list
 
 
-LINES = Lines()
-LINES.of(Flipped, label="Toss")(lambda fact, who: f"{who} rolled {fact.side}")
+LINES = Lines(inline=[Template(Flipped, "Toss: {{ who }} rolled **{{ side }}**")])
 
 
 class Flip(Action):

@@ -29,6 +29,7 @@ from pbp.service.views.post_formatting import to_html
 from pbp.service.views.status_and_help import answers_to
 from pbp.service.views.thread_view import Item, ThreadView
 from pbp.store.models import HeldNews, Member, Outgoing, Person
+from pbp.wording.rows import in_one_row
 
 LINK_LIFE = 30 * DAY
 REPLY_LIFE = 90 * DAY
@@ -152,7 +153,7 @@ class Composer:
         stored = history.span(view, self.row.data["first"], self.row.data["stop"])
         # It tells what is owed too, so no reminder need follow it.
         self.mentioned = [(view.id, item.owed.key) for item in view.items_of(view.seats)]
-        subject = stored[0].entry.line.partition(": ")[2]
+        subject = in_one_row(stored[0].entry.line).partition(": ")[2]
         return self._about(view, view.person, subject, self._entries(stored))
 
     def _answer(self) -> Letter | None:
@@ -181,7 +182,7 @@ class Composer:
             for each in answers_to(data["questions"], view)
         ]
         subject: str = message("Not done") if data["trouble"] else message("Your question")
-        subject = stored[0].entry.line if stored else subject
+        subject = in_one_row(stored[0].entry.line) if stored else subject
         letter = self._about(view, view.person, subject, sections)
         if "status" in data["questions"] and not view.items_of(view.seats):
             # The status has just told what the others owe.
@@ -251,7 +252,10 @@ class Composer:
         base = self.host.settings.base
         return [
             Section(
-                lines=[each.entry.line, *([link(base, each.receipt)] if each.entry.chance else [])],
+                lines=[
+                    *each.entry.line.split("\n"),
+                    *([link(base, each.receipt)] if each.entry.chance else []),
+                ],
                 prose=(prose := each.prose or ""),
                 prose_html=to_html(prose) if prose else "",
             )

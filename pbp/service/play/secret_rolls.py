@@ -34,6 +34,7 @@ def hide(sitting: Sitting, move: Move, action: Hide, prose: Attachment | None) -
         facts = {"digest": hidden_digest(secret, nonce.value, draft.line)}
         sitting.play(hidden, prose, facts=facts | {"nonce_from": nonce.source}, reseal=[NARRATOR])
         kept = {"result": draft.line, "pools": draft.facts["pools"], "rolled": roll.as_facts()}
+        kept["bold"] = draft.facts.get("bold", [])
         place = {"thread_id": thread.id, "serial": draft.serial}
         sitting.session.add(HiddenRoll(**place, secret=secret, nonce=nonce.value, roll=kept))
 

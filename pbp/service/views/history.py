@@ -17,7 +17,7 @@ from pbp.service.host import Host
 from pbp.service.ledgers import AT_ONCE, batches
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import DrawRow, EntryRow
-from pbp.table.actions.thread import FIRST_SCENES
+from pbp.wording.default_names import default_name
 
 # Naming both values of `unposted` lets the database use its index.
 IS_DRAW = exists().where(
@@ -221,7 +221,7 @@ def scene_titles(view: ThreadView) -> dict[int, str]:
     settings = EntryRow.thread_id == view.id, EntryRow.kind == "scene"
     last = select(func.max(EntryRow.serial)).where(*settings).group_by(EntryRow.scene)
     rows = select(EntryRow.scene, EntryRow.message).where(*settings, EntryRow.serial.in_(last))
-    return {1: FIRST_SCENES[view.table.language]} | {
+    return {1: default_name(view.table.language, "first_scene")} | {
         scene: Receipt.from_message(message).entry.facts["title"]
         for scene, message in view.session.execute(rows.order_by(EntryRow.scene))
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
+from pbp import locales
 from pbp.check.rows import own_words_in
 from pbp.receipts.entry import Entry
 from pbp.service.views.history import StoredEntry
@@ -14,7 +15,12 @@ from pbp.service.views.recent_posts import Said
 Kind = Literal["test", "post", "event", "bookkeeping"]
 
 # How a signed line names the call that it belongs to.
-_NAMED = re.compile(r"\b(?:(?:on|of|let) call|(?:sulla|della) chiamata) (\d{1,9})\b")
+_BEFORE_A_CALL = [
+    re.escape(words)
+    for code in locales.codes()
+    for words in locales.data(code, "lines/calls").get("before_the_number", ())
+]
+_NAMED = re.compile(rf"\b(?:{'|'.join(_BEFORE_A_CALL)}) (\d{{1,9}})\b")
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Any
 
 from pbp.messages import message
 from pbp.systems.dice.commands import COMMANDS
-from pbp.systems.dice.lines import LINES
 from pbp.systems.dice.pages.offers import offers, owed_form, steps
+from pbp.systems.dice.rules import facts
 from pbp.systems.dice.rules.actions import NAME, CallRoll, Roll, owed, strike
 from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.expressions.roller import roll
 from pbp.systems.dice.rules.saved_rolls import ForgetRoll, SaveRoll
 from pbp.systems.dice.rules.state import Rolls
-from pbp.table import Luck, Piece, Play, System
+from pbp.table import Lines, Luck, Piece, Play, System
 from pbp.table.actions import calls
 from pbp.table.versions import FIRST
 
@@ -62,7 +62,7 @@ DICE = System(
     dismiss=_dismiss,
     luck=_luck,
     pieces=_pieces,
-    lines=LINES,
+    lines=Lines(NAME, facts=facts),
     offers=offers,
     steps=steps,
     owed_form=owed_form,

@@ -5,7 +5,6 @@ from typing import Any
 
 from pbp.messages import message
 from pbp.systems.end_of_the_world.commands import COMMANDS, typed_names
-from pbp.systems.end_of_the_world.lines import LINES
 from pbp.systems.end_of_the_world.pages.offers import offers
 from pbp.systems.end_of_the_world.pages.overview import glance
 from pbp.systems.end_of_the_world.pages.owed_forms import owed_form
@@ -15,6 +14,7 @@ from pbp.systems.end_of_the_world.rules import (
     characters,
     conflict,
     describing,
+    facts,
     healing,
     opposed,
     rolls,
@@ -24,7 +24,7 @@ from pbp.systems.end_of_the_world.rules.odds import odds
 from pbp.systems.end_of_the_world.rules.owed import owed
 from pbp.systems.end_of_the_world.rules.pool import Pool, Result
 from pbp.systems.end_of_the_world.rules.state import NAME, World
-from pbp.table import Luck, Piece, System
+from pbp.table import Lines, Luck, Piece, System
 
 
 def _result(pool: Mapping[str, Any]) -> Result:
@@ -84,7 +84,7 @@ END_OF_THE_WORLD = System(
     sheet_form=sheet_form,
     glance=glance,
     glance_leads=lambda table, scene: scene.id in table.game(World).conflicts,
-    lines=LINES,
+    lines=Lines("end_of_the_world", facts=facts),
     opened=characters.opened,
     events=("harm", "trauma", "death", "encounter", "time"),
 )

@@ -6,7 +6,6 @@ from typing import Any
 import hexsys
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import PLAYERS, typed_names
-from pbp.systems.not_the_end.lines import LINES
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
 from pbp.systems.not_the_end.pages import offers, owed_forms, round_steps, sheet_form
 from pbp.systems.not_the_end.rules import (
@@ -14,6 +13,7 @@ from pbp.systems.not_the_end.rules import (
     calling,
     cards_and_goals,
     describing,
+    facts,
     helping,
     sheets,
     undoing,
@@ -25,7 +25,7 @@ from pbp.systems.not_the_end.rules.owed import owed
 from pbp.systems.not_the_end.rules.risking import Risk
 from pbp.systems.not_the_end.rules.spending import SpendTokens
 from pbp.systems.not_the_end.rules.state import NAME, Adventure
-from pbp.table import Luck, Piece, System, Table
+from pbp.table import Lines, Luck, Piece, System, Table
 
 
 def _status(table: Table) -> Iterator[str]:
@@ -91,7 +91,7 @@ NOT_THE_END = System(
     export=sheets.export,
     pieces=_pieces,
     luck=_luck,
-    lines=LINES,
+    lines=Lines("not_the_end", facts=facts),
     events=("return", "recover", "lesson", "mark"),
     entry_kinds={message("calls"): ("amend",), message("spends"): ("spend",)},
     posted_with_draw=("risk", "spend"),

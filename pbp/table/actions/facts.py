@@ -1,11 +1,12 @@
-"""What can happen at any table. `lines.py` says each in words."""
+"""What can happen at any table. Each language's `lines` folder words them."""
 
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from pbp.table.fact import Fact
-from pbp.table.state import AtDeadline, Unshown
+from pbp.table.state import NARRATOR, AtDeadline, Unshown
+from pbp.wording.rows import Line
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Opened(Fact):
 @dataclass(frozen=True)
 class OptionsSet(Fact):
     kind = "options"
+    verbatim = ("at_deadline",)
     title: str
     private: bool
     by_email: bool
@@ -51,6 +53,7 @@ class BackupRestored(Fact):
 @dataclass(frozen=True)
 class Joined(Fact):
     kind, signs = "seat", ("seat",)
+    bare = ("name",)
     seat: int
     name: str
     # The scene whose cast took them in, if no scene was open to everyone.
@@ -60,13 +63,19 @@ class Joined(Fact):
 @dataclass(frozen=True)
 class Invited(Fact):
     kind, signs = "invite", ("seat",)
+    bare = ("name",)
     seat: int
     name: str
+
+    @property
+    def is_narrator(self) -> bool:
+        return self.seat == NARRATOR
 
 
 @dataclass(frozen=True)
 class Renamed(Fact):
     kind = "rename"
+    bare = ("name",)
     name: str
 
 
@@ -87,11 +96,18 @@ class CameBack(Fact):
 @dataclass(frozen=True)
 class SceneSet(Fact):
     kind, signs = "scene", ("title",)
+    bare = ("cast",)
     title: str
     cast: tuple[str, ...]
     pace_hours: int
     weekends_off: bool
     is_new: bool
+
+    @property
+    def pace_days(self) -> int | None:
+        """The pace in days, if it is a whole number of them."""
+        days, hours = divmod(self.pace_hours, 24)
+        return None if hours else days
 
 
 @dataclass(frozen=True)
@@ -103,6 +119,7 @@ class SceneClosed(Fact):
 @dataclass(frozen=True)
 class TurnBegan(Fact):
     kind = "turn"
+    bare = ("groups",)
     number: int
     scene: str
     groups: tuple[tuple[str, ...], ...]
@@ -127,6 +144,7 @@ class Mended(Fact):
 @dataclass(frozen=True)
 class SawPosts(Fact):
     kind = "post"
+    bare = ("names",)
     names: tuple[str, ...]
 
 
@@ -139,6 +157,7 @@ class Passed(Fact):
 @dataclass(frozen=True)
 class DeadlinePassed(Fact):
     kind = "deadline"
+    bare = ("name",)
     turn: int
     name: str
 
@@ -146,6 +165,7 @@ class DeadlinePassed(Fact):
 @dataclass(frozen=True)
 class Withdrew(Fact):
     kind, signs = "withdraw", ("of",)
+    bare = ("names",)
     of: int
     names: tuple[str, ...]
 
@@ -153,6 +173,7 @@ class Withdrew(Fact):
 @dataclass(frozen=True)
 class Struck(Fact):
     kind, signs = "void", ("of", "reason")
+    verbatim = ("of_kind",)
     of: int
     of_kind: str
     reason: str
@@ -169,6 +190,12 @@ class RollShown(Fact):
     # The line that was sealed.
     result: str
     pools: list[dict[str, Any]]
+    result_bold: tuple[int, ...] = ()
+
+    @property
+    def rows(self) -> list[str]:
+        """Those of the sealed line, without its label."""
+        return Line(self.result, self.result_bold).marked.partition(": ")[2].split("\n")
 
 
 @dataclass(frozen=True)
@@ -187,6 +214,7 @@ class Watching(Fact):
 @dataclass(frozen=True)
 class PostSeen(Fact):
     kind = "post"
+    bare = ("name",)
     name: str
     # The turn that it takes.
     turn: int | None
@@ -202,5 +230,6 @@ class TurnTakenBack(Fact):
 @dataclass(frozen=True)
 class ShowingWaived(Fact):
     kind, signs = "waive", ("of",)
+    verbatim = ("of_kind",)
     of: int
     of_kind: str

@@ -51,6 +51,8 @@ class Shown(NarratorAction):
     pools: list[dict[str, Any]]
     # The action that was rolled, so that an audit can hold the result's words against its dice.
     rolled: dict[str, Any]
+    # What is bold in the result.
+    bold: list[int] = []
     internal = any_time = True
 
     def apply(self, play: Play) -> None:
@@ -59,8 +61,10 @@ class Shown(NarratorAction):
             play.table.hidden.remove(self.of)
         elif self.of > play.table.hidden_before:
             raise not_hidden(self.of)
-        play.record(facts.RollShown(self.of, self.result, self.pools))
+        play.record(facts.RollShown(self.of, self.result, self.pools, tuple(self.bold)))
 
     def as_facts(self) -> dict[str, Any]:
         # The rest stands in the entry's own facts, and would not fit twice.
-        return {"action": self.action, "rolled": self.rolled}
+        return {"action": self.action, "rolled": self.rolled} | self.model_dump(
+            include={"bold"}, exclude_defaults=True
+        )

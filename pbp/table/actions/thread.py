@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from pbp.locales import ENGLISH
 from pbp.messages import message
 from pbp.table.action import Action, NarratorAction
 from pbp.table.actions import facts
@@ -10,8 +11,7 @@ from pbp.table.fields import LineLanguage, Name, Title
 from pbp.table.play import Play
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, AtDeadline, Scene, Seat, Status
-
-FIRST_SCENES = {"en": "The first scene", "it": "La prima scena"}
+from pbp.wording.default_names import default_name
 
 _STATUSES: dict[str, tuple[Status, Fact, str]] = {
     "pause": ("paused", facts.Paused(), message("The game is paused already.")),
@@ -26,7 +26,7 @@ class Open(Action):
     narrator: Name
     private: bool = False
     by_email: bool = False
-    language: LineLanguage = "en"
+    language: LineLanguage = ENGLISH
     internal = True
 
     def apply(self, play: Play) -> None:
@@ -36,7 +36,8 @@ class Open(Action):
         table.title, table.private, table.by_email = self.title, self.private, self.by_email
         table.language = self.language
         table.seats = [Seat(NARRATOR, self.narrator)]
-        table.scenes, table.scenes_opened = [Scene(1, FIRST_SCENES[self.language])], 1
+        table.scenes = [Scene(1, default_name(self.language, "first_scene"))]
+        table.scenes_opened = 1
         for system in play.systems:
             system.opened(play)
         play.record(facts.Opened(self.title, table.system, play.version))

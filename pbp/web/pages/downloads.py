@@ -25,6 +25,7 @@ from pbp.web.browser_session import host
 from pbp.web.pages import pictures
 from pbp.web.pages.archive_entries import exhibit_of
 from pbp.web.slow_requests import Export
+from pbp.wording.rows import in_one_row
 
 routes = Blueprint("downloads", __name__)
 
@@ -89,7 +90,7 @@ def _markdown(
         line = (
             paste(each.receipt, base, "markdown")
             if each.is_draw
-            else escape(each.entry.line, "markdown")
+            else escape(in_one_row(each.entry.line), "markdown")
         )
         day = datetime.fromtimestamp(each.entry.time, UTC).date()
         when = message("{day}, struck", day=day) if each.struck else day

@@ -17,6 +17,7 @@ WIDTH, MARGIN, PIECE, LINE = 800, 32, 84, 32
 PAPER, INK, GOLD, SLATE, FAINT = "#faf6ee", "#26221c", "#f0c25e", "#33304a", "#8a8173"
 _DICE = {"die": ("#ffffff", INK), "green": ("#1f6b45", "#ffffff"), "purple": ("#62399b", "#ffffff")}
 _IN_A_ROW = (WIDTH - 2 * MARGIN) // PIECE
+_MOST_LINES = 12
 _MOST_ROWS = 8
 _FONT = Path(__file__).parents[1] / "fonts" / "DejaVuSans.ttf"
 # A banner is narrow, so that its words can still be read when a phone shrinks it.
@@ -31,7 +32,10 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 def result(line: str, pools: Sequence[Sequence[Piece]]) -> bytes:
     rows = [pool[at : at + _IN_A_ROW] for pool in pools for at in range(0, len(pool), _IN_A_ROW)]
-    rows, lines = rows[:_MOST_ROWS], textwrap.wrap(line, 56, max_lines=6, placeholder=" …")
+    rows = rows[:_MOST_ROWS]
+    lines = [part for row in line.split("\n") for part in textwrap.wrap(row, 56)]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["…"]
     image, pen = _sheet(len(rows) * PIECE + len(lines) * LINE + 8)
     for down, row in enumerate(rows):
         for across, piece in enumerate(row):

@@ -33,6 +33,7 @@ from pbp.web.forms.fields import request_from
 from pbp.web.forms.state import forms
 from pbp.web.pages.narrator_desk import Desk, desk_of
 from pbp.web.pages.narrator_round import Round, round_of
+from pbp.wording.rows import in_one_row
 
 _MOST_UNSEEN = 12
 MARKUPS: dict[Markup, str] = {
@@ -300,7 +301,7 @@ class ThreadPage:
     def strikable(self) -> list[tuple[int, str]]:
         stored = history.chosen(self.view, (drawn.serial for drawn in self.view.table.drawn))
         return [
-            (each.entry.serial, shorten(each.entry.line, 100, placeholder="…"))
+            (each.entry.serial, shorten(in_one_row(each.entry.line), 100, placeholder="…"))
             for each in reversed(stored)
         ]
 

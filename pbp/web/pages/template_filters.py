@@ -19,11 +19,11 @@ from pbp.language import CODES, Language, language_of
 from pbp.messages import DecimalNumber, Listing, Message, When, all_of, day, figure, message, plural
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.views.post_formatting import to_html
-from pbp.table.wording import counted
 from pbp.web.browser_session import host
 from pbp.web.forms.state import digest, flattened, forms
 from pbp.web.pages.script_messages import frame_words, script_words
 from pbp.wording.cleaning import fold
+from pbp.wording.rows import in_one_row
 
 
 @pass_context
@@ -132,11 +132,11 @@ def register(app: Flask) -> None:
         clock,
         attributes,
         row,
-        counted,
         flattened,
         paired,
         keyed,
         plotted,
+        in_one_row,
     ):
         jinja.filters[each.__name__] = each
     # A message is worded as it is printed. One that is to be cut or joined needs `worded` first.

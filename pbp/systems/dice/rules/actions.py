@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pbp.messages import message
-from pbp.systems.dice import italian_lines
 from pbp.systems.dice.pages.roll_preview import Reading, reading
 from pbp.systems.dice.rules.answering_calls import answered_by
 from pbp.systems.dice.rules.expressions.parser import parse
@@ -13,7 +12,7 @@ from pbp.systems.dice.rules.expressions.purposes import (
     unrolled,
 )
 from pbp.systems.dice.rules.expressions.roller import Result, roll
-from pbp.systems.dice.rules.expressions.spelling import DiceText, led, led_in_italian, spelled
+from pbp.systems.dice.rules.expressions.spelling import DiceText, spelled
 from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, rolls_in
 from pbp.systems.dice.rules.state import DiceCall, Rolls
 from pbp.systems.dice.rules.typed_dice import as_meant
@@ -22,7 +21,8 @@ from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.refusal import Refusal, explained
-from pbp.table.versions import DICE_AS_TYPED, STRIKE_REOPENS_DICE_CALL
+from pbp.table.versions import DICE_AS_TYPED, LATEST, STRIKE_REOPENS_DICE_CALL
+from pbp.wording.templates import phrasebook
 
 NAME = "dice"
 
@@ -39,9 +39,8 @@ def owed(table: Table) -> Iterator[Owed]:
 
 
 def _asked(call: DiceCall, language: str) -> str:
-    if language == "it":
-        return f"{italian_lines.named(rolls_in(call.dice))} {led_in_italian(call.goal)}".strip()
-    return f"{call.dice} {led(call.goal)}".strip()
+    asked = DiceCalled((), rolls_in(call.dice), call.goal)
+    return phrasebook(NAME, language, LATEST).part("owed", asked)
 
 
 def strike(play: Play, serial: int) -> None:
@@ -79,7 +78,12 @@ class CallRoll(DiceAction, NarratorAction):
             require_all_rolled(self.goal, parse(self.dice))
         open_calls += [
             DiceCall(
-                serial=play.serial, seat=seat, scene=play.scene.id, goal=self.goal, dice=self.dice
+                serial=play.serial,
+                seat=seat,
+                scene=play.scene.id,
+                goal=self.goal,
+                dice=self.dice,
+                rules=play.version,
             )
             for seat in seats
         ]

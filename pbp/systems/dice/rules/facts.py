@@ -1,15 +1,15 @@
-"""What can happen with plain dice. `lines.py` says each in words."""
+"""What can happen with plain dice. Each language's `lines` folder words them."""
 
 import re
 from dataclasses import dataclass
 from typing import Any
 
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice
-from pbp.systems.dice.rules.expressions.roller import Result
+from pbp.systems.dice.rules.expressions.roller import Handful, Result
 from pbp.table import Fact
 
-# For a roll's total, and for saying that its dice were stopped at the limit.
-_BYTES_A_ROLL = 40
+# For a roll's total, for where it is bold, and for saying that its dice were stopped at the limit.
+_BYTES_A_ROLL = 44
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class RollSaved(Fact):
 @dataclass(frozen=True)
 class DiceCalled(Fact):
     kind = "call"
+    bare = ("names",)
     names: tuple[str, ...]
     rolls: tuple[Spelled, ...]
     goal: str
@@ -52,6 +53,45 @@ class Outcome:
     purpose: str
 
     verbatim = ("result",)
+
+    @property
+    def sum(self) -> str:
+        return self.result.expression.sum
+
+    @property
+    def handfuls(self) -> tuple[Handful, ...]:
+        return self.result.handfuls
+
+    @property
+    def total(self) -> int:
+        return self.result.total
+
+    @property
+    def is_one_face(self) -> bool:
+        """Whether the total is just what a single die shows, so that it need not be said twice."""
+        first = self.handfuls[0]
+        is_one_die = len(self.handfuls) == len(first.shown) == 1
+        return is_one_die and self.sum == str(first.dice) and not self.counts_successes
+
+    @property
+    def counts_successes(self) -> bool:
+        return self.result.expression.counts_successes
+
+    @property
+    def target(self) -> str:
+        """What the total must be, as it is spelled among dice. Empty if nothing is needed."""
+        target = self.result.expression.target
+        return target.in_words if target else ""
+
+    @property
+    def succeeds(self) -> bool:
+        target = self.result.expression.target
+        return target is not None and self.total in target
+
+    @property
+    def stopped_at(self) -> int | None:
+        """The limit on dice, if it kept any from exploding or being rerolled."""
+        return MOST_DICE if any(each.cut_short for each in self.handfuls) else None
 
 
 @dataclass(frozen=True)

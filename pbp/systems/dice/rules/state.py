@@ -9,6 +9,7 @@ from pbp.systems.dice.rules.facts import rolls_in
 from pbp.table import Refusal
 from pbp.table.actions import calls
 from pbp.table.versions import FIRST
+from pbp.wording.old_versions.lookalikes import was_refused_as_a_goal
 
 MOST_SAVED = 20
 
@@ -16,14 +17,17 @@ MOST_SAVED = 20
 @dataclass(kw_only=True)
 class DiceCall(calls.Call):
     dice: str
+    # The version of the rules under which it was called.
+    rules: int = FIRST
 
     @property
     def offered(self) -> str:
         """Dice that answer it. The first rules took calls for dice that are now refused."""
         with suppress(Refusal, ValueError):
             text = unmistakable(spelled(self.dice))
-            spelled(text)
-            return text
+            purposes = (each.purpose for each in parse(spelled(text)))
+            if self.rules > FIRST or not any(map(was_refused_as_a_goal, purposes)):
+                return text
         bare = [each.dice for each in rolls_in(self.dice)]
         with suppress(Refusal):
             return "; ".join(each.unmistakable() for each in parse("; ".join(bare), FIRST))

@@ -7,10 +7,10 @@ from pbp.messages import message
 from pbp.systems.end_of_the_world.pages.foes_form import foes_form
 from pbp.systems.end_of_the_world.rules.characters import MOST_FOES
 from pbp.systems.end_of_the_world.rules.nearby_characters import able, living
-from pbp.systems.end_of_the_world.rules.sheet import NAMES_IN
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.systems.end_of_the_world.rules.terms import BAND, CATEGORY
 from pbp.table import Offer, Table
+from pbp.wording.default_names import default_names
 
 _EDITIONS = {
     "original": message("Use the names of The End of the World"),
@@ -67,8 +67,11 @@ def tools(table: Table) -> Iterator[Offer]:
     game = table.game(World)
     group = message("The world, on day {day}", day=game.day)
     yield Offer("time", message("Let time pass"), group=group)
-    names = NAMES_IN[table.language]
-    editions = {key: words for key, words in _EDITIONS.items() if names[key] != game.names}
+    editions = {
+        key: words
+        for key, words in _EDITIONS.items()
+        if default_names(table.language, key) != game.names
+    }
     form = NamesForm(list(zip(_PLACES, game.names, strict=True)), game.highest == 6, editions)
     yield Offer("names", message("Names of the characteristics"), form, group=group)
 

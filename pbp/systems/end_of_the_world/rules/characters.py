@@ -12,7 +12,6 @@ from pbp.systems.end_of_the_world.rules.ranges import Band
 from pbp.systems.end_of_the_world.rules.rolling_pools import excuse_the_fallen, set_health
 from pbp.systems.end_of_the_world.rules.sheet import (
     CATEGORIES,
-    NAMES_IN,
     Armour,
     Category,
     Equipment,
@@ -21,10 +20,11 @@ from pbp.systems.end_of_the_world.rules.sheet import (
 )
 from pbp.systems.end_of_the_world.rules.state import FIRST_FOE, Character, own, world
 from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal
-from pbp.table.fields import Label, Name, Remark, Serial
+from pbp.table.fields import Label, Name, Serial, Words
 from pbp.table.shared_system import CORE
 from pbp.table.versions import KNOWN_BY_IDENTITY, LINES_TELL_ALL, OWED_CAN_BE_DONE
 from pbp.wording.cleaning import fold
+from pbp.wording.default_names import default_names
 
 MOST_FOES = 30
 
@@ -44,7 +44,7 @@ class FeatureFields(Part):
     category: Category = "physical"
     negative: bool = False
     temporary: bool = False
-    text: Remark = ""
+    text: Words = ""
 
 
 class EquipmentFields(Part):
@@ -192,7 +192,7 @@ class RemoveFoe(NarratorAction):
 
 
 def opened(play: Play) -> None:
-    world(play).names = NAMES_IN[play.table.language]["original"]
+    world(play).names = default_names(play.table.language, "original")
 
 
 class SetNames(NarratorAction):
@@ -205,7 +205,8 @@ class SetNames(NarratorAction):
 
     def apply(self, play: Play) -> None:
         game = world(play)
-        game.names = NAMES_IN[play.table.language].get(self.names, tuple(self.own))
+        is_own = self.names == "own"
+        game.names = tuple(self.own) if is_own else default_names(play.table.language, self.names)
         if len(set(map(fold, game.names))) != 6:
             raise Refusal("Give six different names: offensive, then defensive, for each category.")
         game.highest = 6 if self.allow_six else 5

@@ -1,4 +1,4 @@
-"""What can happen in The End of the World. `lines.py` says each in words.
+"""What can happen in The End of the World. Each language's `lines` folder words them.
 
 A field called `foe` names the narrator's character whose move it is, and is empty for a player's.
 """
@@ -75,6 +75,11 @@ class PoolsRolled(Fact):
     pools: list[dict[str, Any]]
 
     @property
+    def thrown(self) -> Thrown:
+        """The pool of a roll that has only one."""
+        return self.throws[0]
+
+    @property
     def leeway(self) -> int:
         return _BYTES_AN_ENDING + sum(thrown.leeway for thrown in self.throws)
 
@@ -134,6 +139,10 @@ class Called(Fact):
     goal: str
     # Those of `names` for whom it is a reaction.
     reacting: tuple[str, ...]
+
+    @property
+    def all_react(self) -> bool:
+        return self.reacting == self.names
 
 
 @dataclass(frozen=True)
@@ -247,6 +256,11 @@ class Change:
     part: str
     before: str
     after: str
+
+    @property
+    def is_flaw(self) -> bool:
+        """A feature is `negative` or not, while a weapon's `negative` counts its purple dice."""
+        return self.part == "negative" and not self.after.isdecimal()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pbp.locales import ENGLISH
 from pbp.messages import message, plural
 from pbp.systems.end_of_the_world.rules import facts
 from pbp.systems.end_of_the_world.rules.building_pools import Outlook, Ticks, outlook, prepare
@@ -28,12 +29,13 @@ from pbp.systems.end_of_the_world.rules.state import (
 )
 from pbp.systems.end_of_the_world.rules.terms import CATEGORY
 from pbp.table import Action, NarratorAction, Play, Refusal
-from pbp.table.fields import Count, Label, OptionalLabel, Remark
+from pbp.table.fields import Count, Label, OptionalLabel, Words
 from pbp.table.names import pick
 from pbp.wording.cleaning import fold
+from pbp.wording.default_names import default_name
 
 # Signed and stored, so a change needs a new version of the rules.
-_NEAR_DEATH = {"en": "Near death", "it": "In fin di vita"}
+_NEAR_DEATH = default_name(ENGLISH, "near_death")
 
 
 def _defensive(play: Play, character: Character, ticks: Ticks, category: Category) -> Attempt:
@@ -65,16 +67,16 @@ class Cling(Ticks, Action):
     """With a full track, test its defensive characteristic to stay alive."""
 
     action: Literal["cling"] = "cling"
-    goal: Remark = ""
-    trauma: Label = _NEAR_DEATH["en"]
+    goal: Words = ""
+    trauma: Label = _NEAR_DEATH
 
     def apply(self, play: Play) -> None:
         character, category = _dying(play, self.character)
         throw = Throw.begin(play)
         attempt = _defensive(play, character, self, category)
         lives = throw.roll(attempt, stressful=False).successes > 0
-        is_default = self.trauma == _NEAR_DEATH["en"]
-        trauma = _NEAR_DEATH[play.table.language] if is_default else self.trauma
+        is_default = self.trauma == _NEAR_DEATH
+        trauma = default_name(play.table.language, "near_death") if is_default else self.trauma
         name = _unused(character.health, trauma)
         throw.change(character, character.health.clung(category, name, succeeded=lives))
         throw.record(facts.Clung(throw.thrown, throw.pools, character.foe_name, lives, name))
@@ -157,7 +159,7 @@ class Heal(Ticks, Action):
     """The test at the end of a treatment."""
 
     action: Literal["heal"] = "heal"
-    goal: Remark = ""
+    goal: Words = ""
     trauma: Label
 
     def apply(self, play: Play) -> None:

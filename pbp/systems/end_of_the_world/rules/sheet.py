@@ -3,29 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from pbp import locales
 from pbp.systems.end_of_the_world.rules.ranges import Band
+from pbp.wording.default_names import default_names
 
 Category = Literal["physical", "mental", "social"]
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 
-# Offensive then defensive, for each category in turn.
-NAMES = {
-    "original": ("Dexterity", "Vitality", "Logic", "Willpower", "Charisma", "Empathy"),
-    "galaxy": ("Agility", "Brawn", "Intellect", "Willpower", "Presence", "Cunning"),
-}
-# By the game's language. They are signed and stored, so a change needs a new version of the rules.
-NAMES_IN = {
-    "en": NAMES,
-    "it": {
-        "original": ("Destrezza", "Vitalità", "Logica", "Volontà", "Carisma", "Empatia"),
-        "galaxy": ("Agilità", "Vigore", "Intelletto", "Volontà", "Presenza", "Astuzia"),
-    },
-}
+# The games that have their own names for the six characteristics.
+EDITIONS = ("original", "galaxy")
 _IN_ENGLISH = {
     name: english
-    for editions in NAMES_IN.values()
-    for edition, names in editions.items()
-    for name, english in zip(names, NAMES[edition], strict=True)
+    for language in locales.codes()
+    for edition in EDITIONS
+    for name, english in zip(
+        default_names(language, edition), default_names(locales.ENGLISH, edition), strict=True
+    )
 }
 
 

@@ -3,16 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pbp.locales import ENGLISH
 from pbp.messages import message
 from pbp.systems.end_of_the_world.rules.health import Health
 from pbp.systems.end_of_the_world.rules.ranges import Range
-from pbp.systems.end_of_the_world.rules.sheet import NAMES, Category, Sheet
+from pbp.systems.end_of_the_world.rules.sheet import Category, Sheet
 from pbp.table import NARRATOR, Play, Refusal, Scene, Table
 from pbp.table.actions.calls import Call
 from pbp.table.names import pick
 from pbp.table.state import Turn
 from pbp.table.versions import SCENES_APART
 from pbp.wording.cleaning import fold
+from pbp.wording.default_names import default_names
 
 NAME = "end-of-the-world"
 # A player's character has its seat's number, and the narrator's are numbered from here.
@@ -142,7 +144,7 @@ class Trace:
 
 @dataclass
 class World:
-    names: tuple[str, ...] = NAMES["original"]
+    names: tuple[str, ...] = default_names(ENGLISH, "original")
     highest: Literal[5, 6] = 5
     day: int = 1
     characters: dict[int, Character] = field(default_factory=dict)

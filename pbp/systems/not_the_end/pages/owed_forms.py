@@ -6,8 +6,8 @@ from typing import Any
 
 from hexsys import Hero
 from hexsys.misfortunes import is_unnamed
+from pbp import locales
 from pbp.messages import message
-from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.pages.bag_form import bag_form
 from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
 from pbp.systems.not_the_end.pages.spend_form import hand_form
@@ -17,6 +17,7 @@ from pbp.systems.not_the_end.rules.owed import held_for, task_for
 from pbp.systems.not_the_end.rules.renaming import misfortune_names
 from pbp.systems.not_the_end.rules.state import Adventure, Task
 from pbp.table import Owed, Side, Table
+from pbp.wording.default_names import default_name
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,10 @@ def owed_form(table: Table, item: Owed, side: Side) -> object:
 
 def naming_form(game: Adventure, task: Task) -> NamingForm:
     others = [name for name in misfortune_names(game.hero(task.hero)) if name != task.name]
+    unnamed = (default_name(code, "unnamed_misfortune") for code in locales.codes())
     return NamingForm(
         {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name},
-        name="" if any(is_unnamed(task.name, each) for each in UNNAMED.values()) else task.name,
+        name="" if any(is_unnamed(task.name, each) for each in unnamed) else task.name,
         older=others if task.tokens == 1 else [],
         ideas=story_prompts.for_misfortunes(game, task.ref),
     )

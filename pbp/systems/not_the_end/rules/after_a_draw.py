@@ -8,16 +8,15 @@ from hexsys import Hero, Lesson, Misfortune, Scar
 from hexsys.hero import named
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import message
-from pbp.systems.not_the_end.default_names import SETBACK, UNNAMED
 from pbp.systems.not_the_end.rules import facts, fields
-from pbp.systems.not_the_end.rules.fields import OptionalMention
 from pbp.systems.not_the_end.rules.renaming import Renames, change_sheet, follow, misfortune_names
 from pbp.systems.not_the_end.rules.state import Adventure, Task, adventure, period
 from pbp.table import Action, NarratorAction, Play, Refusal
-from pbp.table.fields import Count, OptionalLabel, Remark, Serial
+from pbp.table.fields import Count, OptionalLabel, Serial, Words
 from pbp.table.names import matches, pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
 from pbp.wording.cleaning import fold
+from pbp.wording.default_names import default_name
 
 # Each with its word in the command `/told`.
 TELLINGS = {"describe": "complications", "leaving": "leaving", "objection": "objection"}
@@ -51,7 +50,7 @@ def open_tasks(game: Adventure) -> list[Task]:
 def plain_name(hero: Hero, language: str) -> str:
     """What a misfortune is called when nobody has thought of anything better."""
     taken = {fold(each.name) for each in hero.misfortunes}
-    plain = SETBACK[language]
+    plain = default_name(language, "plain_misfortune")
     names = (f"{plain} {number}" if number > 1 else plain for number in count(1))
     return next(name for name in names if fold(name) not in taken)
 
@@ -88,9 +87,9 @@ class NameMisfortune(Action):
     action: Literal["name"] = "name"
     of: Serial | None = None
     hero: Serial | None = None
-    misfortune: OptionalMention = ""
+    misfortune: OptionalLabel = ""
     name: OptionalLabel = ""
-    worsen: OptionalMention = ""
+    worsen: OptionalLabel = ""
     or_plain: bool = False
 
     def apply(self, play: Play) -> None:
@@ -124,7 +123,11 @@ class NameMisfortune(Action):
         if play.version < KNOWN_BY_IDENTITY:
             return self.name or old
         language = play.table.language
-        if old == task.name and is_unnamed(old, UNNAMED[language]) and not fold(self.name):
+        if (
+            old == task.name
+            and is_unnamed(old, default_name(language, "unnamed_misfortune"))
+            and not fold(self.name)
+        ):
             if self.or_plain:
                 return plain_name(adventure(play).hero(task.hero), language)
             raise Refusal("Give the misfortune a name.")
@@ -157,11 +160,11 @@ class Grow(Action):
     action: Literal["grow"] = "grow"
     of: Serial | None = None
     trait: OptionalLabel = ""
-    replaces: OptionalMention = ""
+    replaces: OptionalLabel = ""
     scar: OptionalLabel = ""
     cell: Count | None = None
     lesson: OptionalLabel = ""
-    lesson_text: Remark = ""
+    lesson_text: Words = ""
 
     def apply(self, play: Play) -> None:
         game = adventure(play)

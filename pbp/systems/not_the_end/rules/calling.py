@@ -12,8 +12,7 @@ from pbp.systems.not_the_end.rules.fields import (
     CalledDifficulty,
     Danger,
     Difficulty,
-    Mentions,
-    OptionalMention,
+    Labels,
 )
 from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, close_needless_returns
 from pbp.systems.not_the_end.rules.renaming import misfortune_names
@@ -21,7 +20,7 @@ from pbp.systems.not_the_end.rules.state import TestCall, adventure
 from pbp.table import NarratorAction, Part, Play, Refusal, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
-from pbp.table.fields import Serial, Words
+from pbp.table.fields import OptionalLabel, Serial, Words
 from pbp.table.names import pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, SCENES_APART
 from pbp.wording.cleaning import fold
@@ -104,9 +103,9 @@ class CallTest(NarratorAction):
     goal: Words = ""
     difficulty: CalledDifficulty | None = None
     danger: Danger | None = None
-    challenge: OptionalMention = ""
-    exception: OptionalMention = ""
-    misfortunes: Mentions = []
+    challenge: OptionalLabel = ""
+    exception: OptionalLabel = ""
+    misfortunes: Labels = []
     group: bool = False
     returns: Serial | None = None
 
@@ -264,7 +263,7 @@ class Amend(NarratorAction):
     seat: Serial | None = None
     difficulty: Difficulty | None = None
     danger: Danger | None = None
-    misfortunes: Mentions | None = None
+    misfortunes: Labels | None = None
 
     def apply(self, play: Play) -> None:
         game = adventure(play)

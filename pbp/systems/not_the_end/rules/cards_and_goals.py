@@ -8,11 +8,11 @@ from pydantic import Field
 from hexsys import Challenge, Goal, Terms, depth
 from pbp.messages import message
 from pbp.systems.not_the_end.rules import facts
-from pbp.systems.not_the_end.rules.fields import Danger, Difficulty, LongMention
+from pbp.systems.not_the_end.rules.fields import Danger, Difficulty
 from pbp.systems.not_the_end.rules.settling import conclude
 from pbp.systems.not_the_end.rules.state import adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
-from pbp.table.fields import Count, Label, Remark, Serial, Title, Words
+from pbp.table.fields import Count, Label, Serial, Title, Words
 from pbp.table.names import pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
 from pbp.wording.cleaning import fold
@@ -20,7 +20,7 @@ from pbp.wording.cleaning import fold
 MOST_CARDS = 30
 MOST_EXCEPTIONS = 6
 
-Prompts = Annotated[list[LongMention], Field(max_length=6)]
+Prompts = Annotated[list[Title], Field(max_length=6)]
 
 
 class SetSetting(NarratorAction):
@@ -58,7 +58,7 @@ class WriteChallenge(NarratorAction):
 
     action: Literal["challenge"] = "challenge"
     name: Label
-    look: Remark = ""
+    look: Words = ""
     difficulty: Difficulty = 3
     danger: Danger = 0
     exceptions: Annotated[list[ExceptionFields], Field(max_length=MOST_EXCEPTIONS)] = []
@@ -126,7 +126,7 @@ class Mark(NarratorAction):
     """Mark successes that count toward a goal. A negative number takes marks off."""
 
     action: Literal["mark"] = "mark"
-    goal: LongMention
+    goal: Title
     successes: Annotated[int, Field(ge=-20, le=20)] = 1
 
     def apply(self, play: Play) -> None:
@@ -142,7 +142,7 @@ class PutAway(NarratorAction):
     """Remove a challenge card or a goal. `kind` says which, where both have the name."""
 
     action: Literal["put_away"] = "put_away"
-    name: LongMention
+    name: Title
     kind: Literal["card", "goal"] | None = None
 
     def apply(self, play: Play) -> None:

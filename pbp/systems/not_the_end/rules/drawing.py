@@ -9,11 +9,10 @@ from pydantic import Field
 from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
 from hexsys.misfortunes import place
 from pbp.messages import all_of
-from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.rules import describing, facts, fields
 from pbp.systems.not_the_end.rules.after_a_draw import add_task
 from pbp.systems.not_the_end.rules.calling import require_in_scene, returning
-from pbp.systems.not_the_end.rules.fields import Danger, Difficulty, Mentions
+from pbp.systems.not_the_end.rules.fields import Danger, Difficulty, Labels
 from pbp.systems.not_the_end.rules.helping import Helper, awaited, gather
 from pbp.systems.not_the_end.rules.lapsed_debts import keep_bounded
 from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, fixed_bags, is_live, live_calls
@@ -39,6 +38,7 @@ from pbp.table.versions import (
     SCAR_PARKS_IN_ATTACK,
     SHEETS_KEEP_ALL,
 )
+from pbp.wording.default_names import default_name
 
 # The bytes of names and goals up to which a contest's receipt has room for each bag's sources.
 _ROOM_FOR_SOURCES = 1800
@@ -66,9 +66,9 @@ class Draw(Action):
     goal: Words = ""
     difficulty: Difficulty | None = None
     danger: Danger = 0
-    traits: Mentions = []
-    misfortunes: Mentions = []
-    scars: Mentions = []
+    traits: Labels = []
+    misfortunes: Labels = []
+    scars: Labels = []
     helpers: Annotated[list[Helper], Field(max_length=MOST_IN_A_TEST)] = []
     confuse_helpers: bool = False
     crucial: bool = False
@@ -331,7 +331,7 @@ def _wound(play: Play, serial: int, seat: int, tokens: int) -> None:
             1,
             places=game.misfortune_places,
             period=period(play, serial),
-            unnamed=UNNAMED[play.table.language],
+            unnamed=default_name(play.table.language, "unnamed_misfortune"),
         )
         change_sheet(play, seat, hero, serial)
         overflow += unplaced

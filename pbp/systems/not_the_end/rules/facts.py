@@ -1,11 +1,22 @@
-"""What can happen in Not the End. `lines.py` says each in words."""
+"""What can happen in Not the End. Each language's `lines` folder words them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hexsys import Bag, Goal, Hero, Misfortune, Spend
 from pbp.systems.not_the_end.rules.state import Orders
 from pbp.table import Fact
+
+# Of the changes to a sheet, a line tells so many. The entry's action holds them all.
+_MOST_EDITS_TOLD = 12
+
+
+@dataclass(frozen=True)
+class Burden:
+    """A misfortune that is in play. `carriers` is empty if all of the called carry it."""
+
+    name: str
+    carriers: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,13 @@ class TestCalled(Fact):
     goal: str
     # For each misfortune, those of the called who carry it.
     carriers: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def burdens(self) -> list[Burden]:
+        return [
+            Burden(name, () if carriers == self.names else carriers)
+            for name, carriers in zip(self.misfortunes, self.carriers, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -143,6 +161,10 @@ class DrawnHand:
     # An attacker's scars that took a complication.
     parked_on: tuple[str, ...] = ()
 
+    @property
+    def hinderers(self) -> list[str]:
+        return [name for name in self.hampered_by if name not in self.without_trait]
+
 
 @dataclass(frozen=True)
 class Drew(Fact):
@@ -154,6 +176,10 @@ class Drew(Fact):
     pools: list[dict[str, Any]]
     # The rivals whom a contest was drawn without.
     absent: tuple[str, ...] = ()
+
+    @property
+    def has_one_goal(self) -> bool:
+        return len({hand.goal for hand in self.hands}) == 1
 
 
 @dataclass(frozen=True)
@@ -169,15 +195,10 @@ class Risked(Fact):
 @dataclass(frozen=True)
 class RiskStruck(Fact):
     kind, signs = "void", ("of", "reason")
+    verbatim = ("reason",)
     of: int
-    draw: int
-    language: str = "en"
-
-    @property
-    def reason(self) -> str:
-        """Every strike signs a reason as data, so these words are the same in every version."""
-        along = {"en": "along with draw", "it": "insieme all'estrazione"}[self.language]
-        return f"{along} {self.draw}"
+    # It is pbp's own: that the risk goes along with its draw.
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -187,9 +208,20 @@ class EndedMisfortune:
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where some of a spend's tokens go."""
+
+    tokens: int
+    on: Literal[
+        "outcome", "trait", "scene", "misfortune", "adrenaline", "confusion", "scar", "lesson"
+    ]
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class TokensSpent(Fact):
     kind, signs = "spend", ("of",)
-    quoted, verbatim = ("story",), ("spender",)
+    stories, verbatim = ("story",), ("spender",)
     of: int
     hero: str
     spender: Literal["hero", "narrator", "standing order", "default"]
@@ -203,6 +235,25 @@ class TokensSpent(Fact):
     story: str
     # Whether the tokens are a hand in a contest, where only the winner succeeds.
     contest: bool = False
+
+    @property
+    def places(self) -> list[Place]:
+        choice = self.choice
+        places = [
+            Place(choice.outcome, "outcome"),
+            *(Place(1, "trait", name) for name in choice.strengthen),
+            Place(choice.scene, "scene"),
+            Place(choice.misfortune, "misfortune", choice.misfortune_name),
+            *(Place(1, "misfortune", name) for name in choice.worsen),
+            Place(int(choice.adrenaline), "adrenaline"),
+            Place(int(choice.confusion), "confusion"),
+            *(Place(1, "scar", name) for name in choice.park),
+            *(
+                Place(each.successes + each.complications, "lesson", each.name)
+                for each in choice.lessons
+            ),
+        ]
+        return [place for place in places if place.tokens]
 
 
 @dataclass(frozen=True)
@@ -284,6 +335,9 @@ class Edit:
     how: str
     name: str = ""
     new_name: str = ""
+    # Its tokens, where it is “added at” or “recounted”.
+    was: int = 0
+    now: int = 0
 
 
 @dataclass(frozen=True)
@@ -293,6 +347,14 @@ class SheetChanged(Fact):
     parts: tuple[str, ...]
     now: Condition | None
     edits: tuple[Edit, ...] = ()
+
+    @property
+    def told_edits(self) -> tuple[Edit, ...]:
+        return self.edits[:_MOST_EDITS_TOLD]
+
+    @property
+    def untold_edits(self) -> int:
+        return len(self.edits[_MOST_EDITS_TOLD:])
 
 
 @dataclass(frozen=True)
@@ -310,7 +372,7 @@ class Recovered(Fact):
 @dataclass(frozen=True)
 class LessonUsed(Fact):
     kind = "lesson"
-    quoted = ("story",)
+    stories = ("story",)
     name: str
     successes: int
     complications: int
@@ -362,3 +424,7 @@ class HandCorrected(Fact):
     complications: int
     # The successes and complications that it held.
     before: tuple[int, int] = (0, 0)
+
+    @property
+    def held_before(self) -> "HandCorrected":
+        return replace(self, successes=self.before[0], complications=self.before[1])

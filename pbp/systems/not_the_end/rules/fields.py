@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field
 
 from hexsys import DANGER, DIFFICULTY, Hero
 from pbp.messages import message
-from pbp.table.fields import tidied
+from pbp.table.fields import Label
 from pbp.table.names import pick
-from pbp.wording.cleaning import MAX_NAME, fold
+from pbp.wording.cleaning import fold
 
 
 def _named_difficulty(value: object) -> object:
@@ -30,12 +30,7 @@ CalledDifficulty = Annotated[
     BeforeValidator(_named_difficulty),
 ]
 Danger = Annotated[int, Field(ge=0, le=4), BeforeValidator(_named_danger)]
-# Unlike a `Label`, these may read as a result, so that what an old sheet or card holds can still
-# be named. A line leaves such words out.
-Mention = Annotated[str, tidied(MAX_NAME, required=True, plain=False)]
-OptionalMention = Annotated[str, tidied(MAX_NAME, plain=False)]
-LongMention = Annotated[str, tidied(80, required=True, plain=False)]
-Mentions = Annotated[list[Mention], Field(max_length=19)]
+Labels = Annotated[list[Label], Field(max_length=19)]
 
 
 def traits(hero: Hero, typed: Iterable[str]) -> list[str]:

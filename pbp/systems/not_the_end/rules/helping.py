@@ -7,7 +7,7 @@ from pbp.messages import Message, message, one_of
 from pbp.systems.not_the_end.rules import facts, fields
 from pbp.systems.not_the_end.rules.after_a_draw import add_task
 from pbp.systems.not_the_end.rules.calling import require_in_scene
-from pbp.systems.not_the_end.rules.fields import Mentions, OptionalMention
+from pbp.systems.not_the_end.rules.fields import Labels
 from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, is_elsewhere, is_live, takes_part
 from pbp.systems.not_the_end.rules.state import (
     Adventure,
@@ -20,7 +20,7 @@ from pbp.systems.not_the_end.rules.state import (
 )
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
 from pbp.table.actions import calls
-from pbp.table.fields import Serial, Words
+from pbp.table.fields import OptionalLabel, Serial, Words
 from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART, SHORTCUTS_MATCH
 
 
@@ -28,7 +28,7 @@ class Helper(Part):
     """A hero who said on the forum that they take part. With no trait they add a complication."""
 
     seat: Serial
-    trait: OptionalMention = ""
+    trait: OptionalLabel = ""
 
 
 def awaited(game: Adventure, call: TestCall) -> list[int]:
@@ -97,7 +97,7 @@ class Help(Action):
     action: Literal["help"] = "help"
     call: Serial | None = None
     leader: Serial | None = None
-    trait: OptionalMention = ""
+    trait: OptionalLabel = ""
     hinder: bool = False
 
     def apply(self, play: Play) -> None:
@@ -148,8 +148,8 @@ class SetOrders(Action):
 
     action: Literal["orders"] = "orders"
     joins_groups: bool | None = None
-    help_with: OptionalMention = ""
-    defend_with: Mentions = []
+    help_with: OptionalLabel = ""
+    defend_with: Labels = []
     extra_token: ExtraPlace | None = None
     any_time = True
 
@@ -196,7 +196,7 @@ class Defend(Action):
 
     action: Literal["defend"] = "defend"
     call: Serial | None = None
-    traits: Mentions = []
+    traits: Labels = []
 
     def apply(self, play: Play) -> None:
         game = adventure(play)

@@ -5,7 +5,6 @@ from functools import reduce
 
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import Message, all_of, message, plural
-from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.rules import describing
 from pbp.systems.not_the_end.rules.after_a_draw import open_tasks, plain_name
 from pbp.systems.not_the_end.rules.helping import awaited
@@ -13,6 +12,7 @@ from pbp.systems.not_the_end.rules.presence import answerable, fixed_bags, live_
 from pbp.systems.not_the_end.rules.state import Adventure, Held, Task, TestCall
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
+from pbp.wording.default_names import default_name
 
 _TOLD = {
     "describe": message("complications"),
@@ -191,7 +191,7 @@ def _task(table: Table, task: Task) -> Owed:
                 draw=task.draw,
             )
         case "name":
-            if is_unnamed(task.name, UNNAMED[table.language]):
+            if is_unnamed(task.name, default_name(table.language, "unnamed_misfortune")):
                 text = message("name a misfortune of {name}", name=hero)
             else:
                 text = message(
@@ -213,7 +213,7 @@ def _task(table: Table, task: Task) -> Owed:
 
 def _naming(table: Table, task: Task) -> Shortcut:
     naming = {"action": "name", "of": task.ref, "hero": task.hero, "misfortune": task.name}
-    if not is_unnamed(task.name, UNNAMED[table.language]):
+    if not is_unnamed(task.name, default_name(table.language, "unnamed_misfortune")):
         return Shortcut(message("Leave as it is"), naming)
     name = plain_name(table.game(Adventure).hero(task.hero), table.language)
     return Shortcut(message("Call it {name}", name=name), naming | {"name": name})

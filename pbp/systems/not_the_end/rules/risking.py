@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Literal
 
 from hexsys import Spend, spend
-from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.rules import facts
 from pbp.systems.not_the_end.rules.drawing import pool
 from pbp.systems.not_the_end.rules.lapsed_debts import keep_bounded
 from pbp.systems.not_the_end.rules.settling import conclude, give_extra_tokens, take_effect
 from pbp.systems.not_the_end.rules.state import adventure
 from pbp.table import Action, Play, Refusal
+from pbp.wording.default_names import default_name
 
 
 class Risk(Action):
@@ -46,7 +46,7 @@ class Risk(Action):
                 replace(held.tokens, successes=0),
                 Spend(),
                 places=game.misfortune_places,
-                unnamed=UNNAMED[play.table.language],
+                unnamed=default_name(play.table.language, "unnamed_misfortune"),
             )
             take_effect(play, held, spent)
             held.tokens = replace(held.tokens, complications=0)

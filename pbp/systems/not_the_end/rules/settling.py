@@ -5,31 +5,30 @@ from dataclasses import replace
 from typing import Literal
 
 from hexsys import IllegalMove, Spend, Spent, Tokens, spend
-from pbp.systems.not_the_end.default_names import UNNAMED
 from pbp.systems.not_the_end.rules import facts, fields
 from pbp.systems.not_the_end.rules.after_a_draw import add_task
 from pbp.systems.not_the_end.rules.calling import bring_back
 from pbp.systems.not_the_end.rules.contests import in_contest, score
-from pbp.systems.not_the_end.rules.fields import Mention
 from pbp.systems.not_the_end.rules.presence import close_needless_returns, fallen
 from pbp.systems.not_the_end.rules.renaming import change_sheet
 from pbp.systems.not_the_end.rules.state import Held, Task, adventure, period
 from pbp.table import NARRATOR, Part, Play
-from pbp.table.fields import Serial
+from pbp.table.fields import Label, Serial
 from pbp.table.versions import OWED_CAN_BE_DONE
+from pbp.wording.default_names import default_name
 
 
 class Ending(Part):
     """A misfortune that a further success on the outcome ends."""
 
-    name: Mention
+    name: Label
     seat: Serial | None = None
 
 
 def foresee(play: Play, held: Held, choice: Spend) -> Spent:
     game = adventure(play)
     hero, places = game.hero(held.hero), game.misfortune_places
-    unnamed, now = UNNAMED[play.table.language], period(play, held.draw)
+    unnamed, now = default_name(play.table.language, "unnamed_misfortune"), period(play, held.draw)
     return spend(hero, held.tokens, choice, period=now, places=places, unnamed=unnamed)
 
 
@@ -101,7 +100,7 @@ def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> 
         add_task(game, replace(task, tokens=spent.on_the_scene))
     if spent.left_the_scene:
         add_task(game, replace(task, what="leaving"))
-    unnamed = UNNAMED[play.table.language]
+    unnamed = default_name(play.table.language, "unnamed_misfortune")
     for placed in spent.misfortunes:
         named_by_narrator = held.holder == NARRATOR and not placed.name.startswith(unnamed)
         if not named_by_narrator:

@@ -57,10 +57,10 @@ def _misfortunes(old: Hero, new: Hero, renames: Renames) -> Iterator[Edit]:
     before, after = ({m.name: m.tokens for m in hero.misfortunes} for hero in (old, new))
     for edit in _of("misfortune", before, after, renames.misfortunes):
         added = edit.how == "added"
-        yield Edit(edit.noun, f"added at {after[edit.name]}", edit.name) if added else edit
+        yield Edit(edit.noun, "added at", edit.name, now=after[edit.name]) if added else edit
     for now, tokens in zip(renamed(before, renames.misfortunes), before.values(), strict=True):
         if after.get(now, tokens) != tokens:
-            yield Edit("misfortune", f"from {tokens} to {after[now]}", now)
+            yield Edit("misfortune", "recounted", now, was=tokens, now=after[now])
 
 
 def _scars(old: Hero, new: Hero, renames: Renames) -> Iterator[Edit]:
@@ -80,4 +80,4 @@ def _lessons(old: Hero, new: Hero) -> Iterator[Edit]:
         was, now = held.get(lesson.name, (0, 0)), (lesson.successes, lesson.complications)
         for colour, a, b in zip(("successes", "complications"), was, now, strict=True):
             if a != b:
-                yield Edit(f"{colour} on", f"from {a} to {b}", lesson.name)
+                yield Edit(f"{colour} on", "recounted", lesson.name, was=a, now=b)

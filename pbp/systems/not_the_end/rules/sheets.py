@@ -9,7 +9,7 @@ from pydantic import Field
 from hexsys import Hero, Hive, Lesson, Misfortune, Resource, Scar
 from pbp.systems.not_the_end.rules import describing, facts, fields
 from pbp.systems.not_the_end.rules.after_a_draw import MOST_LESSONS
-from pbp.systems.not_the_end.rules.fields import Mention, Mentions, OptionalMention
+from pbp.systems.not_the_end.rules.fields import Labels
 from pbp.systems.not_the_end.rules.presence import close_needless_returns
 from pbp.systems.not_the_end.rules.renaming import (
     Renames,
@@ -21,34 +21,33 @@ from pbp.systems.not_the_end.rules.renaming import (
 from pbp.systems.not_the_end.rules.sheet_changes import edits
 from pbp.systems.not_the_end.rules.state import HERO, Adventure, adventure
 from pbp.table import Action, Part, Play, Refusal, Table
-from pbp.table.fields import Count, Remark, Words
-from pbp.table.versions import KNOWN_BY_IDENTITY, PLAIN_WORDS, SHEETS_KEEP_ALL
-from pbp.wording.lookalikes import reads_as_result
+from pbp.table.fields import Count, Label, OptionalLabel, Words
+from pbp.table.versions import KNOWN_BY_IDENTITY, SHEETS_KEEP_ALL
 
 _IN_PLAY = ("strengthened", "misfortunes", "adrenaline", "confusion", "scars", "lessons", "out")
 
 
 class ResourceFields(Part):
-    name: Mention
+    name: Label
     rare: bool = False
 
 
 class MisfortuneFields(Part):
-    name: Mention
+    name: Label
     tokens: Count = 1
     # Its name so far, or empty for a new one. Left out, it is known by its name or its place.
-    was: OptionalMention | None = None
+    was: OptionalLabel | None = None
 
 
 class ScarFields(Part):
-    name: Mention
+    name: Label
     cell: Count
     holding: bool = False
 
 
 class LessonFields(Part):
-    name: Mention
-    text: Remark = ""
+    name: Label
+    text: Words = ""
     successes: Count = 0
     complications: Count = 0
 
@@ -62,11 +61,11 @@ class WriteHero(Action):
     """
 
     action: Literal["hero"] = "hero"
-    concept: Remark | None = None
-    risks_for: Remark | None = None
-    hive: Annotated[list[OptionalMention], Field(max_length=19)] | None = None
+    concept: Words | None = None
+    risks_for: Words | None = None
+    hive: Annotated[list[OptionalLabel], Field(max_length=19)] | None = None
     resources: Annotated[list[ResourceFields], Field(max_length=9)] | None = None
-    strengthened: Mentions | None = None
+    strengthened: Labels | None = None
     misfortunes: Annotated[list[MisfortuneFields], Field(max_length=9)] | None = None
     adrenaline: bool | None = None
     confusion: bool | None = None
@@ -83,8 +82,6 @@ class WriteHero(Action):
         renames = self._renames(old, new)
         if play.version >= KNOWN_BY_IDENTITY:
             new = self._carried_over(old, new, renames)
-        if play.version >= PLAIN_WORDS:
-            _require_plain_names(old, new, play.table.language)
         if not play.by_narrator:
             self._require_players_own(play, old, new)
         grown = game.grown.pop(play.seat, [])
@@ -170,32 +167,12 @@ class WriteHero(Action):
                 )
 
 
-def _require_plain_names(old: Hero, new: Hero, language: str) -> None:
-    """A name that is on the sheet already may stay, or a form that sends it back would fail."""
-    for name in sorted(_names(new) - _names(old)):
-        if reads_as_result(name, language=language):
-            raise Refusal(
-                "“{name}” would read as a result in a post. Say it another way.", name=name
-            )
-
-
-def _names(hero: Hero) -> set[str]:
-    """All on a sheet that can come to stand in a line."""
-    return {
-        *hero.hive.traits,
-        *hero.strengthened,
-        *(each.name for each in hero.misfortunes),
-        *(each.name for each in hero.scars),
-        *(each.name for each in hero.lessons),
-    }
-
-
 class Recover(Action):
     """The story has ended a misfortune, or freed the token on a scar."""
 
     action: Literal["recover"] = "recover"
-    misfortune: OptionalMention = ""
-    scar: OptionalMention = ""
+    misfortune: OptionalLabel = ""
+    scar: OptionalLabel = ""
 
     def apply(self, play: Play) -> None:
         game = adventure(play)
@@ -214,7 +191,7 @@ class UseLesson(Action):
     """Spend tokens that a lesson holds."""
 
     action: Literal["lesson"] = "lesson"
-    name: Mention
+    name: Label
     successes: Count = 0
     complications: Count = 0
     story: Words = ""

@@ -8,20 +8,20 @@ from pydantic import Field, model_validator
 from hexsys import Hero, Lesson, Spend, Spent, Tokens
 from pbp.messages import message, one_of
 from pbp.systems.not_the_end.rules import fields
-from pbp.systems.not_the_end.rules.fields import Mention, Mentions
+from pbp.systems.not_the_end.rules.fields import Labels
 from pbp.systems.not_the_end.rules.lapsed_debts import keep_bounded
 from pbp.systems.not_the_end.rules.settling import Ending, foresee, settle
 from pbp.systems.not_the_end.rules.state import Held, adventure
 from pbp.systems.not_the_end.rules.token_places import tally
 from pbp.table import NARRATOR, Action, Part, Play, Refusal, Table
-from pbp.table.fields import Count, OptionalLabel, Serial, Words
+from pbp.table.fields import Count, Label, OptionalLabel, Serial, Words
 from pbp.table.names import pick
 from pbp.table.versions import OWED_CAN_BE_DONE
 from pbp.wording.cleaning import fold
 
 
 class OnLesson(Part):
-    name: Mention
+    name: Label
     successes: Count = 0
     complications: Count = 0
 
@@ -43,14 +43,14 @@ class SpendTokens(Action):
     extra: bool | None = None
     outcome: Count = 0
     ends: Annotated[list[Ending], Field(max_length=4)] = []
-    strengthen: Mentions = []
+    strengthen: Labels = []
     scene: Count = 0
     misfortune: Count = 0
     misfortune_name: OptionalLabel = ""
-    worsen: Mentions = []
+    worsen: Labels = []
     adrenaline: bool = False
     confusion: bool = False
-    park: Mentions = []
+    park: Labels = []
     lessons: Annotated[list[OnLesson], Field(max_length=5)] = []
     story: Words = ""
     told: bool = False

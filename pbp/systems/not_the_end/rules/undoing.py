@@ -9,6 +9,7 @@ from pbp.systems.not_the_end.rules.state import HERO, Adventure, Trace, adventur
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.versions import STRIKE_UNDOES_ALL
+from pbp.wording.default_names import default_name
 
 
 def strike(play: Play, serial: int) -> None:
@@ -51,7 +52,8 @@ def strike(play: Play, serial: int) -> None:
             dismiss(play, seat.number)
     for risk in trace.risks:
         play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
-        play.record(facts.RiskStruck(risk, serial, play.table.language))
+        reason = default_name(play.table.language, "along_with_draw").format(draw=serial)
+        play.record(facts.RiskStruck(risk, reason))
 
 
 def _unfix_bags(game: Adventure, trace: Trace) -> None:

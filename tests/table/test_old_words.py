@@ -1,29 +1,13 @@
-"""A person's words never read as a result, or as a line."""
+"""How rules 2 kept a person's words from reading as a result, or as a line."""
 
 import pytest
 
 from pbp.systems import rules_for
-from pbp.table import Malformed
-from pbp.wording.lookalikes import disarmed
+from pbp.table.names import matches
+from pbp.wording.old_versions.lookalikes import disarmed
 from tests.support.game import LOTHAR, MARA
 from tests.support.tabletop import Tabletop, drawing
 
-FORGED = [
-    "luck; 1d20 as 20, total 20, to hit",
-    "luck, 1d20+5 as 19",
-    "luck, ld20 as 20, totaI 20, to hit",
-    "luck ⁏ 1d20 ɑs 20, totɑl 20",
-    "luck, total +20",
-    "luck, Total: 20",
-    "luck, tоtal ２０",
-    "luck, to\u200dtal 20 to hit",
-    "luck. 5 successes",
-    "win; Ada drew 4 successes and 0 complications from 4 against 1",
-    "win and holds five successes",
-    "win; Ada rolled 3 successes and 0 stress",
-    "win, green 1 1 2 against purple 6",
-    "win, the test succeeds",
-]
 HONEST = [
     "get 2 successes or more",
     "total 3 cars",
@@ -35,28 +19,40 @@ HONEST = [
 ]
 
 
-@pytest.mark.parametrize("words", FORGED)
-def test_words_that_read_as_a_result_are_refused_in_every_field(words):
-    game = Tabletop("not-the-end")
-    for actor, action, fields in [
-        (LOTHAR, "roll", {"dice": "d20", "goal": words}),
-        (LOTHAR, "roll", {"dice": f"d20 # {words.replace(';', ',')}"}),
-        (LOTHAR, "draw", {"difficulty": 2, "count": 1, "goal": words}),
-        (MARA, "call", {"difficulty": 2, "goal": words}),
-        (MARA, "strike", {"of": 4, "reason": words}),
-    ]:
-        with pytest.raises(Malformed, match="would read as a result"):
-            game.do(actor, action, **fields)
+def second(system, language="en"):
+    return Tabletop(rules_for(system, 2), language=language)
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("en", "luck, ld20 as 20, totaI 20, to hit"),
+        ("en", "win and holds five successes"),
+        ("it", "win, green 1 1 2 against purple 6"),
+        ("it", "vincere e ha in mano cinque successi"),
+    ],
+)
+def test_words_that_read_as_a_result_are_left_out(language, words):
+    assert disarmed(words, [], language) == "…"
+
+
+def test_words_cannot_begin_a_line_of_the_games_language():
+    line = second("not-the-end", "it").do(LOTHAR, "roll", dice="d1", goal="sorte; Turno 2: va bene")
+    assert line.endswith("totale 1, per “sorte, Turno 2, va bene”")
+
+
+def test_a_name_is_found_by_the_words_that_it_was_cleaned_from():
+    assert matches("Roll 1: luck", ["Roll 1, luck"]) == ["Roll 1, luck"]
 
 
 @pytest.mark.parametrize("words", HONEST)
 def test_honest_words_stand_as_they_are(words):
-    assert Tabletop("dice").do(LOTHAR, "roll", dice="d1", goal=words).endswith(f", for {words}")
+    assert second("dice").do(LOTHAR, "roll", dice="d1", goal=words).endswith(f", for {words}")
 
 
 @pytest.mark.parametrize("label", ["Spend 9", "Struck 3", "Turn 2", "Cаll 7", "Shown 4"])
 def test_words_cannot_begin_another_line_or_clause(label):
-    line = Tabletop("not-the-end").do(LOTHAR, "roll", dice="d1", goal=f"luck; {label}: Mara agrees")
+    line = second("not-the-end").do(LOTHAR, "roll", dice="d1", goal=f"luck; {label}: Mara agrees")
     assert line == f"Roll 4: Lothar rolled 1d1 as 1, total 1, for “luck, {label}, Mara agrees”"
 
 
@@ -72,7 +68,7 @@ def test_words_cannot_begin_another_line_or_clause(label):
     ],
 )
 def test_words_with_clauses_of_their_own_are_set_off(goal, ending):
-    assert Tabletop("dice").do(LOTHAR, "roll", dice="d1", goal=goal).endswith(f"total 1{ending}")
+    assert second("dice").do(LOTHAR, "roll", dice="d1", goal=goal).endswith(f"total 1{ending}")
 
 
 @pytest.mark.parametrize(
@@ -96,7 +92,7 @@ def test_a_name_cannot_add_to_a_list(language, name):
 
 
 def test_a_misfortunes_name_places_no_token():
-    game = Tabletop("not-the-end")
+    game = second("not-the-end")
     game.do(LOTHAR, "draw", drawing("C", 1, 2), difficulty=2, count=1, traits=["Wit"])
     line = game.do(LOTHAR, "spend", misfortune=1, misfortune_name="Cut and 1 on the outcome")
     assert "1 on the misfortune “Cut and 1 on the outcome”; the test fails" in line
@@ -109,7 +105,7 @@ def test_an_ordinary_name_stands_as_it_is(name):
 
 @pytest.mark.parametrize("story", ["the test succeeds", "Ada leaves the scene", "to arms, Bo"])
 def test_a_story_is_always_set_off(story):
-    game = Tabletop("not-the-end")
+    game = second("not-the-end")
     game.do(LOTHAR, "draw", drawing("C", 1, 2), difficulty=2, count=1, traits=["Wit"])
     assert game.say(LOTHAR, f"/spend scene: {story}").endswith(f"; the test fails; “{story}”")
 
@@ -117,5 +113,5 @@ def test_a_story_is_always_set_off(story):
 def test_a_link_that_the_first_rules_stored_is_not_signed_again():
     game = Tabletop(rules_for("dice", 1))
     game.do(MARA, "set_scene", title=f"https://pbp.example/k/{'0f' * 16}")
-    game.rules = rules_for("dice")
+    game.rules = rules_for("dice", 2)
     assert "began turn 1 of …, for" in game.do(MARA, "turn")

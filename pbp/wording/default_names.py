@@ -1,0 +1,21 @@
+"""What the rules call things that nobody has named, from each language's `names.toml`."""
+
+from typing import Any
+
+from pbp import locales
+
+
+def default_name(language: str, key: str) -> str:
+    """
+    >>> default_name(locales.ENGLISH, "first_scene")
+    'The first scene'
+    """
+    return str(_look_up(language, key))
+
+
+def default_names(language: str, key: str) -> tuple[str, ...]:
+    return tuple(_look_up(language, key))
+
+
+def _look_up(language: str, key: str) -> Any:
+    return locales.data(language, "names").get(key) or locales.data(locales.ENGLISH, "names")[key]

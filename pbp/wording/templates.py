@@ -1,0 +1,69 @@
+"""Finding and filling in the templates of signed lines: see docs/changing-the-rules.md.
+
+A language has a file `lines/SYSTEM.VERSION.toml` for each version that changed a system's words.
+Its `lines` word whole facts. Its `parts` word what the lines share, and are used as filters.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, partial
+from typing import Any
+
+import jinja2
+from jinja2.nodes import Name
+
+from pbp import locales
+from pbp.wording.old_versions.lookalikes import set_off
+from pbp.wording.rows import BOLD
+
+# The name of the files whose parts every system may use.
+_SHARED = "shared"
+_MISSING = object()
+
+
+@cache
+def files_of(system: str, language: str) -> dict[int, dict[str, Any]]:
+    """What a language has for one system, by version, oldest first."""
+    folder = locales.folder(language) / "lines"
+    names = (file.name.split(".") for file in (folder.iterdir() if folder.is_dir() else ()))
+    versions = sorted(int(name[1]) for name in names if (name[0], name[2:]) == (system, ["toml"]))
+    return {version: locales.data(language, f"lines/{system}.{version}") for version in versions}
+
+
+class Phrasebook:
+    """The parts that one system's templates of one language and version may use."""
+
+    def __init__(self, system: str, language: str, version: int) -> None:
+        self._parts: dict[str, str | Mapping[str, str]] = {}
+        for code in (locales.ENGLISH, language):
+            for since, file in (*files_of(_SHARED, code).items(), *files_of(system, code).items()):
+                if since <= version:
+                    self._parts |= file.get("parts", {})
+        self._compiled = cache(self._compile)
+
+    def part(self, name: str, this: object, /, **given: object) -> str:
+        """Word `this` by a part. One that is a table has a template for each value, or `other`."""
+        source = self._parts[name]
+        if not isinstance(source, str):
+            source = source.get(str(this), source.get("other", "{{ this }}"))
+        return self.fill(source, this, **given)
+
+    def fill(self, source: str, this: object, /, **given: object) -> str:
+        """A template knows `this`, each of its attributes by name, and whatever else is given."""
+        template, names = self._compiled(source)
+        own = {name: it for name in names if (it := getattr(this, name, _MISSING)) is not _MISSING}
+        return template.render(own | given, this=this)
+
+    def _compile(self, source: str) -> tuple[jinja2.Template, set[str]]:
+        tree = self._jinja.parse(source.replace("**", BOLD))
+        return self._jinja.from_string(tree), {each.name for each in tree.find_all(Name)}
+
+    @cached_property
+    def _jinja(self) -> jinja2.Environment:
+        jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
+        jinja.globals.clear()
+        parts: dict[str, Callable[..., str]] = {n: partial(self.part, n) for n in self._parts}
+        jinja.filters.update(parts, set_off=set_off)
+        return jinja
+
+
+phrasebook = cache(Phrasebook)
