@@ -191,7 +191,7 @@ def test_an_open_page_notices_news_and_tells_time_in_the_readers_zone(visit, gam
     game.roll()
     ada.page.clock.run_for(16_000)
     ada.go("Show it")
-    ada.sees("Lothar rolled")
+    ada.sees("Lothar: total")
 
 
 def test_sending_one_form_keeps_what_was_typed_into_the_others(visit, game):

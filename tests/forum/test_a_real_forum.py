@@ -58,7 +58,7 @@ def test_two_turns_are_followed_and_an_edit_a_deletion_and_a_skip_are_caught(
 
     true = game.paste(rolls[LOTHAR], "markdown")
     forum[LOTHAR].edit(
-        topic, lothars, "He sets his shoulder to it.\n\n" + true.replace(", total ", ", total 1")
+        topic, lothars, "He sets his shoulder to it.\n\n" + true.replace(": total ", ": total 1")
     )
     forum[ADA].delete(topic, adas)
     assert set(watch(hours=25)) == {

@@ -72,7 +72,7 @@ def test_one_reply_holds_a_readings_results_shows_them_and_is_no_story(game, boa
     assert wait(game, 3) == []
     [answer] = answers(board)
     assert ([f.posted_before for f in game.check(answer).findings], game.owed) == ([True] * 2, [])
-    assert not [mail for mail in smtp.take() if "rolled 1d20" in text_of(mail)]
+    assert not [mail for mail in smtp.take() if " on 1d20" in text_of(mail)]
     with game.view() as view:
         assert "Dicebot" not in repr(story.page_of(view, Filter()))
         assert authors.proposals(view.session, game.id) == {}
@@ -108,7 +108,7 @@ def test_a_reply_whose_fate_is_unknown_is_looked_for_before_it_is_sent_again(gam
         game.later(30 / 3600)
     if posted != "never":
         board.tell(parse_qs(board.sent[-1][1])["words"][0])
-    assert (wait(game, 4), sum("rolled 1d20" in each for each in answers(board))) == ([], 1)
+    assert (wait(game, 4), sum(" on 1d20" in each for each in answers(board))) == ([], 1)
 
 
 def test_nothing_is_sent_again_while_the_topic_cannot_be_looked_at(game, board):
@@ -173,7 +173,7 @@ def test_past_the_hours_cap_results_wait_and_go_together(game, board, monkeypatc
         wait(game)
     assert len(answers(board)) == 2
     game.later(1)
-    assert [each.count("rolled 1d20") for each in answers(board)] == [1, 1, 2]
+    assert [each.count(" on 1d20") for each in answers(board)] == [1, 1, 2]
 
 
 @pytest.mark.parametrize("why", ["password", "captcha", "locked", "moderation", "refused", "key"])
@@ -192,7 +192,7 @@ def test_at_an_obstacle_it_stops_tells_the_narrator_once_and_falls_back(game, bo
     wait(game, 8)
     mails = [(mail["To"], text_of(mail)) for mail in smtp.take()]
     assert [to for to, text in mails if "stopped posting" in text] == [ADDRESSES[MARA]]
-    assert [to for to, text in mails if "rolled 1d20" in text] == [ADDRESSES[LOTHAR]]
+    assert [to for to, text in mails if " on 1d20" in text] == [ADDRESSES[LOTHAR]]
     assert (stop_of(game), len(board.sent)) == (
         why,
         {"refused": 3, "key": 0, "captcha": 0}.get(why, 1),
@@ -281,7 +281,7 @@ def test_a_private_games_results_wait_for_the_narrators_consent(host, board):
     site.submit(site.enter(game, MARA, "/forum"), "Post results all the same")
     board.post("Alice", "/roll d6")
     wait(game)
-    assert [re.findall(r"rolled (\w+)", each) for each in answers(board)] == [["1d6"]]
+    assert [re.findall(r" on (\d+d\d+)", each) for each in answers(board)] == [["1d6"]]
 
 
 def test_a_block_is_sent_once_by_a_tap_and_takes_the_turn_only_when_the_move_is_whole(game, board):

@@ -32,7 +32,7 @@ def test_a_draw_is_owed_until_a_post_shows_it_and_the_post_takes_the_turn(game, 
     assert game.owed == [(ADA, "turn"), (BO, "turn")]
     seen = game.told[-1]
     assert seen.entry.line.endswith(
-        "the host saw a post by Lothar, which takes turn 1 and shows roll 7"
+        "Lothar wrote a forum post, which takes turn 1 and shows roll 7"
     )
     assert (seen.entry.seat, seen.link) == (None, f"{board.url()}#{post.id}")
     assert game.audits()
@@ -232,7 +232,7 @@ def test_without_its_topic_a_scene_is_marked_by_hand_again(unwatched, board):
     unwatched.roll()
     registry.remove(unwatched.host, unwatched.visitor(MARA), topic.id)
     assert unwatched.owed == []
-    assert unwatched.told[-1].entry.line.endswith("turns are marked by hand")
+    assert unwatched.told[-1].entry.line.endswith("as the host does not read the forum")
 
 
 def test_a_check_ticks_a_whole_fixed_order_and_a_pause_uses_nothing_up(unwatched):

@@ -41,6 +41,17 @@ def test_a_reply_draws_with_the_mails_nonce_and_is_answered(game, mail, tick):
     assert game.check(text_of(answer)).ok
 
 
+def test_the_answer_to_several_rolls_has_a_row_for_each(game, mail, tick):
+    receive(game.host, reply(mail, "/roll d1 for luck; d1+1"))
+    [answer] = tick()
+    rows = game.told[-1].entry.line.split("\n")
+    assert rows[1:] == ["“luck”: total 1 on 1d1", "total 2 from 1 on 1d1+1"]
+    assert answer["Subject"].endswith("; ".join(rows))
+    assert all(f">{row}</p>" in answer.get_body(("html",)).get_content() for row in rows)
+    assert game.check(answer.as_bytes()).ok
+    assert game.check(text_of(answer)).ok
+
+
 def shapes(mail):
     said, ours = "Voilà, he rolls.\n/roll d6 for luck", text_of(mail)
     old = f"{quoted(mail)}\n> /roll d100"

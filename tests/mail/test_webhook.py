@@ -55,9 +55,16 @@ def test_a_channel_is_told_with_no_mention_and_no_entity(hooked, chat, tick):
     tick()
     [call] = chat.calls
     assert call.body["allowed_mentions"] == {"parse": []}
-    assert "Lothar rolled" in call.body["content"]
+    assert "Roll 4: Lothar, “wake" in call.body["content"]
     assert "@everyone" not in call.body["content"]
     assert "at \\~5" in call.body["content"]
+
+
+def test_a_channel_is_told_each_roll_in_a_row(hooked, chat, tick):
+    hooked().roll(dice="d1 for luck; d1+1")
+    tick()
+    rows = chat.calls[0].body["content"].split(" <")[0].split("\n")
+    assert rows == ["Roll 4: Lothar", "“luck”: total 1 on 1d1", "total 2 from 1 on 1d1+1"]
 
 
 def test_discord_is_told_who_calls_and_is_asked_to_confirm(hooked, chat, tick):

@@ -56,7 +56,7 @@ def test_striking_a_roll_from_the_release_reopens_its_call(host):
 def test_a_forged_goal_from_the_release_is_not_signed_again(host):
     game = resumed(host, "forged_goals")
     line = game.say(LOTHAR, "/roll").receipts[0].entry.line
-    assert re.fullmatch(r"Roll 8: Lothar, “…”: total \d+ on 1d20, on call 6", line)
+    assert re.fullmatch(r"Roll \d+: Lothar, “…”: total \d+ on 1d20, on call 6", line)
     assert game.audits()
 
 

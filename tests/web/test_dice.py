@@ -63,7 +63,7 @@ def test_every_door_rolls_all_or_nothing(site, game, door):
     assert not rolls(game)
     door(site, game, "1d20+5 to hit, 1d8+3 for damage")
     [line] = rolls(game)
-    assert "to hit; 1d8+3 as" in line
+    assert re.search(r"“to hit”: .* on 1d20\+5\n“damage”: .* on 1d8\+3$", line)
 
 
 @each_door
@@ -97,8 +97,8 @@ def test_the_api_is_not_asked_and_its_call_can_be_answered_on_the_page(site, gam
     by_api(site, game, typed, "call")
     site.submit(site.enter(game, ADA), "Roll")
     first, answer = rolls(game)
-    assert f"rolled {read} as" in first
-    assert f"rolled {read} as" in answer
+    assert f" on {read}" in first
+    assert f" on {read}" in answer
     assert "which asked" not in answer
 
 
@@ -124,7 +124,7 @@ def test_a_roll_is_saved_rolled_and_forgotten_on_the_page(site, game):
     typed = {"name": "Sword", "dice": "d20+5 to hit, d8 for damage"}
     page = site.submit(site.enter(game, LOTHAR), "Keep this roll", typed)
     page = site.submit(page, "Roll Sword")
-    assert "to hit; 1d8 as" in rolls(game)[0]
+    assert re.search(r"“to hit”: .* on 1d20\+5\n“damage”: .* on 1d8$", rolls(game)[0])
     assert "Roll Sword" not in site.submit(site.enter(game, LOTHAR), "Forget Sword").text
 
 
@@ -147,7 +147,7 @@ def test_a_pasted_roll_checks_and_an_altered_or_unproven_one_does_not(game, type
     for markup in ("bbcode", "markdown"):
         assert game.verdicts(game.paste(receipt, markup)) == ["genuine"]
     pasted = game.paste(receipt)
-    assert game.verdicts(re.sub(r"(total -?|, (?=\d+ success))", r"\g<1>1", pasted)) == ["altered"]
+    assert game.verdicts(re.sub(r"(total -?|: (?=\d+ success))", r"\g<1>1", pasted)) == ["altered"]
     assert game.verdicts(receipt.entry.line.replace("Roll 4", "Roll 40")) not in ([], ["genuine"])
 
 
