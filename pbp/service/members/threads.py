@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pbp import locales
 from pbp.service import credentials, deadlines, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
@@ -32,7 +33,7 @@ class NewThread(Part):
     private: bool = False
     by_email: bool = False
     # The language of its signed lines and pastes, which cannot be changed later.
-    language: fields.LineLanguage = "en"
+    language: fields.LineLanguage = locales.ENGLISH
     # Where it is played: bbcode, markdown, html, discord, plain or email.
     where: str = ""
     # Asked for only where the operator has set one.
