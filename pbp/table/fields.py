@@ -31,15 +31,6 @@ def cleaned(typed: str, limit: int) -> str:
     return text
 
 
-def language_of(info: ValidationInfo) -> str:
-    """To be deleted with `require_plain`."""
-    return locales.ENGLISH
-
-
-def require_plain(text: str, *, language: str = locales.ENGLISH) -> None:
-    """Refuses nothing, since any words are taken. To be deleted with its calls in `spelling.py`."""
-
-
 def tidied(limit: int, *, required: bool = False) -> AfterValidator:
     """Clean a person's words."""
 

@@ -144,7 +144,7 @@ def test_what_cannot_be_rolled_is_refused_with_its_cause(t, typed, cause):
 
 
 @pytest.mark.parametrize(
-    ("typed", "spellings", "for_a_program"),
+    ("typed", "spellings", "in_an_old_ledger"),
     [
         ("3d6!>4", ["3d6!5", "3d6!6>=5"], "3d6!≥5"),
         ("3d6<=12", ["3d6 vs 12 or less", "3d6 count <=12"], "3d6≤12"),
@@ -157,33 +157,38 @@ def test_what_cannot_be_rolled_is_refused_with_its_cause(t, typed, cause):
         ("3d6 x6", ["3d6*6", "6x 3d6"], None),
     ],
 )
-def test_where_rollers_disagree_a_person_is_asked(t, typed, spellings, for_a_program):
+def test_where_rollers_disagree_a_person_is_asked(t, typed, spellings, in_an_old_ledger):
     for command in ("/r", "/call Ada", "/hide", "/save luck"):
         with pytest.raises(Refusal, match="Which do you mean") as asked:
             t.say(MARA, f"{command} {typed}")
         assert re.findall("“(.*?)”", str(asked.value).partition("Write ")[2]) == spellings
     for spelling in spellings:
         assert t.say(LOTHAR, f"/r {spelling}").startswith("Roll ")
-    if for_a_program:
-        assert t.do(LOTHAR, "roll", dice=typed).endswith(f" on {for_a_program}")
+    if in_an_old_ledger:
+        assert t.do(LOTHAR, "roll", dice=typed).endswith(f" on {in_an_old_ledger}")
         t.do(MARA, "call", seat=ADA, dice=typed)
         assert "on call" in t.say(ADA, "/roll")
     else:
         t.refuses("Which do you mean", LOTHAR, "roll", dice=typed)
 
 
-def test_a_program_gets_the_reading_and_the_totals_that_the_first_release_gave(t):
+def test_what_the_first_release_read_gives_the_same_totals_or_is_asked_about(t):
     """The file holds what was typed, and the release's spelling and totals for this chance."""
     rows = json.loads(Path(__file__).with_name("released_dice.json").read_bytes())
+    asked = []
     for typed, spelled, totals in rows:
-        steps, move = count(), typed_move(t, LOTHAR, action="roll", dice=typed)
+        try:
+            steps, move = count(), typed_move(t, LOTHAR, action="roll", dice=typed)
+        except Refusal as refusal:
+            asked.append("Which do you mean" in str(refusal))
+            continue
         chance = chance_from(lambda sides, steps=steps: (7 * next(steps) + 3) % sides)
         [draft] = t.rules.play(t.table, move, NOON, chance)
         assert (move.action.dice, [each["total"] for each in draft.facts["pools"]]) == (
             spelled,
             totals,
         )
-    assert len(rows) == 300
+    assert (len(rows), all(asked), 0 < len(asked) < 100) == (300, True, True)
 
 
 def test_a_long_sum_among_the_words_is_refused_at_once(t):

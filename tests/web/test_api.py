@@ -107,3 +107,16 @@ def test_schemathesis_finds_no_server_error(host, stage):
 
         probe()
     assert game.audits()
+
+
+@pytest.mark.parametrize("action", ["roll", "call", "hide"])
+@pytest.mark.parametrize(
+    ("dice", "spellings"),
+    [("3d6<=12", ["3d6 vs 12 or less", "3d6 count <=12"]), ("d66", ["d6*10+d6", "d(66)"])],
+)
+def test_ambiguous_dice_are_refused_with_both_spellings(site, game, action, dice, spellings):
+    url, move = f"/api/v1/threads/{game.id}/actions", {"action": action, "dice": dice}
+    bearer = {"Authorization": f"Bearer {game.tokens[MARA]}"}
+    answer = site.client.post(url, json=move, headers=bearer)
+    assert answer.status_code == 422
+    assert all(each in answer.json["detail"] for each in spellings)

@@ -90,9 +90,11 @@ def test_a_person_is_asked_before_any_die_falls(site, game, door):
 
 
 @pytest.mark.parametrize(
-    ("typed", "read"), [("3d6!>4", "3d6!≥5"), ("3d6<=12", "3d6≤12"), ("d66", "1d66")]
+    ("typed", "read"), [("3d6!6>=5", "3d6!≥5"), ("3d6 count <=12", "3d6≤12"), ("d(66)", "1d66")]
 )
-def test_the_api_is_not_asked_and_its_call_can_be_answered_on_the_page(site, game, typed, read):
+def test_a_call_in_a_spelling_that_settles_a_doubt_can_be_answered_on_the_page(
+    site, game, typed, read
+):
     by_api(site, game, typed)
     by_api(site, game, typed, "call")
     site.submit(site.enter(game, ADA), "Roll")

@@ -17,7 +17,7 @@ def in_the_open(fields: Mapping[str, Any]) -> Mapping[str, Any]:
 def read_typed(
     rules: Rules, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
 ) -> Action:
-    """With `ask`, a person typed them. A program is not asked, and keeps its released reading."""
+    """With `ask`, a person typed them. A program's words are not searched for wishes."""
     kind = rules.kind_of(in_the_open(fields))
     if ask and fields.get("action") != "hide" and _says_what_for(kind):
         require_no_wish_for_secrecy(str(fields.get("goal", "")))

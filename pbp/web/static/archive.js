@@ -35,7 +35,7 @@ const Archive = (() => {
   async function check(page, entries) {
     const story = page.getElementById("story"), unchecked = { erased: [], hidden: [] };
     const parts = [...(story?.querySelectorAll("h2, [data-serial]") ?? [])], isStruck = struckIn(entries);
-    const titles = new Set(["The first scene", "La prima scena", ...entries.map((each) => each.facts.title)]);
+    const titles = new Set([...FRAME_WORDS.first_scenes, ...entries.map((each) => each.facts.title)]);
     const unseen = new Set(entries.keys());
     const changed = (where) => new Error(_("The history in the archive was changed, {where}.", { where }));
     let last = -1;

@@ -32,8 +32,7 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -
     is_called = any(call.offered == dice for call in game.calls)
     if ask and not is_called and fields.get("action") != "hide":
         _require_meant_to_be_open(typed, game.saved_by(seat))
-    if ask:
-        require_unmistakable(dice)
+    require_unmistakable(dice)
     if ask and not is_called:
         joint = "e" if is_italian else "and"
         dice = with_targets_first(dice, joint)

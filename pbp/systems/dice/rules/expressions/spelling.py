@@ -49,11 +49,7 @@ def _spelled(text: str, info: ValidationInfo) -> str:
     if fields.version_of(info) < PLAIN_WORDS:
         # It was spelled before it was signed, and spelling it again could change or refuse it.
         return text
-    text = spelled(text)
-    if (language := fields.language_of(info)) != "en":
-        for each in parse(text):
-            fields.require_plain(each.purpose, language=language)
-    return text
+    return spelled(text)
 
 
 @lru_cache(maxsize=256)
@@ -79,9 +75,7 @@ def _respelled(text: str) -> str:
 def _purpose(typed: str) -> str:
     # The lead that spelling adds does not count against the limit.
     limit = LONGEST_PURPOSE + len(_LEAD) * typed.startswith((_LEAD, _ITALIAN_LEAD))
-    purpose = led_among_dice(fields.cleaned(typed, limit).replace(";", ","))
-    fields.require_plain(purpose)
-    return purpose
+    return led_among_dice(fields.cleaned(typed, limit).replace(";", ","))
 
 
 DiceText = Annotated[str, AfterValidator(_spelled)]
