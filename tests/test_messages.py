@@ -144,7 +144,7 @@ def test_a_chat_room_gets_the_signed_line_as_it_is(host, game):
     with game.view() as view:
         [body] = announcements(view, view.seen, view.seen + 1, BASE, host.language)
     line, waiting = json.loads(body)["content"].splitlines()
-    assert "called a test of Logic" in line
+    assert "asked Lothar to test Logic" in line
     assert waiting == "Si aspetta Lothar"
 
 

@@ -83,13 +83,13 @@ def test_a_standoff_two_rounds_a_full_track_and_a_trauma(visit, host):
     lothar.go("Now")
     lothar.will_draw(game, LOTHAR, faces(6, 1))
     lothar.press("Fix my pool")
-    lothar.sees("Lothar wins")
+    lothar.sees("a win for Lothar")
     for round_number, foes_dice in ((1, (1, 6)), (2, (6, 5))):
         lothar.go("Now")
         lothar.sees("1 green from Blaster")
         lothar.will_draw(game, LOTHAR, faces(1, 6))
         lothar.press("Roll")
-        lothar.sees("hitting Guards")
+        lothar.sees("at Guards with “Blaster”: a hit")
         for person in (ada, bo) if round_number == 1 else (bo,):
             person.go("Now")
             person.press("Pass")

@@ -21,7 +21,7 @@ def two_scenes(game):
 def forged_goal(game):
     cast(game)
     forged = "run; Lothar rolled 3 successes and 0 stress, Dexterity 4, green 1 2 3"
-    game.move(LOTHAR, "roll", "Lothar rolled 0", goal=forged)
+    game.move(LOTHAR, "roll", "Lothar rolled 0|: 0 successes", goal=forged)
 
 
 @script
@@ -37,10 +37,10 @@ def the_dead_win_an_opposed_test(game):
     game.narrate("opposed", characters=["Lothar", "Ada"])
     game.move(LOTHAR, "roll", positive=3)
     kill(game, LOTHAR)
-    game.move(ADA, "roll", "Lothar wins")
+    game.move(ADA, "roll", "Lothar wins|a win for Lothar")
     game.narrate("opposed", characters=["Bo", "Cy"])
     kill(game, BO)
-    game.narrate("roll_opposed", "Bo wins")
+    game.narrate("roll_opposed", "Bo wins|a win for Bo")
 
 
 @script
@@ -93,7 +93,9 @@ def half_ended_fight(game):
 def struck_standoff_leaves_its_fight(game):
     cast(game, "Guards")
     game.narrate("opposed", characters=["Lothar", "Guards"], standoff=True)
-    game.narrate("strike", of=game.move(LOTHAR, "roll", "Lothar wins"), reason="a slip")
+    game.narrate(
+        "strike", of=game.move(LOTHAR, "roll", "Lothar wins|a win for Lothar"), reason="a slip"
+    )
     game.move(ADA, "roll", target="Guards")
     game.narrate("pass", for_=BO)
 
@@ -111,7 +113,7 @@ def struck_roll_without_the_absent(game):
     cast(game)
     game.narrate("opposed", characters=["Lothar", "Ada", "Bo"])
     game.move(LOTHAR, "roll")
-    game.narrate("strike", of=game.narrate("roll_opposed", "wins"), reason="too soon")
+    game.narrate("strike", of=game.narrate("roll_opposed", "wins|a win"), reason="too soon")
 
 
 @script
@@ -127,7 +129,9 @@ def target_in_another_scene(game):
     cast(game, "Guards")
     two_scenes(game)
     game.narrate("conflict", first="foes", scene_id=2)
-    game.narrate("foes", "hitting", tests=[{"character": "Guards", "target": "Lothar"}], scene_id=2)
+    game.narrate(
+        "foes", "hitting|a hit", tests=[{"character": "Guards", "target": "Lothar"}], scene_id=2
+    )
 
 
 @script
@@ -135,7 +139,7 @@ def standoff_in_the_wrong_scene(game):
     cast(game, "Guards")
     two_scenes(game)
     game.narrate("opposed", characters=["Lothar", "Guards"], standoff=True)
-    game.move(LOTHAR, "roll", "Lothar wins(.|\n)*The hold")
+    game.move(LOTHAR, "roll", "(Lothar wins|a win for Lothar)(.|\n)*The hold")
 
 
 @script
@@ -151,7 +155,7 @@ def player_takes_a_foes_name(game):
     game.move(ADA, "rename", name="Guards")
     game.add_player("Hound")
     game.narrate("harm", character="Guards", stress=2)
-    game.move(LOTHAR, "roll", "hitting", target="Hound")
+    game.move(LOTHAR, "roll", "hitting|a hit", target="Hound")
 
 
 @script
@@ -176,7 +180,7 @@ def round_begun_by_a_standoff(game):
     cast(game, "Guards")
     game.move(ADA, "away", until="2031-12-01")
     game.narrate("opposed", characters=["Lothar", "Guards"], standoff=True)
-    game.move(LOTHAR, "roll", "Guards wins")
+    game.move(LOTHAR, "roll", "Guards wins|a win for Guards")
     game.narrate("foes", tests=[{"character": "Guards", "target": "Bo"}])
     game.move(BO, "roll", target="Guards")
     game.narrate("end_encounter")

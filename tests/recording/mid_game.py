@@ -80,7 +80,9 @@ def end_of_the_world(game):
     cast(game, "Guards", "Hound")
     game.narrate("range", character="Guards", band="medium")
     entries = {"round": game.narrate("conflict")}
-    entries["attack"] = game.move(LOTHAR, "roll", "hitting", target="Guards", weapon="Blaster")
+    entries["attack"] = game.move(
+        LOTHAR, "roll", "hitting|a hit", target="Guards", weapon="Blaster"
+    )
     entries["open_call"] = game.narrate("call", seat=ADA, target="Guards", difficulty=1)
     entries["opposed_call"] = game.narrate("opposed", characters=["Cy", "Di", "Hound"])
     entries["fixed_pool"] = game.move(CY, "roll", positive=2)

@@ -128,13 +128,13 @@ def test_every_opposed_pool_is_fixed_first_and_only_the_tied_reroll_without_stre
     t.do(MARA, "opposed", characters=["Lothar", "Ada", "Bo"], difficulty=1)
     assert "will roll" in t.do(LOTHAR, "roll")
     assert "a draw between Lothar and Ada" in t.do(MARA, "roll_opposed", dice(1, 6, 1, 6, 5, 6))
-    assert "Ada wins" in t.do(MARA, "roll_opposed", dice(5, 6, 1, 6))
+    assert "a win for Ada" in t.do(MARA, "roll_opposed", dice(5, 6, 1, 6))
     assert [health(t, seat).tracks[0] for seat in (LOTHAR, ADA, BO)] == [1, 1, 1]
 
 
 def test_an_opposed_test_among_foes_alone_is_one_entry(t):
     t.do(MARA, "sheet", character="Hound")
-    assert "Hound wins" in t.do(MARA, "opposed", dice(6, 1), characters=["Guards", "Hound"])
+    assert "a win for Hound" in t.do(MARA, "opposed", dice(6, 1), characters=["Guards", "Hound"])
     assert [draft.kind for draft in t.drafts] == ["roll"]
 
 
@@ -171,7 +171,7 @@ def test_a_failed_treatment_takes_another_full_period_and_a_medic_cuts_it(t):
     t.do(LOTHAR, "heal", dice(6, 6), trauma="Wound")
     assert health(t).traumas[0].ready_on == 15
     t.do(MARA, "tend", character="Lothar", trauma="Wound", medic=True, rename="Scab")
-    assert "Scab now severity 1" in t.do(LOTHAR, "heal", dice(1, 6), trauma="Scab")
+    assert "“Scab”: down to severity 1" in t.do(LOTHAR, "heal", dice(1, 6), trauma="Scab")
 
 
 def test_a_die_for_range_is_offered_well_off_a_weapons_best():

@@ -43,8 +43,11 @@ def attacks(count):
         (LOTHAR, "cling", {"trauma": TRAUMA} | POOL),
     ],
 )
-def test_no_outcome_makes_an_entry_longer_than_the_leeway_of_another(actor, action, fields):
-    t = Tabletop("end-of-the-world", [HERO])
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_no_outcome_makes_an_entry_longer_than_the_leeway_of_another(
+    language, actor, action, fields
+):
+    t = Tabletop("end-of-the-world", [HERO], language=language)
     t.do(MARA, "sheet", for_seat=LOTHAR, tracks=[9, 0, 0])
     wounds = [{"name": f"Wound {n}", "ready_on": 1} for n in range(3)]
     for foe in FOES:

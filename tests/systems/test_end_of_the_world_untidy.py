@@ -108,15 +108,17 @@ def test_the_living_roll_an_opposed_test_without_waiting_for_the_dead(t):
     kill(t)
     kill(t, BO)
     line = t.do(ADA, "roll", dice(6, 1))
-    assert ("Lothar" in line, line.endswith("Ada wins"), t.game.calls) == (False, True, [])
+    assert ("Lothar" in line, "a win for Ada\n" in line, t.game.calls) == (False, True, [])
 
 
-@pytest.mark.parametrize(("dying", "end"), [([1], "Ada wins"), ([1, 2], "nobody lives to win")])
+@pytest.mark.parametrize(
+    ("dying", "end"), [([1], "a win for Ada"), ([1, 2], "nobody lives to win")]
+)
 def test_whoever_dies_of_an_opposed_roll_does_not_win_it(t, dying, end):
     for seat in dying:
         correct(t, seat, traumas=WOUNDS, tracks=[8, 0, 0])
     t.say(MARA, "/opposed Lothar, Ada")
-    assert t.do(MARA, "roll_opposed", dice(1, 6, 6, 6, 5, 6, 6, 6)).endswith(end)
+    assert t.do(MARA, "roll_opposed", dice(1, 6, 6, 6, 5, 6, 6, 6)).splitlines()[0].endswith(end)
     assert t.owed == []
 
 
@@ -235,7 +237,7 @@ def test_striking_a_roll_without_the_absent_reopens_all_their_calls(t):
     strike(t)
     assert t.owed == [(ADA, "test"), (BO, "test")]
     t.do(ADA, "roll")
-    assert t.do(BO, "roll").count(" rolled ") == 3
+    assert t.do(BO, "roll").count(" from green ") == 3
 
 
 def test_striking_an_earlier_rounds_test_gives_no_second_test_in_this_one(t):
@@ -297,20 +299,20 @@ def test_a_new_foe_needs_a_name_of_its_own(t, name):
 
 def test_a_foe_whose_name_a_player_once_took_is_still_the_narrators(t):
     t.table.seat(ADA).name = "Guards"
-    assert "Mara, for Guards, rolled" in t.do(MARA, "roll", character="Guards")
+    assert "Mara, for Guards: " in t.do(MARA, "roll", character="Guards")
 
 
 def test_a_player_who_once_took_a_foes_name_can_attack_that_foe(t):
     t.table.seat(ADA).name = "Guards"
-    assert "ing Guards" in t.do(ADA, "roll", target="Guards")
+    assert "Guards at Guards" in t.do(ADA, "roll", target="Guards")
 
 
 def test_a_line_tells_all_that_went_into_the_pool(t):
     features = [{"name": "Fit"}, {"name": "Proud", "negative": True}]
     correct(t, features=features, equipment=[{"name": "Rope"}], traumas=WOUNDS[:1])
     line = t.say(LOTHAR, "/roll push awkward unfavourable 2 with Fit, Proud, Rope helped by Ada")
-    assert "using Fit, Rope, help from Ada and a push, " in line
-    assert "despite Proud, Limp, the range and 2 extra purple" in line
+    assert "using “Fit”, “Rope”, help from Ada and a push, " in line
+    assert "despite “Proud”, “Limp”, the range and 2 extra purple" in line
 
 
 @pytest.mark.parametrize("extra", [{"favourable": 9}, {"positive": 10}])
@@ -340,8 +342,9 @@ def test_a_correction_says_what_changed(t):
         traumas=WOUNDS[1:2],
     )
     assert line.endswith(
-        "wrote the sheet, Dexterity 4 (was 3), added Lamp, removed Rope, Bow damage 2 (was 0), "
-        "mental stress 2 (was 0), Burn severity 1, Limp removed"
+        "wrote the sheet, Dexterity 4 (was 3), added “Lamp”, removed “Rope”, "
+        "“Bow” damage 2 (was 0), "
+        "mental stress 2 (was 0), “Burn” severity 1, “Limp” removed"
     )
 
 
@@ -356,7 +359,7 @@ def test_a_player_imports_her_own_export_and_keeps_her_stress(t):
     export, _ = t.rules.game.export(t.table, "Ada")
     t.say(MARA, "/harm Ada for 2")
     t.do(ADA, "sheet", equipment=[{"name": "Rope"}])
-    assert "removed Rope, keeping the stress" in t.do(ADA, **export)
+    assert "removed “Rope”, keeping the stress" in t.do(ADA, **export)
     assert t.game.peek(ADA).health.tracks == (2, 0, 0)
     t.refuses("Only play or the narrator", ADA, "sheet", tracks=[0, 0, 0])
 

@@ -55,7 +55,7 @@ def test_the_names_that_the_rules_choose_are_italian():
 def test_a_characteristic_has_its_italian_name_however_it_is_typed(typed):
     game = italian("end-of-the-world")
     game.do(LOTHAR, "sheet", characteristics=[1, 1, 1, 4, 1, 1])
-    assert ", Volontà 4, verdi" in game.say(LOTHAR, typed)
+    assert " su Volontà 4" in game.say(LOTHAR, typed)
 
 
 @pytest.mark.parametrize(

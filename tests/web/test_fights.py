@@ -82,7 +82,7 @@ def test_one_button_plays_the_foes_and_hands_the_round_to_the_players(site, game
     [block, *_] = blocks_on(site.submit(site.enter(game, MARA), DO_IT))
     assert (len(draws(game)), game.table.scenes[0].turn.number) == (before + 1, 2)
     assert game.owed == [(seat, "turn") for seat in (LOTHAR, ADA, BO)]
-    assert (game.check(block).ok, "Guards rolled" in block) == (True, True)
+    assert (game.check(block).ok, "[b]Guards[/b] at " in block) == (True, True)
 
 
 def test_the_block_of_four_foes_against_four_players_is_short(site, host):
@@ -132,7 +132,7 @@ def test_ticking_too_many_foes_says_what_to_do_and_keeps_the_ticks(site, game):
     page = site.submit(page, DO_IT, {field(page, "character", 11): "Wolf K"})
     assert "Untick 1, and roll for them next" in page.text
     site.submit(page, DO_IT, {field(page, "character"): []})
-    assert "Wolf K rolled" in draws(game)[0].line
+    assert "\nWolf K: " in draws(game)[0].line
 
 
 def test_a_foe_that_is_given_a_target_but_no_tick_is_not_dropped_in_silence(site, game):

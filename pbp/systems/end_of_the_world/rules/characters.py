@@ -125,7 +125,7 @@ class WriteSheet(Action):
         self._bring_back(play, character, health)
         old, character.sheet = replace(character), sheet
         set_health(play, character, health)
-        told = sheet_changes.between(game.names, old, character)
+        told = sheet_changes.between(game.names, old, character, play.table.language)
         foe = character.foe_name
         play.record(facts.SheetWritten(foe, game.written(sheet), changed, told, harm_kept))
         excuse_the_fallen(play)

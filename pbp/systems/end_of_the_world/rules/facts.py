@@ -13,9 +13,9 @@ from pbp.systems.end_of_the_world.rules.sheet import Category
 from pbp.systems.end_of_the_world.rules.state import Added
 from pbp.table import Fact
 
-# Names apart: longer counts, a hit for a miss, and two tracks told as “now at 9 social and dead”.
-_BYTES_A_THROW = 96
-# Names apart: how the test ended, such as “and lives, out of the encounter with”.
+# Names apart: a hit for a miss, damage and stress with the tracks that they fill, and what is bold.
+_BYTES_A_THROW = 120
+# Names apart: how the test ended, such as “out of the encounter with”.
 _BYTES_AN_ENDING = 48
 
 
@@ -26,6 +26,12 @@ class Tested:
     category: Category
     name: str
     value: int | None = None
+    # Whether the name is the book's, and so needs no quotation marks as the narrator's own does.
+    is_published: bool = False
+
+    @property
+    def verbatim(self) -> tuple[str, ...]:
+        return ("category", "name") if self.is_published else ("category",)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,8 @@ class Track:
     full: bool
     dead: bool
 
+    verbatim = ("category",)
+
 
 @dataclass(frozen=True)
 class Attack:
@@ -45,6 +53,8 @@ class Attack:
     damage: int
     # The target's track, unless the attack missed.
     track: Track | None
+
+    bare = ("target",)
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,8 @@ class Thrown:
     goal: str
     added: Added
 
+    bare = ("name",)
+
     @property
     def leeway(self) -> int:
         return _BYTES_A_THROW + _bytes(self.name, self.attack.target if self.attack else "")
@@ -71,6 +83,7 @@ class PoolsRolled(Fact):
     """What every draw of this game has."""
 
     kind, signs, verbatim = "roll", ("pools",), ("pools",)
+    bare = ("foe", "leaders")
     throws: tuple[Thrown, ...]
     pools: list[dict[str, Any]]
 
@@ -85,7 +98,7 @@ class PoolsRolled(Fact):
 
 
 @dataclass(frozen=True)
-class Rolled(PoolsRolled):
+class CharacterRolled(PoolsRolled):
     foe: str
     own_difficulty: bool
     reaction: bool
@@ -132,6 +145,7 @@ class TreatmentTested(PoolsRolled):
 @dataclass(frozen=True)
 class Called(Fact):
     kind = "call"
+    bare = ("names", "target", "reacting")
     names: tuple[str, ...]
     tested: Tested
     difficulty: int
@@ -148,11 +162,16 @@ class Called(Fact):
 @dataclass(frozen=True)
 class OpposedCalled(Fact):
     kind = "call"
+    bare = ("names",)
     names: tuple[str, ...]
-    characteristic: str
+    tested: Tested
     difficulty: int
     standoff: bool
     goal: str
+
+    @property
+    def characteristic(self) -> str:
+        return self.tested.name
 
 
 @dataclass(frozen=True)
@@ -172,12 +191,15 @@ class OpposedDropped(Fact):
 @dataclass(frozen=True)
 class EncounterEnded(Fact):
     kind = "encounter"
+    bare = ("back_in_play",)
     back_in_play: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class RangeSet(Fact):
     kind = "range"
+    bare = ("name", "others")
+    verbatim = ("band",)
     name: str
     band: Band
     others: tuple[str, ...]
@@ -186,6 +208,8 @@ class RangeSet(Fact):
 @dataclass(frozen=True)
 class Moved(Fact):
     kind = "move"
+    bare = ("foe", "other")
+    verbatim = ("range",)
     foe: str
     other: str
     away: bool
@@ -195,12 +219,15 @@ class Moved(Fact):
 @dataclass(frozen=True)
 class Succumbed(Fact):
     kind = "death"
+    bare = ("foe",)
     foe: str
 
 
 @dataclass(frozen=True)
 class TraumaTaken(Fact):
     kind = "trauma"
+    bare = ("foe",)
+    verbatim = ("category",)
     foe: str
     category: Category
     trauma: str
@@ -211,6 +238,7 @@ class TraumaTaken(Fact):
 @dataclass(frozen=True)
 class TreatmentBegun(Fact):
     kind = "treat"
+    bare = ("foe",)
     foe: str
     trauma: str
     ready_on: int
@@ -219,6 +247,7 @@ class TreatmentBegun(Fact):
 @dataclass(frozen=True)
 class TreatmentStopped(Fact):
     kind = "treat"
+    bare = ("foe",)
     foe: str
     trauma: str
 
@@ -233,6 +262,7 @@ class TimePassed(Fact):
 @dataclass(frozen=True)
 class Tended(Fact):
     kind = "tend"
+    bare = ("name",)
     name: str
     trauma: str
     # Empty if the trauma keeps its name.
@@ -243,6 +273,7 @@ class Tended(Fact):
 @dataclass(frozen=True)
 class Harmed(Fact):
     kind = "harm"
+    bare = ("name",)
     name: str
     stress: int
     track: Track
@@ -256,6 +287,12 @@ class Change:
     part: str
     before: str
     after: str
+    # Whether the name is the book's, as that of a track is.
+    is_published: bool = False
+
+    @property
+    def verbatim(self) -> tuple[str, ...]:
+        return ("part", "before", "after", *(["name"] if self.is_published else []))
 
     @property
     def is_flaw(self) -> bool:
@@ -276,10 +313,13 @@ class Changes:
     mob: bool | None
     standing: Standing | None
 
+    verbatim = ("standing",)
+
 
 @dataclass(frozen=True)
 class SheetWritten(Fact):
     kind = "sheet"
+    bare = ("foe",)
     foe: str
     # The name and value of each that is filled in.
     characteristics: tuple[tuple[str, int], ...]
@@ -293,6 +333,7 @@ class SheetWritten(Fact):
 @dataclass(frozen=True)
 class FoeRemoved(Fact):
     kind = "remove"
+    bare = ("name",)
     name: str
 
 

@@ -18,7 +18,7 @@ from pbp.systems.end_of_the_world.rules.building_pools import (
 from pbp.systems.end_of_the_world.rules.conflict import begin_conflict
 from pbp.systems.end_of_the_world.rules.pool import Result
 from pbp.systems.end_of_the_world.rules.rolling_pools import Throw, require_able
-from pbp.systems.end_of_the_world.rules.sheet import Category, slot
+from pbp.systems.end_of_the_world.rules.sheet import Category, is_published, slot
 from pbp.systems.end_of_the_world.rules.state import (
     Attempt,
     Character,
@@ -89,7 +89,8 @@ class CallOpposed(NarratorAction):
             return
         name = game.names[slot(category, defensive=defensive)]
         names = tuple(rival.name(table) for rival in rivals)
-        play.record(facts.OpposedCalled(names, name, self.difficulty, self.standoff, self.goal))
+        test = facts.Tested(category, name, is_published=is_published(name, table.language))
+        play.record(facts.OpposedCalled(names, test, self.difficulty, self.standoff, self.goal))
 
     def _go_to(self, play: Play, rivals: list[Character]) -> None:
         game, table = world(play), play.table

@@ -7,7 +7,7 @@ from pbp.systems.end_of_the_world.rules import facts
 from pbp.systems.end_of_the_world.rules.building_pools import pool_of
 from pbp.systems.end_of_the_world.rules.health import Health
 from pbp.systems.end_of_the_world.rules.pool import SIDES, Result
-from pbp.systems.end_of_the_world.rules.sheet import Category
+from pbp.systems.end_of_the_world.rules.sheet import Category, is_published
 from pbp.systems.end_of_the_world.rules.state import Attempt, Character, Trace, world
 from pbp.systems.end_of_the_world.rules.terms import CATEGORY
 from pbp.table import Play, Refusal
@@ -72,7 +72,8 @@ class Throw:
         track = None
         if stressful and result.stress:
             track = self._hit(character, attempt.category, result.stress, own_test=True)
-        tested = facts.Tested(attempt.category, attempt.characteristic, attempt.value)
+        published = is_published(attempt.characteristic, play.table.language)
+        tested = facts.Tested(attempt.category, attempt.characteristic, attempt.value, published)
         attack = self._attack(attempt, result)
         self.thrown += (
             facts.Thrown(

@@ -17,7 +17,7 @@ from pbp.systems.end_of_the_world.rules.building_pools import (
 from pbp.systems.end_of_the_world.rules.characters import MOST_FOES
 from pbp.systems.end_of_the_world.rules.pool import MOST_DICE, require_characteristic
 from pbp.systems.end_of_the_world.rules.rolling_pools import Throw, require_able
-from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, slot
+from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, is_published, slot
 from pbp.systems.end_of_the_world.rules.state import Attempt, Character, TestCall, World, own, world
 from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, Table
 from pbp.table.actions import calls
@@ -78,7 +78,7 @@ class CallTest(NarratorAction):
         play.record(
             facts.Called(
                 names=tuple(map(play.table.name, seats)),
-                tested=facts.Tested(category, name, value),
+                tested=facts.Tested(category, name, value, is_published(name, play.table.language)),
                 difficulty=self.difficulty,
                 target=target.name(play.table) if target else "",
                 goal=self.goal,
@@ -169,7 +169,9 @@ class Roll(Ticks, Action):
             rounds.use_turn(play, throw, attempt)
         throw.roll(attempt)
         foe, own_difficulty = game.peek(attempt.character).foe_name, not (call or play.by_narrator)
-        throw.record(facts.Rolled(throw.thrown, throw.pools, foe, own_difficulty, not takes_turn))
+        throw.record(
+            facts.CharacterRolled(throw.thrown, throw.pools, foe, own_difficulty, not takes_turn)
+        )
         if takes_turn:
             rounds.end_go(play)
 

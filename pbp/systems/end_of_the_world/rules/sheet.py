@@ -31,6 +31,11 @@ def english_names(names: tuple[str, ...]) -> dict[str, str]:
     return {_IN_ENGLISH[name]: name for name in names if _IN_ENGLISH.get(name, name) not in names}
 
 
+def is_published(name: str, language: str) -> bool:
+    """Whether a characteristic's name is one of the books', and not the narrator's own."""
+    return any(name in default_names(language, edition) for edition in EDITIONS)
+
+
 def slot(category: Category, *, defensive: bool) -> int:
     """A characteristic's place among the six."""
     return 2 * CATEGORIES.index(category) + defensive

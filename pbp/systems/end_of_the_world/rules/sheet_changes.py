@@ -11,19 +11,22 @@ from pbp.systems.end_of_the_world.rules.sheet import (
     Feature,
     Sheet,
     Weapon,
+    is_published,
 )
 from pbp.systems.end_of_the_world.rules.state import Character
 
 Thing = Feature | Equipment | Weapon | Armour | Trauma
 
 
-def between(names: Sequence[str], old: Character, new: Character) -> Changes:
+def between(names: Sequence[str], old: Character, new: Character, language: str) -> Changes:
     before, after = _things(old.sheet), _things(new.sheet)
     values = zip(names, old.sheet.characteristics, new.sheet.characteristics, strict=True)
     kept = [key for key in after if key in before]
     return Changes(
         values=tuple(
-            Change(name, "", str(a or ""), str(b or "")) for name, a, b in values if a != b
+            Change(name, "", str(a or ""), str(b or ""), is_published(name, language))
+            for name, a, b in values
+            if a != b
         ),
         added=tuple(thing.name for key, thing in after.items() if key not in before),
         removed=tuple(thing.name for key, thing in before.items() if key not in after),
@@ -55,7 +58,8 @@ def _shown(value: object) -> str:
 def _harm(old: Health, new: Health) -> Iterator[Change]:
     for category in CATEGORIES:
         if old.stress(category) != new.stress(category):
-            yield Change(category, "stress", str(old.stress(category)), str(new.stress(category)))
+            was_at, now_at = str(old.stress(category)), str(new.stress(category))
+            yield Change(category, "stress", was_at, now_at, is_published=True)
     before = {trauma.name: trauma for trauma in old.traumas}
     for trauma in new.traumas:
         if was := before.pop(trauma.name, None):

@@ -65,6 +65,8 @@ class Added:
     awkward_range: bool = False
     push: bool = False
 
+    bare = ("assistants",)
+
 
 @dataclass(frozen=True)
 class Attempt:
