@@ -164,5 +164,7 @@ def _copied(text: str) -> str:
     for each in _CHARACTER.findall(text):
         marks = re.escape(marks_of(each))
         is_emoji = each >= "\u2600" and not each.isalnum()
-        parts.append(marks if each.isascii() else f"(?:{marks}|{_UNDECODED}){'?' * is_emoji}")
+        # In Windows-1252 read as UTF-8, an accent and the closing mark after it are lost as one.
+        lost = f"{_UNDECODED}|(?<={_UNDECODED})" if each == "”" else _UNDECODED
+        parts.append(marks if each.isascii() else f"(?:{marks}|{lost}){'?' * is_emoji}")
     return "".join(parts)

@@ -35,7 +35,9 @@ const Rows = (() => {
   // A pattern for signed text. A copy may lose an emoji, or fail to decode a letter.
   const copied = (text) => text.replace(/(?:[-‐-―−] ?)?\d+|./gu, (each) => {
     const marks = escaped(marksOf(each)), isEmoji = each >= "\u2600" && !/[\p{L}\p{N}]/u.test(each);
-    return /^[\0-\x7f]+$/.test(each) ? marks : `(?:${marks}|\ufffd)${isEmoji ? "?" : ""}`;
+    // In Windows-1252 read as UTF-8, an accent and the closing mark after it are lost as one.
+    const lost = each === "”" ? "\ufffd|(?<=\ufffd)" : "\ufffd";
+    return /^[\0-\x7f]+$/.test(each) ? marks : `(?:${marks}|${lost})${isEmoji ? "?" : ""}`;
   });
 
   // It matches the marks of any copy. A group is set where a person's words are not the same.
