@@ -3,7 +3,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 # The games themselves, what old rules knew of them, and commands about one game.
-KNOWING = ("systems/", "old_versions/", "cli/demo.py", "cli/odds.py")
+KNOWING = ("systems/", "old_versions/cleaning.py", "cli/demo.py", "cli/odds.py")
 
 
 def test_shared_code_names_no_games_moves():

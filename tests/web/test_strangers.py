@@ -27,10 +27,11 @@ def test_a_stranger_reads_the_draw_and_nothing_that_came_of_it(site, game):
 
 def test_a_stranger_learns_only_that_it_was_risked_or_struck(site, game):
     link = f"/r/{game.draw().entry.code}"
-    assert "risked" not in site.get(link).text
+    assert "took it further" not in site.get(link).text
     risk = game.do(LOTHAR, "risk").entry
     page = site.get(link).text
-    assert ("It was risked" in page, risk.line in page, risk.code in page) == (True, False, False)
+    assert "took it further" in page
+    assert (risk.line.partition(":")[0] in page, risk.code in page) == (False, False)
     roll = game.roll().entry
     game.do(MARA, "strike", of=roll.serial, reason="a family matter")
     page = site.get(f"/r/{roll.code}").text
