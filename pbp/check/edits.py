@@ -12,31 +12,22 @@ _AROUND, _MOST_SHOWN = 8, 120
 # Comparing takes quadratic time, and a change this long is no typo.
 _MOST_COMPARED = 1500
 _SLIGHT = {"a", "an", "the", "of", "to", "and", "is", "it", "that"}
-_SLIGHT_IN_ITALIAN = {"il", "lo", "la", "gli", "le", "un", "una", "di", "e", "ed", "è", "che"}
 # One letter away from another word, each of these still turns a sentence round.
-_WEIGHTY = re.compile(
-    r".*\d.*|no|not|non|nor|never|none|mai|né|nessun[ao]?|niente|nulla|senza|(?:un|dis)\w{4,}"
-)
+_WEIGHTY = re.compile(r".*\d.*|no|not|nor|never|none|(?:un|dis)\w{4,}")
 # Words that people mix up, and mend.
 _MIXED_UP = (
     *({"their", "there", "they're"}, {"was", "were"}, {"is", "are"}, {"has", "have", "of"}),
     {"do", "does"},
     *({"no", "know"}, {"to", "too", "2"}, {"your", "you're"}, {"who", "whom"}, {"write", "right"}),
-    *({"a", "ha", "ad"}, {"o", "ho", "od"}, {"ai", "hai"}, {"anno", "hanno"}, {"ce", "c'è", "cè"}),
 )
 _NEGATION = re.compile(r"\b(do|does|did|is|are|was|were|has|have|had|[cw]ould|should)n'?t\b")
-_COUNTING = (
-    "zero one two three four five six seven eight nine ten",
-    "zero - due tre quattro cinque - sette otto nove dieci",
-)
-_SPELLED_OUT = {word: str(n) for words in _COUNTING for n, word in enumerate(words.split())}
+_COUNTING = "zero one two three four five six seven eight nine ten"
+_SPELLED_OUT = {word: str(n) for n, word in enumerate(_COUNTING.split())}
 _SPELLED_OUT |= dict.fromkeys(("can't", "cant", "cannot"), "can not")
 _SPELLED_OUT |= dict.fromkeys(("won't", "wont"), "will not")
 _EDITORS_NOTE = re.compile(
-    r"(?im)\b(?:edit(?:ed)?|eta|modifica(?:to)?|editato)\b\W{1,3}(?:(?:for|fix\w*|to|an?|the|some|my|and|just|sorry|typos?"
-    r"|spelling|grammar|format\w*|punctuation|colou?rs?|links?"
-    r"|per|un|il|i|dei|solo|scusate|corrett[oi]|corre(?:ggere|zione)|sistemat[oi]|refus[oi]|errori"
-    r"|errore|di|battitura|ortografia|grammatica|punteggiatura|colore|e)\b\W{0,3}){1,6}$"
+    r"(?im)\b(?:edit(?:ed)?|eta)\b\W{1,3}(?:(?:for|fix\w*|to|an?|the|some|my|and|just|sorry|typos?"
+    r"|spelling|grammar|format\w*|punctuation|colou?rs?|links?)\b\W{0,3}){1,6}$"
 )
 _WORD = re.compile(r"\w+(?:'\w+)*")
 
@@ -79,8 +70,7 @@ def _is_typo(was: list[str], now: list[str]) -> bool:
     if _bare("".join(was)) == _bare("".join(now)):
         return True
     if len(was) != len(now):
-        slight = _SLIGHT | _SLIGHT_IN_ITALIAN
-        was, now = ([word for word in words if word not in slight] for words in (was, now))
+        was, now = ([word for word in words if word not in _SLIGHT] for words in (was, now))
     return len(was) == len(now) and all(map(_is_misspelling, was, now))
 
 
@@ -91,7 +81,7 @@ def _is_doubled(was: list[str], now: list[str], new: list[str]) -> bool:
 def _is_misspelling(was: str, now: str) -> bool:
     if _bare(was) == _bare(now):
         return True
-    if any({was, now} <= alike for alike in (_SLIGHT, _SLIGHT_IN_ITALIAN, *_MIXED_UP)):
+    if any({was, now} <= alike for alike in (_SLIGHT, *_MIXED_UP)):
         return True
     if sorted(was) == sorted(now) and not any(map(str.isdigit, was)):
         return True

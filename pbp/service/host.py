@@ -8,6 +8,7 @@ from sqlalchemy import select, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
+from pbp import locales
 from pbp.language import ENGLISH, Language, language_of
 from pbp.settings import Settings, SetupError
 from pbp.store import backup_files
@@ -31,7 +32,9 @@ class Host:
 
     def speaking(self, code: str | None) -> "Host":
         """The same host in another language. With no code, or in English, it keeps its own."""
-        return replace(self, language=language_of(code)) if code and code != "en" else self
+        if not code or code == locales.ENGLISH:
+            return self
+        return replace(self, language=language_of(code))
 
     def language_of(self, code: str | None) -> Language:
         return self.speaking(code).language
