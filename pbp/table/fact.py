@@ -17,6 +17,7 @@ class Fact:
     A template sees its fields and its properties, so whatever a line must work out is a property.
     Each string is taken for a person's words, and is quoted before a template sees it, unless its
     field is `bare` or `verbatim`. A dataclass among its parts may have those two as well.
+    A field named `call` is the serial of the call that it answers, and is signed from rules 3 on.
     """
 
     # The kind of its entry.

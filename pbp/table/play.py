@@ -11,7 +11,7 @@ from pbp.table.fact import LEEWAY, Fact
 from pbp.table.lines import Lines, Scribe
 from pbp.table.refusal import Refusal
 from pbp.table.state import NARRATOR, Drawn, Scene, Table, Unshown
-from pbp.table.versions import LATEST
+from pbp.table.versions import CALLS_SIGNED, LATEST
 
 STRIKABLE = 30
 MOST_UNSHOWN = 60
@@ -114,6 +114,8 @@ class Play:
         )
         line = scribe.say(fact, self.serial, system.lines)
         facts = fact.signed() | ({"bold": list(line.bold)} if line.bold else {})
+        if self.version >= CALLS_SIGNED and (call := getattr(fact, "call", None)) is not None:
+            facts["call"] = call
         draft = Draft(self.serial, fact.kind, line.text, facts, self.scene.id, fact.leeway)
         return self._add(draft, system.name)
 

@@ -31,5 +31,7 @@ DICE_AS_TYPED = 2
 NOBODY_LEFT_OUT = 3
 # A line is rows, one roll to each. Any words are taken, and stand in quotation marks.
 ROWS = 3
+# An entry that names its call has it among its facts, so that nobody need read the line for it.
+CALLS_SIGNED = 3
 
 LATEST = 3

@@ -1,26 +1,16 @@
 """Grouping entries and posts into the history's cards: one to a test, scene by scene."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
-from pbp import locales
-from pbp.check.rows import own_words_in
 from pbp.receipts.entry import Entry
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.recent_posts import Said
+from pbp.service.views.released_calls import calls_in_line
 
 Kind = Literal["test", "post", "event", "bookkeeping"]
-
-# How a signed line names the call that it belongs to.
-_BEFORE_A_CALL = [
-    re.escape(words)
-    for code in locales.codes()
-    for words in locales.data(code, "lines/calls").get("before_the_number", ())
-]
-_NAMED = re.compile(rf"\b(?:{'|'.join(_BEFORE_A_CALL)}) (\d{{1,9}})\b")
 
 
 @dataclass(frozen=True)
@@ -82,10 +72,9 @@ def parents_of(stored: Iterable[StoredEntry]) -> dict[int, int]:
 
 
 def named_parent(entry: Entry) -> int | None:
-    own = own_words_in(entry.line, entry)
-    ours = (n for n in _NAMED.finditer(entry.line) if not any(a <= n.start() < b for a, b in own))
-    in_line = (int(found[1]) for found in ours)
-    named = (entry.facts.get("of"), _action(entry).get("call"), *in_line)
+    """Give the serial of the draw or call that an entry says it follows from, if it says."""
+    facts = entry.facts
+    named = (facts.get("of"), facts.get("call"), _action(entry).get("call"), *calls_in_line(entry))
     return next((n for n in named if isinstance(n, int) and n < entry.serial), None)
 
 
