@@ -62,7 +62,7 @@ def block(receipts: Sequence[Receipt], style: Style, *, recap: bool = False) -> 
 
 def _rows(entry: Entry, markup: Markup, mark: str) -> list[str]:
     signs = signs_of(entry)
-    cuts = [0, *entry.facts.get("bold", ()), len(entry.line)]
+    cuts = [0, *entry.bold, len(entry.line)]
     parts = [mark or (signs and f"{signs} ")]
     for number, (start, stop) in enumerate(pairwise(cuts)):
         text = "\n".join(_escaped(each, markup) for each in entry.line[start:stop].split("\n"))

@@ -53,7 +53,7 @@ class Mention:
         self.receipt, self.recorded, finding.code = receipt, recorded, entry.code
         finding.thread, finding.serial, finding.kind = entry.thread.hex(), entry.serial, entry.kind
         finding.line, finding.time, finding.age = entry.line, entry.time, max(0, now - entry.time)
-        finding.has_chance = "pools" in entry.facts
+        finding.has_chance, finding.bold = "pools" in entry.facts, list(entry.bold)
 
 
 @dataclass

@@ -64,5 +64,6 @@ def list_left_out(report: Report, ours: Sequence[Mention], ledger: Ledger) -> No
     entries = ledger.signed({draw.serial for draw in named})
     for draw in sorted(named):
         entry, player = entries[draw.serial], ledger.names.get(draw.seat, "")
-        left = LeftOut(draw.serial, player, entry.line, entry.code, draw.first_post or None)
+        removed_from = draw.first_post or None
+        left = LeftOut(draw.serial, player, entry.line, entry.code, removed_from, list(entry.bold))
         report.left_out.append(left)

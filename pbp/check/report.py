@@ -34,6 +34,8 @@ class Finding:
     # Whether it is shown, but a person should compare it with the signed row, which is then given.
     look: bool = False
     signed_row: str | None = None
+    # Where the bold words of `line` start and stop, in turn.
+    bold: list[int] = field(default_factory=list)
 
     @property
     def is_fine(self) -> bool:
@@ -61,6 +63,7 @@ class LeftOut:
     code: str
     # The id of the post that once showed it, and no longer does.
     removed_from: str | None = None
+    bold: list[int] = field(default_factory=list)
 
 
 @dataclass

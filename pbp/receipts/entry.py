@@ -49,6 +49,11 @@ class Entry:
         return sha256(self.payload).digest()
 
     @property
+    def bold(self) -> tuple[int, ...]:
+        """Where the line's bold words start and stop, in turn."""
+        return tuple(self.facts.get("bold", ()))
+
+    @property
     def takes_further(self) -> int | None:
         """The serial of the earlier draw that this draw builds on, if it builds on one."""
         earlier = self.facts.get("of")

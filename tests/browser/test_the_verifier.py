@@ -20,7 +20,7 @@ AUDIT = """([text, key]) => Receipts.audit(text, [key])
 def download(visit, host, tmp_path):
     def download(path, change=str):
         file = tmp_path / "saved.html"
-        file.write_text(change(Browserless(host).get(path).text))
+        file.write_text(change(Browserless(host).get(path).data.decode()))
         return visit(file.as_uri(), offline=True)
 
     return download

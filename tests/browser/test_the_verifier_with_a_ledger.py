@@ -132,8 +132,17 @@ def test_an_archive_holds_only_while_it_displays_what_was_signed(download, writt
         assert not edited.page.locator(".good").count(), false
 
 
+def test_an_archive_holds_only_with_the_bold_that_was_signed(download, game):
+    game.roll(LOTHAR, "d6; d8", goal="feed 🦊 & run")
+    path = f"/t/{game.id}/archive.html"
+    download(path).sees("All 5 entries hold")
+    for true, false in [('<b class="signed">', '<b class="meta">'), ("</b> ", " </b>")]:
+        edited = download(path, lambda page, a=true, b=false: page.replace(a, b))
+        edited.sees("was changed, at entry 4")
+
+
 def test_the_verifier_checks_an_archive_whose_own_script_is_not_trusted(download, host, written):
-    archive = Browserless(host).get(f"/t/{written.id}/archive.html").text
+    archive = Browserless(host).get(f"/t/{written.id}/archive.html").data.decode()
     reader = download("/verifier.html")
     choose(reader, archive)
     reader.sees("All 7 entries hold")

@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 
 from selectolax.lexbor import LexborHTMLParser
 from werkzeug.datastructures import MultiDict
+from werkzeug.test import TestResponse
 
 from pbp.web import create_app
 
@@ -93,10 +94,18 @@ def blocks_on(page):
     ]
 
 
+class _Page(TestResponse):
+    @property
+    def text(self):
+        """With each signed line in one piece, so that a search finds it. `data` has its bold."""
+        return re.sub('<b class="signed">([^<]*)</b>', r"\1", self.get_data(as_text=True))
+
+
 class Browserless:
     def __init__(self, host, app=None):
         self.base, self.app = host.settings.base, app or create_app(host)
         self.client = self.app.test_client()
+        self.client.response_wrapper = _Page
 
     def get(self, url):
         return self.client.get(url if "://" in url else self.base + url, follow_redirects=True)

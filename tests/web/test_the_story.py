@@ -1,13 +1,16 @@
 """History, Lately and the exports tell a story."""
 
 import re
+from dataclasses import replace
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from pbp.service.admin import keys
 from pbp.service.play.sitting import sit
 from pbp.service.views import story
 from pbp.service.views.history import Filter
+from pbp.service.views.story_cards import named_parent
 from pbp.table import Move
 from tests.support import busy
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game, hand
@@ -66,6 +69,31 @@ def test_a_roll_joins_the_call_that_it_answers_and_no_other(host, system, call, 
     game.say(ADA, roll)
     game.roll(ADA)
     assert [kinds for _, kinds in told(game)[1:]] == [["call", "roll"], ["roll"], ["roll"]]
+
+
+def test_a_rolls_call_is_a_signed_fact_and_is_read_from_the_words_only_under_old_rules(host):
+    game = Game(host, "dice")
+    call = game.do(MARA, "call", seat=ADA, dice="d20").entry
+    game.say(ADA, "/roll d20")
+    roll = game.told[-1].entry
+    assert named_parent(replace(roll, line="Roll 5: Ada, total 3")) == call.serial
+    for line in ("Roll 5: Ada rolled 3, on call 4", "Tiro 5: Ada tira 3, sulla chiamata 4"):
+        worded = [replace(roll, line=line, facts={"action": {}, "rules": n}) for n in (2, 3)]
+        assert [named_parent(each) for each in worded] == [4, None]
+
+
+def test_a_page_sets_in_bold_what_was_signed_as_bold(site, host):
+    game = Game(host, "dice")
+    made = game.roll(LOTHAR, "d6; d8", goal="feed 🦊 & run")
+    roll = made.entry
+    cuts = roll.facts["bold"]
+    signed = [roll.line[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
+    paths = ("", f"?new={roll.serial}&to={roll.serial + 1}", "/history", "/archive.html")
+    pages = [site.enter(game, LOTHAR, path) for path in paths] + [site.get(f"/r/{roll.code}")]
+    pages.append(site.submit(site.get("/check"), "Check", {"text": game.block(made)}))
+    for page in pages:
+        bold = [each.text() for each in LexborHTMLParser(page.data).css("b.signed")]
+        assert bold[:2] == signed, page.request.url
 
 
 def test_a_post_in_anothers_name_says_who_made_it(site, game):

@@ -18,6 +18,7 @@ from typing import Any
 from flask import g, request
 from markupsafe import Markup
 
+from pbp.receipts.entry import Entry
 from pbp.table import Refusal
 from pbp.table.rules import Rules
 from pbp.web.forms.fields import OWN, request_from
@@ -111,7 +112,7 @@ class Forms:
     is_unseen: bool = False
     refusal: str = ""
     # The lines of the entries that the sender of a refused form had not seen.
-    since: list[str] = field(default_factory=list)
+    since: list[Entry] = field(default_factory=list)
     # Sent with every form of this page, so that a double click is known for one.
     key: str = field(default_factory=lambda: secrets.token_hex(8))
     current: str = ""

@@ -13,6 +13,7 @@ from pbp.engines.engine import reply_address
 from pbp.language import Language
 from pbp.markup.paste import Markup
 from pbp.messages import message
+from pbp.receipts.entry import Entry
 from pbp.service.members import where_played
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.alerts import stored_alerts
@@ -258,13 +259,13 @@ class ThreadPage:
         return [] if first is None or stop is None else history.span(self.view, first, stop)
 
     @property
-    def unseen(self) -> list[str]:
-        """The lines of the latest entries made since the sent form's page was drawn."""
+    def unseen(self) -> list[Entry]:
+        """The latest entries made since the sent form's page was drawn."""
         seen = request.form.get("seen", type=int)
         if seen is None or not 0 <= seen < self.view.seen:
             return []
         first = max(seen + 1, self.view.seen + 1 - _MOST_UNSEEN)
-        return [each.entry.line for each in history.span(self.view, first, self.view.seen + 1)]
+        return [each.entry for each in history.span(self.view, first, self.view.seen + 1)]
 
     def to_show(self, serial: int) -> list[StoredEntry]:
         """Fetch a draw that is yet to be seen on the forum, with the rest of its move."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -15,8 +16,10 @@ from markupsafe import Markup
 from werkzeug.local import LocalProxy
 
 from pbp import __version__
+from pbp.check.report import Finding, LeftOut
 from pbp.language import CODES, Language, language_of
 from pbp.messages import DecimalNumber, Listing, Message, When, all_of, day, figure, message, plural
+from pbp.receipts.entry import Entry
 from pbp.service.members.mail_faults import told_fault
 from pbp.service.views.post_formatting import to_html
 from pbp.web.browser_session import host
@@ -57,6 +60,15 @@ def percent(chance: Fraction) -> str:
     if 0 < chance < Fraction(1, 200):
         return "<1%"
     return ">99%" if Fraction(199, 200) <= chance < 1 else f"{float(chance):.0%}"
+
+
+def signed_line(signed: Entry | Finding | LeftOut) -> Markup:
+    """Render a signed line, with the words in bold that were signed as bold."""
+    line = signed.line or ""
+    return Markup().join(
+        Markup('<b class="signed">{}</b>' if number % 2 else "{}").format(line[start:stop])
+        for number, (start, stop) in enumerate(pairwise([0, *signed.bold, len(line)]))
+    )
 
 
 def marked(text: str, other: str) -> Markup:
@@ -128,6 +140,7 @@ def register(app: Flask) -> None:
         ago,
         percent,
         figure,
+        signed_line,
         marked,
         clock,
         attributes,

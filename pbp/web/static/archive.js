@@ -20,6 +20,17 @@ const Archive = (() => {
     return isSigned ? "holds" : "changed";
   }
 
+  // An entry's line as HTML, as the filter `signed_line` renders it.
+  function htmlOf(entry) {
+    const letters = [...entry.line], cuts = [0, ...(entry.facts.bold ?? []), letters.length];
+    const line = document.createElement("p");
+    line.append(...cuts.slice(1).map((stop, number) => {
+      const words = letters.slice(cuts[number], stop).join("");
+      return number % 2 ? Object.assign(document.createElement("b"), { className: "signed", textContent: words }) : words;
+    }));
+    return line.innerHTML;
+  }
+
   // All that an entry displays, so that nothing can be added to it either.
   function isFaithful(item, entry, prose, isStruck) {
     const time = `${new Date(1000 * entry.time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
@@ -27,8 +38,9 @@ const Archive = (() => {
     const all = [Signs.of(entry), entry.line, textOf(item, ".as-typed"), isStruck ? "·" : "", time, link];
     const remarks = [["erased", "hidden"].includes(prose), isStruck, link].filter(Boolean).length;
     if (item.querySelectorAll("[data-says]").length !== remarks) return false;
-    return prose !== "changed" && textOf(item, ".line") === entry.line && bare(item.textContent) === bare(all.join(""))
-      && item.classList.contains("struck") === isStruck && !item.querySelector(":is(.line, .as-typed) *");
+    const lines = item.querySelectorAll(".line");
+    return prose !== "changed" && lines.length === 1 && lines[0].innerHTML === htmlOf(entry) && bare(item.textContent) === bare(all.join(""))
+      && item.classList.contains("struck") === isStruck && !item.querySelector(".as-typed *");
   }
 
   // Gives the serials of the entries whose prose cannot be checked, and throws if anything differs.
