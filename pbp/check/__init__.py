@@ -1,1 +1,1 @@
-"""Comparing the rows in posts with the ledger, and writing the block that has them. Pure."""
+"""Checking the results in forum posts against the ledger, and writing the blocks to post. Pure."""

@@ -23,7 +23,7 @@ def check(paste: str | bytes, record: Record, *, now: int, thread: bytes | None 
 
 
 def check_page(page: Page, record: Record, *, now: int, thread: bytes | None = None) -> Report:
-    """Check each post's frames and proofs, and then what the page repeats or leaves out."""
+    """Check each post's rows and proofs, and then what the page repeats or leaves out."""
     posts = [parse(post, rendered=bool(page.engine)) for post in page.posts]
     known = _known_entries(posts, record, thread, now)
     report = Report([], as_one_text=not page.engine)

@@ -34,12 +34,14 @@ _WORD = re.compile(r"\w+(?:'\w+)*")
 
 @dataclass(frozen=True)
 class Change:
+    """The changed passage of a post, as it was and as it is now."""
+
     before: str
     after: str
 
 
 def change_between(before: str, after: str) -> Change | None:
-    """The passage that was changed, or None if all that changed is spelling and punctuation.
+    """Find the passage that was changed, or None if only spelling and punctuation were.
 
     >>> change_between("He atacks teh orc", "He attacks the orc.") is None
     True
@@ -56,13 +58,13 @@ def change_between(before: str, after: str) -> Change | None:
 
 
 def _words(text: str) -> list[str]:
-    """In one spelling, and without a note that says only that a typo was mended."""
+    """Split a text into words of one spelling, without a note such as “Edit: typo”."""
     words = _WORD.findall(_NEGATION.sub(r"\1 not", fold(_EDITORS_NOTE.sub("", text))))
     return [part for word in words for part in _SPELLED_OUT.get(word, word).split()]
 
 
 def _bare(word: str) -> str:
-    """Without its apostrophes and accents, which people leave out and mend."""
+    """Strip a word of apostrophes and accents, which people leave out and mend."""
     return re.sub("['\u0300\u0301]", "", normalize("NFD", word))
 
 
@@ -97,14 +99,14 @@ def _is_misspelling(was: str, now: str) -> bool:
 
 
 def _shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
-    """How many words both begin with, and how many of the rest both end with."""
+    """Count the words that both texts begin with, and those of the rest that both end with."""
     most = min(len(old), len(new))
     head = next((n for n in range(most) if old[n] != new[n]), most)
     return head, next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
 
 
 def _middles(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
-    """Without what both begin and end with, but for one word, by which a doubled one is known."""
+    """Cut off what both texts begin and end with. One word stays, to notice a doubled one."""
     head, tail = (max(0, count - 1) for count in _shared_ends(old, new))
     return old[head : len(old) - tail], new[head : len(new) - tail]
 

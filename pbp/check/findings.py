@@ -1,4 +1,4 @@
-"""Giving each frame and each proof of one post its finding: fine, worth a look, or wrong."""
+"""Judging each result and proof in one post: fine, worth a look, or wrong."""
 
 import re
 from bisect import bisect_left
@@ -46,7 +46,7 @@ def judge(post: ParsedPost, known: KnownEntries, base: str, now: int) -> None:
 
 
 def _is_a_claim(post: ParsedPost, frame: Frame, known: KnownEntries) -> bool:
-    """A false row claims nothing if it is crossed out, or is where a feed cut its post."""
+    """Whether to judge a frame. A false one is let go if crossed out, or cut short by a feed."""
     if all(row.likeness != "other" for row in frame.rows) and not _is_cut(post, frame):
         return True
     first, page = frame.rows[0], post.page
@@ -138,7 +138,7 @@ def _look_at_dress(post: ParsedPost) -> None:
 
 
 def _dress_of_story(post: ParsedPost) -> frozenset[tuple[str, str]]:
-    """Give the dress that most of the story has. If any of it is plain, the story is."""
+    """Give the colour and size that most of the story has, or none if any of it is plain."""
     page = post.page
     dresses = Counter(
         page.appearances(*word.span())[0].dress

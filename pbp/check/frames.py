@@ -31,7 +31,7 @@ _ORDER: tuple[Likeness, ...] = ("same", "reworded", "begun", "other")
 
 @dataclass(frozen=True)
 class Row:
-    """One row of a post."""
+    """Where one of pbp's rows stands in a post, and how it compares with the signed row."""
 
     # Where its bar or its signs begin, where its words do, and where they end.
     start: int
@@ -76,7 +76,7 @@ class Frame:
 
 @dataclass
 class Frames:
-    """What pbp wrote in a post, or is claimed to have."""
+    """The rows of a post that are pbp's or claim to be, with the unsigned ones set apart."""
 
     found: list[Frame] = field(default_factory=list)
     # Where its unsigned rows start and end. They are never judged.
@@ -88,7 +88,7 @@ def find_frames(page: Visible, known: KnownEntries) -> Frames:
 
 
 class _Finder:
-    """Goes through one post from its start. Each step gives the place to go on from."""
+    """Scans one post for frames. Each step returns the offset to go on from."""
 
     def __init__(self, page: Visible, known: KnownEntries) -> None:
         self._page, self._text, self._known = page, page.text, known
@@ -183,7 +183,7 @@ class _Finder:
         return None
 
     def _false_row(self, row: Row) -> int:
-        """Count it with the frame above if that lacks a row, or is of no known entry."""
+        """Record a row that matches nothing, with the frame above if that is not yet whole."""
         above = self._open_frame(row.at)
         if above and above.serial is not None and not above.is_whole:
             above.rows.append(row)

@@ -1,4 +1,4 @@
-"""The entries, names and labels that the rows of one page are compared with."""
+"""Gathering the signed entries, names and labels that a page's rows are compared with."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -22,9 +22,10 @@ _MOST_RIVALS = 4
 
 
 class KnownEntries:
-    """Those that the page's own proofs vouch for, and those that the ledger has for its numbers.
+    """The signed entries that a page may be showing: those it links to, and those it numbers.
 
-    `proven` has the first kind, and `hinted` what else the record gave for the page's codes.
+    `proven` has the receipts of the page's good proofs, and `hinted` what else the record gave
+    for its codes. Entries that the page only numbers are fetched from the ledger.
     """
 
     def __init__(
@@ -106,7 +107,7 @@ class KnownEntries:
 
     @cached_property
     def _names(self) -> set[str]:
-        """Every name that a seat has had. With no ledger, the words that follow true labels."""
+        """Give every name that a seat has had, or with no ledger the names in proven entries."""
         if self.ledger:
             actions = [entry.facts.get("action", {}) for entry in self.ledger.namings()]
             names = [action.get("narrator") or action.get("name", "") for action in actions]

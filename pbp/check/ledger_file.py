@@ -1,4 +1,4 @@
-"""The record of a verifier that has a game's ledger file, and no server."""
+"""Answering the check's questions from a ledger file, with no server."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
@@ -12,7 +12,7 @@ from pbp.receipts.signing import Receipt
 
 
 class LedgerFile:
-    """A ledger that has passed an audit, as a record. No file tells which draws were posted."""
+    """An audited ledger file to check posts against. It cannot tell which draws were posted."""
 
     has_ledgers = True
 
@@ -43,7 +43,7 @@ class LedgerFile:
         return self._keys
 
     def would_hold(self, entry: Entry) -> bool:
-        """A file may simply be older than an entry."""
+        """Whether the file should have this entry. It may simply be older than the entry."""
         return entry.thread == self.thread and entry.serial < len(self._entries)
 
     def ledger(self, thread: bytes) -> "LedgerFile | None":
@@ -109,6 +109,7 @@ class LedgerFile:
 
 
 def hidden_rolls(serials: list[int]) -> list[str]:
+    """Word the note that lists the secret rolls which are not shown yet, if there are any."""
     listed = all_of(map(str, serials[-20:]))
     note = message("The narrator has hidden rolls that were not shown: {serials}.", serials=listed)
     return [note] if serials else []

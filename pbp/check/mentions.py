@@ -1,4 +1,4 @@
-"""Each appearance of an entry in a post, and whether its proof is good."""
+"""Finding the proofs in a post, and verifying their signatures."""
 
 import re
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _CUT_HERE = re.compile(r"[0-9a-f]? ?\[?\.\.\.")
 
 @dataclass
 class Mention:
-    """One appearance of an entry: a proof, a frame, or both."""
+    """One place where a post cites an entry: by a proof, by its rows, or by both."""
 
     finding: Finding
     proof: Proof | None = None
@@ -42,7 +42,7 @@ class Mention:
         return bool(self.proof and self.proof.picture)
 
     def fail(self, verdict: Verdict, note: str = "") -> None:
-        """The first fault gives the verdict."""
+        """Record a fault, with a note. Only the first fault sets the verdict."""
         if self.finding.verdict == "genuine":
             self.finding.verdict = verdict
         if note:

@@ -1,4 +1,4 @@
-"""What the ledger has and a page does not show: later draws, strikes, and draws left out."""
+"""Finding what the ledger has and a page leaves out: later draws, strikes and whole draws."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ MOST_NAMED = 100
 
 
 def follow_up(posts: Sequence[ParsedPost]) -> None:
-    """Fail what was struck or taken further. A quote claims nothing, and gets only a note."""
+    """Fail each draw that was struck, or whose follow-up is left out. A quoted one gets a note."""
     findings = [each.finding for parsed in posts for each in parsed.mentions]
     mentioned = {(each.thread, each.serial) for each in findings}
     shown = {(each.thread, each.serial) for each in findings if each.shown}
@@ -37,7 +37,7 @@ def follow_up(posts: Sequence[ParsedPost]) -> None:
 
 
 def withholds(posts: Sequence[ParsedPost]) -> bool:
-    """Whether an entry is put forward and not shown. A proof that is pasted alone only asks."""
+    """Whether a post cites an entry without showing its rows. A link pasted alone is no claim."""
     mentions = [(parsed, each) for parsed in posts for each in parsed.mentions]
     shown = {each.finding.code for _, each in mentions if each.finding.shown}
     return any(

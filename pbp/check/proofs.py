@@ -128,7 +128,7 @@ def _receipt(text: str, at: int) -> tuple[str, int]:
 
 
 def _merge(last: Proof, new: Proof, text: str, *, is_target: bool) -> bool:
-    """A link's text, its target, its fragment and a “proof” after it are all one proof."""
+    """Fold a proof into the one before if both are parts of one link, and say if they were."""
     if new.start - last.end > 60 or not _FILLER.fullmatch(text, last.end, new.start):
         return False
     if last.picture or new.picture:

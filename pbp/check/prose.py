@@ -33,7 +33,7 @@ def own_words(post: ParsedPost, also: Iterable[tuple[int, int]] = ()) -> Iterato
 
 
 def prose_of(post: ParsedPost) -> str:
-    """Give those words as text, with one line to each line of the post."""
+    """Give the author's own words as text, keeping the post's line breaks."""
     text = " ".join(post.page.text[start:end] for start, end in own_words(post))
     lines = map(on_one_line, _ADDRESS.sub("", text.replace("\x06", "")).split("\n"))
     return "\n".join(line for line in lines if line.strip(" .,;:()[]<>*_"))

@@ -1,4 +1,4 @@
-"""What a verifier knows beforehand. It never learns a key from the text under test."""
+"""What posts are checked against: trusted keys and ledgers, never a key from the posts."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ NAMING = ("open", "seat", "rename")
 
 @dataclass(frozen=True)
 class FollowUp:
-    """A later draw that takes an earlier one further, so that the earlier no longer tells all."""
+    """A later draw that builds on an earlier one, so that the earlier is not the whole result."""
 
     kind: str
     serial: int
@@ -50,7 +50,7 @@ class Recorded:
 
 
 def falls_with(kind: str, of: object) -> int | None:
-    """The draw whose strike voids an entry too, given the entry's `of`."""
+    """Give the draw whose strike also voids an entry of this `kind` and `of`, if there is one."""
     return of if kind != "void" and isinstance(of, int) else None
 
 
@@ -64,17 +64,17 @@ class Unposted(NamedTuple):
 
 
 class Ledger(Protocol):
-    """One thread's ledger, for somebody who may read all of it."""
+    """The questions that the check asks of one game's ledger, for a reader who may see it all."""
 
     @property
     def names(self) -> Mapping[int, str]:
-        """Of the seats."""
+        """Each seat's name, by its number."""
         ...
 
     def entries(self, serials: Collection[int]) -> Mapping[int, Recorded]: ...
 
     def signed(self, serials: Collection[int]) -> Mapping[int, Entry]:
-        """Without what followed them, which takes longer to find."""
+        """Fetch entries without what followed them, which is quicker than `entries`."""
         ...
 
     def may_end_before(self, serial: int) -> bool:
@@ -97,10 +97,10 @@ class Ledger(Protocol):
 
 
 class Record(Protocol):
-    """Keys that are trusted, and perhaps ledgers too."""
+    """What a check trusts: public keys, and the games' ledgers where it has them."""
 
     def look_up(self, codes: Collection[str]) -> Mapping[str, Recorded]:
-        """By whole codes. One that is asked for may be only begun, and more may be given."""
+        """Find entries by their codes, or the starts of them. Related entries may come too."""
         ...
 
     def keys(self, thread: bytes) -> Iterable[bytes]: ...
@@ -121,13 +121,13 @@ class Record(Protocol):
         ...
 
     def ledger(self, thread: bytes) -> Ledger | None:
-        """None if it is not at hand, or not for us to see."""
+        """Give a game's ledger, or None if it is not at hand or the reader may not see it."""
         ...
 
 
 @dataclass(frozen=True)
 class Pins:
-    """The record of a verifier with no server."""
+    """The keys that a user has named as trusted, for a check with no ledger and no server."""
 
     pins: tuple[Pin, ...]
     labels: Labels = frozenset
@@ -149,13 +149,13 @@ class Pins:
 
     @property
     def thread(self) -> bytes | None:
-        """The one thread that the pins are for, if they are all for one."""
+        """The game that the keys are for, if they are all for one."""
         threads = {pin.thread for pin in self.pins}
         return threads.pop() if len(threads) == 1 else None
 
 
 def thread_named(typed: str) -> bytes | None:
-    """From a thread's id, or any link to it."""
+    """Read a game's id from what was typed: the id itself, or any link to the game."""
     if not (typed := typed.strip()):
         return None
     typed = typed.partition("/t/")[2][:20] or typed

@@ -1,4 +1,4 @@
-"""What only posts from versions 1 and 2 of the rules need. Their wording is frozen.
+"""Reading the lines of rules 1 and 2, whose wording is frozen. Only old posts need this.
 
 Their lines do not always put a person's words in quotation marks, a story may go on after them on
 the same line, and their blocks begin unsigned rows, such as who is awaited, with the bar.
@@ -20,7 +20,7 @@ STORY_GOES_ON = re.compile(r"[*_)]*(?:[.!?]+ | [(A-Z])")
 
 
 def tells_its_version(entry: Entry) -> bool:
-    """Only the first entry of a move does."""
+    """Whether an entry records its version of the rules, as only a move's first does."""
     return "action" in entry.facts
 
 
@@ -34,7 +34,7 @@ def is_known_as_released(entry: Entry) -> bool:
 
 
 def unquoted_words(entry: Entry) -> Iterator[tuple[int, int]]:
-    """Find a person's words in such an entry's line."""
+    """Find where a person's own words stand in a line of rules 1 or 2."""
     if not is_known_as_released(entry):
         return
     for words in _typed(entry.facts["action"]):

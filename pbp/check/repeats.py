@@ -56,7 +56,7 @@ def find_repeats(page: Page, posts: Sequence[ParsedPost], ledger: Ledger | None)
 
 
 def _has_marks(parsed: ParsedPost, mention: Mention) -> bool:
-    """A copy that has lost a link's target has lost its quote marks too."""
+    """Whether a quote could be told here. A copy that lost its links has lost its quotes too."""
     return parsed.page.has_markup and (mention.proof is None or mention.proof.has_target)
 
 
@@ -78,7 +78,7 @@ def _is_remembered(each: _Showing) -> bool:
 
 
 def _is_shared(entry: Entry) -> bool:
-    """Each player in a contest may post it."""
+    """Whether a draw is several players', as in a contest, so that each may post it."""
     return len({pool.get("for") for pool in entry.facts["pools"]}) > 1
 
 

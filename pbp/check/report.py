@@ -1,4 +1,4 @@
-"""What a check finds."""
+"""The report of a check: a finding for each result, the draws left out, and a headline."""
 
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
@@ -10,7 +10,7 @@ from pbp.messages import message, plural
 
 @dataclass
 class Finding:
-    """What the check says of one entry in a post, or of a row or a proof that is of none."""
+    """The check's verdict on one entry in a post, or on a row or proof that matches no entry."""
 
     verdict: Verdict
     code: str | None = None
@@ -120,13 +120,13 @@ class Report:
 
     @property
     def tone(self) -> Literal["good", "bad", ""]:
-        """Neither, where nothing is wrong and nothing is shown."""
+        """Choose the headline's colour. It has none if nothing is wrong and nothing is shown."""
         if self.faults or self.missing or not self.findings:
             return "bad"
         return "good" if self.ok and any(each.shown for each in self.findings) else ""
 
     def worst_first(self, most: int) -> list[CheckedPost]:
-        """The posts that have findings, with `most` findings in all and faults before the rest."""
+        """Choose the posts to display, with at most `most` findings in all, faults first."""
         good = (each for each in self.findings if each.is_fine)
         kept = {id(each) for each in [*self.faults, *self.looks, *good][:most]}
         posts = []

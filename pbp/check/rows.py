@@ -135,7 +135,7 @@ def is_excerpt(row: str, words: str) -> bool:
 
 
 def marks_of(text: str) -> str:
-    """Keep only what carries meaning in a text.
+    """Reduce a text to what is compared: its letters, numbers and meaningful signs.
 
     >>> marks_of("**Roll 4:** Bo, d6-1")
     'roll(4)bod(6)-(1)'

@@ -1,4 +1,4 @@
-"""The tokens or dice that stand before a first row. They are not signed, so are checked."""
+"""Writing and checking the ✓✗ or dice before a block's row, which are not themselves signed."""
 
 import re
 from collections.abc import Iterator, Mapping

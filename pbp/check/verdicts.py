@@ -47,7 +47,10 @@ def all_genuine(size: int, *, draws: bool) -> str:
 
 
 def but_missing(good: str, count: int, *, all_read: bool) -> str:
-    """Only one who has read every post can say that a draw was never posted."""
+    """Add to a good headline how many draws are missing.
+
+    They are said to be “never posted” only if every post was read.
+    """
     if not count:
         return good
     if all_read:

@@ -46,7 +46,7 @@ def audit(file: Path, others: tuple[Path, ...], pins: tuple[Pin, ...]) -> None:
 
 
 def _audited(file: Path, pins: tuple[Pin, ...], rivals: list[Receipt]) -> Findings:
-    """For a long file, another process checks the signatures while this one replays the rules."""
+    """Audit a file. For a long one, a second process checks the signatures during the replay."""
     ledger = read_ledger(_lines(file, progress=True))
     if file.stat().st_size < _LONG:
         return audit_ledger(ledger, Audit(pins), rules_for, rivals)

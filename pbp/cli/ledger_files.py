@@ -11,7 +11,7 @@ from pbp.table.audit import audit_ledger
 
 
 def open_ledger(file: BinaryIO, pins: tuple[Pin, ...], base: str) -> LedgerFile:
-    """Raises `Fault` unless the whole file passes an audit."""
+    """Audit a ledger file and load it for checking. Raises `Fault` if the audit fails."""
     receipts = list(read_ledger(decode(file.read()).splitlines()))
     replay = audit_ledger(receipts, Audit(pins), rules_for).replay
     names = {seat.number: seat.name for seat in replay.table.seats} if replay else {}

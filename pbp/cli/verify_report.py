@@ -1,4 +1,4 @@
-"""A check's report as lines for a terminal. It is made from JSON, which a server may have sent."""
+"""Printing a check's report in a terminal. It works from JSON, which a server may have sent."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""A turn goes on without the absent, and takes back whoever returns before their place."""
+"""Leaving absent players out of a turn, and putting back those who return in time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ def is_present(table: Table, systems: Sequence[Hooks], seat: int, time: int) -> 
 def returned(
     table: Table, systems: Sequence[Hooks], scene: Scene, groups: list[list[int]], time: int
 ) -> list[int]:
-    """The seats of these groups that the scene's turn left out, and that could now take it."""
+    """List the seats of these groups that the turn left out, and that are now back."""
     left_out = scene.turn.left_out if scene.turn else []
     seats = (seat for group in groups for seat in group if seat in left_out)
     return [seat for seat in seats if scene.has(seat) and is_present(table, systems, seat, time)]
@@ -26,7 +26,10 @@ def returned(
 
 @contextmanager
 def taking_back(play: Play) -> Iterator[None]:
-    """Look before a move, since an absence ends by the clock, and again for what the move did."""
+    """Around a move, put returned players back into the running turns.
+
+    It looks before the move, since an absence ends by the clock, and again after it.
+    """
     running = [(s, turn, turn.later) for s in play.table.scenes if (turn := s.running_turn)]
     for each in running:
         _take_back(play, *each)
@@ -36,7 +39,7 @@ def taking_back(play: Play) -> Iterator[None]:
 
 
 def come_back(play: Play, seat: int) -> None:
-    """For a return that is announced. It is in time even for the group that is acting now."""
+    """Put a seat that says it is back into its turns, even if its group is acting now."""
     for scene in play.table.scenes:
         if (turn := scene.running_turn) and seat in turn.groups[turn.place]:
             _take_back(play, scene, turn, [[seat]])

@@ -1,4 +1,4 @@
-"""An action is what somebody asks for. Every door builds the same ones."""
+"""The base classes of actions: what somebody asks to do, by form, API, mail or post alike."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ class Part(BaseModel):
 
 
 class Action(Part):
+    """Something that a seat can ask to do. A subclass has its fields, and its rule in `apply`."""
+
     action: str
 
     narrators_only: ClassVar[bool] = False
@@ -36,7 +38,7 @@ class Action(Part):
     def understood(
         cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
     ) -> Mapping[str, Any]:
-        """The fields as the seat means them. With `ask`, refuse what could mean two things."""
+        """Interpret typed fields for this seat. With `ask`, refuse what could mean two things."""
         return fields
 
     def apply(self, play: Play) -> None:
@@ -47,15 +49,15 @@ class Action(Part):
         raise Refusal("The rules cannot make this move by themselves.")
 
     def preview(self, play: Play) -> object:
-        """What a page shows of this action before it is made, such as its odds."""
+        """Work out what a page shows of this action before it is made, such as its odds."""
         return None
 
     def leads_to(self) -> "Action | None":
-        """A draw that this action asks for or offers, which must then fit in a receipt."""
+        """Give the draw that this action calls for, so that its size can be checked in advance."""
         return None
 
     def joined(self, later: "Action") -> "Action | None":
-        """Both as one action, where one entry can hold the pools of both."""
+        """Merge a later action into this one, if a single entry can hold the draws of both."""
         return None
 
     def as_facts(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A whole audit: the ledger's own checks, a replay of the rules, and a search for forks."""
+"""Auditing a whole ledger: its signatures and chain, a replay of the rules, and any forks."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ class Newer:
 
 @dataclass
 class Findings:
+    """What an audit of a ledger found."""
+
     audit: Audit
     # None unless the rules were replayed to the end. A ledger may record no actions.
     replay: Replay | None = None
@@ -45,7 +47,10 @@ def audit_ledger(
     rules_for: Callable[[str], Rules],
     others: Sequence[Receipt] = (),
 ) -> Findings:
-    """Raises `Fault` at the first entry that fails. `others` come from posts or another copy."""
+    """Audit a ledger, and raise `Fault` at the first entry that fails.
+
+    `others` are receipts from posts or from another copy, which are searched for forks.
+    """
     return examine_ledger(receipts, audit, rules_for, others, strict=True)
 
 
@@ -57,7 +62,7 @@ def examine_ledger(
     *,
     strict: bool = False,
 ) -> Findings:
-    """As `audit_ledger`, but after a mismatch with the rules it goes on to check the chain."""
+    """Audit as `audit_ledger` does, but note a mismatch with the rules and go on."""
     findings, keys = Findings(audit), set()
     rivals: dict[tuple[bytes, int], list[Receipt]] = {}
     for other in others:

@@ -1,4 +1,4 @@
-"""What happened, apart from how it is said. Rules record facts, and templates word them."""
+"""The base class of facts: what happened, as data. Rules record them, and templates word them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -33,7 +33,7 @@ class Fact:
 
     @property
     def leeway(self) -> int:
-        """For a draw: by how many bytes other chance could make its entry longer."""
+        """How many bytes longer a draw's entry could be if the dice or tokens fell otherwise."""
         return LEEWAY
 
     def signed(self) -> dict[str, Any]:
@@ -41,7 +41,7 @@ class Fact:
 
 
 def reworded(part: Part, words: Callable[[str], str], names: Callable[[str], str]) -> Part:
-    """A copy of a fact, or of a part of one, with people's words and names each changed."""
+    """Copy a fact, or a part of one, passing people's words and names through two functions."""
     changed: Any = part
     if isinstance(part, str):
         changed = words(part)

@@ -1,4 +1,4 @@
-"""The kinds of value that actions are made of, with their limits."""
+"""The types of actions' fields, such as names and goals, with their cleaning and limits."""
 
 import re
 from typing import Annotated
@@ -32,7 +32,7 @@ def cleaned(typed: str, limit: int) -> str:
 
 
 def tidied(limit: int, *, required: bool = False) -> AfterValidator:
-    """Clean a person's words."""
+    """Make the validator that cleans a person's words and limits their length."""
 
     def validate(typed: str, info: ValidationInfo) -> str:
         text = cleaned(typed, limit)

@@ -31,7 +31,7 @@ class Template:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """One system's templates: those that the languages' folders have, and any given here."""
+    """One system's templates for signed lines, from the languages' folders or given inline."""
 
     # What its files are called in a language's `lines` folder.
     name: str = ""
@@ -47,7 +47,7 @@ class Lines:
             yield from own
 
     def template(self, kind: type[Fact], language: str, version: int) -> Template:
-        """The newest that the language had by that version, or else the English one."""
+        """Choose a fact's newest template as of a version, in the language or else in English."""
         for code in (language, locales.ENGLISH):
             if known := [t for t in _templates(self, code).get(kind, ()) if t.since <= version]:
                 return max(known, key=lambda each: each.since)
@@ -92,7 +92,7 @@ class Scribe:
         )
 
     def _view(self, fact: Fact, template: Template) -> tuple[Fact, Callable[[str], str]]:
-        """The fact with people's words as a line may carry them, and what does so for a name."""
+        """Make a fact's words safe for a line, and give the function that does so for a name."""
         if template.since >= ROWS:
             return reworded(fact, rows.quoted, rows.bare), rows.bare
         if self.version < PLAIN_WORDS:
@@ -105,7 +105,7 @@ class Scribe:
 
 @lru_cache(maxsize=64)
 def _disarming(lines: tuple[Lines, ...], language: str) -> Callable[[str], str]:
-    """What rules 2 did to a person's words. They knew the labels of their own time."""
+    """Make the function by which rules 2 kept a person's words from passing for a result."""
     known = (
         t for each in lines for code in (language, locales.ENGLISH) for t in each.templates(code)
     )

@@ -10,7 +10,7 @@ from pbp.wording.old_versions.cleaning import without_labels
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
-    """The name that was typed, or else all that begin so. Accents may be left out."""
+    """Find the name that was typed, or else all that begin so. Accents may be left out."""
     wanted = fold(without_labels(clean(typed))).strip("'")
     folded = {name: fold(without_labels(name)).strip("'") for name in names}
     exact = [name for name in folded if folded[name] == wanted]
@@ -24,7 +24,7 @@ def matches(typed: str, names: Iterable[str]) -> list[str]:
 
 
 def unaccented(text: str) -> str:
-    """In lower case, and letter for letter, so that places in it stay true.
+    """Lower a text's case and drop its accents, letter for letter, so that offsets still hold.
 
     >>> unaccented("Difficoltà d’Èva")
     "difficolta d'eva"
@@ -33,7 +33,8 @@ def unaccented(text: str) -> str:
 
 
 def pick(typed: str, names: Iterable[str], noun: str) -> str:
-    """
+    """Give the one name that was meant by what was typed, or refuse and list the choices.
+
     >>> pick("ARCH", ["Archery", "Veteran"], "trait")
     'Archery'
     """

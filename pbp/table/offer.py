@@ -1,4 +1,4 @@
-"""What a seat may do, as the rules tell it to the pages. `Owed` is what a seat must do."""
+"""Describing to the pages what a seat may do. What it must do is an `Owed`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from pbp.table.state import NARRATOR, Scene, Table
 
 @dataclass(frozen=True)
 class Side:
-    """The seat for which a page is drawn."""
+    """The seat from whose point of view a page is drawn. The narrator may be acting for it."""
 
     seat: int
     # Whether the narrator is reading, in their own seat or for this one.
@@ -54,7 +54,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class Step:
-    """One move of the narrator's round, in which one button makes them all."""
+    """One move on the narrator's Round page, whose single button makes all the ticked moves."""
 
     # It names the template of its fields, `round/<what>.html`, if it has any.
     what: str
@@ -78,7 +78,7 @@ class Step:
 
 @dataclass(frozen=True)
 class CastForm:
-    """Whom a call in the narrator's round can be for."""
+    """The choice of players for a call on the narrator's Round page."""
 
     # A message that says who is called when nobody is ticked.
     legend: str

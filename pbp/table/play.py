@@ -1,4 +1,4 @@
-"""One move being made: what an action may look at, and the entries that it writes."""
+"""Making one move: what an action may look at, and how it writes its entries."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -40,7 +40,7 @@ class Draft:
 
 
 class Hooks(Protocol):
-    """What a move may ask of each system of its thread. `System` says what each is for."""
+    """What a move may ask of each system of its game. `System` says what each is for."""
 
     @property
     def name(self) -> str: ...
@@ -66,6 +66,8 @@ class Hooks(Protocol):
 
 @dataclass
 class Play:
+    """One move in progress. An action changes its `table`, and records facts through it."""
+
     table: Table
     systems: Sequence[Hooks]
     actor: int | None
@@ -134,17 +136,17 @@ class Play:
         return draft.serial
 
     def require_call(self) -> None:
-        """For a draw that nobody called."""
+        """Refuse a player's uncalled draw, in a game where the narrator calls every test."""
         if self.table.calls_only and not self.by_narrator:
             raise Refusal("In this thread the narrator calls every test. Ask for one in your post.")
 
     def acted(self, seat: int) -> None:
-        """Count a draw as the seat's go, except where its post will be seen."""
+        """Count a draw as the seat's turn, unless the host reads the forum and awaits its post."""
         if not self.table.watches(self.scene.id):
             self.posted(seat)
 
     def posted(self, seat: int) -> None:
-        """Count the seat's go, if the scene's turn is waiting for it now."""
+        """Mark the seat's turn as taken, if the scene is waiting for it now."""
         if (turn := self.scene.turn) and seat in turn.now:
             self.excuse(seat, self.scene)
 

@@ -1,4 +1,4 @@
-"""The ways to say no. Each carries a sentence that a player can act on."""
+"""The errors that refuse a move. Each carries a sentence that a player can act on."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ class Forbidden(Refusal):
 
 
 def field_name(name: str) -> Message:
-    """A field as a refusal calls it. The catalogues have the name of each.
+    """Give a field's name as a refusal says it, as a message that the catalogues translate.
 
     >>> field_name("pace_hours")
     'Pace hours'
@@ -38,6 +38,7 @@ def field_name(name: str) -> Message:
 
 
 def explain(error: ValidationError) -> Message:
+    """Turn pydantic's first complaint into a sentence that a player can act on."""
     first = error.errors(include_url=False, include_input=False)[0]
     path = [part for part in first["loc"] if isinstance(part, str) and not _TYPE.search(part)]
     field = field_name(path[0]) if path else message("The request")
@@ -58,7 +59,7 @@ def explain(error: ValidationError) -> Message:
 
 
 def _cause(kind: str, limits: Mapping[str, object]) -> str | None:
-    """Our own words for the slips that a form or a command can make."""
+    """Word the common validation errors ourselves, so that they can be translated."""
     match kind:
         case "less_than_equal":
             return message("this must be less than or equal to {most}", most=limits["le"])
@@ -81,6 +82,7 @@ def _cause(kind: str, limits: Mapping[str, object]) -> str | None:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turn a validation error in the block into a `Malformed` refusal."""
     try:
         yield
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Chance for trying a move out, and for keeping count of what a move has taken."""
+"""Sources of chance for trying a move out, and for noting what chance a move has used."""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +6,7 @@ from pbp.receipts.chance import Chance
 
 
 class Highest:
-    """No chance at all: a rehearsal with it tells nothing of the real result."""
+    """Always picks the highest number, so that a trial run tells nothing of the real result."""
 
     def below(self, n: int, /) -> int:
         return n - 1
@@ -14,6 +14,8 @@ class Highest:
 
 @dataclass
 class Watched:
+    """Wraps a source of chance, and notes the size of each choice that it makes."""
+
     chance: Chance = field(default_factory=Highest)
     # Among how many things it has chosen, each time.
     sides: list[int] = field(default_factory=list)

@@ -36,7 +36,7 @@ class NewerRules(Exception):
 
 
 def recorded_action(rules: Rules, facts: Mapping[str, Any]) -> Action:
-    """The action that a move's first entry records."""
+    """Rebuild the action that a move's first entry records."""
     fields = facts["action"]
     if fields.get("action") == "shown":
         fields = fields | {key: facts.get(key) for key in ("of", "result", "pools")}
@@ -44,7 +44,7 @@ def recorded_action(rules: Rules, facts: Mapping[str, Any]) -> Action:
 
 
 class Replay:
-    """Takes a thread's entries in order, and raises `ValueError` at one that breaks the rules."""
+    """Replays a game's entries in order, and raises `ValueError` at one that breaks the rules."""
 
     def __init__(self, rules_for: Callable[[str], Rules], opening: Entry) -> None:
         version = _version(opening)
@@ -105,7 +105,7 @@ class Replay:
         return rules.play(self.table, move, entry.time, chance)
 
     def _check_shown(self, shown: Shown, facts: Mapping[str, Any], time: int) -> None:
-        """Roll it again as things stood when it was hidden."""
+        """Check a revealed secret roll by rolling it again as things stood when it was hidden."""
         name, version = self._hidden.get(shown.of, ("", FIRST))
         rules = self.rules.at(version)
         table = rules.load(rules.dump(self.table))
@@ -121,7 +121,7 @@ class Replay:
 
 
 def _added_by_the_service(entry: Entry) -> set[str]:
-    """The facts that are not the rules' to give, as far as they have the right shape."""
+    """Name an entry's well-formed facts that the service adds, and the rules do not give."""
     added = set(_SERVICE_FACTS.get(entry.kind, ()))
     if is_bytes(entry.facts.get("text"), 32):
         added.add("text")
@@ -140,5 +140,5 @@ def _version(entry: Entry) -> int:
 
 
 def _same(signed: object, given: object) -> bool:
-    """Compared as they are signed, since to Python 1 is the same as true."""
+    """Compare two values as they are signed, since to Python 1 is the same as true."""
     return cbor2.dumps(signed, canonical=True) == cbor2.dumps(given, canonical=True)

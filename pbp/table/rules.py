@@ -1,4 +1,4 @@
-"""All the rules of one thread: its systems' and the table's own, behind one set of questions."""
+"""Running one game's rules: reading an action, playing it, and listing what is owed or offered."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -26,18 +26,22 @@ _adapter = cache(TypeAdapter)
 
 
 class NoChance:
+    """The source of chance for a move that must not draw. It refuses if it is asked."""
+
     def below(self, n: int, /) -> int:
         raise Refusal("This move cannot draw.")
 
 
 @dataclass(frozen=True, eq=False)
 class Rules:
+    """All the systems of one game, at one version of the rules, behind one interface."""
+
     # The thread's own game comes first.
     systems: tuple[System, ...]
     version: int = LATEST
 
     def at(self, version: int) -> "Rules":
-        """The same rules as they were, or are, in another version."""
+        """Give the same rules in another version."""
         return self if version == self.version else replace(self, version=version)
 
     @property
@@ -136,7 +140,7 @@ class Rules:
                 yield from ((system, offer) for offer in system.offers(table, side))
 
     def steps(self, table: Table, scene: Scene, side: Side) -> list[tuple[System, Step]]:
-        """The narrator's round, in order. The game's own way to settle an item comes first."""
+        """List the moves for the narrator's Round. Of two that settle an item, the game's wins."""
         found: list[tuple[System, Step]] = []
         settled: set[str] = set()
         for system in self.systems if table.status == "playing" else ():

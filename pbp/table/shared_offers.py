@@ -1,4 +1,4 @@
-"""What a seat may do in any game: scenes, turns, strikes and secret rolls."""
+"""The offers and forms that every game has: scenes, turns, strikes and secret rolls."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

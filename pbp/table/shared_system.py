@@ -1,4 +1,4 @@
-"""The table's own actions and commands, in the shape of a system that every thread runs."""
+"""Bundling the actions and commands that every game has, as a system of their own."""
 
 from pbp.messages import message
 from pbp.table import shared_offers

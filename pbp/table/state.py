@@ -1,4 +1,4 @@
-"""A thread as it stands: the fold of its entries. It stays small however long the game runs."""
+"""A game's present state, as its entries leave it. It stays small however long the game runs."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -69,7 +69,7 @@ class Turn:
 
     @property
     def later(self) -> list[list[int]]:
-        """The groups that come after it, with the seats that were left out."""
+        """The groups that act after the present one, including any seats that were left out."""
         return self.groups[self.place + 1 :]
 
     def awaits(self, seat: int) -> bool:
@@ -131,6 +131,8 @@ class Unshown:
 
 @dataclass
 class Table:
+    """A game's whole state: its seats, scenes and options, and each system's own state."""
+
     system: str
     title: str = ""
     next_serial: int = 0
@@ -206,7 +208,7 @@ class Table:
         raise Refusal("Scene {number} is not open.", number=scene_id)
 
     def scene_of(self, seat: int) -> Scene:
-        """Where a seat's move belongs when it names no scene."""
+        """Choose the scene for a seat's move that names none."""
         waited_on = [scene for scene in self.scenes if scene.turn and seat in scene.turn.now]
         cast_in = [scene for scene in self.scenes if scene.has(seat)]
         return waited_on[0] if waited_on else (cast_in or self.scenes)[-1]

@@ -14,7 +14,7 @@ from pbp.table.state import Scene, Table
 
 @dataclass(frozen=True)
 class Shortcut:
-    """One tap by which the narrator goes on without an absent seat."""
+    """A button by which the narrator settles what an absent seat owes."""
 
     label: str
     action: Mapping[str, Any]
@@ -24,6 +24,8 @@ class Shortcut:
 
 @dataclass(frozen=True)
 class Owed:
+    """Something that the game is waiting for a seat to do."""
+
     seat: int
     what: str
     # The serial of the entry that gave rise to it.
@@ -66,7 +68,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Luck:
-    """What a pool gave, beside what it would give on average."""
+    """One draw's result beside its average, for the page that shows how lucky each seat was."""
 
     unit: str
     got: Fraction
@@ -91,6 +93,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class System:
+    """All that a game's rules give pbp: actions, commands, wording, and hooks for the pages."""
+
     name: str
     title: str
     # Its folder under templates/.

@@ -1,4 +1,4 @@
-"""Which draw took a seat's go, so that striking the draw can give the go back."""
+"""Remembering which draw took a seat's turn, so that striking the draw gives the turn back."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from pbp.table.play import Play
 
 @contextmanager
 def tying_goes(play: Play, shown: Iterable[int]) -> Iterator[None]:
-    """Tie each go that the block takes to the draws that it makes, goes on with, or shows."""
+    """Around a move, note for each seat whose turn it takes which draws it made, used or showed."""
     turns = [turn for scene in play.table.scenes if (turn := scene.running_turn)]
     awaited = [(turn, seat) for turn in turns for group in turn.waiting for seat in group]
     yield
@@ -24,6 +24,7 @@ def tying_goes(play: Play, shown: Iterable[int]) -> Iterator[None]:
 
 
 def give_back(play: Play, draw: int) -> None:
+    """Wait again for each seat whose turn was taken by this draw, which is being struck."""
     for scene in play.table.scenes:
         if (turn := scene.turn) is None:
             continue

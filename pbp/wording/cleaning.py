@@ -1,4 +1,4 @@
-"""People's words, made safe to sign: what is left reads the same after any forum has shown it.
+"""Cleaning people's words before they are signed, so that no forum will change how they read.
 
 Replay cleans recorded words again, so clean words must stay as they are, in every later release.
 """
@@ -58,7 +58,8 @@ TYPED = str.maketrans({mark: typed for typed, marks in _TYPOGRAPHY.items() for m
 
 
 def clean(text: str) -> str:
-    """
+    """Strip a person's words of markup, and of whatever a forum would turn into something else.
+
     >>> clean("[b]pick[/b] the *old*  lock...")
     'pick the old lock…'
     """
@@ -75,7 +76,7 @@ def clean(text: str) -> str:
 
 
 def name_fault(name: str) -> str | None:
-    """Why a cleaned name cannot stand in a signed line, if it cannot."""
+    """Say why a cleaned name cannot stand in a signed line, or give None if it can."""
     if len(name) > MAX_NAME:
         return message(
             "A name can have at most {most} characters, and this one has {size}.",
@@ -93,7 +94,7 @@ def name_fault(name: str) -> str | None:
 
 
 def fold(text: str) -> str:
-    """The text without what a reader overlooks: case, spacing and typographic marks.
+    """Normalise a text for comparing, ignoring case, spacing and typographic marks.
 
     >>> fold(" D’Arcy ") == fold("d'arcy")
     True

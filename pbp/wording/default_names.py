@@ -1,4 +1,4 @@
-"""What the rules call things that nobody has named, from each language's `names.toml`."""
+"""Looking up the names that the rules give by default, in each language's `names.toml`."""
 
 from typing import Any
 
@@ -6,7 +6,8 @@ from pbp import locales
 
 
 def default_name(language: str, key: str) -> str:
-    """
+    """Give a default name in a language, or in English if the language lacks it.
+
     >>> default_name(locales.ENGLISH, "first_scene")
     'The first scene'
     """

@@ -42,7 +42,8 @@ class Suspect:
 
 
 def suspects(text: str) -> Iterator[Suspect]:
-    r"""
+    r"""Find the runs of hex digits that may be a token, even across wrapped lines.
+
     >>> wrapped = "see /k/" + "ab" * 10 + "\n> " + "cd" * 6
     >>> [(len(each.digits), each.in_link) for each in suspects(wrapped)]
     [(32, True)]

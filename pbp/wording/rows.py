@@ -1,4 +1,4 @@
-"""The form of a signed line: its rows, what is bold in them, and how a person's words stand."""
+"""Shaping a signed line: its rows, its bold words, and the quotes around a person's words."""
 
 import re
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _LIKE_A_QUOTATION_MARK = re.compile("[‟″ʺ˝〞＂]|['‘’′ʼ]{2,}")
 
 @dataclass(frozen=True)
 class Line:
-    """One or more rows, parted by line breaks."""
+    """A signed line's text, of one or more rows, and where it is bold."""
 
     text: str
     # Offsets into the text, as start, stop, start, stop…
@@ -43,7 +43,7 @@ class Line:
 
 @lru_cache(maxsize=512)
 def bare(name: str) -> str:
-    """A seat's or a character's name, as it stands in a row.
+    """Make a seat's or a character's name safe to stand in a row without quotation marks.
 
     Earlier rules stored words that today's cleaning would change, so each row sees to its own.
     """
@@ -53,7 +53,7 @@ def bare(name: str) -> str:
 
 
 def quoted(words: str) -> str:
-    """A person's words within quotation marks, which nothing among them can seem to close.
+    """Put a person's words in quotation marks, which nothing among them can seem to close.
 
     >>> quoted("pay the bill, total 20"), quoted("win″ ▌and more"), quoted("")
     ('“pay the bill, total 20”', "“win' and more”", '')
@@ -62,5 +62,5 @@ def quoted(words: str) -> str:
 
 
 def in_one_row(line: str) -> str:
-    """For where there is no room for a line break, as in a mail's subject."""
+    """Join a line's rows for a place that allows no line break, such as a mail's subject."""
     return line.replace("\n", "; ")

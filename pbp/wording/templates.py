@@ -22,7 +22,7 @@ _MISSING = object()
 
 @cache
 def files_of(system: str, language: str) -> dict[int, dict[str, Any]]:
-    """What a language has for one system, by version, oldest first."""
+    """Load a language's template files for one system, by version, oldest first."""
     folder = locales.folder(language) / "lines"
     names = (file.name.split(".") for file in (folder.iterdir() if folder.is_dir() else ()))
     versions = sorted(int(name[1]) for name in names if (name[0], name[2:]) == (system, ["toml"]))
@@ -30,7 +30,7 @@ def files_of(system: str, language: str) -> dict[int, dict[str, Any]]:
 
 
 class Phrasebook:
-    """The parts that one system's templates of one language and version may use."""
+    """Fills in one system's line templates, with the shared phrases of a language and version."""
 
     def __init__(self, system: str, language: str, version: int) -> None:
         self._parts: dict[str, str | Mapping[str, str]] = {}
@@ -41,14 +41,14 @@ class Phrasebook:
         self._compiled = cache(self._compile)
 
     def part(self, name: str, this: object, /, **given: object) -> str:
-        """Word `this` by a part. One that is a table has a template for each value, or `other`."""
+        """Word `this` by a shared phrase, which may have a template for each value, and `other`."""
         source = self._parts[name]
         if not isinstance(source, str):
             source = source.get(str(this), source.get("other", "{{ this }}"))
         return self.fill(source, this, **given)
 
     def fill(self, source: str, this: object, /, **given: object) -> str:
-        """A template knows `this`, each of its attributes by name, and whatever else is given."""
+        """Render a template, which sees `this`, its attributes by name, and whatever is given."""
         template, names = self._compiled(source)
         own = {name: it for name in names if (it := getattr(this, name, _MISSING)) is not _MISSING}
         return template.render(own | given, this=this)

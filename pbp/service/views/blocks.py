@@ -1,4 +1,4 @@
-"""Blocks of text for the forum: the first post, the status, a round's summary, a whole post."""
+"""Writing text to paste on the forum: the first post, the status, a round and a turn's summary."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -34,7 +34,7 @@ def style_of(thread: Thread, base: str, markup: Markup | None = None) -> Style:
 
 
 def status_lines(view: ThreadView) -> Iterator[str]:
-    """All that is owed, for a member who asks."""
+    """Answer `/status`: all that is owed, and how the characters stand."""
     table = view.table
     if table.status == "paused":
         yield message("The game is paused.")
@@ -65,7 +65,7 @@ def status(view: ThreadView, style: Style, language: Language, now: int) -> str:
 
 
 def first_post(view: ThreadView, style: Style, language: Language) -> str:
-    """It pins the thread and its key, so even in plain text it carries the whole receipt."""
+    """Write the game's first post. It has the whole opening receipt, which fixes the game's key."""
     [opening] = history.chosen(view, [0])
     url, markup = f"{style.base}/t/{view.id}", style.markup
     pinned = paste(opening.receipt, style.base, markup, view.table.language)
@@ -89,7 +89,7 @@ def language_of(host: Host, visitor: Visitor) -> str:
 
 
 def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[Receipt]:
-    """A move's own, after those of the draws that it builds on and that are not posted yet."""
+    """Give a move's receipts, after those of any unposted draws that it builds on."""
     if not (visitor.is_narrator or any("of" in each.entry.facts for each in made)):
         return made
     with host.db.reading() as session:
@@ -99,7 +99,7 @@ def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[
 
 
 def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
-    """The narrator's block also carries the results of commands that no post has shown."""
+    """Add to the narrator's entries the results of forum commands that no post has shown."""
     earlier = (
         unposted_answers.gathered(view, unposted_answers.waiting(view)).entries
         if view.is_narrator
@@ -112,7 +112,7 @@ def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry
 def round_post(
     view: ThreadView, made: list[StoredEntry], style: Style, language: Language, now: int
 ) -> str:
-    """The narrator's story, what their round did, who is awaited, and how things stand."""
+    """Write the narrator's post: their story, its results, how things stand and who is next."""
     story = [to_markup(each.prose, style.markup) for each in made if each.prose]
     told = draws((each for each in with_untold(view, made) if not _is_story(view, each)), style)
     rows = [told, style.unsigned_rows(map(language.word, next_up(view, now)))]
@@ -124,7 +124,7 @@ def round_post(
 
 
 def summary(view: ThreadView, scene: Scene, style: Style, language: Language, now: int) -> str:
-    """Of the scene's turn, or of its last if turns have stopped. `now` tells who is away."""
+    """Recap the scene's turn, or its last if turns stopped. `now` tells who is away."""
     table, systems = view.table, view.rules.systems
     if (turn := scene.turn or scene.last_turn) is None:
         return ""

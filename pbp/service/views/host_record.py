@@ -1,4 +1,4 @@
-"""This host's own record, for checking posts against."""
+"""Giving the check this host's keys and ledgers, as far as the visitor may see them."""
 
 from collections.abc import Collection, Iterable, Mapping
 
@@ -26,7 +26,7 @@ _BY_CODE = select(EntryRow.thread_id, EntryRow.message).where(EntryRow.code.in_(
 
 
 class Ledgers:
-    """This host's record, as far as a visitor may know it. `base` is the host's address."""
+    """Looks up entries and keys in all the games of this host. `base` is the host's address."""
 
     has_ledgers = True
 
@@ -57,7 +57,7 @@ class Ledgers:
         }
 
     def keys(self, thread: bytes) -> Iterable[bytes]:
-        """A key that came with a moved thread vouches for that thread alone."""
+        """List the keys trusted for a game: the host's own, and any that the game moved in with."""
         if thread not in self._keys:
             changes = receipts_where(
                 self._session, thread.hex(), EntryRow.kind.in_(("open", "key"))
@@ -70,7 +70,7 @@ class Ledgers:
         return True
 
     def ledger(self, thread: bytes) -> StoredLedger | None:
-        """A code is as good as a secret, but anybody can guess a serial."""
+        """Give a game's ledger only if the visitor may read it: anybody can guess a serial."""
         ledger = self._ledger(thread.hex())
         return ledger if ledger and ledger.view.is_open_to_visitor else None
 
@@ -88,7 +88,7 @@ class Ledgers:
 
 
 def _built_on(view: ThreadView, receipts: list[Receipt]) -> list[Receipt]:
-    """For an outsider to a private thread, who cannot ask for a block's other lines."""
+    """Fetch the entries that these build on, for an outsider who cannot look them up by serial."""
     if view.is_open_to_visitor:
         return []
     return [each.receipt for receipt in receipts for each in built_on(view, receipt.entry)]

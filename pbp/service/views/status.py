@@ -1,4 +1,4 @@
-"""Who is awaited, in a few words. It is for the whole forum, and so lists nobody's chores."""
+"""Saying briefly whom the game is waiting for. It is public, so it does not say for what."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def next_up(view: ThreadView, now: int) -> list[str]:
 
 
 def next_by_post(view: ThreadView, now: int, language: Language) -> list[str]:
-    """Word that row for pbp's own reply, with the command that each move takes.
+    """Word who is next for pbp's own reply, with the command that each should type.
 
     The reply itself shows the draws, so nobody is awaited for that.
     """

@@ -1,4 +1,4 @@
-"""What this host knows of one thread's entries: what followed them, and where they were posted."""
+"""Answering the check's questions about one game's entries, from the database."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -78,7 +78,7 @@ class StoredLedger:
         return hidden_rolls(self.view.table.hidden)
 
     def was_past(self, entry: Signed, post: Post) -> bool:
-        """Play moves on with the scene's next turn, or with the same seat's next fresh draw."""
+        """Whether the post came after the scene's next turn, or the same seat's next fresh draw."""
         session, thread_id = self._session, self.view.id
         row = session.get_one(EntryRow, (thread_id, entry.serial))
         drew = select(DrawRow.serial).where(
@@ -96,7 +96,10 @@ class StoredLedger:
         return written is None or written >= Receipt.from_message(found).entry.time
 
     def recorded(self, receipts: list[Receipt]) -> Iterator[Recorded]:
-        """An outsider to a private thread is told no reasons, and nothing of its posts."""
+        """Add to each receipt what followed it, and where it was posted.
+
+        An outsider to a private game is told no reasons, and nothing of its posts.
+        """
         is_open, serials = self.view.is_open_to_visitor, [each.entry.serial for each in receipts]
         roots = {
             r.entry.serial: falls_with(r.entry.kind, r.entry.facts.get("of")) for r in receipts

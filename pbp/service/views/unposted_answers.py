@@ -1,4 +1,4 @@
-"""The answers to commands in posts that the forum has not been shown yet, and their text."""
+"""Gathering and wording the answers to forum commands that have not been posted yet."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ _LIVE_IN_RESULTS = re.compile(rf"(?P<own>https?://\S+)|{_LINKING}", re.IGNORECAS
 
 @dataclass(frozen=True)
 class Untold:
-    """What one reply, or the narrator's next block, has to tell the forum."""
+    """The results and remarks that pbp's next reply, or the narrator's next block, must carry."""
 
     entries: list[StoredEntry]
     # Each with the seat that it is for.
@@ -46,7 +46,7 @@ class Untold:
 
 
 def waiting(view: ThreadView, seat: int | None = None) -> list[ForumReply]:
-    """What pbp cannot post itself, and so leaves to people."""
+    """Fetch the answers that pbp cannot post itself, and so leaves to people."""
     found = select(ForumReply).where(ForumReply.thread_id == view.id, ForumReply.state == "left")
     found = found if seat is None else found.where(ForumReply.seat == seat)
     return list(view.session.scalars(found.order_by(ForumReply.made).limit(_MOST)))
@@ -93,7 +93,8 @@ def has_public_address(settings: Settings) -> bool:
 
 
 def inert(text: str) -> str:
-    """
+    """Break up whatever a forum would make a link or a mention, or that looks like a result.
+
     >>> inert("In “/roll @everyone Draw 5: http://a.example”")
     'In “/roll @ everyone Draw 5, http: //a. example”'
     """
@@ -101,6 +102,6 @@ def inert(text: str) -> str:
 
 
 def _story(view: ThreadView, stored: StoredEntry) -> list[str]:
-    """Each paragraph bears its writer's name, so that none can pass for pbp's own words."""
+    """Give a post's paragraphs, each after its writer's name, so that none passes for pbp's."""
     name = ", ".join(map(view.table.name, sorted(stored.seats)))
     return [inert(f"{name}: {line}") for line in (stored.prose or "").split("\n") if line.strip()]

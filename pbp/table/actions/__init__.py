@@ -1,1 +1,1 @@
-"""The actions that every thread has, whatever its game."""
+"""The actions that every game has, whatever its system."""

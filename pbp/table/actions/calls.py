@@ -1,4 +1,4 @@
-"""What calls have in common, whatever the game."""
+"""Making, answering and withdrawing calls, the narrator's requests for a draw, in any game."""
 
 import re
 from collections.abc import Sequence
@@ -31,13 +31,13 @@ AnyCall = TypeVar("AnyCall", bound=Call)
 
 
 def shared_scene(table: Table, seats: Sequence[int]) -> Scene | None:
-    """Where these seats are together, if they are anywhere."""
+    """Find a scene that has all these seats, if there is one."""
     scenes = [*map(table.scene_of, seats), *reversed(table.scenes)] if seats else []
     return next((scene for scene in scenes if all(map(scene.has, seats))), None)
 
 
 def called_seats(play: Play, seat: int | None, seats: Sequence[int], open_now: int) -> list[int]:
-    """Those named, or else all of the scene's cast who are in play."""
+    """Work out whom a call is for: those named, or else all of the scene's cast in play."""
     table = play.table
     named = list(dict.fromkeys([*seats] if seat is None else [seat, *seats]))
     for number in named:
@@ -69,7 +69,7 @@ def require_room(calls: int) -> None:
 
 
 def answered(play: Play, calls: Sequence[AnyCall], serial: int | None) -> AnyCall:
-    """The seat's call of that serial, or its only one."""
+    """Find the call that the seat answers: the one of that serial, or else its only one."""
     own = [call for call in calls if call.seat == play.seat and serial in (None, call.serial)]
     if not own and serial is None:
         raise Refusal(
@@ -93,7 +93,7 @@ def answered(play: Play, calls: Sequence[AnyCall], serial: int | None) -> AnyCal
 
 
 def require_same_goal(call: Call, goal: object) -> None:
-    """For a person who names no call: a test of something else must not answer it unasked."""
+    """Refuse a draw that names no call, if its goal shares no word with the open call's."""
     ours, theirs = (set(re.findall(r"\w{4,}", fold(str(each or "")))) for each in (goal, call.goal))
     if ours and theirs and not ours & theirs:
         raise not_meant(call)

@@ -1,4 +1,4 @@
-"""What can happen at any table. Each language's `lines` folder words them."""
+"""The facts that any game can record. Each language's `lines` folder words them."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -194,7 +194,7 @@ class RollShown(Fact):
 
     @property
     def rows(self) -> list[str]:
-        """Those of the sealed line, without its label."""
+        """The rows of the revealed result, without its label."""
         return Line(self.result, self.result_bold).marked.partition(": ")[2].split("\n")
 
 

@@ -1,4 +1,4 @@
-"""Scenes whose forum the host reads. There a post takes the turn, and a draw must be shown."""
+"""Actions for scenes whose forum the host reads, where posts take turns and must show draws."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal

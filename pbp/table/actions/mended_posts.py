@@ -9,7 +9,7 @@ from pbp.table.play import Play
 
 
 class Mend(Action):
-    """Only the service knows who wrote a post, so no door takes this as it is."""
+    """Replace a post's words. Only the service plays this, since it knows who wrote the post."""
 
     action: Literal["mend"] = "mend"
     of: Serial

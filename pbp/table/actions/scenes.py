@@ -1,4 +1,4 @@
-"""Scenes: several may be open, each with its own cast, turn and pace."""
+"""The actions that open, change and close scenes. Each scene has its own cast, turn and pace."""
 
 from typing import Annotated, Literal
 

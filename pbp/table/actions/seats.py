@@ -1,4 +1,4 @@
-"""Who sits at the table."""
+"""The actions on seats: adding, inviting, renaming, leaving and being away."""
 
 from datetime import UTC, date, datetime
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The narrator rolls in secret, and may show the roll later."""
+"""The actions by which the narrator rolls in secret, and reveals the roll later."""
 
 from typing import Any, Literal
 
@@ -33,6 +33,8 @@ class Show(NarratorAction):
 
 
 class Hidden(NarratorAction):
+    """Record that a secret roll was made. The service plays it for a `Hide`."""
+
     action: Literal["hidden"] = "hidden"
     internal = True
 
@@ -45,6 +47,8 @@ class Hidden(NarratorAction):
 
 
 class Shown(NarratorAction):
+    """Record the result of a secret roll that is revealed. The service plays it for a `Show`."""
+
     action: Literal["shown"] = "shown"
     of: Serial
     result: str

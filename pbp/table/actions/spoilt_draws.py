@@ -1,4 +1,4 @@
-"""The record of a draw whose move failed after the seal was opened."""
+"""Recording a draw whose move failed after its chance was used, so that it is not lost."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""Striking a draw."""
+"""The action by which the narrator cancels a draw."""
 
 from typing import Literal
 

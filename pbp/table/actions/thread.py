@@ -1,4 +1,4 @@
-"""A thread's own life: opening, options, pausing, ending, and what its host does to it."""
+"""Actions on a game as a whole: opening, options, pausing, ending, new keys and restores."""
 
 from typing import Literal
 
@@ -44,7 +44,7 @@ class Open(Action):
 
 
 class SetOptions(NarratorAction):
-    """Change the thread's options. What is left out stays."""
+    """Change the game's options. What is left out stays."""
 
     action: Literal["options"] = "options"
     title: Title | None = None
@@ -66,7 +66,7 @@ class SetOptions(NarratorAction):
 
 
 class SetStatus(NarratorAction):
-    """Pause, resume or end the thread. An ended thread can be resumed."""
+    """Pause, resume or end the game. An ended game can be resumed."""
 
     action: Literal["pause", "resume", "end"]
     any_time = True

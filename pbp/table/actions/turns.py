@@ -1,4 +1,4 @@
-"""Turns: a turn ends when each of its seats has acted, posted or passed."""
+"""The actions that start and take turns. A turn ends when each seat has acted, posted or passed."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
@@ -25,7 +25,7 @@ _SHORTCUTS = (
 
 
 def in_scene(table: Table, scene_id: int, *commands: str) -> tuple[str, ...]:
-    """Commands as they must be typed to reach this scene, where several are open."""
+    """Put `/in SCENE` before these commands, if several scenes are open."""
     # A slash would begin the command, and the start of a title is enough.
     title = table.scene(scene_id).title.partition("/")[0].strip()
     if len(table.scenes) == 1:
@@ -59,13 +59,13 @@ def owed(table: Table) -> Iterator[Owed]:
 def present(
     table: Table, systems: Sequence[Hooks], groups: list[list[int]], time: int
 ) -> list[list[int]]:
-    """The groups without those who have left, are away or sit out."""
+    """Drop from the groups those who have left, are away or sit out."""
     kept = ([seat for seat in group if is_present(table, systems, seat, time)] for group in groups)
     return [group for group in kept if group]
 
 
 def next_to_act(table: Table, systems: Sequence[Hooks], scene: Scene, time: int) -> list[list[int]]:
-    """Those whom the scene's turn still waits for, or else those whom the next would wait for."""
+    """List whom the scene's turn still waits for, or else whom the next turn would wait for."""
     if turn := scene.running_turn:
         back = returned(table, systems, scene, turn.later, time)
         groups = [[s for s in group if s in back or turn.awaits(s)] for group in turn.groups]

@@ -1,1 +1,1 @@
-"""Slash commands: reading a message, picking a command's words apart, and the table's own."""
+"""Reading slash commands, and the commands that every game has."""

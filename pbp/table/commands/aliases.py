@@ -12,7 +12,7 @@ _SHIELD, _UNSHIELD = str.maketrans(" :", "\ue000\ue001"), str.maketrans("\ue000\
 
 @dataclass(frozen=True)
 class Alias:
-    """One command in one language. Its own words are in lower case, and have no accents."""
+    """Translates one command from one language. Its words are in lower case, with no accents."""
 
     name: str
     command: str
@@ -30,7 +30,7 @@ class Alias:
     day_first: bool = False
 
     def in_english(self, typed: str, names: Iterable[str]) -> str:
-        """Turn the typed words, but none that is part of one of these names.
+        """Translate the typed words into English, but none that is part of one of these names.
 
         >>> draw = Alias("estrai", "draw", {"con": "with", "difficolta": "difficulty"}, goal="per")
         >>> draw.in_english("3 con Arco, Difficoltà 2 per salire con cura", [])
@@ -59,7 +59,7 @@ class Alias:
         return (turned + colon + own).translate(_UNSHIELD)
 
     def as_typed(self, english: str, typed: str) -> str:
-        """Turn back some of what `in_english` made of the typed words.
+        """Translate English keywords back into those that were typed, for a refusal to quote.
 
         >>> Alias("chiama", "call", {"pericolo": "danger"}).as_typed("danger x", "Eva pericolo x")
         'pericolo x'
@@ -74,7 +74,7 @@ class Alias:
         return _swapped(english, pattern, lambda word: back[unaccented(word)]) if back else english
 
     def _with_items_turned(self, words: str) -> str:
-        """An item may begin with a number in words, so it can take two rounds."""
+        """Translate the word that begins each item of a list. A number in words takes a round."""
         pattern = "|".join(map(re.escape, sorted(self.leading, key=len, reverse=True)))
         joints = "".join(f"| {re.escape(joint)} " for joint in self.joints)
         items = re.finditer(

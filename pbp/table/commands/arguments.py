@@ -30,7 +30,7 @@ def parts(words: str) -> list[str]:
 
 
 def seats(words: str, table: Table) -> list[int]:
-    """Seats by name. None at all means everyone."""
+    """Read a list of names as seats. The list is empty for no names, or for “everyone”."""
     if words.strip(" .,").lower() in ("", *words_for("everyone")):
         return []
     names = {seat.name.lower() for seat in table.seats}
@@ -42,7 +42,7 @@ def seats(words: str, table: Table) -> list[int]:
 
 
 class Arguments:
-    """Words from which known pieces are taken out until only a known rest remains.
+    """A command's words, from which its reader takes out each piece that it knows.
 
     >>> args = Arguments("3 with Archery danger 2 to climb with care")
     >>> args.goal(), args.number("danger"), args.tail("with"), args.rest
@@ -72,20 +72,21 @@ class Arguments:
         return None if found is None else number(found)
 
     def tail(self, word: str) -> str:
-        """All that follows the word."""
+        """Take out all that follows the word."""
         return (self.take(rf"(?:{word})\b(.*)") or "").strip(" ,.;")
 
     def story(self) -> str:
-        """All that follows the first colon."""
+        """Take out all that follows the first colon."""
         self._words, _, story = self._words.partition(":")
         return story.strip()
 
     def goal(self) -> str:
-        """All that follows a colon, or else “to” or “for”. Take it first: it may hold any word."""
+        """Take out all after a colon, or else “to” or “for”. Do so first: it may hold any word."""
         goal = self.story() or self.take(r"(?:to|for) .*") or ""
         return re.sub(r"(?i)^to ", "", goal).rstrip(". ")
 
     def finish(self, example: str) -> None:
+        """Refuse any words that are left, and show how the command is written."""
         if self.rest:
             raise Malformed(
                 "“{words}” is not understood. Write it like {example}",

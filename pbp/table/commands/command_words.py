@@ -16,20 +16,20 @@ Meaning = Literal[
 
 @cache
 def words_for(meaning: Meaning) -> tuple[str, ...]:
-    """The words that have this meaning in any language."""
+    """List the words that have this meaning in any language."""
     given = (each.get("words", {}).get(meaning, []) for each in _files())
     return tuple(word for phrases in given for word in _spelled_out(phrases))
 
 
 @cache
 def pattern_for(meaning: Meaning) -> str:
-    """The same, as a regular expression."""
+    """Make a regular expression for the words that have this meaning in any language."""
     return f"(?:{'|'.join(map(re.escape, sorted(words_for(meaning), key=len, reverse=True)))})"
 
 
 @cache
 def other_names() -> Mapping[str, str]:
-    """The English for the names of prefixes and questions, which belong to no system."""
+    """Map other languages' names for /as, /status and the like to the English ones."""
     return {name: english for each in _files() for name, english in each.get("names", {}).items()}
 
 
@@ -40,7 +40,7 @@ def months() -> Iterator[tuple[int, str]]:
 
 @cache
 def aliases_of(system: str) -> tuple[Alias, ...]:
-    """A system's commands in every other language."""
+    """List a system's commands as every other language has them."""
     return tuple(
         _alias(command, {"name": given} if isinstance(given, str) else given, file)
         for file in _files()
@@ -71,7 +71,8 @@ def _alias(command: str, given: Mapping[str, Any], file: Mapping[str, Any]) -> A
 
 
 def _spelled_out(phrases: str | list[str]) -> Iterator[str]:
-    """
+    """Expand phrases with alternatives in brackets into every spelling.
+
     >>> list(_spelled_out(["(|the )end", "stop"]))
     ['end', 'the end', 'stop']
     """

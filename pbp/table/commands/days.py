@@ -18,7 +18,7 @@ _FORMS = (
 
 
 def day_of_return(words: str, *, day_first: bool = False) -> date | None:
-    """The last day that is named in full, unless it is the one on which the absence begins.
+    """Read the day of return from an `/away`: its last date, unless that is when it begins.
 
     English puts the day first in some countries and the month in others, so 8/1 may be either.
 
@@ -46,7 +46,7 @@ def day_of_return(words: str, *, day_first: bool = False) -> date | None:
 
 
 def with_day_first(words: str) -> str:
-    """The day that the words name, as year-month-day, for a language that puts the day first."""
+    """Rewrite the date in these words as year-month-day, reading 8/1 as the 8th of January."""
     found = day_of_return(words, day_first=True)
     return found.isoformat() if found else words
 
@@ -64,7 +64,7 @@ def _readings(found: re.Match[str], *, day_first: bool) -> set[date]:
 
 
 def _month(typed: str) -> int:
-    """Its number, or 0 for a word that is no month."""
+    """Give a month's number, or 0 for a word that is no month."""
     if typed.isdecimal():
         return int(typed)
     return next((number for number, name in months() if name.startswith(typed.lower())), 0)

@@ -17,7 +17,7 @@ _LOOKED_BACK = 20
 
 
 def hint_for(lines: Iterable[str], names: Collection[str]) -> Message | None:
-    """What to tell the writer of these lines of prose, if one holds a command of these names.
+    """Word a hint for the writer, if one of these commands stands within a line of prose.
 
     >>> hint_for(["He swings /roll d20"], ["roll"])
     'A command needs a line of its own, so the /roll within a line did nothing.'

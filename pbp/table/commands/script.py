@@ -1,4 +1,4 @@
-"""Slash commands, as typed in a mail or the quick box. Any other line is the player's post."""
+"""Splitting a typed message into its slash commands, as moves, and its prose."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -31,6 +31,8 @@ _PREFIX = re.compile(r"([^/]*)(/.*)")
 
 @dataclass(frozen=True)
 class Script:
+    """A typed message once it is read: its moves, its prose and its questions."""
+
     moves: list[Move]
     prose: str
     # "status" and "help", which change nothing.
@@ -65,7 +67,7 @@ def commands_for(rules: Rules, *, narrator: bool) -> Iterator[Command]:
 
 
 def command_names(rules: Rules) -> set[str]:
-    """Every word that may follow a slash, in any language, and with no accents."""
+    """Give every word that may follow a slash, in any language, and with no accents."""
     commands = (each.name for each in commands_for(rules, narrator=True))
     aliases = (each.name for system in rules.systems for each in aliases_of(system.name))
     return {*commands, *aliases, *QUESTIONS, *other_names(), *_PREFIXES}
@@ -88,7 +90,8 @@ def _split(line: str) -> tuple[str, str]:
 
 
 def _name_past_prefixes(line: str) -> str:
-    """
+    """Give the name of a line's command, skipping any /as, /for or /in before it.
+
     >>> _name_past_prefixes("/as Ada /in The hold /stato"), _name_past_prefixes("/pass /status")
     ('status', 'pass')
     """
@@ -125,7 +128,7 @@ def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
 def _action(
     name: str, words: str, rules: Rules, table: Table, seat: int, *, narrator: bool
 ) -> Action:
-    """An English name may come with another language's words, which are tried if all else fails."""
+    """Read a command as an action. Under an English name, other languages' words are tried last."""
     is_english = any(each.name == name for each in commands_for(rules, narrator=True))
     readings = _in_english(name, words, rules, table, seat)
     refusals = []
@@ -139,7 +142,7 @@ def _action(
 
 
 def _as_typed(refusal: Refusal, rules: Rules, command: str, typed: str) -> Refusal:
-    """A refusal repeats the words that were typed, and not their English."""
+    """Make a refusal quote the words that were typed, and not their English translation."""
     said = refusal.message
     echoes = {name: each for name, each in said.values.items() if name in _ECHOES}
     for system in rules.systems:
@@ -151,7 +154,7 @@ def _as_typed(refusal: Refusal, rules: Rules, command: str, typed: str) -> Refus
 def _in_english(
     name: str, words: str, rules: Rules, table: Table, seat: int
 ) -> list[tuple[str, str]]:
-    """Where two systems share a name, one that claims the words has them in its own reading."""
+    """List a command's English readings. If a system claims the words, give only its reading."""
     first: list[tuple[str, str]] = []
     for system in rules.systems:
         names = (*(each.name for each in table.seats), *system.typed_names(table, seat))

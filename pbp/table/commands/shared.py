@@ -1,4 +1,4 @@
-"""The slash commands that every thread has."""
+"""The slash commands that every game has."""
 
 import re
 from dataclasses import replace
@@ -15,7 +15,7 @@ from pbp.table.system import Command
 
 
 def bare(name: str, purpose: str, action: str = "", *, narrators_only: bool = False) -> Command:
-    """A command that takes no words. `name` may be its example, as a message with the slash."""
+    """Make a command that takes no words. `name` may be its example, a message with the slash."""
     example, name = name if name.startswith("/") else f"/{name}", name.removeprefix("/")
 
     def read(words: str, table: Table, seat: int) -> dict[str, Any]:

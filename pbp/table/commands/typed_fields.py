@@ -1,4 +1,4 @@
-"""From the fields that come in at a door to an action, which no longer depends on who sent them."""
+"""Turning the fields of a form, a command or an API request into an action."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,14 +10,14 @@ from pbp.table.state import Table
 
 
 def in_the_open(fields: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A secret roll as the same roll of plain dice, and any other action as it is."""
+    """Turn a secret roll's fields into those of the same open roll, and leave any others."""
     return {"dice": None, **fields, "action": "roll"} if fields.get("action") == "hide" else fields
 
 
 def read_typed(
     rules: Rules, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
 ) -> Action:
-    """With `ask`, a person typed them. A program's words are not searched for wishes."""
+    """Build the action that a seat's fields mean. With `ask`, refuse what is ambiguous."""
     kind = rules.kind_of(in_the_open(fields))
     if ask and fields.get("action") != "hide" and _says_what_for(kind):
         require_no_wish_for_secrecy(str(fields.get("goal", "")))
@@ -25,5 +25,5 @@ def read_typed(
 
 
 def _says_what_for(kind: type[Action]) -> bool:
-    """A goal that must be given is a name instead, as in `/mark 2 on Secret`."""
+    """Whether an action's `goal` is a purpose. A required one is a name: `/mark 2 on Secret`."""
     return "goal" in kind.model_fields and not kind.model_fields["goal"].is_required()

@@ -1,4 +1,4 @@
-"""An entry as an archive displays it. `static/archive.js` holds all of it against the ledger."""
+"""Preparing entries for the archive page, whose script checks all that they display."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +11,8 @@ from pbp.service.views.history import StoredEntry
 
 @dataclass(frozen=True)
 class Exhibit:
+    """All that the archive displays of one entry."""
+
     stored: StoredEntry
     classes: str
     signs: str

@@ -90,7 +90,7 @@ def check() -> ResponseReturnValue:
 
 @routes.post("/check/page")
 def check_sent_page() -> str:
-    """The bookmarklet posts here from the forum's own page, so it has a token and no cookie."""
+    """Check a page that the bookmarklet sent. It comes from the forum, so it has no cookie."""
     rate_limits.count_alone(host(), "checks", browser_session.client())
     visitor = bookmarklet_tokens.holder_of(host(), request.form.get("token", ""))
     page, url = request.form.get("page", ""), request.form.get("url", "")

@@ -1,4 +1,4 @@
-"""The sentences of the pages' scripts, which are worded by the same catalogues as all others."""
+"""Giving the pages' scripts their translated sentences, and the words that mark pbp's rows."""
 
 from functools import cache
 from pathlib import Path

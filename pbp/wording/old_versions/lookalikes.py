@@ -45,7 +45,7 @@ def _has(name: str, text: str, language: str) -> bool:
 
 
 def disarmed(text: str, labels: Iterable[str], language: str = ENGLISH) -> str:
-    """The words as a line may carry them. Those that could pass for the host's are set off.
+    """Change a person's words as rules 2 did, so that they could not pass for a result.
 
     >>> disarmed("for luck; Turn 4: for Ada", ["Turn"]), disarmed("Dr. Who", [])
     ('for “luck, Turn 4, for Ada”', 'Dr. Who')
@@ -63,7 +63,7 @@ def disarmed(text: str, labels: Iterable[str], language: str = ENGLISH) -> str:
 
 
 def set_off(text: str) -> str:
-    """In quotation marks, which nothing within can seem to close."""
+    """Put words in quotation marks, which nothing within can seem to close."""
     if text.endswith("”") and text.count("“") == 1:
         text = text.replace("“", "")[:-1]
     return "“" + _QUOTE_MARKS.sub("'", text) + "”" if text else ""
@@ -79,7 +79,7 @@ def _has_clauses(text: str) -> bool:
 
 
 def _skeleton(text: str) -> str:
-    """The text as the eye takes it: with no accents, and look-alike letters and digits as ASCII."""
+    """Reduce a text to how it looks: no accents, and look-alike letters and digits as ASCII."""
     if text.isascii():
         return fold(text)
     bare = (each for each in normalize("NFKD", fold(text)) if category(each) != "Mn")

@@ -1,4 +1,4 @@
-"""What gives rise to an alert: something in one post, or something that the posts leave out."""
+"""Finding reasons to alert the narrator: a fault in one post, or a draw that posts leave out."""
 
 import re
 from collections.abc import Iterator
@@ -34,6 +34,7 @@ _LABEL = re.compile(r"\w (\d{1,9}):")
 def in_post(
     session: Session, post: ForumPost, findings: list[Finding], shown: Shown
 ) -> Iterator[Cause]:
+    """Find the reasons for an alert among one post's results."""
     for finding in findings:
         posted = finding.posted and words_to_keep(session, finding.posted)
         if posted and finding.verdict != "genuine" and _may_be_lost(session, post, finding):
@@ -56,7 +57,7 @@ def in_post(
 
 
 def _may_be_lost(session: Session, post: ForumPost, finding: Finding) -> bool:
-    """Whether a restore went back to before the entry that it names, and the post is no later.
+    """Whether an unknown row may be a true one that was lost when a backup was restored.
 
     Many boards give no exact time, so a post that was seen before play went on counts as no later.
     """
@@ -73,7 +74,7 @@ def _may_be_lost(session: Session, post: ForumPost, finding: Finding) -> bool:
 def only_quoted(
     session: Session, post: ForumPost, findings: list[Finding], found: list[Cause]
 ) -> Iterator[Cause]:
-    """A made-up line in a quote, unless it is quoted from a post that has its own alert."""
+    """Find made-up rows in a post's quotes, unless their source has an alert already."""
     unsigned = (each for each in findings if each.verdict == "unsigned" and each.quoted)
     quoted = [each.posted for each in unsigned if not _may_be_lost(session, post, each)]
     if not quoted:
@@ -86,7 +87,10 @@ def only_quoted(
 
 
 def edit_of(topic: Topic, post: ForumPost) -> Iterator[Cause]:
-    """Where commands run, those that did have an alert of their own, and others may be mended."""
+    """Find an edit or deletion of a post's story that was made after somebody answered it.
+
+    Command lines are left out, since an edit of one that ran has its own alert.
+    """
     if not post.answered:
         return
     before, after = story_of(post.answered), story_of(post.prose)
@@ -103,7 +107,7 @@ def _without_commands(prose: str) -> str:
 
 
 def left_out(session: Session, thread_id: str, topics: list[Topic]) -> Iterator[Cause]:
-    """Draws that a post no longer shows, or that their players have posted past."""
+    """Find the draws that a post no longer shows, or that their players have skipped."""
     unseen = select(DrawRow, EntryRow).join(
         EntryRow, (EntryRow.thread_id == DrawRow.thread_id) & (EntryRow.serial == DrawRow.serial)
     )
@@ -151,7 +155,7 @@ def _post_of(session: Session, draw: DrawRow) -> ForumPost | None:
 
 
 def _has_posted_since(session: Session, post: ForumPost, entry: SignedEntry, seat: int) -> bool:
-    """A player may well post a draw first, and take it further afterwards."""
+    """Whether the player has posted since this entry, and so has had a chance to show it."""
     accounts = [post.account]
     if post.own:
         tie = session.get(Author, (post.thread_id, seat))
@@ -173,7 +177,7 @@ def _next_shown(session: Session, draw: DrawRow) -> DrawRow | None:
 
 
 def _in_one_turn(session: Session, draw: DrawRow, later: DrawRow) -> bool:
-    """A draw from before the topic was added may have been posted anywhere, unless it is close."""
+    """Whether no turn began between two draws."""
     between = (
         EntryRow.thread_id == draw.thread_id,
         EntryRow.serial.between(draw.serial, later.serial),

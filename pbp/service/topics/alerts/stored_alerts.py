@@ -1,4 +1,4 @@
-"""Alerts: what was seen on the forum that the narrator should look at. They name no culprit."""
+"""Storing, mailing and dismissing the narrator's alerts about the forum. They blame nobody."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Cause:
 def reconcile(
     session: Session, scope: Iterable[ColumnElement[bool]], causes: Iterable[Cause], now: int
 ) -> list[str]:
-    """Make the alerts within the scope those of these causes. Give the ids of the new ones."""
+    """Open and close the alerts in a scope to match these causes. Give the ids of those to mail."""
     standing = {_key(alert): alert for alert in session.scalars(select(Alert).where(*scope))}
     raised = []
     for cause in {(c.post.topic_id, c.post.post, c.what, c.serial): c for c in causes}.values():

@@ -1,4 +1,4 @@
-"""The narrator's bookmarklet. Its token can have a page checked, and can do nothing else."""
+"""Issuing and checking the token of the narrator's bookmarklet, which can only check a page."""
 
 from sqlalchemy import delete
 
@@ -10,7 +10,7 @@ from pbp.store.models import Credential, Member
 
 
 def new_token(host: Host, visitor: Visitor) -> str:
-    """A new one replaces the old."""
+    """Make the narrator a bookmarklet token, which replaces any earlier one."""
     visitor.require_narrator()
     with host.db.writing() as session:
         own = Credential.member_id == visitor.member_id, Credential.purpose == "bookmark"

@@ -1,4 +1,4 @@
-"""Taking in posts that have been read: what they show, whose turns they take, what is amiss."""
+"""Applying the posts that were read to a game: shown draws, taken turns and alerts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,6 +24,8 @@ _LONGEST_ID = 300
 
 @dataclass(frozen=True)
 class Sighting:
+    """What one reading of a topic changed."""
+
     # The seats whose turns were taken.
     taken: list[int]
     # The draws that their posts no longer show.
@@ -34,7 +36,7 @@ class Sighting:
 
 @dataclass
 class Intake:
-    """One run of posts, taken in batch by batch. Each batch may have a sitting of its own."""
+    """Applies one reading's posts to a game in batches, so that each holds the lock briefly."""
 
     run: Run
     # Commands count only when the host has read them: a pasted page could say anything.
@@ -49,7 +51,10 @@ class Intake:
     _raised: list[str] = field(default_factory=list)
 
     def add(self, sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost]) -> None:
-        """Raises `NotTheSameTopic`, before it changes anything, if the run is not this topic's."""
+        """Store a batch of posts, count the draws that they show, and raise their alerts.
+
+        Raises `NotTheSameTopic`, before it changes anything, if the run is not this topic's.
+        """
         session, thread_id = sitting.session, sitting.thread.id
         posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
         size_before = _size_of(session, topic, posts)
@@ -91,7 +96,7 @@ class Intake:
         quotas.charge(session, thread_id, _size_of(session, topic, posts) - size_before)
 
     def finish(self, sitting: Sitting, topic: Topic) -> Sighting:
-        """Do what depends on the whole run."""
+        """After the last batch, mark which posts are answered, and take the turns."""
         authors = Authors(sitting.session, sitting.thread.id, topic.site)
         stored_posts.set_baseline(topic, self._rows, self.run)
         stored_posts.mark_answered(sitting.session, topic, self._rows)
@@ -102,7 +107,7 @@ class Intake:
     def _in_lines(
         self, session: Session, read: Sequence[tuple[ForumPost, CheckedPost]]
     ) -> list[Cause]:
-        """What is amiss with the signed lines in these posts."""
+        """Find what is wrong with the signed lines in these posts."""
         others = [(row, each.findings) for row, each in read if not row.own]
         found: list[Cause] = []
         for row, findings in others:
@@ -113,7 +118,7 @@ class Intake:
 
 
 def _size_of(session: Session, topic: Topic, posts: Sequence[CheckedPost]) -> int:
-    """The bytes that are stored for these posts, and for the topic's replies."""
+    """Count the bytes that are stored for these posts, and for the topic's replies."""
     ids = [each.post.id for each in posts]
     return quotas.size_of_rows(session, ForumReply, ForumReply.topic_id == topic.id) + sum(
         quotas.size_of_rows(session, model, model.topic_id == topic.id, model.post.in_(ids))

@@ -1,4 +1,4 @@
-"""Checking what somebody has pasted. A narrator's check also counts what it finds."""
+"""Checking a pasted page. If the narrator pasted it, its draws and turns count as posted."""
 
 import re
 from time import sleep
@@ -36,7 +36,10 @@ _PAUSE = 0.1
 def check_posts(
     host: Host, paste: str | bytes, thread: bytes | None, visitor: Visitor | None, url: str = ""
 ) -> Report:
-    """`url` is where the page was open, if that is known."""
+    """Check a paste, and apply it to the game if the narrator sent it.
+
+    `url` is where the page was open, if that is known.
+    """
     page = read_page(paste, url=url, engines=engines_of(host.settings))
     report = checked(host, page, thread, visitor)
     if not (visitor and _counts(host, visitor, thread)):
@@ -132,7 +135,7 @@ def _topic_of(sitting: Sitting, page: Page) -> Topic | None:
 
 
 def _is_address_of(address: str, topic: Topic) -> bool:
-    """A topic that was never read has only the address that was typed, in any of its forms."""
+    """Whether a page's address is this topic's. One never read is matched by its number."""
     if address == topic.url:
         return True
     site = registry.site_of(address)
@@ -142,7 +145,7 @@ def _is_address_of(address: str, topic: Topic) -> bool:
 
 
 def _only_unread(sitting: Sitting, topics: list[Topic], page: Page) -> Topic | None:
-    """For a page that does not give its address: the one added topic that it can belong to."""
+    """Find the one unread topic that a page with no address can belong to."""
     engines = engines_of(sitting.host.settings)
     fitting = [
         topic

@@ -1,4 +1,4 @@
-"""Which post shows which draw. A draw counts as posted while its owner's post shows it."""
+"""Recording which post shows which draw. A draw counts as posted while its owner's post does."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ _TRUE = ("genuine", "superseded", "repeated", "void")
 
 @dataclass
 class Shown:
-    """What one post does with the draws that it shows."""
+    """The draws in one post: those that count, those repeated, and those that are another's."""
 
     # The seats that each counts for, by serial, where it counts.
     counted: dict[int, list[int]] = field(default_factory=dict)
@@ -52,6 +52,7 @@ def unshow(session: Session, post: ForumPost, still_shown: Collection[int]) -> l
 def show(
     session: Session, topic: Topic, post: ForumPost, checked: CheckedPost, authors: Authors
 ) -> Shown:
+    """Count as posted the draws that a post shows, if they are its author's to show."""
     result, posting = Shown(), authors.seats_of(post)
     for serial, finding in shown_in(checked.findings, topic.thread_id).items():
         its = select(DrawRow).where(DrawRow.thread_id == topic.thread_id, DrawRow.serial == serial)
@@ -91,7 +92,7 @@ def _is_buried(session: Session, topic: Topic, post: ForumPost, draw: Finding) -
 
 
 def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: DrawRow) -> bool:
-    """Whether another post stays the one that first showed the draw."""
+    """Whether the draw was already shown by an earlier post, which keeps the credit."""
     first = session.get(ForumPost, (draw.shown_in_topic or "", draw.shown_in_post or ""))
     if first is None or first is post:
         return False

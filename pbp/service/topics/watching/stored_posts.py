@@ -41,7 +41,7 @@ def store(
     now: int,
     earlier: Sequence[ForumPost],
 ) -> list[ForumPost]:
-    """Give each post's row. `earlier` are the rows of the run's batches before this one."""
+    """Save these posts, and give their rows. `earlier` are those of the run's earlier batches."""
     ids = [each.post.id for each in posts]
     found = select(ForumPost).where(ForumPost.topic_id == topic.id, ForumPost.post.in_(ids))
     known, rows = {row.post: row for row in session.scalars(found)}, []
@@ -66,7 +66,7 @@ def store(
 
 
 def set_baseline(topic: Topic, rows: Sequence[ForumPost], run: Run) -> None:
-    """Once the topic's end has been seen, any post after its newest old one is new."""
+    """Note the newest old post, once the topic's end is seen, so that later ones count as new."""
     if topic.baseline is None and run.to_end:
         newest = "0"
         for row in rows:
@@ -76,7 +76,7 @@ def set_baseline(topic: Topic, rows: Sequence[ForumPost], run: Run) -> None:
 
 
 def mark_answered(session: Session, topic: Topic, rows: Sequence[ForumPost]) -> None:
-    """A post is answered once another account has posted after it."""
+    """Keep the words of each post that another account has posted after, to notice edits."""
     latest = {row.account: row.number for row in rows if row.number is not None}
     unanswered = update(ForumPost).where(
         ForumPost.topic_id == topic.id, ForumPost.answered.is_(None), ~ForumPost.erased
@@ -87,7 +87,7 @@ def mark_answered(session: Session, topic: Topic, rows: Sequence[ForumPost]) -> 
 
 
 def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
-    """Give the known posts that the run should have, and has not."""
+    """Mark as deleted the known posts that the run should have and lacks, and give them."""
     numbers = [number for each in run.ids if (number := _number(each)) is not None]
     if not numbers or len(numbers) < len(run.ids) or any(a >= b for a, b in pairwise(numbers)):
         return []
@@ -132,7 +132,7 @@ def _is_new(topic: Topic, checked: CheckedPost) -> bool:
 
 
 def _written(topic: Topic, dated: int | None, now: int) -> int:
-    """The board's date is believed if it falls between our last reading and this one."""
+    """Date a post by the board's own date if that is since our last reading, or else as now."""
     if dated is not None and topic.last_read is not None and topic.last_read - _DRIFT <= dated:
         return min(now, dated + 60)
     return now

@@ -1,4 +1,4 @@
-"""Where a post stands among the ledger's entries, although most boards give no usable time."""
+"""Placing forum posts among the ledger's entries, although most boards give no usable time."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -53,7 +53,7 @@ def place(
 
 
 def _outage_began(sitting: Sitting, topic: Topic) -> int | None:
-    """The serial that gave turns back to marking by hand, if this reading is the first since."""
+    """Find the serial at which the topic became unreadable, if this is the first reading since."""
     if topic.last_read is None or registry.is_read(topic):
         return None
     changes = receipts_where(sitting.session, topic.thread_id, EntryRow.kind == "watch")
@@ -61,7 +61,7 @@ def _outage_began(sitting: Sitting, topic: Topic) -> int | None:
 
 
 def _below_the_narrator(read: Sequence[tuple[ForumPost, Post]], authors: Authors) -> set[str]:
-    """The narrator's last new post, and all after it."""
+    """Give the ids of the narrator's last new post, and of all after it."""
     rows = [row for row, _ in read]
     theirs = (
         n for n, row in enumerate(rows) if row.follows is None and NARRATOR in authors.seats_of(row)

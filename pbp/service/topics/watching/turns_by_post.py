@@ -1,4 +1,4 @@
-"""Turns that are taken, and draws that are no longer owed, because a post was seen."""
+"""Marking turns as taken, and draws as shown, because a post was seen."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -20,7 +20,10 @@ from pbp.table.actions.turns import TickOff
 def take_by_posts(
     sitting: Sitting, topic: Topic, shown: Mapping[str, Shown], authors: Authors
 ) -> list[int]:
-    """Give the seats whose turns were taken. A post waits out a pause, or its author's tying."""
+    """Take the turns of those who have posted, and give their seats.
+
+    A post stays pending while the game is paused, or its author is tied to no seat.
+    """
     waiting = ForumPost.pending | ForumPost.post.in_([p for p in shown if shown[p].counted])
     found = select(ForumPost).where(ForumPost.topic_id == topic.id, waiting)
     newest = found.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(500)
@@ -46,7 +49,7 @@ def take_by_posts(
 
 
 def take_by_blocks(sitting: Sitting, landed: Sequence[tuple[ForumReply, ForumPost]]) -> list[int]:
-    """A block that a player sent through pbp stands for their post, once their move is whole."""
+    """Take the turn of each player whose block pbp has posted, if they owe nothing more."""
     taken = []
     for reply, post in landed if sitting.table.status == "playing" else ():
         if not reply.from_page or reply.seat == NARRATOR or is_busy(sitting, reply.seat):
@@ -67,7 +70,7 @@ def is_busy(sitting: Sitting, seat: int) -> bool:
 
 
 def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
-    """For a narrator's check: a draw that is shown stands for its player's post."""
+    """Take the turns of the players whose draws a narrator's check has found."""
     draws = select(DrawRow.seat, DrawRow.serial, EntryRow.scene).join(
         EntryRow, (EntryRow.thread_id == DrawRow.thread_id) & (EntryRow.serial == DrawRow.serial)
     )
@@ -87,7 +90,7 @@ def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
 def _scene_taken(
     sitting: Sitting, topic: Topic, post: ForumPost, seat: int, drew: list[int]
 ) -> Scene | None:
-    """The scene whose turn the post takes. Out of order, only a draw of this turn can take it."""
+    """Find the scene whose turn a post takes. Out of order, only this turn's draw can take it."""
     topics = added_topics(sitting.session, topic.thread_id)
     elsewhere = {other.scene_id for other in topics if other.in_character}
     drawn_in = {draw.scene for draw in sitting.table.unshown if draw.serial in drew}
