@@ -33,14 +33,14 @@ _WORD = re.compile(r"\w+(?:'\w+)*")
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedPassage:
     """The changed passage of a post, as it was and as it is now."""
 
     before: str
     after: str
 
 
-def change_between(before: str, after: str) -> Change | None:
+def change_between(before: str, after: str) -> ChangedPassage | None:
     """Find the passage that was changed, or None if only spelling and punctuation were.
 
     >>> change_between("He atacks teh orc", "He attacks the orc.") is None
@@ -111,7 +111,7 @@ def _middles(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
     return old[head : len(old) - tail], new[head : len(new) - tail]
 
 
-def _passage(old: list[str], new: list[str]) -> Change:
+def _passage(old: list[str], new: list[str]) -> ChangedPassage:
     head, tail = (max(0, count - _AROUND) for count in _shared_ends(old, new))
 
     def excerpt(words: list[str]) -> str:
@@ -119,4 +119,4 @@ def _passage(old: list[str], new: list[str]) -> Change:
         cut = tail or len(kept) > _MOST_SHOWN
         return " ".join([*["…"] * bool(head), *kept[:_MOST_SHOWN], *["…"] * bool(cut)])
 
-    return Change(excerpt(old), excerpt(new))
+    return ChangedPassage(excerpt(old), excerpt(new))

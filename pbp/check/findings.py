@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from pbp.check.frames import Frame, Row, find_frames
+from pbp.check.frames import Frame, PostedRow, find_frames
 from pbp.check.known_entries import KnownEntries
 from pbp.check.mentions import Mention, ParsedPost
 from pbp.check.proofs import is_next_to
@@ -148,7 +148,7 @@ def _dress_of_story(post: ParsedPost) -> frozenset[tuple[str, str]]:
     return max(dresses, key=lambda dress: (not dress, dresses[dress]), default=frozenset())
 
 
-def _ask_for_a_look(mention: Mention, row: Row, why: str) -> None:
+def _ask_for_a_look(mention: Mention, row: PostedRow, why: str) -> None:
     finding = mention.finding
     finding.look = True
     finding.signed_row = finding.signed_row or (finding.line or "").split("\n")[row.number or 0]

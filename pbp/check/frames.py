@@ -30,7 +30,7 @@ _ORDER: tuple[Likeness, ...] = ("same", "reworded", "begun", "other")
 
 
 @dataclass(frozen=True)
-class Row:
+class PostedRow:
     """Where one of pbp's rows stands in a post, and how it compares with the signed row."""
 
     # Where its bar or its signs begin, where its words do, and where they end.
@@ -46,7 +46,7 @@ class Row:
 class Frame:
     """The rows of a post that stand for one entry, or that claim to."""
 
-    rows: list[Row]
+    rows: list[PostedRow]
     quoted: bool
     entry: Entry | None = None
     # The number after its label, and all that stands before the label.
@@ -116,7 +116,7 @@ class _Finder:
         is_led = head and _LEAD.match(text, at, head.start()) and BAR not in text[at : head.start()]
         if head and is_led and (end := self._labelled(head, bar)):
             return end
-        row = Row(bar, at, end_of_row(text, at))
+        row = PostedRow(bar, at, end_of_row(text, at))
         follows_a_row = self._frames and not _LINE_BREAK.search(text, self._frames[-1].end, bar)
         if not (follows_a_row or self._lead(bar)[1]) or not marks_of(text[at : row.end]):
             return None
@@ -125,11 +125,11 @@ class _Finder:
     def _labelled(self, head: re.Match[str], bar: int | None = None) -> int | None:
         """Take a true first row wherever it stands, and a false one if it is in a frame."""
         text, at, known = self._text, head.start(), self._known
-        entry, row = None, Row(at, at, end_of_row(text, at))
+        entry, row = None, PostedRow(at, at, end_of_row(text, at))
         for rival in known.labelled(head):
             found = compare(known.rows(rival)[0], text, at)
             if entry is None or _ORDER.index(found.likeness) < _ORDER.index(row.likeness):
-                entry, row = rival, Row(at, at, found.end, found.likeness, 0)
+                entry, row = rival, PostedRow(at, at, found.end, found.likeness, 0)
         start, begins_line = self._lead(at if bar is None else bar)
         if row.likeness not in ("same", "reworded"):
             is_linked = link_follows(text, row.end)
@@ -139,7 +139,7 @@ class _Finder:
                 return None
         lead = text[start:at]
         ours = _OURS.search(lead)
-        row = Row(start + ours.start() if ours else at, at, row.end, row.likeness, row.number)
+        row = PostedRow(start + ours.start() if ours else at, at, row.end, row.likeness, row.number)
         is_recap = (found_lead := _LEAD.search(lead)) is not None and bool(found_lead["recap"])
         quoted = is_recap or self._page.is_quoted(at, row.end)
         self._frames.append(Frame([row], quoted, entry, int(head["serial"]), lead))
@@ -151,7 +151,7 @@ class _Finder:
             return None
         signed = self._known.rows(frame.entry)
         rows = [
-            Row(start, at, found.end, found.likeness, number)
+            PostedRow(start, at, found.end, found.likeness, number)
             for number in range(frame.numbers[-1] + 1, len(signed))
             if (found := compare(signed[number], self._text, at)).likeness != "other"
             and (found.likeness != "begun" or (frame.quoted and found.end > at))
@@ -169,7 +169,7 @@ class _Finder:
             at = end
         return at
 
-    def _stray_row(self, row: Row) -> int | None:
+    def _stray_row(self, row: PostedRow) -> int | None:
         """Take a true row that lacks its first row, unless it would pass for another roll's."""
         above, quoted = self._open_frame(row.at), self._page.is_quoted(row.at, row.end)
         under = above.entry if above and above.entry and "pools" in above.entry.facts else None
@@ -177,12 +177,12 @@ class _Finder:
             if found := self._known.further_row(marks, or_beginning=quoted):
                 entry, number = found
                 if under is None or (entry != under and entry.code in self._known.linked):
-                    stray = Row(row.start, row.at, end, "same", number)
+                    stray = PostedRow(row.start, row.at, end, "same", number)
                     self._frames.append(Frame([stray], quoted, entry))
                     return end
         return None
 
-    def _false_row(self, row: Row) -> int:
+    def _false_row(self, row: PostedRow) -> int:
         """Record a row that matches nothing, with the frame above if that is not yet whole."""
         above = self._open_frame(row.at)
         if above and above.serial is not None and not above.is_whole:

@@ -13,7 +13,7 @@ _WORDS = 2**32
 NonceSource = Literal["device", "mail", "post", "server"]
 
 
-class Chance(Protocol):
+class ChanceSource(Protocol):
     def below(self, n: int, /) -> int:
         """Pick a whole number from 0 to n - 1, each as likely as the others."""
         ...

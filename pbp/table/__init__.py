@@ -1,6 +1,6 @@
 """What every game shares: seats, scenes, turns, calls and what is owed. Pure."""
 
-from pbp.receipts.chance import Chance
+from pbp.receipts.chance import ChanceSource
 from pbp.table.action import Action, Move, NarratorAction, Part
 from pbp.table.fact import Fact
 from pbp.table.lines import Lines, Template
@@ -10,10 +10,14 @@ from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.state import NARRATOR, Scene, Seat, Table
 from pbp.table.system import Command, Luck, Owed, Piece, Shortcut, System
 
+# The name by which the games import it.
+Chance = ChanceSource
+
 __all__ = [
     "NARRATOR",
     "Action",
     "Chance",
+    "ChanceSource",
     "Command",
     "Draft",
     "Fact",

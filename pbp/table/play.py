@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import cbor2
 
-from pbp.receipts.chance import Chance
+from pbp.receipts.chance import ChanceSource
 from pbp.table.fact import LEEWAY, Fact
 from pbp.table.lines import Lines, Scribe
 from pbp.table.refusal import Refusal
@@ -75,7 +75,7 @@ class Play:
     seat: int
     scene_id: int | None
     time: int
-    chance: Chance
+    chance: ChanceSource
     drafts: list[Draft] = field(default_factory=list)
     # The version of the rules under which the move is made.
     version: int = LATEST
@@ -138,7 +138,7 @@ class Play:
     def require_call(self) -> None:
         """Refuse a player's uncalled draw, in a game where the narrator calls every test."""
         if self.table.calls_only and not self.by_narrator:
-            raise Refusal("In this thread the narrator calls every test. Ask for one in your post.")
+            raise Refusal("In this game the narrator calls every test. Ask for one in your post.")
 
     def acted(self, seat: int) -> None:
         """Count a draw as the seat's turn, unless the host reads the forum and awaits its post."""

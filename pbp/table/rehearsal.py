@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pbp.receipts.chance import Chance
+from pbp.receipts.chance import ChanceSource
 
 
 class Highest:
@@ -16,7 +16,7 @@ class Highest:
 class Watched:
     """Wraps a source of chance, and notes the size of each choice that it makes."""
 
-    chance: Chance = field(default_factory=Highest)
+    chance: ChanceSource = field(default_factory=Highest)
     # Among how many things it has chosen, each time.
     sides: list[int] = field(default_factory=list)
 

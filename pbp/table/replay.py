@@ -92,7 +92,7 @@ class Replay:
         if (entry.seat is None) != (action.action in _HOSTS_OWN):
             raise ValueError("it is not this seat's to make")
         if (entry.serial == 0) != (action.action == "open"):
-            raise ValueError("a thread is opened by its first entry, and by no other")
+            raise ValueError("a game is opened by its first entry, and by no other")
         if action.action == "hidden":
             self._hidden[entry.serial] = self.table.name(NARRATOR), rules.version
         if isinstance(action, Shown) != (entry.kind == "shown"):

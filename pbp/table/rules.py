@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from pbp import locales
 from pbp.messages import message_of
-from pbp.receipts.chance import Chance
+from pbp.receipts.chance import ChanceSource
 from pbp.table.absences import is_present, taking_back
 from pbp.table.action import Action, Move
 from pbp.table.offer import Offer, Side, Step
@@ -94,7 +94,7 @@ class Rules:
             kind = self.kind_of(fields, internal=internal)
             return kind.model_validate(fields, context=self.version)
 
-    def play(self, table: Table, move: Move, time: int, chance: Chance) -> list[Draft]:
+    def play(self, table: Table, move: Move, time: int, chance: ChanceSource) -> list[Draft]:
         """Make the move. After a refusal the table is half changed, and must be thrown away."""
         play = self._begin(table, move, time, chance)
         shown = getattr(move.action, "shows", ())
@@ -161,11 +161,11 @@ class Rules:
         except self.game.errors as error:
             raise Refusal(message_of(error)) from None
 
-    def _begin(self, table: Table, move: Move, time: int, chance: Chance) -> Play:
+    def _begin(self, table: Table, move: Move, time: int, chance: ChanceSource) -> Play:
         action = move.action
         if table.rules > self.version:
             raise Refusal(
-                "A newer pbp has played this thread, under rules {version}. "
+                "A newer pbp has played this game, under rules {version}. "
                 "The host must upgrade before it goes on.",
                 version=table.rules,
             )

@@ -23,7 +23,7 @@ CORE = System(
         *(Open, SetOptions, SetStatus, NewKey, Restored),
         *(AddSeat, Invite, Rename, Leave, Away),
         *(OpenScene, SetScene, CloseScene),
-        *(turns.StartTurn, turns.Post, turns.Pass, turns.TickOff, turns.Deadline),
+        *(turns.StartTurn, turns.AddPost, turns.Pass, turns.TickOff, turns.Deadline),
         *(Withdraw, Strike, Hide, Hidden, Show, Shown, Spoil, Mend),
         *(forum.Watch, forum.SeePost, forum.NotYet, forum.Waive),
     ),

@@ -183,7 +183,7 @@ class Table:
 
     def seat(self, number: int) -> Seat:
         if not 0 <= number < len(self.seats):
-            raise Refusal("This thread has no seat {number}.", number=number)
+            raise Refusal("This game has no seat {number}.", number=number)
         return self.seats[number]
 
     def player(self, number: int) -> Seat:

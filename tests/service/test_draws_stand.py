@@ -11,7 +11,7 @@ from pbp.service.play.sitting import sit
 from pbp.systems.dice.rules import actions
 from pbp.systems.dice.rules.facts import Rolled
 from pbp.table import Malformed, Move, Refusal
-from pbp.table.actions.turns import Post
+from pbp.table.actions.turns import AddPost
 from pbp.table.play import Play
 from pbp.table.rehearsal import Highest
 from tests.support.game import HIVE, LOTHAR, MARA, Game, hand
@@ -57,7 +57,7 @@ def test_a_fault_after_the_draw_undoes_only_what_followed(game, monkeypatch):
     def broken(self, play):
         raise ZeroDivisionError
 
-    monkeypatch.setattr(Post, "apply", broken)
+    monkeypatch.setattr(AddPost, "apply", broken)
     envelope = Envelope(text="/roll d20\n/away until 2031-08-01\n/posted")
     outcome = commands.run(game.host, game.visitor(LOTHAR), envelope, "once")
     assert [receipt.entry.kind for receipt in outcome.receipts] == ["roll"]
@@ -75,7 +75,7 @@ def test_no_caller_can_roll_a_draw_back(game, statement):
     def draw_and_fail():
         with sit(game.host, game.id) as sitting:
             sitting.play(Move(actions.Roll(dice="d20"), LOTHAR))
-            sitting.play(Move(Post(), LOTHAR))
+            sitting.play(Move(AddPost(), LOTHAR))
             if statement:
                 sitting.session.execute(sql(statement))
             raise Refusal("No.")

@@ -60,5 +60,5 @@ def test_a_newer_ledger_is_reported_as_newer_and_not_played_on(game):
     findings = audited(game)
     assert (findings.newer.serial, findings.newer.version) == (4, LATEST + 1)
     assert (findings.audit.count, findings.replay, findings.mismatch) == (6, None, None)
-    with pytest.raises(Refusal, match="A newer pbp has played this thread"):
+    with pytest.raises(Refusal, match="A newer pbp has played this game"):
         game.roll()

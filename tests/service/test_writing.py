@@ -12,7 +12,7 @@ from pbp.store.models import EntryRow, Outgoing
 from pbp.systems.dice.rules.actions import Roll
 from pbp.table import Malformed, Move
 from pbp.table.actions.facts import Posted
-from pbp.table.actions.turns import Post
+from pbp.table.actions.turns import AddPost
 from tests.support.game import ADA, LOTHAR, MARA, Game, faces, hand
 from tests.support.post import confirm
 
@@ -96,7 +96,7 @@ def test_a_rule_that_takes_chance_and_records_none_leaves_a_spoilt_draw(game, mo
         play.record(Posted())
 
     with monkeypatch.context() as patch:
-        patch.setattr(Post, "apply", furtive)
+        patch.setattr(AddPost, "apply", furtive)
         entry = game.do(LOTHAR, "post", faces(4)).entry
     assert (entry.kind, entry.facts["pools"]) == ("spoilt", [{"for": LOTHAR, "dice": [[6, [4]]]}])
     assert game.audits()

@@ -153,7 +153,7 @@ def test_only_plain_dice_are_shown(ledger):
         ({"action": {"action": "restored"}}, "it is not this seat's to make"),
         (
             {"action": {"action": "open", "title": "Again", "narrator": "Lothar"}},
-            "a thread is opened by its first entry, and by no other",
+            "a game is opened by its first entry, and by no other",
         ),
         (
             {"action": {"action": "end"}},
@@ -174,7 +174,7 @@ def test_the_host_cannot_make_a_players_move(ledger):
 def test_the_first_entry_opens_a_game_that_is_known(ledger):
     assert "chess" in ledger.with_facts(0, system="chess").replay_fault()
     assert ledger.with_facts(0, action={"action": "post"}).replay_fault() == (
-        "Entry 0 fails: a thread is opened by its first entry, and by no other."
+        "Entry 0 fails: a game is opened by its first entry, and by no other."
     )
 
 

@@ -12,7 +12,7 @@ from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Forbidden, Malformed, Move, Refusal
 from pbp.table.actions.seats import Leave
-from pbp.table.actions.turns import Post
+from pbp.table.actions.turns import AddPost
 from pbp.table.commands.script import read_script
 
 
@@ -47,9 +47,9 @@ def play(
     carrier = next((move for move in script.moves if move.action.carries_post), None)
     if prose and not carrier:
         # Whatever would refuse the post must do so before any draw.
-        sitting.rules.preview(sitting.table, Move(Post(), speaker), sitting.now)
+        sitting.rules.preview(sitting.table, Move(AddPost(), speaker), sitting.now)
     if prose and not carrier and speaker == NARRATOR and script.moves:
-        sitting.play(Move(Post(keep_turn=True), speaker), prose)
+        sitting.play(Move(AddPost(keep_turn=True), speaker), prose)
         prose = Attachment()
     for move in script.moves:
         if prose and isinstance(move.action, Leave):
@@ -101,4 +101,4 @@ def _post(
     owed = [item for item in sitting.rules.owed(sitting.table) if item.seat == speaker]
     busy = speaker != NARRATOR and any(item.what != "turn" for item in owed)
     unseen = seen is not None and any(item.ref > seen for item in owed)
-    sitting.play(Move(Post(keep_turn=busy or unseen or keep_turn), speaker), prose)
+    sitting.play(Move(AddPost(keep_turn=busy or unseen or keep_turn), speaker), prose)

@@ -24,7 +24,7 @@ from pbp.service.play.sitting import Sitting, sit
 from pbp.store.models import EntryRow, HandledRequest
 from pbp.table import NARRATOR, Malformed, Move, Refusal
 from pbp.table.actions.secret_rolls import Hide, Show
-from pbp.table.actions.turns import Pass, Post
+from pbp.table.actions.turns import AddPost, Pass
 from pbp.table.rehearsal import Highest
 
 log = logging.getLogger("pbp.play")
@@ -171,14 +171,14 @@ def _require_seen(sitting: Sitting, move: Move, seen: int) -> None:
         if item.seat == move.seat
         and any(serial > seen and serial not in own for serial in (item.ref, item.amended))
     ]
-    if not unseen or (move.action.any_time and not isinstance(move.action, Post)):
+    if not unseen or (move.action.any_time and not isinstance(move.action, AddPost)):
         return
     table = rules.load(sitting.thread.snapshot)
     rules.play(table, move, sitting.now, Highest())
     left = {item.key for item in rules.owed(table)}
     settled = [item for item in unseen if item.key not in left]
     # A draw that was called in time may well end a turn that began later.
-    ends_a_turn_too = not isinstance(move.action, Pass | Post) and {i.what for i in settled} == {
+    ends_a_turn_too = not isinstance(move.action, Pass | AddPost) and {i.what for i in settled} == {
         "turn"
     }
     if settled and not ends_a_turn_too:

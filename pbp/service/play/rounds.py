@@ -13,7 +13,7 @@ from pbp.service.play.moves import MoveResult
 from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Malformed, Move, Refusal
-from pbp.table.actions.turns import Post
+from pbp.table.actions.turns import AddPost
 from pbp.table.rehearsal import Highest
 
 
@@ -48,7 +48,7 @@ def _play(
         raise Malformed("Nothing is ticked or filled in, so there is nothing to do.")
     planned = _rehearsed(sitting, visitor, envelope, asked)
     if envelope.text:
-        post = Move(Post(keep_turn=True), NARRATOR, scene_id=envelope.scene_id)
+        post = Move(AddPost(keep_turn=True), NARRATOR, scene_id=envelope.scene_id)
         sitting.play(post, Attachment(envelope.text))
     for place, (title, move, prose) in enumerate(planned):
         try:

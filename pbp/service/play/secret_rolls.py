@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from pbp.receipts.chance import Chance, Stream, hidden_digest
+from pbp.receipts.chance import ChanceSource, Stream, hidden_digest
 from pbp.service import hiding_links
 from pbp.service.play.entries import Attachment
 from pbp.service.play.receipt_limits import require_readable_action, require_room
@@ -20,7 +20,7 @@ def hide(sitting: Sitting, move: Move, action: Hide, prose: Attachment | None) -
     roll = rules.read({"action": "roll", "dice": action.dice, "goal": action.goal})
     hidden = replace(move, action=Hidden())
 
-    def rolled(chance: Chance) -> Draft:
+    def rolled(chance: ChanceSource) -> Draft:
         return rules.play(rules.load(thread.snapshot), Move(roll, NARRATOR), sitting.now, chance)[0]
 
     rules.preview(sitting.table, hidden, sitting.now)

@@ -23,7 +23,7 @@ _WESTMOST, _EASTMOST = -12 * 60, 14 * 60
 def _require_free(play: Play, name: str, but: int | None = None) -> None:
     for seat in play.table.seats:
         if seat.number != but and fold(seat.name) == fold(name):
-            raise Refusal("This thread already has a seat called {name}.", name=seat.name)
+            raise Refusal("This game already has a seat called {name}.", name=seat.name)
     for system in play.systems if play.version >= KNOWN_BY_IDENTITY else ():
         for number, taken in system.characters(play.table).items():
             if number != but and fold(taken) == fold(name):
@@ -39,7 +39,7 @@ class AddSeat(NarratorAction):
         seats = play.table.seats
         _require_free(play, self.name)
         if len(seats) >= MOST_SEATS:
-            raise Refusal("A thread has at most {most} seats.", most=MOST_SEATS)
+            raise Refusal("A game has at most {most} seats.", most=MOST_SEATS)
         seats.append(seat := Seat(len(seats), self.name))
         title = ""
         if play.version >= NOBODY_LEFT_OUT and seat in play.table.in_no_scene:

@@ -32,7 +32,7 @@ class Open(Action):
     def apply(self, play: Play) -> None:
         table = play.table
         if table.next_serial:
-            raise Refusal("This thread is open already.")
+            raise Refusal("This game is open already.")
         table.title, table.private, table.by_email = self.title, self.private, self.by_email
         table.language = self.language
         table.seats = [Seat(NARRATOR, self.narrator)]

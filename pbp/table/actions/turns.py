@@ -147,7 +147,7 @@ def _with_newcomers(scene: Scene, last: Turn, cast: list[int]) -> list[list[int]
     return groups
 
 
-class Post(Action):
+class AddPost(Action):
     """Post the request's `text`, or say that a post is on the forum. Either takes the turn."""
 
     action: Literal["post"] = "post"

@@ -13,7 +13,7 @@ from pbp.engines.post_commands import is_command
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
 from pbp.service.topics.alerts.stored_alerts import LOOK, Cause, Stored, What
-from pbp.service.topics.watching.shown_draws import Shown
+from pbp.service.topics.watching.shown_draws import DrawsInPost
 from pbp.service.topics.watching.stored_posts import words_to_keep
 from pbp.service.views.recent_posts import story_of
 from pbp.service.views.seat_accounts import accounts_of
@@ -32,7 +32,7 @@ _LABEL = re.compile(r"\w (\d{1,9}):")
 
 
 def in_post(
-    session: Session, post: ForumPost, findings: list[Finding], shown: Shown
+    session: Session, post: ForumPost, findings: list[Finding], shown: DrawsInPost
 ) -> Iterator[Cause]:
     """Find the reasons for an alert among one post's results."""
     for finding in findings:

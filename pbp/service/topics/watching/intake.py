@@ -45,7 +45,7 @@ class Intake:
     as_of: int | None = None
     _is_begun: bool = False
     _rows: list[ForumPost] = field(default_factory=list)
-    _shown: dict[str, shown_draws.Shown] = field(default_factory=dict)
+    _shown: dict[str, shown_draws.DrawsInPost] = field(default_factory=dict)
     _landed: list[tuple[ForumReply, ForumPost]] = field(default_factory=list)
     _removed: list[int] = field(default_factory=list)
     _raised: list[str] = field(default_factory=list)

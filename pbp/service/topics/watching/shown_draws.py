@@ -17,7 +17,7 @@ _TRUE = ("genuine", "superseded", "repeated", "void")
 
 
 @dataclass
-class Shown:
+class DrawsInPost:
     """The draws in one post: those that count, those repeated, and those that are another's."""
 
     # The seats that each counts for, by serial, where it counts.
@@ -51,9 +51,9 @@ def unshow(session: Session, post: ForumPost, still_shown: Collection[int]) -> l
 
 def show(
     session: Session, topic: Topic, post: ForumPost, checked: CheckedPost, authors: Authors
-) -> Shown:
+) -> DrawsInPost:
     """Count as posted the draws that a post shows, if they are its author's to show."""
-    result, posting = Shown(), authors.seats_of(post)
+    result, posting = DrawsInPost(), authors.seats_of(post)
     for serial, finding in shown_in(checked.findings, topic.thread_id).items():
         its = select(DrawRow).where(DrawRow.thread_id == topic.thread_id, DrawRow.serial == serial)
         draws = session.scalars(its.where(DrawRow.unposted.in_([True, False]))).all()

@@ -10,7 +10,7 @@ from pbp.service.play.sitting import Sitting
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands
 from pbp.service.topics.registry import added_topics
-from pbp.service.topics.watching.shown_draws import Shown
+from pbp.service.topics.watching.shown_draws import DrawsInPost
 from pbp.store.models import DrawRow, EntryRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
@@ -18,7 +18,7 @@ from pbp.table.actions.turns import TickOff
 
 
 def take_by_posts(
-    sitting: Sitting, topic: Topic, shown: Mapping[str, Shown], authors: Authors
+    sitting: Sitting, topic: Topic, shown: Mapping[str, DrawsInPost], authors: Authors
 ) -> list[int]:
     """Take the turns of those who have posted, and give their seats.
 
