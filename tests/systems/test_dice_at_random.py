@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pbp.systems.dice.pages.roll_preview import reading
-from pbp.systems.dice.rules.expressions.notation import Target
+from pbp.systems.dice.rules.expressions.notation import TargetNumber
 from pbp.systems.dice.rules.expressions.odds import Reckoner
 from pbp.systems.dice.rules.expressions.parser import parse, require_unmistakable
 from pbp.systems.dice.rules.expressions.roller import roll
@@ -157,7 +157,7 @@ def test_the_odds_agree_with_icepool(typed, die):
     assert len(shown.rows) > 5
     for row in shown.rows:
         assert row.at_least == die.probability(">=", row.total)
-        assert row.at_least == ways_of(expression).chance(Target("≥", row.total))
+        assert row.at_least == ways_of(expression).chance(TargetNumber("≥", row.total))
         assert row.exactly in (None, die.probability(row.total))
 
 

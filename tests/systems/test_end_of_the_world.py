@@ -7,7 +7,7 @@ import pytest
 from pbp.systems.end_of_the_world.rules.health import Health
 from pbp.systems.end_of_the_world.rules.odds import odds
 from pbp.systems.end_of_the_world.rules.opposed import leaders
-from pbp.systems.end_of_the_world.rules.pool import Pool, Result
+from pbp.systems.end_of_the_world.rules.pool import Pool, PoolResult
 from pbp.systems.end_of_the_world.rules.ranges import awkward
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.second_opinions import icepool_odds
@@ -42,9 +42,9 @@ def pool(t):
 @pytest.mark.parametrize(
     ("result", "expected"),
     [
-        (Result(3, (2, 2, 5), (2, 6)), (1, 1)),
-        (Result(4, (3,), (3, 3)), (0, 1)),
-        (Result(2, (1, 6), (6,)), (1, 0)),
+        (PoolResult(3, (2, 2, 5), (2, 6)), (1, 1)),
+        (PoolResult(4, (3,), (3, 3)), (0, 1)),
+        (PoolResult(2, (1, 6), (6,)), (1, 0)),
     ],
 )
 def test_cases_1_to_3_equal_faces_cancel(result, expected):
@@ -72,7 +72,7 @@ def test_case_7_a_trauma_is_as_severe_as_the_highest_tier(stress, severity):
 
 @pytest.mark.parametrize(("faces", "top"), [((1, 2), [0]), ((6, 6), [0, 1])])
 def test_cases_8_and_9_the_higher_characteristic_breaks_a_tie_unless_all_fail(faces, top):
-    assert leaders({0: Result(4, faces, ()), 1: Result(3, faces, ())}) == top
+    assert leaders({0: PoolResult(4, faces, ()), 1: PoolResult(3, faces, ())}) == top
 
 
 def test_case_10_clinging_causes_no_stress_and_stress_past_9_is_lost(t):
@@ -192,7 +192,7 @@ def test_a_strike_takes_the_stress_back(t):
 )
 def test_small_pools_equal_brute_force(value, green, purple):
     rolls = product(range(1, 7), repeat=green + purple)
-    results = [Result(value, roll[:green], roll[green:]) for roll in rolls]
+    results = [PoolResult(value, roll[:green], roll[green:]) for roll in rolls]
     found = odds(Pool(value, green, purple))
     for name in ("successes", "stress"):
         seen = Counter(getattr(result, name) for result in results)

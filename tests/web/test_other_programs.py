@@ -29,7 +29,7 @@ def test_a_generated_client_plays_a_move_once(site, game, tmp_path, monkeypatch)
         client = package.AuthenticatedClient(
             host.settings.base, game.tokens[ADA], httpx_args={"trust_env": False}
         )
-        roll = models.DiceActionsRoll(action="roll", dice="2d6")
+        roll = models.Roll(action="roll", dice="2d6")
         first, second = (
             act.sync(game.id, client=client, body=roll, idempotency_key="k") for _ in range(2)
         )

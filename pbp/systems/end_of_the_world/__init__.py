@@ -22,14 +22,14 @@ from pbp.systems.end_of_the_world.rules import (
 )
 from pbp.systems.end_of_the_world.rules.odds import odds
 from pbp.systems.end_of_the_world.rules.owed import owed
-from pbp.systems.end_of_the_world.rules.pool import Pool, Result
+from pbp.systems.end_of_the_world.rules.pool import Pool, PoolResult
 from pbp.systems.end_of_the_world.rules.state import NAME, World
 from pbp.table import Lines, Luck, Piece, System
 
 
-def _result(pool: Mapping[str, Any]) -> Result:
+def _result(pool: Mapping[str, Any]) -> PoolResult:
     positive, *negative = (tuple(faces) for _, faces in pool["dice"])
-    return Result(pool["characteristic"], positive, negative[0] if negative else ())
+    return PoolResult(pool["characteristic"], positive, negative[0] if negative else ())
 
 
 def _pieces(pool: Mapping[str, Any]) -> Iterable[Piece]:
@@ -57,7 +57,7 @@ END_OF_THE_WORLD = System(
     templates="systems/end_of_the_world",
     state=World,
     actions=(
-        *(rolls.CallTest, rolls.Roll, rolls.Foes),
+        *(rolls.CallTest, rolls.RollTest, rolls.Foes),
         *(opposed.CallOpposed, opposed.RollOpposed, opposed.DropOpposed),
         *(conflict.BeginConflict, conflict.EndEncounter, conflict.SetRange, conflict.MoveRange),
         *(healing.Cling, healing.Succumb, healing.TakeTrauma, healing.Treat, healing.Heal),

@@ -20,7 +20,7 @@ class SavedForm:
 
 
 @dataclass(frozen=True)
-class CallForm:
+class DiceCallForm:
     cast: CastForm
     dice: str
 
@@ -47,7 +47,7 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
     if not seats:
         return
     dice = _last_called(table.game(Rolls)) if leads else ""
-    form = CallForm(cast_form(table, scene, seats), dice)
+    form = DiceCallForm(cast_form(table, scene, seats), dice)
     call = Step(
         "call",
         message("Call for a roll of dice"),

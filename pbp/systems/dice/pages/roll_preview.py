@@ -13,16 +13,16 @@ from pbp.systems.dice.rules.expressions.notation import (
     Dice,
     Expression,
     Product,
-    Target,
+    TargetNumber,
     Term,
 )
-from pbp.systems.dice.rules.expressions.odds import Odds, Reckoner
+from pbp.systems.dice.rules.expressions.odds import Reckoner, RollOdds
 
 _MOST_ROWS = 40
 
 
 @dataclass(frozen=True)
-class Row:
+class OddsRow:
     total: int
     # None for the last row of exploding dice.
     exactly: Fraction | None
@@ -36,29 +36,29 @@ class ReadRoll:
     # The chance of meeting the target, or else of any success, and what it is the chance of.
     chance: Fraction | None
     chance_of: str
-    rows: tuple[Row, ...]
+    rows: tuple[OddsRow, ...]
 
 
 @dataclass(frozen=True)
-class Reading:
+class DicePreview:
     rolls: tuple[ReadRoll, ...]
     notes: tuple[str, ...]
 
 
-def reading(expressions: Sequence[Expression], *notes: str) -> Reading:
+def reading(expressions: Sequence[Expression], *notes: str) -> DicePreview:
     reckoner = Reckoner(sum(dice.count for each in expressions for dice in each.dice))
     rolls = (_read(e, times, reckoner.odds(e)) for e, times in Counter(expressions).items())
-    return Reading(tuple(rolls), tuple(filter(None, notes)))
+    return DicePreview(tuple(rolls), tuple(filter(None, notes)))
 
 
-def _read(expression: Expression, times: int, odds: Odds | None) -> ReadRoll:
+def _read(expression: Expression, times: int, odds: RollOdds | None) -> ReadRoll:
     sentences: list[str] = [message("Roll {dice}.", dice=_sum(expression.terms))]
     sentences += [said for dice in dict.fromkeys(expression.dice) for said in _rules(dice)]
     target, chance_of = expression.target, message("to succeed")
     if target:
         sentences.append(message("The test succeeds on {target}.", target=_target(target)))
     elif expression.counts_successes:
-        target, chance_of = Target("≥", 1), message("for at least one success")
+        target, chance_of = TargetNumber("≥", 1), message("for at least one success")
     if times > 1:
         sentences.append(message("This is rolled {times} times.", times=times))
     return ReadRoll(
@@ -121,7 +121,7 @@ def _rules(dice: Dice) -> Iterator[str]:
     elif dice.reroll:
         yield message("A die is rerolled while it shows {faces}.", faces=_target(dice.reroll))
     if dice.explode_from is not None:
-        faces = Target("=" if dice.explode_from == dice.sides else "≥", dice.explode_from)
+        faces = TargetNumber("=" if dice.explode_from == dice.sides else "≥", dice.explode_from)
         yield message("A die that shows {faces} adds another die.", faces=_target(faces))
     if selection := dice.selection:
         some = selection.count
@@ -135,7 +135,7 @@ def _rules(dice: Dice) -> Iterator[str]:
         yield message("Each die that shows {faces} is one success.", faces=_target(dice.success))
 
 
-def _target(target: Target) -> str:
+def _target(target: TargetNumber) -> str:
     if target.sign == "≥":
         return message("{number} or more", number=target.number)
     if target.sign == "≤":
@@ -143,7 +143,7 @@ def _target(target: Target) -> str:
     return str(target.number)
 
 
-def _spread(odds: Odds | None) -> str:
+def _spread(odds: RollOdds | None) -> str:
     if odds is None:
         return message("Its exact odds are too much work to show.")
     if (mean := odds.mean) is None:
@@ -156,13 +156,13 @@ def _spread(odds: Odds | None) -> str:
     )
 
 
-def _rows(odds: Odds) -> tuple[Row, ...]:
+def _rows(odds: RollOdds) -> tuple[OddsRow, ...]:
     """Every total, or of very many, some at even steps."""
     whole, last = sum(odds.ways.values()), max(odds.ways)
     below = accumulate(odds.ways.values(), initial=0)
     rows = list(zip(odds.ways.items(), below, strict=False))
     return tuple(
-        Row(
+        OddsRow(
             total,
             None if odds.endless and total == last else Fraction(ways, whole),
             Fraction(whole - lower, whole),

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from pbp.messages import message
-from pbp.systems.dice.pages.roll_preview import Reading, reading
+from pbp.systems.dice.pages.roll_preview import DicePreview, reading
 from pbp.systems.dice.rules.answering_calls import answered_by
 from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.expressions.purposes import (
     require_all_rolled,
     unrolled,
 )
-from pbp.systems.dice.rules.expressions.roller import Result, roll
+from pbp.systems.dice.rules.expressions.roller import RollResult, roll
 from pbp.systems.dice.rules.expressions.spelling import DiceText, spelled
 from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, rolls_in
 from pbp.systems.dice.rules.state import DiceCall, Rolls
@@ -90,7 +90,7 @@ class CallRoll(DiceAction, NarratorAction):
         names = tuple(map(play.table.name, seats))
         play.record(DiceCalled(names, rolls_in(self.dice), self.goal))
 
-    def preview(self, play: Play) -> Reading:
+    def preview(self, play: Play) -> DicePreview:
         require_all_rolled(self.goal, parse(self.dice))
         return reading(parse(self.dice))
 
@@ -129,7 +129,7 @@ class Roll(DiceAction):
             rolls.answered = kept | {serial: call}
             play.acted(play.seat)
 
-    def preview(self, play: Play) -> Reading:
+    def preview(self, play: Play) -> DicePreview:
         call = self._call(play)
         dice, _ = self._dice_and_goal(play, call)
         if call and self.call is None:
@@ -169,7 +169,7 @@ class Roll(DiceAction):
             return Roll(dice=f"{self.dice}; {later.dice}")
 
 
-def _pool(seat: int, result: Result) -> dict[str, Any]:
+def _pool(seat: int, result: RollResult) -> dict[str, Any]:
     return {
         "for": seat,
         "dice": result.groups,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice
-from pbp.systems.dice.rules.expressions.roller import Handful, Result
+from pbp.systems.dice.rules.expressions.roller import Handful, RollResult
 from pbp.table import Fact
 
 # For a roll's total, for where it is bold, and for saying that its dice were stopped at the limit.
@@ -49,7 +49,7 @@ class DiceCalled(Fact):
 
 @dataclass(frozen=True)
 class Outcome:
-    result: Result
+    result: RollResult
     purpose: str
 
     verbatim = ("result",)

@@ -15,7 +15,7 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Track:
+class StressBar:
     category: str
     stress: int
 
@@ -34,7 +34,7 @@ class Figure:
     # A message, for one who cannot act.
     state: str
     is_dead: bool
-    tracks: list[Track]
+    tracks: list[StressBar]
     traumas: list[str]
     # The nearest first.
     distances: list[Distance]
@@ -56,8 +56,8 @@ def glance(table: Table) -> Glance:
     return Glance(heading, [_figure(table, each, living) for each in everyone])
 
 
-def tracks_of(health: Health) -> list[Track]:
-    return [Track(CATEGORY[category], health.stress(category)) for category in CATEGORIES]
+def tracks_of(health: Health) -> list[StressBar]:
+    return [StressBar(CATEGORY[category], health.stress(category)) for category in CATEGORIES]
 
 
 def state_of(health: Health) -> str:

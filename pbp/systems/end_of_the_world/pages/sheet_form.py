@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from pbp.messages import message
 from pbp.systems.end_of_the_world.pages.offers import MoveForm, move_form
-from pbp.systems.end_of_the_world.pages.overview import Track, state_of, tracks_of
+from pbp.systems.end_of_the_world.pages.overview import StressBar, state_of, tracks_of
 from pbp.systems.end_of_the_world.rules import lapsed_calls
 from pbp.systems.end_of_the_world.rules.describing import carried
 from pbp.systems.end_of_the_world.rules.health import MOST_TRAUMAS, Standing, Trauma
@@ -71,7 +71,7 @@ class SheetForm:
     foe: str | None
     state: str
     values: list[Value]
-    tracks: list[Track]
+    tracks: list[StressBar]
     lines: list[str]
     described: list[Feature]
     traumas: list[TraumaRow]

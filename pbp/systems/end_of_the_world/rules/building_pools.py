@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
 from pbp.messages import message
-from pbp.systems.end_of_the_world.rules.odds import Odds, odds
+from pbp.systems.end_of_the_world.rules.odds import PoolOdds, odds
 from pbp.systems.end_of_the_world.rules.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.rules.ranges import awkward
 from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, english_names, slot
@@ -15,7 +15,7 @@ from pbp.systems.end_of_the_world.rules.state import (
     Added,
     Attempt,
     Character,
-    Die,
+    DiceSource,
     TestCall,
     World,
     world,
@@ -76,7 +76,7 @@ class Ticks(Part):
 class Outlook:
     attempt: Attempt
     pool: Pool
-    odds: Odds
+    odds: PoolOdds
     offers_range_die: bool
 
 
@@ -129,17 +129,19 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         _require_near(play, character, game.peek(target))
     difficulty = max(ticks.negative, call.difficulty if call else 0)
     carried = list(_carried(character, ticks))
-    armed = [Die(weapon.name, weapon.positive, weapon.negative)] if weapon else []
+    armed = [DiceSource(weapon.name, weapon.positive, weapon.negative)] if weapon else []
     assistants = tuple(_assistants(play, character, ticks))
-    traumas = [Die(trauma.name, negative=1) for trauma in character.health.traumas_in(category)]
+    traumas = [
+        DiceSource(trauma.name, negative=1) for trauma in character.health.traumas_in(category)
+    ]
     dice = (
-        Die(message("the test"), ticks.positive, difficulty),
+        DiceSource(message("the test"), ticks.positive, difficulty),
         *carried,
         *armed,
-        *(Die(message("help from {name}", name=name), 1) for name in assistants),
-        Die(message("circumstances"), ticks.favourable, ticks.unfavourable),
-        Die(message("the range"), negative=int(ticks.awkward_range)),
-        Die(message("pushing"), int(ticks.push), int(ticks.push)),
+        *(DiceSource(message("help from {name}", name=name), 1) for name in assistants),
+        DiceSource(message("circumstances"), ticks.favourable, ticks.unfavourable),
+        DiceSource(message("the range"), negative=int(ticks.awkward_range)),
+        DiceSource(message("pushing"), int(ticks.push), int(ticks.push)),
         *traumas,
     )
     # An attack names its weapon itself.
@@ -214,15 +216,15 @@ def _value(
     return None if either else place, given
 
 
-def _carried(character: Character, ticks: Ticks) -> Iterator[Die]:
+def _carried(character: Character, ticks: Ticks) -> Iterator[DiceSource]:
     features = {feature.name: feature for feature in character.sheet.features}
     picked = (pick(typed, features, message("feature")) for typed in ticks.features)
     for name in dict.fromkeys(picked):
-        yield Die(name, int(not features[name].negative), int(features[name].negative))
+        yield DiceSource(name, int(not features[name].negative), int(features[name].negative))
     equipment = {item.name: item for item in character.sheet.equipment}
     picked = (pick(typed, equipment, message("equipment")) for typed in ticks.equipment)
     for name in dict.fromkeys(picked):
-        yield Die(name, 1 + equipment[name].superior)
+        yield DiceSource(name, 1 + equipment[name].superior)
 
 
 def _assistants(play: Play, character: Character, ticks: Ticks) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbp.systems.end_of_the_world.rules.health import Health, Standing
-from pbp.systems.end_of_the_world.rules.pool import Result
+from pbp.systems.end_of_the_world.rules.pool import PoolResult
 from pbp.systems.end_of_the_world.rules.ranges import Band, Range
 from pbp.systems.end_of_the_world.rules.sheet import Category
 from pbp.systems.end_of_the_world.rules.state import Added
@@ -63,7 +63,7 @@ class Thrown:
 
     name: str
     tested: Tested
-    result: Result
+    result: PoolResult
     stressful: bool
     # The character's own track, if the pool gave stress.
     track: Track | None
@@ -280,7 +280,7 @@ class Harmed(Fact):
 
 
 @dataclass(frozen=True)
-class Change:
+class SheetChange:
     """A value that a sheet now has in place of another. `part` is empty for a characteristic."""
 
     name: str
@@ -301,14 +301,14 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Changes:
-    values: tuple[Change, ...]
+class SheetChanges:
+    values: tuple[SheetChange, ...]
     # Features, equipment, weapons and armour by name.
     added: tuple[str, ...]
     removed: tuple[str, ...]
-    altered: tuple[Change, ...]
+    altered: tuple[SheetChange, ...]
     # Stress and traumas.
-    harm: tuple[Change, ...]
+    harm: tuple[SheetChange, ...]
     # Each is None if it stays as it was.
     mob: bool | None
     standing: Standing | None
@@ -325,7 +325,7 @@ class SheetWritten(Fact):
     characteristics: tuple[tuple[str, int], ...]
     # The stress and traumas as written, if they changed.
     health: Health | None
-    changes: Changes
+    changes: SheetChanges
     # Whether an import's own stress and traumas were set aside.
     harm_kept: bool
 

@@ -13,7 +13,7 @@ from pbp.systems.end_of_the_world.rules.pool import SIDES, Pool
 
 
 @dataclass(frozen=True)
-class Odds:
+class PoolOdds:
     """The chances of 0, 1, 2 … successes, and likewise of stress."""
 
     successes: tuple[Fraction, ...]
@@ -27,16 +27,16 @@ class Odds:
     def any_stress(self) -> Fraction:
         return 1 - self.stress[0]
 
-    def resisted(self, resistance: int) -> "Odds":
+    def resisted(self, resistance: int) -> "PoolOdds":
         """The odds of the stress that gets past this much resistance."""
         none = sum(self.stress[: resistance + 1], Fraction())
-        return Odds(self.successes, (none, *self.stress[resistance + 1 :]))
+        return PoolOdds(self.successes, (none, *self.stress[resistance + 1 :]))
 
 
 @lru_cache(maxsize=1024)
-def odds(pool: Pool) -> Odds:
+def odds(pool: Pool) -> PoolOdds:
     # Stress is success seen from the purple side, with every face counting.
-    return Odds(
+    return PoolOdds(
         successes=_survivors(pool.positive, pool.negative, pool.characteristic),
         stress=_survivors(pool.negative, pool.positive, SIDES),
     )

@@ -16,7 +16,7 @@ from pbp.systems.end_of_the_world.rules.building_pools import (
     tested,
 )
 from pbp.systems.end_of_the_world.rules.conflict import begin_conflict
-from pbp.systems.end_of_the_world.rules.pool import Result
+from pbp.systems.end_of_the_world.rules.pool import PoolResult
 from pbp.systems.end_of_the_world.rules.rolling_pools import Throw, require_able
 from pbp.systems.end_of_the_world.rules.sheet import Category, is_published, slot
 from pbp.systems.end_of_the_world.rules.state import (
@@ -217,10 +217,10 @@ def _roll(play: Play, opposed: Opposed, answered: list[TestCall]) -> None:
                 play.acted(number)
 
 
-def leaders(results: Mapping[int, Result]) -> list[int]:
+def leaders(results: Mapping[int, PoolResult]) -> list[int]:
     """The winner alone, or those who draw at the top and would reroll."""
 
-    def rank(result: Result) -> tuple[int, int]:
+    def rank(result: PoolResult) -> tuple[int, int]:
         # A higher characteristic breaks a tie, but never turns a failure into a win.
         return (result.successes, result.characteristic if result.successes else 0)
 

@@ -1,6 +1,6 @@
 """A pool of green and purple dice, and how it is read.
 
->>> result = Result(characteristic=3, positive=(2, 2, 5), negative=(2, 6))
+>>> result = PoolResult(characteristic=3, positive=(2, 2, 5), negative=(2, 6))
 >>> result.successes, result.stress
 (1, 1)
 """
@@ -18,7 +18,7 @@ Fate = Literal["cancelled", "success", "miss", "stress"]
 
 
 @dataclass(frozen=True)
-class Result:
+class PoolResult:
     characteristic: int
     positive: tuple[int, ...]
     negative: tuple[int, ...]
@@ -68,10 +68,10 @@ class Pool:
                 dice=self.negative,
             )
 
-    def roll(self, chance: Chance) -> Result:
+    def roll(self, chance: Chance) -> PoolResult:
         positive = tuple(chance.below(SIDES) + 1 for _ in range(self.positive))
         negative = tuple(chance.below(SIDES) + 1 for _ in range(self.negative))
-        return Result(self.characteristic, positive, negative)
+        return PoolResult(self.characteristic, positive, negative)
 
 
 def require_characteristic(value: int, highest: int = SIDES) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from pbp.systems.end_of_the_world.rules import facts
 from pbp.systems.end_of_the_world.rules.building_pools import pool_of
 from pbp.systems.end_of_the_world.rules.health import Health
-from pbp.systems.end_of_the_world.rules.pool import SIDES, Result
+from pbp.systems.end_of_the_world.rules.pool import SIDES, PoolResult
 from pbp.systems.end_of_the_world.rules.sheet import Category, is_published
 from pbp.systems.end_of_the_world.rules.state import Attempt, Character, Trace, world
 from pbp.systems.end_of_the_world.rules.terms import CATEGORY
@@ -60,7 +60,7 @@ class Throw:
     def begin(cls, play: Play) -> "Throw":
         return cls(play, Trace(play.serial, scene=play.scene.id))
 
-    def roll(self, attempt: Attempt, *, stressful: bool = True) -> Result:
+    def roll(self, attempt: Attempt, *, stressful: bool = True) -> PoolResult:
         play, game = self.play, world(self.play)
         character = game.character(attempt.character)
         result = pool_of(attempt).roll(play.chance)
@@ -97,7 +97,7 @@ class Throw:
         game.traces = [*(trace for trace in game.traces if trace.roll in strikable), self.trace]
         excuse_the_fallen(play)
 
-    def _attack(self, attempt: Attempt, result: Result) -> facts.Attack | None:
+    def _attack(self, attempt: Attempt, result: PoolResult) -> facts.Attack | None:
         if attempt.target is None:
             return None
         target = world(self.play).character(attempt.target)

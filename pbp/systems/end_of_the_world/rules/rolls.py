@@ -100,7 +100,7 @@ class CallTest(NarratorAction):
         return seats
 
 
-class Roll(Ticks, Action):
+class RollTest(Ticks, Action):
     """Answer a call, or roll without one. With a `target` it is an attack.
 
     In an opposed test this fixes the pool, and the last to do so sets off every roll.
@@ -250,6 +250,6 @@ class Foes(NarratorAction):
         rounds.end_go(play)
 
     def joined(self, later: Action) -> Action | None:
-        if isinstance(later, Roll) and later.character and len(self.tests) < MOST_AT_ONCE:
+        if isinstance(later, RollTest) and later.character and len(self.tests) < MOST_AT_ONCE:
             return Foes(tests=[*self.tests, later.ticks()], done=self.done)
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbp.systems.end_of_the_world.rules.facts import Change, Changes
+from pbp.systems.end_of_the_world.rules.facts import SheetChange, SheetChanges
 from pbp.systems.end_of_the_world.rules.health import Health, Trauma
 from pbp.systems.end_of_the_world.rules.sheet import (
     CATEGORIES,
@@ -18,13 +18,13 @@ from pbp.systems.end_of_the_world.rules.state import Character
 Thing = Feature | Equipment | Weapon | Armour | Trauma
 
 
-def between(names: Sequence[str], old: Character, new: Character, language: str) -> Changes:
+def between(names: Sequence[str], old: Character, new: Character, language: str) -> SheetChanges:
     before, after = _things(old.sheet), _things(new.sheet)
     values = zip(names, old.sheet.characteristics, new.sheet.characteristics, strict=True)
     kept = [key for key in after if key in before]
-    return Changes(
+    return SheetChanges(
         values=tuple(
-            Change(name, "", str(a or ""), str(b or ""), is_published(name, language))
+            SheetChange(name, "", str(a or ""), str(b or ""), is_published(name, language))
             for name, a, b in values
             if a != b
         ),
@@ -42,11 +42,11 @@ def _things(sheet: Sheet) -> dict[tuple[type, str], Thing]:
     return {(type(thing), thing.name): thing for thing in things}
 
 
-def _altered(old: Thing, new: Thing) -> Iterator[Change]:
+def _altered(old: Thing, new: Thing) -> Iterator[SheetChange]:
     for part, value in vars(new).items():
         if value != (was := getattr(old, part)):
             shown = ("", "") if part == "text" else (_shown(was), _shown(value))
-            yield Change(new.name, part, *shown)
+            yield SheetChange(new.name, part, *shown)
 
 
 def _shown(value: object) -> str:
@@ -55,15 +55,17 @@ def _shown(value: object) -> str:
     return "none" if value is None else str(value)
 
 
-def _harm(old: Health, new: Health) -> Iterator[Change]:
+def _harm(old: Health, new: Health) -> Iterator[SheetChange]:
     for category in CATEGORIES:
         if old.stress(category) != new.stress(category):
             was_at, now_at = str(old.stress(category)), str(new.stress(category))
-            yield Change(category, "stress", was_at, now_at, is_published=True)
+            yield SheetChange(category, "stress", was_at, now_at, is_published=True)
     before = {trauma.name: trauma for trauma in old.traumas}
     for trauma in new.traumas:
         if was := before.pop(trauma.name, None):
             yield from _altered(was, trauma)
         else:
-            yield Change(trauma.name, "severity", "", str(trauma.severity))
-    yield from (Change(each.name, "severity", str(each.severity), "") for each in before.values())
+            yield SheetChange(trauma.name, "severity", "", str(trauma.severity))
+    yield from (
+        SheetChange(each.name, "severity", str(each.severity), "") for each in before.values()
+    )

@@ -45,7 +45,7 @@ class Character:
 
 
 @dataclass(frozen=True)
-class Die:
+class DiceSource:
     """Some dice of a pool, and why they are there."""
 
     reason: str
@@ -77,7 +77,7 @@ class Attempt:
     # Empty where a value was given, and not which of the category's two it is.
     characteristic: str
     value: int
-    dice: tuple[Die, ...]
+    dice: tuple[DiceSource, ...]
     goal: str = ""
     target: int | None = None
     damage: int = 0

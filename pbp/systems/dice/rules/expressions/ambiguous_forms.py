@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pbp.messages import message, one_of
-from pbp.systems.dice.rules.expressions.notation import Dice, Expression, Target, Term
+from pbp.systems.dice.rules.expressions.notation import Dice, Expression, TargetNumber, Term
 
 _MOST_SPELLED_OUT = 4
 _KEYS = str.maketrans({"≥": ">=", "≤": "<=", "×": "*", "÷": "//"})
@@ -22,7 +22,7 @@ def _keyed(spelled: Dice | Expression) -> str:
     return spelled.unmistakable().translate(_KEYS)
 
 
-def _total(terms: tuple[Term, ...], target: Target) -> str:
+def _total(terms: tuple[Term, ...], target: TargetNumber) -> str:
     dice = _keyed(Expression(terms, target=target))
     return message("“{dice}” to hold the total against that number", dice=dice)
 
@@ -31,7 +31,7 @@ def _count(dice: Dice) -> str:
     return message("“{dice}” to count the dice that meet that number", dice=_keyed(dice))
 
 
-def explode_or_count(typed: str, dice: Dice, target: Target) -> str:
+def explode_or_count(typed: str, dice: Dice, target: TargetNumber) -> str:
     """For `3d6!>4`."""
     on_top = target.sign == "=" and target.number == dice.sides
     explode = ""
@@ -44,7 +44,7 @@ def explode_or_count(typed: str, dice: Dice, target: Target) -> str:
     return _which(typed, explode, count)
 
 
-def total_or_count(typed: str, dice: Dice, target: Target) -> str:
+def total_or_count(typed: str, dice: Dice, target: TargetNumber) -> str:
     """For `3d6<=12`."""
     return _which(typed, _total((Term(1, replace(dice, success=None)),), target), _count(dice))
 
@@ -76,7 +76,7 @@ def bonus_or_successes(typed: str, expression: Expression) -> str:
 
 def over_or_under(typed: str, terms: tuple[Term, ...], number: int) -> str:
     """For `d100 vs 45`."""
-    under, over = (_keyed(Expression(terms, target=Target(sign, number))) for sign in "≤≥")
+    under, over = (_keyed(Expression(terms, target=TargetNumber(sign, number))) for sign in "≤≥")
     return _which(
         typed,
         message("“{dice}” to roll low", dice=under),

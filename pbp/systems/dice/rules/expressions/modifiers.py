@@ -9,7 +9,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     MOST_SIDES,
     Dice,
     Selection,
-    Target,
+    TargetNumber,
 )
 from pbp.systems.dice.rules.expressions.scanner import Scanner
 
@@ -94,16 +94,16 @@ def _count(scanner: Scanner, dice: Dice, word: str) -> Dice:
     )
 
 
-def read_target(scanner: Scanner, sign: str, if_missing: str) -> Target:
+def read_target(scanner: Scanner, sign: str, if_missing: str) -> TargetNumber:
     minus, number = scanner.take("-"), scanner.number()
     if number is None:
         raise scanner.fault(if_missing)
     number = -number if minus else number
     if sign == ">":
-        return Target("≥", number + 1)
+        return TargetNumber("≥", number + 1)
     if sign == "<":
-        return Target("≤", number - 1)
-    return Target({">=": "≥", "<=": "≤", "==": "="}.get(sign, sign), number)
+        return TargetNumber("≤", number - 1)
+    return TargetNumber({">=": "≥", "<=": "≤", "==": "="}.get(sign, sign), number)
 
 
 def _flaw(dice: Dice) -> str | None:

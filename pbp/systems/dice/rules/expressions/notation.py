@@ -11,7 +11,7 @@ DIGIT_DICE = (44, 66, 88, 666)
 
 
 @dataclass(frozen=True)
-class Target:
+class TargetNumber:
     """The values that are at least, at most or exactly a number."""
 
     # Forums take < and > for tags, so these are the only signs that a line shows.
@@ -53,11 +53,11 @@ class Dice:
     count: int
     sides: int
     fudge: bool = False
-    reroll: Target | None = None
+    reroll: TargetNumber | None = None
     reroll_once: bool = False
     explode_from: int | None = None
     selection: Selection | None = None
-    success: Target | None = None
+    success: TargetNumber | None = None
 
     def value(self, face: int) -> int:
         """A Fudge die is rolled as a d3 and read as -1, 0 or +1."""
@@ -173,7 +173,7 @@ class Expression:
 
     terms: tuple[Term, ...]
     purpose: str = ""
-    target: Target | None = None
+    target: TargetNumber | None = None
 
     @property
     def dice(self) -> list[Dice]:

@@ -13,7 +13,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Dice,
     Expression,
     Product,
-    Target,
+    TargetNumber,
 )
 
 # For each value, in how many of the equally likely ways it comes.
@@ -31,13 +31,13 @@ class _NoOdds(Exception):
 
 
 @dataclass(frozen=True)
-class Odds:
+class RollOdds:
     # By total, rising.
     ways: dict[int, int]
     # Whether dice explode, so that the last total stands for all from there up.
     endless: bool
 
-    def chance(self, target: Target) -> Fraction | None:
+    def chance(self, target: TargetNumber) -> Fraction | None:
         if self.endless and target.number + (target.sign != "≥") > max(self.ways):
             return None
         meeting = sum(ways for total, ways in self.ways.items() if total in target)
@@ -55,13 +55,13 @@ class Reckoner:
     def __init__(self, dice_in_all: int) -> None:
         self._steps, self._few = _STEPS, dice_in_all <= _FEW
 
-    def odds(self, expression: Expression) -> Odds | None:
+    def odds(self, expression: Expression) -> RollOdds | None:
         try:
             return self._odds(expression)
         except _NoOdds:
             return None
 
-    def _odds(self, expression: Expression) -> Odds:
+    def _odds(self, expression: Expression) -> RollOdds:
         exploding = [dice for dice in expression.dice if dice.explode_from is not None]
         added = [term.amount for term in expression.terms if term.sign > 0]
         if any(added.count(dice) != exploding.count(dice) for dice in exploding):
@@ -71,7 +71,7 @@ class Reckoner:
             # Below this, no die has come to where it was cut off.
             last = min(ways) + min(_cut(dice) - min(self._one(dice)) for dice in exploding)
             ways = self._joined(ways, Ways({last: 1}), min)
-        return Odds(dict(sorted(ways.items())), bool(exploding))
+        return RollOdds(dict(sorted(ways.items())), bool(exploding))
 
     def _spend(self, steps: int) -> None:
         if steps > self._steps:

@@ -17,7 +17,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Brackets,
     Expression,
     Selection,
-    Target,
+    TargetNumber,
     Term,
 )
 from pbp.systems.dice.rules.expressions.scanner import Scanner, bad_dice
@@ -130,7 +130,7 @@ def _unexpected(scanner: Scanner) -> Malformed:
     )
 
 
-def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> Target | None:
+def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> TargetNumber | None:
     missing = message("say what the total needs, as in 2d6+2 vs 7")
     if sign := scanner.take(SIGN):
         return read_target(scanner, sign, missing)
@@ -138,15 +138,15 @@ def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> Target | N
         return None
     number = read_target(scanner, "≥", missing).number
     if scanner.take(r"or +(less|lower|under|below)\b|o +(meno|inferiore)\b"):
-        return Target("≤", number)
+        return TargetNumber("≤", number)
     if scanner.take(r"(exactly|esatt[oi])\b"):
-        return Target("=", number)
+        return TargetNumber("=", number)
     said = scanner.take(
         r"or +(more|higher|over|above)\b|o +(pi[uù]'?|superiore)(?!\w)|\+(?! *[0-9(d])"
     )
     if not said and any(dice.sides == 100 for dice in Expression(terms).dice):
         raise Malformed(questions.over_or_under(scanner.since(start), terms, number))
-    return Target("≥", number)
+    return TargetNumber("≥", number)
 
 
 def _label(parts: Sum, version: int) -> None:

@@ -41,7 +41,7 @@ class Handful:
 
 
 @dataclass(frozen=True)
-class Result:
+class RollResult:
     expression: Expression
     handfuls: tuple[Handful, ...]
     total: int
@@ -52,7 +52,9 @@ class Result:
         return [[each.dice.sides, list(throw)] for each in self.handfuls for throw in each.throws]
 
 
-def roll(expressions: Sequence[Expression], chance: Chance, most: int = MOST_DICE) -> list[Result]:
+def roll(
+    expressions: Sequence[Expression], chance: Chance, most: int = MOST_DICE
+) -> list[RollResult]:
     """Roll each in order.
 
     At the limit, dice stop exploding and rerolling. Refusing instead would let a player throw
@@ -66,7 +68,7 @@ def roll(expressions: Sequence[Expression], chance: Chance, most: int = MOST_DIC
             handfuls.append(_throw(dice, spare, chance))
             spare -= len(handfuls[-1].shown) - dice.count
         total = _value(Brackets(expression.terms), iter(handfuls))
-        results.append(Result(expression, tuple(handfuls), total))
+        results.append(RollResult(expression, tuple(handfuls), total))
     return results
 
 
