@@ -1,4 +1,4 @@
-"""Plain dice, for any game. Every thread has them."""
+"""Plain dice, such as 2d6+1. Every game has them, whatever its system."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -26,7 +26,7 @@ def _dismiss(play: Play, seat: int) -> None:
 
 
 def _luck(pool: Mapping[str, Any]) -> Luck | None:
-    """Each die counts from 0 for its lowest face to 1 for its highest, so that all compare."""
+    """Measure how high a roll's dice fell, counting each from 0 for its lowest face to 1."""
     dice = [(sides, face) for sides, faces in pool.get("dice", []) for face in faces if sides > 1]
     if "roll" not in pool or not dice:
         return None
@@ -36,7 +36,7 @@ def _luck(pool: Mapping[str, Any]) -> Luck | None:
 
 
 def _pieces(pool: Mapping[str, Any]) -> list[Piece]:
-    """Roll the expression again on its recorded faces, to learn the fate of each."""
+    """List a signed roll's dice for a picture, replaying its faces to learn which counted."""
     if "roll" not in pool:
         return []
     faces = [face for _, thrown in pool["dice"] for face in thrown]

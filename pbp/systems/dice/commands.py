@@ -19,7 +19,7 @@ _AFTER_A_NAME = rf"\.?$|[-+*/,;#(\[]|{WITH}?{ADVANTAGE}|(?:to|{_FOR}|{_AGAINST}|
 
 
 def _called(words: str, table: Table, seat: int) -> str | None:
-    """The dice of the open call that a /roll with no dice of its own would answer."""
+    """Find the dice of the open call that a /roll with no dice of its own would answer."""
     serial = Arguments(words).number("call")
     for call in table.game(Rolls).calls:
         if call.seat == seat and (call.serial == serial or not words.strip(" .")):
@@ -44,7 +44,7 @@ def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 
 def _split_call(words: str, table: Table) -> tuple[str, str] | None:
-    """Who is called, and for which dice."""
+    """Split the words of a /call into who is called and which dice, if it has dice."""
     who = rf"(?i)((?:(?!\b(?:to|{_FOR}) )[^:])*?)"
     if found := re.fullmatch(rf"{who}(?:\b{_FOR} |\b|^|(?<= ))(?! )(?P<dice>{STARTS}.*)", words):
         return found[1], found["dice"]

@@ -1,4 +1,4 @@
-"""Slash commands."""
+"""Reading the slash commands of The End of the World into actions."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ def _tested(args: Arguments, table: Table) -> Fields:
 
 
 def _ticks(args: Arguments) -> Fields:
-    """Take what every kind of roll shares. The rest is the caller's."""
+    """Take the words that any kind of roll may have, and leave the rest in `args`."""
     ticks: Fields = {"goal": args.goal(), "push": args.flag("push(?:ing|ed)?")}
     ticks["awkward_range"] = args.flag("awkward")
     words = {"positive": "green|positive", "negative": "purple|negative|difficulty"}
@@ -40,7 +40,7 @@ def _ticks(args: Arguments) -> Fields:
 
 
 def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
-    """Tell features, equipment and weapons apart by the sheet."""
+    """Sort the things named after “with” into features, equipment and a weapon, by the sheet."""
     game = table.game(World)
     foe = ticks.get("character")
     sheet = (game.called(table, foe) if foe else game.peek(seat)).sheet
@@ -265,6 +265,7 @@ COMMANDS = (
 
 
 def typed_names(table: Table, seat: int) -> Iterator[str]:
+    """List the names of characters and their things that this seat's commands may mention."""
     game = table.game(World)
     for character in (game.peek(seat), *game.foes):
         sheet = character.sheet

@@ -1,1 +1,1 @@
-"""What the pages show and offer of plain dice."""
+"""The forms and previews that the web pages show for plain dice."""

@@ -1,4 +1,4 @@
-"""What the pages offer of plain dice. In a game of plain dice alone, they lead."""
+"""Listing the forms for rolling, saving and calling plain dice. They come first in a dice game."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -70,7 +70,7 @@ def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | None:
 
 
 def _last_called(rolls: Rolls) -> str:
-    """The dice of the latest call, without what they were for or were held against."""
+    """Suggest dice for a new call: the latest call's, without their purpose or target."""
     last = max([*rolls.calls, *rolls.answered.values()], key=lambda c: c.serial, default=None)
     try:
         return parse(last.offered)[0].unmistakable_sum if last else _USUAL_DICE

@@ -1,4 +1,4 @@
-"""How typed dice were read, in words and with their odds, for a page to show before the roll."""
+"""Explaining typed dice in words, with their odds, for a page to show before the roll."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -157,7 +157,7 @@ def _spread(odds: RollOdds | None) -> str:
 
 
 def _rows(odds: RollOdds) -> tuple[OddsRow, ...]:
-    """Every total, or of very many, some at even steps."""
+    """Build the table of odds: a row for each total, or for evenly spaced ones of very many."""
     whole, last = sum(odds.ways.values()), max(odds.ways)
     below = accumulate(odds.ways.values(), initial=0)
     rows = list(zip(odds.ways.items(), below, strict=False))

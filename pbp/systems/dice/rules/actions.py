@@ -1,4 +1,4 @@
-"""Calling for a roll, and rolling."""
+"""The actions that call for and roll plain dice, and what a call leaves a seat owing."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
@@ -52,7 +52,7 @@ def strike(play: Play, serial: int) -> None:
 
 
 class DiceAction(Action):
-    """An action with a field of typed `dice`."""
+    """The base of actions with typed `dice`, which are checked and respelled before use."""
 
     @classmethod
     def understood(

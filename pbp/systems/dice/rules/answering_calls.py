@@ -1,4 +1,7 @@
-"""Which open call a roll answers when it names none, so that nobody rolls first and chooses."""
+"""Matching a roll that names no call to the open call that it answers.
+
+Otherwise a player could roll first, and then choose whether it was the answer.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,5 +50,5 @@ def _fit(rolled: Expression, goal: str, called: Expression, called_goal: str, la
 
 
 def _kind(dice: Dice) -> Dice:
-    """The dice that count, whatever advantage or rerolling helps them."""
+    """Reduce dice to their number and sides, ignoring advantage and rerolls, to compare them."""
     return Dice(dice.kept, dice.sides, dice.fudge)

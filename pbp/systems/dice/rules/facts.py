@@ -14,7 +14,7 @@ _BYTES_A_ROLL = 44
 
 @dataclass(frozen=True)
 class Spelled:
-    """A roll that is named, and not yet made."""
+    """The dice and purpose of a roll that is called or saved, and not yet made."""
 
     dice: str
     purpose: str
@@ -23,6 +23,7 @@ class Spelled:
 
 
 def rolls_in(spelled: str) -> tuple[Spelled, ...]:
+    """Split signed dice text into its rolls, each with its purpose."""
     parted = (
         re.split("(?i) (?=(?:to|for|per)\\b)", each, maxsplit=1) for each in spelled.split("; ")
     )
@@ -79,7 +80,7 @@ class Outcome:
 
     @property
     def target(self) -> str:
-        """What the total must be, as it is spelled among dice. Empty if nothing is needed."""
+        """The total needed, in words such as “7 or more”. Empty if there is none."""
         target = self.result.expression.target
         return target.in_words if target else ""
 
@@ -117,7 +118,7 @@ class Rolled(Fact):
 
 
 def _most_bytes(dice: Dice) -> int:
-    """What one such die can add to an entry: its face and fate in the line, and in the pool."""
+    """The most bytes that one such die can add to an entry, in its line and its pool."""
     fate = " rerolled" if dice.reroll or dice.selection else ""
     number = 1 if dice.sides < 24 else 3
     own_throw = 3 + number if dice.adds_dice else 0

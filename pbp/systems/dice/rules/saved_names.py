@@ -1,4 +1,4 @@
-"""Putting a seat's saved rolls in place of their names."""
+"""Replacing the names of a seat's saved rolls, in typed text, with their dice."""
 
 import re
 from collections.abc import Sequence
@@ -13,20 +13,21 @@ _TIMES = r"(?:([1-9][0-9]?) ?[x#] ?)?"
 
 
 def _pattern(saved: Sequence[Saved]) -> str:
-    """One group for each name, and the longest is tried first."""
+    """Build a pattern that matches any saved name, longest first, with a group for each."""
     order = sorted(enumerate(saved), key=lambda pair: -len(pair[1].name))
     words = ((n, re.sub("['’]", "['’]", re.escape(each.name))) for n, each in order)
     return "(?:" + "|".join(f"(?P<n{n}>{name})" for n, name in words) + r")(?!\w)"
 
 
 def after_a_name(text: str, saved: Sequence[Saved]) -> str | None:
-    """What follows the saved roll that the text begins with, if it begins with one."""
+    """Give the text after the saved roll's name that it begins with, or None if it has none."""
     found = re.match(f"(?i){_TIMES}{_pattern(saved)}", text) if saved else None
     return text[found.end() :].strip() if found else None
 
 
 def expanded(text: str, saved: Sequence[Saved]) -> str:
-    """
+    """Replace each saved name in typed dice with the dice that it stands for.
+
     >>> expanded("Sword+2 adv; d6", [Saved(1, "sword", "1d20+5")])
     '2d20kh1+5+2 for sword; d6'
     """
@@ -47,7 +48,7 @@ def expanded(text: str, saved: Sequence[Saved]) -> str:
 
 
 def _with(saved: Saved, rest: str) -> str:
-    """A bonus, a target or a purpose after the name goes to the first of its rolls."""
+    """Spell a saved roll, its first roll taking any bonus, target or purpose typed after it."""
     if not rest:
         return saved.offered
     first, *others = parse(saved.offered)

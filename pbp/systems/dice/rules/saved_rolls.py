@@ -1,4 +1,4 @@
-"""Rolls that a seat keeps by name."""
+"""The actions that save a roll under a name, and forget it."""
 
 import re
 from typing import Annotated, Literal

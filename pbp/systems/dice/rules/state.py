@@ -1,4 +1,4 @@
-"""What a thread remembers of plain dice."""
+"""The stored state of plain dice in one game: open calls and saved rolls."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ class DiceCall(calls.Call):
 
     @property
     def offered(self) -> str:
-        """Dice that answer it. The first rules took calls for dice that are now refused."""
+        """Dice text that answers this call, respelled if the rules would now refuse it."""
         with suppress(Refusal, ValueError):
             text = unmistakable(spelled(self.dice))
             purposes = (each.purpose for each in parse(spelled(text)))
@@ -42,7 +42,7 @@ class Saved:
 
     @property
     def offered(self) -> str:
-        """Its dice, as if typed. A roll with no purpose of its own is for the name."""
+        """The saved dice as text to roll. A roll with no purpose takes the saved name as one."""
         rolls = (replace(each, purpose=each.purpose or led(self.name)) for each in parse(self.dice))
         return "; ".join(each.unmistakable() for each in rolls)
 

@@ -1,4 +1,4 @@
-"""From the dice that somebody sends to the dice that are recorded and rolled."""
+"""Preparing the dice that somebody typed: expanding saved names, and refusing what is unclear."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,7 +17,10 @@ from pbp.table.commands.secret_roll_words import require_no_wish_for_secrecy
 
 
 def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -> Mapping[str, Any]:
-    """With `ask`, a person typed the fields, and is refused where they could be misread."""
+    """Give an action's fields with the dice as they are to be recorded.
+
+    `ask` says that a person typed them, and so more is refused that could be misread.
+    """
     typed, given_goal = fields.get("dice"), fields.get("goal")
     goal = given_goal if isinstance(given_goal, str) else ""
     require_no_multiplier(goal)
@@ -48,7 +51,7 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -
 
 
 def _require_meant_to_be_open(dice: str, saved: Sequence[Saved]) -> None:
-    """The name and the words of a saved roll were chosen before, and are not held against it."""
+    """Refuse an open roll whose words ask for secrecy, unless they are a saved roll's own."""
     if all(each.offered != dice for each in saved):
         rest = after_a_name(dice, saved)
         require_no_wish_for_secrecy(dice if rest is None else rest)

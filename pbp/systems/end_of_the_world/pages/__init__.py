@@ -1,1 +1,1 @@
-"""What the pages show and offer of The End of the World."""
+"""The forms and summaries that the web pages show for The End of the World."""

@@ -1,4 +1,4 @@
-"""The narrator's tools for rare occasions."""
+"""Listing the tools on the narrator's Desk page, such as adding a foe or setting a range."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

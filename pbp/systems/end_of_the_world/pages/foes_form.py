@@ -36,7 +36,7 @@ def foes_form(
     *,
     next_round: bool = False,
 ) -> FoesForm:
-    """For the narrator's go in a scene, or with no scene for a roll at any other time."""
+    """Build the form for the foes' turn in a scene or, with no scene, for a roll at any time."""
     game = table.game(World)
     scene = None if scene_id is None else table.scene(scene_id)
     fights = [] if next_round else [scene] if scene else game.fights(table)
@@ -58,7 +58,7 @@ def foes_form(
 
 
 def _targets(game: World, foes: list[Character], players: list[Character]) -> dict[int, Character]:
-    """Each foe goes for the nearest player. Among equals, they spread out."""
+    """Give each foe the nearest player as a target, spreading them over those equally near."""
     chosen: dict[int, Character] = {}
     attacks: Counter[int] = Counter()
     for foe in foes if players else ():

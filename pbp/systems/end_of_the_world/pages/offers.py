@@ -1,4 +1,4 @@
-"""What a seat may do on its Now page, beside what it owes."""
+"""Listing the optional moves on a seat's Now page, such as a test or a change of range."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

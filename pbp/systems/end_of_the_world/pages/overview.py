@@ -1,4 +1,4 @@
-"""Everyone's stress and range, as the pages show them at a glance."""
+"""Summarising every character's stress, traumas and ranges for the top of a page."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The form that settles each kind of owed item."""
+"""Choosing the form with which a seat does each thing that it owes, such as a called test."""
 
 from dataclasses import dataclass
 

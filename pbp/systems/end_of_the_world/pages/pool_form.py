@@ -15,7 +15,7 @@ from pbp.table import Owed, Side, Table
 
 @dataclass(frozen=True)
 class Carried:
-    """The names of what a sheet has for a pool."""
+    """The names of the things on a sheet that can be ticked for a pool."""
 
     helping: list[str]
     hindering: list[str]
@@ -51,7 +51,7 @@ class PoolForm:
 
     @property
     def initial(self) -> dict[str, object]:
-        """What the form says before anything in it is changed."""
+        """The values that the form's fields start with."""
         fields = {
             "characteristic": next(iter(self.characteristics), None),
             "value": self.value,
@@ -63,7 +63,7 @@ class PoolForm:
 
 @dataclass(frozen=True)
 class OwedTest:
-    """A test of health, with the move that gives it up."""
+    """The form for clinging to life or ending a treatment, with the move that gives up instead."""
 
     pool: PoolForm
     give_up: Mapping[str, Any]
@@ -82,6 +82,7 @@ def may_test(table: Table, seat: int, scene_id: int | None = None) -> bool:
 
 
 def own_test(table: Table, seat: int) -> PoolForm:
+    """Build the form for a test or attack that nobody called."""
     game = table.game(World)
     character = game.peek(seat)
     written = character.sheet.characteristics
@@ -95,7 +96,7 @@ def own_test(table: Table, seat: int) -> PoolForm:
 
 
 def go_in_a_round(table: Table, owed: Owed, side: Side) -> PoolForm | None:
-    """A player's own test, set at first to an attack on the nearest foe."""
+    """Build the form for a player's turn in a fight, preset to attack the nearest foe."""
     game, scene = table.game(World), table.scene(owed.scene)
     if side.is_narrator or game.round_in(scene) is None:
         return None

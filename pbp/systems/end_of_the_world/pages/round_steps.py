@@ -1,4 +1,4 @@
-"""The narrator's round: the foes' go, all else that is owed, and the next turn's calls."""
+"""Listing the steps on the narrator's Round page: foes' attacks, rolls owed, and new calls."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
 
 
 def _foes(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
-    """Their go in this round, or in the next if they begin it."""
+    """Offer the foes' rolls for this round, or for the next if they go first in it."""
     turn = scene.turn
     if turn is None or table.game(World).round_in(scene) is None:
         return
@@ -64,7 +64,10 @@ def _foes(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
 
 
 def _settling(table: Table, item: Owed, *, may_draw: bool) -> Iterator[Step]:
-    """A round draws once. What would need a second draw keeps a form of its own."""
+    """Offer the step that does one thing that the narrator owes.
+
+    The Round's button rolls only once, so a second roll is left to a form of its own.
+    """
     settles = (item.key,)
     if item.what == "cling":
         foe = table.game(World).peek(int(item.about)).foe_name

@@ -1,4 +1,4 @@
-"""A character's page: the sheet, and what its reader may do to it."""
+"""Building a character's page: the sheet, and the forms that its reader may use on it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

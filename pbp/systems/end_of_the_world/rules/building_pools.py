@@ -1,4 +1,4 @@
-"""Building a pool from what the player ticks."""
+"""Building a pool of dice from a player's choices and their sheet."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 
 from pbp.messages import message
-from pbp.systems.end_of_the_world.rules.odds import PoolOdds, odds
+from pbp.systems.end_of_the_world.rules.odds import PoolChances, odds
 from pbp.systems.end_of_the_world.rules.pool import Pool, require_characteristic
 from pbp.systems.end_of_the_world.rules.ranges import awkward
 from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, english_names, slot
@@ -34,7 +34,10 @@ _LABEL: TypeAdapter[str] = TypeAdapter(Label)
 
 
 def _as_signed(given: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
-    """Cleaning can turn a name into a number, as it does `*3*`. It must read back the same."""
+    """Read a characteristic so that an audit will read the same value from the signed action.
+
+    Cleaning can turn a name into a number, as it does `*3*`, so it is read twice.
+    """
     if version_of(info) == FIRST and isinstance(given, str):
         # The first rules signed a value as a number, so any text that they signed was a name.
         return _LABEL.validate_python(given, context=FIRST)
@@ -49,7 +52,10 @@ Characteristic = Annotated[
 
 
 class Ticks(Part):
-    """`positive` and `negative` are the dice before those that the other fields add."""
+    """What a player chooses for a pool: the characteristic, things used, help and a target.
+
+    `positive` and `negative` are the dice before those that the other fields add.
+    """
 
     # One of the narrator's characters.
     character: OptionalLabel = ""
@@ -74,16 +80,18 @@ class Ticks(Part):
 
 @dataclass(frozen=True)
 class Outlook:
+    """A pool and its odds, for a page to show before the roll."""
+
     attempt: Attempt
     pool: Pool
-    odds: PoolOdds
+    odds: PoolChances
     offers_range_die: bool
 
 
 def tested(
     game: World, category: Category | None, characteristic: int | str | None
 ) -> tuple[Category, bool]:
-    """The category, and whether its defensive characteristic is meant."""
+    """Work out a test's category, and whether it uses the defensive characteristic."""
     if not isinstance(characteristic, str):
         return category or "physical", False
     if fold(characteristic) in ("offensive", "defensive"):
@@ -108,6 +116,7 @@ def pool_of(attempt: Attempt) -> Pool:
 
 
 def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | None) -> Attempt:
+    """Build a character's pool from their choices, their sheet and the call, if there is one."""
     game = world(play)
     if call:
         category, defensive = call.category, call.defensive
@@ -189,7 +198,7 @@ def outlook(play: Play, attempt: Attempt, *, stressful: bool = True) -> Outlook:
 def _value(
     play: Play, character: Character, ticks: Ticks, call: TestCall | None, place: int
 ) -> tuple[int | None, int]:
-    """Which of the six is tested, if that is known, and its value."""
+    """Find which of the six characteristics is tested, if that is known, and its value."""
     game, written = world(play), character.sheet.characteristics
     bare = ticks.characteristic if isinstance(ticks.characteristic, int) else None
     given = bare if ticks.value is None else ticks.value
@@ -237,7 +246,7 @@ def _assistants(play: Play, character: Character, ticks: Ticks) -> Iterator[str]
 
 
 def _require_near(play: Play, one: Character, other: Character) -> None:
-    """Only players are held to it, since the narrator moves a foe by rolling for it elsewhere."""
+    """Refuse two players who share no scene. A foe may be moved to any scene, so is not held."""
     game, table = world(play), play.table
     if play.version < SCENES_APART or one.foe_name or other.foe_name:
         return

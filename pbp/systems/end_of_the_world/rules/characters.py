@@ -1,4 +1,4 @@
-"""Writing, importing and correcting characters, and the names that a thread uses."""
+"""Writing, importing and removing characters, and naming the six characteristics."""
 
 from dataclasses import replace
 from typing import Annotated, Any, Literal
@@ -112,7 +112,7 @@ class WriteSheet(Action):
         values = zip(sheet.characteristics, character.sheet.characteristics, strict=True)
         if any(value > max(game.highest, had) for value, had in values):
             raise Refusal(
-                "A characteristic is at most {highest} in this thread.", highest=game.highest
+                "A characteristic is at most {highest} in this game.", highest=game.highest
             )
         harm_kept = not play.by_narrator and character.health not in (health, Health())
         if harm_kept:
@@ -131,7 +131,7 @@ class WriteSheet(Action):
         excuse_the_fallen(play)
 
     def _bring_back(self, play: Play, character: Character, health: Health) -> None:
-        """One who is corrected back into play starts afresh, with no call from before the fall."""
+        """Drop the old calls of a character whom a correction puts back into play."""
         was, game = character.health.standing, world(play)
         stays_dead = was == health.standing == "dead" and self.standing in ("in", "out")
         if stays_dead and play.version >= LINES_TELL_ALL:
@@ -192,11 +192,12 @@ class RemoveFoe(NarratorAction):
 
 
 def opened(play: Play) -> None:
+    """Give a new game the characteristics' names in its own language."""
     world(play).names = default_names(play.table.language, "original")
 
 
 class SetNames(NarratorAction):
-    """The six characteristics' names, and whether a value of 6 is allowed."""
+    """Choose the six characteristics' names, and whether a value of 6 is allowed."""
 
     action: Literal["names"] = "names"
     names: Literal["original", "galaxy", "own"] = "original"

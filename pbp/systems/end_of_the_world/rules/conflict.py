@@ -1,4 +1,4 @@
-"""Structured time, and the range between characters."""
+"""Starting and ending fights, which the book calls structured time, and setting ranges."""
 
 from dataclasses import replace
 from typing import Literal
@@ -16,7 +16,7 @@ MOST_GAPS = 200
 
 
 def begin_conflict(play: Play, *, players_first: bool, opening: tuple[int, ...] = ()) -> None:
-    """`opening` are the rolls of the standoff that decided who goes first."""
+    """Start a fight in the scene. `opening` are the standoff's rolls, if one chose who is first."""
     game, scene = world(play), play.scene
     open_scenes = {each.id for each in play.table.scenes}
     game.conflicts = sorted(open_scenes.intersection(game.conflicts) | {scene.id})
@@ -31,7 +31,7 @@ def begin_conflict(play: Play, *, players_first: bool, opening: tuple[int, ...] 
 
 
 def coming_round(table: Table, scene: Scene) -> list[Character]:
-    """Those who are out, and would be back in play if this scene's encounter ended."""
+    """List those who are out, and would be back in play if this scene's encounter ended."""
     game = table.game(World)
     return [
         each
@@ -72,7 +72,7 @@ class BeginConflict(NarratorAction):
 
 
 def _undecided_standoff(game: World, scene: Scene) -> tuple[int, ...]:
-    """The rolls of a standoff that was drawn, if they are the last that the scene has had."""
+    """Find the rolls of a drawn standoff, if nothing has been rolled in the scene since."""
     since = game.began.get(scene.id, scene.stopped_at)
     last = next((each for each in reversed(game.traces) if each.scene == scene.id), None)
     if last and last.roll > since and last.opposed and last.opposed.standoff:

@@ -1,4 +1,4 @@
-"""Characters as a status block, a sheet's page and an export tell of them."""
+"""Describing characters in words, for `/status`, a sheet's page and an export."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
@@ -27,6 +27,7 @@ def status(table: Table) -> Iterator[str]:
 
 
 def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
+    """Give the named character as an action that imports it, and as readable text."""
     game = table.game(World)
     character = next((each for each in game.everyone(table) if each.name(table) == name), None)
     if character is None:
@@ -41,6 +42,7 @@ def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
 
 
 def carried(sheet: Sheet) -> Iterator[str]:
+    """List a sheet's features, equipment, weapons and armour, a line for each kind."""
     if sheet.features:
         yield message("Features: {features}", features=_series(map(_feature, sheet.features)))
     if sheet.equipment:
@@ -117,5 +119,5 @@ def _armour(armour: Armour) -> str:
 
 
 def _series(parts: Iterable[str]) -> str:
-    """Parted by commas alone. Joining them as strings would flatten each to English."""
+    """Join messages with commas so that each is still translated, which `str.join` would lose."""
     return reduce(lambda first, then: message("{first}, {then}", first=first, then=then), parts)

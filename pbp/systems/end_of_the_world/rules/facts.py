@@ -21,7 +21,7 @@ _BYTES_AN_ENDING = 48
 
 @dataclass(frozen=True)
 class Tested:
-    """What a test is of. `name` is empty where only the category and the value are known."""
+    """The characteristic that a test uses. `name` is empty if only its category is known."""
 
     category: Category
     name: str
@@ -36,7 +36,7 @@ class Tested:
 
 @dataclass(frozen=True)
 class Track:
-    """One of a character's tracks, just after a hit."""
+    """One of a character's three stress tracks, just after a hit."""
 
     category: Category
     stress: int
@@ -48,6 +48,8 @@ class Track:
 
 @dataclass(frozen=True)
 class Attack:
+    """Whom a roll attacked, and what damage it dealt before resistance."""
+
     target: str
     weapon: str
     damage: int
@@ -59,7 +61,7 @@ class Attack:
 
 @dataclass(frozen=True)
 class Thrown:
-    """One character's pool as it fell, and what it did."""
+    """One character's rolled pool, with the stress and damage that came of it."""
 
     name: str
     tested: Tested
@@ -80,7 +82,7 @@ class Thrown:
 
 @dataclass(frozen=True)
 class PoolsRolled(Fact):
-    """What every draw of this game has."""
+    """The base of every fact in which pools were rolled."""
 
     kind, signs, verbatim = "roll", ("pools",), ("pools",)
     bare = ("foe", "leaders")
@@ -89,7 +91,7 @@ class PoolsRolled(Fact):
 
     @property
     def thrown(self) -> Thrown:
-        """The pool of a roll that has only one."""
+        """The only pool of a roll made by one character."""
         return self.throws[0]
 
     @property
@@ -281,7 +283,7 @@ class Harmed(Fact):
 
 @dataclass(frozen=True)
 class SheetChange:
-    """A value that a sheet now has in place of another. `part` is empty for a characteristic."""
+    """One value of a sheet, before and after an edit. `part` is empty for a characteristic."""
 
     name: str
     part: str
@@ -296,12 +298,14 @@ class SheetChange:
 
     @property
     def is_flaw(self) -> bool:
-        """A feature is `negative` or not, while a weapon's `negative` counts its purple dice."""
+        """Whether this is a feature's `negative` flag, and not a weapon's count of purple dice."""
         return self.part == "negative" and not self.after.isdecimal()
 
 
 @dataclass(frozen=True)
 class SheetChanges:
+    """All that one edit changed on a sheet."""
+
     values: tuple[SheetChange, ...]
     # Features, equipment, weapons and armour by name.
     added: tuple[str, ...]

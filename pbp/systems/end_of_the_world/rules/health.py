@@ -1,4 +1,4 @@
-"""Stress, trauma and death."""
+"""A character's stress tracks and traumas, and how hits, rest and treatment change them."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -41,7 +41,7 @@ class Health:
 
     @property
     def full(self) -> list[Category]:
-        """The tracks for which the character must cling to life."""
+        """The categories whose track is full, so that the character must cling to life."""
         return [c for c in CATEGORIES if self.stress(c) == FULL and self.standing != "dead"]
 
     @property
@@ -56,7 +56,8 @@ class Health:
         return self.stress(category) // TIER + protection
 
     def hit(self, category: Category, stress: int, protection: int = 0) -> "Health":
-        """
+        """Add stress to a track, less resistance. A full track with three traumas kills.
+
         >>> Health(tracks=(6, 0, 0)).hit("physical", 4, protection=1).stress("physical")
         7
         """
@@ -67,6 +68,7 @@ class Health:
         return health
 
     def clung(self, category: Category, name: str, *, succeeded: bool) -> "Health":
+        """Apply a roll to cling to life: death, or a severe trauma and leaving the encounter."""
         if not succeeded:
             return replace(self, standing="dead")
         traumas = (*self.traumas, Trauma(name, category, 3))
@@ -82,7 +84,7 @@ class Health:
         return replace(health, standing="dead") if fatal else health
 
     def treated(self, trauma: Trauma, today: int, *, succeeded: bool) -> "Health":
-        """Whatever is left of the trauma begins another full period."""
+        """Apply a treatment's test. Success eases the trauma, and what is left is treated anew."""
         severity = trauma.severity - succeeded
         left = replace(trauma, severity=severity).in_treatment(today) if severity else None
         return self.with_trauma(trauma, left)

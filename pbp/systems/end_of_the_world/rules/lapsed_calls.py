@@ -16,12 +16,12 @@ def open_calls(table: Table, game: World) -> list[TestCall]:
 
 
 def unfixed(game: World, opposed: Opposed) -> list[TestCall]:
-    """The calls of those in an opposed test who can still fix a pool."""
+    """List the calls in an opposed test whose players have yet to choose a pool, and can."""
     return [c for c in game.calls if c.serial == opposed.serial and _can_answer(game, c)]
 
 
 def fixed(table: Table, game: World, opposed: Opposed) -> list[Attempt]:
-    """The pools of those in an opposed test who can still roll them. None attacks the dead."""
+    """List an opposed test's chosen pools that can still be rolled, without any dead target."""
     able = {each.id for each in game.everyone(table) if each.health.able}
     return [
         replace(attempt, target=None) if _is_dead(game, attempt.target) else attempt
@@ -31,6 +31,7 @@ def fixed(table: Table, game: World, opposed: Opposed) -> list[Attempt]:
 
 
 def is_contested(table: Table, game: World, opposed: Opposed) -> bool:
+    """Whether at least two characters are still in an opposed test."""
     return len(fixed(table, game, opposed)) + len(unfixed(game, opposed)) >= 2
 
 
@@ -42,14 +43,14 @@ def is_needed(table: Table, game: World, number: int) -> bool:
 
 
 def excuse(game: World, number: int) -> None:
-    """Drop for good all that a character was to roll, so that none of it comes back."""
+    """Drop every call and chosen pool of a character, so that none comes back later."""
     game.calls = [call for call in game.calls if call.seat != number]
     for opposed in game.opposed:
         opposed.attempts = [each for each in opposed.attempts if each.character != number]
 
 
 def forget(game: World, number: int) -> None:
-    """As `excuse`, and drop every attack on the character too."""
+    """Drop every call and chosen pool of a character, and every pending attack on them."""
     excuse(game, number)
     game.calls = [call for call in game.calls if call.target != number]
     for opposed in game.opposed:
@@ -60,7 +61,7 @@ def forget(game: World, number: int) -> None:
 
 
 def sweep(game: World) -> None:
-    """Forget the dead whom no strike can bring back."""
+    """Drop the calls to and attacks on dead characters whom no strike can bring back."""
     strikable = {number for trace in game.traces for number, _, _ in trace.changes}
     for number in game.characters.keys() - strikable:
         if _is_dead(game, number):

@@ -1,4 +1,4 @@
-"""Who is around a character, and how far off."""
+"""Finding the characters who share a scene, how far apart they are, and a weapon to suit."""
 
 from pbp.systems.end_of_the_world.rules.ranges import BANDS, awkward
 from pbp.systems.end_of_the_world.rules.state import Character, World
@@ -14,7 +14,7 @@ def able(table: Table) -> list[Character]:
 
 
 def near(table: Table, character: Character) -> list[Character]:
-    """The living who share a scene with a character."""
+    """List the living characters who share a scene with this one."""
     game = table.game(World)
     scenes = [scene for scene in table.scenes if game.is_in(table, character, scene)]
     others = (other for other in living(table) if other.id != character.id)
@@ -22,13 +22,13 @@ def near(table: Table, character: Character) -> list[Character]:
 
 
 def distance(game: World, one: Character, other: Character) -> int:
-    """In bands. A range that was never set counts as medium."""
+    """How many range bands apart two characters are. A range never set counts as medium."""
     gap = game.gap(one.id, other.id)
     return BANDS.index(gap.range.band if gap else "medium")
 
 
 def weapon_against(game: World, attacker: Character, target: Character | None) -> str:
-    """The first weapon on the sheet that suits the range, or else the first of all."""
+    """Choose the attacker's first weapon that suits the range, or else their first of all."""
     gap = game.gap(attacker.id, target.id) if target else None
     weapons = attacker.sheet.weapons
     suited = [

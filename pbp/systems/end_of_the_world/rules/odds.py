@@ -13,8 +13,8 @@ from pbp.systems.end_of_the_world.rules.pool import SIDES, Pool
 
 
 @dataclass(frozen=True)
-class PoolOdds:
-    """The chances of 0, 1, 2 … successes, and likewise of stress."""
+class PoolChances:
+    """The chance of each number of successes, and of each amount of stress, counting from 0."""
 
     successes: tuple[Fraction, ...]
     stress: tuple[Fraction, ...]
@@ -27,23 +27,23 @@ class PoolOdds:
     def any_stress(self) -> Fraction:
         return 1 - self.stress[0]
 
-    def resisted(self, resistance: int) -> "PoolOdds":
+    def resisted(self, resistance: int) -> "PoolChances":
         """The odds of the stress that gets past this much resistance."""
         none = sum(self.stress[: resistance + 1], Fraction())
-        return PoolOdds(self.successes, (none, *self.stress[resistance + 1 :]))
+        return PoolChances(self.successes, (none, *self.stress[resistance + 1 :]))
 
 
 @lru_cache(maxsize=1024)
-def odds(pool: Pool) -> PoolOdds:
+def odds(pool: Pool) -> PoolChances:
     # Stress is success seen from the purple side, with every face counting.
-    return PoolOdds(
+    return PoolChances(
         successes=_survivors(pool.positive, pool.negative, pool.characteristic),
         stress=_survivors(pool.negative, pool.positive, SIDES),
     )
 
 
 def _survivors(own: int, other: int, counting: int) -> tuple[Fraction, ...]:
-    """How many of `own` dice go uncancelled on the `counting` faces that matter.
+    """Work out the chance that 0, 1, 2 … of `own` dice are left uncancelled on a counting face.
 
     Dice are dealt to one face at a time. The ways to reach 0, 1, 2 … survivors are packed side by
     side in one integer, so that adding survivors is a shift and merging two tallies is a sum.

@@ -107,6 +107,7 @@ class CallOpposed(NarratorAction):
 
 
 def fix(play: Play, call: TestCall, attempt: Attempt) -> None:
+    """Lock in one player's pool for an opposed test, and roll them all if it was the last."""
     game = world(play)
     opposed = next(each for each in game.opposed if each.serial == call.serial)
     opposed.attempts.append(attempt)
@@ -168,7 +169,7 @@ def _rolling(play: Play, opposed: Opposed) -> list[Attempt]:
 
 
 def _follow_nominee(play: Play, standoff: Opposed) -> None:
-    """The fight starts where the players' nominee is, who may have changed scenes since."""
+    """Move a standoff to the scene where its player now is, since the fight starts there."""
     game, table = world(play), play.table
     for each in (game.peek(attempt.character) for attempt in standoff.attempts):
         if not (each.foe_name or game.is_in(table, each, play.scene)):
@@ -176,7 +177,10 @@ def _follow_nominee(play: Play, standoff: Opposed) -> None:
 
 
 def _roll(play: Play, opposed: Opposed, answered: list[TestCall]) -> None:
-    """`answered` are the calls whose pools this very move has fixed."""
+    """Roll every pool of an opposed test, and settle who won or who must reroll.
+
+    `answered` are the calls whose pools this very move has fixed.
+    """
     if opposed.standoff and play.version >= SCENES_APART:
         _follow_nominee(play, opposed)
     game, throw = world(play), Throw.begin(play)
@@ -218,7 +222,7 @@ def _roll(play: Play, opposed: Opposed, answered: list[TestCall]) -> None:
 
 
 def leaders(results: Mapping[int, PoolResult]) -> list[int]:
-    """The winner alone, or those who draw at the top and would reroll."""
+    """Find the winner of an opposed test, or all who tie for the lead."""
 
     def rank(result: PoolResult) -> tuple[int, int]:
         # A higher characteristic breaks a tie, but never turns a failure into a win.

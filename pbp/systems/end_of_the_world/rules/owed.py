@@ -1,4 +1,4 @@
-"""Who must do what."""
+"""Listing what each seat has yet to do: answer a call, cling to life, settle an opposed test."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def owed(table: Table) -> Iterator[Owed]:
 
 
 def _encounters(table: Table, game: World) -> Iterator[Owed]:
-    """With no fight to end, nothing else would bring back a player who is out."""
+    """Ask the narrator to end the encounter for players who are out while no fight is on."""
     out: dict[int, list[Character]] = {}
     for player in (game.peek(seat.number) for seat in table.players):
         if player.health.standing == "out" and not game.fights_of(table, player):

@@ -19,6 +19,8 @@ Fate = Literal["cancelled", "success", "miss", "stress"]
 
 @dataclass(frozen=True)
 class PoolResult:
+    """The faces that a pool showed, and the successes and stress that they come to."""
+
     characteristic: int
     positive: tuple[int, ...]
     negative: tuple[int, ...]
@@ -43,7 +45,7 @@ class PoolResult:
 
     @property
     def stress(self) -> int:
-        """The purple dice that are left, before any resistance."""
+        """The number of purple dice that were not cancelled, before any resistance."""
         return sum(fate == "stress" for _, fate in self.negative_fates)
 
 
@@ -82,7 +84,7 @@ def require_characteristic(value: int, highest: int = SIDES) -> None:
 
 
 def _pair(faces: tuple[int, ...], others: tuple[int, ...]) -> list[tuple[int, bool]]:
-    """Each face, and whether a die of the other colour takes it away."""
+    """Pair each face with whether an equal die of the other colour cancels it."""
     unpaired = Counter(others)
     pairs = []
     for face in faces:

@@ -41,6 +41,6 @@ class Range:
 
 
 def awkward(band: Band, best: Band, *, heavy: bool) -> bool:
-    """Whether a shot is far enough off its weapon's best range to offer a purple die."""
+    """Whether a target is far enough from a weapon's best range to offer a purple die."""
     beyond = BANDS.index(band) - BANDS.index(best)
     return beyond >= 2 or (heavy and beyond <= -2)

@@ -1,4 +1,4 @@
-"""Rolling fixed pools into one entry, with stress and damage put on the tracks at once."""
+"""Rolling pools, marking their stress and damage on the sheets, and recording the entry."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +14,7 @@ from pbp.table import Play, Refusal
 
 
 def require_able(play: Play, character: Character) -> None:
+    """Refuse a character who is dead, out of the encounter or has a full track."""
     name, health = character.name(play.table), character.health
     if health.standing == "dead":
         raise Refusal("{name} is dead.", name=name)
@@ -28,7 +29,7 @@ def require_able(play: Play, character: Character) -> None:
 
 
 def set_health(play: Play, character: Character, health: Health) -> None:
-    """Call it before writing the entry."""
+    """Change a character's health, and note when. Call it before recording the entry."""
     old = character.health
     if (health.full, health.traumas, health.standing) != (old.full, old.traumas, old.standing):
         character.since = play.serial
@@ -36,6 +37,7 @@ def set_health(play: Play, character: Character, health: Health) -> None:
 
 
 def excuse_the_fallen(play: Play) -> None:
+    """Stop every turn from waiting for players who are dead or out of the encounter."""
     for character in world(play).characters.values():
         if character.health.standing != "in" and not character.foe_name:
             play.excuse_everywhere(character.seat)
@@ -49,7 +51,10 @@ def track_of(character: Character, category: Category) -> facts.Track:
 
 @dataclass
 class Throw:
-    """One entry in the making. Nothing may refuse once it has rolled."""
+    """Collects the rolls of one entry, and what a strike would have to undo.
+
+    Nothing may refuse the move once it has rolled.
+    """
 
     play: Play
     trace: Trace

@@ -113,7 +113,7 @@ class RollTest(Ticks, Action):
     def understood(
         cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
     ) -> Mapping[str, Any]:
-        """A roll that would answer a call must be at its target, and a person's for its goal."""
+        """Refuse a roll that would answer an open call but has another target or another goal."""
         game, named, target = table.game(World), fields.get("call"), fields.get("target")
         own = [
             c
@@ -212,7 +212,10 @@ class RollTest(Ticks, Action):
         return prepare(play, character, self, call), call
 
     def _fits(self, play: Play, waiting: list[TestCall]) -> bool:
-        """A roll in a called category answers the call, or a player could roll and then choose."""
+        """Whether the roll is in an open call's category, and so must count as its answer.
+
+        Otherwise a player could roll first, and then choose whether it was the answer.
+        """
         if self.category is None and not isinstance(self.characteristic, str):
             return True
         category, _ = tested(world(play), self.category, self.characteristic)

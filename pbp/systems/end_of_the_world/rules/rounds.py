@@ -1,4 +1,4 @@
-"""What a roll means for the turn: whose scene it is in, and whether it is the round's one test."""
+"""Deciding which scene a roll is in, and whether it uses up a character's one test of the round."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from pbp.table.versions import OWED_CAN_BE_DONE, SCENES_APART
 
 
 def reacts(play: Play, call: TestCall) -> bool:
-    """In a round, a call is a reaction unless it is what the character does with their turn."""
+    """Whether a call made during a fight is a reaction, and so uses up no turn."""
     game, scene = world(play), play.table.scene(call.scene)
     if scene.turn is None or game.round_in(scene) is None:
         return False
@@ -22,7 +22,7 @@ def reacts(play: Play, call: TestCall) -> bool:
 
 
 def go_to_targets(play: Play, tests: Sequence[Ticks]) -> None:
-    """The narrator's characters act in a scene that has all whom they attack."""
+    """Move the narrator's roll to a scene that has every player attacked, or refuse it."""
     if play.version < SCENES_APART:
         return
     game, table = world(play), play.table
@@ -52,7 +52,10 @@ def go_to_targets(play: Play, tests: Sequence[Ticks]) -> None:
 
 
 def go_to_fight(play: Play, typed: str) -> None:
-    """A player who is in two scenes attacks in the fight, and so has one attack a round."""
+    """Move an attack to the fight that its player and target share.
+
+    Otherwise a player who is in two scenes could attack twice in a round.
+    """
     if play.version < SCENES_APART or play.scene_id is not None:
         return
     game, table = world(play), play.table
@@ -64,7 +67,7 @@ def go_to_fight(play: Play, typed: str) -> None:
 
 
 def is_free(play: Play, call: TestCall) -> bool:
-    """Whether it is a reaction, or was called before the fight that has since begun."""
+    """Whether answering a call costs no turn: it is a reaction, or older than the fight."""
     earlier = call.serial < world(play).began.get(call.scene, 0)
     return call.reaction or (earlier and call.target is None)
 
@@ -78,6 +81,7 @@ def takes_turn(play: Play, call: TestCall) -> bool:
 
 
 def use_turn(play: Play, throw: Throw, attempt: Attempt) -> None:
+    """Mark a character as having had this round's test, or refuse a second one."""
     character, this_round = world(play).character(attempt.character), round_of(play)
     if this_round is None:
         return
@@ -91,6 +95,7 @@ def use_turn(play: Play, throw: Throw, attempt: Attempt) -> None:
 
 
 def end_go(play: Play) -> None:
+    """Mark the seat's turn as taken after a roll. The narrator's waits for the last foe."""
     game, this_round = world(play), round_of(play)
     if play.table.watches(play.scene.id):
         return  # There the post takes the turn.

@@ -1,4 +1,4 @@
-"""What a character is and carries."""
+"""A character's sheet: characteristics, features, equipment, weapons and armour."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -23,7 +23,7 @@ _IN_ENGLISH = {
 
 
 def english_names(names: tuple[str, ...]) -> dict[str, str]:
-    """Commands are read in English, so each translated name is also known by its English one.
+    """Map English names of characteristics to a game's translated ones, for reading commands.
 
     >>> english_names(("Logica", "Wit"))
     {'Logic': 'Logica'}
@@ -37,7 +37,7 @@ def is_published(name: str, language: str) -> bool:
 
 
 def slot(category: Category, *, defensive: bool) -> int:
-    """A characteristic's place among the six."""
+    """The index of a characteristic in a sheet's list of six."""
     return 2 * CATEGORIES.index(category) + defensive
 
 
@@ -84,7 +84,7 @@ class Sheet:
     mob: bool = False
 
     def protection(self, category: Category, *, own_test: bool) -> int:
-        """Resistance from armour, and against one's own tests from temporary features too."""
+        """Add up resistance from armour and, in one's own test, from helpful temporary features."""
         worn = sum(each.resistance for each in self.armour if each.category == category)
         easing = (f.temporary and not f.negative and f.category == category for f in self.features)
         return worn + (sum(easing) if own_test else 0)

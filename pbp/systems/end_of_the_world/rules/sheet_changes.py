@@ -1,4 +1,4 @@
-"""What differs between a character as it was and as it is written, for the line to tell."""
+"""Comparing a character before and after an edit, so that the signed line can say what changed."""
 
 from collections.abc import Iterator, Sequence
 

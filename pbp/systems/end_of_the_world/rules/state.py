@@ -46,7 +46,7 @@ class Character:
 
 @dataclass(frozen=True)
 class DiceSource:
-    """Some dice of a pool, and why they are there."""
+    """One thing that adds dice to a pool, such as a feature or a push, and how many."""
 
     reason: str
     positive: int = 0
@@ -55,7 +55,7 @@ class DiceSource:
 
 @dataclass(frozen=True)
 class Added:
-    """All that a pool has beyond its one green die and its difficulty, for its line to tell."""
+    """What went into a pool beyond its one green die and its difficulty, for the signed line."""
 
     helps: tuple[str, ...] = ()
     hinders: tuple[str, ...] = ()
@@ -70,7 +70,7 @@ class Added:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A pool that is fixed, and not yet rolled."""
+    """A character's pool, chosen and ready to roll, with its goal and any target."""
 
     character: int
     category: Category
@@ -101,6 +101,8 @@ class TestCall(Call):
 
 @dataclass
 class Opposed:
+    """An opposed test or a standoff that has no winner yet."""
+
     serial: int
     scene: int
     goal: str
@@ -113,13 +115,15 @@ class Opposed:
 
 @dataclass
 class Gap:
+    """The range between two characters."""
+
     between: tuple[int, int]
     range: Range
 
 
 @dataclass
 class Interrupted:
-    """A scene as it was before a standoff began a fight in it."""
+    """A scene's turn before a standoff began a fight there, kept for a strike to restore."""
 
     scene: int
     turn: Turn | None
@@ -146,6 +150,8 @@ class Trace:
 
 @dataclass
 class World:
+    """The stored state of one game: its characters, open calls, fights and ranges."""
+
     names: tuple[str, ...] = default_names(ENGLISH, "original")
     highest: Literal[5, 6] = 5
     day: int = 1
@@ -165,6 +171,7 @@ class World:
         return [each for each in self.characters.values() if each.foe_name]
 
     def peek(self, number: int) -> Character:
+        """Get a character for reading. One who has no sheet yet is blank, and is not stored."""
         return self.characters.get(number) or Character(number)
 
     def character(self, number: int) -> Character:
@@ -174,11 +181,15 @@ class World:
         return [*(self.peek(seat.number) for seat in table.players), *self.foes]
 
     def called(self, table: Table, typed: str) -> Character:
+        """Find the character whose name was typed."""
         numbers = {each.name(table): each.id for each in reversed(self.everyone(table))}
         return self.character(numbers[pick(typed, sorted(numbers), message("character"))])
 
     def foe_named_as(self, table: Table, character: Character) -> Character:
-        """The first rules let a player take a foe's name. With no such foe, the character."""
+        """Find the foe who has this character's name, or else give the character.
+
+        The first rules let a player take a foe's name.
+        """
         name = fold(character.name(table))
         return next((foe for foe in self.foes if fold(foe.foe_name) == name), character)
 
@@ -191,7 +202,7 @@ class World:
         return next((gap for gap in self.gaps if set(gap.between) == {one, other}), None)
 
     def round_in(self, scene: Scene) -> int | None:
-        """The serial that began the scene's round, if it is in structured time."""
+        """The serial of the entry that began the scene's round, or None if no fight is on there."""
         return scene.turn.serial if scene.turn and scene.id in self.conflicts else None
 
     def fights(self, table: Table) -> list[Scene]:
@@ -203,12 +214,12 @@ class World:
         return [scene for scene in self.fights(table) if scene.has(character.seat)]
 
     def scene_of(self, table: Table, character: Character) -> Scene:
-        """Where a character's move belongs when it names no scene."""
+        """Choose the scene for a character's move that names none."""
         fights = self.fights_of(table, character) if character.foe_name else []
         return fights[0] if fights else table.scene_of(character.seat)
 
     def is_in(self, table: Table, character: Character, scene: Scene) -> bool:
-        """A foe who is in no fight, or a player who is in no cast, can turn up anywhere."""
+        """Whether a character is in a scene. One in no fight or cast counts as in every scene."""
         if character.foe_name:
             places = self.fights_of(table, character)
         else:
@@ -221,7 +232,7 @@ def world(play: Play) -> World:
 
 
 def own(play: Play, typed: str) -> Character:
-    """The character whose move it is: the seat's own, or one of the narrator's by name."""
+    """Find the character who makes this move: the seat's own, or the narrator's by name."""
     if not typed:
         if play.seat == NARRATOR:
             raise Refusal("Say which of the narrator's characters this is for.")
@@ -242,5 +253,5 @@ def own(play: Play, typed: str) -> Character:
 
 
 def round_of(play: Play) -> int | None:
-    """The serial that began the scene's round, if it is in structured time."""
+    """The serial of the entry that began this move's round, or None outside a fight."""
     return world(play).round_in(play.scene)

@@ -1,4 +1,4 @@
-"""The game's own words, as messages that fill a place in other messages."""
+"""The translatable names of the three categories and the five range bands."""
 
 from pbp.messages import message
 

@@ -1,4 +1,4 @@
-"""Taking things back: a struck roll, a withdrawn call, a seat that leaves."""
+"""Undoing a struck roll, withdrawing a call, and clearing up after a seat that leaves."""
 
 from pbp.systems.end_of_the_world.rules import lapsed_calls
 from pbp.systems.end_of_the_world.rules.rolling_pools import set_health
@@ -61,7 +61,7 @@ def _forget_the_departed(play: Play) -> None:
 
 
 def _send_back(game: World, struck: Trace) -> None:
-    """Put a roll's foes back in the scenes that they came from, but for those in a later roll."""
+    """Return a struck roll's foes to their earlier scenes, unless a later roll involves them."""
     for number, scene in struck.foes_from.items():
         later = [each for each in game.traces if each.roll > struck.roll]
         if next_roll := next((each for each in later if number in each.foes_from), None):
@@ -71,7 +71,7 @@ def _send_back(game: World, struck: Trace) -> None:
 
 
 def _undo_fight(play: Play, standoff: Trace, before: Interrupted) -> None:
-    """End the fight that a standoff began, if it still runs, and take up the turn that it broke."""
+    """End the fight that a struck standoff began, and restore the turn that it interrupted."""
     game, table = world(play), play.table
     scene = next((each for each in table.scenes if each.id == before.scene), None)
     if scene is None or game.began.get(scene.id) != standoff.roll + 1:

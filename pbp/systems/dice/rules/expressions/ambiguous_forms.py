@@ -1,4 +1,4 @@
-"""What a person is asked about a form that dice rollers read in different ways."""
+"""Wording the refusals of dice text that rollers read in different ways, with each spelling."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ def _which(typed: str, *choices: str) -> str:
 
 
 def _keyed(spelled: Dice | Expression) -> str:
-    """In signs that a keyboard has."""
+    """Write dice with signs that a keyboard has, such as >= for ≥."""
     return spelled.unmistakable().translate(_KEYS)
 
 
@@ -32,7 +32,7 @@ def _count(dice: Dice) -> str:
 
 
 def explode_or_count(typed: str, dice: Dice, target: TargetNumber) -> str:
-    """For `3d6!>4`."""
+    """Ask whether `3d6!>4` explodes above 4, or counts the dice above 4."""
     on_top = target.sign == "=" and target.number == dice.sides
     explode = ""
     if (target.sign == "≥" and target.number > 1) or on_top:
@@ -45,12 +45,12 @@ def explode_or_count(typed: str, dice: Dice, target: TargetNumber) -> str:
 
 
 def total_or_count(typed: str, dice: Dice, target: TargetNumber) -> str:
-    """For `3d6<=12`."""
+    """Ask whether `3d6<=12` compares the total, or counts dice."""
     return _which(typed, _total((Term(1, replace(dice, success=None)),), target), _count(dice))
 
 
 def digits_or_sides(typed: str, dice: Dice) -> str:
-    """For `d66`."""
+    """Ask whether `d66` is a d6 for each digit, or a die of 66 sides."""
     digits, die = len(str(dice.sides)), f"d{dice.sides % 10}"
     one = "+".join([*(f"{die}*{10**place}" for place in range(digits - 1, 0, -1)), die])
     spelled = "+".join([one] * dice.count) if dice.count <= _MOST_SPELLED_OUT else one
@@ -62,7 +62,7 @@ def digits_or_sides(typed: str, dice: Dice) -> str:
 
 
 def bonus_or_successes(typed: str, expression: Expression) -> str:
-    """For `1d20>10+5` and `8d10>=7+1`."""
+    """Ask what the bonus is added to in `1d20>10+5` or `8d10>=7+1`."""
     counted, target = next((dice, dice.success) for dice in expression.dice if dice.success)
     bare = replace(counted, success=None)
     terms = tuple(Term(t.sign, bare) if t.amount == counted else t for t in expression.terms)
@@ -75,7 +75,7 @@ def bonus_or_successes(typed: str, expression: Expression) -> str:
 
 
 def over_or_under(typed: str, terms: tuple[Term, ...], number: int) -> str:
-    """For `d100 vs 45`."""
+    """Ask whether `d100 vs 45` must roll low or high."""
     under, over = (_keyed(Expression(terms, target=TargetNumber(sign, number))) for sign in "≤≥")
     return _which(
         typed,
@@ -85,7 +85,7 @@ def over_or_under(typed: str, terms: tuple[Term, ...], number: int) -> str:
 
 
 def times_or_repeats(dice: str, number: int) -> str:
-    """For `3d6x6`."""
+    """Ask whether `3d6x6` multiplies by six, or is six rolls."""
     return _which(
         f"{dice} x{number}",
         message("“{dice}*{number}” to multiply", dice=dice, number=number),
@@ -94,7 +94,7 @@ def times_or_repeats(dice: str, number: int) -> str:
 
 
 def when_to_round(typed: str, expression: Expression) -> str:
-    """For `d6/2*3`."""
+    """Ask whether `d6/2*3` rounds down at the division, or at the end."""
     dice = _keyed(replace(expression, purpose=""))
     return _which(
         typed,

@@ -1,4 +1,4 @@
-"""Reading dice of one kind, with what is done to them: `4d6r1kh3`."""
+"""Parsing dice of one kind with their rules for rerolling, exploding and keeping: `4d6r1kh3`."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ _IN_WORDS = r"(keep|drop) +(the +)?(high|low)(est)?\b"
 
 
 def read_dice(scanner: Scanner, count: int, start: int) -> Dice:
-    """All that follows the “d”."""
+    """Parse all that follows the “d”: the number of sides, and any rules."""
     if scanner.take(r"f(?!or\b)"):
         return _modified(scanner, Dice(count, 3, fudge=True), start)
     at = scanner.at
@@ -107,7 +107,7 @@ def read_target(scanner: Scanner, sign: str, if_missing: str) -> TargetNumber:
 
 
 def _flaw(dice: Dice) -> str | None:
-    """Why these dice would never stop, or could never do what was asked."""
+    """Say why these dice would never stop or never do what was asked, or None if they are sound."""
     if dice.fudge and (dice.reroll or dice.explode_from is not None):
         return message("Fudge dice are neither rerolled nor exploded")
     if dice.reroll and not any(value in dice.reroll for value in dice.values):

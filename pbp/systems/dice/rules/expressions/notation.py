@@ -1,4 +1,4 @@
-"""What a dice expression means, and how it is spelled in a line."""
+"""The parts of a parsed dice expression, and how each is written in a signed line."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ DIGIT_DICE = (44, 66, 88, 666)
 
 @dataclass(frozen=True)
 class TargetNumber:
-    """The values that are at least, at most or exactly a number."""
+    """A number that a face or a total must be at least, at most or exactly."""
 
     # Forums take < and > for tags, so these are the only signs that a line shows.
     sign: str  # ≥, ≤ or =
@@ -36,7 +36,7 @@ class TargetNumber:
 
 @dataclass(frozen=True)
 class Selection:
-    """Keep or drop the highest or lowest few."""
+    """A rule to keep or drop the highest or lowest few dice, such as `kh3`."""
 
     keep: bool
     highest: bool
@@ -60,7 +60,7 @@ class Dice:
     success: TargetNumber | None = None
 
     def value(self, face: int) -> int:
-        """A Fudge die is rolled as a d3 and read as -1, 0 or +1."""
+        """What a face counts as. A Fudge die is rolled as a d3 and read as -1, 0 or +1."""
         return face - 2 if self.fudge else face
 
     @property
@@ -73,7 +73,7 @@ class Dice:
 
     @property
     def kept(self) -> int:
-        """How many of them count, if none explodes."""
+        """How many of the dice count toward the total, if none explodes."""
         if not self.selection:
             return self.count
         return self.selection.count if self.selection.keep else self.count - self.selection.count
@@ -86,7 +86,7 @@ class Dice:
         return self._spelled(str(self.sides), "!", "")
 
     def unmistakable(self) -> str:
-        """A spelling that nobody is asked about."""
+        """Write the dice in a form that is never refused as ambiguous."""
         sides = f"({self.sides})" if self.sides in DIGIT_DICE else str(self.sides)
         on_top = f"!{self.sides}" if self.success else "!"
         return self._spelled(sides, on_top, " count " if self.always_succeeds else "")
@@ -119,7 +119,7 @@ class Factor:
 
 @dataclass(frozen=True)
 class Product:
-    """Worked out from left to right. Each division rounds down."""
+    """Amounts multiplied or divided from left to right. Each division rounds down."""
 
     factors: tuple[Factor, ...]
 
@@ -128,7 +128,7 @@ Amount = Dice | int | Brackets | Product
 
 
 def dice_in(amount: Amount) -> Iterator[Dice]:
-    """In the order in which they are written, and rolled."""
+    """List the dice in an amount, in the order in which they are written and rolled."""
     if isinstance(amount, Dice):
         yield amount
     elif not isinstance(amount, int):
@@ -211,7 +211,7 @@ class Expression:
         return written(terms, Dice.unmistakable)
 
     def unmistakable(self) -> str:
-        """With its purpose, in a spelling that nobody is asked about."""
+        """Write the roll and its purpose in a form that is never refused as ambiguous."""
         return f"{self.unmistakable_sum}{self._against} {self.purpose}".strip()
 
     @property

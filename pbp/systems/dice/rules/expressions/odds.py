@@ -1,4 +1,4 @@
-"""The exact odds of a roll, as far as a fixed amount of work gives them."""
+"""Working out the exact odds of a roll, and giving up if that would take too long."""
 
 import operator
 from collections import Counter
@@ -50,7 +50,7 @@ class RollOdds:
 
 
 class Reckoner:
-    """Works out the odds of the rolls of one entry, which share its budget."""
+    """Works out the odds of one entry's rolls, within one limit on work for them all."""
 
     def __init__(self, dice_in_all: int) -> None:
         self._steps, self._few = _STEPS, dice_in_all <= _FEW
@@ -109,7 +109,7 @@ class Reckoner:
         return ways
 
     def _faces(self, dice: Dice) -> Ways:
-        """What one die shows, once any rerolling is over."""
+        """Count the ways in which one die can show each value, once any rerolling is over."""
         self._spend(dice.sides)
         again = {value for value in dice.values if dice.reroll and value in dice.reroll}
         if again and not (self._few and (dice.reroll_once or 2 * len(again) <= dice.sides)):
@@ -119,7 +119,7 @@ class Reckoner:
         return Ways(value for value in dice.values if value not in again)
 
     def _one(self, dice: Dice) -> Ways:
-        """What one die scores, with all that it explodes into."""
+        """Count the ways in which one die can reach each score, explosions included."""
         faces, stops, goes_on = self._faces(dice), Ways(), Ways()
         for value, ways in faces.items():
             explodes = dice.explode_from is not None and value >= dice.explode_from
@@ -139,7 +139,10 @@ class Reckoner:
         return +Ways({score: int(chance * whole) for score, chance in chances.items()})
 
     def _selected(self, dice: Dice, highest: bool) -> Ways:
-        """Deal the dice out to the faces, best first. Those dealt first are kept."""
+        """Count the ways to each total when only the highest or lowest dice are kept.
+
+        The dice are dealt out to the faces, best first, and those dealt first are kept.
+        """
         if dice.explode_from is not None:
             raise _NoOdds
         dealt = Counter({(0, 0): 1})

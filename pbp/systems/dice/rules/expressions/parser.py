@@ -1,4 +1,4 @@
-"""From typed text to expressions.
+"""Parsing typed dice text into expressions.
 
 >>> [(str(each), each.purpose) for each in parse("D20 + 5 adv to hit, 2x (d6+1)*2 [fire]")]
 [('2d20kh1+5', 'to hit'), ('(1d6+1)×2', 'fire'), ('(1d6+1)×2', 'fire')]
@@ -65,7 +65,7 @@ def parse(text: str, version: int = LATEST, joint: str = "and") -> tuple[Express
 
 
 def require_unmistakable(text: str) -> None:
-    """Ask a person what they mean by a form that rollers disagree on."""
+    """Refuse dice text that rollers read in different ways, and give a spelling for each."""
     for question in _read(text, LATEST, "and").questions:
         raise Malformed(question)
 
@@ -166,7 +166,7 @@ def _label(parts: Sum, version: int) -> None:
 
 
 def _with_edge(expression: Expression, parts: Sum, start: int) -> Expression:
-    """Advantage rolls the d20 twice, or else the only die."""
+    """Apply “adv” or “dis”: roll the d20, or else the only die, twice and keep one."""
     if not parts.edges:
         return expression
     chosen = [dice for dice in expression.dice if dice.sides == 20] or expression.dice

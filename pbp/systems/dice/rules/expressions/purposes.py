@@ -1,4 +1,4 @@
-"""The words that say what a roll is for."""
+"""Checking and comparing the words that say what a roll is for."""
 
 import re
 from collections.abc import Iterable
@@ -43,7 +43,7 @@ _SELECTION_IN_ITALIAN = re.compile(
 
 
 def unrolled(purpose: str, expressions: Iterable[Expression]) -> str:
-    """Any dice, bonus or advantage that the words name, and that a line would seem to have used.
+    """Find any dice, bonus or advantage that a purpose names but that would not be rolled.
 
     >>> unrolled("for Stealth +5", []), unrolled("to fix R2D2 on levels 3-5", [])
     ('+5', '')
@@ -73,7 +73,10 @@ def require_all_rolled(purpose: str, expressions: Iterable[Expression]) -> None:
 
 
 def require_all_rolled_in_italian(purpose: str, expressions: Iterable[Expression]) -> None:
-    """For words as they come in at a door, so that no recorded move is read anew."""
+    """Refuse Italian words that name a bonus or an advantage that would not be rolled.
+
+    Call it only on new input, so that no recorded move is judged again.
+    """
     patterns = _UNROLLED_IN_ITALIAN, _SELECTION_IN_ITALIAN, _EDGE_IN_ITALIAN
     words = fold(clean(purpose[:_MOST_READ]))
     if found := _found(bare := unaccented(words), expressions, *patterns):
@@ -82,7 +85,7 @@ def require_all_rolled_in_italian(purpose: str, expressions: Iterable[Expression
 
 
 def require_no_multiplier(typed: str) -> None:
-    """For words as they were typed, since cleaning takes a star for markup and drops it."""
+    """Refuse a “*2” among a roll's words. Call it before cleaning, which drops the star."""
     if found := _STARRED.fullmatch(typed):
         raise _not_rolled(found[1])
 
@@ -96,7 +99,7 @@ def _not_rolled(found: str) -> Malformed:
 
 
 def gist(purpose: str, language: str = "en") -> frozenset[str]:
-    """The words by which one purpose is told from another.
+    """Reduce a purpose to its meaningful words, so that two can be compared.
 
     >>> gist("for my Perception check") == gist("perception")
     True

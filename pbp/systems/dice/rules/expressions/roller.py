@@ -1,4 +1,4 @@
-"""Rolling expressions. A result is data: lines and pages are made from it."""
+"""Rolling parsed dice expressions, and keeping every face for lines and pages to show."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ class Die:
 
 @dataclass(frozen=True)
 class Handful:
-    """What became of one term's dice."""
+    """The rolled dice of one term, such as the `4d6kh3` of a longer sum."""
 
     dice: Dice
     shown: tuple[Die, ...]
@@ -48,7 +48,7 @@ class RollResult:
 
     @property
     def groups(self) -> list[list[int | list[int]]]:
-        """The dice as a receipt lists them."""
+        """The faces rolled, grouped by sides and throw, as a receipt lists them."""
         return [[each.dice.sides, list(throw)] for each in self.handfuls for throw in each.throws]
 
 

@@ -1,4 +1,4 @@
-"""A cursor over typed dice text, which knows where it is when something is wrong."""
+"""Stepping through typed dice text, and saying at which character it cannot be read."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ _MOST_DIGITS = 6
 
 
 def bad_dice(text: str, place: int, cause: str) -> Malformed:
-    """`place` counts characters from 1."""
+    """Build the refusal of dice text that cannot be read at `place`, which counts from 1."""
     rest = " ".join(text[place - 1 :].split())[:12]
     if not rest:
         return Malformed(
@@ -28,7 +28,7 @@ def bad_dice(text: str, place: int, cause: str) -> Malformed:
 
 
 def _fold(character: str) -> str:
-    """One plain character for each typed one, so that places stay true."""
+    """Turn a typed character into exactly one plain one, so that errors keep their place."""
     if character in "\r\n\u2028\u2029":
         return ";"
     if character.isspace() or unicodedata.category(character) == "Cf":
@@ -70,14 +70,17 @@ class Scanner:
 
     @property
     def after_a_gap(self) -> bool:
-        """Letters that touch the dice are some roller's rule, as in `3d6!p`, and not a label."""
+        """Whether a space, comma or bracket was just passed, as one must be for a label.
+
+        Letters that touch the dice are some roller's rule, as in `3d6!p`.
+        """
         return self._folded[self.at - 1 : self.at] in (" ", ",", "]")
 
     def since(self, start: int) -> str:
         return self.text[start : self.at].strip()
 
     def words(self, pattern: str = "[^;]*") -> str:
-        """What the pattern matches, as it was typed: by default, the rest of this roll."""
+        """Move past the pattern, and give its text as typed. By default, take the rest of this roll."""
         start = self.at
         self.take(pattern)
         return self.since(start)

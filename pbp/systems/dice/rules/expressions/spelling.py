@@ -1,4 +1,4 @@
-"""One spelling for each meaning of typed dice, since the text is signed and must read back."""
+"""Rewriting typed dice in one standard spelling, since the text is signed and must read back."""
 
 import re
 from dataclasses import replace
@@ -18,7 +18,8 @@ _ITALIAN_LEAD = "per "
 
 
 def led(purpose: str) -> str:
-    """
+    """Put “for” before a purpose, unless it begins with “to” or “for”.
+
     >>> led("luck"), led("to hit"), led("")
     ('for luck', 'to hit', '')
     """
@@ -27,12 +28,13 @@ def led(purpose: str) -> str:
 
 
 def led_among_dice(purpose: str) -> str:
-    """Among the dice a purpose may also begin as an Italian one does."""
+    """Put “for” before a purpose, unless it begins with “to”, “for” or the Italian “per”."""
     return purpose if purpose.lower().startswith(_ITALIAN_LEAD) else led(purpose)
 
 
 def led_in_italian(purpose: str) -> str:
-    """
+    """Begin a purpose with “per”, in place of any “for”.
+
     >>> led_in_italian("fortuna"), led_in_italian("for spada"), led_in_italian("Per colpire")
     ('per fortuna', 'per spada', 'Per colpire')
     """
@@ -40,7 +42,7 @@ def led_in_italian(purpose: str) -> str:
 
 
 def in_italian(text: str) -> str:
-    """The same rolls, with each purpose begun as an Italian game's line has it."""
+    """Respell rolls so that each purpose begins with “per”, for an Italian game."""
     rolls = (replace(each, purpose=led_in_italian(each.purpose)) for each in parse(text, joint="e"))
     return "; ".join(each.unmistakable() for each in rolls)
 
@@ -64,7 +66,7 @@ def spelled(text: str) -> str:
 
 
 def unmistakable(text: str) -> str:
-    """The same rolls, as a page offers them to a person."""
+    """Respell rolls in a form that is never refused as ambiguous, for a page to offer."""
     return "; ".join(each.unmistakable() for each in parse(text))
 
 

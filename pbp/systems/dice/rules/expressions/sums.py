@@ -1,4 +1,4 @@
-"""Reading the arithmetic of one roll, and the notes that stand between its parts."""
+"""Parsing the arithmetic of one roll, and notes such as “adv” or “[fire]” between its parts."""
 
 from dataclasses import dataclass, field
 
@@ -18,7 +18,8 @@ _NOTE = rf"\[[^\];]*\]|\((?! *{DICE}) *[^\W\d][^();]*\)"
 
 
 def edge_of(word: str) -> str:
-    """
+    """Reduce any word for advantage or disadvantage to “adv” or “dis”.
+
     >>> edge_of("Advantage"), edge_of("svantaggio")
     ('adv', 'dis')
     """
@@ -27,6 +28,8 @@ def edge_of(word: str) -> str:
 
 @dataclass
 class Sum:
+    """Parses one roll's terms, and collects the labels and advantage that it meets on the way."""
+
     scanner: Scanner
     labels: list[str] = field(default_factory=list)
     # “adv” or “dis”, each time that one is said.
@@ -67,7 +70,7 @@ class Sum:
         return Product(tuple(factors)) if len(factors) > 1 else factors[0].amount
 
     def _require_no_repeat(self, start: int) -> None:
-        """`3d6x10` is gold, and `3d6x6` may well be six rolls."""
+        """Refuse `3d6x6`, which may mean six rolls. A round number, as in `3d6x10`, multiplies."""
         found = self.scanner.sees(r"x *([0-9]{1,2})\b")
         if found and 1 < (number := int(found[1])) < MOST_ROLLS and number % 5:
             raise Malformed(ambiguous_forms.times_or_repeats(self.scanner.since(start), number))

@@ -1,4 +1,4 @@
-"""A target that a person has typed after a roll's label, as in `d20 to climb vs 15`."""
+"""Finding a target number typed among a roll's words, as in `d20 to climb vs 15`."""
 
 import re
 from dataclasses import replace
@@ -32,7 +32,7 @@ class DiceAndGoal(NamedTuple):
 
 
 def with_targets_first(dice: str, joint: str = "and") -> str:
-    """The same rolls, with each target where the rules read one.
+    """Move each roll's target from among its words to just after its dice.
 
     >>> with_targets_first("d20 to climb vs 15; d6")
     '1d20 vs 15 or more to climb; 1d6'
@@ -43,7 +43,7 @@ def with_targets_first(dice: str, joint: str = "and") -> str:
 
 
 def with_target_of_goal(dice: str, goal: str, joint: str = "and") -> DiceAndGoal:
-    """The same for a form's one roll, whose target was typed under “What for”."""
+    """Move a target that was typed under a form's “What for” to the form's one roll."""
     first, *others = parse(dice, joint=joint)
     moved = _with_target(replace(first, purpose=goal))
     if others or moved.purpose == goal:

@@ -1,4 +1,4 @@
-"""How far a total can reach, known before any die falls."""
+"""Finding the lowest and highest total of a roll, to refuse an unsafe one before it is rolled."""
 
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Amount, Brackets, Dice, Product
 
@@ -6,7 +6,10 @@ MOST_TOTAL = 999_999_999
 
 
 def reach(amount: Amount) -> range:
-    """Every value that it can take is in here. `OverflowError` or `ZeroDivisionError` if unsafe."""
+    """Give a range that holds every value of an amount.
+
+    Raise `OverflowError` if it could be too large, or `ZeroDivisionError` if it could divide by 0.
+    """
     if isinstance(amount, Dice):
         return _of_dice(amount)
     if isinstance(amount, Product):
