@@ -64,3 +64,18 @@ def test_no_outcome_makes_an_entry_longer_than_the_leeway_of_another(
     longest = max(size for size, _ in outcomes)
     assert longest > min(size for size, _ in outcomes)
     assert all(size + leeway >= longest for size, leeway in outcomes)
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_the_leeway_of_ten_misses_covers_ten_hits_that_fill_twenty_tracks(language):
+    t = Tabletop("end-of-the-world", language=language)
+    for foe in FOES:
+        t.do(MARA, "sheet", character=foe, tracks=[0, 0, 8])
+    pool = {"category": "social", "positive": 10, "negative": 10}
+    before, drafts = t.table, []
+    for picks in ([5] * 20, [0] * 10 + [5] * 10):
+        t.table = before
+        t.do(MARA, "foes", picks * 10, tests=[each | pool for each in attacks(10)])
+        drafts.append(t.drafts[0])
+    misses, hits = (len(cbor2.dumps([each.line, each.facts])) for each in drafts)
+    assert misses < hits <= misses + drafts[0].leeway

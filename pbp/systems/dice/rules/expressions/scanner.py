@@ -80,7 +80,7 @@ class Scanner:
         return self.text[start : self.at].strip()
 
     def words(self, pattern: str = "[^;]*") -> str:
-        """Move past the pattern, and give its text as typed. By default, take the rest of this roll."""
+        """Move past the pattern, and give its text as typed: by default, the rest of this roll."""
         start = self.at
         self.take(pattern)
         return self.since(start)
