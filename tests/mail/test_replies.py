@@ -254,7 +254,7 @@ def test_a_round_of_the_end_of_the_world_by_mail(host, tick, dovecot):
     table.send(ADA, "/roll Logic 3 difficulty 1 to slice the door")
     table.send(BO, "/pass")
     table.send(MARA, "/attack Ada by Guards\n/attack Bo by Hound")
-    assert "Hound rolled" in table.read(BO)
+    assert "\nHound at " in table.read(BO)
     assert table.game.owed == [(MARA, "next")]
     assert table.game.audits()
 
