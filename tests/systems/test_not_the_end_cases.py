@@ -34,7 +34,7 @@ def test_1_a_new_hero_puts_five_traits_in_a_normal_test(t):
 def test_2_a_success_an_improvement_and_a_misfortune(t):
     t.do(LOTHAR, "draw", drawing("SSC", 4, 4), difficulty="difficult", traits=FOUR, count=3)
     line = t.do(LOTHAR, "spend", outcome=2, misfortune=1, misfortune_name="Unarmed")
-    assert "2 on the outcome and 1 on the misfortune Unarmed; the test succeeds" in line
+    assert "the test succeeds: 2 on the outcome, 1 on the misfortune “Unarmed”" in line
     assert t.game.hero(LOTHAR).misfortunes == (Misfortune("Unarmed", 1),)
 
 

@@ -223,7 +223,7 @@ def test_a_contest_draws_every_hand_at_once_and_the_narrator_settles_a_tie(t):
     for seat in (LOTHAR, ADA):
         t.do(seat, "spend", outcome=1)
     assert t.owed == [(MARA, "settle")]
-    assert "for Ada" in t.do(MARA, "settle", winner=ADA)
+    assert "Ada wins the contest" in t.do(MARA, "settle", winner=ADA)
 
 
 def test_the_defender_answers_first_or_the_narrator_for_them(t):

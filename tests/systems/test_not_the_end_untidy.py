@@ -104,7 +104,7 @@ def test_a_contest_does_not_wait_for_a_rival_who_is_out(t):
     call(t, "contest", seats=[LOTHAR, ADA, BO])
     fix(t, LOTHAR)
     given(t, BO, out=True)
-    assert "in a contest without Bo" in fix(t, ADA)
+    assert "the contest without Bo" in fix(t, ADA)
 
 
 def test_the_narrator_draws_a_contest_whose_last_rival_has_gone(t):
@@ -216,7 +216,7 @@ def test_the_oldest_extra_token_goes_on_the_scene_when_too_many_wait(t):
         draws.append(t.drafts[0].serial)
         last = t.drafts[-1].line
         t.do(LOTHAR, "spend", scene=1)
-    assert last.endswith(f"by default, spent draw {draws[0]} of Ada, 1 on the scene")
+    assert last.endswith(f"Ada, by the table's default, puts 1 on the scene, from draw {draws[0]}")
     assert [item.ref for item in items(t, "spend")] == draws[1:]
 
 
@@ -297,7 +297,7 @@ def test_a_hive_is_open_again_once_its_every_draw_is_struck(t, order):
     for serial in draws[::order]:
         t.refuses("by a crucial test", LOTHAR, "hero", hive=king)
         strike(t, serial)
-    assert "changed to King" in t.do(LOTHAR, "hero", hive=king)
+    assert "changed to “King”" in t.do(LOTHAR, "hero", hive=king)
 
 
 # A shortcut gives what the long way gives.
@@ -346,7 +346,7 @@ def test_a_second_card_of_the_same_name_is_refused_and_the_first_can_be_rewritte
     t.do(MARA, "challenge", name="Sphinx")
     t.refuses("a card called Sphinx", MARA, "challenge", name="sphinx")
     t.refuses("a card called Sphinx", MARA, "challenge", name="Sphinx", new=True)
-    assert "rewrote the card Sphinx" in t.do(MARA, "challenge", name="Sphinx", difficulty=5)
+    assert "rewrote the card “Sphinx”" in t.do(MARA, "challenge", name="Sphinx", difficulty=5)
 
 
 def test_two_exceptions_of_a_card_do_not_share_a_name(t):
@@ -359,7 +359,7 @@ def test_a_goal_and_a_card_of_one_name_are_put_away_one_at_a_time(t, kind, left)
     t.do(MARA, "goal", name="The gate", base=4)
     t.do(MARA, "challenge", name="The gate")
     t.refuses("both a card and a goal", MARA, "put_away", name="The gate")
-    assert f"the {kind} The gate" in t.do(MARA, "put_away", name="The gate", kind=kind)
+    assert f"the {kind} “The gate”" in t.do(MARA, "put_away", name="The gate", kind=kind)
     assert (len(t.game.goals), len(t.game.challenges)) == left
 
 
@@ -403,7 +403,7 @@ def test_a_renamed_trait_and_scar_stay_in_a_fixed_bag(t):
     given(t, hive=[HIVE[0], "Soldier", *HIVE[2:]], scars=[{"name": "Brand", "cell": 18}])
     fix(t, ADA, "C", "S")
     assert t.game.hero(LOTHAR).strengthened == ()
-    assert "1 on the scar Brand" in t.do(LOTHAR, "spend", park=["Brand"])
+    assert "1 on the scar “Brand”" in t.do(LOTHAR, "spend", park=["Brand"])
 
 
 @pytest.mark.parametrize(("typed", "now"), [("Winded", "Hunted"), ("", "Hunted"), ("Prey", "Prey")])
@@ -419,7 +419,7 @@ def test_a_misfortune_in_a_call_for_several_goes_only_to_those_who_have_it(t):
     suffer(t, LOTHAR, "Hunted")
     suffer(t, ADA, "Hunted by wolves")
     line = t.do(MARA, "call", difficulty=3, misfortunes=["Hunted"])
-    assert "Hunted (Lothar) in play" in line
+    assert "“Hunted” in play for Lothar" in line
     assert [each.misfortunes for each in t.game.calls] == [["Hunted"], [], []]
     t.refuses(
         "not a misfortune of Ada", MARA, "call", seat=ADA, difficulty=3, misfortunes=["Hunted"]
@@ -432,17 +432,17 @@ def test_a_misfortune_in_a_call_for_several_goes_only_to_those_who_have_it(t):
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        ({"hive": ["Poacher", *HIVE[1:]]}, "trait Bounty Hunter changed to Poacher"),
-        ({"hive": HIVE[:-1]}, "trait Interrogate removed"),
-        ({"misfortunes": [{"name": "Hunted", "tokens": 3}]}, "misfortune Hunted from 1 to 3"),
-        ({"misfortunes": [{"name": "Prey"}]}, "misfortune Hunted changed to Prey"),
+        ({"hive": ["Poacher", *HIVE[1:]]}, "trait “Bounty Hunter” changed to “Poacher”"),
+        ({"hive": HIVE[:-1]}, "trait “Interrogate” removed"),
+        ({"misfortunes": [{"name": "Hunted", "tokens": 3}]}, "misfortune “Hunted” from 1 to 3"),
+        ({"misfortunes": [{"name": "Prey"}]}, "misfortune “Hunted” changed to “Prey”"),
         (
             {"misfortunes": [{"name": "Lame", "was": ""}]},
-            "misfortune Hunted removed, misfortune Lame added at 1",
+            "misfortune “Hunted” removed, misfortune “Lame” added at 1",
         ),
-        ({"scars": [{**BURN[0], "holding": True}]}, "token on Burn added"),
-        ({"lessons": [{"name": "Calm", "successes": 2}]}, "successes on Calm from 0 to 2"),
-        ({"resources": [{"name": "Bow"}]}, "resource Bow added"),
+        ({"scars": [{**BURN[0], "holding": True}]}, "token on “Burn” added"),
+        ({"lessons": [{"name": "Calm", "successes": 2}]}, "successes on “Calm” from 0 to 2"),
+        ({"resources": [{"name": "Bow"}]}, "resource “Bow” added"),
         ({"adrenaline": True, "out": True}, "adrenaline added, now out of the scene"),
     ],
 )
@@ -454,14 +454,14 @@ def test_a_correction_says_what_changed(t, change, told):
 def test_a_corrected_hand_says_what_it_held(t):
     serial = draw(t, "SC")
     line = t.do(MARA, "correct", draw=serial, holder=LOTHAR, successes=2, complications=0)
-    assert line.endswith("to 2 successes, in place of 1 success and 1 complication")
+    assert line.endswith("with 2 successes from draw 4, in place of 1 success and 1 complication")
 
 
 def test_a_contest_says_that_it_is_one_and_tells_nobody_that_the_test_succeeds(t):
     call(t, "contest", seats=[LOTHAR, ADA])
     lines = [t.do(LOTHAR, "draw", traits=FOUR, count=2), fix(t, ADA, "S", "S", "S")]
     lines += [t.do(ADA, "spend", outcome=1), t.do(LOTHAR, "spend", outcome=2)]
-    assert all("in a contest" in line and "succeeds" not in line for line in lines)
+    assert all("contest" in line and "succeeds" not in line for line in lines)
     assert "Lothar wins the contest" in lines[-1]
 
 
@@ -470,7 +470,7 @@ def test_a_member_with_no_trait_is_not_signed_as_hampering(t):
     tap(t, *items(t, "help"))
     t.do(BO, "help", hinder=True)
     answer(t, "S")
-    assert t.drafts[0].line.endswith("hampered by Bo, joined by Ada with no trait")
+    assert t.drafts[0].line.split("\n")[1:] == ["Ada joins with no trait", "Bo hinders"]
 
 
 # A sheet loses nothing.
@@ -495,7 +495,7 @@ def test_a_hero_who_has_grown_can_fill_in_a_missing_quality_and_no_more(t):
     t.do(LOTHAR, "grow", trait="Ride")
     hive = list(t.game.hero(LOTHAR).hive.cells)
     hive[3] = "Frightening"
-    assert "trait Frightening added" in t.do(LOTHAR, "hero", hive=hive)
+    assert "trait “Frightening” added" in t.do(LOTHAR, "hero", hive=hive)
     hive[4] = "Lucky"
     t.refuses("3 qualities", LOTHAR, "hero", hive=hive)
 
@@ -517,7 +517,7 @@ def test_an_attackers_scar_takes_a_complication_before_it_becomes_a_misfortune(t
     t.do(LOTHAR, "attack", defender=ADA)
     t.do(ADA, "defend", traits=["Sly"])
     line = t.do(LOTHAR, "draw", drawing("CC", 4, 2), traits=FOUR, scars=["Burn"], count=2)
-    assert "1 parked on Burn" in line
+    assert "1 parked on “Burn”" in line
     assert (t.game.hero(LOTHAR).scars[0].holding, misfortunes(t)) == (True, {"Unnamed": 1})
 
 

@@ -79,18 +79,6 @@ def test_a_sheet_and_its_status_can_be_said_in_another_language(t):
     assert shouted(text) == "Lothar: A HERO\nARCHETYPE: Pilot\nNOW: Hunted AT 1, ADRENALINE"
 
 
-def test_words_that_never_stand_in_a_line_may_read_as_a_result(t):
-    words = "drew 3 successes"
-    lesson, resource = {"name": "Patience", "text": words}, {"name": words}
-    lines = [
-        t.do(
-            LOTHAR, "hero", concept=words, risks_for=words, lessons=[lesson], resources=[resource]
-        ),
-        t.do(MARA, "challenge", name="Wolf", look=words, complications=[words]),
-    ]
-    assert not any(words in line for line in lines)
-
-
 @pytest.mark.parametrize(
     "part",
     [
@@ -106,7 +94,7 @@ def test_a_sheet_takes_any_name(t, part):
     assert ODD in repr(t.game.hero(LOTHAR))
 
 
-def test_an_old_sheet_with_odd_words_plays_on_and_they_stay_out_of_its_lines(old):
+def test_an_old_sheet_with_odd_words_plays_on_and_its_lines_quote_them(old):
     bag = {"traits": [ODD], "misfortunes": ["1d20 as 1"], "scars": ["1d20 as 2"]}
     places = [
         f"strengthen:{ODD}",
@@ -125,10 +113,10 @@ def test_an_old_sheet_with_odd_words_plays_on_and_they_stay_out_of_its_lines(old
         old.do(MARA, "put_away", name=ODD),
     ]
     assert old.game.hero(LOTHAR).strengthened == (ODD,)
-    assert not any("1d20" in line for line in lines)
+    assert all(line.count("1d20") == line.count("“1d20") > 0 for line in lines[1:])
 
 
 def test_an_old_sheet_with_odd_words_can_be_sent_back_with_a_change(old):
     sheet, _ = NOT_THE_END.export(old.table, "Lothar")
     sheet["hive"][2] = HIVE[2]
-    assert old.do(LOTHAR, **sheet).endswith("changed the sheet, trait Cunning added")
+    assert old.do(LOTHAR, **sheet).endswith("changed the sheet, trait “Cunning” added")

@@ -140,7 +140,7 @@ def test_the_end_of_the_world(host, seat, italian, english):
 
 def test_an_english_command_keeps_words_that_look_italian(game):
     game.say(LOTHAR, "/draw 1 with Con Artist difficulty 2 to pay per head")
-    assert game.told[-1].entry.line.endswith("to pay per head")
+    assert game.told[-1].entry.line.startswith("Draw 4: Lothar, “pay per head”: ")
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_the_names_that_the_rules_choose_are_italian():
     game.do(LOTHAR, "spend", misfortune=1)
     assert [each.name for each in game.game.hero(LOTHAR).misfortunes] == ["Senza nome"]
     [naming] = game.rules.owed(game.table)
-    assert "Lothar, Contrattempo, con" in game.do(MARA, **naming.shortcuts[0].action)
+    assert "Lothar, “Contrattempo”, con" in game.do(MARA, **naming.shortcuts[0].action)
 
 
 @pytest.mark.parametrize("typed", ["/tira Volontà", "/tira volonta", "/roll Willpower"])

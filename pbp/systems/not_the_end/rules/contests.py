@@ -28,7 +28,8 @@ def score(play: Play, draw: int, seat: int, outcome: int) -> None:
         contest.tied = best
     else:
         game.contests.remove(contest)
-    play.record(facts.ContestDecided(draw, tuple(map(play.table.name, best))))
+    rivals = tuple(map(play.table.name, sorted(contest.outcomes)))
+    play.record(facts.ContestDecided(draw, tuple(map(play.table.name, best)), rivals))
 
 
 class Settle(NarratorAction):

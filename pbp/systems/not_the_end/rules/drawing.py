@@ -272,6 +272,11 @@ def _drawn_hand(play: Play, call: TestCall, ready: Ready, hand: Hand) -> facts.D
             name(a.seat) for a in ready.aid if a.seat in call.members and not a.trait
         ),
         parked_on=_parked_on(play, call, ready, hand),
+        group=tuple(
+            facts.Contribution(name(each.seat), each.trait, each.seat in call.members)
+            for each in ready.aid
+            if call.members
+        ),
     )
 
 

@@ -24,6 +24,7 @@ class TestCalled(Fact):
     __test__ = False
 
     kind = "call"
+    bare = ("names", "members", "returning", "carriers")
     # For a group test, its leader alone.
     names: tuple[str, ...]
     members: tuple[str, ...]
@@ -49,6 +50,7 @@ class TestCalled(Fact):
 @dataclass(frozen=True)
 class RuledWithoutDraw(Fact):
     kind = "call"
+    bare = ("names", "returned")
     names: tuple[str, ...]
     succeeds: bool
     returned: tuple[str, ...]
@@ -57,6 +59,7 @@ class RuledWithoutDraw(Fact):
 
 @dataclass(frozen=True)
 class Rival:
+    bare = ("name",)
     name: str
     difficulty: int
     danger: int
@@ -71,9 +74,16 @@ class ContestCalled(Fact):
     conflicting: bool
     goal: str
 
+    @property
+    def has_one_test(self) -> bool:
+        """Whether every rival has the same goal, difficulty and danger."""
+        terms = {(each.difficulty, each.danger) for each in self.rivals}
+        return len(terms) == 1 and not self.conflicting
+
 
 @dataclass(frozen=True)
 class Amendment:
+    bare = ("name",)
     name: str
     difficulty: int
     danger: int
@@ -90,6 +100,7 @@ class Amended(Fact):
 @dataclass(frozen=True)
 class Returned(Fact):
     kind = "return"
+    bare = ("name",)
     name: str
 
 
@@ -98,6 +109,7 @@ class Helped(Fact):
     """With no trait, a hero who is not a member of the test hinders it."""
 
     kind = "help"
+    bare = ("leader",)
     leader: str
     call: int
     trait: str
@@ -119,6 +131,7 @@ class OrdersSet(Fact):
 @dataclass(frozen=True)
 class Attacked(Fact):
     kind = "call"
+    bare = ("defender",)
     defender: str
     # The traits that a standing order defends with.
     defence: tuple[str, ...]
@@ -128,6 +141,7 @@ class Attacked(Fact):
 @dataclass(frozen=True)
 class Defended(Fact):
     kind, signs = "defence", ("of",)
+    bare = ("attacker",)
     of: int
     attacker: str
     traits: tuple[str, ...]
@@ -142,7 +156,22 @@ class BagFixed(Fact):
 
 
 @dataclass(frozen=True)
+class Contribution:
+    """What one hero put into the bag of a group test that another leads."""
+
+    bare = ("name",)
+    name: str
+    # With none, they added a complication.
+    trait: str
+    is_member: bool
+
+
+@dataclass(frozen=True)
 class DrawnHand:
+    """One hero's result in a draw, with all that went into it."""
+
+    bare = ("name", "defender", "helped_by", "hampered_by", "without_trait")
+    verbatim = ("set_by",)
     name: str
     bag: Bag
     successes: int
@@ -160,6 +189,8 @@ class DrawnHand:
     without_trait: tuple[str, ...] = ()
     # An attacker's scars that took a complication.
     parked_on: tuple[str, ...] = ()
+    # For a group test, everyone but its leader.
+    group: tuple[Contribution, ...] = ()
 
     @property
     def hinderers(self) -> list[str]:
@@ -169,6 +200,7 @@ class DrawnHand:
 @dataclass(frozen=True)
 class Drew(Fact):
     kind, signs, verbatim = "draw", ("pools",), ("pools",)
+    bare = ("absent",)
     hands: tuple[DrawnHand, ...]
     contest: bool
     # Whether the narrator made the move for another seat.
@@ -203,6 +235,7 @@ class RiskStruck(Fact):
 
 @dataclass(frozen=True)
 class EndedMisfortune:
+    bare = ("hero",)
     misfortune: str
     hero: str
 
@@ -222,6 +255,7 @@ class Place:
 class TokensSpent(Fact):
     kind, signs = "spend", ("of",)
     stories, verbatim = ("story",), ("spender",)
+    bare = ("hero", "returned")
     of: int
     hero: str
     spender: Literal["hero", "narrator", "standing order", "default"]
@@ -259,14 +293,17 @@ class TokensSpent(Fact):
 @dataclass(frozen=True)
 class ContestDecided(Fact):
     kind, signs = "result", ("of",)
+    bare = ("winners", "rivals")
     of: int
     # Several are a tie.
     winners: tuple[str, ...]
+    rivals: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class TieSettled(Fact):
     kind, signs = "result", ("of",)
+    bare = ("winner",)
     of: int
     winner: str
 
@@ -280,6 +317,7 @@ class Told(Fact):
 @dataclass(frozen=True)
 class MisfortuneNamed(Fact):
     kind, signs = "name", ("of",)
+    bare = ("hero",)
     of: int
     hero: str
     name: str
@@ -418,6 +456,7 @@ class CardPutAway(Fact):
 @dataclass(frozen=True)
 class HandCorrected(Fact):
     kind, signs = "correct", ("of",)
+    bare = ("holder",)
     of: int
     holder: str
     successes: int

@@ -103,6 +103,10 @@ class Contest:
 
 @dataclass(frozen=True)
 class Orders:
+    """A hero's standing orders, which answer for them so that nobody has to wait."""
+
+    # A signed line quotes every string but these: see `Fact`.
+    verbatim = ("extra_token",)
     joins_groups: bool = False
     help_with: str = ""
     defend_with: tuple[str, ...] = ()
