@@ -80,7 +80,7 @@ class Scribe:
     def say(self, fact: Fact, serial: int, lines: Lines) -> Line:
         template = lines.template(type(fact), self.language, self.version)
         book = phrasebook(lines.name, template.language, template.since)
-        view, name = self._view(fact, template)
+        view, name = self._view(fact)
         who = whose = name(self.name)
         if self.narrator:
             both = {"name": who, "narrator": name(self.narrator)}
@@ -91,9 +91,9 @@ class Scribe:
             f"{label} {serial}: {book.fill(source, view, who=who, whose=whose)}"
         )
 
-    def _view(self, fact: Fact, template: Template) -> tuple[Fact, Callable[[str], str]]:
+    def _view(self, fact: Fact) -> tuple[Fact, Callable[[str], str]]:
         """Make a fact's words safe for a line, and give the function that does so for a name."""
-        if template.since >= ROWS:
+        if self.version >= ROWS:
             return reworded(fact, rows.quoted, rows.bare), rows.bare
         if self.version < PLAIN_WORDS:
             return fact, str

@@ -42,7 +42,7 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
 
     stranger = visit(post.partition("[url=")[2].partition("]")[0])
     stranger.sees("Genuine")
-    stranger.sees("Lothar risked draw")
+    stranger.sees("after risking draw")
     mara.go("Check a post")
     mara.fill("A post", post)
     mara.press("Check")
@@ -112,7 +112,7 @@ def test_enter_in_a_field_spends_nothing(visit, game):
     lothar.field("A few words of story").press("Enter")
     lothar.field("Success 2: Strengthen Cunning").check()
     lothar.press("Only spend")
-    lothar.sees("1 on the outcome, 1 on Cunning")
+    lothar.sees("1 on the outcome, 1 on “Cunning”")
 
 
 def test_a_page_copied_from_a_forum_keeps_its_links(visit, game):
@@ -202,7 +202,7 @@ def test_sending_one_form_keeps_what_was_typed_into_the_others(visit, game):
     mara.choose("Difficulty", 5)
     mara.press("Has posted")
     mara.press("Do it all")
-    assert game.told[-1].entry.line.endswith("for Ada, difficulty 5, no danger, to climb the wall")
+    assert game.told[-1].entry.line.endswith("Ada to draw, “climb the wall”: difficulty 5, no danger")
     assert mara.field("To").input_value() == ""
 
 

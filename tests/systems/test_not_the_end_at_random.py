@@ -122,7 +122,7 @@ class Books:
         for pool, clause in zip(draw.facts["pools"], self._clauses(draw), strict=True):
             risks = [p for e in later if e.kind == "risk" for p in e.facts["pools"]]
             hand = pool["drawn"] + "".join(p["drawn"] for p in risks if p["for"] == pool["for"])
-            aid = clause.partition(" by ")[2].replace("the player", "").replace("the narrator", "")
+            aid = clause.partition(" against ")[2]
             helpers = sum(name in aid for name in ("Lothar", "Ada", "Bo"))
             total += len(hand) + helpers * ("C" in hand.upper())
         return total
@@ -133,18 +133,14 @@ class Books:
             if entry.kind == "spend":
                 total += sum(map(int, re.findall(r"(\d+) on ", entry.line)))
             if entry.kind in ("spend", "risk") and "leaves the scene" in entry.line:
-                name = self._name(entry)
-                [clause] = [
-                    c for c in self._clauses(draw) if f"{name} drew" in c or f"{name}, drew" in c
-                ]
+                seats = [pool["for"] for pool in draw.facts["pools"]]
+                clause = self._clauses(draw)[seats.index(entry.facts.get("for", entry.seat))]
                 total += int(re.search(r"danger (\d)", clause)[1])
         return total
 
     def _clauses(self, draw):
-        return [clause for clause in draw.line.split("; ") if " drew " in clause]
-
-    def _name(self, entry):
-        return ("Mara", "Lothar", "Ada", "Bo")[entry.facts.get("for", entry.seat)]
+        """What the line says of each bag. A contest has a heading, and then a row for each."""
+        return draw.line.split("\n")[1:] if "the contest" in draw.line else [draw.line]
 
 
 TestNotTheEnd = NotTheEnd.TestCase

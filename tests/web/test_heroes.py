@@ -122,7 +122,7 @@ def test_count_me_in_can_be_unticked(site, game):
     site.submit(site.enter(game, LOTHAR, "/sheet/1"), "Save the orders", {"joins_groups": "false"})
     game.do(MARA, "call", seats=[ADA, LOTHAR], group=True, difficulty=3)
     site.submit(site.enter(game, LOTHAR), "Join the test")
-    assert game.told[-1].entry.line.endswith("with Archery")
+    assert game.told[-1].entry.line.endswith("with “Archery”")
     assert game.audits()
 
 
@@ -131,7 +131,7 @@ def test_the_sheets_form_tells_a_renamed_misfortune_from_a_removed_one(site, gam
     game.do(MARA, "call", seat=LOTHAR, difficulty=3, misfortunes=["Hunted"])
     page = site.enter(game, MARA, "/sheet/1")
     site.submit(page, "Correct the sheet", {row(page, "Lame"): "", row(page, "Hunted"): "Prey"})
-    assert game.told[-1].entry.line.endswith("Lame removed, misfortune Hunted changed to Prey")
+    assert game.told[-1].entry.line.endswith("“Lame” removed, misfortune “Hunted” changed to “Prey”")
     assert "from 0 against 4" in game.do(LOTHAR, "draw", count=1).entry.line
 
 
@@ -193,7 +193,7 @@ def test_putting_away_a_goal_leaves_the_card_of_its_name(site, game):
     game.do(MARA, "challenge", name="The gate")
     game.do(MARA, "goal", name="The gate", base=3)
     site.submit(tool(site, game, "goal.The gate"), "Put the goal away", {"_sure": "true"})
-    assert game.told[-1].entry.line.endswith("put away the goal The gate")
+    assert game.told[-1].entry.line.endswith("put away the goal “The gate”")
 
 
 def test_an_emptied_place_is_gone_from_the_setting(site, game):

@@ -180,7 +180,7 @@ def test_a_hero_is_made_in_the_guided_form(site, game):
         "resources.free1.name": "Bow"
     }
     site.submit(site.enter(game, LOTHAR, "/sheet/1"), "Save the hero", typed)
-    assert "made a hero with Bounty Hunter, Veteran" in game.told[-1].entry.line
+    assert "made a hero with “Bounty Hunter”, “Veteran”" in game.told[-1].entry.line
 
 
 def test_a_receipts_page_shows_what_followed_and_the_neighbours(site, game):
