@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from pbp.markup.block_words import in_every_language
 from pbp.markup.decoding import TooMuch
-from pbp.markup.visible import LINK_END, LINK_START, QUOTED_LINE, Target, Visible
+from pbp.markup.visible import LINK_END, LINK_START, QUOTED_LINE, ProofLink, Visible
 from pbp.messages import message
 from pbp.receipts.signing import MAX_RECEIPT, PREFIX, message_size
 
@@ -109,7 +109,7 @@ def _written(text: str, match: re.Match[str]) -> Proof | None:
     return Proof(start, end, code, has_target=not match["label"])
 
 
-def _target(target: Target, at: int) -> Proof | None:
+def _target(target: ProofLink, at: int) -> Proof | None:
     if picture := _PICTURE.search(target.address):
         return Proof(at, at + 1, picture[1], picture=target.address if target.is_picture else "")
     inner = find_proofs(Visible(unquote(target.address).replace(LINK_END, "")))

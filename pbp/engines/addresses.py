@@ -1,4 +1,4 @@
-"""What a board's addresses tell, and how to write those of a topic, a post and a page."""
+"""Reading a board's URLs into parts, and writing the URL of a topic, a post or a page."""
 
 import re
 from collections.abc import Iterable
@@ -16,6 +16,8 @@ _LONGEST = 1000
 
 @dataclass(frozen=True)
 class Addresses:
+    """How one forum engine's URLs are read and written."""
+
     # Each named group is a part: `root`, `topic`, `post`, `page`, or any that a template uses.
     patterns: tuple[re.Pattern[str], ...] = ()
     # Templates, of which the first whose parts are all known is used.
@@ -28,7 +30,7 @@ class Addresses:
     per_page: int = 10
 
     def parts(self, *addresses: str) -> Parts:
-        """The parts of these addresses. The first to tell a part is believed."""
+        """Read the named parts out of these URLs. Where they disagree, the first wins."""
         parts: Parts = {}
         for address in addresses:
             for pattern in self.patterns:
@@ -40,6 +42,7 @@ class Addresses:
         return parts
 
     def paging(self, parts: Parts, per_page: int) -> Paging | None:
+        """Work out how to address each page of a topic, if these parts are enough."""
         template = written(self.page, parts | {"page": "{page}"})
         if not template:
             return None
@@ -47,7 +50,7 @@ class Addresses:
 
 
 def written(templates: Iterable[str], parts: Parts) -> str:
-    """The first template that these parts make a whole address of, or nothing."""
+    """Fill in the first template for which these parts give an absolute URL, or give ""."""
     for template in templates:
         if all(parts.get(name) for name in BLANK.findall(template)):
             address = BLANK.sub(lambda blank: parts[blank[1]], template)
@@ -61,6 +64,7 @@ def is_whole(address: str) -> bool:
 
 
 def joined(base: str, link: str) -> str:
+    """Resolve a link against a base URL, or give "" if either is malformed."""
     try:
         return urljoin(base, link)
     except ValueError:

@@ -1,4 +1,4 @@
-"""A board's form, filled in as a browser would send it."""
+"""Finding a board's login and reply forms, and filling them in as a browser would."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ _PRESSED = ("submit", "button", "image", "reset", "file")
 
 @dataclass(frozen=True)
 class Form:
+    """A form that is ready to send: where it goes, and with which values."""
+
     action: str
     fields: dict[str, str]
 
@@ -21,19 +23,20 @@ def reply_form(root: LexborNode, text_field: str) -> LexborNode | None:
 
 
 def login_form(root: LexborNode) -> LexborNode | None:
-    """The last, since a page's own form comes after any in its heading."""
+    """Find the page's login form. Take the last, since the heading may have one too."""
     forms = [form for form in root.css("form") if len(form.css("input[type=password]")) == 1]
     return next((form for form in reversed(forms) if _name_field(form)), None)
 
 
 def logging_in(form: LexborNode, url: str, name: str, password: str) -> Form:
+    """Fill in a login form with an account's name and password."""
     [secret] = form.css("input[type=password]")
     given = {_name_field(form): name, secret.attributes.get("name") or "": password}
     return filled(form, url, given, "[type=submit]")
 
 
 def filled(form: LexborNode, url: str, given: dict[str, str], button: str) -> Form:
-    """With what its fields hold already, and the first `button` pressed."""
+    """Fill in a form with the given values over its own, and press the first `button`."""
     fields = {}
     for control in form.css("input[name], select[name], textarea[name]"):
         attributes = control.attributes
@@ -55,6 +58,7 @@ def _name_field(form: LexborNode) -> str:
 
 
 def _around(node: LexborNode | None) -> LexborNode | None:
+    """Find the form that holds this element."""
     while node is not None and node.tag != "form":
         node = node.parent
     return node

@@ -1,4 +1,4 @@
-"""A forum engine, as its description tells it. docs/forum-engines.md explains each key."""
+"""The description of a forum's software, as read from TOML: see docs/forum-engines.md."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ _NOTHING = Selector("")
 
 @dataclass(frozen=True)
 class View:
-    """One way in which an engine lays out a topic."""
+    """Where to find the posts and their details in one of an engine's layouts of a topic."""
 
     post: str
     body: str = ""
@@ -60,7 +60,7 @@ class View:
 
 @dataclass(frozen=True)
 class Bodies:
-    """What the engine puts into a post's body, in any view."""
+    """Selectors for what the engine adds to a post's body: clutter, quotes and link previews."""
 
     remove: Selector = _NOTHING
     quotes: Selector = _NOTHING
@@ -69,7 +69,7 @@ class Bodies:
 
 @dataclass(frozen=True)
 class Feeds:
-    """What is special about the engine's own feeds."""
+    """How much of each post the engine's feeds hold, and what footer they add."""
 
     holds: Literal["whole posts", "beginnings", "first posts"] = "beginnings"
     footer: Selector = _NOTHING
@@ -77,7 +77,7 @@ class Feeds:
 
 @dataclass(frozen=True)
 class Login:
-    """What only the engine's login wall has."""
+    """How to recognise the page that the engine shows to a reader who must log in."""
 
     html: Selector = _NOTHING
     json: Picks = ()
@@ -120,6 +120,8 @@ class Posting:
 
 @dataclass(frozen=True)
 class Engine:
+    """All that pbp needs to read, and to post on, one kind of forum software."""
+
     name: str
     markup: Markup | None = None
     # The format of feed that it stands for, if it is no board.
@@ -146,17 +148,17 @@ class Engine:
 
     @classmethod
     def from_toml(cls, text: str) -> "Engine":
-        """Raises ValueError, which names the key at fault."""
+        """Read a description. A faulty one raises ValueError, which names the key at fault."""
         return described(cls, text)
 
 
 def engine_at(engines: Iterable[Engine], url: str) -> Engine | None:
-    """The engine whose topics have addresses like this one."""
+    """Find the engine whose topics have URLs like this one."""
     return next((e for e in engines if written(e.addresses.topic, e.addresses.parts(url))), None)
 
 
 def reply_address(engines: Sequence[Engine], url: str, name: str) -> str:
-    """Where to answer a topic. It is the topic's own address if no better one is known.
+    """Give the URL at which to reply to a topic, or the topic's own if none is known.
 
     >>> reply_address(BUILT_IN, "https://board.example/showthread.php?tid=7", "")
     'https://board.example/newreply.php?tid=7'

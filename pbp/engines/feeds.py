@@ -23,6 +23,7 @@ def is_feed(text: str) -> bool:
 
 
 def read_feed(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
+    """Split a feed into posts, oldest first. Give None if it is broken, empty or too large."""
     import feedparser  # Slow to load, and most pages are not feeds.
 
     if text.count("<") > MAX_TAGS or "<!ENTITY" in text.partition("<![CDATA[")[0]:
@@ -60,7 +61,7 @@ def read_feed(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
 
 
 def _board(engines: Sequence[Engine], link: str, guid: str) -> Engine | None:
-    """The engine whose addresses these are."""
+    """Find the engine that made a feed, by the link and the id of one of its entries."""
     for engine in engines:
         parts = engine.addresses.parts(link, guid)
         named = "topic" if engine.feeds.holds == "first posts" else "post"
@@ -70,7 +71,7 @@ def _board(engines: Sequence[Engine], link: str, guid: str) -> Engine | None:
 
 
 def _topic(board: Engine, own: list[str], links: list[str]) -> str:
-    """The topic that the feed's address names, or else the one that all its posts are in."""
+    """Find a feed's topic: the one that its URL names, or else that all its posts are in."""
     addresses = board.addresses
     topics = {written(addresses.topic, addresses.parts(link)) for link in links}
     shared = topics.pop() if len(topics) == 1 else ""

@@ -12,37 +12,38 @@ from selectolax.lexbor import LexborNode
 from pbp.engines.engine import Engine, View
 from pbp.engines.login_walls import obstacle_in
 from pbp.engines.page import Page, Post
-from pbp.engines.page_building import Reading
+from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, drop, fragment, inside
 from pbp.engines.selectors import first
 from pbp.markup.safe_html import parsed
 
 
 def read_html(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
+    """Split a page by the first view that fits it, or else report a login wall or a captcha."""
     root = parsed(text)
-    readings = [
-        Reading(engine, view, url)
+    builders = [
+        PageBuilder(engine, view, url)
         for engine in engines
         for view in engine.views
         if view.format == "html"
         and (not view.sign or root.css_first(view.sign))
         and root.css_first(view.post)
     ]
-    if not readings:
+    if not builders:
         obstacle = obstacle_in(root, engines)
         return Page((Post(text),), obstacle=obstacle) if obstacle else None
     document = "</html>" in text[-5000:].lower() and "<!--StartFragment" not in text[:1000]
-    for tried, reading in enumerate(readings):
+    for tried, builder in enumerate(builders):
         # Reading takes the tree apart.
         root = parsed(text) if tried else root
-        nodes = _outermost(root, reading.view, [each.view for each in readings])
-        if nodes and (page := _page(reading, root, nodes, document=document)):
+        nodes = _outermost(root, builder.view, [each.view for each in builders])
+        if nodes and (page := _page(builder, root, nodes, document=document)):
             return page
     return None
 
 
 def _outermost(root: LexborNode, view: View, views: Sequence[View]) -> list[LexborNode]:
-    """The view's posts that stand in no post, body or quote of any view."""
+    """Find a view's real posts, leaving out any that stand inside a post or a quote."""
     nodes = inside(root, view.post)
     written = {node.mem_id for node in inside(root, f"blockquote, {view.body or 'pre'}")}
     for other in views:
@@ -57,7 +58,7 @@ def _outermost(root: LexborNode, view: View, views: Sequence[View]) -> list[Lexb
 
 
 def _is_clear(node: LexborNode | None, written: set[int], clear: set[int]) -> bool:
-    """Whether neither it nor an element around it is in `written`. Both sets learn the answer."""
+    """Whether a node lies outside all that authors wrote. Both sets cache the answer."""
     path = []
     while node and node.mem_id not in written and node.mem_id not in clear:
         path.append(node.mem_id)
@@ -68,7 +69,7 @@ def _is_clear(node: LexborNode | None, written: set[int], clear: set[int]) -> bo
 
 
 def _run(start: LexborNode, starts: set[int]) -> Iterator[LexborNode]:
-    """A node and those that follow it, up to the start of the next post."""
+    """Yield a node and its later siblings, up to the start of the next post."""
     yield start
     node = start.next
     while node and node.mem_id not in starts:
@@ -77,13 +78,13 @@ def _run(start: LexborNode, starts: set[int]) -> Iterator[LexborNode]:
 
 
 def _page(
-    reading: Reading, root: LexborNode, nodes: list[LexborNode], *, document: bool
+    builder: PageBuilder, root: LexborNode, nodes: list[LexborNode], *, document: bool
 ) -> Page | None:
-    view = reading.view
+    view = builder.view
     if view.body_after:
-        posts = _posts_in_a_run(reading, root, nodes)
+        posts = _posts_in_a_run(builder, root, nodes)
     else:
-        found = [_post(reading, node) for node in nodes if not first(view.skip, node)]
+        found = [_post(builder, node) for node in nodes if not first(view.skip, node)]
         # A selection may begin below a post's body, or end above one.
         if not all(found if document else found[1:-1]):
             return None
@@ -94,29 +95,30 @@ def _page(
         posts[0] = replace(posts[0], cut_short=True)
     has_end = bool(inside(root, view.end))
     whole = document or bool(first(view.title, root) and has_end)
-    page = reading.page(root, posts, whole=whole and not inside(root, view.partial))
+    page = builder.page(root, posts, whole=whole and not inside(root, view.partial))
     return page and replace(page, broken_off=bool(view.end) and not (document or has_end))
 
 
-def _post(reading: Reading, node: LexborNode) -> Post | None:
-    bodies = inside(node, reading.view.body)
+def _post(builder: PageBuilder, node: LexborNode) -> Post | None:
+    bodies = inside(node, builder.view.body)
     if not bodies:
         return None
-    body = cleaned(bodies[0], reading.engine.bodies)
+    body = cleaned(bodies[0], builder.engine.bodies)
     bodies[0].decompose()
-    drop(node, reading.view.signature)
-    return reading.post(node, body)
+    drop(node, builder.view.signature)
+    return builder.post(node, body)
 
 
-def _posts_in_a_run(reading: Reading, root: LexborNode, nodes: list[LexborNode]) -> list[Post]:
+def _posts_in_a_run(builder: PageBuilder, root: LexborNode, nodes: list[LexborNode]) -> list[Post]:
+    """Cut out the posts of a view that has no element around each of them."""
     starts = {node.mem_id for node in nodes}
-    ends = {node.mem_id for node in inside(root, reading.view.body_after)}
+    ends = {node.mem_id for node in inside(root, builder.view.body_after)}
     posts = []
     for run in [list(_run(node, starts)) for node in nodes]:
         end = next((at for at, node in enumerate(run, 1) if node.mem_id in ends), len(run))
         pieces = [node.html or "" for node in run]
-        body = cleaned(fragment("".join(pieces[end:])), reading.engine.bodies)
-        posts.append(reading.post(fragment("".join(pieces[:end])), body))
+        body = cleaned(fragment("".join(pieces[end:])), builder.engine.bodies)
+        posts.append(builder.post(fragment("".join(pieces[:end])), body))
         for node in run:
             node.decompose()
     return posts

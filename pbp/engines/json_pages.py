@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pbp.engines.engine import Engine
 from pbp.engines.page import Page, Post
-from pbp.engines.page_building import Reading
+from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, fragment
 from pbp.engines.selectors import at, first
 from pbp.markup.safe_html import check_nesting
@@ -23,24 +23,24 @@ def read_json(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
     for engine in engines:
         for view in engine.views:
             fits = view.format == "json" and (not view.sign or at(data, view.sign))
-            if fits and (page := _page(Reading(engine, view, url), data)):
+            if fits and (page := _page(PageBuilder(engine, view, url), data)):
                 return page
     if any(first(engine.login.json, data) for engine in engines):
         return Page((Post(text),), obstacle="login")
     return None
 
 
-def _page(reading: Reading, data: object) -> Page | None:
-    view = reading.view
+def _page(builder: PageBuilder, data: object) -> Page | None:
+    view = builder.view
     items = [item for item in at(data, view.post) if not first(view.skip, item)]
     bodies = [body for item in items for body in at(item, view.body)[:1] if isinstance(body, str)]
     if len(bodies) != len(items) or len(items) > _MAX_POSTS:
         return None
     check_nesting("".join(bodies))
     posts = [
-        reading.post(item, cleaned(fragment(body), reading.engine.bodies))
+        builder.post(item, cleaned(fragment(body), builder.engine.bodies))
         for item, body in zip(items, bodies, strict=True)
     ]
     # Some boards escape a name for HTML even here.
     posts = [replace(post, author=html.unescape(post.author)) for post in posts]
-    return reading.page(data, posts, whole=True)
+    return builder.page(data, posts, whole=True)

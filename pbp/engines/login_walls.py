@@ -29,7 +29,7 @@ def has_captcha(root: LexborNode) -> bool:
 
 
 def obstacle_in(root: LexborNode, engines: Sequence[Engine]) -> Literal["", "login", "captcha"]:
-    """Takes the tree apart."""
+    """Say whether a page with no posts is a login wall or a captcha. This alters the tree."""
     # Every wall is a whole page, and a post's body has no title.
     if not root.css_first("head > title"):
         return ""

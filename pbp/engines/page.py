@@ -1,4 +1,4 @@
-"""A page of a forum's topic, as posts."""
+"""What reading a forum's page gives: its posts, and its place in the topic."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +8,8 @@ from pbp.markup.paste import Markup
 
 @dataclass(frozen=True)
 class Post:
+    """One forum post: what its author wrote, and what the board says about it."""
+
     # As HTML, without its signature, link previews or notice of an edit.
     body: str
     # The board's own number for it, the same in every view. Empty where a view gives none.
@@ -27,7 +29,7 @@ class Post:
 
 @dataclass(frozen=True)
 class Paging:
-    """Where a topic's pages are read: a page number or an offset goes in place of `{page}`."""
+    """How to address a topic's pages: a page number or an offset replaces `{page}`."""
 
     template: str
     first: int = 1
@@ -43,6 +45,8 @@ class Paging:
 
 @dataclass(frozen=True)
 class Page:
+    """The posts on one page or feed of a topic, and what it tells about the other pages."""
+
     # An unknown page has no engine, and its whole text is one post with no id.
     posts: tuple[Post, ...]
     engine: str = ""

@@ -1,4 +1,4 @@
-"""Posts and a page from a view's values, be the view HTML or JSON."""
+"""Building posts and a page from the values that a view picks out of HTML or JSON."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,15 +16,15 @@ _BASE = (Pick("base[href]", "href"),)
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One view of one engine, at an address that may be unknown."""
+class PageBuilder:
+    """Builds posts and their page by one view of one engine. The URL may be unknown."""
 
     engine: Engine
     view: View
     url: str
 
     def post(self, heading: object, body: str) -> Post:
-        """`heading` is what stands around the body, and holds nothing that the author wrote."""
+        """Build a post from its body and its heading, which holds none of the author's words."""
         view = self.view
         author, account = first(view.author, heading), first(view.account, heading)
         account = "" if account == "0" else account
@@ -39,7 +39,7 @@ class Reading:
         )
 
     def page(self, around: object, posts: Sequence[Post], *, whole: bool) -> Page | None:
-        """None if the posts are not what the view promises, as after a redesign."""
+        """Build the page, or give None if they do not fit the view, as after a redesign."""
         view, addresses = self.view, self.engine.addresses
         ids = {post.id for post in posts} - {""}
         if not any(post.body for post in posts) or (view.id and len(ids) < len(posts)):
@@ -70,13 +70,13 @@ class Reading:
         )
 
     def _own_links(self, around: object, post: Post) -> list[str]:
-        """The addresses that the page gives for itself, the most trusted first."""
+        """List the URLs that the page gives for itself, the most trusted first."""
         base = joined(self.url, first(_BASE, around))
         links = [*islice(every(self.view.links, around), 20), post.url]
         return [joined(base, link) for link in links if link]
 
     def _place(self, around: object, posts: Sequence[Post]) -> tuple[int | None, int | None]:
-        """This page's number, and how many there are."""
+        """Work out this page's number, and how many pages there are."""
         view = self.view
         if stream := list(every(view.stream, around)):
             size = max([*numbers(every(view.per_page, around)), 0])

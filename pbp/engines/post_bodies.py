@@ -1,4 +1,4 @@
-"""A post's body as its author wrote it, without what the engine adds."""
+"""Cutting a post's body down to what its author wrote, and the tree tools that this needs."""
 
 import html
 
@@ -12,25 +12,27 @@ _QUOTE_IN, _QUOTE_OUT, _LINK_IN, _LINK_OUT = "\0q", "\0Q", "\0a", "\0A"
 
 
 def fragment(source: str) -> LexborNode:
-    """An element that holds this HTML."""
+    """Parse a piece of HTML into an element that holds it."""
     body = parsed(f"<!DOCTYPE html><body>{source}").last_child
     assert body
     return body
 
 
 def inside(node: LexborNode, selector: str) -> list[LexborNode]:
-    """The elements below this one that match, in the page's order."""
+    """Find the matching elements below this one, in the page's order."""
     found = {each.mem_id: each for each in node.css(selector)} if selector else {}
     found.pop(node.mem_id, None)
     return list(found.values())
 
 
 def drop(node: LexborNode, selector: str) -> None:
+    """Remove the matching elements below this one."""
     for each in reversed(inside(node, selector)):
         each.decompose()
 
 
 def cleaned(body: LexborNode, rules: Bodies) -> str:
+    """Give a body's HTML without the engine's clutter, and with plain quotes and links."""
     drop(body, rules.remove)
     links = []
     for preview in reversed(inside(body, rules.previews)):
@@ -49,7 +51,7 @@ def cleaned(body: LexborNode, rules: Bodies) -> str:
 
 
 def _previewed(preview: LexborNode) -> str:
-    """The address that the author typed."""
+    """Recover the URL that the board turned into this link preview."""
     named = preview.attributes
     link = preview.css_first("a[href]")
     address = named.get("data-onebox-src") or named.get("data-url")

@@ -1,4 +1,4 @@
-"""The slash commands that a post's author wrote, as they typed them."""
+"""Finding the slash commands in a forum post, as its author typed them."""
 
 import re
 
@@ -21,7 +21,7 @@ _STAR = "\ue000"
 
 
 def commands_in(body: str) -> list[str]:
-    """From a post as its board shows it. Quotes, code and struck lines hold none.
+    """List the commands in a post's HTML. Those in quotes, code or struck text do not count.
 
     >>> commands_in("<p>/me ducks<br><b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code></p>")
     ['/roll d6*2+d8*2']
@@ -45,7 +45,7 @@ def is_command(line: str) -> bool:
 
 
 def prose_with_slashes(body: str) -> list[str]:
-    """The author's own lines that have a slash, and yet are no command.
+    """List the author's own lines that have a slash, and yet are no command.
 
     >>> prose_with_slashes("<p>He swings /roll d20<br>/pass<br>Or <code>/turn</code></p>")
     ['He swings /roll d20']
@@ -55,7 +55,7 @@ def prose_with_slashes(body: str) -> list[str]:
 
 
 def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
-    """The pattern's first group, wherever it is displayed, and not struck, quoted or code."""
+    """Find a pattern's first group in all displayed text that is not struck, quoted or code."""
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
         code.replace_with("\ue001")

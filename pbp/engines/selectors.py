@@ -1,4 +1,4 @@
-"""Where a value stands in a page or a JSON answer, as an engine's description says it."""
+"""Picking values out of HTML or JSON, by the selectors in an engine's description."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ _LONGEST = 1000
 
 @dataclass(frozen=True)
 class Pick:
-    """A CSS selector or a JSON path, then perhaps `@attribute`, then perhaps `/a (pattern)/`."""
+    """Where to find a value: a CSS selector or JSON path, then any `@attribute` or `/regex/`."""
 
     where: str
     attribute: str = ""
@@ -47,15 +47,17 @@ Picks = tuple[Pick, ...]
 
 
 def every(picks: Picks, source: object) -> Iterator[str]:
+    """Yield every value that these picks find, in their order."""
     return (value for pick in picks for value in pick.values(source))
 
 
 def first(picks: Picks, source: object) -> str:
+    """Give the first value that these picks find, or ""."""
     return next(every(picks, source), "")
 
 
 def at(data: object, path: str) -> list[object]:
-    """What a dotted path leads to in JSON. A list on the way stands for each of its items.
+    """Follow a dotted path through JSON, going into each item of any list on the way.
 
     >>> at({"posts": [{"id": 4}, {"id": 5}, {}]}, "posts.id")
     [4, 5]
@@ -68,13 +70,13 @@ def at(data: object, path: str) -> list[object]:
 
 
 def numbers(texts: Iterable[str]) -> list[int]:
-    """The texts that are whole numbers, with or without marks between their thousands."""
+    """Read those texts that are whole numbers, with or without marks between thousands."""
     plain = (text.replace(",", "").replace(".", "").replace(" ", "") for text in texts)
     return [int(text) for text in plain if text.isdecimal() and len(text) < 10]
 
 
 def seconds(text: str) -> int | None:
-    """Unix seconds from seconds, milliseconds, or an ISO time that names its zone."""
+    """Read Unix seconds from seconds, milliseconds, or an ISO time that names its zone."""
     if text.isdecimal():
         return int(text) // (1000 if len(text) > 11 else 1) if len(text) < 15 else None
     try:

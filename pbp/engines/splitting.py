@@ -1,4 +1,4 @@
-"""From whatever a board served or a narrator pasted to a page of posts."""
+"""The way into this package: splitting whatever was fetched or pasted into posts."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ def read_page(
     content_type: str = "",
     engines: "Sequence[Engine] | None" = None,
 ) -> Page:
-    """The posts of a page, a feed or a JSON answer. Anything else is one post, with no engine.
+    """Split a page, a feed or a JSON answer into posts. Anything else becomes one post.
 
     `url` is where it was read, after any redirects. Engines are tried in order. Raises `TooMuch`.
     """

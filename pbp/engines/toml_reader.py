@@ -1,4 +1,4 @@
-"""From TOML to frozen dataclasses, with errors that name the key at fault."""
+"""Reading TOML into frozen dataclasses, with errors that name the key at fault."""
 
 import re
 import tomllib
@@ -17,6 +17,7 @@ _EMPTY = LexborHTMLParser("")
 
 
 def described(kind: type[T], text: str) -> T:
+    """Build a dataclass of this kind from TOML text, or raise ValueError."""
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -1,4 +1,4 @@
-"""From whatever was pasted or saved to one text: any encoding, any line ends, or a raw email."""
+"""Turning a paste or a saved file into text, whatever its encoding, even from a raw email."""
 
 import re
 from dataclasses import dataclass
@@ -18,11 +18,13 @@ _MAIL_HEADER = re.compile(r"(?im)^(?:content-type|mime-version|message-id|receiv
 
 
 class TooMuch(ValueError):
-    """The paste is past a limit; the message says which."""
+    """Raised for a paste that is past a limit. The message says which."""
 
 
 @dataclass(frozen=True)
 class MailPart:
+    """One readable part of an email, decoded."""
+
     text: str
     is_html: bool
     # As RFC 3676 has them.
@@ -31,6 +33,7 @@ class MailPart:
 
 
 def text_of(paste: str | bytes, content_type: str = "") -> str:
+    """Decode a paste to text with Unix line ends. Of a raw email, give the body."""
     size = len(
         paste if isinstance(paste, bytes) else paste[: MAX_PASTE + 1].encode(errors="replace")
     )
@@ -46,7 +49,7 @@ def text_of(paste: str | bytes, content_type: str = "") -> str:
 
 
 def decode(data: bytes, content_type: str = "") -> str:
-    """Text in the charset that its mark, header or markup declares. A stray byte spoils itself."""
+    """Decode bytes by the charset that they or their header declare, replacing bad bytes."""
     return html_to_unicode(content_type, data, "utf-8")[1]
 
 
@@ -60,7 +63,7 @@ def _is_mail(text: str) -> bool:
 
 
 def _mail_body(raw: str | bytes) -> str:
-    """What a reader of the mail sees, which is its HTML part if it has one."""
+    """Extract what a reader of the mail sees, which is its HTML part if it has one."""
     import email  # Slow to load, and most pastes are not mail.
 
     try:
@@ -77,7 +80,7 @@ def _mail_body(raw: str | bytes) -> str:
 def mail_parts(
     message: "Message", preferred: str, *, is_text: bool = False, attached: bool = False
 ) -> list[MailPart]:
-    """The texts that a mail shows one after another. Of alternatives, the preferred type is taken.
+    """List the texts that a mail shows, in order. Of alternatives, take the preferred type.
 
     `is_text` says that the mail was pasted as text, and `attached` asks for attachments too.
     """

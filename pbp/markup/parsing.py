@@ -12,7 +12,7 @@ from pbp.markup.visible import (
     QUOTE_IN,
     QUOTE_OUT,
     QUOTED_LINE,
-    Target,
+    ProofLink,
     Visible,
     tidy,
 )
@@ -38,7 +38,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}+)(\x10?\w[^*\n]{0,400}+)(?<! )\1(?![
 
 
 def visible(source: str, *, rendered: bool = False) -> Visible:
-    """Read a post. `rendered` says that a board made this HTML, which may have no tags."""
+    """Work out what a reader sees of a post. `rendered` says that it is a board's own HTML."""
     reader = _Reader(source, rendered=rendered or _RENDERED.search(source) is not None)
     if rendered or has_html(source):
         reader.has_markup = True
@@ -70,7 +70,7 @@ def _own_rules(source: str) -> dict[str, str]:
 
 
 class _Nest:
-    """The elements that are open, and the context inside the last of them."""
+    """Tracks which elements are open, and what they do to the words inside them."""
 
     def __init__(self, sheet: dict[str, str]) -> None:
         self.context, self._sheet = Context(), sheet
@@ -98,7 +98,7 @@ class _Reader:
     def __init__(self, source: str, *, rendered: bool) -> None:
         self.html, self._typed = _Nest(_own_rules(source)), _Nest({})
         self.pieces: list[str] = []
-        self.targets: list[Target] = []
+        self.targets: list[ProofLink] = []
         self.has_markup, self._rendered = False, rendered
         # A board shows a tag that is never closed as it was typed.
         self._closed = {name.lower() for name in _CLOSED.findall(source)} | {"a", "comment"}
@@ -166,5 +166,5 @@ class _Reader:
 
     def _link(self, address: str, *, is_picture: bool = False) -> None:
         if not self._hidden and _TO_A_PROOF.search(address):
-            self.targets.append(Target(address, is_picture))
+            self.targets.append(ProofLink(address, is_picture))
             self.pieces.append(LINK_END)

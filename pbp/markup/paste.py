@@ -1,4 +1,4 @@
-"""The forms in which a receipt is pasted into a post."""
+"""Writing an entry with its own proof link, in plain text, BBCode, Markdown or HTML."""
 
 import html
 import re
@@ -21,7 +21,7 @@ _MARKDOWN_MARK = re.compile(r"(^ *\d+(?=[.)])|^ *(?=[#>+-])|(?=[\\`*_\[\]]))(.)"
 
 
 def link(base_url: str, receipt: Receipt, full: bool = False) -> str:
-    """The full link carries the receipt itself, and so needs no server."""
+    """Give the URL of a receipt's proof. A full one carries the receipt, and needs no server."""
     short = f"{base_url.rstrip('/')}/r/{receipt.entry.code}"
     return f"{short}#{receipt.text}" if full else short
 
@@ -47,6 +47,7 @@ def paste(
 
 
 def escape(text: str, markup: Markup) -> str:
+    """Escape text so that a forum with this markup shows it as it is."""
     match markup:
         case "plain":
             return text

@@ -24,11 +24,11 @@ _COPIED |= {"tt", "u"}
 
 
 class Tangled(Exception):
-    """The markup is past what any forum serves."""
+    """Raised for HTML that is too large or too deeply nested to parse safely."""
 
 
 def parsed(html: str) -> "LexborNode":
-    """The `html` element of a page or a fragment."""
+    """Parse a page or a fragment, and give its `html` element. Raises `Tangled`."""
     from selectolax.lexbor import LexborHTMLParser  # Slow to load, and most posts are not HTML.
 
     check_nesting(html)
@@ -38,6 +38,7 @@ def parsed(html: str) -> "LexborNode":
 
 
 def check_nesting(html: str) -> None:
+    """Raise `Tangled` if parsing this HTML would cost too much."""
     if html.count("<") > MAX_TAGS:
         raise Tangled
     names: list[str] = []
@@ -62,7 +63,7 @@ def _attributes(tag: str) -> int:
 
 
 def _tags(html: str, within: list[str]) -> Iterator[tuple[str, str]]:
-    """Each tag's name and text, but for those in comments, scripts and quoted values."""
+    """Yield each tag's name and text, skipping comments, scripts and quoted values."""
     until = ""
     for piece in html.split("<")[1:]:
         if until in ("-->", '"'):

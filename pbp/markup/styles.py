@@ -72,6 +72,7 @@ def is_resized(attrs: Mapping[str, str]) -> bool:
 
 
 def _dress(tag: str, attrs: Mapping[str, str], css: str) -> dict[str, str]:
+    """Collect the colours and sizes that an element sets on its words."""
     dress = {tag: ""} if tag in _SIZING_TAGS else {}
     if tag == "font":
         dress |= {name: attrs[name].lower() for name in ("color", "size") if name in attrs}

@@ -1,4 +1,4 @@
-"""HTML, BBCode and Markdown as one kind of stream: text, and tags that open and close."""
+"""Tokenising HTML, BBCode and Markdown into one kind of stream: text and tags."""
 
 import html
 import re
@@ -44,6 +44,7 @@ def has_html(source: str) -> bool:
 
 
 def html_stream(source: str) -> Iterator[Tag | str]:
+    """Yield the tags and text of HTML, in the order in which a browser would nest them."""
     try:
         waiting = [(parsed(_BRACKETED.sub("&lt;", source)), False)]
     except Tangled:
@@ -67,7 +68,7 @@ def html_stream(source: str) -> Iterator[Tag | str]:
 
 
 def typed_stream(text: str) -> Iterator[Tag | str]:
-    """BBCode and Markdown. The end of a Markdown link comes as the tag `target`."""
+    """Yield the tags and text of BBCode and Markdown. A Markdown link ends in a `target` tag."""
     text, at = _STRUCK.sub(r"[s]\1[/s]", text), 0
     for token in _TYPED.finditer(text):
         yield text[at : token.start()]
@@ -87,7 +88,7 @@ def typed_stream(text: str) -> Iterator[Tag | str]:
 
 
 def _tangled_stream(source: str) -> Iterator[Tag | str]:
-    """Markup that would stall the parser is taken tag by tag, as it is written."""
+    """Yield tags and text just as they are written, for HTML that would stall the parser."""
     at = 0
     for token in _HTML.finditer(source):
         yield ENTITY.sub(unescape, source[at : token.start()])

@@ -17,7 +17,7 @@ _QUOTE = re.compile(f"{QUOTE_IN}[^{QUOTE_OUT}]*+{QUOTE_OUT}?|{QUOTED_LINE}[^\n{Q
 
 
 @dataclass(frozen=True)
-class Target:
+class ProofLink:
     """Where a link to a proof leads, or where a picture of one comes from."""
 
     address: str
@@ -30,7 +30,7 @@ class Visible:
 
     text: str
     # One for each LINK_END in the text, in order.
-    targets: list[Target] = field(default_factory=list)
+    targets: list[ProofLink] = field(default_factory=list)
     # Without markup, a quote cannot be told from its author's own words.
     has_markup: bool = False
     # Each appearance holds from its place in the text to the next.
@@ -56,7 +56,7 @@ class Visible:
 
 
 def tidy(text: str) -> str:
-    """Text without what no reader notices."""
+    """Drop what no reader notices: invisible marks, typographic variants and extra spaces."""
     if not text.isascii():
         text = INVISIBLE.sub("", text.replace("\u202e", REVERSED))
         text = normalize("NFKC", text).translate(TYPED)

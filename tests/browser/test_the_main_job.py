@@ -202,7 +202,9 @@ def test_sending_one_form_keeps_what_was_typed_into_the_others(visit, game):
     mara.choose("Difficulty", 5)
     mara.press("Has posted")
     mara.press("Do it all")
-    assert game.told[-1].entry.line.endswith("Ada to draw, “climb the wall”: difficulty 5, no danger")
+    assert game.told[-1].entry.line.endswith(
+        "Ada to draw, “climb the wall”: difficulty 5, no danger"
+    )
     assert mara.field("To").input_value() == ""
 
 

@@ -131,7 +131,9 @@ def test_the_sheets_form_tells_a_renamed_misfortune_from_a_removed_one(site, gam
     game.do(MARA, "call", seat=LOTHAR, difficulty=3, misfortunes=["Hunted"])
     page = site.enter(game, MARA, "/sheet/1")
     site.submit(page, "Correct the sheet", {row(page, "Lame"): "", row(page, "Hunted"): "Prey"})
-    assert game.told[-1].entry.line.endswith("“Lame” removed, misfortune “Hunted” changed to “Prey”")
+    assert game.told[-1].entry.line.endswith(
+        "“Lame” removed, misfortune “Hunted” changed to “Prey”"
+    )
     assert "from 0 against 4" in game.do(LOTHAR, "draw", count=1).entry.line
 
 

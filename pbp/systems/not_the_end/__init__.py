@@ -1,4 +1,4 @@
-"""Not the End at a table that is days apart. The arithmetic is in `hexsys`."""
+"""Not the End, as a system that pbp can run. The game's arithmetic is in `hexsys`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -65,9 +65,9 @@ NOT_THE_END = System(
     templates="systems/not_the_end",
     state=Adventure,
     actions=(
-        *(calling.CallTest, calling.CallContest, calling.Amend, calling.Return),
+        *(calling.CallDraw, calling.CallContest, calling.Amend, calling.Return),
         *(Draw, DrawContest, Risk, SpendTokens, Settle),
-        *(helping.Help, helping.Object, helping.SetOrders, helping.Attack, helping.Defend),
+        *(helping.Help, helping.Object, helping.SetOrders, helping.AttackHero, helping.Defend),
         *(after_a_draw.Tell, after_a_draw.NameMisfortune, after_a_draw.Grow),
         *(sheets.WriteHero, sheets.Recover, sheets.UseLesson),
         *(

@@ -1,4 +1,4 @@
-"""A player's slash commands."""
+"""Reading a player's slash commands, such as `/draw` and `/spend`, into actions."""
 
 import re
 from collections.abc import Iterator
@@ -25,11 +25,13 @@ _ITEM = re.compile(
 
 
 def difficulty(args: Arguments) -> int | str | None:
+    """Take a difficulty out of a command, as a number or a name."""
     number = args.number("difficulty|diff")
     return args.take(rf"(?:difficulty )?({_DIFFICULTIES})") if number is None else number
 
 
 def danger(args: Arguments) -> int | str | None:
+    """Take a danger out of a command, as a number or a name."""
     if args.flag("no danger"):
         return 0
     return args.take(rf"({'|'.join(DANGER)}) dangerous") or args.number("danger")

@@ -1,4 +1,4 @@
-"""The narrator's slash commands."""
+"""Reading the narrator's slash commands, such as `/call` and `/contest`, into actions."""
 
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty

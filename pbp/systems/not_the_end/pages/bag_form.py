@@ -1,4 +1,4 @@
-"""The form in which a bag is filled and drawn."""
+"""The form in which a player fills a bag with tokens and draws from it."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,12 +10,14 @@ from pbp.systems.not_the_end.pages.hive import HivePicture, picture
 from pbp.systems.not_the_end.rules import presence
 from pbp.systems.not_the_end.rules.helping import awaited
 from pbp.systems.not_the_end.rules.renaming import misfortune_names
-from pbp.systems.not_the_end.rules.state import Adventure, TestCall
+from pbp.systems.not_the_end.rules.state import Adventure, DrawCall
 from pbp.table import Table
 
 
 @dataclass(frozen=True)
 class HelperRow:
+    """Another hero, for whom the one who draws can enter a trait."""
+
     seat: int
     name: str
     trait: TraitForm
@@ -23,6 +25,8 @@ class HelperRow:
 
 @dataclass(frozen=True)
 class BagForm:
+    """All that the page needs to offer one hero a draw."""
+
     action: Mapping[str, Any]
     # What its fields say before any is changed, for the first odds.
     initial: Mapping[str, Any]
@@ -43,7 +47,7 @@ class BagForm:
     is_confused: bool
 
 
-def bag_form(table: Table, seat: int, call: TestCall | None) -> BagForm:
+def bag_form(table: Table, seat: int, call: DrawCall | None) -> BagForm:
     game = table.game(Adventure)
     hero, silent = game.hero(seat), awaited(game, call) if call else []
     own_terms = TermsForm().without_danger() if hero.out else TermsForm()
@@ -66,7 +70,7 @@ def bag_form(table: Table, seat: int, call: TestCall | None) -> BagForm:
     )
 
 
-def _may_help(table: Table, seat: int, call: TestCall | None) -> list[int]:
+def _may_help(table: Table, seat: int, call: DrawCall | None) -> list[int]:
     others = presence.beside(table, seat)
     if call:
         # A hero's own move counts over the leader's word.
@@ -82,7 +86,7 @@ def _rows(table: Table, seats: list[int]) -> list[HelperRow]:
     return [HelperRow(s, table.name(s), TraitForm(game.hero(s).hive.traits)) for s in seats]
 
 
-def _notes(table: Table, seat: int, call: TestCall | None) -> Iterator[str]:
+def _notes(table: Table, seat: int, call: DrawCall | None) -> Iterator[str]:
     hero = table.game(Adventure).hero(seat)
     if call and call.contest:
         yield message(

@@ -1,4 +1,4 @@
-"""Choices that several forms offer."""
+"""Fields that several forms share: difficulty and danger, traits, heroes and misfortunes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -30,12 +30,15 @@ _DANGERS: Options = (
 
 @dataclass(frozen=True)
 class TermsForm:
+    """The fields for a test's difficulty and danger."""
+
     difficulty: int | str = 3
     danger: int | str = 0
     difficulties: Options = _DIFFICULTIES
     dangers: Options = _DANGERS
 
     def or_no_draw(self) -> "TermsForm":
+        """Also offer the two difficulties that need no draw: elementary and impossible."""
         elementary = ("elementary", message("Elementary: no draw"))
         impossible = ("impossible", message("Impossible: no draw"))
         return replace(self, difficulties=(elementary, *self.difficulties, impossible))
@@ -52,17 +55,21 @@ SHARED_TERMS = TermsForm(
 
 @dataclass(frozen=True)
 class TraitForm:
+    """The field for choosing among a hero's traits."""
+
     # With none, the sheet is kept on the forum, and a trait is typed.
     traits: tuple[str, ...]
     chosen: tuple[str, ...] = ()
 
 
 def usual_trait(game: Adventure, seat: int) -> TraitForm:
+    """Offer a hero's traits, with the one from their standing orders already chosen."""
     usual = game.orders_of(seat).help_with
     return TraitForm(game.hero(seat).hive.traits, (usual,) if usual else ())
 
 
 def named(table: Table, seats: Iterable[int]) -> Named:
+    """Pair each seat's number with its name."""
     return [(seat, table.name(seat)) for seat in seats]
 
 

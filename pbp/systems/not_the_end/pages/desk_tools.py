@@ -10,7 +10,7 @@ from pbp.messages import all_of, message
 from pbp.systems.not_the_end.pages.choices import Named, TermsForm, misfortunes_of, named
 from pbp.systems.not_the_end.rules import presence
 from pbp.systems.not_the_end.rules.cards_and_goals import MOST_CARDS, MOST_EXCEPTIONS
-from pbp.systems.not_the_end.rules.state import Adventure, Held, TestCall
+from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, Held
 from pbp.table import NARRATOR, Offer, Table
 
 _CARDS, _GOALS = message("Challenge cards"), message("Goals")
@@ -30,6 +30,8 @@ _DEEPER = (
 
 @dataclass(frozen=True)
 class CardForm:
+    """The form that writes or rewrites a challenge card."""
+
     card: Challenge
     terms: TermsForm
     # By the means that each is for. A last one with none is for a new exception.
@@ -45,6 +47,8 @@ class NewGoalForm:
 
 @dataclass(frozen=True)
 class AmendForm:
+    """The form that changes an open call's difficulty, danger or misfortunes."""
+
     call: int
     # The one hero whose call it is, or else those to choose from.
     seat: int | None
@@ -56,12 +60,16 @@ class AmendForm:
 
 @dataclass(frozen=True)
 class UnreadyForm:
+    """The form that draws a contest without the heroes who have not filled their bags."""
+
     call: int
     warning: str
 
 
 @dataclass(frozen=True)
-class CorrectionForm:
+class HandCorrectionForm:
+    """The form that corrects the tokens of an unspent hand."""
+
     action: Mapping[str, Any]
     successes: int
     complications: int
@@ -75,6 +83,7 @@ class SettingForm:
 
 
 def tools(table: Table) -> Iterator[Offer]:
+    """Offer the narrator every tool that the game has a use for now."""
     game = table.game(Adventure)
     for card in reversed(game.challenges):
         yield Offer("card", card.name, _card_form(card), group=_CARDS, about=card.name)
@@ -116,8 +125,8 @@ def _goal(goal: Goal) -> Offer:
 
 
 def _amendments(table: Table) -> Iterator[Offer]:
-    """One for each call, or one for each of its heroes once their terms differ."""
-    by_serial: dict[int, list[TestCall]] = {}
+    """Offer to amend each open call, hero by hero where their terms differ."""
+    by_serial: dict[int, list[DrawCall]] = {}
     for call in table.game(Adventure).calls:
         if call.defender is None:
             by_serial.setdefault(call.serial, []).append(call)
@@ -127,7 +136,7 @@ def _amendments(table: Table) -> Iterator[Offer]:
             yield _amendment(table, each, are_all=are_alike)
 
 
-def _amendment(table: Table, calls: list[TestCall], *, are_all: bool) -> Offer:
+def _amendment(table: Table, calls: list[DrawCall], *, are_all: bool) -> Offer:
     first, seats = calls[0], [call.seat for call in calls]
     terms = TermsForm(first.difficulty, first.danger)
     form = AmendForm(
@@ -147,6 +156,7 @@ def _amendment(table: Table, calls: list[TestCall], *, are_all: bool) -> Offer:
 
 
 def _unready(table: Table) -> Iterator[Offer]:
+    """Offer to draw each contest that still waits for somebody."""
     game = table.game(Adventure)
     for serial in dict.fromkeys(call.serial for call in presence.fixed_bags(game)):
         calls = (call for call in presence.live_calls(game) if call.serial == serial)
@@ -167,5 +177,7 @@ def _correction(table: Table, held: Held) -> Offer:
         text = message("Correct the extra token of {name} from draw {draw}", draw=draw, name=name)
     whose = {"draw": draw, "holder": held.holder, "hero": held.hero, "extra": not held.decides}
     tokens = held.tokens
-    form = CorrectionForm({"action": "correct", **whose}, tokens.successes, tokens.complications)
+    form = HandCorrectionForm(
+        {"action": "correct", **whose}, tokens.successes, tokens.complications
+    )
     return Offer("correct", text, form, group=_TESTS, about=".".join(map(str, whose.values())))

@@ -1,4 +1,4 @@
-"""The hive as a picture."""
+"""Laying out a hero's hive, the 19 hexagons that hold their traits, as a picture."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -18,6 +18,8 @@ _HALF_WIDTH, _HALF_HEIGHT = 47, 41
 
 @dataclass(frozen=True)
 class Cell:
+    """One hexagon of the picture, with its trait or scar."""
+
     x: int
     y: int
     kind: Literal["archetype", "quality", "ability", "scar", "empty"]
@@ -40,7 +42,7 @@ class HivePicture:
 
 
 def picture(hero: Hero, *, to_tap: bool = False) -> HivePicture | None:
-    """One to tap is cut down to its filled part, which can then be drawn larger."""
+    """Lay out a hero's hive. One `to_tap` is cropped to its filled part, to be drawn larger."""
     if not hero.hive.traits:
         return None
     cells = [_cell(hero, number, to_tap=to_tap) for number in range(len(_PLACES))]

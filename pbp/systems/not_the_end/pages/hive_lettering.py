@@ -18,6 +18,8 @@ _LONGEST_WORD = 10.5
 
 @dataclass(frozen=True)
 class Lettering:
+    """A name broken into lines, with the font size at which they fit a hexagon."""
+
     size: float
     # Each with the height of its baseline, from the centre.
     lines: tuple[tuple[str, float], ...]
@@ -35,6 +37,7 @@ def lettered(name: str) -> Lettering:
 
 
 def _fitted(words: list[str], size: float, count: int) -> Lettering | None:
+    """Set the words on so many lines at this size, or give None if they do not fit."""
     left, lines = list(words), []
     for line in range(count):
         middle = (line - (count - 1) / 2) * size * _LEADING
@@ -48,7 +51,7 @@ def _fitted(words: list[str], size: float, count: int) -> Lettering | None:
 
 
 def _pieces(word: str) -> Iterator[str]:
-    """Only a word that is far too long is broken, and wide scripts, which have no spaces."""
+    """Break up a word that is far too long, or is in a wide script that has no spaces."""
     if _ems(word.strip()) <= (5 if any(map(_is_wide, word)) else _LONGEST_WORD):
         yield word
         return
@@ -62,7 +65,7 @@ def _is_wide(letter: str) -> bool:
 
 
 def _ems(text: str) -> float:
-    """A little more than the text takes in the widest of the usual fonts."""
+    """Estimate a text's width in ems, a little above that in the widest of the usual fonts."""
     return sum(map(_em, text))
 
 

@@ -1,4 +1,4 @@
-"""What a player may do without being asked."""
+"""The moves that a player's page offers unasked: draw, help, object and attack."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from pbp.systems.not_the_end.pages.bag_form import bag_form
 from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
 from pbp.systems.not_the_end.pages.desk_tools import tools
 from pbp.systems.not_the_end.rules import presence
-from pbp.systems.not_the_end.rules.state import Adventure, TestCall
+from pbp.systems.not_the_end.rules.state import Adventure, DrawCall
 from pbp.table import Offer, Side, Table
 
 # They keep the page light.
@@ -53,11 +53,12 @@ def offers(table: Table, side: Side) -> Iterator[Offer]:
 
 
 def _is_busy(game: Adventure, seat: int) -> bool:
+    """Whether the hero has a call to answer or tokens to spend."""
     calls = (call for call in presence.live_calls(game) if call.defender is None or call.defended)
     return any(c.seat == seat for c in calls) or any(held.holder == seat for held in game.held)
 
 
-def _help(table: Table, seat: int, call: TestCall) -> Offer:
+def _help(table: Table, seat: int, call: DrawCall) -> Offer:
     name, part = table.name(call.seat), ""
     text = message("Help or hinder {name}", name=name)
     if call.goal:

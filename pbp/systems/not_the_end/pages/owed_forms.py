@@ -1,4 +1,4 @@
-"""The forms that settle what is owed."""
+"""Choosing and filling in the form for each thing that a seat must do."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ from pbp.wording.default_names import default_name
 
 @dataclass(frozen=True)
 class NamingForm:
+    """The form that names a misfortune."""
+
     action: Mapping[str, Any]
     # Empty while it has none.
     name: str
@@ -32,6 +34,8 @@ class NamingForm:
 
 @dataclass(frozen=True)
 class GrowthForm:
+    """The form that chooses a new trait, scar or lesson after a crucial test."""
+
     # For a new trait: the free hexagons, and then those of traits that it could replace.
     trait_cells: Named
     scar_cells: Named
@@ -40,6 +44,8 @@ class GrowthForm:
 
 @dataclass(frozen=True)
 class TieForm:
+    """The form in which the narrator picks the winner of a tied contest."""
+
     tied: Named
 
 

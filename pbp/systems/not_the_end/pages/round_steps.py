@@ -20,12 +20,16 @@ from pbp.table.offer import CastForm, cast_form
 
 @dataclass(frozen=True)
 class TellingForm:
+    """The step in which the narrator says that their post tells what a draw left to tell."""
+
     ideas: list[str]
     is_objection: bool
 
 
 @dataclass(frozen=True)
-class CallForm:
+class DrawCallForm:
+    """The step that calls a test or a group test."""
+
     cast: CastForm
     terms: TermsForm
     misfortunes: list[str]
@@ -59,7 +63,7 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
 
 
 def _is_in(table: Table, scene: Scene, item: Owed) -> bool:
-    """What is left from a scene that has closed goes to the newest one."""
+    """Whether an owed thing belongs in this scene's round. A closed scene's go to the newest."""
     is_open = any(each.id == item.scene for each in table.scenes)
     return scene.id == (item.scene if is_open else table.scenes[-1].id)
 
@@ -76,7 +80,7 @@ def _naming(game: Adventure, item: Owed) -> Step:
 
 
 def _tellings(table: Table, items: list[Owed]) -> Iterator[Step]:
-    """One move tells all of a kind that a draw left of one hero."""
+    """Make one step for all that a draw left to tell of one kind about one hero."""
     game = table.game(Adventure)
     alike: dict[tuple[int, str, int], dict[str, Task]] = {}
     for item in items:
@@ -124,7 +128,7 @@ def _calls(table: Table, scene: Scene) -> Iterator[Step]:
     if not cast:
         return
     standing = [seat for seat in cast if not game.hero(seat).out]
-    form = CallForm(
+    form = DrawCallForm(
         cast_form(table, scene, cast),
         TermsForm().or_no_draw(),
         choices.misfortunes_of(game, cast),

@@ -23,6 +23,8 @@ _EXTRA_PLACES: Options = (
 
 @dataclass(frozen=True)
 class CellField:
+    """The field for the trait in one hexagon of the hive."""
+
     number: int
     label: str
     trait: str
@@ -32,6 +34,8 @@ class CellField:
 
 @dataclass(frozen=True)
 class HeroForm:
+    """The form in which a player writes their hero's traits and resources."""
+
     archetype: CellField
     qualities: list[CellField]
     abilities: list[CellField]
@@ -51,7 +55,7 @@ class OrdersForm:
 
 @dataclass(frozen=True)
 class MarksForm:
-    """What play has left on a sheet. A last row with no name is for a new one."""
+    """The narrator's form to correct what play has left on a sheet. A blank row adds one."""
 
     strengthened: TraitForm
     misfortunes: list[Misfortune]
@@ -60,7 +64,9 @@ class MarksForm:
 
 
 @dataclass(frozen=True)
-class SheetForm:
+class HeroSheet:
+    """All that a hero's page shows, with the forms that its reader may use."""
+
     hero: Hero
     hive: HivePicture | None
     adrift: tuple[str, ...]
@@ -79,21 +85,23 @@ class HeroRow:
 
 
 @dataclass(frozen=True)
-class Glance:
+class HeroesAtAGlance:
+    """The summary of a game: its setting, each hero's condition, and the goals."""
+
     setting: list[str]
     heroes: list[HeroRow]
     goals: list[Goal]
 
 
-def sheet_form(table: Table, who: int, side: Side | None) -> SheetForm:
+def sheet_form(table: Table, who: int, side: Side | None) -> HeroSheet:
     game = table.game(Adventure)
     hero = game.hero(who)
     shown = (hero, picture(hero), hero.hive.adrift, describing.condition(hero))
     if side is None:
-        return SheetForm(*shown)
+        return HeroSheet(*shown)
     orders = game.orders_of(who)
     defence = TraitForm(hero.hive.traits, orders.defend_with)
-    return SheetForm(
+    return HeroSheet(
         *shown,
         _hero_form(hero, is_settled=who in game.settled and not side.by_narrator),
         OrdersForm(orders.joins_groups, usual_trait(game, who), defence, orders.extra_token or ""),
@@ -123,10 +131,10 @@ def _marks_form(game: Adventure, hero: Hero) -> MarksForm:
     )
 
 
-def glance(table: Table) -> Glance:
+def glance(table: Table) -> HeroesAtAGlance:
     game = table.game(Adventure)
     heroes = ((seat, game.hero(seat.number)) for seat in table.players)
-    return Glance(
+    return HeroesAtAGlance(
         [each for each in (game.place, game.period) if each],
         [HeroRow(s.number, s.name, describing.condition(hero)) for s, hero in heroes],
         game.goals,

@@ -1,4 +1,4 @@
-"""The form in which tokens are put on places, and what it says of the result."""
+"""The form in which a hand's tokens are spent, and its preview of the result."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ Slot = list[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Token:
+    """One token of the hand, and the places where it may go."""
+
     field: str
     # A message that tells it from the others: "Success 2".
     name: str
@@ -38,6 +40,8 @@ class Board:
 
 @dataclass(frozen=True)
 class RiskForm:
+    """The offer to risk a hand, with its odds."""
+
     more: int
     odds: Odds
     has_danger: bool
@@ -46,12 +50,16 @@ class RiskForm:
 
 @dataclass(frozen=True)
 class Verdict:
+    """One sentence of a spend's preview, such as “The test succeeds.”"""
+
     text: str
     tone: Literal["good", "bad", ""] = ""
 
 
 @dataclass(frozen=True)
 class HandForm:
+    """All that the page needs to let somebody spend or risk one hand."""
+
     action: Mapping[str, Any]
     hero: str
     scene: int
@@ -70,7 +78,7 @@ class HandForm:
         return {"places": [token.default for board in self.boards for token in board.tokens]}
 
     def verdicts(self, spent: Spent) -> Iterator[Verdict]:
-        """The words for what a preview found."""
+        """Say what would come of this spend: whether the test succeeds, and who leaves."""
         if self.in_contest and not spent.succeeded:
             yield Verdict(message("With nothing on the outcome, the contest is lost."), "bad")
         elif self.decides and not spent.succeeded:
@@ -101,7 +109,7 @@ def hand_form(table: Table, held: Held) -> HandForm:
 
 
 def _saving_scars(table: Table, held: Held) -> list[str]:
-    """The fewest scars that keep the hero in the scene by taking a token each, if any do."""
+    """Find the fewest scars that would keep the hero in the scene by taking a token each."""
     scars = places.free_scars(table, held)
     enough = (scars[:n] for n in range(len(scars) + 1) if not held.tokens.discarded(n))
     return next(enough, [])

@@ -1,4 +1,4 @@
-"""What a draw leaves to be told, named or chosen."""
+"""The moves that finish a draw: telling complications, naming misfortunes, and growing."""
 
 from dataclasses import replace
 from itertools import count
@@ -25,6 +25,7 @@ MOST_LESSONS = 10
 
 
 def add_task(game: Adventure, task: Task) -> None:
+    """Note something that a draw leaves to do, dropping the oldest if too many wait to be told."""
     game.tasks.append(task)
     # A narrator who is this far behind has told the oldest on the forum long ago.
     tellings = [each for each in game.tasks if each.what in TELLINGS]
@@ -37,18 +38,18 @@ def is_open(game: Adventure, task: Task) -> bool:
 
 
 def _has_its_subject(game: Adventure, task: Task) -> bool:
-    """A misfortune that has ended needs no name."""
+    """Whether a task still makes sense, which naming a misfortune that has ended does not."""
     return task.what != "name" or task.name in misfortune_names(game.hero(task.hero))
 
 
 def open_tasks(game: Adventure) -> list[Task]:
-    """One spend can put tokens on a misfortune twice, and that is one debt."""
+    """List the tasks still to do. A misfortune that took tokens twice is named only once."""
     tasks = (task for task in game.tasks if is_open(game, task))
     return list({replace(task, tokens=0): task for task in tasks}.values())
 
 
 def plain_name(hero: Hero, language: str) -> str:
-    """What a misfortune is called when nobody has thought of anything better."""
+    """Give a default name for a misfortune, such as “Setback 2”, that the hero has not used."""
     taken = {fold(each.name) for each in hero.misfortunes}
     plain = default_name(language, "plain_misfortune")
     names = (f"{plain} {number}" if number > 1 else plain for number in count(1))
@@ -56,7 +57,7 @@ def plain_name(hero: Hero, language: str) -> str:
 
 
 class Tell(NarratorAction):
-    """Clear owed prose: that of one entry, or all. Send `text`, or none if it is on the forum.
+    """Mark as told what one entry, or all, left to narrate. Send `text` unless it is on the forum.
 
     `what` and `hero` narrow it, where one entry leaves several things to tell.
     """
@@ -136,6 +137,7 @@ class NameMisfortune(Action):
         return old if stale or not fold(self.name) else self.name
 
     def _moved(self, play: Play, task: Task) -> tuple[Hero, str]:
+        """Move the token to an older misfortune if asked. Give the hero, and where the token is."""
         hero = adventure(play).hero(task.hero)
         target = fields.misfortunes(hero, [self.worsen])[0] if self.worsen else task.name
         if target == task.name:

@@ -1,4 +1,4 @@
-"""The narrator calls tests: plain ones, group tests, contests and tests to return."""
+"""The narrator's moves that call or amend a test or a contest, or bring a hero back."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from pbp.systems.not_the_end.rules.fields import (
 )
 from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, close_needless_returns
 from pbp.systems.not_the_end.rules.renaming import misfortune_names
-from pbp.systems.not_the_end.rules.state import TestCall, adventure
+from pbp.systems.not_the_end.rules.state import DrawCall, adventure
 from pbp.table import NarratorAction, Part, Play, Refusal, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
@@ -30,7 +30,7 @@ CARD_AND_EXCEPTION = "\t"
 
 
 def returning(play: Play, seat: int, returns: int | None, danger: int) -> int | None:
-    """Whom this test would bring back. A hero who is out can test for nothing else."""
+    """Find whom this test would bring back. A hero who is out can test for nothing else."""
     if returns not in (None, seat):
         require_in_scene(play, seat)
     if adventure(play).hero(seat).out:
@@ -59,8 +59,8 @@ def bring_back(play: Play, seat: int, draw: int = -1) -> None:
     close_needless_returns(play, draw)
 
 
-def _put_in_play(play: Play, tests: list[TestCall], typed: list[str]) -> None:
-    """Each misfortune goes into the bag of those heroes who have it."""
+def _put_in_play(play: Play, tests: list[DrawCall], typed: list[str]) -> None:
+    """Add each named misfortune to the calls of those heroes who have it."""
     game = adventure(play)
     if play.version < KNOWN_BY_IDENTITY:
         for call in tests:
@@ -91,7 +91,7 @@ class _Terms:
     exception: str = ""
 
 
-class CallTest(NarratorAction):
+class CallDraw(NarratorAction):
     """Call a test from `seat`, from each of `seats`, or from the whole cast.
 
     With `group`, the first seat leads and the others, or else the whole cast, take part.
@@ -186,8 +186,8 @@ class CallTest(NarratorAction):
 
     def _call(
         self, play: Play, seat: int, difficulty: int, danger: int, members: list[int]
-    ) -> TestCall:
-        return TestCall(
+    ) -> DrawCall:
+        return DrawCall(
             serial=play.serial,
             seat=seat,
             scene=play.scene.id,
@@ -199,6 +199,7 @@ class CallTest(NarratorAction):
         )
 
     def _automatic(self, play: Play, seats: list[int], *, succeeds: bool) -> None:
+        """Rule an elementary or impossible test, which needs no draw."""
         returned: list[str] = []
         for seat in seats:
             # The first of several heroes is enough to bring one back.
@@ -213,6 +214,8 @@ class CallTest(NarratorAction):
 
 
 class OwnTest(Part):
+    """One rival's own goal, difficulty and danger in a contest."""
+
     seat: Serial
     goal: Words = ""
     difficulty: Difficulty | None = None
@@ -220,7 +223,7 @@ class OwnTest(Part):
 
 
 class CallContest(NarratorAction):
-    """A competition among `seats`, or conflicting goals, where `tests` gives each its own."""
+    """Call a contest among `seats`. For conflicting goals, `tests` gives each hero their own."""
 
     action: Literal["contest"] = "contest"
     seats: Seats = []
@@ -239,7 +242,7 @@ class CallContest(NarratorAction):
         for seat in seats:
             require_in_scene(play, seat)
             test = own.get(seat) or OwnTest(seat=seat)
-            call = TestCall(
+            call = DrawCall(
                 serial=play.serial,
                 seat=seat,
                 scene=play.scene.id,

@@ -1,4 +1,4 @@
-"""The narrator's things: the setting, challenge cards, goals, and corrections of a hand."""
+"""The narrator's moves for the setting, challenge cards and goals, and to correct a hand."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -24,7 +24,7 @@ Prompts = Annotated[list[Title], Field(max_length=6)]
 
 
 class SetSetting(NarratorAction):
-    """The story's place and period, and how many misfortunes a sheet holds.
+    """Set the story's place and period, and how many misfortunes a sheet holds.
 
     A place or a period that is left out stays as it is, or with `whole` is emptied.
     """
@@ -45,6 +45,8 @@ class SetSetting(NarratorAction):
 
 
 class ExceptionFields(Part):
+    """The difficulty and danger of a challenge when it is faced in one particular way."""
+
     when: Label
     difficulty: Difficulty
     danger: Danger = 0

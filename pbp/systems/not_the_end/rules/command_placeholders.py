@@ -1,4 +1,4 @@
-"""The words in a suggested command that stand for the player's own, as in `/name A name`."""
+"""Refusing a suggested command that was sent with its placeholder, as in `/name A name`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,7 +14,7 @@ _NAMING_FIELDS = ("name", "trait", "traits", "scar", "lesson", "challenge", "exc
 
 
 def refusing_blanks(command: Command) -> Command:
-    """The same command, which does not take a blank for a name."""
+    """Wrap a command so that it refuses a placeholder in place of a name."""
 
     def read(words: str, table: Table, seat: int) -> Mapping[str, Any]:
         fields = command.read(words, table, seat)

@@ -1,4 +1,4 @@
-"""Who wins a competition or conflicting goals."""
+"""Deciding who wins a contest, and letting the narrator settle a tie."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Tokens and sheets as messages, for pages, mail and refusals. None of this is signed."""
+"""Describing tokens, bags and sheets for pages, mail and refusals. None of this is signed."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -45,7 +45,7 @@ def tokens(successes: int, complications: int) -> str:
 
 
 def proof_notes(table: Table, facts: Mapping[str, Any]) -> Iterator[str]:
-    """What went into each of a draw's bags, which its line has no room for."""
+    """List what went into each of a draw's bags, for its proof page."""
     pools = facts.get("pools", [])
     for pool in pools:
         if parts := by_colour(Source(*each) for each in pool.get("sources", ())):
@@ -60,6 +60,7 @@ def proof_notes(table: Table, facts: Mapping[str, Any]) -> Iterator[str]:
 
 
 def by_colour(filled_from: Iterable[Source]) -> list[str]:
+    """Say where a bag's tokens came from, in one sentence for each kind of token."""
     colours: dict[Colour, list[Source]] = {}
     for source in filled_from:
         if source.tokens:
@@ -86,7 +87,7 @@ def _source(source: Source) -> str:
 
 
 def condition(hero: Hero) -> str:
-    """What play has left on a sheet. Empty for a hero who is unburdened."""
+    """Sum up a hero's misfortunes and other effects of play, or give "" if there are none."""
     parts = [
         message("out of the scene") if hero.out else "",
         *(message("{name} at {tokens}", name=m.name, tokens=m.tokens) for m in hero.misfortunes),
@@ -116,7 +117,7 @@ def free_cells(hero: Hero) -> list[tuple[int, str]]:
 
 
 def sheet(name: str, hero: Hero) -> str:
-    """The whole sheet as text, with a row for each part that is filled in."""
+    """Write the whole sheet as text, with a row for each part that is filled in."""
     cells = hero.hive.cells
     rows = [
         message("{name}: {text}", name=name, text=hero.concept or message("a hero")),
@@ -142,7 +143,7 @@ def _lesson(lesson: Lesson) -> str:
 
 
 def _joined(joint: str, parts: Iterable[str]) -> str:
-    """As `joint.join`, without empty parts, and so that a door can still word each message."""
+    """Join the parts that are not empty, keeping each message translatable."""
     first, *rest = [part for part in parts if part] or [""]
     if not rest:
         return first

@@ -21,11 +21,11 @@ from pbp.systems.not_the_end.rules.settling import give_extra_tokens
 from pbp.systems.not_the_end.rules.state import (
     Adventure,
     Contest,
+    DrawCall,
+    DrawEffects,
     Held,
     Ready,
     Task,
-    TestCall,
-    Trace,
     adventure,
     period,
 )
@@ -45,7 +45,9 @@ _ROOM_FOR_SOURCES = 1800
 
 
 @dataclass(frozen=True)
-class Outlook:
+class BagPreview:
+    """What a bag would hold, and the odds for each number of tokens drawn from it."""
+
     filling: Filling
     danger: int
     by_count: dict[int, Odds]
@@ -97,7 +99,7 @@ class Draw(Action):
         else:
             play.record(facts.BagFixed(call.serial, ready.filling.bag, ready.count))
 
-    def preview(self, play: Play) -> Outlook:
+    def preview(self, play: Play) -> BagPreview:
         _require_free_hands(play, play.table.player(play.seat).number)
         call = self._call(play)
         filling = self._ready(play, call).filling
@@ -105,9 +107,9 @@ class Draw(Action):
         by_count = {
             n: odds(filling.bag, n, danger=call.danger, scars=scars) for n in filling.counts
         }
-        return Outlook(filling, call.danger, by_count)
+        return BagPreview(filling, call.danger, by_count)
 
-    def _call(self, play: Play) -> TestCall:
+    def _call(self, play: Play) -> DrawCall:
         game = adventure(play)
         if self.call is not None or self.difficulty is None:
             waiting = [call for call in game.calls if call.seat == play.seat and not call.ready]
@@ -121,7 +123,7 @@ class Draw(Action):
                     require_in_scene(play, call.defender)
             return call
         play.require_call()
-        return TestCall(
+        return DrawCall(
             serial=play.serial,
             seat=play.seat,
             scene=play.scene.id,
@@ -131,7 +133,7 @@ class Draw(Action):
             returns=returning(play, play.seat, self.returns, self.danger),
         )
 
-    def _ready(self, play: Play, call: TestCall) -> Ready:
+    def _ready(self, play: Play, call: DrawCall) -> Ready:
         hero = adventure(play).hero(play.seat)
         aid = gather(play, call, self.helpers, silent_too=play.by_narrator)
         narrators = [each.name for each in hero.misfortunes if each.name in call.misfortunes]
@@ -149,7 +151,7 @@ class Draw(Action):
             filling, (forced or 0) if self.count is None else self.count, aid, self.crucial
         )
 
-    def _require_drawable(self, play: Play, call: TestCall, ready: Ready) -> None:
+    def _require_drawable(self, play: Play, call: DrawCall, ready: Ready) -> None:
         if call.defender is not None and not call.defended:
             raise Refusal("{name} defends first.", name=play.table.name(call.defender))
         silent = set(awaited(adventure(play), call)) - {each.seat for each in ready.aid}
@@ -180,14 +182,15 @@ class DrawContest(NarratorAction):
         draw(play, ready)
 
 
-def _rivals(play: Play, serial: int) -> list[TestCall]:
-    """A contest does not wait for a hero who is out of the scene."""
+def _rivals(play: Play, serial: int) -> list[DrawCall]:
+    """List a contest's calls, but for those of heroes who are out of the scene."""
     game = adventure(play)
     present = live_calls(game) if play.version >= OWED_CAN_BE_DONE else game.calls
     return [call for call in present if call.serial == serial]
 
 
 def _require_free_hands(play: Play, seat: int) -> None:
+    """Refuse a hero who still has tokens to spend, or a bag fixed for a contest."""
     game = adventure(play)
     for held in game.held:
         if held.holder == seat:
@@ -206,10 +209,11 @@ def _require_free_hands(play: Play, seat: int) -> None:
 
 
 def pool(seat: int, bag: Bag, drawn: str) -> dict[str, Any]:
+    """Describe one bag and what was drawn from it, as an entry signs them."""
     return {"for": seat, "bag": [bag.successes, bag.complications, bag.random], "drawn": drawn}
 
 
-def draw(play: Play, tests: list[TestCall]) -> None:
+def draw(play: Play, tests: list[DrawCall]) -> None:
     """Draw every bag of one test or contest, in one entry."""
     game, serial = adventure(play), play.serial
     bags = [(call, call.ready) for call in tests if call.ready]
@@ -228,7 +232,7 @@ def draw(play: Play, tests: list[TestCall]) -> None:
     play.record(facts.Drew(tuple(drawn_hands), contest, by_proxy, pools, names))
 
     strikable = {drawn.serial for drawn in play.table.drawn}
-    trace = Trace(serial, calls=[call for call in tests if call in game.calls], closed=absent)
+    trace = DrawEffects(serial, calls=[call for call in tests if call in game.calls], closed=absent)
     game.traces = [*(each for each in game.traces if each.draw in strikable), trace]
     game.calls = [call for call in game.calls if call not in tests and call not in absent]
     for call in absent:
@@ -241,20 +245,21 @@ def draw(play: Play, tests: list[TestCall]) -> None:
     keep_bounded(play)
 
 
-def _sources_fit(play: Play, bags: list[tuple[TestCall, Ready]]) -> bool:
+def _sources_fit(play: Play, bags: list[tuple[DrawCall, Ready]]) -> bool:
+    """Whether a contest's receipt has room to list what went into each bag."""
     words = [source.name for _, ready in bags for source in ready.filling.sources]
     words += [text for call, _ in bags for text in (call.goal, play.table.name(call.seat))]
     return sum(len(text.encode()) + 30 for text in words) <= _ROOM_FOR_SOURCES
 
 
-def _parked_on(play: Play, call: TestCall, ready: Ready, hand: Hand) -> tuple[str, ...]:
-    """An attacker has no hand to spend, so each scar in play takes a complication by itself."""
+def _parked_on(play: Play, call: DrawCall, ready: Ready, hand: Hand) -> tuple[str, ...]:
+    """List an attacker's scars that take a complication, since an attack has no spend."""
     if call.defender is None or play.version < SCAR_PARKS_IN_ATTACK:
         return ()
     return ready.filling.names("scar")[: hand.complications]
 
 
-def _drawn_hand(play: Play, call: TestCall, ready: Ready, hand: Hand) -> facts.DrawnHand:
+def _drawn_hand(play: Play, call: DrawCall, ready: Ready, hand: Hand) -> facts.DrawnHand:
     name, called = play.table.name, call.serial != play.serial
     return facts.DrawnHand(
         name=name(call.seat),
@@ -280,7 +285,8 @@ def _drawn_hand(play: Play, call: TestCall, ready: Ready, hand: Hand) -> facts.D
     )
 
 
-def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Hand) -> None:
+def _hand_over(play: Play, trace: DrawEffects, call: DrawCall, ready: Ready, hand: Hand) -> None:
+    """Apply one drawn hand: as tokens to spend or, in an attack, as misfortunes."""
     game, seat, filling = adventure(play), call.seat, ready.filling
     hero = filling.drawn_by(game.hero(seat), keep_unused=play.version >= SHEETS_KEEP_ALL)
     scars = _parked_on(play, call, ready, hand)
@@ -328,7 +334,7 @@ def _hand_over(play: Play, trace: Trace, call: TestCall, ready: Ready, hand: Han
 
 
 def _wound(play: Play, serial: int, seat: int, tokens: int) -> None:
-    """Between heroes each token is a misfortune of its own, which the sufferer's player names."""
+    """Give a hero one misfortune for each token of an attack, for their player to name."""
     game, scene, overflow = adventure(play), play.scene.id, 0
     for _ in range(tokens):
         hero, placed, unplaced = place(

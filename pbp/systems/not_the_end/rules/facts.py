@@ -1,4 +1,4 @@
-"""What can happen in Not the End. Each language's `lines` folder words them."""
+"""The facts that a game of Not the End records. Each language's `lines` folder words them."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -49,6 +49,8 @@ class TestCalled(Fact):
 
 @dataclass(frozen=True)
 class RuledWithoutDraw(Fact):
+    """The narrator ruled a test elementary or impossible."""
+
     kind = "call"
     bare = ("names", "returned")
     names: tuple[str, ...]
@@ -106,7 +108,7 @@ class Returned(Fact):
 
 @dataclass(frozen=True)
 class Helped(Fact):
-    """With no trait, a hero who is not a member of the test hinders it."""
+    """A hero joined another's test. One who has no trait and is no member hinders it."""
 
     kind = "help"
     bare = ("leader",)
@@ -149,6 +151,8 @@ class Defended(Fact):
 
 @dataclass(frozen=True)
 class BagFixed(Fact):
+    """A hero filled their bag for a contest, and waits for the other rivals."""
+
     kind, signs = "ready", ("of",)
     of: int
     bag: Bag
@@ -241,7 +245,7 @@ class EndedMisfortune:
 
 
 @dataclass(frozen=True)
-class Place:
+class Placement:
     """Where some of a spend's tokens go."""
 
     tokens: int
@@ -271,19 +275,19 @@ class TokensSpent(Fact):
     contest: bool = False
 
     @property
-    def places(self) -> list[Place]:
+    def places(self) -> list[Placement]:
         choice = self.choice
         places = [
-            Place(choice.outcome, "outcome"),
-            *(Place(1, "trait", name) for name in choice.strengthen),
-            Place(choice.scene, "scene"),
-            Place(choice.misfortune, "misfortune", choice.misfortune_name),
-            *(Place(1, "misfortune", name) for name in choice.worsen),
-            Place(int(choice.adrenaline), "adrenaline"),
-            Place(int(choice.confusion), "confusion"),
-            *(Place(1, "scar", name) for name in choice.park),
+            Placement(choice.outcome, "outcome"),
+            *(Placement(1, "trait", name) for name in choice.strengthen),
+            Placement(choice.scene, "scene"),
+            Placement(choice.misfortune, "misfortune", choice.misfortune_name),
+            *(Placement(1, "misfortune", name) for name in choice.worsen),
+            Placement(int(choice.adrenaline), "adrenaline"),
+            Placement(int(choice.confusion), "confusion"),
+            *(Placement(1, "scar", name) for name in choice.park),
             *(
-                Place(each.successes + each.complications, "lesson", each.name)
+                Placement(each.successes + each.complications, "lesson", each.name)
                 for each in choice.lessons
             ),
         ]
@@ -310,6 +314,8 @@ class TieSettled(Fact):
 
 @dataclass(frozen=True)
 class Told(Fact):
+    """The narrator told what these draws left to tell."""
+
     kind = "tell"
     draws: tuple[int, ...]
 
@@ -326,7 +332,7 @@ class MisfortuneNamed(Fact):
 
 @dataclass(frozen=True)
 class Grew(Fact):
-    """At most one of a trait, a scar and a lesson is named."""
+    """A hero grew after a crucial test, by at most one trait, scar or lesson."""
 
     kind, signs = "grow", ("of",)
     of: int
@@ -338,7 +344,7 @@ class Grew(Fact):
 
 @dataclass(frozen=True)
 class Condition:
-    """What play has left on a sheet."""
+    """A hero's misfortunes and other effects of play, as a line tells them."""
 
     out: bool
     misfortunes: tuple[Misfortune, ...]
@@ -366,7 +372,7 @@ class HeroMade(Fact):
 
 @dataclass(frozen=True)
 class Edit:
-    """One change to a sheet, in the order of its words: “trait”, “Scout”, “changed to”, “Spy”."""
+    """One change to a sheet, as the words that tell it: trait “Scout” changed to “Spy”."""
 
     verbatim = ("noun", "how")
     noun: str

@@ -34,7 +34,7 @@ Labels = Annotated[list[Label], Field(max_length=19)]
 
 
 def traits(hero: Hero, typed: Iterable[str]) -> list[str]:
-    """As the sheet spells them. With no hive, any name will do, and a known one is recognised."""
+    """Match typed traits to the sheet's spelling. A hero with no hive may name any trait."""
     if hero.hive.traits:
         return [pick(name, hero.hive.traits, message("trait")) for name in typed]
     known = {fold(name): name for name in hero.strengthened}

@@ -1,4 +1,4 @@
-"""Heroes in each other's tests: help, hindrance, standing orders, and hero against hero."""
+"""Moves in another hero's test: helping, hindering, standing orders, attack and defence."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -12,10 +12,10 @@ from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, is_elsewhere,
 from pbp.systems.not_the_end.rules.state import (
     Adventure,
     Aid,
+    DrawCall,
     ExtraPlace,
     Orders,
     Task,
-    TestCall,
     adventure,
 )
 from pbp.table import NARRATOR, Action, Part, Play, Refusal
@@ -31,17 +31,17 @@ class Helper(Part):
     trait: OptionalLabel = ""
 
 
-def awaited(game: Adventure, call: TestCall) -> list[int]:
-    """The members of a group test who have not said what they bring."""
+def awaited(game: Adventure, call: DrawCall) -> list[int]:
+    """List the members of a group test who have not said what they bring."""
     known = {aid.seat for aid in call.aid}
     members = (seat for seat in call.members if takes_part(game, call, seat))
     return [s for s in members if s not in known and not game.orders_of(s).joins_groups]
 
 
 def gather(
-    play: Play, call: TestCall, entered: Sequence[Helper], *, silent_too: bool = False
+    play: Play, call: DrawCall, entered: Sequence[Helper], *, silent_too: bool = False
 ) -> tuple[Aid, ...]:
-    """Everyone's part. A hero's own move counts over the leader's word, and that over an order.
+    """Collect each helper's part: by their own move, else the leader's word, else their orders.
 
     With `silent_too`, members who have said nothing take part with no trait.
     """
@@ -66,7 +66,8 @@ def gather(
     return tuple(aid.values())
 
 
-def _brought(play: Play, call: TestCall, seat: int, trait: str) -> str:
+def _brought(play: Play, call: DrawCall, seat: int, trait: str) -> str:
+    """Check that a hero may take part in a test, and give their trait as the sheet spells it."""
     play.table.player(seat)
     if seat in (call.seat, call.defender):
         raise Refusal("{name} cannot help or hinder their own test.", name=play.table.name(seat))
@@ -75,12 +76,12 @@ def _brought(play: Play, call: TestCall, seat: int, trait: str) -> str:
     return fields.traits(adventure(play).hero(seat), [trait])[0] if trait else ""
 
 
-def _open_calls(play: Play) -> list[TestCall]:
+def _open_calls(play: Play) -> list[DrawCall]:
     game = adventure(play)
     return [call for call in game.calls if play.version < OWED_CAN_BE_DONE or is_live(game, call)]
 
 
-def _only(found: list[TestCall], nothing: Message) -> TestCall:
+def _only(found: list[DrawCall], nothing: Message) -> DrawCall:
     if not found:
         raise Refusal(nothing)
     if len(found) > 1:
@@ -141,7 +142,7 @@ class Object(Action):
 
 
 class SetOrders(Action):
-    """Standing orders, so that nobody has to wait for this hero. They replace the old ones.
+    """Replace a hero's standing orders, which answer for them so that nobody has to wait.
 
     Where `joins_groups` is left out, a trait to help with implies it.
     """
@@ -163,7 +164,7 @@ class SetOrders(Action):
         play.record(facts.OrdersSet(game.orders[play.seat]))
 
 
-class Attack(Action):
+class AttackHero(Action):
     """Go against another hero. The defender answers first, and then the attacker draws."""
 
     action: Literal["attack"] = "attack"
@@ -178,7 +179,7 @@ class Attack(Action):
         for seat in (play.seat, self.defender):
             require_in_scene(play, seat)
         defence = game.orders_of(self.defender).defend_with
-        call = TestCall(
+        call = DrawCall(
             serial=play.serial,
             seat=play.seat,
             scene=play.scene.id,

@@ -1,4 +1,4 @@
-"""Debts that nobody clears. The oldest lapse, so that the state stays small."""
+"""Clearing the oldest things that nobody has done, so that a game's state stays small."""
 
 from collections import Counter
 
@@ -20,6 +20,7 @@ _MOST_SPENT_AT_ONCE = 8
 
 
 def keep_bounded(play: Play) -> None:
+    """Spend or drop the oldest spare tokens, tasks and ties, where too many are waiting."""
     if play.version < OWED_CAN_BE_DONE:
         return
     game = adventure(play)
@@ -30,7 +31,7 @@ def keep_bounded(play: Play) -> None:
 
 
 def _spend_the_oldest(play: Play) -> None:
-    """Extra tokens and the narrator's shares hold nobody else up, and so can pile up."""
+    """Spend the oldest extra tokens and narrator's shares, which block nobody and so pile up."""
     spare, scene = [held for held in adventure(play).held if not held.decides], play.scene_id
     oldest = [
         held

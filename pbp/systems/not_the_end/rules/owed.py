@@ -1,4 +1,4 @@
-"""Who must do what."""
+"""Listing what each seat must do next, with the commands and shortcuts that do it."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -9,7 +9,7 @@ from pbp.systems.not_the_end.rules import describing
 from pbp.systems.not_the_end.rules.after_a_draw import open_tasks, plain_name
 from pbp.systems.not_the_end.rules.helping import awaited
 from pbp.systems.not_the_end.rules.presence import answerable, fixed_bags, live_calls
-from pbp.systems.not_the_end.rules.state import Adventure, Held, Task, TestCall
+from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, Held, Task
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
 from pbp.wording.default_names import default_name
@@ -45,16 +45,18 @@ def owed(table: Table) -> Iterator[Owed]:
 
 
 def held_for(game: Adventure, item: Owed) -> Held:
+    """Find the tokens that an owed spend is about."""
     return next(h for h in game.held if (h.holder, _about(game, h)) == (item.seat, item.about))
 
 
 def task_for(game: Adventure, item: Owed) -> Task:
+    """Find the task that an owed item is about."""
     wanted = (item.what, item.ref, item.about)
     return next(t for t in open_tasks(game) if (t.what, t.ref, f"{t.hero}.{t.name}") == wanted)
 
 
 def _about(game: Adventure, held: Held) -> str:
-    """In a contest, a hero can hold a hand and extra tokens from one draw. The hand is first."""
+    """Make a key that tells these tokens from others of the same draw, hero and holder."""
     whose = (held.draw, held.hero, held.holder)
     alike = [each for each in game.held if (each.draw, each.hero, each.holder) == whose]
     alike.sort(key=lambda each: not each.decides)
@@ -89,7 +91,7 @@ def _spend(table: Table, game: Adventure, held: Held) -> Owed:
     return Owed(held.holder, "spend", held.ref, held.scene, text, tuple(hints), shortcuts, about)
 
 
-def _answer(table: Table, game: Adventure, call: TestCall, *, may_draw: bool) -> Iterator[Owed]:
+def _answer(table: Table, game: Adventure, call: DrawCall, *, may_draw: bool) -> Iterator[Owed]:
     serial, leader = call.serial, table.name(call.seat)
     if call.ready:
         return
@@ -115,7 +117,7 @@ def _answer(table: Table, game: Adventure, call: TestCall, *, may_draw: bool) ->
         yield _draw(table, game, call)
 
 
-def _draw(table: Table, game: Adventure, call: TestCall) -> Owed:
+def _draw(table: Table, game: Adventure, call: DrawCall) -> Owed:
     serial, hero = call.serial, game.hero(call.seat)
     if call.defender is not None:
         text = message("draw against {name}", name=table.name(call.defender))

@@ -1,9 +1,9 @@
-"""Who is in the scene, and so which calls can be answered now.
+"""Finding who is in the scene, and so which calls can be answered now.
 
 A call to a hero who is out is kept and not owed, so it is back when the hero is.
 """
 
-from pbp.systems.not_the_end.rules.state import Adventure, TestCall, adventure
+from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, adventure
 from pbp.table import Play, Table
 from pbp.table.versions import OWED_CAN_BE_DONE
 
@@ -11,55 +11,59 @@ MOST_IN_A_TEST = 8
 
 
 def standing(table: Table) -> list[int]:
+    """List the heroes who are in the scene."""
     game = table.game(Adventure)
     return [seat.number for seat in table.players if not game.hero(seat.number).out]
 
 
 def fallen(table: Table) -> list[int]:
+    """List the heroes who are out of the scene."""
     game = table.game(Adventure)
     return [seat.number for seat in table.players if game.hero(seat.number).out]
 
 
 def beside(table: Table, seat: int) -> list[int]:
-    """The other heroes who stand in a scene with this one."""
+    """List the other heroes who share a scene with this one, and are not out of it."""
     scenes = [scene for scene in table.scenes if scene.has(seat)] or [table.scene_of(seat)]
     others = (other for other in standing(table) if other != seat)
     return [other for other in others if any(scene.has(other) for scene in scenes)]
 
 
-def is_elsewhere(table: Table, call: TestCall, seat: int) -> bool:
+def is_elsewhere(table: Table, call: DrawCall, seat: int) -> bool:
     """Whether the test is in a scene that this hero is no part of."""
     return any(scene.id == call.scene and not scene.has(seat) for scene in table.scenes)
 
 
-def takes_part(game: Adventure, call: TestCall, seat: int) -> bool:
-    """A hero who is out takes part only in the test for their own return."""
+def takes_part(game: Adventure, call: DrawCall, seat: int) -> bool:
+    """Whether a hero can join this test. One who is out joins only that for their return."""
     return seat == call.returns or not game.hero(seat).out
 
 
-def is_live(game: Adventure, call: TestCall) -> bool:
+def is_live(game: Adventure, call: DrawCall) -> bool:
+    """Whether a call can be answered now, given who is out of the scene."""
     if call.returns is not None and not game.hero(call.returns).out:
         return False
     sides = (seat for seat in (call.seat, call.defender) if seat is not None)
     return all(takes_part(game, call, seat) for seat in sides)
 
 
-def live_calls(game: Adventure) -> list[TestCall]:
+def live_calls(game: Adventure) -> list[DrawCall]:
     return [call for call in game.calls if is_live(game, call)]
 
 
-def fixed_bags(game: Adventure) -> list[TestCall]:
+def fixed_bags(game: Adventure) -> list[DrawCall]:
+    """List the calls whose bags are filled, and wait for the rest of a contest."""
     return [call for call in live_calls(game) if call.ready]
 
 
-def answerable(game: Adventure) -> list[TestCall]:
-    """A bag that is fixed for a contest comes before its hero's other calls."""
+def answerable(game: Adventure) -> list[DrawCall]:
+    """List the live calls of heroes who have no bag waiting in a contest."""
     fixed = {call.seat for call in fixed_bags(game)}
     return [call for call in live_calls(game) if call.seat not in fixed]
 
 
-def open_to_help(table: Table, seat: int) -> list[TestCall]:
-    """The tests in this hero's scenes that they are no part of, and could help or hinder."""
+def open_to_help(table: Table, seat: int) -> list[DrawCall]:
+    """List the others' tests in this hero's scenes that they could help or hinder."""
     game = table.game(Adventure)
     return [
         call

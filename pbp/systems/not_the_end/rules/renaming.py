@@ -1,10 +1,10 @@
-"""Calls, hands, debts and orders know a hero's things by name, and must follow when one changes."""
+"""Carrying a renamed trait, scar or misfortune over to the calls, hands and orders naming it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from hexsys import Hero
-from pbp.systems.not_the_end.rules.state import Adventure, TestCall, adventure
+from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, adventure
 from pbp.table import Play
 from pbp.table.versions import KNOWN_BY_IDENTITY
 
@@ -19,7 +19,7 @@ class Renames:
 
     @classmethod
     def between(cls, old: Hero, new: Hero) -> "Renames":
-        """A thing is renamed when its name is gone, and a new one stands in its place."""
+        """Find what was renamed: a name that is gone, where a new one stands in its place."""
         return cls(
             in_place(old.hive.cells, new.hive.cells),
             in_place(_scar_cells(old), _scar_cells(new)),
@@ -50,7 +50,7 @@ def renamed(names: Iterable[str], renames: Mapping[str, str]) -> tuple[str, ...]
 
 
 def change_sheet(play: Play, seat: int, hero: Hero, draw: int = -1) -> None:
-    """As `Adventure.change`, and a new misfortune inherits nothing from an ended namesake."""
+    """Replace a sheet, so that a new misfortune inherits nothing from an ended one of its name."""
     game = adventure(play)
     new = set(misfortune_names(hero)) - set(misfortune_names(game.hero(seat)))
     game.change(seat, hero, draw)
@@ -64,6 +64,7 @@ def change_sheet(play: Play, seat: int, hero: Hero, draw: int = -1) -> None:
 
 
 def follow(play: Play, seat: int, renames: Renames) -> None:
+    """Put the new names into all that refers to this hero's traits, scars and misfortunes."""
     game = adventure(play)
     game.tasks = [
         replace(task, name=renames.misfortunes.get(task.name, task.name))
@@ -77,8 +78,8 @@ def follow(play: Play, seat: int, renames: Renames) -> None:
         _follow_hive(game, seat, renames)
 
 
-def _calls(play: Play, seat: int) -> list[TestCall]:
-    """The hero's open calls, and those that a strike could open again."""
+def _calls(play: Play, seat: int) -> list[DrawCall]:
+    """List the hero's open calls, and those that a strike could open again."""
     game = adventure(play)
     traces = game.traces if play.version >= KNOWN_BY_IDENTITY else []
     past = (call for trace in traces for call in (*trace.calls, *trace.closed))

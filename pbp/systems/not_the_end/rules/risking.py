@@ -1,4 +1,4 @@
-"""The risk: drawing on to five, at the price of the narrator spending the complications."""
+"""Risking a hand: drawing on to five tokens, after which the narrator spends the complications."""
 
 from dataclasses import replace
 from typing import Literal

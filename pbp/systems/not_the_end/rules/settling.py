@@ -1,4 +1,4 @@
-"""All that follows when tokens are spent."""
+"""Applying a spend: changing sheets, signing its line, and noting what is then owed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +26,7 @@ class Ending(Part):
 
 
 def foresee(play: Play, held: Held, choice: Spend) -> Spent:
+    """Work out what a spend would do, and change nothing."""
     game = adventure(play)
     hero, places = game.hero(held.hero), game.misfortune_places
     unnamed, now = default_name(play.table.language, "unnamed_misfortune"), period(play, held.draw)
@@ -42,6 +43,7 @@ def settle(
     told: bool = False,
     spender: Literal["standing order", "default"] | None = None,
 ) -> None:
+    """Spend held tokens as chosen, and record it."""
     spent, narrators = foresee(play, held, choice), held.holder == NARRATOR
     game = adventure(play)
     game.held.remove(held)
@@ -70,7 +72,7 @@ def settle(
 
 
 def _to_bring_back(play: Play, held: Held) -> int | None:
-    """A hero may have come back another way while the hand was held."""
+    """Find whom a success brings back, unless they have returned another way since the draw."""
     still_out = play.version < OWED_CAN_BE_DONE or held.returns in fallen(play.table)
     return held.returns if still_out else None
 
@@ -84,14 +86,14 @@ def _end(play: Play, held: Held, ending: Ending) -> facts.EndedMisfortune:
 
 
 def _as_placed(choice: Spend, spent: Spent) -> Spend:
-    """On a full sheet, the tokens for a new misfortune go on old ones, and its name is unused."""
+    """Drop a new misfortune's name from a spend if a full sheet put its tokens on old ones."""
     if choice.misfortune and spent.misfortunes[len(choice.worsen)].name == choice.misfortune_name:
         return choice
     return replace(choice, misfortune_name="")
 
 
 def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> None:
-    """Call it just before writing the entry, which all that it leaves owed refers to."""
+    """Apply a spend to the sheet, and note what it leaves owed. Record its entry next."""
     game = adventure(play)
     close_needless_returns(play)
     change_sheet(play, held.hero, spent.hero, held.draw)
@@ -118,7 +120,7 @@ def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> 
 
 
 def conclude(play: Play, held: Held, outcome: int) -> None:
-    """The hero's part in the test is over."""
+    """End a hero's part in a test: offer growth, score any contest, and count their turn."""
     if held.crucial:
         ref = play.serial - 1
         add_task(adventure(play), Task("grow", ref, held.draw, held.scene, held.hero, held.hero))
@@ -128,6 +130,7 @@ def conclude(play: Play, held: Held, outcome: int) -> None:
 
 
 def give_extra_tokens(play: Play, draw: int, seats: Sequence[int]) -> None:
+    """Give each helper a complication to spend, and spend it if a standing order says where."""
     game = adventure(play)
     for seat in seats:
         if play.table.seat(seat).left:

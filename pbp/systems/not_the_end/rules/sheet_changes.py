@@ -1,4 +1,4 @@
-"""What differs between two sheets, thing by thing, for the line of a correction."""
+"""Listing the differences between two sheets, for the line that tells of a change."""
 
 from collections.abc import Iterator, Mapping
 
@@ -40,7 +40,7 @@ def _of(
     renames: Mapping[str, str],
     otherwise: str = "",
 ) -> Iterator[Edit]:
-    """Things that came, went or were renamed. `otherwise` words any other difference."""
+    """List the things that came, went or were renamed. `otherwise` words any other change."""
     for was in old:
         now = renames.get(was, was)
         if now not in new:

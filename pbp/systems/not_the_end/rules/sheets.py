@@ -1,4 +1,4 @@
-"""Writing, importing and correcting a hero's sheet."""
+"""The moves that write, import or correct a sheet, end a misfortune, or use a lesson."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -102,7 +102,7 @@ class WriteHero(Action):
             play.record(facts.SheetChanged(changed, now, tuple(edits(old, new, renames))))
 
     def _left_to_play(self, play: Play, old: Hero) -> set[str]:
-        """The parts of a player's export that play may have overtaken since."""
+        """Name the parts of an imported sheet to ignore, since play may have changed them."""
         whole = all(getattr(self, part) is not None for part in _IN_PLAY)
         if play.by_narrator or not whole or play.version < SHEETS_KEEP_ALL:
             return set()
@@ -116,7 +116,7 @@ class WriteHero(Action):
         return replace(guessed, misfortunes=said)
 
     def _carried_over(self, old: Hero, new: Hero, renames: Renames) -> Hero:
-        """A renamed trait keeps its token, and a misfortune remembers when it last grew."""
+        """Keep a renamed trait's token, and the turn in which each misfortune last grew."""
         grew_in = {renames.misfortunes.get(m.name, m.name): m.grew_in for m in old.misfortunes}
         misfortunes = tuple(replace(m, grew_in=grew_in.get(m.name)) for m in new.misfortunes)
         new = replace(new, misfortunes=misfortunes)
@@ -145,6 +145,7 @@ class WriteHero(Action):
         return replace(hero, strengthened=tuple(dict.fromkeys(fields.traits(hero, typed))))
 
     def _require_players_own(self, play: Play, old: Hero, new: Hero) -> None:
+        """Refuse changes that only play or the narrator may make."""
         game, first = adventure(play), not old.hive.traits
         settled = play.seat in game.settled
         grown = [cell for cell in game.grown.get(play.seat, []) if old.hive.cells[cell]]
@@ -168,7 +169,7 @@ class WriteHero(Action):
 
 
 class Recover(Action):
-    """The story has ended a misfortune, or freed the token on a scar."""
+    """End a misfortune, or free the token on a scar, because the story has done so."""
 
     action: Literal["recover"] = "recover"
     misfortune: OptionalLabel = ""
@@ -205,6 +206,7 @@ class UseLesson(Action):
 
 
 def export(table: Table, name: str) -> tuple[Mapping[str, Any], str] | None:
+    """Give a hero's sheet as an action that imports it, and as text."""
     seat = next((seat for seat in table.seats[1:] if seat.name == name), None)
     if seat is None:
         return None

@@ -1,4 +1,4 @@
-"""Spending tokens: which hand, and where each token goes."""
+"""The move that spends a hand: choosing which hand, and where each token goes."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -21,6 +21,8 @@ from pbp.wording.cleaning import fold
 
 
 class OnLesson(Part):
+    """Tokens to put on one lesson."""
+
     name: Label
     successes: Count = 0
     complications: Count = 0
@@ -107,6 +109,7 @@ class SpendTokens(Action):
         return found[0]
 
     def _fits(self, tokens: Tokens) -> bool:
+        """Whether this spend places exactly these tokens."""
         good = self.outcome + len(self.strengthen) + sum(each.successes for each in self.lessons)
         bad = self.scene + self.misfortune + len(self.worsen) + self.adrenaline + self.confusion
         bad += sum(each.complications for each in self.lessons)

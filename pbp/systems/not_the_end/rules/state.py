@@ -1,4 +1,4 @@
-"""All that a game of Not the End remembers."""
+"""The stored state of a game of Not the End."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -36,8 +36,8 @@ class Ready:
 
 
 @dataclass(kw_only=True)
-class TestCall(Call):
-    __test__ = False
+class DrawCall(Call):
+    """A test that one hero has been asked to draw."""
 
     difficulty: int
     danger: int = 0
@@ -79,7 +79,7 @@ class Held:
 
 @dataclass(frozen=True)
 class Task:
-    """Words or a choice that a draw leaves somebody to give. A task blocks nothing."""
+    """Something that a draw leaves to tell, name or choose. It holds up no other move."""
 
     what: Literal["describe", "leaving", "objection", "name", "grow"]
     ref: int
@@ -95,6 +95,8 @@ class Task:
 
 @dataclass
 class Contest:
+    """A contest that is drawn, and waits for its spends or for a tie to be settled."""
+
     draw: int
     scene: int
     outcomes: dict[int, int] = field(default_factory=dict)
@@ -114,7 +116,9 @@ class Orders:
 
 
 @dataclass(frozen=True)
-class Change:
+class SheetEffect:
+    """One part of a sheet before and after a draw changed it."""
+
     seat: int
     part: str
     before: Any
@@ -122,23 +126,25 @@ class Change:
 
 
 @dataclass
-class Trace:
+class DrawEffects:
     """What a draw has done so far, so that a strike can undo it."""
 
     draw: int
-    calls: list[TestCall] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    calls: list[DrawCall] = field(default_factory=list)
+    changes: list[SheetEffect] = field(default_factory=list)
     risks: list[int] = field(default_factory=list)
     carried_misfortunes: list[int] = field(default_factory=list)
     spoken_for: list[int] = field(default_factory=list)
     # Calls that it closed without answering: those of absent rivals, and other tests to return.
-    closed: list[TestCall] = field(default_factory=list)
+    closed: list[DrawCall] = field(default_factory=list)
     # For each seat that drew with a hive, whether it had done so before.
     was_settled: dict[int, bool] = field(default_factory=dict)
 
 
 @dataclass
 class Adventure:
+    """The whole state of one game: its heroes, open tests, cards and goals."""
+
     place: str = ""
     period: str = ""
     misfortune_places: int = PLACES
@@ -146,13 +152,13 @@ class Adventure:
     # Seats that have drawn with their hive, whose traits now change only by growth.
     settled: list[int] = field(default_factory=list)
     orders: dict[int, Orders] = field(default_factory=dict)
-    calls: list[TestCall] = field(default_factory=list)
+    calls: list[DrawCall] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     contests: list[Contest] = field(default_factory=list)
     challenges: list[Challenge] = field(default_factory=list)
     goals: list[Goal] = field(default_factory=list)
-    traces: list[Trace] = field(default_factory=list)
+    traces: list[DrawEffects] = field(default_factory=list)
     # By seat, the hexagons that growth filled. They leave a new hero's choices open.
     grown: dict[int, list[int]] = field(default_factory=dict)
 
@@ -162,7 +168,8 @@ class Adventure:
     def orders_of(self, seat: int) -> Orders:
         return self.orders.get(seat) or Orders()
 
-    def trace(self, draw: int) -> Trace | None:
+    def trace(self, draw: int) -> DrawEffects | None:
+        """Find what a draw has done, if it is recent enough to strike."""
         return next((trace for trace in reversed(self.traces) if trace.draw == draw), None)
 
     def change(self, seat: int, hero: Hero, draw: int) -> None:
@@ -171,7 +178,7 @@ class Adventure:
         if hero is not old and (trace := self.trace(draw)):
             before, after = (HERO.dump_python(each, mode="json") for each in (old, hero))
             trace.changes += [
-                Change(seat, part, before[part], after[part])
+                SheetEffect(seat, part, before[part], after[part])
                 for part in before
                 if before[part] != after[part]
             ]
@@ -183,5 +190,5 @@ def adventure(play: Play) -> Adventure:
 
 
 def period(play: Play, draw: int) -> int:
-    """The span in which a misfortune grows once: the turn, or outside turns the test."""
+    """Identify the span in which a misfortune may grow once: the turn, or else the test."""
     return play.scene.turn.serial if play.scene.turn else draw

@@ -56,17 +56,17 @@ MISFORTUNES = {
 
 
 def complications(serial: int) -> list[str]:
-    """Three that differ from one draw to the next, and stay put on a reload."""
+    """Pick three ideas, which differ from one draw to the next and stay put on a reload."""
     return [COMPLICATIONS[(serial * 5 + step * 7) % len(COMPLICATIONS)] for step in range(3)]
 
 
 def misfortunes(serial: int) -> list[str]:
-    """One of each kind."""
+    """Pick one idea each for body, mind, standing and means."""
     return [names[(serial + kind) % len(names)] for kind, names in enumerate(MISFORTUNES.values())]
 
 
 def for_complications(game: Adventure, serial: int) -> list[str]:
-    """Those of the newest cards come first."""
+    """Suggest complications, beginning with those on the newest challenge cards."""
     own = [idea for card in game.challenges for idea in card.complications]
     return own[-3:] + complications(serial)
 

@@ -1,4 +1,4 @@
-"""The places where a token can go, one token at a time, as pages and commands offer them."""
+"""Listing where each token of a hand can go, and reading such choices back as a spend."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -47,6 +47,7 @@ def tally(places: object) -> dict[str, Any]:
 
 
 def for_a_success(table: Table, held: Held) -> Iterator[tuple[str, str]]:
+    """List the places for a success, each as its value and its label."""
     game = table.game(Adventure)
     hero = game.hero(held.hero)
     yield "outcome", message("The outcome")
@@ -63,6 +64,7 @@ def for_a_success(table: Table, held: Held) -> Iterator[tuple[str, str]]:
 
 
 def for_a_complication(table: Table, held: Held) -> Iterator[tuple[str, str]]:
+    """List the places for a complication, each as its value and its label."""
     game = table.game(Adventure)
     hero = game.hero(held.hero)
     turn = next((scene.turn for scene in table.scenes if scene.id == held.scene), None)
@@ -81,13 +83,13 @@ def for_a_complication(table: Table, held: Held) -> Iterator[tuple[str, str]]:
 
 
 def free_scars(table: Table, held: Held) -> list[str]:
-    """Those that were in play, and can take a complication."""
+    """List the scars that were in play in this draw, and can take a complication."""
     hero = table.game(Adventure).hero(held.hero)
     return [each.name for each in hero.scars if each.name in held.tokens.scars and not each.holding]
 
 
 def complication_slots(table: Table, held: Held) -> list[list[tuple[str, str]]]:
-    """The choices for each complication. Those that could only go one way have none."""
+    """List the choices for each complication, leaving out those that have no choice."""
     tokens, scars = held.tokens, free_scars(table, held)
     parks = [(f"park:{scar}", message("Park it on {scar}", scar=scar)) for scar in scars]
     if tokens.risked:

@@ -5,7 +5,7 @@ from pbp.systems.not_the_end.rules.contests import score
 from pbp.systems.not_the_end.rules.describing import SHEET_PARTS
 from pbp.systems.not_the_end.rules.presence import close_needless_returns
 from pbp.systems.not_the_end.rules.renaming import Renames, follow
-from pbp.systems.not_the_end.rules.state import HERO, Adventure, Trace, adventure
+from pbp.systems.not_the_end.rules.state import HERO, Adventure, DrawEffects, adventure
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.versions import STRIKE_UNDOES_ALL
@@ -13,6 +13,7 @@ from pbp.wording.default_names import default_name
 
 
 def strike(play: Play, serial: int) -> None:
+    """Undo a draw and all that came of it, and open its calls again."""
     game = adventure(play)
     trace = game.trace(serial)
     if trace is None:
@@ -56,16 +57,16 @@ def strike(play: Play, serial: int) -> None:
         play.record(facts.RiskStruck(risk, reason))
 
 
-def _unfix_bags(game: Adventure, trace: Trace) -> None:
-    """A bag that was filled from a sheet as the struck draw left it must be filled again."""
+def _unfix_bags(game: Adventure, trace: DrawEffects) -> None:
+    """Empty each waiting bag that was filled from a sheet which the struck draw had changed."""
     changed = {change.seat for change in trace.changes}
     for call in game.calls:
         if call.seat in changed:
             call.ready = None
 
 
-def _unsettle(game: Adventure, trace: Trace) -> None:
-    """A hive whose every draw is struck is its player's to change again."""
+def _unsettle(game: Adventure, trace: DrawEffects) -> None:
+    """Let a player edit their traits again once every draw made with them is struck."""
     for seat in (seat for seat, before in trace.was_settled.items() if not before):
         if later := [each for each in game.traces if seat in each.was_settled]:
             later[0].was_settled[seat] = False
@@ -73,7 +74,7 @@ def _unsettle(game: Adventure, trace: Trace) -> None:
             game.settled.remove(seat)
 
 
-def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None:
+def _require_nothing_built_on(play: Play, game: Adventure, trace: DrawEffects) -> None:
     touched = {(change.seat, change.part) for change in trace.changes}
     for later in reversed(game.traces):
         used = {(change.seat, change.part) for change in later.changes}
@@ -90,6 +91,7 @@ def _require_nothing_built_on(play: Play, game: Adventure, trace: Trace) -> None
 
 
 def withdraw(play: Play, serial: int, seat: int) -> bool:
+    """Take one hero out of a call, and say whether they were in it."""
     game = adventure(play)
     if calls.drop(game.calls, serial, seat):
         return True
@@ -102,6 +104,7 @@ def withdraw(play: Play, serial: int, seat: int) -> bool:
 
 
 def dismiss(play: Play, seat: int) -> None:
+    """Drop the calls, tasks and tokens of a seat that leaves the game."""
     game = adventure(play)
     game.calls = [call for call in game.calls if seat not in (call.seat, call.defender)]
     for call in game.calls:
