@@ -19,7 +19,7 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
     mara.press("Start the game")
     mara.fill("Their characters", "Lothar, Ada")
     mara.press("Add players")
-    assert "Thread 0: Mara opened The Cells [url=" in mara.copy("Copy the block")
+    assert "Thread 0: Mara opened “The Cells” [url=" in mara.copy("Copy the block")
     lothar = visit(mara.copy("Copy the invite for Lothar"))
     lothar.press("Take this seat")
     assert "/k/" in lothar.copy("Copy my private link")
@@ -167,7 +167,7 @@ def test_tokens_are_placed_by_keyboard_without_scripts(visit, game):
     page.keyboard.type("Winded")
     with page.expect_navigation():
         page.get_by_role("button", name="Spend").press("Enter")
-    assert "1 on Veteran and 1 on the misfortune Winded" in game.told[-1].entry.line
+    assert "1 on “Veteran”, 1 on the misfortune “Winded”" in game.told[-1].entry.line
 
 
 def test_a_half_written_post_survives_a_reload_until_it_is_posted(visit, game):
