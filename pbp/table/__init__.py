@@ -10,13 +10,9 @@ from pbp.table.refusal import Forbidden, Malformed, Refusal
 from pbp.table.state import NARRATOR, Scene, Seat, Table
 from pbp.table.system import Command, Luck, Owed, Piece, Shortcut, System
 
-# The name by which the games import it.
-Chance = ChanceSource
-
 __all__ = [
     "NARRATOR",
     "Action",
-    "Chance",
     "ChanceSource",
     "Command",
     "Draft",

@@ -19,7 +19,7 @@ def test_start_invite_call_draw_paste_check_and_take_a_turn(visit):
     mara.press("Start the game")
     mara.fill("Their characters", "Lothar, Ada")
     mara.press("Add players")
-    assert "Thread 0: Mara opened “The Cells” [url=" in mara.copy("Copy the block")
+    assert "Game 0: Mara opened “The Cells” [url=" in mara.copy("Copy the block")
     lothar = visit(mara.copy("Copy the invite for Lothar"))
     lothar.press("Take this seat")
     assert "/k/" in lothar.copy("Copy my private link")

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from pbp.table import Chance, Refusal
+from pbp.table import ChanceSource, Refusal
 
 SIDES = 6
 MOST_DICE = 20
@@ -70,7 +70,7 @@ class Pool:
                 dice=self.negative,
             )
 
-    def roll(self, chance: Chance) -> PoolResult:
+    def roll(self, chance: ChanceSource) -> PoolResult:
         positive = tuple(chance.below(SIDES) + 1 for _ in range(self.positive))
         negative = tuple(chance.below(SIDES) + 1 for _ in range(self.negative))
         return PoolResult(self.characteristic, positive, negative)

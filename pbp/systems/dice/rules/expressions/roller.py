@@ -12,7 +12,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Expression,
     Product,
 )
-from pbp.table import Chance
+from pbp.table import ChanceSource
 
 Fate = Literal["kept", "success", "dropped", "rerolled"]
 
@@ -53,7 +53,7 @@ class RollResult:
 
 
 def roll(
-    expressions: Sequence[Expression], chance: Chance, most: int = MOST_DICE
+    expressions: Sequence[Expression], chance: ChanceSource, most: int = MOST_DICE
 ) -> list[RollResult]:
     """Roll each in order.
 
@@ -84,7 +84,7 @@ def _value(amount: Amount, handfuls: Iterator[Handful]) -> int:
     return next(handfuls).total if isinstance(amount, Dice) else amount
 
 
-def _throw(dice: Dice, spare: int, chance: Chance) -> Handful:
+def _throw(dice: Dice, spare: int, chance: ChanceSource) -> Handful:
     shown, throws, cut_short = [], [], False
     may_reroll = [True] * dice.count
     while may_reroll:
