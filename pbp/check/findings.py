@@ -131,10 +131,16 @@ def _look_at_dress(post: ParsedPost) -> None:
             dresses = {each.dress for each in appearances}
             if any(dresses) and story is None:
                 story = _dress_of_story(post)
-            if dresses - {frozenset(), story} or len({each.folded for each in appearances}) > 1:
+            is_apart = dresses - {frozenset(), story} or any(map(_is_on_its_own_colour, dresses))
+            if is_apart or len({each.folded for each in appearances}) > 1:
                 why = message("It is coloured, sized or folded apart from its post's story.")
                 _ask_for_a_look(mention, row, why)
                 break
+
+
+def _is_on_its_own_colour(dress: frozenset[tuple[str, str]]) -> bool:
+    backgrounds = {value for name, value in dress if name.startswith("background")}
+    return dict(dress).get("color") in backgrounds
 
 
 def _dress_of_story(post: ParsedPost) -> frozenset[tuple[str, str]]:

@@ -24,6 +24,7 @@ _OURS = re.compile(rf"{BAR}|{SIGN}|(?i:{_RECAP})")
 _LINE_BREAK = re.compile(rf"[\n{QUOTE_IN}{QUOTE_OUT}]")
 _ASIDE = re.compile(rf"[^\n{BAR}{QUOTE_IN}{QUOTE_OUT}]*")
 _NEXT_LINE = re.compile(rf"[^\w\n{BAR}]*+\n[^\w{BAR}{ARROW}\"]*+")
+_WORD = re.compile(rf"[^\W\d_]+|[{ARROW}▀-▋▍-▟]")
 _LONGEST_LEAD = 120
 
 _ORDER: tuple[Likeness, ...] = ("same", "reworded", "begun", "other")
@@ -211,7 +212,13 @@ class _Finder:
         line = breaks[-1] if breaks else least
         lead = _LEAD.search(self._text, line, at)
         start = lead.start() if lead else at
-        return start, start == line and (bool(breaks) or line == 0)
+        # Words that are coloured or sized apart from the row may be unseen, and so do not count.
+        own = self._page.appearances(at, at + 1)[0].dress
+        before = (
+            self._page.appearances(*word.span()) for word in _WORD.finditer(self._text, line, start)
+        )
+        is_first = all(each.dress not in (own, frozenset()) for runs in before for each in runs)
+        return start, is_first and (bool(breaks) or line == 0)
 
     def _sorted_out(self) -> Frames:
         """Part invented rows from a whole entry's, and set release 2's unsigned rows aside."""

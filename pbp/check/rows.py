@@ -8,7 +8,7 @@ from typing import Literal
 
 from pbp.check import released_rows
 from pbp.check.proofs import LINK_BEGINS
-from pbp.markup.block_words import ARROW, BAR
+from pbp.markup.block_words import BAR
 from pbp.markup.visible import QUOTE_IN, QUOTE_OUT, tidy
 from pbp.receipts.entry import Entry
 
@@ -18,7 +18,7 @@ Likeness = Literal["same", "reworded", "begun", "other"]
 # As far as a row is read that no signed row gives a length to.
 LONGEST_ROW = 2000
 # A row ends with its line, at the next row, or at its link.
-ROW_END = re.compile(rf"[\n{BAR}{ARROW}{QUOTE_IN}{QUOTE_OUT}]|{LINK_BEGINS}|\Z")
+ROW_END = re.compile(rf"[\n{BAR}{QUOTE_IN}{QUOTE_OUT}]|{LINK_BEGINS}|\Z")
 # What carries meaning: numbers, letters, signs, and the marks that fence a person's words in.
 # Forums are free with spacing, case and all other punctuation.
 _MARK = r"""\d+|[^\W\d_]+|-(?=[\s\x04*_]{0,4}\d)|[^\s\x01-\x04\x06#$&'()*,\-./:<>?@\[\\\]^_`{|}~]"""
@@ -107,7 +107,7 @@ def endings(text: str, start: int, reach: int) -> Iterator[tuple[str, int]]:
             continue
         if end > told and piece.start() < start + reach:
             yield marks, (told := end)
-        if piece[0] in (BAR, ARROW):
+        if piece[0] == BAR:
             return
         # A person's words may have something in them that begins like a link.
         marks += marks_of(piece[0])

@@ -34,7 +34,7 @@ def signs_of(entry: Entry) -> str:
 def false_signs(lead: str, entry: Entry) -> str:
     """Give the signs in what stands before a label, if they are not its entry's.
 
-    With no bar, one tick alone is somebody's bullet. After a bar, any number passes for a die.
+    With no bar, one tick alone is somebody's bullet. After a bar, any number or symbol is a sign.
     """
     before, bar, after = lead.partition(BAR)
     posted = _each("".join(re.findall(SIGN, before)) + after)
@@ -43,7 +43,7 @@ def false_signs(lead: str, entry: Entry) -> str:
 
 
 def _each(signs: str) -> list[str]:
-    return re.findall(rf"[✓✗{_SIX_FACES}]|\d+", signs.translate(_SAME))
+    return re.findall(r"[^\w\s\x00-\x7f\ufffd⟦⟧]|\d+", signs.translate(_SAME))
 
 
 def _groups(pool: Mapping[str, Any]) -> Iterator[str]:

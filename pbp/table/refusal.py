@@ -52,8 +52,8 @@ def explain(error: ValidationError) -> Message:
         case "value_error":
             return message("{field}: {cause}", field=field, cause=message_of(first["ctx"]["error"]))
         case kind:
-            cause = _cause(kind, first.get("ctx", {})) or first["msg"].replace(
-                "Input should", "this must"
+            cause = _cause(kind, first.get("ctx", {})) or message(
+                "this is not in the form that is needed"
             )
             return message("{field}: {cause}.", field=field, cause=cause)
 
@@ -73,6 +73,12 @@ def _cause(kind: str, limits: Mapping[str, object]) -> str | None:
             return message("this must have at least {least}", least=limits["min_length"])
         case "int_parsing" | "int_type" | "int_from_float":
             return message("this must be a whole number")
+        case "string_type":
+            return message("this must be text")
+        case "list_type" | "tuple_type":
+            return message("this must be a list")
+        case "bool_type" | "bool_parsing":
+            return message("this must be true or false")
         case "literal_error":
             return message("this must be {choices}", choices=limits["expected"])
         case "date_from_datetime_parsing" | "date_parsing":

@@ -10,6 +10,7 @@ import pytest
 from hexsys import chance_from
 from pbp.table import Move, Refusal
 from pbp.table.commands.typed_fields import read_typed
+from pbp.wording.cleaning import clean
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.tabletop import NOON, Tabletop, dice
 
@@ -94,11 +95,11 @@ def test_a_total_is_held_against_its_target(t, typed, verdict):
         *("the hit with advantage", "Strength kh1", "Strength, drop the lowest"),
     ],
 )
-def test_words_cannot_name_what_is_not_rolled(t, words):
+def test_only_words_under_what_for_may_name_what_is_not_rolled(t, words):
     for actor, action in ((LOTHAR, "roll"), (MARA, "call")):
         t.refuses("would not be rolled", actor, action, dice=f"d20 for {words}")
-        with pytest.raises(Refusal, match="would not be rolled"):
-            t.play(typed_move(t, actor, action=action, dice="d20", goal=words), None)
+        line = t.play(typed_move(t, actor, action=action, dice="d20", goal=words), None)
+        assert ("1d20" in line, f"“{clean(words)}”" in line) == (True, True)
     t.refuses("would not be rolled", LOTHAR, "save_roll", name="a", dice=f"d20 for {words}")
 
 
@@ -192,7 +193,7 @@ def test_what_the_first_release_read_gives_the_same_totals_or_is_asked_about(t):
 
 
 def test_a_long_sum_among_the_words_is_refused_at_once(t):
-    t.refuses("would not be rolled", LOTHAR, "roll", dice="d6", goal="d6" + "+1" * 90)
+    t.refuses("would not be rolled", LOTHAR, "roll", dice="d6 for d6" + "+1" * 90)
 
 
 def test_the_manuals_forms_are_read_or_asked_about_as_it_says(t):

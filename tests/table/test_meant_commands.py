@@ -112,11 +112,10 @@ def test_a_target_after_the_label_is_the_target(typed, meant, language):
     assert action_of(top, f"/roll {typed}") == action_of(top, f"/roll {meant}")
 
 
-def test_a_forms_target_may_stand_under_what_for_and_a_programs_stays_a_label():
+def test_words_under_what_for_are_never_read_for_a_target():
     top, fields = Tabletop("dice"), {"action": "roll", "dice": "d20", "goal": "climb vs 15"}
-    typed, sent = (read_typed(top.rules, fields, top.table, MARA, ask=ask) for ask in (True, False))
-    assert (typed.dice, typed.goal) == (action_of(top, "/roll d20 vs 15").dice, "climb")
-    assert (sent.dice, sent.goal) == ("1d20", "climb vs 15")
+    typed = read_typed(top.rules, fields, top.table, MARA, ask=True)
+    assert (typed.dice, typed.goal) == ("1d20", "climb vs 15")
 
 
 def test_a_target_after_the_label_decides_a_called_roll():

@@ -47,7 +47,12 @@ const Frames = (() => {
     function leadBefore(at) {
       const least = Math.max(0, at - LONGEST_LEAD, ...frames.slice(-1).map(endOf));
       const lines = text.slice(least, at).split(LINE_BREAK), lead = LEAD.exec(lines.at(-1));
-      return { start: at - lead[0].length, beginsLine: lead.index === 0 && (lines.length > 1 || least === 0) };
+      // Words that are coloured or sized apart from the row may be unseen, and so do not count.
+      const line = at - lines.at(-1).length, [{ dress: own }] = page.appearances(at, at + 1);
+      const before = [...lines.at(-1).slice(0, lead.index).matchAll(/\p{L}+|[▸▀-▋▍-▟]/gu)];
+      const runs = before.flatMap((word) => page.appearances(line + word.index, line + word.index + word[0].length));
+      const isFirst = runs.every(({ dress }) => dress && dress !== own);
+      return { start: at - lead[0].length, beginsLine: isFirst && (lines.length > 1 || least === 0) };
     }
 
     function hasNameAt(at) {

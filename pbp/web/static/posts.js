@@ -96,9 +96,11 @@ const Posts = (() => {
     return counts.has("") ? "" : [...counts].sort((one, other) => other[1] - one[1])[0]?.[0];
   }
 
+  const ON_ITS_OWN_COLOUR = /(?:^|;)background[^,]*,([^;]*);(?:.*;)?color,\1(?:;|$)/;
+
   function lookAtDress(page, findings, asides) {
     const story = dressOfStory(page, findings, asides);
-    const isApart = (runs) => runs.some(({ dress, folded }) => (dress && dress !== story) || folded !== runs[0].folded);
+    const isApart = (runs) => runs.some(({ dress, folded }) => (dress && dress !== story) || ON_ITS_OWN_COLOUR.test(dress) || folded !== runs[0].folded);
     for (const finding of findings.filter((each) => each.shown && each.frame)) {
       finding.dressed = finding.frame.rows.some((row) => isApart(page.appearances(row.start, row.end)));
       finding.look ||= finding.dressed;

@@ -6,7 +6,7 @@ const Rows = (() => {
   // A pattern for one of FRAME_WORDS in any language, as it is written or with a capital.
   const anyOf = (key) => FRAME_WORDS[key].flatMap((word) => [word, word.toLowerCase(), word.toUpperCase(), word[0].toUpperCase() + word.slice(1)]).map(escaped).join("|");
   const LINK_BEGINS = String.raw`[\x06\x01]|\[url=|https?://|pbp1|(?<!\S)[\w.:/\-]{0,200}/r/(?=[0-9a-f]{8})|(?:${anyOf("proof")})[\s\x04:]{1,9}(?=[0-9a-f]{8})`;
-  const ROW_END = String.raw`[\n▌▸\x02\x03]|${LINK_BEGINS}|$`;
+  const ROW_END = String.raw`[\n▌\x02\x03]|${LINK_BEGINS}|$`;
   const MARK = /\d+|\p{L}+|-(?=[\s\x04*_]{0,4}\d)|[^\s\x01-\x04\x06#$&'()*,\-./:<>?@[\\\]^_\x60{|}~]/gu;
   const END = new RegExp(ROW_END, "gu"), PIECE = new RegExp(`(${ROW_END})|${MARK.source}`, "gu");
   const OWN_WORDS = /^(?:goal|reason|story|title|lesson|weapon|traits?|hive|misfortune(?:_name)?|scar|trauma|place|period)$/;
@@ -65,7 +65,7 @@ const Rows = (() => {
         continue;
       }
       if (end > (ways.at(-1)?.end ?? start) && piece.index < reach) ways.push({ marks, end });
-      if (/[▌▸]/.test(piece[0])) break;
+      if (piece[0] === "▌") break;
       marks += marksOf(piece[0]);
     }
     return ways;

@@ -4,7 +4,7 @@
 const Signs = (() => {
   const MOST = 12, SIX_FACES = "⚀⚁⚂⚃⚄⚅", SIGN = `[✓✔☑✅✗✘✕✖❌${SIX_FACES}]|⟦\\d{1,9}⟧`;
 
-  const each = (signs) => signs.replace(/[✔☑✅]/g, "✓").replace(/[✘✕✖❌]/g, "✗").match(/[✓✗⚀-⚅]|\d+/g) ?? [];
+  const each = (signs) => signs.replace(/[✔☑✅]/g, "✓").replace(/[✘✕✖❌]/g, "✗").match(/[^\p{L}\p{N}\s\x00-\x7f\ufffd⟦⟧]|\d+/gu) ?? [];
 
   function groups(pool) {
     const tokens = (pool.drawn ?? "").replace(/s/gi, "✓").replace(/c/gi, "✗");
@@ -20,7 +20,7 @@ const Signs = (() => {
     return entry.chance && Number.isInteger(entry.facts.of) ? `+${signs}` : signs;
   }
 
-  // With no bar, one tick alone is somebody's bullet. After a bar, any number passes for a die.
+  // With no bar, one tick alone is somebody's bullet. After a bar, any number or symbol is a sign.
   function falseOnes(lead, entry) {
     const [before, ...after] = lead.split("▌");
     const posted = each([...(before.match(new RegExp(SIGN, "g")) ?? []), ...after].join(""));

@@ -8,7 +8,6 @@ from pbp.systems.dice.pages.roll_preview import DicePreview, reading
 from pbp.systems.dice.rules.answering_calls import answered_by
 from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.expressions.purposes import (
-    require_all_rolled,
     unrolled,
 )
 from pbp.systems.dice.rules.expressions.roller import RollResult, roll
@@ -21,7 +20,7 @@ from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import Serial, Words
 from pbp.table.refusal import Refusal, explained
-from pbp.table.versions import DICE_AS_TYPED, LATEST, STRIKE_REOPENS_DICE_CALL
+from pbp.table.versions import DICE_AS_TYPED, LATEST, ROWS, STRIKE_REOPENS_DICE_CALL
 from pbp.wording.templates import phrasebook
 
 NAME = "dice"
@@ -74,8 +73,6 @@ class CallRoll(DiceAction, NarratorAction):
     def apply(self, play: Play) -> None:
         open_calls = play.table.game(Rolls).calls
         seats = calls.called_seats(play, self.seat, self.seats, len(open_calls))
-        if play.version >= DICE_AS_TYPED:
-            require_all_rolled(self.goal, parse(self.dice))
         open_calls += [
             DiceCall(
                 serial=play.serial,
@@ -91,7 +88,6 @@ class CallRoll(DiceAction, NarratorAction):
         play.record(DiceCalled(names, rolls_in(self.dice), self.goal))
 
     def preview(self, play: Play) -> DicePreview:
-        require_all_rolled(self.goal, parse(self.dice))
         return reading(parse(self.dice))
 
     def leads_to(self) -> Action:
@@ -143,9 +139,8 @@ class Roll(DiceAction):
         if play.version < DICE_AS_TYPED:
             return self.dice or (call.dice if call else ""), goal
         dice = self.dice or (spelled(call.offered) if call else "")
-        require_all_rolled(self.goal, parse(dice))
-        # The goal of a call from the first rules may name a bonus that this roll does not have.
-        return dice, "…" if unrolled(goal, ()) else goal
+        # Unquoted, the goal of a call from the first rules could pass for a bonus of this roll's.
+        return dice, "…" if play.version < ROWS and unrolled(goal, ()) else goal
 
     def _call(self, play: Play) -> DiceCall | None:
         open_calls = play.table.game(Rolls).calls

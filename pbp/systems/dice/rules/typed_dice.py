@@ -6,10 +6,9 @@ from typing import Any
 from pbp.systems.dice.rules.expressions.parser import parse, require_unmistakable
 from pbp.systems.dice.rules.expressions.purposes import (
     require_all_rolled_in_italian,
-    require_no_multiplier,
 )
 from pbp.systems.dice.rules.expressions.spelling import in_italian, led_in_italian
-from pbp.systems.dice.rules.expressions.targets import with_target_of_goal, with_targets_first
+from pbp.systems.dice.rules.expressions.targets import with_targets_first
 from pbp.systems.dice.rules.saved_names import after_a_name, expanded
 from pbp.systems.dice.rules.state import Rolls, Saved
 from pbp.table import Table
@@ -21,14 +20,9 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -
 
     `ask` says that a person typed them, and so more is refused that could be misread.
     """
-    typed, given_goal = fields.get("dice"), fields.get("goal")
-    goal = given_goal if isinstance(given_goal, str) else ""
-    require_no_multiplier(goal)
-    is_italian = table.language == "it"
-    if not isinstance(typed, str):
-        if ask or is_italian:
-            require_all_rolled_in_italian(goal, ())
+    if not isinstance(typed := fields.get("dice"), str):
         return fields
+    is_italian = table.language == "it"
     game = table.game(Rolls)
     dice = expanded(typed, game.saved_by(seat))
     # A call from the first rules can be answered as it stands, whatever its words.
@@ -37,14 +31,9 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -
         _require_meant_to_be_open(typed, game.saved_by(seat))
     require_unmistakable(dice)
     if ask and not is_called:
-        joint = "e" if is_italian else "and"
-        dice = with_targets_first(dice, joint)
-        if goal:
-            dice, goal = with_target_of_goal(dice, goal, joint)
-            fields = {**fields, "goal": goal}
+        dice = with_targets_first(dice, "e" if is_italian else "and")
     if dice.strip() and (ask or is_italian):
         rolls = parse(dice)
-        require_all_rolled_in_italian(goal, rolls)
         for each in () if is_called else rolls:
             require_all_rolled_in_italian(led_in_italian(each.purpose), [each])
     return {**fields, "dice": in_italian(dice) if is_italian and dice.strip() else dice}

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
 
 from pbp.systems.dice.rules.expressions.modifiers import SIGN
 from pbp.systems.dice.rules.expressions.notation import Expression
@@ -26,11 +25,6 @@ _TARGETS = (
 )
 
 
-class DiceAndGoal(NamedTuple):
-    dice: str
-    goal: str
-
-
 def with_targets_first(dice: str, joint: str = "and") -> str:
     """Move each roll's target from among its words to just after its dice.
 
@@ -40,15 +34,6 @@ def with_targets_first(dice: str, joint: str = "and") -> str:
     rolls = parse(dice, joint=joint)
     moved = tuple(map(_with_target, rolls))
     return dice if moved == rolls else "; ".join(each.unmistakable() for each in moved)
-
-
-def with_target_of_goal(dice: str, goal: str, joint: str = "and") -> DiceAndGoal:
-    """Move a target that was typed under a form's “What for” to the form's one roll."""
-    first, *others = parse(dice, joint=joint)
-    moved = _with_target(replace(first, purpose=goal))
-    if others or moved.purpose == goal:
-        return DiceAndGoal(dice, goal)
-    return DiceAndGoal(replace(moved, purpose=first.purpose).unmistakable(), moved.purpose)
 
 
 def _with_target(roll: Expression) -> Expression:
