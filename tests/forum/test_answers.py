@@ -450,7 +450,7 @@ def test_a_spend_on_the_page_can_be_sent_after_a_draw_by_post(game, board):
     sent = site.submit(site.submit(page, "Spend"), "Have pbp post it")
     assert "Copy, and reply" not in sent.text
     wait(game, 2)
-    assert "Lothar spent" in answers(board)[-1]
+    assert "▌Spend " in answers(board)[-1]
 
 
 @pytest.mark.both_databases

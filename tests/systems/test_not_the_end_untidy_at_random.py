@@ -174,7 +174,7 @@ class UntidyPlay(RuleBasedStateMachine):
         old = self.t.game.hero(LOTHAR)
         hive = [name if at == cell else trait for at, trait in enumerate(old.hive.cells)]
         if line := attempt(self.t, MARA, "hero", for_seat=LOTHAR, hive=hive):
-            assert line.endswith(f"trait {old.hive.cells[cell]} changed to {name}")
+            assert line.endswith(f"trait “{old.hive.cells[cell]}” changed to “{name}”")
             assert len(self.t.game.hero(LOTHAR).strengthened) == len(old.strengthened)
 
     @rule(name=words, kind=st.sampled_from(["goal", "challenge"]))
