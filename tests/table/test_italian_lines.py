@@ -95,9 +95,9 @@ def test_italian_words_that_would_not_be_rolled_are_refused(language, typed):
         Tabletop("dice", language=language).say(LOTHAR, f"/tira {typed}")
 
 
-def test_a_goal_beside_the_dice_cannot_name_a_bonus(host):
-    with pytest.raises(Malformed, match="“più 5” stands among the words"):
-        Game(host, "dice", language="it").roll(dice="d20", goal="colpire più 5")
+def test_a_goal_beside_the_dice_is_only_a_label(host):
+    entry = Game(host, "dice", language="it").roll(dice="d20", goal="colpire più 5").entry
+    assert ("“colpire più 5”" in entry.line, entry.facts["pools"][0]["roll"]) == (True, "1d20")
 
 
 def test_a_call_is_answered_by_its_purpose():
