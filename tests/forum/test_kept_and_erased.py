@@ -15,12 +15,13 @@ from pbp.service.host import current_key
 from pbp.service.members import erasing, mail_preferences, threads
 from pbp.service.topics import authors, forum_accounts, registry
 from pbp.service.topics.forum_accounts import NewAccount
-from pbp.store.column_policies import FATES
 from pbp.store.models import Base, ForumAccountRow, ForumPost, MailFault, Thread
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import code_in, confirm, reply
 from tests.support.site import Browserless
+
+FATES = {each: each.fates for each in Base.__subclasses__()}
 
 pytestmark = pytest.mark.usefixtures("restoring_by_the_clock")
 

@@ -1,7 +1,7 @@
 """What a restore takes along from the data that it replaces.
 
 Going back in the story must not go back on who may open a seat, on what was erased or taken down,
-on which topics are read, or on which key signs. `store/column_policies.py` lists the columns.
+on which topics are read, or on which key signs. Each table's `fates` lists its columns.
 """
 
 from typing import Any
@@ -17,7 +17,6 @@ from pbp.service.members import erasing, invites
 from pbp.service.members.mail_preferences import SEATLESS
 from pbp.service.topics import authors
 from pbp.store import models
-from pbp.store.column_policies import FATES
 from pbp.store.keyring import write_privately
 from pbp.store.models import (
     Base,
@@ -81,7 +80,7 @@ def _thread(old: Session, new: Session, thread_id: str, people: dict[str, str]) 
 def _keep(new: Session, model: type[Base], rows: list[Row], *where: Any) -> None:
     """Replace the backup's rows within `where` with these, except for their story columns."""
     key = [column.name for column in model.__table__.primary_key]
-    story = {*FATES[model].story.split()} - {*key}
+    story = {*model.fates.story.split()} - {*key}
     backed_up = {tuple(row[name] for name in key) for row in _rows(new, model, *where)}
     kept = {
         tuple(row[name] for name in key): {n: v for n, v in row.items() if n not in story}

@@ -14,7 +14,6 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.members import mail_preferences
 from pbp.service.topics import authors
-from pbp.store.column_policies import FATES
 from pbp.store.models import Credential, EntryRow, Holder, Member, Thread
 from pbp.systems import rules_for
 
@@ -48,7 +47,7 @@ def erase(host: Host, visitor: Visitor) -> None:
 
 
 def erase_entries(session: Session, thread_id: str, which: ColumnElement[bool]) -> None:
-    blank = dict.fromkeys(FATES[EntryRow].words.split())
+    blank = dict.fromkeys(EntryRow.fates.words.split())
     session.execute(update(EntryRow).where(EntryRow.thread_id == thread_id, which).values(blank))
 
 

@@ -10,20 +10,16 @@ from pbp.receipts.chance import mail_nonce
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import commands, moves
-from pbp.service.play.entries import Attachment
 from pbp.service.play.moves import MoveResult
 from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import noted_commands, replies
+from pbp.service.topics.commands import answering, noted_commands
 from pbp.service.topics.watching import turns_by_post
 from pbp.service.views import history
-from pbp.service.views.status_and_help import answers_to
-from pbp.service.views.thread_view import ThreadView
 from pbp.store.database import Unavailable
 from pbp.store.models import ForumPost, Holder, Order, Topic
-from pbp.table import NARRATOR, Move, Refusal
-from pbp.table.actions.forum import SeePost
+from pbp.table import NARRATOR, Refusal
 
 log = logging.getLogger("pbp.forum")
 
@@ -71,7 +67,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
                 else moves.once(sitting, visitor, "", None, _playing(visitor, topic, post, order))
             )
             order.stop = sitting.table.next_serial
-            _answer(sitting, topic, post, visitor, outcome)
+            answering.answer(sitting, topic, post, visitor, outcome)
             same_turns = all(
                 begun.get(scene.id) == (scene.turn and scene.turn.serial)
                 for scene in sitting.table.scenes
@@ -80,7 +76,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             _date_later_posts(sitting, post)
         turns_by_post.take_by_posts(sitting, topic, {}, authors)
     if seats and outcome.questions:
-        _answer_questions(host, topic, visitor, outcome.questions)
+        answering.answer_questions(host, topic, visitor, outcome.questions)
 
 
 def _member_of(sitting: Sitting, seat: int) -> str:
@@ -121,30 +117,6 @@ def _seen_by(sitting: Sitting, order: Order) -> int:
     by_posts = {serial for first, stop in session.execute(spans) for serial in range(first, stop)}
     sitting.known = by_posts | {entry.serial for entry in since if entry.seat != NARRATOR}
     return max(0, since[0].serial - 1)
-
-
-def _answer(
-    sitting: Sitting, topic: Topic, post: ForumPost, visitor: Visitor, outcome: MoveResult
-) -> None:
-    seat, made = visitor.seats[0], [receipt.entry for receipt in sitting.receipts]
-    owed = {draw.serial for draw in sitting.table.unshown}
-    if asked := [entry.serial for entry in made if entry.serial in owed]:
-        sitting.play(
-            Move(SeePost(seat=seat, url=post.url, asked=asked), None), Attachment(link=post.url)
-        )
-    remark = " ".join(map(sitting.language.word, outcome.notices))
-    serials = [entry.serial for entry in made if entry.kind != "post"]
-    if serials or remark:
-        replies.queue(sitting, topic, seat, serials, remark)
-
-
-def _answer_questions(host: Host, topic: Topic, visitor: Visitor, questions: set[str]) -> None:
-    """Answer once the post's moves are made, so that the status tells what they have changed."""
-    with sit(host, visitor.thread_id) as sitting:
-        view = ThreadView(sitting.session, visitor.thread_id, visitor, sitting.thread)
-        for answer in answers_to(questions, view, in_public=True):
-            remark = "\n".join(map(sitting.language.word, [answer.title, *answer.rows]))
-            replies.queue(sitting, topic, visitor.seats[0], [], remark)
 
 
 def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:

@@ -1,0 +1,37 @@
+"""Queueing the answer to the commands and questions of a post."""
+
+from pbp.service.credentials import Visitor
+from pbp.service.host import Host
+from pbp.service.play.entries import Attachment
+from pbp.service.play.moves import MoveResult
+from pbp.service.play.sitting import Sitting, sit
+from pbp.service.topics.commands import replies
+from pbp.service.views.status_and_help import answers_to
+from pbp.service.views.thread_view import ThreadView
+from pbp.store.models import ForumPost, Topic
+from pbp.table import Move
+from pbp.table.actions.forum import SeePost
+
+
+def answer(
+    sitting: Sitting, topic: Topic, post: ForumPost, visitor: Visitor, outcome: MoveResult
+) -> None:
+    seat, made = visitor.seats[0], [receipt.entry for receipt in sitting.receipts]
+    owed = {draw.serial for draw in sitting.table.unshown}
+    if asked := [entry.serial for entry in made if entry.serial in owed]:
+        sitting.play(
+            Move(SeePost(seat=seat, url=post.url, asked=asked), None), Attachment(link=post.url)
+        )
+    remark = " ".join(map(sitting.language.word, outcome.notices))
+    serials = [entry.serial for entry in made if entry.kind != "post"]
+    if serials or remark:
+        replies.queue(sitting, topic, seat, serials, remark)
+
+
+def answer_questions(host: Host, topic: Topic, visitor: Visitor, questions: set[str]) -> None:
+    """Answer once the post's moves are made, so that the status tells what they have changed."""
+    with sit(host, visitor.thread_id) as sitting:
+        view = ThreadView(sitting.session, visitor.thread_id, visitor, sitting.thread)
+        for answer in answers_to(questions, view, in_public=True):
+            remark = "\n".join(map(sitting.language.word, [answer.title, *answer.rows]))
+            replies.queue(sitting, topic, visitor.seats[0], [], remark)

@@ -1,0 +1,8 @@
+"""What is kept of forum posts."""
+
+revision = "0013"
+down_revision = "0012"
+
+
+def upgrade() -> None:
+    pass
