@@ -1,11 +1,10 @@
 """Reading each topic when it is due, and once when it is added."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from threading import Thread
 from typing import Any
 
 from sqlalchemy import bindparam, select, update
@@ -19,9 +18,9 @@ from pbp.forum.reader import Place, TopicReader
 from pbp.markup.decoding import TooMuch
 from pbp.service import quotas, rate_limits
 from pbp.service.credentials import Visitor
-from pbp.service.errors import NotFound, TooOften
+from pbp.service.errors import NotFound
 from pbp.service.host import Host
-from pbp.service.play.sitting import sit, would_write
+from pbp.service.play.sitting import sit
 from pbp.service.timing import HOUR
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies, reply_batches, running
@@ -41,13 +40,6 @@ SITES_AT_ONCE = 4
 # Some boards tell a guest that a members' topic does not exist.
 _WALLS = ("login", "gone", "unknown")
 _DUE = select(Topic.id, Topic.site).where(Topic.read_at <= bindparam("now")).order_by(Topic.read_at)
-_HEALTHY = select(Topic.id, Topic.commands).where(
-    Topic.thread_id == bindparam("thread"), Topic.added.is_not(None), Topic.failures == 0
-)
-# Seconds for which a narrator's move waits for the forum. `_NEVER_DELAYED` moves do not wait.
-LONGEST_WAIT = 2.0
-_NEVER_DELAYED = ("draw", "roll", "hide", "foes")
-_BEGIN_TURNS = ("turn", "conflict")
 
 
 def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic:
@@ -101,34 +93,6 @@ def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[st
         with sit(host, visitor.thread_id) as sitting:
             reply_batches.stop(sitting, sitting.session.get_one(Topic, topic_id), stopped.why)
     _read_alone(host, topic_id)
-
-
-def catch_up(
-    host: Host, visitor: Visitor, action: object = "turn", move: Callable[[], object] | None = None
-) -> None:
-    """Read the forum just before a narrator's move, so that earlier posts count as earlier.
-
-    Many boards give no usable time for a post, so only a reading can tell which came first.
-    A reading that outlasts the wait goes on, and its posts still count as before the move.
-    `move` is given a dry run first, and nothing is read if it would be refused or is a repeat.
-    """
-    if not visitor.is_narrator or action in _NEVER_DELAYED:
-        return
-    healthy = host.db.ask(_HEALTHY, {"thread": visitor.thread_id})
-    topics = [topic_id for topic_id, commands in healthy if commands or action in _BEGIN_TURNS]
-    if topics and (move is None or would_write(move)):
-        reading = Thread(target=_read_at_once, args=(host, visitor, topics), daemon=True)
-        reading.start()
-        reading.join(LONGEST_WAIT)
-
-
-def _read_at_once(host: Host, visitor: Visitor, topic_ids: list[str]) -> None:
-    with suppress(Unavailable, TooOften):
-        for topic_id in topic_ids:
-            with host.db.writing() as session:
-                rate_limits.count(host, session, "readings", visitor.thread_id)
-                session.execute(update(Topic).where(Topic.id == topic_id).values(read_at=host.now))
-            _read_alone(host, topic_id, may_send=False)
 
 
 def read_due(host: Host) -> bool:

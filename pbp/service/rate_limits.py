@@ -13,9 +13,7 @@ from pbp.service.errors import TooOften
 from pbp.service.host import Host
 from pbp.table import Refusal
 
-Limit = Literal[
-    "threads", "mails", "mails to one address", "moves", "checks", "answers", "topics", "readings"
-]
+Limit = Literal["threads", "mails", "mails to one address", "moves", "checks", "answers", "topics"]
 
 # For each limit: how many are allowed, and in how many seconds.
 LIMITS: dict[Limit, tuple[int, int]] = {
@@ -26,7 +24,6 @@ LIMITS: dict[Limit, tuple[int, int]] = {
     "checks": (30, 60),
     "answers": (30, 3600),
     "topics": (30, 3600),
-    "readings": (60, 3600),
 }
 _TOO_MANY: dict[Limit, str] = {
     "threads": message("That is too many games for now."),
@@ -36,7 +33,6 @@ _TOO_MANY: dict[Limit, str] = {
     "checks": message("That is too many checks for now."),
     "answers": message("That is too many answers for now."),
     "topics": message("That is too many requests to the forum for now."),
-    "readings": message("That is too many requests to the forum for now."),
 }
 _COUNTED = "Counted toward the limit on moves."
 # Past the limit, the row is left as it is. Every move and check runs this, so it is built once.

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 import pytest
 
 from pbp.check.block import Style
-from pbp.forum.watcher import catch_up
 from pbp.language import ENGLISH
 from pbp.service.admin import backups
 from pbp.service.topics import authors, registry
@@ -169,7 +168,7 @@ def test_a_post_never_answers_a_call_that_was_made_after_it(game, board, clock, 
     clock.advance(hours=pause)
     board.instead = lambda _: how == "forum down" and (503, {}, "")
     if how in ("read first", "forum down"):
-        catch_up(game.host, game.visitor(MARA))
+        game.later(MINUTES)
     board.instead = None
     game.do(MARA, "call", seat=LOTHAR, difficulty=1)
     game.later(MINUTES)
@@ -177,7 +176,7 @@ def test_a_post_never_answers_a_call_that_was_made_after_it(game, board, clock, 
 
 
 def test_an_undated_post_answers_a_call_that_was_made_on_the_page_before_it(game, board, clock):
-    clock.advance(hours=0.02)
+    game.later(MINUTES)
     headers = {"Authorization": f"Bearer {game.tokens[MARA]}"}
     call = {"action": "call", "seat": LOTHAR, "difficulty": 1}
     Browserless(game.host).client.post(

@@ -8,8 +8,7 @@ from sqlalchemy import select
 from pbp.forum.watcher import read_due
 from pbp.service import rate_limits
 from pbp.service.errors import TooOften
-from pbp.service.play.sitting import would_write
-from pbp.service.timing import DAY, HOUR
+from pbp.service.timing import DAY
 from pbp.store.models import ForumPost, Topic
 from pbp.table import Refusal
 from pbp.worker.wrong_clock_repair import rewind
@@ -64,7 +63,7 @@ def test_each_refused_move_counts_once_and_reads_nothing(send, board, monkeypatc
     assert board.asked() == []
 
 
-def test_a_form_reads_the_forum_only_if_its_move_will_be_made(game, board, monkeypatch):
+def test_a_form_never_reads_the_forum(game, board, monkeypatch):
     monkeypatch.setitem(rate_limits.LIMITS, "moves", (3, 60))
     site = Browserless(game.host)
     page = site.enter(game, MARA)
@@ -75,7 +74,7 @@ def test_a_form_reads_the_forum_only_if_its_move_will_be_made(game, board, monke
 
     assert sent(do="script", text="/dance") == (422, 0)
     assert sent(do="script", text="Rain.", seen="x") == (422, 0)
-    assert sent(do="script", text="/roll d6") == (200, 1)
+    assert sent(do="script", text="/roll d6") == (200, 0)
     assert sent(do="script", text="Rain.") == (429, 0)
     assert game.kinds.count("roll") == 1
 
@@ -90,22 +89,10 @@ def test_a_refusal_counts_from_the_quick_box_and_from_a_post(game, board, monkey
         game.roll()
 
 
-def test_a_move_is_made_once_after_its_reading_and_a_repeat_reads_nothing(game, send, board):
-    assert (send(CALL, "one"), len(board.asked())) == (200, 1)
+def test_no_move_waits_for_the_forum(game, send, board):
+    assert (send(CALL, "one"), board.asked()) == (200, [])
     assert (send(CALL, "one"), board.asked()) == (200, [])
     assert game.kinds.count("call") == 1
-
-
-def test_a_dry_run_opens_no_seal(game):
-    secret, kinds = game.secret(LOTHAR), game.kinds
-    assert would_write(game.roll)
-    assert (game.secret(LOTHAR), game.kinds) == (secret, kinds)
-
-
-def test_valid_moves_go_on_without_readings_once_those_are_used_up(send, board, monkeypatch):
-    monkeypatch.setitem(rate_limits.LIMITS, "readings", (2, HOUR))
-    assert {send({"action": "post", "text": "Rain."}) for _ in range(4)} == {200}
-    assert len(board.asked()) == 2
 
 
 def test_a_topic_slows_down_as_it_goes_quiet(game):

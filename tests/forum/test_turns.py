@@ -1,12 +1,10 @@
 """In a watched scene, a turn is taken by the post."""
 
 import re
-import threading
 from datetime import UTC, datetime
 
 import pytest
 
-from pbp.forum import watcher
 from pbp.service.topics import authors, registry
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
@@ -77,24 +75,11 @@ def send(game, **action):
 
 def test_an_undated_post_from_before_the_turn_takes_none(game, board):
     board.post("Alice", "Ready when you are.")
+    game.later()
     send(game, action="turn")
     board.post("Bob", "She runs.")
     game.later()
     assert waiting(game) == [LOTHAR, BO]
-
-
-def test_a_slow_forum_is_not_waited_for_and_its_posts_still_come_first(game, board, monkeypatch):
-    monkeypatch.setattr(watcher, "LONGEST_WAIT", 0.5)
-    asked, may_answer = threading.Event(), threading.Event()
-    board.instead = lambda _: asked.set() or not may_answer.wait(10)
-    board.post("Alice", "Ready when you are.")
-    before = set(threading.enumerate())
-    assert send(game, action="turn").status_code == 200
-    assert asked.wait(10)
-    [reading] = [each for each in set(threading.enumerate()) - before if "_read" in each.name]
-    may_answer.set()
-    reading.join()
-    assert waiting(game) == [LOTHAR, ADA, BO]
 
 
 def test_a_narrators_roll_never_asks_the_forum(unwatched, board):

@@ -9,9 +9,8 @@ Once a seal is opened, its draw is stored whatever follows. Three things make it
 
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -60,12 +59,6 @@ _WAKE = (
 _NEED_NO_SPACE = ("end", "key", "restored", "watch")
 # These may use the quota's reserve, so that a player can leave, or be shut out.
 _FROM_THE_RESERVE = ("invite", "leave", "options", "pause", "shown")
-_IS_DRY_RUN = ContextVar("is_dry_run", default=False)
-
-
-class _DryRunEnds(Exception):
-    def __init__(self, *, would_write: bool) -> None:
-        self.would_write = would_write
 
 
 class Overtaken(Exception):
@@ -157,8 +150,6 @@ class Sitting:
         if self.nonce.seal not in (None, seal_of(secret)):
             raise Refusal("This seat has drawn since the page was loaded. Look, then try again.")
         quotas.require_space(self.host, self.thread)
-        if _IS_DRY_RUN.get():
-            raise _DryRunEnds(would_write=True)
         yield secret
         self._mark_draw(self._place)
 
@@ -313,8 +304,6 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
         sitting = Sitting(host, session, thread, nonce)
         try:
             yield sitting
-            if _IS_DRY_RUN.get():
-                raise _DryRunEnds(would_write=bool(sitting.receipts))
             sitting.close()
         except Exception:
             if sitting.has_drawn:
@@ -324,20 +313,7 @@ def sit(host: Host, thread_id: str, nonce: Nonce | None = None) -> Iterator[Sitt
                     sitting.close()
                 save()
                 session.commit()
-            elif sitting.mover and not _IS_DRY_RUN.get():
+            elif sitting.mover:
                 once_unlocked.enter_context(rate_limits.counting_refusals(host, sitting.mover))
             raise
         save()
-
-
-def would_write(make_move: Callable[[], object]) -> bool:
-    """Whether a request would write anything, found by a dry run that opens no seal."""
-    before = _IS_DRY_RUN.set(True)
-    try:
-        with suppress(Refusal, Overtaken):
-            make_move()
-    except _DryRunEnds as end:
-        return end.would_write
-    finally:
-        _IS_DRY_RUN.reset(before)
-    return False

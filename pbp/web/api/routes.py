@@ -1,7 +1,6 @@
 """The JSON API. Bytes are hex, and errors are RFC 9457 problems."""
 
 import json
-from functools import partial
 from typing import Any, get_args
 
 from flask import Response, jsonify, request
@@ -10,7 +9,6 @@ from flask.typing import ResponseReturnValue
 import hexsys
 from pbp.check.block import Style, block
 from pbp.check.record import thread_named
-from pbp.forum.watcher import catch_up
 from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
 from pbp.receipts.signing import Receipt, key_id
@@ -135,10 +133,7 @@ def act(thread_id: str) -> ResponseReturnValue:
     key = request.headers.get("Idempotency-Key", "")
     visitor = member(thread_id)
     with rate_limits.counting_refusals(host(), visitor.member_id):
-        asked = body()
-        move = partial(moves.act, host(), visitor, asked, key and f"api {key}")
-        catch_up(host(), visitor, asked.get("action"), move)
-        outcome = move()
+        outcome = moves.act(host(), visitor, body(), key and f"api {key}")
     posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
     base, language = host().settings.base, blocks.language_of(host(), visitor)
     styles = [Style(base, markup, language=language) for markup in get_args(Markup)]

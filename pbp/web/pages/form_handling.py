@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from hashlib import sha256
 from typing import Any
 from urllib.parse import urlencode
@@ -11,7 +10,6 @@ from flask import flash, redirect, request, session
 from werkzeug.datastructures import MultiDict
 from werkzeug.wrappers import Response
 
-from pbp.forum.watcher import catch_up
 from pbp.messages import message
 from pbp.service import rate_limits
 from pbp.service.credentials import Visitor
@@ -98,14 +96,6 @@ def _move(visitor: Visitor, form: str, look: Callable[[], Redrawn]) -> MoveResul
     # A script sends a line break as LF, and the browser itself as CRLF.
     fields = [(name, value.replace("\r\n", "\n")) for name, value in request.form.items(multi=True)]
     key = sha256(repr([*fields, upload]).encode()).hexdigest()
-    move = partial(_try, visitor, form, look, key, upload)
-    catch_up(host(), visitor, request.form.get("action", "turn"), move)
-    return move()
-
-
-def _try(
-    visitor: Visitor, form: str, look: Callable[[], Redrawn], key: str, upload: bytes
-) -> MoveResult:
     for _ in range(_TRIES):
         now = look()
         # Asked after the look, so that a first click which lands during it is known too.
