@@ -10,6 +10,9 @@ from pbp.markup.visible import on_one_line
 
 _CODE = "code, pre, kbd, tt, samp, .codeblock, .codebox"
 _COMMAND = re.compile(r"(?m)^[ *_]*+(/ ?[^\W\d_]++(?![\w/])[^\n\x02]*)")
+# A command's name, and nothing else so far on its line.
+_NAME_ALONE = re.compile(r"\s*/\w+:?\s+")
+_CODE_MARKS = re.compile(r"(?i)\[/?code[^\]]{0,30}]|```\w*|`")
 _LINE = re.compile(r"([^\n\x02]+)")
 # A board that knows no [code] shows it as typed, and its readers still know what it means.
 _TYPED_CODE = re.compile(r"(?is)\[code\b.*?(?:\[/code]|\Z)|```.*?(?:```|\Z)")
@@ -44,14 +47,27 @@ def is_command(line: str) -> bool:
     return found is not None and not _TALK.match(found[1])
 
 
-def prose_with_slashes(body: str) -> list[str]:
-    """List the author's own lines that have a slash, and yet are no command.
+def own_lines(body: str) -> list[str]:
+    """List the lines that a post's author wrote, outside quotes, code and struck text.
 
-    >>> prose_with_slashes("<p>He swings /roll d20<br>/pass<br>Or <code>/turn</code></p>")
-    ['He swings /roll d20']
+    >>> own_lines("<p>He swings /roll d20<br>Or <code>/turn</code></p>")
+    ['He swings /roll d20', 'Or']
     """
-    lines = _own_words(body, _LINE) if "/" in body else []
-    return [on_one_line(line) for line in lines if "/" in line and not _COMMAND.match(line)]
+    return [on_one_line(line) for line in _own_words(body, _LINE)]
+
+
+def commands_in_code(body: str) -> list[str]:
+    """List the lines that would be commands, but for standing in code.
+
+    >>> commands_in_code("<pre>/pass</pre><p>Type <code>/turn</code></p><p>/roll d6</p>")
+    ['/pass']
+    """
+    if "/" not in body:
+        return []
+    plain = _own_words(body, _COMMAND)
+    lines = _found_in(fragment(_CODE_MARKS.sub("", body)), _COMMAND)
+    names = {line.split()[0] for line in plain}
+    return [on_one_line(line) for line in lines if line.split()[0] not in names]
 
 
 def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
@@ -59,6 +75,10 @@ def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
         code.replace_with("\ue001")
+    return _found_in(root, pattern)
+
+
+def _found_in(root: LexborNode, pattern: re.Pattern[str]) -> list[str]:
     _restore(root)
     page = visible(root.inner_html or "", rendered=True)
     return [
@@ -70,7 +90,10 @@ def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
 
 
 def _restore(root: LexborNode) -> None:
-    """Put back the marks that the board turned into a smiley or into emphasis within a word."""
+    """Put back what the board turned into a smiley, emphasis or a link's title."""
+    for link in inside(root, "a[href]"):
+        if _NAME_ALONE.fullmatch(_text_before(link)) and not link.text().startswith("@"):
+            link.replace_with(link.attributes["href"] or "")
     for picture in inside(root, "img[alt]"):
         typed, before = picture.attributes["alt"] or "", _text_before(picture)
         closes = typed.endswith(")") and before.count("(") > before.count(")")

@@ -30,6 +30,8 @@ class AccountClient:
     cookies: dict[str, str] = field(repr=False)
     # Whether it has only just logged in, so that doing so again would not help.
     is_fresh: bool = False
+    # The board's own words for the last thing that it refused.
+    refusal: str = ""
 
     def headers_for(self, url: str) -> dict[str, str]:
         if origin_of(url) != self.account.origin:

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from selectolax.lexbor import LexborNode
@@ -10,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from pbp.engines import board_forms
 from pbp.engines.addresses import BLANK, written
 from pbp.engines.board_forms import Form
+from pbp.engines.engine import Posting
 from pbp.engines.login_walls import has_captcha
 from pbp.engines.selectors import first
 from pbp.forum.account_requests import AccountClient
@@ -17,11 +19,13 @@ from pbp.forum.faults import Flooded, ReplyTooLong, Stopped, Unreadable
 from pbp.forum.guest_requests import Fetched
 from pbp.markup.decoding import TooMuch, text_of
 from pbp.markup.safe_html import Tangled, parsed
+from pbp.markup.visible import on_one_line
 
 # Sends a text. It returns if the forum has taken it, and raises `Unreadable` if that is not known.
 Send = Callable[[str], None]
 
 _USUAL_WAIT = 60
+_LONGEST_REFUSAL = 300
 
 
 def log_in(member: AccountClient) -> None:
@@ -73,6 +77,7 @@ def prepare(member: AccountClient) -> Send:
     if has_captcha(root):
         raise Stopped("captcha")
     if form is None:
+        _judge(member, page, root)
         raise Stopped("locked")
     if first(posting.queued, root):
         raise Stopped("moderation")
@@ -123,15 +128,30 @@ def _by_api(member: AccountClient, text: str) -> None:
 
 
 def _judge(member: AccountClient, answer: Fetched, said: object) -> None:
-    posting = member.posting
+    posting, response = member.posting, answer.response
+    member.refusal = _refusal_in(posting, said)
+    if response.status == 429:
+        asked = response.headers.get("Retry-After", "").strip()
+        raise Flooded(_seconds(asked))
     if wait := first(posting.flood, said):
-        raise Flooded(int(wait[:9]) + 1 if wait.isascii() and wait.isdecimal() else _USUAL_WAIT)
+        raise Flooded(_seconds(wait))
     if answer.response.status == 413 or first(posting.too_long, said):
         raise ReplyTooLong
     if first(posting.locked, said):
         raise Stopped("locked")
     if first(posting.queued, said):
         raise Stopped("moderation")
+
+
+def _seconds(wait: str) -> int:
+    return int(wait[:9]) + 1 if wait.isascii() and wait.isdecimal() else _USUAL_WAIT
+
+
+def _refusal_in(posting: Posting, said: object) -> str:
+    """Give the board's own words: the whole text of wherever its known refusals stand."""
+    picks = (*posting.flood, *posting.too_long, *posting.locked)
+    words = first(tuple(replace(pick, pattern=None) for pick in picks), said)
+    return on_one_line(words)[:_LONGEST_REFUSAL]
 
 
 def _fields(member: AccountClient) -> dict[str, str]:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import TypeVar
 
 from pbp.forum import posting
-from pbp.forum.account_requests import member_for
+from pbp.forum.account_requests import AccountClient, member_for
 from pbp.forum.faults import Flooded, NotJustNow, ReplyTooLong, Stopped, Unreadable
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.topics.commands import replies, reply_batches
+from pbp.service.topics.commands import owed_results, replies, reply_batches
 from pbp.store.models import Topic
 
 T = TypeVar("T")
@@ -21,27 +21,38 @@ def send_due(host: Host, topic: Topic, looked: int) -> bool:
     `looked` is when the last successful reading began.
     """
     with host.db.reading() as session:
-        if not replies.under_way(session, topic):
+        if not (
+            owed_results.may_be_owed(session, topic.thread_id) or replies.under_way(session, topic)
+        ):
             return False
-    if not _locked(host, topic, partial(reply_batches.is_due, looked=looked)):
+    if not _locked(host, topic, partial(_gathered, looked=looked)):
         return False
+    member = None
     try:
-        return _send(host, topic, looked)
+        with host.db.reading() as session:
+            topic = session.get(Topic, topic.id) or topic
+        member = member_for(host, topic)
+        return member is not None and _send(member, topic, looked)
     except Stopped as stopped:
-        _locked(host, topic, partial(reply_batches.stop, why=stopped.why))
+        words = member.refusal if member else ""
+        _locked(host, topic, partial(reply_batches.stop, why=stopped.why, words=words))
     except Unreadable:
         _locked(host, topic, reply_batches.hindered)
+    except Flooded as flooded:
+        words = member.refusal if member else ""
+        _locked(host, topic, partial(reply_batches.refused, words=words, seconds=flooded.seconds))
     except NotJustNow:
         pass
     return False
 
 
-def _send(host: Host, topic: Topic, looked: int) -> bool:
-    with host.db.reading() as session:
-        topic = session.get(Topic, topic.id) or topic
-    if (member := member_for(host, topic)) is None:
-        return False
-    send = posting.prepare(member)
+def _gathered(sitting: Sitting, topic: Topic, looked: int) -> bool:
+    owed_results.gather(sitting)
+    return reply_batches.is_due(sitting, topic, looked)
+
+
+def _send(member: AccountClient, topic: Topic, looked: int) -> bool:
+    host, send = member.host, posting.prepare(member)
     batch = _locked(host, topic, partial(reply_batches.claim, engine=member.engine, looked=looked))
     if batch is None:
         return False
@@ -50,12 +61,18 @@ def _send(host: Host, topic: Topic, looked: int) -> bool:
         send(batch.text)
     except Flooded as flooded:
         _locked(host, topic, partial(put_off, seconds=flooded.seconds))
+        raise
+    except Stopped as stopped:
+        if stopped.why != "moderation":
+            _locked(host, topic, put_off)
+        raise
     except NotJustNow as rest:
         _locked(host, topic, partial(put_off, seconds=rest.until - host.now))
     except ReplyTooLong:
         _locked(host, topic, partial(put_off, too_long=True))
     except Unreadable:
-        pass  # It may be there all the same. A later reading will tell.
+        # It may be there all the same. A later reading will tell.
+        _locked(host, topic, partial(reply_batches.refused, words=member.refusal))
     else:
         _locked(host, topic, partial(reply_batches.accepted, batch=batch))
         return True

@@ -1,7 +1,7 @@
 """What an element's tag and attributes do to its words: hide, quote, strike, colour or size."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 _UNSEEN = {"script", "style", "template", "title", "textarea", "noscript", "comment", "iframe"}
@@ -50,20 +50,26 @@ def inside(outer: Context, tag: str, attrs: Mapping[str, str], sheet: Mapping[st
     css = ";".join([*(sheet.get(each, "") for each in selectors), attrs.get("style", "")]).lower()
     classes = classes.lower()
     strikes = tag in ("s", "strike", "del") or "line-through" in css
+    folds = tag in ("details", "spoiler") or "spoil" in classes
     appearance = Appearance(
         struck=strikes or _STRUCK_CLASS.search(classes) is not None,
-        folded=tag in ("details", "spoiler") or "spoil" in classes,
+        folded=folds,
         dress=frozenset(_dress(tag, attrs, css).items()),
     ).within(outer.appearance)
     # A spoiler is hidden only until a reader opens it.
-    hides = not appearance.folded and ("hidden" in attrs or _NOT_DISPLAYED.search(css) is not None)
+    hides = not appearance.folded and is_hidden(attrs, css)
     quotes = tag in ("blockquote", "quote", "q") or _QUOTE_CLASS.search(classes) is not None
     return Context(
         hidden=outer.hidden or hides or tag in _UNSEEN,
-        quoted=outer.quoted or quotes,
+        # A spoiler is no quote, though many borrow the style of one.
+        quoted=outer.quoted or (quotes and not folds),
         href=attrs.get("href", "") if tag == "a" else outer.href,
         appearance=appearance,
     )
+
+
+def is_hidden(attrs: Collection[str], css: str) -> bool:
+    return "hidden" in attrs or _NOT_DISPLAYED.search(css.lower()) is not None
 
 
 def is_resized(attrs: Mapping[str, str]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pbp.markup.safe_html import Tangled, parsed
+from pbp.markup.spoilers import spoiler_boxes
 from pbp.wording.cleaning import ENTITY, unescape
 
 VOID = {"br", "hr", "img", "input", "meta", "link", "wbr", "source", "*"}
@@ -46,13 +47,14 @@ def has_html(source: str) -> bool:
 def html_stream(source: str) -> Iterator[Tag | str]:
     """Yield the tags and text of HTML, in the order in which a browser would nest them."""
     try:
-        waiting = [(parsed(_BRACKETED.sub("&lt;", source)), False)]
+        root = parsed(_BRACKETED.sub("&lt;", source))
     except Tangled:
         yield from _tangled_stream(source)
         return
+    waiting, spoilers = [(root, False)], spoiler_boxes(root)
     while waiting:
         node, closing = waiting.pop()
-        name = node.tag or "-"
+        name = "details" if node.mem_id in spoilers else node.tag or "-"
         if closing:
             yield Tag(name, closing=True)
             continue

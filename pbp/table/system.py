@@ -64,6 +64,8 @@ class Command:
     claims: Callable[[str, Table, int], bool] | None = None
     # Whether it works in a forum post, and so is listed there.
     in_public: bool = True
+    # Whether it ends, removes or kills, so that in a forum post its name alone is not enough.
+    is_final: bool = False
 
 
 @dataclass(frozen=True)

@@ -281,7 +281,7 @@ def test_a_private_games_results_wait_for_the_narrators_consent(host, board):
     site.submit(site.enter(game, MARA, "/forum"), "Post results all the same")
     board.post("Alice", "/roll d6")
     wait(game)
-    assert [re.findall(r" on (\d+d\d+)", each) for each in answers(board)] == [["1d6"]]
+    assert [re.findall(r" on (\d+d\d+)", each) for each in answers(board)] == [["1d20", "1d6"]]
 
 
 def test_a_block_is_sent_once_by_a_tap_and_takes_the_turn_only_when_the_move_is_whole(game, board):
@@ -386,17 +386,6 @@ def test_discourse_and_nodebb_are_read_and_answered_by_api(unwatched, board, eng
     api.posts.append((2, "Alice", "<p>/roll d6</p>"))
     wait(game)
     assert stop_of(game) == why
-
-
-def test_a_restore_leaves_a_waiting_reply_to_the_narrators_next_block(game, board, tmp_path):
-    rolled = game.roll()
-    send(game, LOTHAR, rolled)
-    backups.back_up(game.host, tmp_path / "backup.zip")
-    backups.restore(game.host.settings, tmp_path / "backup.zip")
-    wait(game)
-    with game.view() as view:
-        assert [each.serials for each in unposted_answers.waiting(view)] == [[rolled.entry.serial]]
-    assert answers(board) == []
 
 
 @pytest.mark.both_databases

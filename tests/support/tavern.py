@@ -123,17 +123,17 @@ class Tavern:
             return answer
         fields = {name: value for name, [value] in parse_qs(body).items()}
         if "words" in fields:
-            self.tell(fields["words"])
+            self.tell(fields["words"], int(path.rpartition("/")[2]))
             return 303, {"Location": self.url()}, ""
         if fields.get("knock") == PASSWORD:
             return 303, {"Location": self.url(), "Set-Cookie": f"{self.cookie}; HttpOnly"}, ""
         return 200, {}, DOOR
 
-    def tell(self, words):
-        if self.merges and (last := self.tales[1][-1]).author == "Dicebot":
+    def tell(self, words, tale=1):
+        if self.merges and (last := self.tales[tale][-1]).author == "Dicebot":
             last.body += f"<hr>{words}"
         else:
-            self.post("Dicebot", body=words)
+            self.post("Dicebot", body=words, tale=tale)
 
     def answer(self, path, headers):
         if self.instead and (answer := self.instead(path)):

@@ -30,7 +30,9 @@ def _stopped(view: ThreadView, topic: Topic) -> list[Section]:
         "Results go to each player's page and mail, and into your next block. "
         "Once it is mended, tap Try again on the game's Forum page."
     )
-    title, lines = message("pbp has stopped posting"), [fault_messages.STOPS[why], meanwhile]
+    words = forum_accounts.words_of(account, topic) if account else ""
+    said = [message("The forum says: “{words}”", words=words)] if words else []
+    title, lines = message("pbp has stopped posting"), [fault_messages.STOPS[why], *said, meanwhile]
     return [Section(title, lines, link=topic.url, link_words=message("Open the topic"))]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import delete, text, update
+from sqlalchemy import delete, text
 from sqlalchemy.exc import DatabaseError
 
 from pbp.service import thread_row
@@ -15,14 +15,13 @@ from pbp.service.admin.ledger_health import Trouble, for_each_thread
 from pbp.service.admin.rebuild import rebuild_thread
 from pbp.service.admin.take_down import set_taken_down
 from pbp.service.host import Host, open_host
-from pbp.service.topics.commands import noted_commands
-from pbp.service.topics.commands.replies import UNDER_WAY
+from pbp.service.topics.commands import noted_commands, replies
 from pbp.settings import Settings, SetupError
 from pbp.store import backup_files
 from pbp.store.copying import replace_contents
 from pbp.store.database import Database, Unavailable
 from pbp.store.keyring import leave_to_owner, write_privately
-from pbp.store.models import ForumReply, Outgoing, Thread
+from pbp.store.models import Outgoing, Thread
 from pbp.store.schema import migrate
 from pbp.store.scratch_folders import clear_abandoned, scratch_in
 
@@ -86,8 +85,8 @@ def restore(settings: Settings, file: Path) -> Restoration:
         with copy.db.writing() as session:
             # The backup's waiting mail may have been sent since.
             session.execute(delete(Outgoing))
-            # So may its forum replies. The narrator's next block takes any that the topic lacks.
-            session.execute(update(ForumReply).where(UNDER_WAY).values(state="left"))
+            # So may its forum replies. Only those that the topics lack are sent again.
+            replies.doubt(session, copy.now)
             noted_commands.start_afresh(session)
         shared = kept_by_restore.carry_over(old, copy) if old else set()
         troubles = _made_ready(copy)

@@ -1,6 +1,8 @@
-"""Moves written as slash commands among prose, from a mail or the quick box."""
+"""Moves written as slash commands among prose, from a mail, a forum post or the quick box."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, islice
 
 from pbp.messages import message
 from pbp.service.credentials import Visitor
@@ -13,7 +15,9 @@ from pbp.service.play.sitting import Sitting, sit
 from pbp.table import NARRATOR, Forbidden, Malformed, Move, Refusal
 from pbp.table.actions.seats import Leave
 from pbp.table.actions.turns import AddPost
-from pbp.table.commands.script import read_script
+from pbp.table.commands import posted_lines
+from pbp.table.commands.posted_lines import Posted
+from pbp.table.commands.script import MOST_COMMANDS, read_script
 
 
 def run(
@@ -70,22 +74,62 @@ def play(
 
 def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> MoveResult:
     """Play the commands of a forum post. The envelope has its link, and its topic's scene."""
-    script = read_script(envelope.text, sitting.rules, sitting.table, visitor.seats)
+    lines = envelope.text.split("\n")
+    posted = posted_lines.sort(lines, sitting.rules)
+    asks = [
+        message(
+            "“{line}” did nothing, since it is final. If you mean it, post “{line} confirm”.",
+            line=line[:60],
+        )
+        for line in posted.unconfirmed[:1]
+    ]
+    if asks and not (posted.to_run or posted.chapters):
+        raise Refusal(asks[0].key, **asks[0].values)
+    try:
+        outcome = _play_lines(sitting, visitor, envelope, posted)
+    except Refusal as refusal:
+        commands = [line for line in lines if posted_lines.is_command(line, sitting.rules)]
+        if len(commands) == 1 or sitting.has_drawn:
+            raise
+        raise type(refusal)(
+            "{cause} None of these ran: {lines}.", cause=refusal.message, lines=_listed(commands)
+        ) from None
+    outcome.cut_short = " ".join(
+        map(sitting.language.word, filter(None, [outcome.cut_short, *asks]))
+    )
+    return outcome
+
+
+def _play_lines(
+    sitting: Sitting, visitor: Visitor, envelope: Envelope, posted: Posted
+) -> MoveResult:
+    script = read_script("\n".join(posted.to_run), sitting.rules, sitting.table, visitor.seats)
     if not all(move.action.in_public for move in script.moves):
         raise Forbidden(
             "Secret rolls and leaving the game are done on pbp's own pages, or by mail."
         )
-    outcome = MoveResult(questions=script.questions)
-    for move in script.moves:
+    if posted.chapters:
+        visitor.require_narrator()
+    outcome = MoveResult(questions=script.questions, chapters=posted.chapters)
+    for place, move in enumerate(script.moves):
         placed = replace(move, scene_id=move.scene_id or envelope.scene_id)
         try:
             moves.play(sitting, placed, Attachment(link=envelope.link), envelope.seen)
         except Refusal as refusal:
             if not sitting.has_drawn:
                 raise
-            outcome.cut_short = _after_a_draw(refusal)
+            outcome.cut_short = message(
+                "{cause} These ran: {ran}. These did not: {lines}.",
+                cause=refusal.message,
+                ran=_listed(chain(*script.typed[:place])),
+                lines=_listed(chain(*script.typed[place:])),
+            )
             break
     return outcome
+
+
+def _listed(lines: Iterable[str]) -> str:
+    return ", ".join(f"“{line[:40]}”" for line in islice(lines, MOST_COMMANDS))
 
 
 def _after_a_draw(refusal: Refusal) -> str:

@@ -42,6 +42,8 @@ Stop = Literal[
 ]
 # These stop the account in every topic. The others are of one topic, which is still read.
 OF_THE_ACCOUNT: tuple[Stop, ...] = ("password", "captcha", "no-login", "elsewhere", "key")
+# The forum has surely taken nothing, so pbp may answer elsewhere, and try again by itself.
+TRIED_AGAIN: tuple[Stop, ...] = ("locked", "refused")
 
 STOPS: dict[str, str] = {
     "password": message("The forum does not take the account's name, password or key."),

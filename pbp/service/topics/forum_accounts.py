@@ -73,9 +73,16 @@ def stop_of(account: ForumAccountRow, topic: Topic) -> str:
     return account.fault or account.stopped.get(topic.id, "")
 
 
+def words_of(account: ForumAccountRow, topic: Topic) -> str:
+    """Give the board's own words for its last refusal in this topic, or ""."""
+    return str(account.refusals.get(topic.id, {}).get("words", ""))
+
+
 def has_stopped(session: Session, topic: Topic) -> bool:
+    """Whether posting has stopped here. A locked topic whose answers go elsewhere is just over."""
     account = account_for(session, topic)
-    return account is not None and bool(stop_of(account, topic))
+    why = stop_of(account, topic) if account else ""
+    return bool(why) and not (why == "locked" and destination(session, topic, is_private=False))
 
 
 def poster_in(
@@ -83,9 +90,41 @@ def poster_in(
 ) -> ForumAccountRow | None:
     """Give pbp's account, if it may post in this topic now. `being_read` ends any outage."""
     account = account_for(session, topic)
-    if account is None or stop_of(account, topic) or not (being_read or registry.is_read(topic)):
+    is_new = topic.added is not None and topic.last_read is None and not topic.failures
+    is_read = being_read or is_new or registry.is_read(topic)
+    if account is None or stop_of(account, topic) or not is_read:
         return None
     return account if account.posts_private or not is_private else None
+
+
+def destination(
+    session: Session,
+    home: Topic,
+    *,
+    is_private: bool,
+    is_story: bool = False,
+    being_read: bool = False,
+) -> Topic | None:
+    """Choose where a reply that belongs in `home` can be posted now.
+
+    That is the topic for answers, or `home`, or else the newest other topic of its scene. Unasked,
+    pbp carries nothing from a members' topic to one that all can read.
+    """
+    topics = registry.added_topics(session, home.thread_id)[::-1]
+    fitting = [
+        each
+        for each in topics
+        if (home.scene_id is None or each.scene_id in (None, home.scene_id))
+        and (each.members_only or each.for_answers or not home.members_only)
+    ]
+    fitting.sort(
+        key=lambda each: (each.for_answers == is_story, each.id != home.id, not each.in_character)
+    )
+    for each in fitting:
+        is_read = being_read and each.id == home.id
+        if poster_in(session, each, is_private=is_private, being_read=is_read):
+            return each
+    return None
 
 
 def save(host: Host, visitor: Visitor, topic_id: str, new: NewAccount) -> None:
@@ -158,6 +197,7 @@ def _own(account: ForumAccountRow) -> bytes:
 
 def _start_again(sitting: Sitting, account: ForumAccountRow) -> None:
     account.fault, account.stopped, account.longest = "", {}, None
+    account.refusals = {}
     for topic in registry.added_topics(sitting.session, sitting.thread.id):
         if origin_of(topic.url) == account.origin:
             topic.read_at = sitting.now

@@ -39,7 +39,12 @@ def answers_to(
 def uses_of_commands(view: ThreadView, *, in_public: bool = False) -> dict[str, str]:
     """An example of each command that the visitor may use, with what it does."""
     commands = commands_for(view.rules, narrator=view.is_narrator)
-    uses = {each.example: each.help for each in commands if each.in_public or not in_public}
+    uses: dict[str, str] = {}
+    for each in (each for each in commands if each.in_public or not in_public):
+        confirmed = message("{command} confirm", command=each.example)
+        uses[confirmed if in_public and each.is_final else each.example] = each.help
+    if in_public and view.is_narrator:
+        uses[message("/chapter address")] = message("go on in a new topic")
     uses[message("/status")] = message("who owes what")
     uses[message("/help")] = message("this list")
     if view.is_narrator:

@@ -20,6 +20,7 @@ from pbp.settings import Settings
 from pbp.store.models import ForumReply
 
 _MOST = 30
+_LEFT = ForumReply.state.in_(("left", "too long"))
 _AT_HOME = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
 # Boards make a link of a bare host name or address, and some a mention of #word.
 _LINKING = r"[@#](?=[^\s\d])|(?<=\w)\.(?=[^\W\d]\w)|(?<=\bwww)\."
@@ -47,7 +48,7 @@ class Untold:
 
 def waiting(view: ThreadView, seat: int | None = None) -> list[ForumReply]:
     """Fetch the answers that pbp cannot post itself, and so leaves to people."""
-    found = select(ForumReply).where(ForumReply.thread_id == view.id, ForumReply.state == "left")
+    found = select(ForumReply).where(ForumReply.thread_id == view.id, _LEFT)
     found = found if seat is None else found.where(ForumReply.seat == seat)
     return list(view.session.scalars(found.order_by(ForumReply.made).limit(_MOST)))
 
@@ -64,17 +65,14 @@ def gathered(view: ThreadView, replies: Sequence[ForumReply]) -> Untold:
     return Untold(entries, list(remarks), stories, max((each.made for each in replies), default=0))
 
 
-def reply_text(
-    view: ThreadView, untold: Untold, style: Style, language: Language, mark: str = ""
-) -> str:
-    """Write one post: any story, the results, what could not be done, who is next, and its mark."""
+def reply_text(view: ThreadView, untold: Untold, style: Style, language: Language) -> str:
+    """Write one post: any story, the results, what could not be done, and who is next."""
     table, style = view.table, replace(style, language=view.table.language)
     said: list[str] = []
     for seat, remark in untold.remarks:
         first, *listed = remark.split("\n")
         said += [message("{name}: {remark}", name=table.name(seat), remark=first), *listed]
     said += next_by_post(view, untold.time, language)
-    said += [message("Reply {mark}", mark=mark)] if mark else []
     rows = style.unsigned_rows(inert(language.word(each)) for each in said)
     results = block([e.receipt for e in untold.entries if e.entry.kind != "post"], style)
     results = _LIVE_IN_RESULTS.sub(lambda found: found["own"] or f"{found[0]} ", results)

@@ -25,16 +25,22 @@ class ForumReply(Base):
     # Whether a member sent it from the pages, in place of a post of their own.
     from_page: Mapped[bool] = mapped_column(default=False, server_default=false())
     # With an account it is "waiting", "tried", "accepted" by the forum, and at last seen "posted".
-    # Otherwise it is "left" to people, and goes once the topic is seen to have it.
+    # While it can be posted nowhere, it is "left". Once posted, it can be "lost" with its post.
+    # One that no post can hold is "too long".
     state: Mapped[str] = mapped_column(default="left", server_default="left")
-    # The random word by which its post is known, when that was last sent, and how often.
+    # Whether its seat has been mailed it.
+    mailed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # How its post is known: by the code of a proof in it, or else by standing after this post.
     mark: Mapped[str] = mapped_column(default="", server_default="")
+    after: Mapped[str] = mapped_column(default="", server_default="")
+    # When it was last sent, unless the forum surely did not take it, and how often.
     tried: Mapped[Time | None]
     tries: Mapped[int] = mapped_column(default=0, server_default="0")
 
     fates = Fates(
         words="remark",
-        story="id thread_id topic_id seat serials made from_page state mark tried tries",
+        story="id thread_id topic_id seat serials made from_page state mailed mark after "
+        "tried tries",
     )
 
 
@@ -56,6 +62,8 @@ class ForumAccountRow(Base):
     # Why it cannot be used at all, and by topic why it cannot post there.
     fault: Mapped[str] = mapped_column(default="")
     stopped: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # By topic, the board's own `words` for its last refusal, and `until` when pbp leaves it be.
+    refusals: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
     # When it may next post, and when it did in the last hour.
     send_at: Mapped[Time] = mapped_column(default=0)
     sent: Mapped[list[int]] = mapped_column(JSON, default=list)
@@ -64,5 +72,5 @@ class ForumAccountRow(Base):
 
     fates = Fates(
         kept="thread_id origin name account secret cookies posts_private fault stopped send_at "
-        "sent longest"
+        "sent longest refusals"
     )

@@ -11,7 +11,7 @@ from pbp.systems.end_of_the_world.rules.state import World
 from pbp.table import NARRATOR, Command, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments
-from pbp.table.commands.shared import bare
+from pbp.table.commands.shared import bare, final
 from pbp.table.names import matches, pick
 
 Fields = dict[str, Any]
@@ -188,6 +188,7 @@ COMMANDS = (
         message("/succumb"),
         message("die without the test"),
         _named("succumb", "character"),
+        is_final=True,
     ),
     Command(
         "trauma",
@@ -242,7 +243,9 @@ COMMANDS = (
         _conflict,
         True,
     ),
-    bare(message("/peace"), message("end the encounter"), "end_encounter", narrators_only=True),
+    final(
+        bare(message("/peace"), message("end the encounter"), "end_encounter", narrators_only=True)
+    ),
     Command(
         "foe",
         message("/foe Guards value 3"),

@@ -10,7 +10,16 @@ from pbp import locales
 from pbp.table.commands.aliases import Alias
 
 Meaning = Literal[
-    "and", "with", "for", "against", "everyone", "since", "explaining", "asides", "secret"
+    "and",
+    "with",
+    "for",
+    "against",
+    "everyone",
+    "since",
+    "explaining",
+    "asides",
+    "secret",
+    "confirm",
 ]
 
 

@@ -21,6 +21,7 @@ from pbp.wording.cleaning import INVISIBLE
 MOST_COMMANDS = 20
 LONGEST_COMMAND = 1000
 QUESTIONS = ("status", "help")
+CHAPTER = "chapter"
 
 _PREFIXES = ("as", "for", "in")
 # The places in a refusal where a command's own words are repeated.
@@ -37,6 +38,16 @@ class Script:
     prose: str
     # "status" and "help", which change nothing.
     questions: set[str]
+    # For each move, the commands that make it, as they were typed.
+    typed: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """One command as it was typed: its name, and the words after it."""
+
+    name: str
+    words: str
 
 
 def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> Script:
@@ -46,19 +57,22 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> 
     if len(commands) > MOST_COMMANDS:
         raise Malformed("At most {most} commands go together.", most=MOST_COMMANDS)
     moves: list[Move] = []
+    typed: list[list[str]] = []
     questions = set()
     for line in commands:
-        if (name := _name_past_prefixes(line)) in QUESTIONS:
+        if (name := past_prefixes(line).name) in QUESTIONS:
             questions.add(name)
             continue
         try:
-            _append(moves, _move(line, rules, table, seats))
+            place = _append(moves, _move(line, rules, table, seats))
         except Refusal as refusal:
             raise type(refusal)(
                 "In “{line}”: {cause}", line=line[:60], cause=refusal.message
             ) from None
+        typed += [[]] * (len(moves) - len(typed))
+        typed[place] = [*typed[place], line]
     prose = "\n".join(line for line, tidy in lines if not _COMMAND.match(tidy))
-    return Script(moves, prose.strip(), questions)
+    return Script(moves, prose.strip(), questions, typed)
 
 
 def commands_for(rules: Rules, *, narrator: bool) -> Iterator[Command]:
@@ -70,7 +84,14 @@ def command_names(rules: Rules) -> set[str]:
     """Give every word that may follow a slash, in any language, and with no accents."""
     commands = (each.name for each in commands_for(rules, narrator=True))
     aliases = (each.name for system in rules.systems for each in aliases_of(system.name))
-    return {*commands, *aliases, *QUESTIONS, *other_names(), *_PREFIXES}
+    return {*commands, *aliases, *QUESTIONS, CHAPTER, *other_names(), *_PREFIXES}
+
+
+def name_like(name: str, rules: Rules) -> str | None:
+    """Find the command for which an unknown name may be a slip."""
+    # A slip is seldom in the first letter, and /tiro must not be led to /ritiro.
+    alike = (each for each in command_names(rules) if each[0] == name[0])
+    return next(iter(get_close_matches(name, alike, n=1, cutoff=0.7)), None)
 
 
 def _tidy(line: str) -> str:
@@ -89,16 +110,16 @@ def _split(line: str) -> tuple[str, str]:
     return other_names().get(name, name), match[2]
 
 
-def _name_past_prefixes(line: str) -> str:
-    """Give the name of a line's command, skipping any /as, /for or /in before it.
+def past_prefixes(line: str) -> Typed:
+    """Give a line's command, skipping any /as, /for or /in before it.
 
-    >>> _name_past_prefixes("/as Ada /in The hold /stato"), _name_past_prefixes("/pass /status")
+    >>> past_prefixes("/as Ada /in The hold /stato").name, past_prefixes("/pass /status").name
     ('status', 'pass')
     """
     name, words = _split(line)
     while name in _PREFIXES and (match := _PREFIX.fullmatch(words)) and _COMMAND.match(match[2]):
         name, words = _split(match[2])
-    return name
+    return Typed(name, words)
 
 
 def _move(line: str, rules: Rules, table: Table, seats: Sequence[int]) -> Move:
@@ -178,11 +199,11 @@ def _command(
 ) -> Command:
     named = [each for each in commands_for(rules, narrator=True) if each.name == name]
     if not named:
-        # A slip is seldom in the first letter, and /tiro must not be led to /ritiro.
-        alike = (each for each in command_names(rules) if each[0] == name[0])
-        if near := get_close_matches(name, alike, n=1, cutoff=0.7):
+        if name == CHAPTER:
+            raise Malformed("A chapter is added from a forum post, or on the game's Forum page.")
+        if near := name_like(name, rules):
             raise Malformed(
-                "There is no command called /{name}. Did you mean /{near}?", name=name, near=near[0]
+                "There is no command called /{name}. Did you mean /{near}?", name=name, near=near
             )
         raise Malformed(
             "There is no command called /{name}. Send /help for the list.", name=name[:30]
@@ -193,10 +214,12 @@ def _command(
     return command
 
 
-def _append(moves: list[Move], move: Move) -> None:
+def _append(moves: list[Move], move: Move) -> int:
+    """Add a move, or join it to an earlier one, and give its place."""
     for place, earlier in enumerate(moves):
         alike = replace(earlier, action=move.action) == move
         if alike and (both := earlier.action.joined(move.action)):
             moves[place] = replace(move, action=both)
-            return
+            return place
     moves.append(move)
+    return len(moves) - 1

@@ -25,6 +25,10 @@ def bare(name: str, purpose: str, action: str = "", *, narrators_only: bool = Fa
     return Command(name, example, purpose, read, narrators_only)
 
 
+def final(command: Command) -> Command:
+    return replace(command, is_final=True)
+
+
 def _away(words: str, table: Table, seat: int) -> dict[str, Any]:
     if not (day := day_of_return(words)):
         raise Malformed("Give the day of your return as year-month-day: /away until 2031-07-15.")
@@ -97,7 +101,7 @@ COMMANDS = (
     Command(
         "scene", message("/scene The docks; with Ada, Bo"), message("open a scene"), _scene, True
     ),
-    bare(message("/close"), message("close the scene"), "close_scene", narrators_only=True),
+    final(bare(message("/close"), message("close the scene"), "close_scene", narrators_only=True)),
     Command(
         "pace",
         message("/pace 2 days, weekends off"),
@@ -124,5 +128,5 @@ COMMANDS = (
     ),
     bare(message("/pause"), message("stop the clock and the reminders"), narrators_only=True),
     bare(message("/resume"), message("play on"), narrators_only=True),
-    bare(message("/end"), message("end the game"), narrators_only=True),
+    final(bare(message("/end"), message("end the game"), narrators_only=True)),
 )

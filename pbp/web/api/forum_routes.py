@@ -28,6 +28,7 @@ def _topic(topic: Topic) -> dict[str, Any]:
         "scene_id": topic.scene_id,
         "in_character": topic.in_character,
         "commands": topic.commands,
+        "for_answers": topic.for_answers,
     }
 
 

@@ -167,6 +167,7 @@ class WatchedTopic(BaseModel):
     scene_id: int | None
     in_character: bool
     commands: bool
+    for_answers: bool
 
 
 class ForumAccount(BaseModel):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import select
 
@@ -27,12 +28,12 @@ class Sendable:
 
 
 def posting_topic(view: ThreadView, scene: int | None) -> Topic | None:
-    """The scene's topic, if pbp posts in it just now."""
+    """Find the scene's newest topic in which pbp posts just now."""
     topics = registry.added_topics(view.session, view.id)
     topics = [each for each in topics if each.in_character and each.scene_id in (None, scene)]
-    topic = min(topics, key=lambda each: each.scene_id is None, default=None)
-    posts = topic and forum_accounts.poster_in(view.session, topic, is_private=view.table.private)
-    return topic if posts else None
+    topics.sort(key=lambda each: (each.scene_id is None, each.for_answers, -(each.added or 0)))
+    poster = partial(forum_accounts.poster_in, view.session, is_private=view.table.private)
+    return next(filter(poster, topics), None)
 
 
 def sendable(view: ThreadView, stored: Sequence[StoredEntry]) -> Sendable | None:
@@ -42,7 +43,7 @@ def sendable(view: ThreadView, stored: Sequence[StoredEntry]) -> Sendable | None
     if (topic := posting_topic(view, stored[-1].scene)) is None:
         return None
     sent = select(ForumReply.serials).where(
-        ForumReply.thread_id == view.id, ForumReply.state != "left"
+        ForumReply.thread_id == view.id, ForumReply.state.not_in(("lost", "too long"))
     )
     lately = view.session.scalars(sent.order_by(ForumReply.made.desc()).limit(_LOOKED_BACK))
     taken = {serial for serials in lately for serial in serials}

@@ -6,16 +6,14 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from pbp.engines.page import Post, is_later
-from pbp.engines.post_commands import commands_in, prose_with_slashes
+from pbp.engines.post_commands import commands_in
 from pbp.messages import message
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import replies
+from pbp.service.topics.commands import post_reading, replies
 from pbp.service.topics.watching.stored_posts import words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
-from pbp.table.commands import mid_line_hints
-from pbp.table.commands.script import command_names
 
 # A move that is made so soon after a reading was made because the reading had ended.
 _JUST_AFTER = 5
@@ -43,7 +41,7 @@ def note(
             continue
         is_first_sight = row.post not in known
         if is_first_sight and not row.own:
-            _hint(sitting, topic, min(seats), post)
+            _hint(sitting, topic, min(seats), row, post)
         text = words_to_keep(session, "\n".join(commands_in(post.body)))
         order = session.get(Order, (topic.id, row.post))
         if order is None and text:
@@ -83,8 +81,9 @@ def _surely_after(topic: Topic) -> int:
     return (topic.last_read or 0) + (-1 if topic.fault else _JUST_AFTER)
 
 
-def _hint(sitting: Sitting, topic: Topic, seat: int, post: Post) -> None:
-    if hint := mid_line_hints.hint_for(prose_with_slashes(post.body), command_names(sitting.rules)):
+def _hint(sitting: Sitting, topic: Topic, seat: int, row: ForumPost, post: Post) -> None:
+    if hint := post_reading.hint_for(post.body, sitting.rules):
+        row.pending = False
         replies.queue(sitting, topic, seat, [], hint, being_read=True)
 
 

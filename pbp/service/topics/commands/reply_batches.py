@@ -1,36 +1,39 @@
 """Gathering waiting replies into one forum post, and seeing that it is posted exactly once.
 
-A reply carries a random mark, which is stored before it is sent. Only a reading that finds the
-mark makes it posted, and only a later reading that does not find it lets it be sent again.
+Before a reply is sent, pbp stores how to know it: by a proof's code in it, or else as its account's
+next post. Only a reading that finds it makes it posted, and only a later reading that does not
+find it lets it be sent again.
 """
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pbp.check.block import HINT
 from pbp.engines.engine import Engine
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
-from pbp.service.timing import HOUR
+from pbp.service.timing import DAY, HOUR
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies
-from pbp.service.topics.fault_messages import OF_THE_ACCOUNT, Stop
+from pbp.service.topics.commands.owed_results import PATIENCE
+from pbp.service.topics.commands.replies import read_by
+from pbp.service.topics.fault_messages import OF_THE_ACCOUNT, TRIED_AGAIN, Stop
 from pbp.service.views import blocks, unposted_answers
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumAccountRow, ForumReply, Topic
 from pbp.table import NARRATOR
 
 MOST_AN_HOUR = 30
-# By then a request has ended, and a slow or cached board shows what it made of it.
-PATIENCE = 100
 _MOST_TRIES = 3
 _MOST_ENTRIES = 60
 
 
 @dataclass(frozen=True)
 class Batch:
-    mark: str
+    # The ids of its replies.
+    replies: list[str]
     text: str
+    mark: str
 
 
 def is_due(sitting: Sitting, topic: Topic, looked: int) -> bool:
@@ -43,18 +46,23 @@ def is_due(sitting: Sitting, topic: Topic, looked: int) -> bool:
         return False
     if not rows or topic.fault:
         return False
-    ready = account.send_at
+    ready = max(account.send_at, _rests_until(account, now))
     if len(recent := _in_the_last_hour(account, now)) >= MOST_AN_HOUR:
         ready = max(ready, recent[-MOST_AN_HOUR] + HOUR)
     if sent := next((row for row in rows if row.state != "waiting"), None):
         if looked < (settled := (sent.tried or 0) + PATIENCE):
-            _read_by(topic, max(settled, now))
+            read_by(topic, max(settled, now))
             return False
-        if sent.state == "accepted" or sent.tries >= _MOST_TRIES:
-            stop(sitting, topic, "moderation" if sent.state == "accepted" else "refused")
+        if sent.state == "accepted":
+            stop(sitting, topic, "moderation")
+            return False
+        if sent.tries >= _MOST_TRIES:
+            for row in rows:
+                replies.unsend(row)
+            stop(sitting, topic, "refused", forum_accounts.words_of(account, topic))
             return False
     if ready > now:
-        _read_by(topic, ready)
+        read_by(topic, ready)
     return ready <= now
 
 
@@ -65,26 +73,25 @@ def claim(sitting: Sitting, topic: Topic, engine: Engine, looked: int) -> Batch 
     if not (is_due(sitting, topic, looked) and account and engine.posting):
         return None
     rows = replies.under_way(session, topic)
-    # What is sent again keeps its mark, in case the first is only very late.
+    # What is sent again goes by itself, so that a first post that is only late is still known.
     rows = [row for row in rows if row.state == "tried"] or rows
-    mark = rows[0].mark or secrets.token_hex(5)
     view, longest = ThreadView(session, topic.thread_id, None), engine.posting.longest
-    rows, text = _fitting(sitting, view, rows, engine, mark, account.longest or longest)
-    if not rows:
-        _read_by(topic, now)
+    if (batch := _fitting(sitting, view, rows, engine, account.longest or longest)) is None:
         return None
-    for row in rows:
-        row.state, row.mark, row.tried, row.tries = "tried", mark, now, row.tries + 1
+    after = rows[0].after or replies.newest_post(session, topic.id)
+    for row in _rows_of(sitting, topic, batch):
+        row.state, row.tried, row.tries = "tried", now, row.tries + 1
+        row.mark, row.after = batch.mark, after
     account.sent = [*_in_the_last_hour(account, now), now]
     account.send_at = now + engine.posting.wait
-    _read_by(topic, now + PATIENCE)
-    return Batch(mark, text)
+    read_by(topic, now + PATIENCE)
+    return batch
 
 
 def accepted(sitting: Sitting, topic: Topic, batch: Batch) -> None:
     for row in _rows_of(sitting, topic, batch):
         row.state = "accepted"
-    _read_by(topic, sitting.now)
+    read_by(topic, sitting.now)
 
 
 def put_off(
@@ -92,11 +99,21 @@ def put_off(
 ) -> None:
     """Put back a batch that the forum has surely not taken, to be sent later or in parts."""
     for row in _rows_of(sitting, topic, batch):
-        row.state, row.mark, row.tries = "waiting", "", row.tries - 1
+        replies.unsend(row)
+        row.tries -= 1
     if account := forum_accounts.account_for(sitting.session, topic):
         account.send_at = sitting.now + min(seconds, HOUR)
         account.longest = len(batch.text) * 2 // 3 if too_long else account.longest
-        _read_by(topic, account.send_at)
+        # Only what the forum has taken counts towards the hour's posts.
+        account.sent = account.sent[:-1]
+        read_by(topic, account.send_at)
+
+
+def refused(sitting: Sitting, topic: Topic, words: str, seconds: int = 0) -> None:
+    """Keep the board's own words for a refusal, and how long the account is to wait."""
+    if account := forum_accounts.account_for(sitting.session, topic):
+        noted = {"words": words, "until": sitting.now + min(seconds, DAY)}
+        account.refusals = account.refusals | {topic.id: account.refusals.get(topic.id, {}) | noted}
 
 
 def hindered(sitting: Sitting, topic: Topic) -> None:
@@ -108,15 +125,17 @@ def hindered(sitting: Sitting, topic: Topic) -> None:
         stop(sitting, topic, "refused")
     elif account := forum_accounts.account_for(sitting.session, topic):
         account.send_at = sitting.now + PATIENCE
-        _read_by(topic, account.send_at)
+        read_by(topic, account.send_at)
 
 
-def stop(sitting: Sitting, topic: Topic, why: Stop) -> None:
-    """Stop posting until the narrator resumes it, tell them once, and mail what was waiting."""
+def stop(sitting: Sitting, topic: Topic, why: Stop, words: str = "") -> None:
+    """Stop posting here, answer elsewhere or else by mail, and tell the narrator once."""
     session, now = sitting.session, sitting.now
     if (account := forum_accounts.account_for(session, topic)) is None:
         return
-    is_news = not forum_accounts.stop_of(account, topic)
+    was_told = why in TRIED_AGAIN and account.refusals.get(topic.id, {}).get("told")
+    is_news = not (forum_accounts.stop_of(account, topic) or was_told)
+    refused(sitting, topic, words, HOUR if why in TRIED_AGAIN else 0)
     if why in OF_THE_ACCOUNT:
         # This mail also says that the topic cannot be read, if that follows.
         account.fault, topic.told = why, now if topic.members_only else topic.told
@@ -126,19 +145,20 @@ def stop(sitting: Sitting, topic: Topic, why: Stop) -> None:
         if forum_accounts.account_for(session, each) is account and (
             each is topic or account.fault
         ):
-            replies.leave(session, replies.under_way(session, each), now)
+            for row in replies.under_way(session, each):
+                if row.state == "waiting":
+                    row.tries = 0
+                    replies.route(sitting, row)
+                else:
+                    replies.leave(session, [row], now)
+    is_news &= forum_accounts.has_stopped(session, topic)
     for member, _ in outbox.reachable(session, topic.thread_id, NARRATOR) if is_news else ():
         outbox.queue(session, "unreadable", now, member_id=member.id, topic=topic.id)
 
 
 def _fitting(
-    sitting: Sitting,
-    view: ThreadView,
-    rows: Sequence[ForumReply],
-    engine: Engine,
-    mark: str,
-    longest: int,
-) -> tuple[list[ForumReply], str]:
+    sitting: Sitting, view: ThreadView, rows: Sequence[ForumReply], engine: Engine, longest: int
+) -> Batch | None:
     """Give as many replies as fit one post, with its text. Halve one that is too long alone."""
     settings, rows = sitting.host.settings, list(rows)
     style = blocks.style_of(sitting.thread, settings.base, engine.markup)
@@ -146,31 +166,38 @@ def _fitting(
     while True:
         if sum(len(row.serials) for row in rows) <= _MOST_ENTRIES:
             said = unposted_answers.gathered(view, rows)
-            text = unposted_answers.reply_text(view, said, style, sitting.language, mark)
+            if not (said or said.stories):
+                # Other posts have come to show it all.
+                for row in rows:
+                    sitting.session.delete(row)
+                return None
+            text = unposted_answers.reply_text(view, said, style, sitting.language)
             if len(text) <= longest:
-                return rows, text
+                codes = (each.entry.code[:HINT] for each in reversed(said.entries))
+                mark = next((code for code in codes if code in text), "")
+                return Batch([row.id for row in rows], text, mark)
         if len(rows) > 1:
-            _unmark(rows.pop())
+            replies.unsend(rows.pop())
         elif len(rows[0].serials) > 1:
             replies.halve(sitting.session, rows[0])
         elif style.full_proofs:
             style = replace(style, full_proofs=False)
         else:
+            # Nothing shorter can be said. It is left to people, and holds up no other reply.
             replies.leave(sitting.session, rows, sitting.now)
-            return [], ""
-
-
-def _unmark(row: ForumReply) -> None:
-    row.state, row.mark = "waiting", ""
+            rows[0].state = "too long"
+            return None
 
 
 def _rows_of(sitting: Sitting, topic: Topic, batch: Batch) -> list[ForumReply]:
-    return [row for row in replies.under_way(sitting.session, topic) if row.mark == batch.mark]
+    return [row for row in replies.under_way(sitting.session, topic) if row.id in batch.replies]
+
+
+def _rests_until(account: ForumAccountRow, now: int) -> int:
+    """Give the end of any wait that the board has asked of the account. A stop is one topic's."""
+    ends = (e.get("until", 0) for key, e in account.refusals.items() if key not in account.stopped)
+    return max((end for end in ends if end <= now + DAY), default=0)
 
 
 def _in_the_last_hour(account: ForumAccountRow, now: int) -> list[int]:
     return [time for time in account.sent if now - HOUR < time <= now]
-
-
-def _read_by(topic: Topic, time: int) -> None:
-    topic.read_at = min(topic.read_at or time, time)

@@ -1,0 +1,114 @@
+"""Telling a forum post's commands from its story, and noticing what was meant as a command.
+
+A post is written for people. So a line is a command only if it names one of this game's.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from pbp.messages import Message, message
+from pbp.table.commands import mid_line_hints
+from pbp.table.commands.command_words import aliases_of, pattern_for, words_for
+from pbp.table.commands.script import (
+    CHAPTER,
+    LONGEST_COMMAND,
+    command_names,
+    commands_for,
+    name_like,
+    past_prefixes,
+)
+from pbp.table.names import unaccented
+from pbp.table.rules import Rules
+from pbp.table.system import Command
+
+_SLASHED = re.compile(r"/ ?([^\W\d_]+)(?![\w/])(.*)")
+# The slash that closes a thought, as in “/Help me/ she thinks”. An address may end in one too.
+_CLOSED = re.compile(r"(?:^|\s)[^\s/]*[^\s\d/]/(?![\w/])")
+_CONFIRMED = re.compile(rf"(?i)[ ,:]+{pattern_for('confirm')}[.!]?$")
+_DICE = r"d\d{1,3}(?!\d)"
+# How other programs are told to roll: after a mark, in brackets, or after a name and a colon.
+_MARKED_DICE = re.compile(
+    rf"(?i)^(?:[/\\!]|@\S+ )[^\W\d]{{0,12}} ?\d*{_DICE}|[\[\]] ?\d*{_DICE}(?![^\[\]]*=)"
+)
+_NAMED_DICE = re.compile(rf"(?i)([^\W\d_]{{1,20}}): ?\d*{_DICE}[-+\d]*\)")
+_OTHER_MARK = re.compile(r"[\\!]([^\W\d_]+)\b")
+
+
+@dataclass
+class Posted:
+    """A post's commands, sorted by what becomes of them."""
+
+    to_run: list[str] = field(default_factory=list)
+    # The addresses after /chapter.
+    chapters: list[str] = field(default_factory=list)
+    # The commands that end, remove or kill, and that are only one ordinary word.
+    unconfirmed: list[str] = field(default_factory=list)
+
+
+def is_command(line: str, rules: Rules) -> bool:
+    """Whether a line of a post is a command, if perhaps a faulty one. `/sigh` is story."""
+    if not (slashed := _SLASHED.match(line)) or _CLOSED.search(line[1:LONGEST_COMMAND]):
+        return False
+    name, words = unaccented(slashed[1]), slashed[2].strip(" .!")
+    if name in words_for("asides") and words and "/" not in words:
+        return _CONFIRMED.fullmatch(f" {words}") is not None
+    # With a number after it, a slip in the name is no word of a story.
+    return name in command_names(rules) or bool(re.search(r"\d", words) and name_like(name, rules))
+
+
+def sort(lines: Iterable[str], rules: Rules) -> Posted:
+    posted = Posted()
+    for line in (each for each in lines if is_command(each, rules)):
+        typed = past_prefixes(line)
+        if typed.name == CHAPTER:
+            posted.chapters.append(typed.words)
+        elif not any(each.is_final for each in _named(typed.name, rules)):
+            posted.to_run.append(line)
+        elif typed.words.strip(" .!"):
+            posted.to_run.append(_CONFIRMED.sub("", line))
+        else:
+            posted.unconfirmed.append(line.rstrip(" .!:"))
+    return posted
+
+
+def hint_for(lines: Sequence[str], in_code: Iterable[str], rules: Rules) -> Message | None:
+    """Word a hint for a post's writer, if something in it was meant as a command and is none."""
+    names, story = command_names(rules), [line for line in lines if not is_command(line, rules)]
+    if line := next((each for each in in_code if is_command(each, rules)), None):
+        return message(
+            "“{line}” did nothing, since it stands in code. Post it as plain text.", line=line[:60]
+        )
+    if hint := mid_line_hints.hint_for(story, names):
+        return hint
+    for line in story:
+        if near := _command_meant(line, rules):
+            return message("“{line}” did nothing. Did you mean /{near}?", line=line[:60], near=near)
+    # Beside a command, dice in brackets only explain it.
+    for line in story if len(story) == len(lines) else (s for s in story if s[:1] in "/\\!"):
+        named = _NAMED_DICE.search(line)
+        if _MARKED_DICE.search(line) or (named and unaccented(named[1]) in names):
+            return message(
+                "“{line}” did nothing. To roll, begin a line with the command, as in /roll d20.",
+                line=line[:60],
+            )
+    return None
+
+
+def _command_meant(line: str, rules: Rules) -> str | None:
+    """Find the command that a line misses by its mark, as `!pass` does, or by a slip."""
+    if (marked := _OTHER_MARK.match(line)) and unaccented(marked[1]) in command_names(rules):
+        return marked[1]
+    slashed = _SLASHED.match(line)
+    if not slashed or _CLOSED.search(line[1:LONGEST_COMMAND]):
+        return None
+    name = unaccented(slashed[1])
+    near = None if name in command_names(rules) else name_like(name, rules)
+    # “/rolls her eyes” has the whole name, and more: that is a verb, and no slip.
+    return None if near and name.startswith(near) and slashed[2].strip() else near
+
+
+def _named(name: str, rules: Rules) -> list[Command]:
+    aliases = (each for system in rules.systems for each in aliases_of(system.name))
+    english = {name, *(each.command for each in aliases if each.name == name)}
+    return [each for each in commands_for(rules, narrator=True) if each.name in english]
