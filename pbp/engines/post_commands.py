@@ -17,7 +17,7 @@ _LINE = re.compile(r"([^\n\x02]+)")
 # A board that knows no [code] shows it as typed, and its readers still know what it means.
 _TYPED_CODE = re.compile(r"(?is)\[code\b.*?(?:\[/code]|\Z)|```.*?(?:```|\Z)")
 # People write these without meaning any program to act on them.
-_TALK = re.compile(r"(?i)/ ?(?:me|ooc|ic|s|j|jk|rant|shrug|spoilers?|end \w+)\b")
+_TALK = re.compile(r"(?i)/ ?(?:me|ooc|ic|s|j|jk|rant|shrug|spoilers?)\b")
 _SMILEY = re.compile(r"[8B]-?\)|[:;]-?[()DPdp]")
 # It stands for an asterisk while the post is read, so that it is not taken for emphasis.
 _STAR = "\ue000"

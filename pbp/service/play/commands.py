@@ -76,15 +76,9 @@ def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> MoveR
     """Play the commands of a forum post. The envelope has its link, and its topic's scene."""
     lines = envelope.text.split("\n")
     posted = posted_lines.sort(lines, sitting.rules)
-    asks = [
-        message(
-            "“{line}” did nothing, since it is final. If you mean it, post “{line} confirm”.",
-            line=line[:60],
-        )
-        for line in posted.unconfirmed[:1]
-    ]
+    asks = [_ask_to_confirm(line) for line in posted.unconfirmed[:1]]
     if asks and not (posted.to_run or posted.chapters):
-        raise Refusal(asks[0].key, **asks[0].values)
+        raise asks[0]
     try:
         outcome = _play_lines(sitting, visitor, envelope, posted)
     except Refusal as refusal:
@@ -94,10 +88,16 @@ def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> MoveR
         raise type(refusal)(
             "{cause} None of these ran: {lines}.", cause=refusal.message, lines=_listed(commands)
         ) from None
-    outcome.cut_short = " ".join(
-        map(sitting.language.word, filter(None, [outcome.cut_short, *asks]))
-    )
+    notices = filter(None, [outcome.cut_short, *(each.message for each in asks)])
+    outcome.cut_short = " ".join(map(sitting.language.word, notices))
     return outcome
+
+
+def _ask_to_confirm(line: str) -> Refusal:
+    return Refusal(
+        "“{line}” did nothing, since it is final. If you mean it, post “{line} confirm”.",
+        line=line[:60],
+    )
 
 
 def _play_lines(
