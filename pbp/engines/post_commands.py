@@ -21,6 +21,7 @@ _TALK = re.compile(r"(?i)/ ?(?:me|ooc|ic|s|j|jk|rant|shrug|spoilers?)\b")
 _SMILEY = re.compile(r"[8B]-?\)|[:;]-?[()DPdp]")
 # It stands for an asterisk while the post is read, so that it is not taken for emphasis.
 _STAR = "\ue000"
+_IN_CODE = "\ue001"
 
 
 def commands_in(body: str) -> list[str]:
@@ -64,17 +65,17 @@ def commands_in_code(body: str) -> list[str]:
     """
     if "/" not in body:
         return []
-    plain = _own_words(body, _COMMAND)
+    # A command that only holds some code is still read, up to there.
+    read = tuple(line.partition(_IN_CODE)[0] for line in _own_words(body, _COMMAND))
     lines = _found_in(fragment(_CODE_MARKS.sub("", body)), _COMMAND)
-    names = {line.split()[0] for line in plain}
-    return [on_one_line(line) for line in lines if line.split()[0] not in names]
+    return [on_one_line(line) for line in lines if not line.startswith(read)]
 
 
 def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
     """Find a pattern's first group in all displayed text that is not struck, quoted or code."""
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
-        code.replace_with("\ue001")
+        code.replace_with(_IN_CODE)
     return _found_in(root, pattern)
 
 

@@ -8,7 +8,7 @@ import pytest
 from pbp.service.admin import backups
 from pbp.service.topics import forum_accounts, registry
 from pbp.store.models import Topic
-from tests.forum.test_answers import send, stop_of, tries, wait, with_account
+from tests.forum.test_answers import Api, send, stop_of, tries, wait, with_account
 from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.post import text_of
 from tests.support.site import Browserless
@@ -85,9 +85,10 @@ def test_the_next_chapter_takes_what_the_locked_one_is_owed(game, board, command
     board.post("Alice", "/roll d20")
     wait(game)
     board.post("Gwen", "Chapter 2.", tale=2)
+    board.post("Bob", "/roll d6", tale=2)
     board.post("Gwen", f'{command} <a href="/tale/2?leaf=1">tale … 2</a>')
     assert wait(game, 3) == []
-    assert (dice(board), dice(board, 2)) == ([], ["d20"])
+    assert (dice(board), dice(board, 2)) == ([], ["d20", "d6"])
     assert "reads the new chapter" in said(board, 2)
     assert "has stopped posting" not in Browserless(game.host).enter(game, MARA).text
 
@@ -221,3 +222,13 @@ def test_the_accounts_form_says_what_the_engine_does_to_new_ones(game, engine, w
     with game.host.db.writing() as session:
         session.get_one(Topic, game.topic.id).engine = engine
     assert words in Browserless(game.host).enter(game, MARA, "/forum").text
+
+
+def test_discourses_limit_on_replies_in_a_row_is_waited_out(unwatched, board):
+    api = Api(board, "discourse")
+    game = with_account(unwatched, api.url)
+    api.refusal = 422, {"errors": ["No more than 3 consecutive replies are allowed."]}
+    api.posts.append((2, "Alice", "<p>/roll d20</p>"))
+    wait(game, 5)
+    api.refusal = None
+    assert (stop_of(game), wait(game, 2), len(api.posts)) == ("", [], 3)

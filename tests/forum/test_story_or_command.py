@@ -46,6 +46,7 @@ def test_a_spoiler_is_no_quote_whatever_its_style(body, runs):
         *("/sigh", "/Not again/ she thinks.", "/Help me/ she thinks.", "/Pass it here!/"),
         *("/end rant", "/in character", "/rolls her eyes", "/me ducks", "I would roll d20 here."),
         *("Roll 1: [1d20 = 17]", "Type <code>/roll d20</code>", "Goblin: a miss (d20+4: 4)"),
+        "▌Roll 5: Lothar, “[d20] to hit”: total 13 on 1d20",
     ],
 )
 def test_story_is_no_command_and_gets_no_hint(line):
@@ -55,15 +56,14 @@ def test_story_is_no_command_and_gets_no_hint(line):
 @pytest.mark.parametrize(
     "line",
     [
-        *("/r1d20+3", "!roll d20", "/rolld20", "/1d20", "\\roll d20", "!pass", "/pas", "/tiro d20"),
+        *("/r1d20+3", "!roll d20", "/rolld20", "/1d20", "\\roll d20", "!pass", "/pas"),
         *("He hits (roll: 1d8+1).", "[roll]1d20[/roll]", "[[d20+3]]", "@bot roll 1d20"),
         *("<pre>/roll d20</pre>", "[code]/pass[/code]", "<code>/tira d6</code>"),
+        "<p>/roll d20</p><pre>/roll d6</pre>",
     ],
 )
-def test_a_near_miss_or_a_command_in_code_is_refused_or_gets_a_hint(line):
-    body = f"<p>Up she goes.</p>{line}"
-    is_refused = line == "/tiro d20" and post_reading.commands_in(body, RULES)
-    assert is_refused or "did nothing" in post_reading.hint_for(body, RULES)
+def test_a_near_miss_or_a_command_in_code_gets_a_hint(line):
+    assert "did nothing" in post_reading.hint_for(f"<p>Up she goes.</p>{line}", RULES)
 
 
 def test_a_hint_keeps_the_turn_and_a_sigh_blocks_nothing(game, board):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from unicodedata import normalize
 
@@ -39,7 +39,7 @@ class Script:
     # "status" and "help", which change nothing.
     questions: set[str]
     # For each move, the commands that make it, as they were typed.
-    typed: list[list[str]]
+    typed: list[list[str]] = field(compare=False)
 
 
 @dataclass(frozen=True)
