@@ -5,6 +5,7 @@ is connected to, so a name cannot resolve one way for the check and another way 
 """
 
 import http.client
+import re
 import socket
 import ssl
 import threading
@@ -16,6 +17,7 @@ from email.message import Message
 from functools import cache
 from http.cookiejar import CookieJar
 from ipaddress import IPv6Address, ip_address, ip_network
+from string import punctuation
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -27,6 +29,7 @@ AGENT = f"pbp/{__version__}"
 MOST_BYTES = 4 * 1024 * 1024
 # These stand for IPv4 addresses, which may be private ones.
 _TRANSLATED = tuple(map(ip_network, ("64:ff9b::/96", "64:ff9b:1::/48", "2002::/16", "::/96")))
+_ORIGIN = re.compile(rb"(?:\w+:)?//[^/?#]*")
 
 
 class Unreachable(Exception):
@@ -39,6 +42,10 @@ class TooSlow(Unreachable):
 
 class TooLarge(Unreachable):
     pass
+
+
+class BadCertificate(Unreachable):
+    """The system does not trust the certificate, and nothing was sent."""
 
 
 class NotPublic(Unreachable):
@@ -95,18 +102,48 @@ def request(
                     response = Response(answer.status, answer.headers, _body(answer, most_bytes))
                 finally:
                     alarm.cancel()
+    except ssl.SSLCertVerificationError as error:
+        raise BadCertificate(str(error)) from None
     except (OSError, ValueError, http.client.HTTPException, zlib.error) as error:
         if not (late.is_set() or isinstance(error, TimeoutError)):
             raise Unreachable(str(error) or type(error).__name__) from None
         late.set()
     if late.is_set():
         raise TooSlow(f"no whole answer came in {seconds:g} seconds")
+    if location := response.headers.get("Location"):
+        response.headers.replace_header("Location", _as_meant(location))
     return response
+
+
+def _as_meant(location: str) -> str:
+    """Read a redirect's raw bytes as a browser does: UTF-8 in the host, and as they are after it.
+
+    >>> _as_meant("//città.example/città".encode().decode("latin-1"))
+    '//città.example/citt%C3%A0'
+    """
+    raw = location.encode("latin-1", errors="replace")
+    origin = found[0] if (found := _ORIGIN.match(raw)) else b""
+    return origin.decode(errors="replace") + quote(raw[len(origin) :].strip(), safe=punctuation)
 
 
 def cookies_set(url: str, response: Response) -> dict[str, str]:
     answer: Any = SimpleNamespace(info=lambda: response.headers)
     return {each.name: each.value or "" for each in CookieJar().make_cookies(answer, Request(url))}
+
+
+class Cookies:
+    """The cookies that are set along one chain of redirects, each sent only where it belongs."""
+
+    def __init__(self) -> None:
+        self._jar = CookieJar()
+
+    def note(self, url: str, response: Response) -> None:
+        answer: Any = SimpleNamespace(info=lambda: response.headers)
+        self._jar.extract_cookies(answer, Request(url))
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        self._jar.add_cookie_header(asked := Request(url))
+        return dict(asked.header_items())
 
 
 def is_public(address: str) -> bool:
@@ -168,4 +205,6 @@ def _cut(connection: socket.socket, late: threading.Event) -> None:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    return ssl.create_default_context()
+    import truststore  # Most commands make no https request.
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -69,12 +69,21 @@ def _survey(
 ) -> None:
     """Note what could not be checked, and list the draws that are left out."""
     notes, subject = report.notes, known.subject
-    if cut := sum(parsed.post.cut_short for parsed in posts):
+    cut = sum(parsed.post.cut_short for parsed in posts)
+    if tangled := sum(parsed.post.is_passed_over for parsed in posts):
+        notes.append(
+            plural(
+                "{count} post is too tangled to read, and is not checked.",
+                "{count} posts are too tangled to read, and are not checked.",
+                tangled,
+            )
+        )
+    if cut > tangled:
         notes.append(
             plural(
                 "This feed cuts {count} post short. Check the topic's own page.",
                 "This feed cuts {count} posts short. Check the topic's own page.",
-                cut,
+                cut - tangled,
             )
         )
     if subject is None and len(known.threads) > 1:

@@ -81,6 +81,8 @@ class Login:
 
     html: Selector = _NOTHING
     json: Picks = ()
+    # Parts of the paths to which it redirects such a reader, as for single sign-on.
+    paths: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from pbp.engines.addresses import Parts, is_whole, joined, written
 from pbp.engines.engine import Engine
 from pbp.engines.page import Page, Paging, Post
 from pbp.engines.post_bodies import cleaned, drop, fragment, inside
+from pbp.engines.tangles import readable, unless_cut
 from pbp.markup.safe_html import MAX_TAGS, check_nesting
 
 _CUT = ("...", "…", "[...]", "[…]", "read more")
@@ -39,13 +40,13 @@ def read_feed(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
     # In broken XML there is no telling where a post's text ends.
     if not kind or feed.bozo or not 0 < len(feed.entries) <= _MAX_ENTRIES:
         return None
-    check_nesting("".join(map(_body, feed.entries)))
+    check_nesting("".join(readable(_body(entry)) for entry in feed.entries))
     selves = [link.get("href", "") for link in feed.feed.get("links", ()) if link.rel == "self"]
     own = next(filter(is_whole, [url, *selves]), "")
     links = [joined(own, entry.get("link", "")) for entry in feed.entries]
     board = _board(engines, links[0], feed.entries[0].get("id", "")) or kind
     posts = [_post(board, entry, link) for entry, link in zip(feed.entries, links, strict=True)]
-    if not any(post.body for post in posts):
+    if not any(post.body or post.cut_short for post in posts):
         return None
     return Page(
         _oldest_first(posts),
@@ -88,7 +89,7 @@ def _body(entry: Any) -> str:
 def _post(board: Engine, entry: Any, link: str) -> Post:
     addresses, guid = board.addresses, entry.get("id", "")
     parts: Parts = addresses.parts(link, guid)
-    body, author = fragment(_body(entry)), entry.get("author_detail", {})
+    body, author = fragment(readable(_body(entry))), entry.get("author_detail", {})
     name, profiles = author.get("name") or entry.get("author", ""), [author.get("href", "")]
     # Some boards link the author's profile from the name, and some from a footer.
     homes = inside(body, board.feeds.footer)
@@ -99,7 +100,7 @@ def _post(board: Engine, entry: Any, link: str) -> Post:
     drop(body, board.feeds.footer)
     cut = board.feeds.holds != "whole posts" and body.text().rstrip().lower().endswith(_CUT)
     plain_id = "" if board.feeds.holds == "first posts" else (guid or link)[:1000]
-    return Post(
+    post = Post(
         cleaned(body, board.bodies),
         id=parts.get("post", plain_id),
         author=name.strip(),
@@ -108,6 +109,7 @@ def _post(board: Engine, entry: Any, link: str) -> Post:
         url=written(addresses.post, parts) or (link if is_whole(link) else ""),
         cut_short=cut,
     )
+    return unless_cut(post)
 
 
 def _seconds(entry: Any) -> int | None:

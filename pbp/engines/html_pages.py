@@ -15,12 +15,16 @@ from pbp.engines.page import Page, Post
 from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, drop, fragment, inside
 from pbp.engines.selectors import first
-from pbp.markup.safe_html import parsed
+from pbp.engines.tangles import pruned
+from pbp.markup.safe_html import Tangled, parsed
 
 
 def read_html(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
     """Split a page by the first view that fits it, or else report a login wall or a captcha."""
-    root = parsed(text)
+    try:
+        root = parsed(text)
+    except Tangled:
+        root = parsed(text := pruned(text))
     builders = [
         PageBuilder(engine, view, url)
         for engine in engines
@@ -85,6 +89,8 @@ def _page(
         posts = _posts_in_a_run(builder, root, nodes)
     else:
         found = [_post(builder, node) for node in nodes if not first(view.skip, node)]
+        if not found:
+            return Page((), obstacle="empty")
         # A selection may begin below a post's body, or end above one.
         if not all(found if document else found[1:-1]):
             return None

@@ -10,6 +10,7 @@ from pbp.engines.page import Page, Post
 from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, fragment
 from pbp.engines.selectors import at, first
+from pbp.engines.tangles import readable
 from pbp.markup.safe_html import check_nesting
 
 _MAX_POSTS = 5000
@@ -33,9 +34,12 @@ def read_json(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
 def _page(builder: PageBuilder, data: object) -> Page | None:
     view = builder.view
     items = [item for item in at(data, view.post) if not first(view.skip, item)]
+    if not items and at(data, view.post):
+        return Page((), obstacle="empty")
     bodies = [body for item in items for body in at(item, view.body)[:1] if isinstance(body, str)]
     if len(bodies) != len(items) or len(items) > _MAX_POSTS:
         return None
+    bodies = [readable(body) for body in bodies]
     check_nesting("".join(bodies))
     posts = [
         builder.post(item, cleaned(fragment(body), builder.engine.bodies))

@@ -26,6 +26,11 @@ class Post:
     # Whether the view holds only a part of it: a feed cut it, or a selection began inside it.
     cut_short: bool = False
 
+    @property
+    def is_passed_over(self) -> bool:
+        """Whether none of its words could be read."""
+        return self.cut_short and not self.body
+
 
 @dataclass(frozen=True)
 class Paging:
@@ -62,7 +67,8 @@ class Page:
     # What the board's own editor takes.
     markup: Markup | None = None
     # What stands in the place of the posts. Such a page has no engine, like an unknown one.
-    obstacle: Literal["", "login", "captcha"] = ""
+    # An "empty" one has only deleted posts and the board's own notices.
+    obstacle: Literal["", "login", "captcha", "empty"] = ""
     # Whether it stops before its end, as a selection does, or a board that failed halfway.
     broken_off: bool = False
 

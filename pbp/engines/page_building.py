@@ -11,6 +11,7 @@ from pbp.engines.engine import Engine, View
 from pbp.engines.page import Page, Post
 from pbp.engines.post_bodies import inside
 from pbp.engines.selectors import Pick, every, first, numbers, seconds
+from pbp.engines.tangles import unless_cut
 
 _BASE = (Pick("base[href]", "href"),)
 
@@ -28,7 +29,7 @@ class PageBuilder:
         view = self.view
         author, account = first(view.author, heading), first(view.account, heading)
         account = "" if account == "0" else account
-        return Post(
+        post = Post(
             body,
             id=first(view.id, heading),
             author=author,
@@ -37,12 +38,15 @@ class PageBuilder:
             time=seconds(first(view.time, heading)),
             url=first(view.link, heading),
         )
+        return unless_cut(post)
 
     def page(self, around: object, posts: Sequence[Post], *, whole: bool) -> Page | None:
         """Build the page, or give None if they do not fit the view, as after a redesign."""
         view, addresses = self.view, self.engine.addresses
         ids = {post.id for post in posts} - {""}
-        if not any(post.body for post in posts) or (view.id and len(ids) < len(posts)):
+        if not any(post.body or post.cut_short for post in posts) or (
+            view.id and len(ids) < len(posts)
+        ):
             return None
         own = self._own_links(around, posts[0])
         parts = addresses.parts(*own, self.url)

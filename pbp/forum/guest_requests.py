@@ -1,15 +1,17 @@
 """Fetching a forum's pages politely: under pbp's name, by robots.txt, one at a time."""
 
+import logging
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
 from typing import Protocol
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
-from sqlalchemy import update
+from sqlalchemy import BigInteger, bindparam, select, update
 
 from pbp import http_client
 from pbp.forum.faults import NotJustNow, Unreadable
@@ -21,10 +23,12 @@ from pbp.service.topics.forum_accounts import allowed_hosts
 from pbp.store.database import upsert
 from pbp.store.models import Site
 
+log = logging.getLogger("pbp.forum")
+
 SECONDS = 10
 MOST_REDIRECTS = 5
 # If whoever is asking a site dies, it is free again after this long.
-_CLAIM = 6 * SECONDS
+_CLAIM = 3 * SECONDS
 _WAITS = 30
 _LONGEST_ROBOTS = 500 * 1024
 # ProBoards' guidelines forbid requests by programs.
@@ -33,7 +37,17 @@ _FAULTS: dict[type[Exception], Fault] = {
     http_client.NotPublic: "private",
     http_client.TooSlow: "slow",
     http_client.TooLarge: "large",
+    http_client.BadCertificate: "certificate",
 }
+# Every request runs these, so they are built once.
+_THIS, _NOW = Site.name == bindparam("site"), bindparam("now", type_=BigInteger)
+_ROBOTS = select(Site.robots).where(_THIS, Site.robots_until > _NOW)
+_TAKE = (
+    update(Site)
+    .where(_THIS, Site.rest_until <= _NOW, Site.busy_until <= _NOW)
+    .values(busy_until=_NOW + _CLAIM)
+)
+_FREE = update(Site).where(_THIS).values(busy_until=0)
 
 
 @dataclass(frozen=True)
@@ -58,21 +72,28 @@ def get(
     *,
     polite: bool = True,
     badge: Badge | None = None,
+    on_redirect: Callable[[str], object] | None = None,
 ) -> Fetched:
     """Fetch a forum's page, vetting each redirect. Raise `Unreadable` or `NotJustNow`."""
+    cookies = http_client.Cookies()
     for _ in range(MOST_REDIRECTS + 1):
+        _origin(url)
         if polite:
             _require_welcome(host, url)
-        response = ask(host, url, {**headers, **(badge.headers_for(url) if badge else {})})
+        own = cookies.headers_for(url) | (badge.headers_for(url) if badge else {})
+        response = ask(host, url, {**headers, **own})
         if badge:
             badge.note(url, response)
         location = response.headers.get("Location")
         if response.status not in (301, 302, 303, 307, 308) or not location:
             return Fetched(url, response)
+        cookies.note(url, response)
         try:
             url = urljoin(url, location)
         except ValueError:
             break
+        if on_redirect:
+            on_redirect(url)
     raise Unreadable("gone")
 
 
@@ -91,19 +112,22 @@ def _require_welcome(host: Host, url: str) -> None:
     if (urlsplit(url).hostname or "").rstrip(".").endswith(_BY_PASTE_ONLY):
         raise Unreadable("robots")
     name = urlsplit(origin).netloc
-    with host.db.reading() as session:
-        site = session.get(Site, name)
-    if site and site.robots_until > host.now:
-        robots = site.robots
+    if known := host.db.ask(_ROBOTS, {"site": name, "now": host.now}):
+        robots = known[0][0]
     else:
         response = get(host, f"{origin}/robots.txt", {}, polite=False).response
         if response.status >= 500:
             raise Unreadable("down")
         body = response.body[:_LONGEST_ROBOTS] if response.status == 200 else b""
-        robots = body.decode(errors="replace").replace("\0", "")
+        robots = body.decode("utf-8-sig", errors="replace").replace("\0", "")
         _note(host, name, robots=robots, robots_until=host.now + DAY)
-    if not Protego.parse(robots).can_fetch(url, "pbp"):
+    if not _rules(robots).can_fetch(url, "pbp"):
         raise Unreadable("robots")
+
+
+@lru_cache(maxsize=32)
+def _rules(robots: str) -> Protego:
+    return Protego.parse(robots)
 
 
 def ask(host: Host, url: str, headers: Mapping[str, str], body: bytes | None = None) -> Response:
@@ -119,6 +143,7 @@ def ask(host: Host, url: str, headers: Mapping[str, str], body: bytes | None = N
                 seconds=SECONDS,
             )
         except http_client.Unreachable as error:
+            log.warning("The forum at %s could not be asked: %s", name, error)
             raise Unreadable(_FAULTS.get(type(error), "down")) from None
         if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
             _note(host, name, rest_until=_rest_until(response, host.now))
@@ -139,20 +164,21 @@ def _alone_at(host: Host, name: str) -> Iterator[None]:
     """Hold the sole right to ask this site. The claim is a row, so it binds every process."""
     for _ in range(_WAITS):
         with host.db.writing() as session:
-            session.execute(upsert(session, Site).values(name=name).on_conflict_do_nothing())
-            site = session.get_one(Site, name, with_for_update=True)
-            if site.rest_until > host.now:
-                raise NotJustNow(site.rest_until)
-            if site.busy_until <= host.now:
-                site.busy_until = host.now + _CLAIM
+            if session.connection().execute(_TAKE, {"site": name, "now": host.now}).rowcount:
                 break
+            new = upsert(session, Site).values(name=name, busy_until=host.now + _CLAIM)
+            if session.scalar(new.on_conflict_do_nothing().returning(Site.name)):
+                break
+            if (rest_until := session.get_one(Site, name).rest_until) > host.now:
+                raise NotJustNow(rest_until)
         time.sleep(0.1)
     else:
         raise NotJustNow(host.now + SECONDS)
     try:
         yield
     finally:
-        _note(host, name, busy_until=0)
+        with host.db.writing() as session:
+            session.connection().execute(_FREE, {"site": name})
 
 
 def _note(host: Host, name: str, **columns: object) -> None:

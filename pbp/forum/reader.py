@@ -1,31 +1,44 @@
-"""Fetching a topic's pages: the last two each time, and the older ones daily."""
+"""Fetching a topic's pages: the last two and all new ones each time, and the older ones daily."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from pbp.engines.page import Page, Paging
+from pbp.engines import fingerprints
+from pbp.engines.engine import Engine, engine_at
+from pbp.engines.page import Page, Paging, Post
 from pbp.engines.splitting import read_page
 from pbp.forum import guest_requests
-from pbp.forum.faults import Unreadable
+from pbp.forum.faults import NotJustNow, Unreadable
+from pbp.http_client import Response
 from pbp.service.host import Host
 from pbp.service.timing import DAY
-from pbp.service.topics.fault_messages import Fault
+from pbp.service.topics.fault_messages import Fault, Gap
 from pbp.service.topics.known_engines import engines_of
 from pbp.service.topics.watching.stored_posts import Run
 
-# The most pages fetched at once, in catching up with a topic or in the daily reading.
+# The most pages in one reading: of the daily one, and of those that are new after a gap.
 MOST_PAGES = 10
+MOST_NEW_PAGES = 25
+# What a page that is not there looks like.
+_MISSING = ("gone", "unknown")
 _FAULTS: dict[int, Fault] = {200: "unknown", 401: "login", 403: "login"}
 
 
 class CachedPage(BaseModel):
-    """What a page held when it was last fetched, so that the forum need not send it again."""
+    """What a page held when it was last fetched, so that it need not be sent or split again."""
 
     conditions: dict[str, str]
     number: int
     ids: list[str]
+    engine: str = ""
+    of_bytes: str = ""
+    of_posts: str = ""
+    # The addresses of its posts that could not be read.
+    passed_over: list[str] = []
 
 
 class Place(BaseModel):
@@ -37,6 +50,13 @@ class Place(BaseModel):
     daily_at: int | None = None
     # The page at which the daily reading goes on, backward, while it lasts.
     daily_page: int | None = None
+    # The page at which the next reading goes on, while new pages are left.
+    resume_at: int | None = None
+    # What the last reading passed over, by its address, and all that the narrator was told of.
+    gaps: dict[str, Gap] = {}
+    told_of: list[str] = []
+    # The game's next serial when a reading was last applied in full.
+    applied_at: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +65,8 @@ class Leaf:
     ids: Sequence[str]
     # None if the page has not changed since it was last fetched.
     page: Page | None
+    # Whether it may hold posts that could not be found.
+    is_unread: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,28 +86,46 @@ class TopicReader:
     sample: Page | None = None
     # The account to read as. With none, it reads as a guest.
     badge: guest_requests.Badge | None = None
+    # Called before each page is asked for.
+    keep_alive: Callable[[], None] = lambda: None
+    # What this reading could not read, by its address.
+    passed_over: dict[str, Gap] = field(default_factory=dict)
     _answers: dict[str, CachedPage] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
-        """Fetch the newest pages, last first, since a deletion moves posts to earlier ones."""
-        was_last = self.place.pages if self.place.paging else None
-        leaves = [self._last_known()]
-        for _ in range(3):
-            if leaves[-1].number < self.place.pages:
-                leaves.append(self._leaf(self.place.pages))
-        if leaves[-1].number < self.place.pages:
-            # The pager names a page that the board does not give, so it is misread.
-            raise Unreadable("unknown")
-        last, read = leaves[-1].number, {leaf.number: leaf for leaf in leaves}
-        first = max(1, last - MOST_PAGES, min(last - 1, was_last or last))
-        stretch = self._stretch([read.get(n) or self._leaf(n) for n in range(last, first - 1, -1)])
-        self.place.answers = dict(self._answers)
-        self.place.daily_at = self.place.daily_at or self.host.now + DAY
-        return stretch
+        """Fetch the last known page, the one before it, and then the new ones, oldest first.
+
+        Known pages go backward, since a deletion moves posts to earlier ones.
+        """
+        place = self.place
+        if (place.daily_at or 0) <= self.host.now:
+            # A fingerprint leaves out names, which a member may change.
+            place.answers = {url: page for url, page in place.answers.items() if page.conditions}
+        leaves = self._known_leaves()
+        while leaves[-1].number < place.pages and len(leaves) < MOST_NEW_PAGES:
+            try:
+                leaf = self._leaf_or_blank(leaves[-1].number + 1)
+            except (Unreadable, NotJustNow):
+                if len(leaves) <= 2:
+                    raise
+                break  # What has come is kept, and the next reading meets the trouble.
+            if leaf.number <= leaves[-1].number < place.pages:
+                # The pager names a page that the board does not give, so it is misread.
+                raise Unreadable("unknown")
+            leaves.append(leaf)
+        if not any(leaf.ids for leaf in leaves):
+            # Pages with no posts tell nothing of the pages after them.
+            self._note(self._page(self._get(self.url)), self.url)
+        place.resume_at = leaves[-1].number if leaves[-1].number < place.pages else None
+        place.answers = dict(self._answers)
+        place.daily_at = place.daily_at or self.host.now + DAY
+        return self._stretch(leaves)
 
     def older(self) -> Stretch | None:
         """Fetch the next batch of older pages, if the daily reading is due. Batches overlap."""
         place = self.place
+        if place.resume_at:
+            return None
         if place.daily_page is None:
             if (place.daily_at or 0) > self.host.now:
                 return None
@@ -94,44 +134,129 @@ class TopicReader:
                 return None
         last = min(place.daily_page or place.pages, max(1, place.pages - 1))
         first = max(1, last - MOST_PAGES)
-        stretch = self._stretch([self._leaf(number) for number in range(last, first - 1, -1)])
+        stretch = self._stretch([self._leaf(number) for number in range(last, first - 1, -1)][::-1])
         place.daily_page = first if first > 1 else None
         return stretch
 
-    def _last_known(self) -> Leaf:
-        if self.place.paging:
+    def _known_leaves(self) -> list[Leaf]:
+        """Fetch the page where the last reading ended, or else the last, and the one before it."""
+        place, read = self.place, dict[int, Leaf]()
+        wanted = place.resume_at or (place.pages if place.paging else None)
+        last = None
+        if place.paging and wanted:
             try:
-                return self._leaf(self.place.pages)
+                last = self._leaf(wanted)
             except Unreadable as unreadable:
-                # Deletions may have taken the last page away.
-                if unreadable.fault not in ("gone", "unknown") or self.place.pages == 1:
+                # Deletions may have taken that page away.
+                if unreadable.fault not in _MISSING or wanted == 1:
                     raise
-        page = self._page(guest_requests.get(self.host, self.url, {}, badge=self.badge))
-        self._note(page, self.url)
-        if (page.number or page.view == "feed") and any(post.id for post in page.posts):
-            return Leaf(page.number or 1, [post.id for post in page.posts], page)
-        # A print view, or a page for people of a board that has JSON, only says where to read.
-        return self._leaf(self.place.pages)
+        if last is None:
+            page = self._page(self._get(self.url))
+            self._note(page, self.url)
+            # A print view, or a page for people of a board that has JSON, only says where to read.
+            if (page.number or page.view == "feed") and any(post.id for post in page.posts):
+                read[page.number or 1] = Leaf(page.number or 1, [p.id for p in page.posts], page)
+            number = min(wanted or place.pages, place.pages)
+            last = read.get(number) or self._leaf_or_blank(number)
+        if last.number == 1:
+            return [last]
+        return [read.get(last.number - 1) or self._leaf(last.number - 1), last]
+
+    def _leaf_or_blank(self, number: int) -> Leaf:
+        """Fetch a page. A last one that shows no posts is passed over."""
+        try:
+            return self._leaf(number)
+        except Unreadable as unreadable:
+            if unreadable.fault not in _MISSING or not 1 < number == self.place.pages:
+                raise
+        self.passed_over[self._address(number)] = "page"
+        return Leaf(number, (), None, is_unread=True)
 
     def _leaf(self, number: int) -> Leaf:
-        address = self.place.paging.address(number) if self.place.paging else self.url
+        address = self._address(number)
         known = self.place.answers.get(address)
-        conditions = known.conditions if known else {}
-        answer = guest_requests.get(self.host, address, conditions, badge=self.badge)
-        if answer.response.status == 304 and known:
-            self._answers[address] = known
+        answer = self._get(address, known.conditions if known else None)
+        response = answer.response
+        tag = response.headers.get("ETag")
+        conditions = {"If-None-Match": tag} if tag else {}
+        if known and self._is_as_before(known, response):
+            self._answers[address] = known.model_copy(
+                update={"conditions": conditions or known.conditions}
+            )
+            self.passed_over |= dict.fromkeys(known.passed_over, "post")
             return Leaf(known.number, known.ids, None)
-        page = self._page(answer)
+        page = self._page(answer, may_be_empty=self.place.pages > 1)
+        if page.obstacle:
+            if number == self.place.pages:
+                self.passed_over[address] = "page"
+            return Leaf(number, (), Page((), view="topic", number=number))
         if not any(ids := [post.id for post in page.posts]):
             raise Unreadable("unknown")
         self._note(page, address)
         number = page.number or number
-        if tag := answer.response.headers.get("ETag"):
-            conditions = {"If-None-Match": tag}
-            self._answers[address] = CachedPage(conditions=conditions, number=number, ids=ids)
+        self._answers[address] = CachedPage(
+            conditions=conditions,
+            number=number,
+            ids=ids,
+            engine=page.engine,
+            of_bytes=fingerprints.of_bytes(response.body),
+            of_posts=self._fingerprint(response, page.engine),
+        )
         return Leaf(number, ids, page)
 
-    def _page(self, answer: guest_requests.Fetched) -> Page:
+    def pass_over(self, post: Post) -> None:
+        """Note a post that could not be read, for as long as its page stays as it is."""
+        address = post.url or f"{self.url}#{post.id}"
+        self.passed_over[address] = "post"
+        for page in self.place.answers.values():
+            if post.id in page.ids:
+                page.passed_over.append(address)
+
+    def _is_as_before(self, known: CachedPage, response: Response) -> bool:
+        if response.status != 200:
+            return response.status == 304
+        return known.of_bytes == fingerprints.of_bytes(response.body) or (
+            bool(known.of_posts) and known.of_posts == self._fingerprint(response, known.engine)
+        )
+
+    def _fingerprint(self, response: Response, engine_name: str) -> str:
+        engine = next((each for each in self._engines if each.name == engine_name), None)
+        content_type = response.headers.get("Content-Type", "")
+        return fingerprints.of_posts(response.body, content_type, engine) if engine else ""
+
+    @cached_property
+    def _engines(self) -> Sequence[Engine]:
+        return engines_of(self.host.settings)
+
+    def _address(self, number: int) -> str:
+        return self.place.paging.address(number) if self.place.paging else self.url
+
+    def _get(self, url: str, headers: dict[str, str] | None = None) -> guest_requests.Fetched:
+        """Fetch a page. If a redirect leads to a login and to no posts, the login is the fault."""
+        self.keep_alive()
+        trail: list[str] = []
+        try:
+            answer = guest_requests.get(
+                self.host, url, headers or {}, badge=self.badge, on_redirect=trail.append
+            )
+            if self._has_login(trail) and answer.response.status != 304:
+                self._page(answer)
+        except Unreadable as unreadable:
+            if unreadable.fault in (*_MISSING, "robots", "private") and self._has_login(trail):
+                raise Unreadable("login") from None
+            raise
+        return answer
+
+    def _has_login(self, trail: list[str]) -> bool:
+        """Whether a redirect went to where some engine logs people in, and to no topic."""
+        return any(
+            path in urlsplit(url).path and not engine_at(self._engines, url)
+            for url in trail
+            for engine in self._engines
+            for path in engine.login.paths
+        )
+
+    def _page(self, answer: guest_requests.Fetched, *, may_be_empty: bool = False) -> Page:
         response = answer.response
         if response.status in (404, 410):
             raise Unreadable("gone")
@@ -139,8 +264,12 @@ class TopicReader:
             response.body,
             url=answer.url,
             content_type=response.headers.get("Content-Type", ""),
-            engines=engines_of(self.host.settings),
+            engines=self._engines,
         )
+        if page.obstacle == "empty":
+            if may_be_empty and response.status == 200:
+                return page
+            raise Unreadable("unknown")
         if response.status != 200 or not page.engine:
             raise Unreadable(page.obstacle or _FAULTS.get(response.status, "down"))
         if page.broken_off:
@@ -151,17 +280,19 @@ class TopicReader:
         self.sample, self.place.pages = page, max(page.pages or 1, page.number or 1)
         self.place.paging = page.paging or self.place.paging or Paging(address)
 
-    def _stretch(self, backward: list[Leaf]) -> Stretch:
-        leaves = backward[::-1]
+    def _stretch(self, leaves: list[Leaf]) -> Stretch:
         fresh = [leaf.page for leaf in leaves if leaf.page]
         posts = {post.id: post for page in fresh for post in page.posts}
         numbers = [leaf.number for leaf in leaves]
         whole = numbers == list(range(numbers[0], numbers[-1] + 1))
+        whole = whole and not any(leaf.is_unread for leaf in leaves[:-1])
         whole = whole and all(page.view == "topic" and page.number for page in fresh)
         run = Run(
             list(dict.fromkeys(each for leaf in leaves for each in leaf.ids)) if whole else (),
             from_start=whole and numbers[0] == 1,
-            to_end=numbers[-1] >= self.place.pages,
+            to_end=numbers[-1] >= self.place.pages and not leaves[-1].is_unread,
         )
-        page = replace(fresh[-1] if fresh else Page(()), posts=tuple(posts.values()))
+        page = replace(
+            next((p for p in reversed(fresh) if p.posts), Page(())), posts=tuple(posts.values())
+        )
         return Stretch(page, run if fresh else Run())

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from pbp.check.report import CheckedPost
 from pbp.engines.page import Page
 from pbp.forum.faults import PASSING, NotJustNow, Unreadable
-from pbp.forum.reader import TopicReader
+from pbp.forum.reader import Stretch, TopicReader
 from pbp.forum.reading_intervals import next_reading
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
@@ -20,17 +20,29 @@ from pbp.service.topics.watching.stored_posts import NotTheSameTopic, Run
 from pbp.store.models import ForumPost, Topic
 from pbp.table import NARRATOR
 
+_MOST_REMEMBERED = 300
+_PENDING = (
+    select(ForumPost.post)
+    .where(ForumPost.topic_id == bindparam("topic"), ForumPost.pending)
+    .limit(1)
+)
+
 
 @dataclass
 class TopicReading:
     reader: TopicReader
-    # The latest pages, and perhaps older ones.
+    # The latest pages, and perhaps older ones: as they came, and once they are checked.
+    fetched: list[Stretch] = field(default_factory=list)
     stretches: list[tuple[list[CheckedPost], Run]] = field(default_factory=list)
     trouble: Unreadable | NotJustNow | None = None
     # Why pbp's forum account could not be used for this reading.
     stop: Stop | None = None
     # The game's last serial when it began. Nothing that it finds can answer a later entry.
     as_of: int | None = None
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return bool(self.stretches) and not self.reader.place.resume_at
 
 
 def address_of(page: Page | None) -> str:
@@ -63,7 +75,9 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     topic.members_only = reader.badge is not None
     if topic.last_read is None and reader.badge and reader.sample:
         _learn(sitting, topic, reader.sample)
-    for posts, run in reading.stretches:
+    is_idle = _is_idle(sitting, topic, reading)
+    reader.place.applied_at = sitting.table.next_serial
+    for posts, run in [] if is_idle else reading.stretches:
         intake = sightings.Intake(run, by_host=True, as_of=reading.as_of)
         intake.add(sitting, topic, posts)
         raised += intake.finish(sitting, topic).raised
@@ -73,11 +87,34 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
         topic.commands_after = str(sitting.session.scalar(newest) or 0)
     if page := reader.sample:
         topic.engine, topic.title = page.engine, page.title.replace("\0", "")[:200]
-    topic.place = reader.place.model_dump(mode="json")
-    topic.fault, topic.failures, topic.last_read = "", 0, sitting.now
+    _tell_of_passed_over(sitting, topic, reader)
+    topic.place, topic.fault, topic.failures = reader.place.model_dump(mode="json"), "", 0
+    if reading.is_up_to_date or topic.last_read is None:
+        topic.last_read = sitting.now
     soon = topic.commands or sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
-    topic.read_at = next_reading(sitting, topic, WHILE_AWAITED if soon else HOUR)
-    sightings.conclude(sitting, raised)
+    wait = WHILE_AWAITED if soon else HOUR
+    topic.read_at = next_reading(sitting, topic, wait) if reading.is_up_to_date else sitting.now
+    if not is_idle:
+        sightings.conclude(sitting, raised)
+
+
+def _is_idle(sitting: Sitting, topic: Topic, reading: TopicReading) -> bool:
+    """Whether the topic and the game are both as they were, and no post waits to be counted."""
+    return (
+        reading.reader.place.applied_at == sitting.table.next_serial
+        and not topic.failures
+        and not any(posts or run.ids for posts, run in reading.stretches)
+        and not sitting.session.scalar(_PENDING, {"topic": topic.id})
+    )
+
+
+def _tell_of_passed_over(sitting: Sitting, topic: Topic, reader: TopicReader) -> None:
+    """Show what could not be read for as long as it is met, and mail it the first time."""
+    place = reader.place
+    place.gaps = reader.passed_over
+    if new := [address for address in place.gaps if address not in place.told_of]:
+        place.told_of = [*place.told_of, *new][-_MOST_REMEMBERED:]
+        _mail_narrator(sitting, topic)
 
 
 def _learn(sitting: Sitting, topic: Topic, page: Page) -> None:
@@ -97,5 +134,10 @@ def _failed(sitting: Sitting, topic: Topic, fault: Fault) -> None:
     topic.read_at = next_reading(sitting, topic, wait)
     if was_read and not registry.is_read(topic) and (topic.told or 0) <= now - DAY:
         topic.told = now
-        for member, _ in outbox.reachable(sitting.session, topic.thread_id, NARRATOR):
-            outbox.queue(sitting.session, "unreadable", now, member_id=member.id, topic=topic.id)
+        _mail_narrator(sitting, topic)
+
+
+def _mail_narrator(sitting: Sitting, topic: Topic) -> None:
+    session = sitting.session
+    for member, _ in outbox.reachable(session, topic.thread_id, NARRATOR):
+        outbox.queue(session, "unreadable", sitting.now, member_id=member.id, topic=topic.id)

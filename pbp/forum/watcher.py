@@ -1,27 +1,31 @@
-"""Reading each topic when it is due, and once when it is added."""
+"""Reading a topic: when it is due, when it is added, and when the narrator asks."""
 
 import logging
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
+from threading import Event, Thread
 from typing import Any
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, select
 
+from pbp.check.report import CheckedPost
 from pbp.engines.addresses import written
 from pbp.engines.engine import engine_at
-from pbp.forum import posting, reading_results, sender
+from pbp.engines.page import Page
+from pbp.engines.tangles import passed_over
+from pbp.forum import leases, posting, reading_results, sender
 from pbp.forum.account_requests import AccountClient, member_for
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
 from pbp.forum.reader import Place, TopicReader
+from pbp.forum.reading_results import TopicReading
 from pbp.markup.decoding import TooMuch
 from pbp.service import quotas, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
-from pbp.service.timing import HOUR
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies, reply_batches, running
 from pbp.service.topics.known_engines import engines_of
@@ -29,14 +33,13 @@ from pbp.service.topics.registry import NewTopic
 from pbp.service.topics.watching.pasted_pages import checked
 from pbp.service.views.thread_view import ThreadView
 from pbp.store import models
-from pbp.store.database import Unavailable, changed
+from pbp.store.database import Unavailable
 from pbp.store.models import Topic
 from pbp.table import NARRATOR, Malformed
 from pbp.table.refusal import explained
 
 log = logging.getLogger("pbp.forum")
 
-SITES_AT_ONCE = 4
 # Some boards tell a guest that a members' topic does not exist.
 _WALLS = ("login", "gone", "unknown")
 _DUE = select(Topic.id, Topic.site).where(Topic.read_at <= bindparam("now")).order_by(Topic.read_at)
@@ -47,7 +50,8 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
     with rate_limits.counting_refusals(host, visitor.member_id), explained():
         new = NewTopic.model_validate(request)
     registry.require_may_add(host, visitor, new)
-    reading = _read_somehow(host, Topic(thread_id=visitor.thread_id, url=new.url, place={}))
+    reading = _fetch_and_split(host, Topic(thread_id=visitor.thread_id, url=new.url, place={}))
+    _compare(reading, visitor.thread_id)
     if isinstance(reading.trouble, Unreadable) and reading.trouble.fault == "private":
         raise Malformed(
             "That address does not lead to a public web page. "
@@ -96,44 +100,117 @@ def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[st
 
 
 def read_due(host: Host) -> bool:
-    """Read the topics that are due, several sites at once, and say whether there were any."""
-    by_site: dict[str, list[str]] = {}
-    for topic_id, site in host.db.ask(_DUE, {"now": host.now}):
-        by_site.setdefault(site, []).append(topic_id)
+    """Read the topics that are due, wait for that, and say whether there were any."""
+    sites = SiteReaders(host)
+    sites.start_due()
+    for thread in sites.threads:
+        thread.join()
+    return bool(sites.threads)
 
-    def read_in_turn(topic_ids: list[str]) -> None:
-        for topic_id in topic_ids:
-            _read_alone(host, topic_id)
 
-    with ThreadPoolExecutor(SITES_AT_ONCE) as pool:
-        list(pool.map(read_in_turn, by_site.values()))
-    return bool(by_site)
+class SiteReaders:
+    """Reads the due topics with a Python thread for each site, so that none waits for another."""
+
+    def __init__(self, host: Host, stopping: Event | None = None) -> None:
+        self._host, self._stopping = host, stopping or Event()
+        self._running: dict[str, Thread] = {}
+        self._in_hand: set[str] = set()
+
+    @property
+    def threads(self) -> list[Thread]:
+        return list(self._running.values())
+
+    def start_due(self) -> None:
+        self._running = {site: run for site, run in self._running.items() if run.is_alive()}
+        by_site: dict[str, list[str]] = {}
+        for topic_id, site in self._host.db.ask(_DUE, {"now": self._host.now}):
+            by_site.setdefault(site, []).append(topic_id)
+        for site in by_site.keys() - self._running.keys():
+            run = Thread(target=self._read_in_turn, args=(by_site[site],), daemon=True)
+            run.start()
+            self._running[site] = run
+
+    def hand_back(self) -> None:
+        """Make the readings that are being cut short due again, for whoever comes next."""
+        if in_hand := list(self._in_hand):
+            leases.hand_back(self._host, in_hand)
+
+    def _read_in_turn(self, topic_ids: list[str]) -> None:
+        for topic_id in takewhile(lambda _: not self._stopping.is_set(), topic_ids):
+            self._in_hand.add(topic_id)
+            try:
+                _read_alone(self._host, topic_id)
+            except Unavailable as trouble:
+                log.warning("Reading forums will be tried again: %s", trouble)
+                return
+            finally:
+                self._in_hand.discard(topic_id)
 
 
 def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
-    """Claim and read one due topic, run its commands, and post the answers.
-
-    The claim puts the topic back an hour, which is where it stays if all else fails.
-    """
-    with host.db.writing() as session:
-        due = update(Topic).where(Topic.id == topic_id, Topic.read_at <= host.now)
-        is_claimed = changed(session, due.values(read_at=host.now + HOUR))
-        topic = session.get(Topic, topic_id) if is_claimed else None
+    """Read a topic if it is due and nobody else is reading it."""
+    if (topic := leases.take(host, topic_id)) is None:
+        return
     try:
-        if topic and (serial := _last_serial_in_play(host, topic.thread_id)) is not None:
-            looked, reading = host.now, replace(_read_somehow(host, topic), as_of=serial)
-            with sit(host, topic.thread_id) as sitting:
-                if still_there := sitting.session.get(Topic, topic_id):
-                    reading_results.record(sitting, still_there, reading)
-            running.run_due(host, topic_id)
-            if not may_send:
-                replies.hasten(host, topic_id)
-            elif sender.send_due(host, topic, looked if reading.stretches else 0):
-                _read_alone(host, topic_id, may_send=False)
+        if (serial := _last_serial_in_play(host, topic.thread_id)) is None:
+            leases.put_off(host, topic_id)
+        else:
+            _take_steps(host, topic, serial, may_send=may_send)
     except Unavailable:
         raise
     except Exception:
-        log.exception("A topic of game %s could not be read.", topic and topic.thread_id)
+        log.exception("A topic of game %s could not be read.", topic.thread_id)
+        leases.put_off(host, topic_id)
+
+
+def _take_steps(host: Host, topic: Topic, serial: int, *, may_send: bool) -> None:
+    """Fetch, split, compare, apply, answer. Only applying holds the thread's lock."""
+    began = host.now
+    # Each page is split as it comes, since it names the next.
+    reading = _fetch_and_split(host, topic, leases.Renewal(host, topic.id))
+    _compare(reading, topic.thread_id)
+    _apply(host, topic, replace(reading, as_of=serial))
+    _answer(host, topic, began if reading.is_up_to_date else 0, may_send=may_send)
+
+
+def _compare(reading: TopicReading, thread_id: str) -> None:
+    """Check the posts that may have changed against the ledger."""
+    for stretch in reading.fetched:
+        posts = _checked(reading.reader.host, stretch.page, thread_id)
+        reading.stretches.append((posts, stretch.run))
+        for each in posts:
+            if each.post.is_passed_over:
+                reading.reader.pass_over(each.post)
+
+
+def _checked(host: Host, page: Page, thread_id: str) -> list[CheckedPost]:
+    """Check a page's posts, by halves if they are too much. Pass over one that is so alone."""
+    if not (posts := page.posts):
+        return []
+    try:
+        narrator = Visitor(thread_id, "", (NARRATOR,))
+        return checked(host, page, bytes.fromhex(thread_id), narrator).posts
+    except TooMuch:
+        half = len(posts) // 2
+        parts = [posts[:half], posts[half:]] if half else [(passed_over(posts[0]),)]
+        return [p for part in parts for p in _checked(host, replace(page, posts=part), thread_id)]
+
+
+def _apply(host: Host, topic: Topic, reading: TopicReading) -> None:
+    with sit(host, topic.thread_id) as sitting:
+        stored = sitting.session.get(Topic, topic.id)
+        # If another reading has overtaken this one, older pages would pass for edits.
+        if stored and stored.last_read == topic.last_read:
+            reading_results.record(sitting, stored, reading)
+    running.run_due(host, topic.id)
+
+
+def _answer(host: Host, topic: Topic, looked: int, *, may_send: bool) -> None:
+    """Post what is owed, and then read once more to see it there."""
+    if not may_send:
+        replies.hasten(host, topic.id)
+    elif sender.send_due(host, topic, looked):
+        _read_alone(host, topic.id, may_send=False)
 
 
 def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
@@ -145,61 +222,65 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
     return None
 
 
-def _read_somehow(host: Host, topic: Topic) -> reading_results.TopicReading:
+def _fetch_and_split(
+    host: Host, topic: Topic, keep_alive: Callable[[], None] = lambda: None
+) -> TopicReading:
     """Read a topic as a guest, who sees only what all can, or else through pbp's account."""
     with host.db.reading() as session:
         if quotas.is_full(host, session.get_one(models.Thread, topic.thread_id)):
-            return reading_results.TopicReading(
-                TopicReader(host, topic.url, Place()), trouble=Unreadable("full")
-            )
+            return TopicReading(TopicReader(host, topic.url, Place()), trouble=Unreadable("full"))
 
-    def as_guest() -> reading_results.TopicReading:
-        return _read(
-            TopicReader(host, topic.url, Place.model_validate(topic.place)), topic.thread_id
-        )
+    def as_guest() -> TopicReading:
+        return _read(TopicReader(host, topic.url, _place_of(topic), keep_alive=keep_alive))
 
     reading = None if topic.members_only else as_guest()
     if reading and not _is_walled(reading):
         return reading
     try:
         member = member_for(host, topic)
-        return _read_as(member, topic) if member else reading or as_guest()
+        return _read_as(member, topic, keep_alive) if member else reading or as_guest()
     except Stopped as stopped:
         return replace(reading or as_guest(), stop=stopped.why)
     except (Unreadable, NotJustNow) as trouble:
-        return reading_results.TopicReading(TopicReader(host, topic.url, Place()), trouble=trouble)
+        return TopicReading(TopicReader(host, topic.url, Place()), trouble=trouble)
 
 
-def _read_as(member: AccountClient, topic: Topic) -> reading_results.TopicReading:
+def _place_of(topic: Topic) -> Place:
+    """Give where to go on. A topic that continues another has news from its first page on."""
+    place = Place.model_validate(topic.place)
+    if place.paging is None and topic.baseline is not None:
+        place.resume_at = 1
+    return place
+
+
+def _read_as(member: AccountClient, topic: Topic, keep_alive: Callable[[], None]) -> TopicReading:
     """Read a topic through pbp's account, logging in again only if the board asks."""
     # An API's key opens only the API's own pages.
     first_page = written(member.engine.addresses.page, member.parts | {"page": "1"})
     url = (member.posting.api and first_page) or topic.url
     if not member.cookies:
         posting.log_in(member)
-    reader = TopicReader(member.host, url, Place.model_validate(topic.place), badge=member)
-    reading = _read(reader, topic.thread_id)
+    reader = TopicReader(member.host, url, _place_of(topic), badge=member, keep_alive=keep_alive)
+    reading = _read(reader)
     if _is_walled(reading) and not member.is_fresh:
         posting.log_in(member)
-        return _read_as(member, topic)
+        return _read_as(member, topic, keep_alive)
     if member.posting.api and getattr(reading.trouble, "fault", "") == "login":
         raise Stopped("password")
     return reading
 
 
-def _is_walled(reading: reading_results.TopicReading) -> bool:
+def _is_walled(reading: TopicReading) -> bool:
     trouble = reading.trouble
-    return not reading.stretches and isinstance(trouble, Unreadable) and trouble.fault in _WALLS
+    return not reading.fetched and isinstance(trouble, Unreadable) and trouble.fault in _WALLS
 
 
-def _read(reader: TopicReader, thread_id: str) -> reading_results.TopicReading:
-    """Fetch a topic's pages and check their posts, without locking the thread."""
-    reading, narrator = reading_results.TopicReading(reader), Visitor(thread_id, "", (NARRATOR,))
+def _read(reader: TopicReader) -> TopicReading:
+    reading = TopicReading(reader)
     try:
         for next_stretch in (reader.latest, reader.older):
             if stretch := next_stretch():
-                report = checked(reader.host, stretch.page, bytes.fromhex(thread_id), narrator)
-                reading.stretches.append((report.posts, stretch.run))
+                reading.fetched.append(stretch)
     except TooMuch:
         reading.trouble = Unreadable("large")
     except (Unreadable, NotJustNow) as trouble:

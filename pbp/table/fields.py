@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 from pbp import locales
 from pbp.messages import message, one_of
-from pbp.table.versions import LATEST, ROWS
-from pbp.wording.cleaning import MAX_NAME, ROW_MARKS, clean, fold, name_fault
+from pbp.table.versions import LATEST, NO_PILCROWS, ROWS
+from pbp.wording.cleaning import MAX_NAME, ROW_MARKS, clean, fold, name_fault, without_pilcrows
 
 MAX_PROSE = 20_000
 _LONGEST_GOAL = 200
@@ -38,6 +38,8 @@ def tidied(limit: int, *, required: bool = False) -> AfterValidator:
         text = cleaned(typed, limit)
         if version_of(info) >= ROWS and _ROW_MARK.search(text):
             text = cleaned(_ROW_MARK.sub(" ", text), limit)
+        if version_of(info) >= NO_PILCROWS and (spaced := without_pilcrows(text)) != text:
+            text = cleaned(spaced, limit)
         if required and not fold(text):
             raise ValueError(message("this needs a word or two."))
         return text

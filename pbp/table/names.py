@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from pbp.messages import one_of
 from pbp.table.refusal import Malformed
-from pbp.wording.cleaning import clean, fold
+from pbp.wording.cleaning import clean, fold, without_pilcrows
 from pbp.wording.old_versions.cleaning import without_labels
 
 
@@ -20,6 +20,7 @@ def matches(typed: str, names: Iterable[str]) -> list[str]:
         for name in folded
         if wanted and unaccented(folded[name]).startswith(unaccented(wanted))
     ]
+    exact = exact or [name for name in folded if folded[name] == without_pilcrows(wanted)]
     return exact or begun or [n for n in bare if len(folded[n]) == len(wanted)] or bare
 
 

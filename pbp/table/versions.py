@@ -33,5 +33,7 @@ NOBODY_LEFT_OUT = 3
 ROWS = 3
 # An entry that names its call has it among its facts, so that nobody need read the line for it.
 CALLS_SIGNED = 3
+# A person's “(pa)” is spaced out, as “(c)” is.
+NO_PILCROWS = 3
 
 LATEST = 3

@@ -75,6 +75,15 @@ def clean(text: str) -> str:
             return text
 
 
+def without_pilcrows(text: str) -> str:
+    """Disarm what Discourse turns into “¶”. Moves made before version 3 keep it.
+
+    >>> without_pilcrows("ask him (Pa)")
+    'ask him ( Pa )'
+    """
+    return re.sub(r"(?i)\((pa)\)", r"( \1 )", text)
+
+
 def name_fault(name: str) -> str | None:
     """Say why a cleaned name cannot stand in a signed line, or give None if it can."""
     if len(name) > MAX_NAME:

@@ -11,7 +11,7 @@ from typing import Any
 from apscheduler.executors.base import BaseExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from pbp.forum.watcher import read_due
+from pbp.forum.watcher import SiteReaders, read_due
 from pbp.mail.incoming.imap_polling import poll
 from pbp.service.admin import backups
 from pbp.service.errors import NoServer
@@ -92,6 +92,7 @@ class Scheduler:
     def __init__(self, host: Host) -> None:
         self._stopping, self._executor = Event(), _OwnThreads()
         self._channels = Channels(host, self._stopping)
+        self._sites = SiteReaders(host, self._stopping)
         # A job that is still running when it is due again is skipped, which is no news.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         self.jobs = BackgroundScheduler(timezone=UTC, executors={"default": self._executor})
@@ -101,7 +102,7 @@ class Scheduler:
             ("Sending mail", partial(deliver, host, None, self._stopping), 2),
             ("Calling webhooks", self._channels.start_due, 1),
             ("Fetching replies", partial(fetch_replies, host), 30),
-            ("Reading forums", partial(read_due, host), 10),
+            ("Reading forums", self._sites.start_due, 2),
             ("Housekeeping", partial(keep_house, host), 3600),
         ):
             self.jobs.add_job(
@@ -114,8 +115,13 @@ class Scheduler:
         self._stopping.set()
         self.jobs.shutdown(wait=False)
         deadline = time.monotonic() + GRACE
-        for thread in (*self._executor.threads.values(), *self._channels.threads):
+        for thread in (
+            *self._executor.threads.values(),
+            *self._channels.threads,
+            *self._sites.threads,
+        ):
             thread.join(max(0, deadline - time.monotonic()))
+        _carrying_on("Reading forums", self._sites.hand_back)
 
     def bring_back(self) -> None:
         """Run at once any job whose next time was set while the clock was ahead."""

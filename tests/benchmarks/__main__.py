@@ -12,6 +12,7 @@ BENCHMARKS = [
     *(checking.verify, checking.pastes, checking.floods, checking.audit, checking.pool_odds),
     *(mail.idle_pass, mail.sending),
     *(forum.idle_topics, forum.forum_page, forum.requests),
+    *(forum.unchanged_topic, forum.bad_neighbours),
 ]
 
 for benchmark in BENCHMARKS:

@@ -301,8 +301,9 @@ def test_the_declared_charset_counts_and_a_stray_byte_spoils_only_itself(data, c
 
 
 @pytest.mark.parametrize("kind", HOSTILE)
-def test_hostile_nesting_is_one_text(kind):
-    assert not read_page(HOSTILE[kind]).engine
+def test_hostile_nesting_is_passed_over_or_one_text(kind):
+    page = read_page(HOSTILE[kind])
+    assert not page.engine or [post.is_passed_over for post in page.posts] == [True]
 
 
 def test_a_page_past_the_limit_is_refused():

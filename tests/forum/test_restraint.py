@@ -105,7 +105,7 @@ def test_a_topic_slows_down_as_it_goes_quiet(game):
 def test_a_new_post_brings_the_pace_back(game, board):
     wait_after_reading(game, days=700)
     board.post("Alice", "Is anybody there?")
-    assert wait_after_reading(game, days=1) == 120
+    assert [wait_after_reading(game, days=1) for _ in range(2)] == [30, 120]
 
 
 @pytest.mark.parametrize("was_down", [False, True])

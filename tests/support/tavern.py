@@ -2,7 +2,8 @@
 
 import html
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -84,6 +85,8 @@ class Tavern:
     members_only: bool = False
     # Whether a post is joined to the one before it, if that is by the same author.
     merges: bool = False
+    # Seconds between the bytes of an answer.
+    drip: float = 0
     cookie: str = "in=1"
     sent: list = field(default_factory=list)
     requests: list = field(default_factory=list)
@@ -161,7 +164,9 @@ def tavern(instance):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.give(*board.answer(self.path, self.headers))
+            # The reader may have given up.
+            with suppress(ConnectionError):
+                self.give(*board.answer(self.path, self.headers))
 
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"])).decode()
@@ -175,6 +180,10 @@ def tavern(instance):
             for name, value in (usual | headers).items():
                 self.send_header(name, value)
             self.end_headers()
+            while board.drip and body:
+                self.wfile.write(body[:1])
+                body = body[1:]
+                time.sleep(board.drip)
             self.wfile.write(body)
 
         def log_message(self, *_):

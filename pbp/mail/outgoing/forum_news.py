@@ -38,7 +38,9 @@ def _stopped(view: ThreadView, topic: Topic) -> list[Section]:
 
 def _unreadable(topic: Topic) -> list[Section]:
     if not topic.fault:
-        return []
+        title, words = message("Part of the topic is not read"), message("Open the topic")
+        gaps = fault_messages.gaps_in(topic).items()
+        return [Section(title, [why], link=address, link_words=words) for address, why in gaps]
     meanwhile = message(
         "pbp keeps trying. Meanwhile turns are marked by hand, and you can paste its pages."
     )

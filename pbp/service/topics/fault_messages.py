@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pbp.messages import message
+from pbp.store.models import Topic
 
 Fault = Literal[
     "down",
@@ -16,6 +17,7 @@ Fault = Literal[
     "robots",
     "private",
     "full",
+    "certificate",
 ]
 
 SENTENCES: dict[str, str] = {
@@ -35,7 +37,23 @@ SENTENCES: dict[str, str] = {
     "robots": message("The forum asks programs not to read this page."),
     "private": message("The address does not lead to a public web page."),
     "full": message("This game is full. Ask the host to raise PBP_GAME_QUOTA_MB."),
+    "certificate": message(
+        "The forum's security certificate has expired, is for another name, or is not trusted."
+    ),
 }
+
+# What a reading passed over, while the rest of the topic was read.
+Gap = Literal["post", "page"]
+GAPS: dict[str, str] = {
+    "post": message("A post is too tangled to read, so nothing in it counts. The rest is read."),
+    "page": message("The topic's last page shows no post that pbp can read. The rest is read."),
+}
+
+
+def gaps_in(topic: Topic) -> dict[str, str]:
+    """Give a sentence for each post or page that the last reading passed over, by its address."""
+    return {address: GAPS[gap] for address, gap in topic.place.get("gaps", {}).items()}
+
 
 Stop = Literal[
     "password", "captcha", "no-login", "elsewhere", "key", "locked", "moderation", "refused"

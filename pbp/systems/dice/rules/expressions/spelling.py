@@ -10,7 +10,8 @@ from pydantic import AfterValidator, ValidationInfo
 from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.expressions.purposes import require_all_rolled, require_no_multiplier
 from pbp.table import fields
-from pbp.table.versions import PLAIN_WORDS
+from pbp.table.versions import NO_PILCROWS, PLAIN_WORDS
+from pbp.wording.cleaning import without_pilcrows
 
 LONGEST_PURPOSE = 200
 _LEAD = "for "
@@ -51,7 +52,8 @@ def _spelled(text: str, info: ValidationInfo) -> str:
     if fields.version_of(info) < PLAIN_WORDS:
         # It was spelled before it was signed, and spelling it again could change or refuse it.
         return text
-    return spelled(text)
+    text = spelled(text)
+    return spelled(without_pilcrows(text)) if fields.version_of(info) >= NO_PILCROWS else text
 
 
 @lru_cache(maxsize=256)
