@@ -12,7 +12,7 @@ from pbp.markup.decoding import decode
 from pbp.markup.safe_html import Tangled, parsed
 
 # A board gives a guest who keeps no cookies a new session in every link, those in quotes too.
-_SESSION = re.compile(r"(?<=sid=)[0-9a-f]{32}|(?<=PHPSESSID=)\w+")
+_SESSION = re.compile(r"=(?:(?<=sid=)[0-9a-f]{32}|(?<=PHPSESSID=)\w+)")
 
 
 def of_bytes(body: bytes) -> str:
