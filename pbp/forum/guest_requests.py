@@ -145,7 +145,9 @@ def ask(host: Host, url: str, headers: Mapping[str, str], body: bytes | None = N
         except http_client.Unreachable as error:
             log.warning("The forum at %s could not be asked: %s", name, error)
             raise Unreadable(_FAULTS.get(type(error), "down")) from None
-        if response.status == 429 or (response.status == 503 and "Retry-After" in response.headers):
+        # A 429 to what an account sends is for that account alone.
+        is_too_often = response.status == 429 and body is None
+        if is_too_often or (response.status == 503 and "Retry-After" in response.headers):
             _note(host, name, rest_until=_rest_until(response, host.now))
             raise Unreadable("down")
     return response

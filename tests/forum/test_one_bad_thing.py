@@ -291,3 +291,23 @@ def test_a_topic_with_commands_is_read_often_for_ten_minutes_after_a_post(unwatc
         unwatched.later(minutes / 60)
         waits.append(topic_of(unwatched).read_at - unwatched.host.now)
     assert waits == [30, 30, 120]
+
+
+def test_a_429_on_posting_stops_no_reading(unwatched, board):
+    game, topic = unwatched, unwatched.watch(board.url(), commands=True)
+    set_account(game.host, game.visitor(MARA), topic.id, {"name": "Dicebot", "secret": PASSWORD})
+    board.instead_of_taking = lambda *_: (429, {"Retry-After": "36000"}, "")
+    board.post("Alice", "/roll d6")
+    game.later()
+    board.post("Gwen", "News.")
+    game.later()
+    assert (stored(game)[-1], board.sent[-1][0]) == ("News.", "/tell/1")
+
+
+def test_a_new_chapter_is_read_from_its_first_page(unwatched, board):
+    unwatched.watch(board.url(), commands=True)
+    for _ in range(15):
+        board.post("Gwen", "Meanwhile.", tale=2)
+    board.post("Gwen", f"/chapter {board.url(2)}")
+    unwatched.later(), unwatched.later(0)
+    assert stored(unwatched).count("Meanwhile.") == 15
