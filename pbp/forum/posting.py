@@ -47,8 +47,9 @@ def log_in(member: AccountClient) -> None:
         raise Stopped("no-login")
     filled = board_forms.logging_in(form, page.url, member.account.name, member.secret)
     time.sleep(member.posting.pause)
-    root = _tree(member.followed(_submit(member, filled, page.url)))
-    if first(member.posting.flood, root):
+    answer = member.followed(_submit(member, filled, page.url))
+    root = _tree(answer)
+    if answer.response.status == 429 or first(member.posting.flood, root):
         raise Unreadable("down")
     if has_captcha(root):
         raise Stopped("captcha")

@@ -232,3 +232,17 @@ def test_discourses_limit_on_replies_in_a_row_is_waited_out(unwatched, board):
     wait(game, 5)
     api.refusal = None
     assert (stop_of(game), wait(game, 2), len(api.posts)) == ("", [], 3)
+
+
+def test_a_429_on_posting_rests_the_account_and_no_reading(game, board):
+    board.instead_of_taking = lambda *_: (429, {"Retry-After": "7200"}, "")
+    board.post("Alice", "/roll d20")
+    wait(game)
+    board.instead_of_taking = None
+    board.post("Bob", "/roll d6")
+    wait(game)
+    assert game.kinds.count("roll") == 2
+    game.later(1.5)
+    assert tries(board) == 1
+    game.later()
+    assert dice(board) == ["d20", "d6"]
