@@ -27,6 +27,8 @@ def next_reading(sitting: Sitting, topic: Topic, usual_wait: int) -> int:
     posted = session.scalar(_LAST_POST, {"topic": topic.id}) or 0
     if topic.commands and not topic.failures and now - posted < _LIVELY_FOR:
         return now + WHILE_LIVELY
+    if now - max(posted, topic.added or 0) < _WEEK:
+        return now + usual_wait
     move = Receipt.from_message(session.scalars(_LAST_MOVE, {"thread": topic.thread_id}).one())
     quiet_weeks = max(0, now - max(move.entry.time, posted, topic.added or 0)) // _WEEK
     return now + max(usual_wait, min(SLOWEST, WHILE_AWAITED << quiet_weeks))

@@ -56,6 +56,9 @@ def record(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     trouble = reading.trouble
     if reading.stop:
         reply_batches.stop(sitting, topic, reading.stop)
+    if _is_idle(sitting, topic, reading):
+        _note_success(sitting, topic, reading)
+        return
     if reading.stretches:
         try:
             _succeeded(sitting, topic, reading)
@@ -75,9 +78,8 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     topic.members_only = reader.badge is not None
     if topic.last_read is None and reader.badge and reader.sample:
         _learn(sitting, topic, reader.sample)
-    is_idle = _is_idle(sitting, topic, reading)
     reader.place.applied_at = sitting.table.next_serial
-    for posts, run in [] if is_idle else reading.stretches:
+    for posts, run in reading.stretches:
         intake = sightings.Intake(run, by_host=True, as_of=reading.as_of)
         intake.add(sitting, topic, posts)
         raised += intake.finish(sitting, topic).raised
@@ -87,6 +89,12 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
         topic.commands_after = str(sitting.session.scalar(newest) or 0)
     if page := reader.sample:
         topic.engine, topic.title = page.engine, page.title.replace("\0", "")[:200]
+    _note_success(sitting, topic, reading)
+    sightings.conclude(sitting, raised)
+
+
+def _note_success(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
+    reader = reading.reader
     _tell_of_passed_over(sitting, topic, reader)
     topic.place, topic.fault, topic.failures = reader.place.model_dump(mode="json"), "", 0
     if reading.is_up_to_date or topic.last_read is None:
@@ -94,14 +102,15 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     soon = topic.commands or sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
     wait = WHILE_AWAITED if soon else HOUR
     topic.read_at = next_reading(sitting, topic, wait) if reading.is_up_to_date else sitting.now
-    if not is_idle:
-        sightings.conclude(sitting, raised)
 
 
 def _is_idle(sitting: Sitting, topic: Topic, reading: TopicReading) -> bool:
     """Whether the topic and the game are both as they were, and no post waits to be counted."""
     return (
-        reading.reader.place.applied_at == sitting.table.next_serial
+        bool(reading.stretches)
+        and topic.commands_after is not None
+        and topic.members_only == (reading.reader.badge is not None)
+        and reading.reader.place.applied_at == sitting.table.next_serial
         and not topic.failures
         and not any(posts or run.ids for posts, run in reading.stretches)
         and not sitting.session.scalar(_PENDING, {"topic": topic.id})
