@@ -23,7 +23,11 @@ from pbp.table import NARRATOR
 _MOST_REMEMBERED = 300
 _PENDING = (
     select(ForumPost.post)
-    .where(ForumPost.topic_id == bindparam("topic"), ForumPost.pending)
+    .where(ForumPost.thread_id == bindparam("thread"))
+    .where(
+        ((ForumPost.topic_id == bindparam("topic")) & ForumPost.pending)
+        | ForumPost.missed.is_not(None)
+    )
     .limit(1)
 )
 
@@ -90,7 +94,7 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     if page := reader.sample:
         topic.engine, topic.title = page.engine, page.title.replace("\0", "")[:200]
     _note_success(sitting, topic, reading)
-    sightings.conclude(sitting, raised)
+    sightings.conclude(sitting, raised, topic)
 
 
 def _note_success(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
@@ -99,6 +103,8 @@ def _note_success(sitting: Sitting, topic: Topic, reading: TopicReading) -> None
     topic.place, topic.fault, topic.failures = reader.place.model_dump(mode="json"), "", 0
     if reading.is_up_to_date or topic.last_read is None:
         topic.last_read = sitting.now
+    if reading.is_up_to_date:
+        topic.read_serial = reading.as_of or sitting.table.next_serial - 1
     soon = topic.commands or sitting.table.awaits_post(topic.scene_id) or reader.place.daily_page
     wait = WHILE_AWAITED if soon else HOUR
     topic.read_at = next_reading(sitting, topic, wait) if reading.is_up_to_date else sitting.now
@@ -111,9 +117,9 @@ def _is_idle(sitting: Sitting, topic: Topic, reading: TopicReading) -> bool:
         and topic.commands_after is not None
         and topic.members_only == (reading.reader.badge is not None)
         and reading.reader.place.applied_at == sitting.table.next_serial
-        and not topic.failures
+        and not (topic.failures or topic.gap)
         and not any(posts or run.ids for posts, run in reading.stretches)
-        and not sitting.session.scalar(_PENDING, {"topic": topic.id})
+        and not sitting.session.scalar(_PENDING, {"topic": topic.id, "thread": topic.thread_id})
     )
 
 

@@ -62,6 +62,7 @@ _HORIZONS = (
     Horizon(models.ForumReply.made),
     Horizon(models.ForumReply.tried),
     Horizon(models.ForumAccountRow.send_at, HOUR),
+    Horizon(models.ForumPost.missed),
     Horizon(models.Order.known_at),
     Horizon(models.Alert.opened),
     Horizon(Site.busy_until),

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from pbp.check.edits import change_between
 from pbp.service.admin import backups, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing
@@ -111,6 +110,7 @@ def test_a_result_in_anothers_post_is_told_and_does_not_count(game, board, draw,
 
 def test_a_risk_that_is_left_out_is_told(game, board, draw):
     risk = game.do(LOTHAR, "risk", hand("CC", 2, 3))
+    game.later()
     board.post("Alice", game.html(draw))
     assert game.later() == [("superseded", draw.entry.serial)]
     board.post("Alice", game.html(draw), game.html(risk))
@@ -153,62 +153,6 @@ def test_a_made_up_result_is_told_and_talk_of_one_is_not(game, board, draw, post
     assert game.later() == []
     board.post("Bob", "Roll 77: Ada rolled 1d20 as 20, total 20, to hit")
     assert game.later() == [("unsigned", None)]
-
-
-def test_an_edit_is_told_only_after_an_answer_and_a_typo_never(game, board, post):
-    post.body = post.body.replace("lunges at", "leaps towrads")
-    assert game.later() == []
-    answer = board.post("Gwen", "The guard parries.")
-    game.later()
-    board.post("Bob", "She gasps.")
-    game.later()
-    post.body = post.body.replace("towrads", "towards")
-    answer.body = "The guard falls."
-    assert game.later() == []
-    post.body = post.body.replace("leaps", "bows")
-    assert game.later() == [("edited", None)]
-    [alert] = opened(game)
-    assert (alert.before, alert.after) == (
-        "He leaps towrads the guard.",
-        "He bows towards the guard.",
-    )
-    stored_alerts.dismiss(game.host, game.visitor(MARA), alert.id)
-    post.body += " "
-    assert game.later() == []
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "is_told"),
-    [
-        ("I recieve teh sword", "I receive the sword!", False),
-        ("he cant see alot", "He can't see a lot.", False),
-        ("I draw sword", "I draw the sword", False),
-        ("I I run", "I run", False),
-        ("perche no", "perché no", False),
-        ("I will now open it", "I will not open it", True),
-        ("I can see", "I can't see", True),
-        ("I lock the door", "I unlock the door", True),
-        ("I take 10 coins", "I take 100 coins", True),
-        ("I go left", "I go right", True),
-        ("I enter.", "I enter. I checked for traps first.", True),
-        ("Ada hits Bo", "Bo hits Ada", True),
-        ("I take the east door.", "I take the west door.", True),
-        ("I heal Mira.", "I heal Kira.", True),
-        ("I feed the dog.", "I free the dog.", True),
-        ("I go in.", "I go in.\nEdit: typo", False),
-        ("I go in.", "I go in. (Edited to fix a typo)", False),
-        ("I go in.", "I go in.\nEdit: and steal the key", True),
-        ("I dont go in.", "I do not go in.", False),
-        ("I can go in.", "I can't go in.", True),
-        ("He dont go.", "He doesn't go.", False),
-        ("I have 2 arrows.", "I have two arrows.", False),
-        ("I have two arrows.", "I have ten arrows.", True),
-        ("Their going home, I no it.", "They're going home, I know it.", False),
-        ("They was tired, I should of slept.", "They were tired, I should have slept.", False),
-    ],
-)
-def test_a_typo_is_told_from_a_change(before, after, is_told):
-    assert (change_between(before, after) is not None) == is_told
 
 
 @pytest.mark.parametrize("posts_since", [0, 1])

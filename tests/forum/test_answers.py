@@ -405,6 +405,7 @@ def test_a_command_from_before_pbp_could_log_in_is_answered_and_not_run(unwatche
 @pytest.mark.both_databases
 def test_the_round_shows_a_post_once_however_many_entries_it_made(game, board):
     game.do(MARA, "turn")
+    wait(game)
     board.post("Alice", "He swings wide.", "/roll d20")
     wait(game, 2)
     assert Browserless(game.host).enter(game, MARA).text.count("He swings wide.") == 1
@@ -431,6 +432,7 @@ def test_no_address_in_a_signed_line_becomes_a_link_and_the_line_still_checks(ga
 
 def test_a_spend_on_the_page_can_be_sent_after_a_draw_by_post(game, board):
     game.do(MARA, "call", seat=LOTHAR, difficulty=3)
+    wait(game)
     board.post("Alice", "/draw 1 with Archery")
     wait(game, 2)
     site = Browserless(game.host)

@@ -38,6 +38,7 @@ def answer(game, markup="bbcode", **style):
 
 def test_a_command_is_its_seats_move_links_to_its_post_and_takes_the_turn(game, board):
     game.do(MARA, "turn")
+    game.later()
     post = board.post("Alice", "He swings.", "/roll d20+5 attack")
     assert game.later(MINUTES) == []
     [roll] = rolls(game)
@@ -151,12 +152,12 @@ def test_mending_a_command_that_was_refused_gives_no_alert(game, board):
 
 
 @pytest.mark.parametrize("lead", ["/me", "/ooc", "/2 hours on, he"])
-def test_an_edit_of_a_line_that_only_looks_like_a_command_gives_an_alert(game, board, lead):
+def test_an_edit_of_a_line_that_only_looks_like_a_command_is_quiet(game, board, lead):
     post = board.post("Alice", "He looks about.", f"{lead} waits by the door")
     board.post("Bob", "She ducks.")
     game.later(MINUTES)
     post.body = f"<p>He looks about.</p><p>{lead} steals the golden key</p>"
-    assert game.later(MINUTES) == [("edited", None)]
+    assert game.later(MINUTES) == []
 
 
 @pytest.mark.parametrize("how", ["dated", "undated", "read first", "forum down"])
@@ -182,6 +183,7 @@ def test_an_undated_post_answers_a_call_that_was_made_on_the_page_before_it(game
     Browserless(game.host).client.post(
         f"/api/v1/threads/{game.id}/actions", json=call, headers=headers
     )
+    game.later()
     board.post("Alice", "/draw 2 with Quick")
     game.later(MINUTES)
     assert len(rolls(game)) == 1

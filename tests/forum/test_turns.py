@@ -77,6 +77,7 @@ def test_an_undated_post_from_before_the_turn_takes_none(game, board):
     board.post("Alice", "Ready when you are.")
     game.later()
     send(game, action="turn")
+    game.later()
     board.post("Bob", "She runs.")
     game.later()
     assert waiting(game) == [LOTHAR, BO]
@@ -91,6 +92,7 @@ def test_a_narrators_roll_never_asks_the_forum(unwatched, board):
 
 def test_posts_of_a_turn_that_was_marked_by_hand_do_not_take_the_next(game, board):
     game.do(MARA, "turn")
+    game.later()
     board.instead = lambda _: (503, {}, "")
     game.later(), game.later()
     for seat, name in ((LOTHAR, "Alice"), (ADA, "Bob"), (BO, "Cyd")):
@@ -107,6 +109,7 @@ def test_posts_of_a_turn_that_was_marked_by_hand_do_not_take_the_next(game, boar
 @pytest.mark.both_databases
 def test_a_post_during_an_outage_takes_the_turn_that_was_running(game, board):
     game.do(MARA, "turn")
+    game.later()
     board.instead = lambda _: (503, {}, "")
     game.later(), game.later()
     board.post("Alice", "A move.")
@@ -140,6 +143,7 @@ def test_a_guest_or_a_namesake_is_nobody_and_a_renamed_account_is_itself(game, b
         board.post(name, "Here.")
     game.later()
     game.do(MARA, "turn")
+    game.later()
     board.post("Alice", "He gives up.", account=None)
     board.post("Bob", "She gives up.", account=99)
     board.post("Cyd the Bold", "Bo charges.", account=4)
@@ -149,6 +153,7 @@ def test_a_guest_or_a_namesake_is_nobody_and_a_renamed_account_is_itself(game, b
 
 def test_a_fixed_order_is_followed_through_several_posts_in_one_reading(game, board):
     game.do(MARA, "turn", order="fixed")
+    game.later()
     for name in ("Cyd", "Alice", "Bob"):
         board.post(name, "A move.")
     game.later()
@@ -157,6 +162,7 @@ def test_a_fixed_order_is_followed_through_several_posts_in_one_reading(game, bo
 
 def test_a_player_can_say_that_a_post_was_not_their_turn_yet(game, board):
     game.do(MARA, "turn", seats=[LOTHAR])
+    game.later()
     with pytest.raises(Refusal, match="No post of Lothar"):
         game.say(LOTHAR, "/notyet")
     board.post("Alice", "Is the door iron?")
@@ -176,6 +182,7 @@ def test_a_post_waits_for_the_end_of_a_pause_and_for_its_authors_tie(unwatched, 
     game = unwatched
     game.watch(board.url(), tie=False)
     game.do(MARA, "turn")
+    game.later()
     game.do(MARA, "pause")
     board.post("Alice", "He waits.")
     game.later()
@@ -203,6 +210,7 @@ def test_a_topic_takes_turns_only_in_character_and_in_its_own_scene(unwatched, b
     game.watch(board.url(2), in_character=False)
     for scene in (1, 2):
         game.do(MARA, "turn", scene_id=scene, seats=[LOTHAR, ADA], order="any")
+    game.later()
     board.post("Alice", "He dives.")
     board.post("Bob", "Pizza?", tale=2)
     game.later()

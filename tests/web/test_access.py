@@ -8,7 +8,12 @@ from tests.support.site import forms_on
 ROLES = ("stranger", "outsider", "player", "narrator")
 NARRATORS = {"thread.desk", "thread.forum", "api.add_seat", "api.invite_anew"}
 NARRATORS |= {"api.add_topic", "api.tie_author", "api.open_alerts"}
-OF_A_TOPIC = {"api.forum_account", "api.set_forum_account", "api.remove_forum_account"}
+OF_A_TOPIC = {
+    "thread.edited",
+    "api.forum_account",
+    "api.set_forum_account",
+    "api.remove_forum_account",
+}
 SEATED = {"thread.you", "thread.write", "thread.mend", "api.me", "api.act", "api.topics"}
 SEATED |= {"api.confirm"}
 BODIES = {"api.add_seat": {"name": "Eve"}, "api.act": {"action": "post"}, "api.me": {}}

@@ -197,10 +197,11 @@ def _erased_words(old: Session, new: Session, thread_id: str) -> None:
     bare = old.scalars(select(EntryRow.code).filter_by(thread_id=thread_id, salt=None))
     for code in {*new.scalars(with_words)} & {*bare}:
         erasing.erase_entries(new, thread_id, EntryRow.code == code)
+    unplaced = dict.fromkeys(("follows", "scene", "saw", "asks")) | {"shows": "", "lost": ""}
     for row in _rows(old, ForumPost, ForumPost.thread_id == thread_id, ForumPost.erased):
         post = new.get(ForumPost, (row["topic_id"], row["post"]))
         # One that the backup lacks must be known as erased when it is read again.
-        new.add(post := post or ForumPost(**row | {"follows": None, "scene": None}))
+        new.add(post := post or ForumPost(**row | unplaced))
         authors.erase_post(new, post)
     remarks = {*old.scalars(select(ForumReply.remark).filter_by(thread_id=thread_id))}
     for reply in new.scalars(select(ForumReply).filter_by(thread_id=thread_id)).all():

@@ -1,7 +1,8 @@
 """Which forum account posts for which seat."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
@@ -86,6 +87,23 @@ def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
             topic.read_at = topic.read_at and min(topic.read_at, sitting.now)
 
 
+def require_no_slips(host: Host, visitor: Visitor, names: Iterable[str]) -> None:
+    """Refuse a new name that nobody has posted under, if somebody has under one much like it."""
+    visitor.require_narrator()
+    with host.db.reading() as session:
+        members = ForumPost.thread_id == visitor.thread_id, ForumPost.account != "", ~ForumPost.own
+        posted = select(ForumPost.author).where(*members).distinct()
+        seen = {fold(name): name for name in session.scalars(posted)}
+        known = {"", *seen, *map(fold, names_of(session, visitor.thread_id).values())}
+    for name in (" ".join(each.split())[:LONGEST_NAME] for each in names):
+        if fold(name) not in known and (like := get_close_matches(fold(name), seen, 1, 0.65)):
+            raise Malformed(
+                "Nobody has posted as {name}, but {like} has. Mend the name, or tick the box.",
+                name=name,
+                like=seen[like[0]],
+            )
+
+
 def _accounts_called(session: Session, thread_id: str, name: str) -> dict[str, str]:
     """Find, for each site, the account that most lately posted under this name."""
     seen = select(Topic.site, ForumPost.author, ForumPost.account).join(ForumPost)
@@ -152,7 +170,7 @@ def erase(session: Session, member: Member) -> None:
 def erase_post(session: Session, post: ForumPost) -> None:
     """Blank a stored forum post. Its row stays, so that a later reading does not store it again."""
     post.author = post.account = post.prose = post.url = ""
-    post.answered, post.pending, post.erased = None, False, True
+    post.answered, post.asks, post.pending, post.erased = None, None, False, True
     session.execute(delete(Order).filter_by(topic_id=post.topic_id, post=post.post))
     about = Alert.topic_id == post.topic_id, Alert.post == post.post
     session.execute(update(Alert).where(*about).values(author=None, url=None, after=None))

@@ -1,5 +1,6 @@
 """A game's topics: adding and removing them, and which scenes they keep watched."""
 
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -12,8 +13,8 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
-from pbp.store.models import DrawRow, Topic
-from pbp.table import Move, Part, Refusal, fields
+from pbp.store.models import DrawRow, Order, Topic
+from pbp.table import Malformed, Move, Part, Refusal, fields
 from pbp.table.actions.forum import Watch
 
 MOST_TOPICS = 12
@@ -25,6 +26,7 @@ class NewTopic(Part):
     # Out of character, a post shows draws and takes no turn.
     in_character: bool = True
     commands: bool = False
+    for_answers: bool = False
 
 
 def site_of(url: str) -> str:
@@ -49,14 +51,26 @@ def added_topics(session: Session, thread_id: str) -> list[Topic]:
     return [topic for topic in topics_of(session, thread_id) if topic.added is not None]
 
 
+def beside(session: Session, topic: Topic) -> list[Topic]:
+    """List the game's other added topics on the same site, to which a post may be moved."""
+    added = added_topics(session, topic.thread_id)
+    return [each for each in added if each.site == topic.site and each.id != topic.id]
+
+
 def is_read(topic: Topic) -> bool:
     """Whether the host can read a topic just now. One failure does not count against it."""
     return topic.added is not None and topic.last_read is not None and topic.failures < 2
 
 
+def not_an_address() -> Malformed:
+    return Malformed("That is no web address. Open the topic, and copy its address from there.")
+
+
 def require_may_add(host: Host, visitor: Visitor, new: NewTopic) -> None:
     """Refuse a new topic that may not be added, before the forum is asked for anything."""
     visitor.require_narrator()
+    if not re.fullmatch(r"\S+", site_of(new.url)):
+        raise not_an_address()
     rate_limits.count_alone(host, "topics", visitor.member_id)
     with sit(host, visitor.thread_id) as sitting:
         if new.scene_id is not None:
@@ -75,7 +89,7 @@ def add(sitting: Sitting, new: NewTopic, url: str) -> Topic:
         topic.baseline = None
     if not topic.commands:
         topic.commands_after = None
-    topic.url, topic.site = url, site_of(url)
+    topic.url, topic.site, topic.for_answers = url, site_of(url), new.for_answers
     topic.scene_id, topic.in_character, topic.commands = (
         new.scene_id,
         new.in_character,
@@ -109,11 +123,21 @@ def remove(host: Host, visitor: Visitor, topic_id: str) -> None:
             raise NotFound("This game has no such topic.")
         shown_there = update(DrawRow).where(DrawRow.shown_in_topic == topic_id)
         session.execute(shown_there.values(shown_in_topic=None, shown_in_post=None))
+        _never_run_again(session, topic)
         session.delete(topic)
         session.flush()
         record_watched(sitting)
     with host.db.writing() as session:
         quotas.recount(session, visitor.thread_id)
+
+
+def _never_run_again(session: Session, topic: Topic) -> None:
+    """Keep a forgotten topic's commands from running again, should it be merged into another."""
+    ran = list(session.scalars(select(Order.post).filter_by(topic_id=topic.id)))
+    for other in beside(session, topic):
+        if other.commands_after is not None:
+            ids = filter(str.isdecimal, [other.commands_after, *ran])
+            other.commands_after = max(ids, key=int, default=other.commands_after)
 
 
 def record_watched(sitting: Sitting) -> None:

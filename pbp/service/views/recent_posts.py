@@ -1,6 +1,7 @@
 """What has been said and drawn lately: by each player for the narrator, and the other way round."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, func, select
 
@@ -14,6 +15,7 @@ from pbp.table import NARRATOR, Scene
 
 _MOST_ENTRIES = 200
 _MOST_EACH = 6
+_MOST_TICKS = 24
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,17 @@ class Said:
     url: str | None = None
     # A forum's post is kept as plain text, and one that was made here as Markdown.
     is_markdown: bool = False
+    # The forum's post, if it was edited or deleted after it was first read.
+    changed: ForumPost | None = None
+
+
+def said_in(post: ForumPost) -> Said:
+    """Give a forum post's story, marked if it is no longer what the table first read."""
+    if post.gone and post.missed is None:
+        return Said("", post.written or 0, changed=post)
+    words = story_of(post.prose)
+    is_edited = post.answered is not None and story_of(post.answered).split() != words.split()
+    return Said(words, post.written or 0, post.url, changed=post if is_edited else None)
 
 
 @dataclass(frozen=True)
@@ -40,9 +53,10 @@ def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
     """What each of a scene's players has done since the narrator last had their say there."""
     theirs = EntryRow.thread_id == view.id, EntryRow.scene == scene.id, EntryRow.seat == NARRATOR
     kinds = ("post", "turn") if scene.turn else ("post", "call")
-    last = view.session.scalar(
-        select(func.max(EntryRow.serial)).where(*theirs, EntryRow.kind.in_(kinds))
+    spoke = history.stored_entries(
+        view.session, view.id, *theirs, EntryRow.kind.in_(kinds), last=_MOST_TICKS
     )
+    last = max((each.entry.serial for each in spoke if not _only_ticks(each)), default=0)
     wanted = EntryRow.scene == scene.id, EntryRow.serial > (last or 0)
     stored = history.stored_entries(view.session, view.id, *wanted, last=_MOST_ENTRIES)
     words = forum_words(view, [each.link for each in stored if each.link])
@@ -63,6 +77,10 @@ def since_the_narrator(view: ThreadView, scene: Scene) -> dict[int, Arrival]:
             sorted(said, key=lambda each: each.time), [e for e in own if e.entry.kind != "post"]
         )
     return arrivals
+
+
+def _only_ticks(stored: StoredEntry) -> bool:
+    return bool(stored.entry.facts.get("action", {}).get("action") == "tick_off")
 
 
 def narrators_last_word(view: ThreadView, seat: int) -> Said | None:
@@ -91,23 +109,24 @@ def _on_the_forum(
         .order_by(func.coalesce(ForumPost.written, 0).desc(), ForumPost.number.desc())
     )
     return [
-        Said(story_of(post.prose), post.written or 0, post.url)
+        said_in(post)
         for post, site in view.session.execute(posts.limit(5))
         if post.account in accounts_of(author, site)
     ]
 
 
-def forum_words(view: ThreadView, urls: list[str]) -> dict[str, str]:
-    """Fetch the text of the forum posts at these addresses, skipping any that several share."""
-    ours = ForumPost.thread_id == view.id, ForumPost.url.in_(urls), ~ForumPost.gone
-    posts = select(ForumPost.url, func.max(ForumPost.prose)).where(*ours).group_by(ForumPost.url)
-    return dict(view.session.execute(posts.having(func.count() == 1)).all())
+def forum_words(view: ThreadView, urls: list[str]) -> dict[str, Said]:
+    """Fetch the forum posts at these addresses, skipping any address that several share."""
+    ours = ForumPost.thread_id == view.id, ForumPost.url.in_(urls)
+    posts = view.session.scalars(select(ForumPost).where(*ours)).all()
+    counts = Counter(post.url for post in posts)
+    return {post.url: said_in(post) for post in posts if counts[post.url] == 1}
 
 
-def _said(stored: StoredEntry, words: dict[str, str]) -> Said:
+def _said(stored: StoredEntry, words: dict[str, Said]) -> Said:
     if stored.prose:
         return Said(stored.prose, stored.entry.time, stored.link, is_markdown=True)
-    return Said(words.get(stored.link or "", ""), stored.entry.time, stored.link)
+    return replace(words.get(stored.link or "", Said("", 0, stored.link)), time=stored.entry.time)
 
 
 def story_of(prose: str) -> str:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, select
 from pbp.service.views import history
 from pbp.service.views.history import Filter, StoredEntry
 from pbp.service.views.post_formatting import to_html
-from pbp.service.views.recent_posts import Said, story_of
+from pbp.service.views.recent_posts import Said, said_in, story_of
 from pbp.service.views.seat_accounts import accounts_of
 from pbp.service.views.story_cards import (
     Chapter,
@@ -81,7 +81,7 @@ def _cards(
     view: ThreadView, stored: list[StoredEntry], parents: dict[int, int], forum: list[StoryPost]
 ) -> list[StoryCard]:
     """Group entries and forum posts into cards. A post made in both places is told once."""
-    linked = {post.said.url for post in forum}
+    linked = {(post.said.changed or post.said).url for post in forum}
     unmatched = {n: (_words(post.said), post) for n, post in enumerate(forum)}
     posts: dict[int, StoryPost] = {}
     for each in stored:
@@ -150,21 +150,24 @@ def _forum_posts(view: ThreadView, wanted: Filter, first: int, most: int) -> lis
     if not view.seats:
         # A topic that pbp cannot read as a guest may be for the forum's members only.
         where += [Topic.added.is_not(None), Topic.last_read.is_not(None), Topic.fault == ""]
-        where.append(~Topic.members_only)
+        where += [~Topic.members_only, ~ForumPost.gone]
     newest = (
         select(ForumPost, Topic.site)
         .join(Topic)
-        .where(*where, Topic.in_character, ~ForumPost.gone, ForumPost.prose != "")
+        .where(*where, Topic.in_character, ForumPost.prose != "")
         .order_by(ForumPost.follows.desc(), ForumPost.number.desc(), ForumPost.written.desc())
     )
     if not (rows := view.session.execute(newest.limit(most)).all()):
         return []
     ties = view.session.scalars(select(Author).where(Author.thread_id == view.id)).all()
-    posts = []
+    posts, standing = [], {(row.account, row.prose) for row, _ in rows if not row.gone}
     for row, site in reversed(rows):
         seats = [tie.seat for tie in ties if row.account in accounts_of(tie, site)]
-        if (words := story_of(row.prose)) and wanted.seat in (None, *seats):
+        # Spam and a double post are tidied away, and leave no mark.
+        if row.gone and (not seats or (row.account, row.prose) in standing):
+            continue
+        if story_of(row.prose) and wanted.seat in (None, *seats):
             name = ", ".join(map(view.table.name, seats)) or row.author
-            said = Said(words, row.written or 0, row.url)
+            said = said_in(row) if view.seats else replace(said_in(row), changed=None)
             posts.append(StoryPost(name, said, row.scene or 1, row.follows or 0))
     return posts

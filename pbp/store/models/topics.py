@@ -36,6 +36,10 @@ class Topic(Base):
     # When it is next to be read, and when it last was.
     read_at: Mapped[Time | None] = mapped_column(index=True)
     last_read: Mapped[Time | None]
+    # The game's last serial when that reading began. A post that it did not find is later.
+    read_serial: Mapped[int | None]
+    # "found" and then "filling", while older pages may hold new posts. Until then nothing runs.
+    gap: Mapped[str] = mapped_column(default="", server_default="")
     # Where its pages are, what each last answered, and how far the daily reading has come.
     place: Mapped[dict[str, Any]] = mapped_column(default=dict)
     # Whether each of its posts has been read at some time.
@@ -48,7 +52,7 @@ class Topic(Base):
     members_only: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     fates = Fates(
-        story="baseline last_read place read_whole",
+        story="baseline last_read read_serial gap place read_whole",
         kept="id thread_id url site engine title scene_id in_character commands commands_after "
         "for_answers added added_serial read_at fault failures told members_only",
     )
@@ -72,13 +76,22 @@ class ForumPost(Base):
     account: Mapped[str]
     url: Mapped[str]
     prose: Mapped[str]
-    # Its prose when somebody else first posted after it.
+    # Its prose as the table first read it, if it has been edited since.
     answered: Mapped[str | None]
     # When it was written, as nearly as can be told. None if before its topic was added.
     written: Mapped[Time | None]
     # Its place in the story: the serial of the entry that it comes after, and its scene.
     follows: Mapped[int | None]
     scene: Mapped[int | None]
+    # The last entry that was surely there when it was written.
+    saw: Mapped[int | None]
+    # The serial of a turn that it may belong to, until the narrator says.
+    asks: Mapped[int | None]
+    # The entries whose rows it shows, and those that it has lost, as in " 7 12 ".
+    shows: Mapped[str] = mapped_column(default="", server_default="")
+    lost: Mapped[str] = mapped_column(default="", server_default="")
+    # When it left its topic, for as long as it is looked for in the others.
+    missed: Mapped[Time | None]
     # Whether it is new, and has yet to be held against the turn, as during a pause.
     pending: Mapped[bool] = mapped_column(default=False)
     gone: Mapped[bool] = mapped_column(default=False)
@@ -89,7 +102,8 @@ class ForumPost(Base):
 
     fates = Fates(
         words="author account url prose answered",
-        story="topic_id post thread_id number written follows scene pending gone own",
+        story="topic_id post thread_id number written follows scene pending gone own "
+        "saw asks shows lost missed",
         kept="erased",
     )
 
@@ -107,7 +121,7 @@ class Order(Base):
     # One command to a line: as first seen, and as the post has them now.
     text: Mapped[str]
     latest: Mapped[str]
-    # Its author had seen all that was signed up to this time.
+    # When they were first read.
     known_at: Mapped[Time]
     # "due", "ran" or "refused", and the serials of the entries that it made.
     state: Mapped[str] = mapped_column(default="due")

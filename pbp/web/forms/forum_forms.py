@@ -7,7 +7,7 @@ from flask import flash, request
 from pbp.forum.watcher import add_topic, read_now, set_account
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.topics import authors, forum_accounts, registry
+from pbp.service.topics import authors, forum_accounts, questions, registry
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
 from pbp.web.browser_session import host
@@ -15,12 +15,15 @@ from pbp.web.browser_session import host
 
 def add_typed_topic(visitor: Visitor) -> None:
     url = request.form.get("url", "").strip()
+    if url and "." not in url and "/" not in url:
+        raise registry.not_an_address()
     given = {
         # People leave the scheme out when they type an address.
         "url": url if "://" in url or not url else f"https://{url}",
         "scene_id": request.form.get("scene_id") or None,
         "in_character": "false" not in request.form.getlist("in_character")[-1:],
         "commands": "true" in request.form.getlist("commands"),
+        "for_answers": "true" in request.form.getlist("for_answers"),
     }
     add_topic(host(), visitor, given)
 
@@ -32,10 +35,22 @@ def _commands(visitor: Visitor) -> None:
 
 
 def _tie(visitor: Visitor) -> None:
-    for field, name in request.form.items():
-        if (seat := field.removeprefix("author-")) != field and seat.isdecimal():
-            authors.tie(host(), visitor, int(seat[:9]), name)
+    names = {
+        int(seat[:9]): name
+        for field, name in request.form.items()
+        if (seat := field.removeprefix("author-")) != field and seat.isdecimal()
+    }
+    if "true" not in request.form.getlist("unseen"):
+        authors.require_no_slips(host(), visitor, names.values())
+    for number, name in names.items():
+        authors.tie(host(), visitor, number, name)
     flash(host().language.word(message("Saved.")))
+
+
+def _whose_turn(visitor: Visitor) -> None:
+    post, seat = request.form.get("post", ""), request.form.get("whose", -1, type=int)
+    is_turn = request.form.get("is_turn") == "true"
+    questions.answer(host(), visitor, _topic(), post, seat, is_turn=is_turn)
 
 
 def _account(visitor: Visitor) -> None:
@@ -78,6 +93,7 @@ FORUM_FORMS: dict[str, Callable[[Visitor], None]] = {
     "remove-account": lambda visitor: forum_accounts.remove(host(), visitor, _topic()),
     "send-block": _send_block,
     "tie": _tie,
+    "whose-turn": _whose_turn,
     "dismiss": lambda visitor: stored_alerts.dismiss(
         host(), visitor, request.form.get("alert", "")
     ),

@@ -24,6 +24,7 @@ from pbp.service.topics import fault_messages
 from pbp.service.topics.overview import overview_of
 from pbp.service.topics.watching import bookmarklet_tokens
 from pbp.service.views import history, story
+from pbp.service.views.edited_posts import edited_post
 from pbp.service.views.luck import fortunes
 from pbp.service.views.thread_view import ThreadView
 from pbp.table import Forbidden
@@ -192,6 +193,12 @@ def history_page(thread_id: str) -> ResponseReturnValue:
         }
 
     return serve(thread_id, "history", context)
+
+
+@routes.get("/edited")
+def edited(thread_id: str) -> ResponseReturnValue:
+    topic, post = request.args.get("topic", ""), request.args.get("post", "")
+    return serve(thread_id, "edited", lambda page: {"edit": edited_post(page.view, topic, post)})
 
 
 @routes.get("/luck")

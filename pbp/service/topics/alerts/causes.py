@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
-from pbp.check.edits import change_between
 from pbp.check.report import Finding
 from pbp.check.rows import is_excerpt, marks_of
-from pbp.engines.post_commands import is_command
 from pbp.receipts.entry import Entry as SignedEntry
 from pbp.receipts.signing import Receipt
+from pbp.service.play.sitting import Sitting
 from pbp.service.topics.alerts.stored_alerts import LOOK, Cause, Stored, What
-from pbp.service.topics.watching.shown_draws import DrawsInPost
+from pbp.service.topics.registry import is_read
+from pbp.service.topics.watching import post_order
+from pbp.service.topics.watching.shown_draws import DrawsInPost, listing, serials_in
 from pbp.service.topics.watching.stored_posts import words_to_keep
-from pbp.service.views.recent_posts import story_of
 from pbp.service.views.seat_accounts import accounts_of
 from pbp.service.views.stored_ledger import receipts_where
 from pbp.store.models import Alert, Author, DrawRow, EntryRow, ForumPost, Topic
@@ -27,7 +27,6 @@ LEFT_OUT: tuple[What, ...] = ("removed", "superseded", "unposted")
 _NOT_THIS_GAMES = ("unsigned", "forged", "unknown", "other-thread", "damaged")
 # Of the draws that were never seen, only so many of the latest are looked into.
 _MOST_LOOKED_AT = 60
-_SLASHED = re.compile(r"^ */\w.*", re.MULTILINE)
 _LABEL = re.compile(r"\w (\d{1,9}):")
 
 
@@ -86,24 +85,27 @@ def only_quoted(
             yield Cause("unsigned", post, after=words)
 
 
-def edit_of(topic: Topic, post: ForumPost) -> Iterator[Cause]:
-    """Find an edit or deletion of a post's story that was made after somebody answered it.
-
-    Command lines are left out, since an edit of one that ran has its own alert.
-    """
-    if not post.answered:
-        return
-    before, after = story_of(post.answered), story_of(post.prose)
-    if topic.commands:
-        before, after = _without_commands(before), _without_commands(after)
-    if post.gone:
-        yield Cause("edited", post, before=post.answered[:1000])
-    elif change := change_between(before, after):
-        yield Cause("edited", post, None, change.before, change.after)
-
-
-def _without_commands(prose: str) -> str:
-    return _SLASHED.sub(lambda line: "" if is_command(line[0]) else line[0], prose)
+def lost_rows(sitting: Sitting) -> Iterator[Cause]:
+    """Find the rows that belong with a draw, such as a spend, and that no post shows any more."""
+    session, thread_id = sitting.session, sitting.thread.id
+    ours = ForumPost.thread_id == thread_id
+    for post in session.scalars(select(ForumPost).where(ours, ForumPost.lost != "")).all():
+        kinds = EntryRow.kind.in_(sitting.rules.game.posted_with_draw)
+        found = receipts_where(
+            session, thread_id, kinds, EntryRow.serial.in_(serials_in(post.lost))
+        )
+        lost = []
+        for entry in (each.entry for each in found if "pools" not in each.entry.facts):
+            shown = exists().where(ours, ForumPost.shows.contains(listing([entry.serial])))
+            struck = exists().where(
+                EntryRow.thread_id == thread_id,
+                EntryRow.kind == "void",
+                EntryRow.of.in_([entry.serial, entry.facts.get("of")]),
+            )
+            if not session.scalar(select(shown | struck)):
+                lost.append(entry)
+        post.lost = listing([entry.serial for entry in lost])
+        yield from (Cause("removed", post, entry.serial, before=entry.line) for entry in lost)
 
 
 def left_out(session: Session, thread_id: str, topics: list[Topic]) -> Iterator[Cause]:
@@ -141,10 +143,18 @@ def _cause(session: Session, draw: DrawRow, row: EntryRow, topics: list[Topic]) 
         if earlier and post and _has_posted_since(session, post, entry, draw.seat):
             return Cause("superseded", post, earlier.serial, after=entry.line)
         return None
+    # Until each topic has been read since, the draw may be in a post that is still to be seen.
+    read = min((each.read_serial or 0 for each in covering if is_read(each)), default=None)
     later = _next_shown(session, draw)
-    if later and (watched or _in_one_turn(session, draw, later)):
+    if later and (read is None or read >= later.serial):
         post = _post_of(session, later)
-        return Cause("unposted", post, draw.serial, before=entry.line) if post else None
+        if post and (watched or _in_one_turn(session, draw, later)):
+            return Cause("unposted", post, draw.serial, before=entry.line)
+    turns = post_order.turns_begun(session, draw.thread_id, row.scene, after=draw.serial)
+    if watched and len(turns) > 1 and (read or 0) >= turns[1]:
+        topic = next(each for each in covering if is_read(each))
+        no_post = ForumPost(thread_id=draw.thread_id, topic_id=topic.id, post="", url=topic.url)
+        return Cause("unposted", no_post, draw.serial, before=entry.line)
     return None
 
 
@@ -161,11 +171,14 @@ def _has_posted_since(session: Session, post: ForumPost, entry: SignedEntry, sea
         tie = session.get(Author, (post.thread_id, seat))
         accounts = accounts_of(tie) if tie else []
     theirs = ForumPost.topic_id == post.topic_id, ForumPost.account.in_(accounts)
-    latest = session.scalar(select(func.max(ForumPost.written)).where(*theirs, ~ForumPost.gone))
+    new = select(ForumPost).where(*theirs, ~ForumPost.gone, ForumPost.written.is_not(None))
+    latest = session.scalar(
+        new.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(1)
+    )
     if latest is None:
         added = session.get_one(Topic, post.topic_id).added_serial
         return added is None or entry.serial < added
-    return latest >= entry.time
+    return post_order.is_after(session, latest, entry.serial)
 
 
 def _next_shown(session: Session, draw: DrawRow) -> DrawRow | None:

@@ -13,7 +13,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
-from pbp.store.models import Alert, ForumPost, Order
+from pbp.store.models import Alert, ForumPost
 from pbp.table import NARRATOR
 
 What = Literal[
@@ -29,12 +29,14 @@ SENTENCES: dict[str, str] = {
     "repeated": message("An earlier result is shown again, as if it were new"),
     "wrong-author": message("A result is shown by another account than its player's"),
     "superseded": message("A draw is shown, and the one that took it further is not"),
-    "unposted": message("A later draw is shown, and this one has not been seen"),
+    "unposted": message("Play has gone on, and no post shows this draw"),
     "unsigned": message("A post shows a result that this game did not sign"),
-    "edited": message("A post was edited after it was answered"),
+    "edited": message("A command that ran is changed or gone"),
     LOOK: message("A row in a post needs a look"),
 }
 MOST_SHOWN = 200
+# A post with several faults is told of by the first of these that it has.
+_WORST_FIRST = ("altered", "unsigned", "edited", "removed", "repeated", "wrong-author")
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,10 @@ def reconcile(
     session: Session, scope: Iterable[ColumnElement[bool]], causes: Iterable[Cause], now: int
 ) -> list[str]:
     """Open and close the alerts in a scope to match these causes. Give the ids of those to mail."""
-    standing = {_key(alert): alert for alert in session.scalars(select(Alert).where(*scope))}
-    raised = []
-    for cause in {(c.post.topic_id, c.post.post, c.what, c.serial): c for c in causes}.values():
-        post = cause.post
-        alert = standing.pop((post.topic_id, post.post, cause.what, cause.serial), None)
+    stored = session.scalars(select(Alert).where(*scope))
+    standing, raised = {_key(each, each.what, each.serial): each for each in stored}, []
+    for key, cause in {_key(c.post, c.what, c.serial): c for c in causes}.items():
+        post, alert = cause.post, standing.pop(key, None)
         after = None if post.erased else cause.after
         if alert is None:
             place = {"thread_id": post.thread_id, "topic_id": post.topic_id, "post": post.post}
@@ -75,6 +76,9 @@ def reconcile(
 
 
 def mail(session: Session, thread_id: str, ids: list[str], now: int) -> None:
+    """Mail the new alerts, except for a post that the narrator has been told of already."""
+    by_post = _by_post(session, thread_id, Alert.what != LOOK) if ids else []
+    ids = [same[0].id for same in by_post if all(each.id in ids for each in same)]
     for member, _ in outbox.reachable(session, thread_id, NARRATOR) if ids else []:
         outbox.queue(session, "alerts", now, member_id=member.id, alerts=ids[:MOST_SHOWN])
 
@@ -88,9 +92,18 @@ def open_looks(session: Session, thread_id: str) -> list[Alert]:
 
 
 def _open(session: Session, thread_id: str, which: ColumnElement[bool]) -> list[Alert]:
+    return [same[0] for same in _by_post(session, thread_id, which)][:MOST_SHOWN]
+
+
+def _by_post(session: Session, thread_id: str, which: ColumnElement[bool]) -> list[list[Alert]]:
+    """Group the open alerts by their posts, the newest post and its worst fault first."""
     found = select(Alert).where(Alert.thread_id == thread_id, ~Alert.dismissed, which)
-    newest = found.order_by(Alert.opened.desc(), Alert.serial, Alert.what)
-    return list(session.scalars(newest.limit(MOST_SHOWN)))
+    posts: dict[tuple[str, str], list[Alert]] = {}
+    for alert in session.scalars(found.order_by(Alert.opened.desc(), Alert.serial, Alert.what)):
+        posts.setdefault((alert.topic_id, alert.post or alert.id), []).append(alert)
+    return [
+        sorted(same, key=lambda a: (*_WORST_FIRST, a.what).index(a.what)) for same in posts.values()
+    ]
 
 
 def dismiss(host: Host, visitor: Visitor, alert_id: str) -> None:
@@ -100,15 +113,12 @@ def dismiss(host: Host, visitor: Visitor, alert_id: str) -> None:
         alert = session.get(Alert, alert_id) if alert_id.isalnum() else None
         if alert is None or alert.thread_id != visitor.thread_id:
             raise NotFound("That alert is closed already.")
-        alert.dismissed = True
-        if alert.what == "edited":
-            # A further edit is held against the words that the narrator has now accepted.
-            post = session.get_one(ForumPost, (alert.topic_id, alert.post))
-            post.answered = None if post.gone else post.prose
-            if order := session.get(Order, (alert.topic_id, alert.post)):
-                order.text = "" if post.gone else order.latest
-            session.delete(alert)
+        alike = Alert.what == LOOK if alert.what == LOOK else Alert.what != LOOK
+        by_post = _by_post(session, visitor.thread_id, alike)
+        for each in next((same for same in by_post if alert in same), []):
+            each.dismissed = True
 
 
-def _key(alert: Alert) -> tuple[str, str, str, int | None]:
-    return alert.topic_id, alert.post, alert.what, alert.serial
+def _key(place: Alert | ForumPost, what: str, serial: int | None) -> tuple[object, ...]:
+    # An unposted draw is one matter, whichever later post brings it to light.
+    return (what, serial) if what == "unposted" else (what, serial, place.topic_id, place.post)

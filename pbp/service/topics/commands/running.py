@@ -15,15 +15,12 @@ from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import answering, noted_commands
-from pbp.service.topics.watching import turns_by_post
-from pbp.service.views import history
+from pbp.service.topics.watching import post_order, turns_by_post
 from pbp.store.database import Unavailable
-from pbp.store.models import ForumPost, Holder, Order, Topic
+from pbp.store.models import EntryRow, ForumPost, Holder, Order, Topic
 from pbp.table import NARRATOR, Refusal
 
 log = logging.getLogger("pbp.forum")
-
-_MOST_LOOKED_BACK = 200
 
 
 def run_due(host: Host, topic_id: str) -> None:
@@ -95,28 +92,23 @@ def _playing(
             "link": post.url,
             "scene_id": topic.scene_id if is_open else None,
         }
-        envelope, _ = Envelope.open(asked | {"seen": _seen_by(sitting, order)})
+        envelope, _ = Envelope.open(asked | {"seen": _seen_by(sitting, post)})
         return commands.play_posted(sitting, visitor, envelope)
 
     return play
 
 
-def _seen_by(sitting: Sitting, order: Order) -> int:
+def _seen_by(sitting: Sitting, post: ForumPost) -> int:
     """Find the last entry that a post's writer surely saw.
 
-    Of later ones, only what the narrator did elsewhere counts as unseen.
+    Of later ones, only what the narrator did elsewhere, or further down, counts as unseen.
     """
-    session, thread_id = sitting.session, sitting.thread.id
-    lately = history.stored_entries(session, thread_id, last=_MOST_LOOKED_BACK)
-    since = [each.entry for each in lately if each.entry.time > order.known_at]
-    if not since:
-        return sitting.table.next_serial - 1
-    spans = select(Order.first, Order.stop).where(
-        Order.thread_id == thread_id, Order.stop > since[0].serial
-    )
-    by_posts = {serial for first, stop in session.execute(spans) for serial in range(first, stop)}
-    sitting.known = by_posts | {entry.serial for entry in since if entry.seat != NARRATOR}
-    return max(0, since[0].serial - 1)
+    seen = post_order.last_seen(sitting.session, post)
+    since = EntryRow.thread_id == post.thread_id, EntryRow.serial > seen
+    by_others = select(EntryRow.serial).where(*since, EntryRow.seat.is_distinct_from(NARRATOR))
+    sitting.known = post_order.made_above(sitting.session, post, after=seen)
+    sitting.known.update(sitting.session.scalars(by_others))
+    return seen
 
 
 def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:

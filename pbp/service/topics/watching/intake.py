@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pbp.check.report import CheckedPost
@@ -14,10 +13,15 @@ from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands, own_posts, replies
 from pbp.service.topics.registry import topics_of
-from pbp.service.topics.watching import shown_draws, stored_posts, story_order, turns_by_post
+from pbp.service.topics.watching import (
+    moved_posts,
+    post_order,
+    shown_draws,
+    stored_posts,
+    turns_by_post,
+)
 from pbp.service.topics.watching.stored_posts import Run
 from pbp.store.models import Alert, ForumPost, ForumReply, Order, Topic
-from pbp.table import NARRATOR
 
 _LONGEST_ID = 300
 
@@ -57,11 +61,14 @@ class Intake:
         """
         session, thread_id = sitting.session, sitting.thread.id
         posts = [p for p in posts if 0 < len(p.post.id) <= _LONGEST_ID and p.post.id.isprintable()]
+        known = moved_posts.gather(session, topic, [each.post for each in posts])
         size_before = _size_of(session, topic, posts)
-        gone = [] if self._is_begun else stored_posts.mark_gone(session, topic, self.run)
+        if not self._is_begun:
+            missing = stored_posts.mark_gone(session, topic, self.run)
+            moved_posts.look_elsewhere(session, topic, missing, sitting.now)
+            if self.by_host and stored_posts.leaves_gap(session, topic, self.run):
+                topic.gap = "found"
         self._is_begun = True
-        ids = ForumPost.topic_id == topic.id, ForumPost.post.in_([each.post.id for each in posts])
-        known = set(session.scalars(select(ForumPost.post).where(*ids)))
         rows = stored_posts.store(session, topic, posts, self.run, sitting.now, self._rows)
         self._rows += rows
         read, authors = list(zip(rows, posts, strict=True)), Authors(session, thread_id, topic.site)
@@ -70,36 +77,36 @@ class Intake:
         for row in (row for row in rows if row.own):
             # Its words are no part of the story, and it waits for no turn.
             row.prose, row.pending = "", False
-        removed = [serial for row in gone for serial in shown_draws.unshow(session, row, ())]
-        self._removed += removed
         for row, checked in read:
             authors.learn(row)
             if not checked.post.cut_short:
                 still_shown = shown_draws.shown_in(checked.findings, thread_id)
                 self._removed += shown_draws.unshow(session, row, still_shown)
-        story_order.place(sitting, topic, posted, authors, self.as_of)
+        post_order.place(sitting, topic, read, authors, self.as_of)
         for row, checked in read:
             self._shown[row.post] = shown_draws.show(session, topic, row, checked, authors)
         new = [pair for pair in read if pair[0].post not in known]
         replies.drop_told(session, topic, new, authors)
         if self.by_host:
             noted_commands.note(sitting, topic, posted, known, authors)
-        found = self._in_lines(session, read)
-        for row in (row for row in (*gone, *rows) if NARRATOR not in authors.seats_of(row)):
-            # A post that took a draw with it has an alert for that, and needs none for its words.
-            if topic.in_character and not (row.gone and removed):
-                found += causes.edit_of(topic, row)
-            found += noted_commands.edit_of(session, row)
-        these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row in (*gone, *rows)])
+        whole = [(row, each) for row, each in read if not each.post.cut_short or each.findings]
+        found = self._in_lines(session, whole)
+        found += [cause for row, _ in whole for cause in noted_commands.edit_of(sitting, row)]
+        these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row, _ in whole])
         scope = *these, Alert.what.in_(causes.IN_A_POST)
         self._raised += stored_alerts.reconcile(session, scope, found, sitting.now)
         quotas.charge(session, thread_id, _size_of(session, topic, posts) - size_before)
 
     def finish(self, sitting: Sitting, topic: Topic) -> Sighting:
-        """After the last batch, mark which posts are answered, and take the turns."""
+        """After the last batch, settle which posts are deleted, and take the turns."""
         authors = Authors(sitting.session, sitting.thread.id, topic.site)
         stored_posts.set_baseline(topic, self._rows, self.run)
-        stored_posts.mark_answered(sitting.session, topic, self._rows)
+        if self.run.from_start:
+            topic.gap = ""
+        if not self.by_host:
+            deleted = _settle_deleted(sitting, topic)
+            self._removed += deleted.removed
+            self._raised += deleted.raised
         taken = turns_by_post.take_by_posts(sitting, topic, self._shown, authors)
         taken += turns_by_post.take_by_blocks(sitting, self._landed)
         return Sighting(taken, self._removed, self._raised)
@@ -110,8 +117,10 @@ class Intake:
         """Find what is wrong with the signed lines in these posts."""
         others = [(row, each.findings) for row, each in read if not row.own]
         found: list[Cause] = []
-        for row, findings in others:
-            found += causes.in_post(session, row, findings, self._shown[row.post])
+        for row, each in read:
+            seen = causes.in_post(session, row, each.findings, self._shown[row.post])
+            # pbp's remarks repeat what people typed, so only its rows are held against it.
+            found += [cause for cause in seen if cause.what == "altered" or not row.own]
         for row, findings in others:
             found += list(causes.only_quoted(session, row, findings, found))
         return found
@@ -126,10 +135,28 @@ def _size_of(session: Session, topic: Topic, posts: Sequence[CheckedPost]) -> in
     )
 
 
-def conclude(sitting: Sitting, raised: list[str]) -> None:
+def _settle_deleted(sitting: Sitting, topic: Topic) -> Sighting:
+    """Count as lost what the deleted posts showed, and close the alerts about what they said."""
+    session, removed, raised = sitting.session, [], []
+    for row in moved_posts.found_nowhere(session, topic, sitting.now):
+        removed += shown_draws.unshow(session, row, ())
+        row.pending = False
+        scope = Alert.topic_id == row.topic_id, Alert.post == row.post
+        found = list(noted_commands.edit_of(sitting, row))
+        in_it = *scope, Alert.what.in_(causes.IN_A_POST)
+        raised += stored_alerts.reconcile(session, in_it, found, sitting.now)
+    return Sighting([], removed, raised)
+
+
+def conclude(sitting: Sitting, raised: list[str], just_read: Topic | None = None) -> None:
     """Once all that was read is taken in, look for what is left out, and mail the new alerts."""
     session, thread_id = sitting.session, sitting.thread.id
-    found = list(causes.left_out(session, thread_id, topics_of(session, thread_id)))
-    scope = Alert.thread_id == thread_id, Alert.what.in_(causes.LEFT_OUT)
-    raised = raised + stored_alerts.reconcile(session, scope, found, sitting.now)
+    if just_read:
+        moved_posts.fill_gap(just_read, sitting.now)
+        raised = raised + _settle_deleted(sitting, just_read).raised
+    topics = topics_of(session, thread_id)
+    if not any(topic.gap and not topic.fault for topic in topics):
+        found = [*causes.left_out(session, thread_id, topics), *causes.lost_rows(sitting)]
+        scope = Alert.thread_id == thread_id, Alert.what.in_(causes.LEFT_OUT)
+        raised = raised + stored_alerts.reconcile(session, scope, found, sitting.now)
     stored_alerts.mail(session, thread_id, raised, sitting.now)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.check.report import CheckedPost, Finding
 from pbp.engines.page import is_later
 from pbp.service.topics.authors import Authors
+from pbp.service.topics.watching.stored_posts import has_twin
 from pbp.store.models import DrawRow, EntryRow, ForumPost, Topic
 from pbp.table import NARRATOR
 
@@ -34,8 +35,18 @@ def shown_in(findings: list[Finding], thread_id: str) -> dict[int, Finding]:
     }
 
 
+def serials_in(listed: str) -> set[int]:
+    return set(map(int, listed.split()))
+
+
+def listing(serials: Collection[int]) -> str:
+    return f" {' '.join(map(str, sorted(serials)))} " if serials else ""
+
+
 def unshow(session: Session, post: ForumPost, still_shown: Collection[int]) -> list[int]:
     """Count as unposted the draws that this post showed first, and shows no more."""
+    post.lost = listing(serials_in(post.shows + post.lost).difference(still_shown))
+    post.shows = listing(still_shown)
     its = DrawRow.shown_in_topic == post.topic_id, DrawRow.shown_in_post == post.post
     draws = session.scalars(select(DrawRow).where(*its, ~DrawRow.unposted)).all()
     if not (lost := [draw for draw in draws if draw.serial not in still_shown]):
@@ -66,7 +77,8 @@ def show(
         unknown = post.account and not posting and not any(map(authors.is_tied, owners))
         if owners & posting or unknown or post.erased or post.own:
             if _is_shown_again(session, topic, post, draws[0]):
-                result.repeated += [finding] if finding.verdict == "repeated" else []
+                if finding.verdict == "repeated" and not has_twin(session, post):
+                    result.repeated.append(finding)
                 continue
             for draw in draws:
                 draw.shown_in_topic, draw.shown_in_post = topic.id, post.post
@@ -82,10 +94,12 @@ def show(
 def _is_buried(session: Session, topic: Topic, post: ForumPost, draw: Finding) -> bool:
     """Whether a later draw was edited into an answered post that the table has left behind."""
     serial, follows = draw.serial or 0, post.follows or 0
-    if post.answered is None or not 0 < (topic.added_serial or 0) <= serial or serial <= follows:
+    if not 0 < (topic.added_serial or 0) <= serial or serial <= follows:
         return False
-    theirs = ForumPost.topic_id == topic.id, ForumPost.account == post.account, ~ForumPost.gone
-    posted_since = exists().where(*theirs, ForumPost.number > (post.number or 0))
+    below = ForumPost.topic_id == topic.id, ForumPost.number > (post.number or 0), ~ForumPost.gone
+    if not session.scalar(select(exists().where(*below, ForumPost.account != post.account))):
+        return False
+    posted_since = exists().where(*below, ForumPost.account == post.account)
     between = EntryRow.thread_id == topic.thread_id, EntryRow.serial.between(follows + 1, serial)
     new_turn = exists().where(*between, EntryRow.kind == "turn", EntryRow.scene == post.scene)
     return post.written is None or bool(session.scalar(select(posted_since | new_turn)))
@@ -96,8 +110,8 @@ def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: DrawR
     first = session.get(ForumPost, (draw.shown_in_topic or "", draw.shown_in_post or ""))
     if first is None or first is post:
         return False
-    if draw.unposted and first.answered is None:
-        return False  # Taken down and posted anew before anybody answered.
+    if draw.unposted or first.gone:
+        return False  # It was lost, and is posted anew.
     if first.topic_id != topic.id and not session.get_one(Topic, first.topic_id).in_character:
         return not topic.in_character
     return not is_later(first.post, post.post)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session
 
 from pbp.check.report import CheckedPost
@@ -15,7 +15,7 @@ from pbp.store.models import ForumPost, Topic
 from pbp.table.fields import MAX_PROSE
 
 # How far a board's clock may be from ours, in seconds.
-_DRIFT = 300
+DRIFT = 300
 _LONGEST_LINK = 500
 _MANY = 4
 
@@ -33,6 +33,12 @@ class Run:
     to_end: bool = False
 
 
+def on_its_board(topic: Topic) -> ColumnElement[bool]:
+    """Select the game's posts on this topic's board, whichever topic they are in."""
+    board = select(Topic.id).filter_by(thread_id=topic.thread_id, site=topic.site)
+    return ForumPost.topic_id.in_(board)
+
+
 def store(
     session: Session,
     topic: Topic,
@@ -47,19 +53,23 @@ def store(
     known, rows = {row.post: row for row in session.scalars(found)}, []
     goes_by_order = topic.baseline is None and bool(run.ids)
     after_a_new_one = goes_by_order and any(row.written is not None for row in earlier)
+    unsure = _of_unknown_age(session, topic) if len(known) < len(ids) else range(0)
     for checked in posts:
         post = checked.post
         if (row := known.get(post.id)) is None:
             row = known[post.id] = _first_seen(topic, post.id)
-            if after_a_new_one or _is_new(topic, checked):
+            if after_a_new_one or _is_new(topic, checked, unsure):
                 row.written, row.pending = _written(topic, post.time, now), True
                 after_a_new_one = goes_by_order
             session.add(row)
-        row.gone = False
+        row.gone, row.missed = False, None
         if not row.erased:
             row.author, row.account = _plain(post.author)[:LONGEST_NAME], _plain(account_of(post))
             row.url = _link(post.url) or topic.url
-            row.prose = row.prose if post.cut_short else words_to_keep(session, checked.prose)
+            prose = row.prose if post.cut_short else words_to_keep(session, checked.prose)
+            if row.answered is None and row.prose not in ("", prose):
+                row.answered = row.prose
+            row.prose = prose
         rows.append(row)
     session.flush()
     return rows
@@ -75,21 +85,36 @@ def set_baseline(topic: Topic, rows: Sequence[ForumPost], run: Run) -> None:
         topic.baseline = newest
 
 
-def mark_answered(session: Session, topic: Topic, rows: Sequence[ForumPost]) -> None:
-    """Keep the words of each post that another account has posted after, to notice edits."""
-    latest = {row.account: row.number for row in rows if row.number is not None}
-    unanswered = update(ForumPost).where(
-        ForumPost.topic_id == topic.id, ForumPost.answered.is_(None), ~ForumPost.erased
+def leaves_gap(session: Session, topic: Topic, run: Run) -> bool:
+    """Whether the topic's last pages hold only new posts, so that there may be more above."""
+    if run.from_start or not (run.to_end and run.ids and topic.baseline):
+        return False
+    return is_later(run.ids[0], topic.baseline) and is_later(
+        run.ids[0], str(_newest(session, topic))
     )
-    for account, number in sorted(latest.items(), key=lambda pair: pair[1])[-2:]:
-        earlier = unanswered.where(ForumPost.number < number, ForumPost.account != account)
-        session.execute(earlier.values(answered=ForumPost.prose))
+
+
+def has_twin(session: Session, post: ForumPost) -> bool:
+    """Whether the same words and rows stand in another post of its author's, with nobody's in between."""
+    if post.number is None or not post.account:
+        return False
+    same = ForumPost.account == post.account, ForumPost.prose == post.prose, ~ForumPost.gone
+    board = on_its_board(session.get_one(Topic, post.topic_id))
+    rows = ForumPost.shows == (post.lost if post.gone else post.shows)
+    twins = select(ForumPost.number).where(board, *same, rows, ForumPost.number != post.number)
+    nearest = session.scalar(twins.order_by(func.abs(ForumPost.number - post.number)).limit(1))
+    if nearest is None:
+        return False
+    others = ForumPost.topic_id == post.topic_id, ForumPost.account != post.account, ~ForumPost.own
+    between = ForumPost.number.between(min(nearest, post.number), max(nearest, post.number))
+    return not session.scalar(select(exists().where(*others, between, ~ForumPost.gone)))
 
 
 def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
     """Mark as deleted the known posts that the run should have and lacks, and give them."""
     numbers = [number for each in run.ids if (number := _number(each)) is not None]
-    if not numbers or len(numbers) < len(run.ids) or any(a >= b for a, b in pairwise(numbers)):
+    is_bounded = (run.from_start and run.to_end) or all(a < b for a, b in pairwise(numbers))
+    if not numbers or len(numbers) < len(run.ids) or not is_bounded:
         return []
     expected = select(ForumPost).where(
         ForumPost.topic_id == topic.id,
@@ -103,7 +128,7 @@ def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
     if gone and (len(gone) == len(known) or _MANY <= len(gone) > len(known) / 2):
         raise NotTheSameTopic
     for row in gone:
-        row.gone, row.pending = True, False
+        row.gone = True
     return gone
 
 
@@ -118,13 +143,27 @@ def _first_seen(topic: Topic, post_id: str) -> ForumPost:
     )
 
 
-def _is_new(topic: Topic, checked: CheckedPost) -> bool:
+def _newest(session: Session, topic: Topic) -> int:
+    return session.scalar(select(func.max(ForumPost.number)).filter_by(topic_id=topic.id)) or 0
+
+
+def _of_unknown_age(session: Session, topic: Topic) -> range:
+    """Give the ids that were passed over and precede every new post, as merged ones may."""
+    if topic.gap or topic.read_serial is None:
+        return range(0)
+    new = select(func.min(ForumPost.number)).where(ForumPost.written.is_not(None))
+    newest = _newest(session, topic)
+    return range(min(newest, session.scalar(new.where(on_its_board(topic))) or newest))
+
+
+def _is_new(topic: Topic, checked: CheckedPost, unsure: range) -> bool:
     """Whether it was written after its topic was added."""
     post, added = checked.post, topic.added
     if added is None:
         return False
     if topic.baseline is not None:
-        return not post.id.isdecimal() or is_later(post.id, topic.baseline)
+        is_old = post.time < added - DRIFT if post.time else (_number(post.id) or -1) in unsure
+        return not is_old and (not post.id.isdecimal() or is_later(post.id, topic.baseline))
     # The board could not be read at the time, so only a date or a later draw can tell.
     serials = [each.serial or 0 for each in checked.findings if each.thread == topic.thread_id]
     since = (post.time or 0) >= added or max(serials, default=0) >= (topic.added_serial or 1)
@@ -133,7 +172,7 @@ def _is_new(topic: Topic, checked: CheckedPost) -> bool:
 
 def _written(topic: Topic, dated: int | None, now: int) -> int:
     """Date a post by the board's own date if that is since our last reading, or else as now."""
-    if dated is not None and topic.last_read is not None and topic.last_read - _DRIFT <= dated:
+    if dated is not None and topic.last_read is not None and topic.last_read - DRIFT <= dated:
         return min(now, dated + 60)
     return now
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
-from pbp.receipts.signing import Receipt
 from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands
 from pbp.service.topics.registry import added_topics
+from pbp.service.topics.watching import post_order
 from pbp.service.topics.watching.shown_draws import DrawsInPost
 from pbp.store.models import DrawRow, EntryRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
@@ -25,11 +25,12 @@ def take_by_posts(
     A post stays pending while the game is paused, or its author is tied to no seat.
     """
     waiting = ForumPost.pending | ForumPost.post.in_([p for p in shown if shown[p].counted])
-    found = select(ForumPost).where(ForumPost.topic_id == topic.id, waiting)
+    found = select(ForumPost).where(ForumPost.topic_id == topic.id, ~ForumPost.gone, waiting)
     newest = found.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(500)
     taken, playing = [], sitting.table.status == "playing"
     # A post with commands to run waits for them, and so does each post after it.
-    held, is_held = {order.post for order in noted_commands.due(sitting.session, topic.id)}, False
+    held = {order.post for order in noted_commands.due(sitting.session, topic.id)}
+    is_held = bool(topic.gap)
     for post in reversed(sitting.session.scalars(newest).all()):
         is_held |= post.post in held
         counted = shown[post.post].counted if post.post in shown else {}
@@ -41,9 +42,9 @@ def take_by_posts(
             # Where moves are typed into posts, one that leaves a move unmade is not yet the turn.
             is_early = may_take and topic.commands and not drew and is_busy(sitting, seat)
             takes = may_take and not is_early
-            scene = _scene_taken(sitting, topic, post, seat, drew) if takes else None
+            scene = _scene_taken(sitting, topic, post, seat, drew, authors) if takes else None
             taken += [seat] if scene else []
-            _record(sitting, seat, post.url, counted, scene)
+            record(sitting, seat, post.url, counted, scene)
         post.pending = post.pending and (is_held or not (seats and playing))
     return taken
 
@@ -58,7 +59,7 @@ def take_by_blocks(sitting: Sitting, landed: Sequence[tuple[ForumReply, ForumPos
         for scene in [each for each in sitting.table.scenes if each.id == last.scene]:
             turn = scene.running_turn
             if turn and turn.awaits(reply.seat) and last.serial > turn.serial:
-                _record(sitting, reply.seat, post.url, (), scene)
+                record(sitting, reply.seat, post.url, (), scene)
                 taken.append(reply.seat)
     return taken
 
@@ -77,7 +78,7 @@ def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
     shown = DrawRow.thread_id == sitting.thread.id, ~DrawRow.unposted, DrawRow.serial.in_(serials)
     rows, taken = sitting.session.execute(draws.where(*shown)).all(), []
     for seat in sorted({row.seat for row in rows}):
-        _record(sitting, seat, "", [row.serial for row in rows if row.seat == seat], None)
+        record(sitting, seat, "", [row.serial for row in rows if row.seat == seat], None)
     for scene in list(sitting.table.scenes) if sitting.table.status == "playing" else []:
         if turn := scene.running_turn:
             posted = {seat for seat, serial, at in rows if at == scene.id and serial > turn.serial}
@@ -88,9 +89,13 @@ def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
 
 
 def _scene_taken(
-    sitting: Sitting, topic: Topic, post: ForumPost, seat: int, drew: list[int]
+    sitting: Sitting, topic: Topic, post: ForumPost, seat: int, drew: list[int], authors: Authors
 ) -> Scene | None:
-    """Find the scene whose turn a post takes. Out of order, only this turn's draw can take it."""
+    """Find the scene whose turn a post takes. Out of order, only this turn's draw can take it.
+
+    A post that may or may not belong to a turn is marked, for the Round to ask about.
+    """
+    session = sitting.session
     topics = added_topics(sitting.session, topic.thread_id)
     elsewhere = {other.scene_id for other in topics if other.in_character}
     drawn_in = {draw.scene for draw in sitting.table.unshown if draw.serial in drew}
@@ -102,14 +107,18 @@ def _scene_taken(
             continue
         if any(serial > turn.serial for serial in drew):
             return scene
-        began = sitting.session.get_one(EntryRow, (topic.thread_id, turn.serial))
-        in_time = (post.written or 0) >= Receipt.from_message(began.message).entry.time
-        if seat in turn.now and in_time and (post.follows or 0) >= turn.serial:
-            return scene
+        if post_order.is_after(session, post, turn.serial):
+            if seat in turn.now:
+                return scene
+            # Whether it is out of order depends on the posts that are in question.
+            asked = exists().where(ForumPost.topic_id == topic.id, ForumPost.asks == turn.serial)
+            post.asks = turn.serial if session.scalar(select(asked)) else post.asks
+        elif not post_order.is_before_turn(session, post, turn.serial, authors):
+            post.asks = turn.serial
     return None
 
 
-def _record(
+def record(
     sitting: Sitting, seat: int, url: str, serials: Collection[int], scene: Scene | None
 ) -> None:
     owed = sorted({draw.serial for draw in sitting.table.unshown if draw.serial in serials})
