@@ -16,8 +16,6 @@ _CODE_MARKS = re.compile(r"(?i)\[/?code[^\]]{0,30}]|```\w*|`")
 _LINE = re.compile(r"([^\n\x02]+)")
 # A board that knows no [code] shows it as typed, and its readers still know what it means.
 _TYPED_CODE = re.compile(r"(?is)\[code\b.*?(?:\[/code]|\Z)|```.*?(?:```|\Z)")
-# People write these without meaning any program to act on them.
-_TALK = re.compile(r"(?i)/ ?(?:me|ooc|ic|s|j|jk|rant|shrug|spoilers?)\b")
 _SMILEY = re.compile(r"[8B]-?\)|[:;]-?[()DPdp]")
 # It stands for an asterisk while the post is read, so that it is not taken for emphasis.
 _STAR = "\ue000"
@@ -25,9 +23,9 @@ _IN_CODE = "\ue001"
 
 
 def commands_in(body: str) -> list[str]:
-    """List the commands in a post's HTML. Those in quotes, code or struck text do not count.
+    """List a post's lines that begin as a command does, outside quotes, code and struck text.
 
-    >>> commands_in("<p>/me ducks<br><b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code></p>")
+    >>> commands_in("<p>He ducks<br><b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code></p>")
     ['/roll d6*2+d8*2']
     """
     if "/" not in body:
@@ -35,17 +33,7 @@ def commands_in(body: str) -> list[str]:
     return [
         on_one_line(command.replace(_STAR, "*").replace("±", "+-")).strip("*_")
         for command in _own_words(body, _COMMAND)
-        if not _TALK.match(command)
     ]
-
-
-def is_command(line: str) -> bool:
-    """
-    >>> is_command("/rol d20"), is_command("/me ducks")
-    (True, False)
-    """
-    found = _COMMAND.match(line)
-    return found is not None and not _TALK.match(found[1])
 
 
 def own_lines(body: str) -> list[str]:

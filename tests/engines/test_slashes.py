@@ -48,7 +48,7 @@ def test_smileys_and_styles_are_read_as_they_were_typed(body, command):
         "<s>/roll d20</s>",
         '<span style="display:none">/roll d20</span>',
         "<!-- \n/roll d20\n -->",
-        "/me waves<br>/ooc back soon<br>/r/rpg is down",
+        "/r/rpg is down",
     ],
 )
 def test_what_is_not_its_authors_open_order_is_no_command(body):

@@ -44,7 +44,20 @@ def test_a_spoiler_is_no_quote_whatever_its_style(body, runs):
     "line",
     [
         *("/sigh", "/Not again/ she thinks.", "/Help me/ she thinks.", "/Pass it here!/"),
-        *("/end rant", "/in character", "/rolls her eyes", "/me ducks", "I would roll d20 here."),
+        *(
+            "/end rant",
+            "/in character",
+            "/rolls her eyes",
+            "/me ducks",
+            "/ooc back in 2 days",
+            "/s",
+            "/shrug",
+            "/rant",
+            "/jk",
+            "/spoiler",
+            "/ic",
+            "I would roll d20 here.",
+        ),
         *("Roll 1: [1d20 = 17]", "Type <code>/roll d20</code>", "Goblin: a miss (d20+4: 4)"),
         "▌Roll 5: Lothar, “[d20] to hit”: total 13 on 1d20",
     ],
@@ -106,3 +119,10 @@ def test_a_game_ends_from_a_post_only_when_that_is_confirmed(game, board):
 def test_one_ordinary_word_ends_and_kills_nothing(word):
     posted = posted_lines.sort([f"{word}.", f"{word} confirm", f"{word} conferma"], RULES)
     assert (posted.unconfirmed, posted.to_run) == ([word], [word, word])
+
+
+def test_a_sigh_that_is_edited_in_or_out_is_only_story(game, board):
+    post = board.post("Alice", "/sigh", "/roll d20")
+    game.later(MINUTES)
+    post.body = "<p>/roll d20</p><p>/grin</p>"
+    assert (game.later(MINUTES), "did nothing" in answer(game)) == ([], False)
