@@ -55,8 +55,8 @@ def test_the_narrator_adds_a_topic_accepts_the_ties_and_dismisses_an_alert(site,
     assert 'name="author-1" value="Alice"' in page.text
     site.submit(page, "Save who is who")
     game.do(MARA, "turn")
+    game.later()
     post.body = "He waits."
-    board.post("Gwen", "What now?")
     board.post("Alice", "He runs.")
     page = site.submit(site.enter(game, MARA, "/forum"), "Read it now")
     assert "A result is no longer in the post" in page.text

@@ -95,7 +95,7 @@ def leaves_gap(session: Session, topic: Topic, run: Run) -> bool:
 
 
 def has_twin(session: Session, post: ForumPost) -> bool:
-    """Whether the same words and rows stand in another post of its author's, with nobody's in between."""
+    """Whether a post is one of a double: the next or last one is the same, by the same account."""
     if post.number is None or not post.account:
         return False
     same = ForumPost.account == post.account, ForumPost.prose == post.prose, ~ForumPost.gone
@@ -105,8 +105,9 @@ def has_twin(session: Session, post: ForumPost) -> bool:
     nearest = session.scalar(twins.order_by(func.abs(ForumPost.number - post.number)).limit(1))
     if nearest is None:
         return False
-    others = ForumPost.topic_id == post.topic_id, ForumPost.account != post.account, ~ForumPost.own
-    between = ForumPost.number.between(min(nearest, post.number), max(nearest, post.number))
+    others = ForumPost.topic_id == post.topic_id, ~ForumPost.own
+    low, high = sorted((nearest, post.number))
+    between = ForumPost.number.between(low + 1, high - 1)
     return not session.scalar(select(exists().where(*others, between, ~ForumPost.gone)))
 
 
