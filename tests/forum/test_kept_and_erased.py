@@ -81,14 +81,14 @@ def say_xyzzy_everywhere(game, board, smtp):
     game.do(LOTHAR, "post", text="Xyzzy, here.", link="https://board.example/xyzzy")
     game.do(MARA, "turn")
     post = board.post("Alice", "The first xyzzy of the story.")
-    ran = board.post("Alice", "/roll d20 for xyzzy")
+    ran = board.post("Alice", "/help xyzzy")
     board.post("Alice", "/roll xyzzy")
     board.post("Bob", "Somebody answers.")
     game.later()
     [*_, mail] = [mail for mail in smtp.take() if mail["To"] == "xyzzy@example.org"]
     receive(host, reply(mail, "/draw xyzzy"))
     post.body = "<p>Another tale altogether, with xyzzy in it twice: xyzzy.</p>"
-    ran.body = "<p>/roll d20+9 for xyzzy</p>"
+    ran.body = "<p>/roll d20+9</p>"
     game.later()
     mail_preferences.set_preferences(host, lothar, {"email": "xyzzy@elsewhere.example.org"}, "")
     with host.db.writing() as session:
