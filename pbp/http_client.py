@@ -8,6 +8,7 @@ import http.client
 import re
 import socket
 import ssl
+import sys
 import threading
 import zlib
 from collections.abc import Collection, Mapping
@@ -205,6 +206,10 @@ def _cut(connection: socket.socket, late: threading.Event) -> None:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    import truststore  # Most commands make no https request.
+    """Trust what the system trusts."""
+    if sys.platform == "linux":
+        # OpenSSL's store is the system's here, and truststore would load it for each connection.
+        return ssl.create_default_context()
+    import truststore
 
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

@@ -182,6 +182,7 @@ def test_nobody_honest_is_blamed_and_nothing_is_lost_or_doubled(host, board, dat
     for _ in range(3):
         table.catch_up()
     game, entries = table.game, [each.entry for each in table.game.told]
+    assert len(table.labels) > 30
     rolls = [entry.line for entry in entries if entry.kind == "roll"]
     assert [re.search("“(.*)”", line)[1] for line in rolls] == table.labels
     answers = [post for posts in board.tales.values() for post in posts if post.author == "Dicebot"]

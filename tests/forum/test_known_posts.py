@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import select
 
 from pbp.forum.watcher import set_account
 from pbp.service.topics import registry
 from pbp.service.views import edited_posts, unposted_answers
+from pbp.store.models import Topic
 from tests.support.game import ADA, BO, LOTHAR, MARA, hand
 from tests.support.site import Browserless, error_on, shown
 from tests.support.tavern import PASSWORD
@@ -209,6 +211,15 @@ def test_an_untied_accounts_command_is_on_the_round_with_a_tap_to_tie_it(unwatch
     board.post("Alice", "/roll d6")
     unwatched.later()
     assert rolled(unwatched) == ["1d6"]
+
+
+def test_the_forum_page_adds_a_topic_for_answers(game, board, site):
+    board.post("Gwen", "Dice go here.", tale=2)
+    typed = {"url": board.url(2), "for_answers": "true"}
+    site.submit(site.enter(game, MARA, "/forum"), "Watch this", typed)
+    with game.view() as view:
+        ticked = view.session.scalars(select(Topic.url).filter_by(for_answers=True)).all()
+    assert ticked == [board.url(2)]
 
 
 def test_the_forum_page_refuses_slips_and_asks_before_it_stops_watching(game, site):

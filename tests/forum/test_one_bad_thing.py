@@ -25,6 +25,7 @@ from tests.forum.conftest import Watched
 from tests.support import boards
 from tests.support.game import MARA
 from tests.support.post import text_of
+from tests.support.site import Browserless
 from tests.support.tavern import PASSWORD, tavern
 
 TANGLES = {
@@ -65,6 +66,8 @@ def test_a_tangled_post_hides_no_altered_roll_removes_none_and_is_told_once(game
     [mail] = smtp.take()
     assert ("too tangled" in text_of(mail), game.alerts) == (True, [])
     assert list(gaps_in(topic_of(game))) == [f"{board.url()}#{kept.id}"]
+    page = Browserless(game.host).enter(game, MARA, "/forum").text
+    assert "too tangled" in page
     board.post("Alice", game.html(second).replace("Lothar", "Ada"))
     assert ("altered", second.entry.serial) in game.later()
     kept.body = game.html(first)

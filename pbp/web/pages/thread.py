@@ -106,6 +106,7 @@ def forum(thread_id: str) -> ResponseReturnValue:
             "forum": overview_of(view, host().settings),
             "scenes": history.scene_titles(view),
             "faults": fault_messages.SENTENCES,
+            "gaps_in": fault_messages.gaps_in,
             "bookmarklet": token and bookmarklet(page.base, token),
         }
 

@@ -6,11 +6,10 @@ A post was written after the entry that it `saw`, and before any later than the 
 from collections.abc import Sequence
 from functools import cache
 
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from pbp.check.report import CheckedPost
-from pbp.engines.post_commands import commands_in
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
@@ -21,7 +20,7 @@ from pbp.store.models import EntryRow, ForumPost, Order, Topic
 from pbp.table import NARRATOR
 
 _MOST_LOOKED_BACK = 200
-ITS_POST = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
+_ITS_POST = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
 
 
 def place(
@@ -71,28 +70,12 @@ def place(
             row.scene = topic.scene_id or table.scene_of(players[0]).id
         else:
             row.scene = last_narrated(row.follows)
-    _place_plain_narration(session, fresh, authors)
 
 
 def _unread_after(session: Session, topic: Topic) -> int:
     """Give the last serial at a time when none of the board's topics had a post unknown to pbp."""
     healthy = filter(registry.is_read, registry.beside(session, topic))
     return min(each.read_serial or (each.added_serial or 1) - 1 for each in (topic, *healthy))
-
-
-def _place_plain_narration(
-    session: Session, fresh: Sequence[tuple[ForumPost, CheckedPost]], authors: Authors
-) -> None:
-    """Take the last post of a narrator who never posts blocks or commands as their latest word."""
-    theirs = [(r, e) for r, e in fresh if r.written and NARRATOR in authors.seats_of(r)]
-    if not theirs or any(e.findings or e.post.time or commands_in(e.post.body) for _, e in theirs):
-        return
-    last, _ = theirs[-1]
-    own = ForumPost.thread_id == last.thread_id, ForumPost.account == last.account
-    says_more = exists().where(*own, ForumPost.shows != "") | exists().where(*own, ITS_POST)
-    turns = turns_begun(session, last.thread_id, last.scene, after=last.saw or 0)
-    if len(turns) <= len(theirs) and not session.scalar(select(says_more)):
-        last.saw = last.follows
 
 
 def turns_begun(session: Session, thread_id: str, scene: int | None, *, after: int) -> list[int]:
@@ -110,7 +93,7 @@ def last_seen(session: Session, post: ForumPost) -> int:
 
 def made_above(session: Session, post: ForumPost, *, after: int) -> set[int]:
     """Give the entries since this one that were made by the commands of earlier posts."""
-    spans = select(Order.first, Order.stop).join(ForumPost, ITS_POST)
+    spans = select(Order.first, Order.stop).join(ForumPost, _ITS_POST)
     found = session.execute(spans.where(*_before(session, post), Order.stop > after))
     return {serial for first, stop in found for serial in range(first, stop)}
 
