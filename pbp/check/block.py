@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pbp.check.signs import signs_of
+from pbp.check.row_symbols import signs_of
 from pbp.locales import ENGLISH
 from pbp.markup.block_words import ARROW, BAR, word
 from pbp.markup.paste import BREAKS, LONGEST_SHOWN_LINK, Markup, escape, link, paste

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from pbp.check.authors_words import prose_of
 from pbp.check.findings import judge
 from pbp.check.known_entries import HEAD, KnownEntries
 from pbp.check.mentions import ParsedPost, authenticate, parse
 from pbp.check.omissions import follow_up, list_left_out, withholds
 from pbp.check.proofs import HINT, require_few
-from pbp.check.prose import prose_of
-from pbp.check.record import Record
 from pbp.check.repeats import find_repeats
 from pbp.check.report import CheckedPost, Report
+from pbp.check.trusted_ledgers import Record
 from pbp.engines.page import Page
 from pbp.engines.splitting import read_page
 from pbp.markup.block_words import BAR

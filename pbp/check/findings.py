@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
+from pbp.check.authors_words import own_words
 from pbp.check.frames import Frame, PostedRow, find_frames
 from pbp.check.known_entries import KnownEntries
 from pbp.check.mentions import Mention, ParsedPost
 from pbp.check.proofs import is_next_to
-from pbp.check.prose import own_words
 from pbp.check.report import Finding
-from pbp.check.signs import false_signs
+from pbp.check.row_symbols import false_signs
 from pbp.markup.block_words import BAR
 from pbp.markup.visible import Visible
 from pbp.messages import message

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pbp.check import released_rows
 from pbp.check.known_entries import HEAD, KnownEntries
 from pbp.check.proofs import link_follows
+from pbp.check.row_symbols import SIGN
 from pbp.check.rows import LONGEST_ROW, Likeness, compare, end_of_row, endings, marks_of
-from pbp.check.signs import SIGN
 from pbp.markup.block_words import ARROW, BAR, in_every_language
 from pbp.markup.visible import QUOTE_IN, QUOTE_OUT, Visible, on_one_line
 from pbp.receipts.entry import Entry

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from pbp.check.proofs import require_few
-from pbp.check.record import Record, Recorded
 from pbp.check.rows import SignedRow, rows_of
+from pbp.check.trusted_ledgers import Record, Recorded
 from pbp.markup.visible import on_one_line, tidy
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Receipt

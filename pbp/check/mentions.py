@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from pbp.check.frames import Frame
 from pbp.check.proofs import Proof, find_proofs
-from pbp.check.record import Record, Recorded
 from pbp.check.report import Finding
+from pbp.check.trusted_ledgers import Record, Recorded
 from pbp.check.verdicts import Verdict
 from pbp.engines.page import Post
 from pbp.markup.parsing import visible

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbp.check.mentions import Mention, ParsedPost
-from pbp.check.record import Ledger
 from pbp.check.report import LeftOut, Report
+from pbp.check.trusted_ledgers import Ledger
 from pbp.messages import message
 
 MOST_NAMED = 100

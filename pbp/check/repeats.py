@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pbp.check.mentions import Mention, ParsedPost
-from pbp.check.record import Ledger
+from pbp.check.trusted_ledgers import Ledger
 from pbp.engines.page import Page, Post, is_later
 from pbp.messages import message
 from pbp.receipts.entry import Entry

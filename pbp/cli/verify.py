@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import click
 
 from pbp.check.check import check
-from pbp.check.record import Pins, thread_named
+from pbp.check.trusted_ledgers import Pins, thread_named
 from pbp.cli.verify_report import report_lines
 from pbp.markup.decoding import MAX_PASTE, TooMuch, text_of
 from pbp.receipts.audit import Fault

@@ -10,7 +10,7 @@ from pbp.engines.addresses import Parts, is_whole, joined, written
 from pbp.engines.engine import Engine
 from pbp.engines.page import Page, Paging, Post
 from pbp.engines.post_bodies import cleaned, drop, fragment, inside
-from pbp.engines.tangles import readable, unless_cut
+from pbp.engines.too_deep_markup import readable, unless_cut
 from pbp.markup.safe_html import MAX_TAGS, check_nesting
 
 _CUT = ("...", "…", "[...]", "[…]", "read more")

@@ -15,7 +15,7 @@ from pbp.engines.page import Page, Post
 from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, drop, fragment, inside
 from pbp.engines.selectors import first
-from pbp.engines.tangles import pruned
+from pbp.engines.too_deep_markup import pruned
 from pbp.markup.safe_html import Tangled, parsed
 
 

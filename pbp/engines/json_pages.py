@@ -10,7 +10,7 @@ from pbp.engines.page import Page, Post
 from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, fragment
 from pbp.engines.selectors import at, first
-from pbp.engines.tangles import readable
+from pbp.engines.too_deep_markup import readable
 from pbp.markup.safe_html import check_nesting
 
 _MAX_POSTS = 5000

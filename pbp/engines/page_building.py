@@ -11,7 +11,7 @@ from pbp.engines.engine import Engine, View
 from pbp.engines.page import Page, Post
 from pbp.engines.post_bodies import inside
 from pbp.engines.selectors import Pick, every, first, numbers, seconds
-from pbp.engines.tangles import unless_cut
+from pbp.engines.too_deep_markup import unless_cut
 
 _BASE = (Pick("base[href]", "href"),)
 

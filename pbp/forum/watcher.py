@@ -14,12 +14,12 @@ from pbp.check.report import CheckedPost
 from pbp.engines.addresses import written
 from pbp.engines.engine import engine_at
 from pbp.engines.page import Page
-from pbp.engines.tangles import passed_over
-from pbp.forum import leases, posting, reading_results, sender
+from pbp.engines.too_deep_markup import passed_over
+from pbp.forum import posting, reading_leases, recording_readings, reply_sender
 from pbp.forum.account_requests import AccountClient, member_for
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
-from pbp.forum.reader import Place, TopicReader
-from pbp.forum.reading_results import TopicReading
+from pbp.forum.recording_readings import TopicReading
+from pbp.forum.topic_pages import Place, TopicReader
 from pbp.markup.decoding import TooMuch
 from pbp.service import quotas, rate_limits
 from pbp.service.credentials import Visitor
@@ -60,12 +60,12 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
     sample = reading.reader.sample
     with sit(host, visitor.thread_id) as sitting:
         sitting.mover = visitor.member_id
-        topic = registry.add(sitting, new, reading_results.address_of(sample) or new.url)
+        topic = registry.add(sitting, new, recording_readings.address_of(sample) or new.url)
         by_address = engine_at(engines_of(host.settings), new.url)
         markup = (sample and sample.markup) or (by_address and by_address.markup)
         if markup and new.in_character:
             sitting.thread.markup, sitting.thread.in_chat = markup, False
-        reading_results.record(sitting, topic, reading)
+        recording_readings.record(sitting, topic, reading)
         return topic
 
 
@@ -133,7 +133,7 @@ class SiteReaders:
     def hand_back(self) -> None:
         """Make the readings that are being cut short due again, for whoever comes next."""
         if in_hand := list(self._in_hand):
-            leases.hand_back(self._host, in_hand)
+            reading_leases.hand_back(self._host, in_hand)
 
     def _read_in_turn(self, topic_ids: list[str]) -> None:
         for topic_id in takewhile(lambda _: not self._stopping.is_set(), topic_ids):
@@ -149,25 +149,25 @@ class SiteReaders:
 
 def _read_alone(host: Host, topic_id: str, *, may_send: bool = True) -> None:
     """Read a topic if it is due and nobody else is reading it."""
-    if (topic := leases.take(host, topic_id)) is None:
+    if (topic := reading_leases.take(host, topic_id)) is None:
         return
     try:
         if (serial := _last_serial_in_play(host, topic.thread_id)) is None:
-            leases.put_off(host, topic_id)
+            reading_leases.put_off(host, topic_id)
         else:
             _take_steps(host, topic, serial, may_send=may_send)
     except Unavailable:
         raise
     except Exception:
         log.exception("A topic of game %s could not be read.", topic.thread_id)
-        leases.put_off(host, topic_id)
+        reading_leases.put_off(host, topic_id)
 
 
 def _take_steps(host: Host, topic: Topic, serial: int, *, may_send: bool) -> None:
     """Fetch, split, compare, apply, answer. Only applying holds the thread's lock."""
     began = host.now
     # Each page is split as it comes, since it names the next.
-    reading = _fetch_and_split(host, topic, leases.Renewal(host, topic.id))
+    reading = _fetch_and_split(host, topic, reading_leases.Renewal(host, topic.id))
     _compare(reading, topic.thread_id)
     _apply(host, topic, replace(reading, as_of=serial))
     _answer(host, topic, began if reading.is_up_to_date else 0, may_send=may_send)
@@ -201,7 +201,7 @@ def _apply(host: Host, topic: Topic, reading: TopicReading) -> None:
         stored = sitting.session.get(Topic, topic.id)
         # If another reading has overtaken this one, older pages would pass for edits.
         if stored and stored.last_read == topic.last_read:
-            reading_results.record(sitting, stored, reading)
+            recording_readings.record(sitting, stored, reading)
     running.run_due(host, topic.id)
 
 
@@ -209,7 +209,7 @@ def _answer(host: Host, topic: Topic, looked: int, *, may_send: bool) -> None:
     """Post what is owed, and then read once more to see it there."""
     if not may_send:
         replies.hasten(host, topic.id)
-    elif sender.send_due(host, topic, looked):
+    elif reply_sender.send_due(host, topic, looked):
         _read_alone(host, topic.id, may_send=False)
 
 

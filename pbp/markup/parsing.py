@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from pbp.markup.styles import Appearance, Context, inside, is_resized
+from pbp.markup.element_effects import Appearance, Context, inside, is_resized
 from pbp.markup.tags import VOID, Tag, has_html, html_stream, typed_stream
 from pbp.markup.visible import (
     LINK_END,

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from pbp.markup.styles import is_hidden
+from pbp.markup.element_effects import is_hidden
 
 _CONTROLS = "input[type=button], button, [onclick]"
 # How many elements may wrap a control in its title, or the hidden words in their box.

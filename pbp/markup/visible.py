@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from unicodedata import normalize
 
-from pbp.markup.styles import Appearance
+from pbp.markup.element_effects import Appearance
 from pbp.wording.cleaning import INVISIBLE, TYPED
 
 # Control characters stand in the text for what is not text.

@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, exists, select
 
-from pbp.service import mail_texts, quotas
+from pbp.service import quotas, stored_mail
 from pbp.service.host import Host
 from pbp.service.members.mail_faults import REMEMBERED
 from pbp.service.members.mail_preferences import SEATLESS
@@ -30,7 +30,7 @@ def sweep(host: Host) -> None:
         # A restore can leave somebody with no seat. They go with the last link mailed to them.
         unlinked = ~exists().where(Credential.person_id == Person.id)
         session.execute(delete(Person).where(SEATLESS, unlinked))
-        session.execute(delete(MailText).where(MailText.time < host.now - mail_texts.LIFE))
+        session.execute(delete(MailText).where(MailText.time < host.now - stored_mail.LIFE))
         session.execute(delete(HandledRequest).where(HandledRequest.time < host.now - 120 * DAY))
     _recount(host)
 

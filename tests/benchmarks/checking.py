@@ -4,7 +4,7 @@ from functools import partial
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbp.check.check import check
-from pbp.check.record import Pins
+from pbp.check.trusted_ledgers import Pins
 from pbp.engines.splitting import read_page
 from pbp.receipts.trusted_keys import Pin
 from pbp.systems.end_of_the_world.rules.odds import odds

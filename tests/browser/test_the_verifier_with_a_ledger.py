@@ -9,7 +9,7 @@ from sqlalchemy import update
 from pbp.check.block import Style, block
 from pbp.check.check import check
 from pbp.check.ledger_file import LedgerFile
-from pbp.check.record import Pins
+from pbp.check.trusted_ledgers import Pins
 from pbp.service.members import erasing
 from pbp.store.models import EntryRow
 from pbp.systems import labels

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pbp.check.check import check, check_page
-from pbp.check.record import Pins
+from pbp.check.trusted_ledgers import Pins
 from pbp.engines.page import Page, Post
 from pbp.receipts.trusted_keys import Pin
 from tests.support.forum_samples import captures, cases, ferry, key, needs_samples

@@ -7,7 +7,7 @@ import pytest
 
 from pbp.check.check import check, check_page
 from pbp.check.ledger_file import LedgerFile
-from pbp.check.record import Pins
+from pbp.check.trusted_ledgers import Pins
 from pbp.engines.page import Page, Post
 from pbp.receipts.trusted_keys import Pin
 from pbp.service.host import open_host

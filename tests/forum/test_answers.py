@@ -9,7 +9,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from pbp.forum import sender
+from pbp.forum import reply_sender
 from pbp.forum.watcher import set_account
 from pbp.service.admin import backups, moving_hosts
 from pbp.service.topics import authors, forum_accounts
@@ -122,15 +122,15 @@ def test_nothing_is_sent_again_while_the_topic_cannot_be_looked_at(game, board):
 
 @pytest.mark.both_databases
 def test_of_two_workers_with_the_form_open_one_sends(game, board, monkeypatch):
-    prepare = sender.posting.prepare
+    prepare = reply_sender.posting.prepare
 
     def overtaken(member):
-        monkeypatch.setattr(sender.posting, "prepare", prepare)
-        sender.send_due(game.host, game.topic, game.host.now)
+        monkeypatch.setattr(reply_sender.posting, "prepare", prepare)
+        reply_sender.send_due(game.host, game.topic, game.host.now)
         game.host.clock.advance(hours=20 / 3600)
         return prepare(member)
 
-    monkeypatch.setattr(sender.posting, "prepare", overtaken)
+    monkeypatch.setattr(reply_sender.posting, "prepare", overtaken)
     board.post("Alice", "/roll d20")
     wait(game, 3)
     assert tries(board) == 1

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from pbp import http_client
 from pbp.check import proofs
 from pbp.engines.splitting import read_page
-from pbp.forum import leases, reader, watcher
+from pbp.forum import reading_leases, topic_pages, watcher
 from pbp.forum.watcher import SiteReaders, read_due, set_account
 from pbp.service.topics.fault_messages import gaps_in
 from pbp.store.models import ForumPost, Order, Topic
@@ -154,7 +154,7 @@ def test_a_hanging_forum_delays_no_other_however_often_that_is_read(game, board,
 def test_a_reading_that_was_killed_comes_again_within_the_lease(game, board, clock):
     clock.advance(hours=1)
     board.post("Gwen", "News.")
-    assert leases.take(game.host, topic_of(game).id)
+    assert reading_leases.take(game.host, topic_of(game).id)
     assert not read_due(game.host)
     clock.now += 30
     assert (read_due(game.host), stored(game)[-1]) == (True, "News.")
@@ -246,7 +246,7 @@ def test_pa_in_brackets_is_spaced_out_from_version_3(version, signed):
 
 
 def test_after_a_long_gap_every_new_page_is_read_oldest_first(unwatched, board, monkeypatch):
-    monkeypatch.setattr(reader, "MOST_NEW_PAGES", 12)
+    monkeypatch.setattr(topic_pages, "MOST_NEW_PAGES", 12)
     unwatched.watch(board.url(), commands=True)
     for number in range(48):
         board.post("Alice", "More." if number % 16 else f"/roll d{number + 4}")
@@ -277,7 +277,7 @@ def test_unchanged_posts_are_neither_split_nor_checked_without_a_304(game, board
     board.instead = with_a_clock
     game.later()
     with monkeypatch.context() as patch:
-        patch.setattr(reader, "read_page", None)
+        patch.setattr(topic_pages, "read_page", None)
         patch.setattr(watcher, "checked", None)
         game.later()
         assert topic_of(game).last_read == game.host.now

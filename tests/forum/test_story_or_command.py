@@ -4,7 +4,7 @@ import pytest
 
 from pbp.engines.engine import BUILT_IN
 from pbp.engines.post_bodies import cleaned, fragment
-from pbp.service.topics.commands import post_reading
+from pbp.service.topics.commands import finding_commands
 from pbp.systems import rules_for
 from pbp.table.commands import posted_lines
 from tests.forum.test_commands import MINUTES, answer, rolls
@@ -37,7 +37,7 @@ def game(unwatched, board):
 def test_a_spoiler_is_no_quote_whatever_its_style(body, runs):
     phpbb = next(engine for engine in BUILT_IN if engine.name == "phpbb")
     html = cleaned(fragment("Up." + body.format("/roll d20")), phpbb.bodies)
-    assert post_reading.commands_in(html, RULES) == ["/roll d20"] * runs
+    assert finding_commands.commands_in(html, RULES) == ["/roll d20"] * runs
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,10 @@ def test_a_spoiler_is_no_quote_whatever_its_style(body, runs):
     ],
 )
 def test_story_is_no_command_and_gets_no_hint(line):
-    assert (post_reading.commands_in(line, RULES), post_reading.hint_for(line, RULES)) == ([], None)
+    assert (finding_commands.commands_in(line, RULES), finding_commands.hint_for(line, RULES)) == (
+        [],
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +79,7 @@ def test_story_is_no_command_and_gets_no_hint(line):
     ],
 )
 def test_a_near_miss_or_a_command_in_code_gets_a_hint(line):
-    assert "did nothing" in post_reading.hint_for(f"<p>Up she goes.</p>{line}", RULES)
+    assert "did nothing" in finding_commands.hint_for(f"<p>Up she goes.</p>{line}", RULES)
 
 
 def test_a_hint_keeps_the_turn_and_a_sigh_blocks_nothing(game, board):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from pbp.service.topics import authors, questions, registry
+from pbp.service.topics import authors, registry, round_questions
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.post import ADDRESSES, confirm, text_of
@@ -106,7 +106,7 @@ def test_posts_of_a_turn_that_was_marked_by_hand_do_not_take_the_next(game, boar
     # Nothing says that Gwen's post began the turn, and was no mere chat before it.
     assert waiting(game) == [LOTHAR, ADA, BO]
     with game.view() as view:
-        asked = {each.seat: each.post.prose for each in questions.about_turns(view)}
+        asked = {each.seat: each.post.prose for each in round_questions.about_turns(view)}
     assert asked == {LOTHAR: "A move.", ADA: "She wakes.", BO: "A move."}
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbp.check.check import check
-from pbp.check.record import Pins
+from pbp.check.trusted_ledgers import Pins
 from pbp.markup.decoding import MAX_PASTE, TooMuch
 from pbp.receipts.audit import Audit, Fault, read_ledger
 from pbp.receipts.chance import Stream, mail_nonce, seal_of

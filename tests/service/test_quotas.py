@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select, update
 
-from pbp.service import mail_texts, quotas
+from pbp.service import quotas, stored_mail
 from pbp.service.admin import backups, keys, moving_hosts
 from pbp.service.host import current_key, open_host
 from pbp.service.members import erasing, threads
@@ -57,7 +57,7 @@ def test_a_flood_fills_its_own_game_until_the_host_raises_the_quota(game, host):
 def test_what_is_charged_is_what_a_recount_and_an_upgrade_find(game, host):
     game.say(LOTHAR, "Perché 🐉\n/roll d6")
     with host.db.writing() as session:
-        mail_texts.keep_reply(session, game.visitor(ADA).member_id, "Sì", "Ada", host.now)
+        stored_mail.keep_reply(session, game.visitor(ADA).member_id, "Sì", "Ada", host.now)
     charged = stored(game)
     pretend(game, 0, upgraded_to=0)
     upgrade_all(host)
@@ -112,7 +112,7 @@ def test_the_sweep_gives_back_erased_room_and_counts_sent_mail(game, host):
     expired_rows.sweep(host)
     assert game.roll()
     with host.db.writing() as session:
-        mail_texts.keep_sent(session, game.visitor(ADA).member_id, "a", "x" * MEGABYTE, host.now)
+        stored_mail.keep_sent(session, game.visitor(ADA).member_id, "a", "x" * MEGABYTE, host.now)
     expired_rows.sweep(host)
     with pytest.raises(Full):
         game.roll()

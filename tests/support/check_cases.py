@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbp.check.check import check
 from pbp.check.ledger_file import LedgerFile
-from pbp.check.record import Pins
+from pbp.check.trusted_ledgers import Pins
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import sign
 from pbp.receipts.trusted_keys import Pin

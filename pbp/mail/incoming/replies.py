@@ -15,7 +15,7 @@ from pbp.mail.incoming.text.earlier_mail import EarlierMails, is_command, letter
 from pbp.mail.incoming.text.new_text import ReplyText, read_reply
 from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
-from pbp.service import credentials, mail_texts, outbox, rate_limits
+from pbp.service import credentials, outbox, rate_limits, stored_mail
 from pbp.service.credentials import Visitor
 from pbp.service.errors import TooOften
 from pbp.service.host import Host
@@ -117,7 +117,7 @@ def _read(mail: Incoming, known: EarlierMails) -> ReplyText:
 
 def _known(host: Host, reply: _Reply) -> EarlierMails:
     with host.db.reading() as session:
-        earlier = mail_texts.earlier(session, reply.visitor.member_id, reply.token)
+        earlier = stored_mail.earlier(session, reply.visitor.member_id, reply.token)
     addresses = (host.settings.mail_from, host.settings.reply_address, reply.mail.sender)
     return EarlierMails(
         tuple(each.text for each in earlier if each.kind == "sent"),
@@ -159,7 +159,7 @@ def _once(
         notices, kept, returned = outcome.notices, None, ""
         if reading.text or reading.passed_over:
             left_out = f"{reading.passed_over}\n\n{reading.signature}".strip()
-            kept = mail_texts.keep_reply(
+            kept = stored_mail.keep_reply(
                 session, visitor.member_id, reading.text, left_out, host.now
             )
             if is_refused:

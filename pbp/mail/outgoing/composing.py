@@ -14,12 +14,12 @@ from sqlalchemy.orm import Session
 from pbp.mail.incoming.text.earlier_mail import letters
 from pbp.mail.outgoing import account_letters
 from pbp.mail.outgoing.forum_news import alert_sections, fault_sections
-from pbp.mail.outgoing.lateness import lateness, with_lateness
 from pbp.mail.outgoing.ledger_letter import ledger_letter
 from pbp.mail.outgoing.letter import Letter, Section, as_text, reply_address
+from pbp.mail.outgoing.overdue_wording import lateness, with_lateness
 from pbp.markup.paste import link
 from pbp.messages import message, moment, plural
-from pbp.service import credentials, exposed_links, mail_texts, outbox
+from pbp.service import credentials, exposed_links, outbox, stored_mail
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.timing import DAY
@@ -75,7 +75,7 @@ class Composer:
             letter.reply_to = letter.reply_to or parseaddr(settings.reply_address)[1]
         words = letters(as_text(letter)) if self._repliers else ""
         for token, member_id in self._repliers.items():
-            mail_texts.keep_sent(self.session, member_id, token, words, self.host.now)
+            stored_mail.keep_sent(self.session, member_id, token, words, self.host.now)
         return letter
 
     def _new_link(self) -> Letter | None:

@@ -10,7 +10,7 @@ from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
-from pbp.service import mail_texts
+from pbp.service import stored_mail
 from pbp.service.admin import keys
 from pbp.service.host import Host, current_key, public_keys
 from pbp.service.members import erasing, invites
@@ -144,7 +144,7 @@ def _seatless(new: Session, carried: set[str], now: int) -> None:
         if person_id in carried:
             theirs = Credential.person_id == person_id
             new.execute(delete(Credential).where(theirs, Credential.purpose != "unsubscribe"))
-            new.execute(update(Credential).where(theirs).values(expires=now + mail_texts.LIFE))
+            new.execute(update(Credential).where(theirs).values(expires=now + stored_mail.LIFE))
         else:
             new.execute(delete(Person).where(Person.id == person_id))
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
-from pbp.service import credentials, mail_texts, quotas
+from pbp.service import credentials, quotas, stored_mail
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.members import mail_preferences
@@ -35,7 +35,7 @@ def erase(host: Host, visitor: Visitor) -> None:
         for member in _selves(session, visitor.member_id):
             erase_entries(session, member.thread_id, EntryRow.author == member.id)
             authors.erase(session, member)
-            mail_texts.erase(session, member)
+            stored_mail.erase(session, member)
             is_seated = credentials.visitor_of(session, member) is not None
             needless = [Credential.purpose != "link"] if is_seated else []
             session.execute(delete(Credential).where(Credential.member_id == member.id, *needless))

@@ -7,7 +7,7 @@ from itertools import takewhile
 from sqlalchemy import ColumnElement, exists, func, or_, select
 from sqlalchemy.orm import Session
 
-from pbp.check.record import falls_with
+from pbp.check.trusted_ledgers import falls_with
 from pbp.receipts.entry import Entry
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor

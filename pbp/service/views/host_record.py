@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pbp.check.block import HINT
-from pbp.check.record import Recorded
+from pbp.check.trusted_ledgers import Recorded
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Executable, bindparam, false, func, select
 from sqlalchemy.orm import Session
 
 from pbp.check.ledger_file import hidden_rolls
-from pbp.check.record import NAMING, FollowUp, Recorded, Unposted, falls_with
+from pbp.check.trusted_ledgers import NAMING, FollowUp, Recorded, Unposted, falls_with
 from pbp.engines.page import Post
 from pbp.messages import message
 from pbp.receipts.entry import Entry as Signed

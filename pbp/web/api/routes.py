@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 import hexsys
 from pbp.check.block import Style, block
-from pbp.check.record import thread_named
+from pbp.check.trusted_ledgers import thread_named
 from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
 from pbp.receipts.signing import Receipt, key_id

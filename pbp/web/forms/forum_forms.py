@@ -7,7 +7,7 @@ from flask import flash, request
 from pbp.forum.watcher import add_topic, read_now, set_account
 from pbp.messages import message
 from pbp.service.credentials import Visitor
-from pbp.service.topics import authors, forum_accounts, questions, registry
+from pbp.service.topics import authors, forum_accounts, registry, round_questions
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
 from pbp.web.browser_session import host
@@ -50,7 +50,7 @@ def _tie(visitor: Visitor) -> None:
 def _whose_turn(visitor: Visitor) -> None:
     post, seat = request.form.get("post", ""), request.form.get("whose", -1, type=int)
     is_turn = request.form.get("is_turn") == "true"
-    questions.answer(host(), visitor, _topic(), post, seat, is_turn=is_turn)
+    round_questions.answer(host(), visitor, _topic(), post, seat, is_turn=is_turn)
 
 
 def _account(visitor: Visitor) -> None:

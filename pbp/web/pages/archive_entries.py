@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup, escape
 
-from pbp.check.signs import signs_of
+from pbp.check.row_symbols import signs_of
 from pbp.service.views.history import StoredEntry
 
 

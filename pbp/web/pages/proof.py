@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
-from pbp.check.record import thread_named
 from pbp.check.report import Report
+from pbp.check.trusted_ledgers import thread_named
 from pbp.messages import message
 from pbp.service import rate_limits
 from pbp.service.errors import NotFound

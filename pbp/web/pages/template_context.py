@@ -15,7 +15,7 @@ from pbp.markup.paste import Markup
 from pbp.messages import message
 from pbp.receipts.entry import Entry
 from pbp.service.members import where_played
-from pbp.service.topics import forum_accounts, questions, registry
+from pbp.service.topics import forum_accounts, registry, round_questions
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
 from pbp.service.topics.known_engines import engines_of
@@ -282,12 +282,12 @@ class ThreadPage:
         return [each for of_a_kind in kinds for each in of_a_kind(view.session, view.id)]
 
     @cached_property
-    def turn_questions(self) -> list[questions.TurnQuestion]:
-        return questions.about_turns(self.view) if self.topics else []
+    def turn_questions(self) -> list[round_questions.TurnQuestion]:
+        return round_questions.about_turns(self.view) if self.topics else []
 
     @cached_property
-    def untied_commands(self) -> list[questions.UntiedCommand]:
-        return questions.untied_commands(self.view) if self.topics else []
+    def untied_commands(self) -> list[round_questions.UntiedCommand]:
+        return round_questions.untied_commands(self.view) if self.topics else []
 
     @cached_property
     def unreadable(self) -> list[Topic]:

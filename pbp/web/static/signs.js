@@ -1,4 +1,4 @@
-// The tokens or dice that stand before a first row. It follows pbp/check/signs.py.
+// The tokens or dice that stand before a first row. It follows pbp/check/row_symbols.py.
 "use strict";
 
 const Signs = (() => {

@@ -10,8 +10,8 @@ from pbp.messages import message
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import post_reading, replies
-from pbp.service.topics.commands.post_reading import commands_in
+from pbp.service.topics.commands import finding_commands, replies
+from pbp.service.topics.commands.finding_commands import commands_in
 from pbp.service.topics.watching.stored_posts import has_twin, words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
 
@@ -74,7 +74,7 @@ def note(
 
 
 def _hint(sitting: Sitting, topic: Topic, seat: int, row: ForumPost, post: Post) -> None:
-    if hint := post_reading.hint_for(post.body, sitting.rules):
+    if hint := finding_commands.hint_for(post.body, sitting.rules):
         row.pending = False
         replies.queue(sitting, topic, seat, [], hint, being_read=True)
 

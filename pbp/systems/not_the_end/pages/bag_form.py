@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.not_the_end.pages.choices import Named, TermsForm, TraitForm, named
 from pbp.systems.not_the_end.pages.hive import HivePicture, picture
+from pbp.systems.not_the_end.pages.shared_fields import Named, TermsForm, TraitForm, named
 from pbp.systems.not_the_end.rules import presence
 from pbp.systems.not_the_end.rules.helping import awaited
 from pbp.systems.not_the_end.rules.renaming import misfortune_names

@@ -7,7 +7,7 @@ from typing import Any
 from hexsys import Challenge, Goal, Terms
 from hexsys.story import DEEPENING
 from pbp.messages import all_of, message
-from pbp.systems.not_the_end.pages.choices import Named, TermsForm, misfortunes_of, named
+from pbp.systems.not_the_end.pages.shared_fields import Named, TermsForm, misfortunes_of, named
 from pbp.systems.not_the_end.rules import presence
 from pbp.systems.not_the_end.rules.cards_and_goals import MOST_CARDS, MOST_EXCEPTIONS
 from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, Held

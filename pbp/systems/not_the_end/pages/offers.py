@@ -6,8 +6,8 @@ from typing import Any
 
 from pbp.messages import message
 from pbp.systems.not_the_end.pages.bag_form import bag_form
-from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
 from pbp.systems.not_the_end.pages.desk_tools import tools
+from pbp.systems.not_the_end.pages.shared_fields import Named, TraitForm, named, usual_trait
 from pbp.systems.not_the_end.rules import presence
 from pbp.systems.not_the_end.rules.state import Adventure, DrawCall
 from pbp.table import Offer, Side, Table

@@ -9,7 +9,7 @@ from hexsys.misfortunes import is_unnamed
 from pbp import locales
 from pbp.messages import message
 from pbp.systems.not_the_end.pages.bag_form import bag_form
-from pbp.systems.not_the_end.pages.choices import Named, TraitForm, named, usual_trait
+from pbp.systems.not_the_end.pages.shared_fields import Named, TraitForm, named, usual_trait
 from pbp.systems.not_the_end.pages.spend_form import hand_form
 from pbp.systems.not_the_end.rules import describing, story_prompts
 from pbp.systems.not_the_end.rules.after_a_draw import MOST_LESSONS

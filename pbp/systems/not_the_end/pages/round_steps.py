@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from hexsys import Challenge, Terms
 from pbp.messages import message, plural
-from pbp.systems.not_the_end.pages import choices
-from pbp.systems.not_the_end.pages.choices import Named, TermsForm, named
+from pbp.systems.not_the_end.pages import shared_fields
 from pbp.systems.not_the_end.pages.owed_forms import naming_form, tie_form
+from pbp.systems.not_the_end.pages.shared_fields import Named, TermsForm, named
 from pbp.systems.not_the_end.pages.spend_form import hand_form
 from pbp.systems.not_the_end.rules import presence, story_prompts
 from pbp.systems.not_the_end.rules.after_a_draw import TELLINGS, open_tasks
@@ -44,7 +44,7 @@ class ContestForm:
     terms: TermsForm
     # Those who can be given a goal and terms of their own.
     rivals: Named
-    own_terms: TermsForm = choices.SHARED_TERMS
+    own_terms: TermsForm = shared_fields.SHARED_TERMS
 
 
 def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
@@ -131,7 +131,7 @@ def _calls(table: Table, scene: Scene) -> Iterator[Step]:
     form = DrawCallForm(
         cast_form(table, scene, cast),
         TermsForm().or_no_draw(),
-        choices.misfortunes_of(game, cast),
+        shared_fields.misfortunes_of(game, cast),
         named(table, (seat for seat in cast if seat not in standing)),
         [choice for card in reversed(game.challenges) for choice in _card_choices(card)],
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from hexsys import Goal, Hero, Lesson, Misfortune, Resource, Scar
 from hexsys.hero import MOST_RESOURCES
 from pbp.messages import message
-from pbp.systems.not_the_end.pages.choices import Options, TraitForm, usual_trait
 from pbp.systems.not_the_end.pages.hive import HivePicture, picture
+from pbp.systems.not_the_end.pages.shared_fields import Options, TraitForm, usual_trait
 from pbp.systems.not_the_end.rules import describing
 from pbp.systems.not_the_end.rules.after_a_draw import MOST_LESSONS
 from pbp.systems.not_the_end.rules.state import Adventure

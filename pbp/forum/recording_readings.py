@@ -7,8 +7,8 @@ from sqlalchemy import bindparam, func, select
 from pbp.check.report import CheckedPost
 from pbp.engines.page import Page
 from pbp.forum.faults import PASSING, NotJustNow, Unreadable
-from pbp.forum.reader import Stretch, TopicReader
 from pbp.forum.reading_intervals import next_reading
+from pbp.forum.topic_pages import Stretch, TopicReader
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR, WHILE_AWAITED

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from pbp.engines import fingerprints
+from pbp.engines import unchanged_pages
 from pbp.engines.engine import Engine, engine_at
 from pbp.engines.page import Page, Paging, Post
 from pbp.engines.splitting import read_page
@@ -199,7 +199,7 @@ class TopicReader:
             number=number,
             ids=ids,
             engine=page.engine,
-            of_bytes=fingerprints.of_bytes(response.body),
+            of_bytes=unchanged_pages.of_bytes(response.body),
             of_posts=self._fingerprint(response, page.engine),
         )
         return Leaf(number, ids, page)
@@ -215,14 +215,14 @@ class TopicReader:
     def _is_as_before(self, known: CachedPage, response: Response) -> bool:
         if response.status != 200:
             return response.status == 304
-        return known.of_bytes == fingerprints.of_bytes(response.body) or (
+        return known.of_bytes == unchanged_pages.of_bytes(response.body) or (
             bool(known.of_posts) and known.of_posts == self._fingerprint(response, known.engine)
         )
 
     def _fingerprint(self, response: Response, engine_name: str) -> str:
         engine = next((each for each in self._engines if each.name == engine_name), None)
         content_type = response.headers.get("Content-Type", "")
-        return fingerprints.of_posts(response.body, content_type, engine) if engine else ""
+        return unchanged_pages.of_posts(response.body, content_type, engine) if engine else ""
 
     @cached_property
     def _engines(self) -> Sequence[Engine]:
