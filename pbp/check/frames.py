@@ -119,7 +119,8 @@ class _Finder:
             return end
         row = PostedRow(bar, at, end_of_row(text, at))
         follows_a_row = self._frames and not _LINE_BREAK.search(text, self._frames[-1].end, bar)
-        if not (follows_a_row or self._lead(bar)[1]) or not marks_of(text[at : row.end]):
+        is_framed = follows_a_row or link_follows(text, row.end) or self._lead(bar)[1]
+        if not (is_framed and marks_of(text[at : row.end])):
             return None
         return self._stray_row(row) or self._false_row(row)
 
@@ -212,12 +213,15 @@ class _Finder:
         line = breaks[-1] if breaks else least
         lead = _LEAD.search(self._text, line, at)
         start = lead.start() if lead else at
-        # Words that are coloured or sized apart from the row may be unseen, and so do not count.
+        # Words that are coloured or sized apart from a bar may be unseen, and so do not count.
         own = self._page.appearances(at, at + 1)[0].dress
         before = (
             self._page.appearances(*word.span()) for word in _WORD.finditer(self._text, line, start)
         )
-        is_first = all(each.dress not in (own, frozenset()) for runs in before for each in runs)
+        is_bar = self._text[at] == BAR
+        is_first = all(
+            is_bar and each.dress not in (own, frozenset()) for runs in before for each in runs
+        )
         return start, is_first and (bool(breaks) or line == 0)
 
     def _sorted_out(self) -> Frames:

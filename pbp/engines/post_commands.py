@@ -8,7 +8,7 @@ from pbp.engines.post_bodies import fragment, inside
 from pbp.markup.parsing import visible
 from pbp.markup.visible import on_one_line
 
-_CODE = "code, pre, kbd, tt, samp, .codeblock, .codebox"
+_CODE = "code, pre, kbd, tt, samp, .codeblock"
 _COMMAND = re.compile(r"(?m)^[ *_]*+(/ ?[^\W\d_]++(?![\w/])[^\n\x02]*)")
 # A command's name, and nothing else so far on its line.
 _NAME_ALONE = re.compile(r"\s*/\w+:?\s+")

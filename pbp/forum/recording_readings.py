@@ -43,6 +43,12 @@ class TopicReading:
     stop: Stop | None = None
     # The game's last serial when it began. Nothing that it finds can answer a later entry.
     as_of: int | None = None
+    # Whether another topic of its board is recorded next, with posts that may be earlier.
+    more_follows: bool = False
+
+    @property
+    def has_news(self) -> bool:
+        return any(posts or run.ids for posts, run in self.stretches)
 
     @property
     def is_up_to_date(self) -> bool:
@@ -86,7 +92,7 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     for posts, run in reading.stretches:
         intake = sightings.Intake(run, by_host=True, as_of=reading.as_of)
         intake.add(sitting, topic, posts)
-        raised += intake.finish(sitting, topic).raised
+        raised += intake.finish(sitting, topic, hold=reading.more_follows).raised
         topic.read_whole |= run.from_start
     if topic.commands_after is None:
         newest = select(func.max(ForumPost.number)).where(ForumPost.topic_id == topic.id)
@@ -118,7 +124,7 @@ def _is_idle(sitting: Sitting, topic: Topic, reading: TopicReading) -> bool:
         and topic.members_only == (reading.reader.badge is not None)
         and reading.reader.place.applied_at == sitting.table.next_serial
         and not (topic.failures or topic.gap)
-        and not any(posts or run.ids for posts, run in reading.stretches)
+        and not reading.has_news
         and not sitting.session.scalar(_PENDING, {"topic": topic.id, "thread": topic.thread_id})
     )
 

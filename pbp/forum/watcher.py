@@ -17,7 +17,7 @@ from pbp.engines.page import Page
 from pbp.engines.too_deep_markup import passed_over
 from pbp.forum import posting, reading_leases, recording_readings, reply_sender
 from pbp.forum.account_requests import AccountClient, member_for
-from pbp.forum.faults import NotJustNow, Stopped, Unreadable
+from pbp.forum.faults import PASSING, NotJustNow, Stopped, Unreadable
 from pbp.forum.recording_readings import TopicReading
 from pbp.forum.topic_pages import Place, TopicReader
 from pbp.markup.decoding import TooMuch
@@ -30,6 +30,7 @@ from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies, reply_batches, running
 from pbp.service.topics.known_engines import engines_of
 from pbp.service.topics.registry import NewTopic
+from pbp.service.topics.watching import moved_posts
 from pbp.service.topics.watching.pasted_pages import checked
 from pbp.service.views.thread_view import ThreadView
 from pbp.store import models
@@ -167,10 +168,27 @@ def _take_steps(host: Host, topic: Topic, serial: int, *, may_send: bool) -> Non
     """Fetch, split, compare, apply, answer. Only applying holds the thread's lock."""
     began = host.now
     # Each page is split as it comes, since it names the next.
-    reading = _fetch_and_split(host, topic, reading_leases.Renewal(host, topic.id))
+    renewal = reading_leases.Renewal(host, topic.id)
+    reading = _fetch_and_split(host, topic, renewal)
     _compare(reading, topic.thread_id)
-    _apply(host, topic, replace(reading, as_of=serial))
+    readings = [(topic, reading)]
+    # A post here may follow one in the game's other topics, which must then be played first.
+    for other in _played_beside(host, topic) if reading.has_news else ():
+        beside = _fetch_and_split(host, other, renewal)
+        _compare(beside, topic.thread_id)
+        readings += [(other, beside)] if beside.has_news else []
+    _apply(host, topic, readings, serial)
     _answer(host, topic, began if reading.is_up_to_date else 0, may_send=may_send)
+
+
+def _played_beside(host: Host, topic: Topic) -> list[Topic]:
+    """List the readable topics on a topic's board whose commands bear on it, or its on them."""
+    with host.db.reading() as session:
+        return [
+            each
+            for each in registry.beside(session, topic)
+            if (topic.commands or each.commands) and each.last_read and each.fault in ("", *PASSING)
+        ]
 
 
 def _compare(reading: TopicReading, thread_id: str) -> None:
@@ -196,13 +214,22 @@ def _checked(host: Host, page: Page, thread_id: str) -> list[CheckedPost]:
         return [p for part in parts for p in _checked(host, replace(page, posts=part), thread_id)]
 
 
-def _apply(host: Host, topic: Topic, reading: TopicReading) -> None:
+def _apply(
+    host: Host, topic: Topic, readings: list[tuple[Topic, TopicReading]], serial: int
+) -> None:
+    """Store all that was read before any of it takes a turn, and then run its commands."""
     with sit(host, topic.thread_id) as sitting:
-        stored = sitting.session.get(Topic, topic.id)
-        # If another reading has overtaken this one, older pages would pass for edits.
-        if stored and stored.last_read == topic.last_read:
-            recording_readings.record(sitting, stored, reading)
-    running.run_due(host, topic.id)
+        for each, reading in readings:
+            stored, more_follows = sitting.session.get(Topic, each.id), each is not readings[-1][0]
+            # If another reading has overtaken this one, older pages would pass for edits.
+            if stored and stored.last_read == each.last_read:
+                if stored.place != each.place and moved_posts.is_reading_whole(stored):
+                    # Since the fetch, a post has gone missing that must be looked for here.
+                    reading.reader.place.daily_at = stored.place["daily_at"]
+                    reading.reader.place.daily_page = stored.place["daily_page"]
+                placed = replace(reading, as_of=serial, more_follows=more_follows)
+                recording_readings.record(sitting, stored, placed)
+    running.run_due(host, topic)
 
 
 def _answer(host: Host, topic: Topic, looked: int, *, may_send: bool) -> None:
@@ -214,10 +241,12 @@ def _answer(host: Host, topic: Topic, looked: int, *, may_send: bool) -> None:
 
 
 def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
-    """Give the serial of the game's last entry, or None if it has ended or gone."""
+    """Give the serial of the game's last entry, or None if it is gone or wholly over."""
     with host.db.reading() as session, suppress(NotFound):
         view = ThreadView(session, thread_id, None)
-        if view.table.status != "ended" and not view.thread.moved_to:
+        if not view.thread.moved_to and (
+            view.table.status != "ended" or replies.results_wait(session, thread_id, host.now)
+        ):
             return view.seen
     return None
 

@@ -16,10 +16,18 @@ def spoiler_boxes(root: LexborNode) -> set[int]:
         title: LexborNode | None = control
         for _ in range(_DEEPEST):
             if title is None or (box := _element_from(title.next)) is not None:
-                found.update(_down_to_hidden(box) if title else ())
+                if title and (hidden := _down_to_hidden(box)):
+                    found.update(hidden, _headed_by(title))
                 break
             title = title.parent
     return found
+
+
+def _headed_by(title: LexborNode) -> list[int]:
+    """List the quote or code box of which a spoiler's title is the heading, as it is neither."""
+    box = title.parent if title.tag in ("cite", "dt") else None
+    box = box.parent if box is not None and box.tag == "div" else box
+    return [box.mem_id] if box is not None and box.tag in ("blockquote", "dl") else []
 
 
 def _down_to_hidden(box: LexborNode | None) -> list[int]:

@@ -79,7 +79,7 @@ def test_a_reply_address_must_have_room_for_its_token(pbp, host, length, code):
 
 def test_a_mistyped_address_is_named(pbp, host):
     code, output = pbp("doctor", "--send-to", "me.example.org")
-    assert (code, "@-sign" in output) == (2, True)
+    assert (code, "ada@example.org" in output) == (2, True)
 
 
 def test_the_host_is_told_why_mail_fails(pbp, host):

@@ -89,7 +89,7 @@ class LongGame:
 
     def play(self):
         if not self.awaited:
-            self.post("Gwen", self.story(), "/turn")
+            self.post("Gwen", self.story(), "/turn", tale=self.chance.choice([self.tale, SIDE]))
             self.awaited = set(SEATS)
             return
         author, lines = self.chance.choice(sorted(self.awaited)), [self.story()]
@@ -99,7 +99,7 @@ class LongGame:
         self.awaited.remove(author)
         self.fresh.append(post := self.post(author, *lines))
         self.turn_posts.append((SEATS[author], post.id))
-        if len(lines) == 1 and self.chance.random() < 0.2:
+        if self.chance.random() < 0.2:
             self.doubles.append(self.post(author, *lines))
 
     def chat(self):

@@ -211,10 +211,10 @@ def test_a_worker_that_finds_an_order_already_run_leaves_it(game, board, monkeyp
     board.post("Alice", "/roll d20")
     game.later(MINUTES)
     with game.view() as view:
-        stale = running.noted_commands.due(view.session, game.topic.id)
+        stale = running.noted_commands.due(view.session, game.topic)
     monkeypatch.setattr(running.noted_commands, "due", lambda session, topic_id: stale)
     for _ in range(2):
-        run_due(game.host, game.topic.id)
+        run_due(game.host, game.topic)
     assert len(rolls(game)) == 1
 
 

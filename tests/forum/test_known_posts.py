@@ -146,7 +146,62 @@ def test_a_double_post_and_its_removal_are_quiet(game, board, removed):
     twins = [board.post("Alice", "He leaps.", block, "/roll d6") for _ in range(2)]
     assert game.later() == []
     board.tales[1].remove(twins[removed])
-    assert game.later() == []
+    assert (game.later(), rolled(game)) == ([], ["2d6+1", "1d6"])
+
+
+def test_a_doubled_turn_begins_one_and_the_same_words_later_begin_another(game, board):
+    board.post("Gwen", "Dawn.", "/turn"), board.post("Gwen", "Dawn.", "/turn")
+    game.later()
+    assert game.table.scenes[0].turn.number == 1
+    board.post("Gwen", "Dawn.", "/turn")
+    game.later()
+    assert game.table.scenes[0].turn.number == 2
+
+
+def test_a_question_may_be_tidied_away(game, board):
+    post = board.post("Bob", "/help")
+    board.post("Gwen", "On we go.")
+    game.later()
+    board.tales[1].remove(post)
+    assert (game.later(), game.later()) == ([], [])
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("outage", [False, True])
+@pytest.mark.parametrize(("one", "other"), [(1, 2), (2, 1)])
+def test_two_topics_are_played_in_the_boards_order(game, board, one, other, outage):
+    board.post("Gwen", "Elsewhere.", tale=2)
+    game.watch(board.url(2), commands=True)
+    board.post("Gwen", "/turn")
+    game.later()
+    board.instead = lambda _: outage and (503, {}, "")
+    game.later(), game.later()
+    board.post("Bob", "/roll d4", tale=other)
+    board.post("Gwen", "/turn", "/call Lothar d20 to climb", tale=one)
+    board.post("Alice", "/roll", tale=other)
+    board.post("Cyd", "Bo looks on.", tale=other)
+    board.post("Bob", "/roll d8", tale=one)
+    board.instead = None
+    game.later()
+    assert rolled(game) == ["1d4", "1d20", "1d8"]
+    assert [seat for seat, what in game.owed if what == "turn" and seat != MARA] == []
+
+
+@pytest.mark.parametrize(
+    ("around", "dice"),
+    [
+        ("<blockquote><div><cite>{}</cite>{}</div></blockquote>", ["1d8"]),
+        ('<dl class="codebox"><dt>{}</dt><dd>{}</dd></dl>', ["1d8"]),
+        ("<blockquote><div><div>{}</div>{}</div></blockquote>", []),
+    ],
+)
+def test_a_spoiler_that_is_dressed_as_a_quote_or_as_code_runs_and_a_quoted_one_does_not(
+    game, board, around, dice
+):
+    title, box = '<a onclick="show()">Spoiler</a>', '<div style="display:none">/roll d8</div>'
+    board.post("Cyd", body=around.format(title, box))
+    game.later()
+    assert rolled(game) == dice
 
 
 def test_a_lost_block_may_be_posted_again(game, board):

@@ -193,10 +193,25 @@ def test_the_draws_of_a_deleted_reply_join_one_a_day_later(game, board):
     assert dice(board) == ["d6", "d20", "d4"]
 
 
+@pytest.mark.both_databases
+def test_the_last_roll_of_a_game_is_posted_after_its_end_and_then_the_reading_stops(game, board):
+    board.instead_of_taking = lambda *_: (429, {"Retry-After": "60"}, "")
+    board.post("Alice", "/roll d20")
+    board.post("Gwen", "/end confirm")
+    wait(game, 2)
+    assert (game.table.status, dice(board)) == ("ended", [])
+    board.instead_of_taking = None
+    board.post("Bob", "Thank you all.")
+    wait(game, 5)
+    requests = len(board.requests)
+    game.later(), game.later()
+    assert (dice(board), game.alerts, len(board.requests)) == (["d20"], [], requests)
+
+
 def test_a_bare_turn_gets_no_reply_and_no_reply_ends_in_a_random_word(game, board):
     for _ in range(2):
         board.post("Gwen", "/turn")
-        wait(game)
+        wait(game, 3)
     assert (said(board), (ADA, "turn") in game.owed) == ("", True)
     board.post("Bob", "/rol d6")
     wait(game, 3)

@@ -8,6 +8,7 @@ from pbp.systems import SYSTEMS
 from pbp.table import Malformed
 from pbp.table.shared_system import CORE
 from pbp.table.versions import LATEST
+from pbp.web.app import create_app
 from tests.recording.random_games import random_game
 from tests.recording.stage import Staged, scratch_host
 from tests.support.game import ADA, LOTHAR, MARA, Game
@@ -93,6 +94,15 @@ def test_dice_are_read_as_italians_type_them(typed, rolled, purposes):
 def test_italian_words_that_would_not_be_rolled_are_refused(language, typed):
     with pytest.raises(Malformed, match=r"would not be rolled|cannot be read"):
         Tabletop("dice", language=language).say(LOTHAR, f"/tira {typed}")
+
+
+@pytest.mark.parametrize("typed", ["ada@gmail", "ada@gmail,com", "niccolò@libero.it"])
+def test_a_mistyped_address_is_refused_in_italian(host, typed):
+    game = Game(host, "dice", language="it")
+    headers = {"Authorization": f"Bearer {game.tokens[LOTHAR]}", "Accept-Language": "it"}
+    client = create_app(host).test_client()
+    answer = client.put(f"/api/v1/threads/{game.id}/me", json={"email": typed}, headers=headers)
+    assert "scrivilo come ada@example.org" in answer.json["detail"]
 
 
 def test_a_goal_beside_the_dice_is_only_a_label(host):

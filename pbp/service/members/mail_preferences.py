@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated, Any
 from zoneinfo import available_timezones
 
-from email_validator import validate_email
+from email_validator import EmailNotValidError, validate_email
 from pydantic import AfterValidator, Field
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
@@ -39,9 +39,14 @@ def zones() -> dict[str, str]:
 def address(typed: str) -> str:
     """Validate and normalise an email address. Raise `ValueError` with a sentence."""
     typed = INVISIBLE.sub("", typed).strip().removeprefix("mailto:")
-    checked = validate_email(
-        typed, check_deliverability=False, allow_smtputf8=False, allow_display_name=True
-    )
+    try:
+        checked = validate_email(
+            typed, check_deliverability=False, allow_smtputf8=False, allow_display_name=True
+        )
+    except EmailNotValidError:
+        raise ValueError(
+            message("write it like ada@example.org, with no spaces, and no accents before the @.")
+        ) from None
     return (checked.ascii_email or "").lower()
 
 

@@ -47,11 +47,11 @@ const Frames = (() => {
     function leadBefore(at) {
       const least = Math.max(0, at - LONGEST_LEAD, ...frames.slice(-1).map(endOf));
       const lines = text.slice(least, at).split(LINE_BREAK), lead = LEAD.exec(lines.at(-1));
-      // Words that are coloured or sized apart from the row may be unseen, and so do not count.
+      // Words that are coloured or sized apart from a bar may be unseen, and so do not count.
       const line = at - lines.at(-1).length, [{ dress: own }] = page.appearances(at, at + 1);
       const before = [...lines.at(-1).slice(0, lead.index).matchAll(/\p{L}+|[▸▀-▋▍-▟]/gu)];
       const runs = before.flatMap((word) => page.appearances(line + word.index, line + word.index + word[0].length));
-      const isFirst = runs.every(({ dress }) => dress && dress !== own);
+      const isFirst = runs.every(({ dress }) => text[at] === "▌" && dress && dress !== own);
       return { start: at - lead[0].length, beginsLine: isFirst && (lines.length > 1 || least === 0) };
     }
 
@@ -107,7 +107,8 @@ const Frames = (() => {
       if (end) return end;
       const row = { start: bar, at, end: Rows.endOfRow(text, at), likeness: "other" }, above = openFrame(at);
       const followsARow = frames.length && !LINE_BREAK.test(text.slice(endOf(frames.at(-1)), bar));
-      if (!(followsARow || leadBefore(bar).beginsLine) || !Rows.marksOf(text.slice(at, row.end))) return 0;
+      const isLinked = LINK_FOLLOWS.test(text.slice(row.end, row.end + 250));
+      if (!(followsARow || isLinked || leadBefore(bar).beginsLine) || !Rows.marksOf(text.slice(at, row.end))) return 0;
       if (strayRow(row)) return endOf(frames.at(-1));
       if (above?.serial !== undefined && !isWhole(above)) above.rows.push(row);
       else add({ rows: [row], quoted: isQuoted(at, row.end), lead: "▌" });

@@ -10,6 +10,7 @@ from pbp.check.report import CheckedPost
 from pbp.service import outbox
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting
+from pbp.service.timing import DAY
 from pbp.service.topics import forum_accounts
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.fault_messages import TRIED_AGAIN
@@ -18,6 +19,13 @@ from pbp.table import NARRATOR
 
 UNDER_WAY = ForumReply.state.in_(("waiting", "tried", "accepted"))
 UNSENT = ForumReply.state.in_(("left", "waiting"))
+
+
+def results_wait(session: Session, thread_id: str, now: int) -> bool:
+    """Whether a result of the last week has still to reach the forum."""
+    recent = ForumReply.thread_id == thread_id, ForumReply.made > now - 7 * DAY
+    unposted = ForumReply.state.in_(("left", "waiting", "tried"))
+    return any(session.scalars(select(ForumReply.serials).where(*recent, unposted)).all())
 
 
 def queue(

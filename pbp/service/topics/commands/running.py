@@ -16,6 +16,7 @@ from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import answering, noted_commands
 from pbp.service.topics.watching import post_order, turns_by_post
+from pbp.service.topics.watching.stored_posts import on_its_board
 from pbp.store.database import Unavailable
 from pbp.store.models import EntryRow, ForumPost, Holder, Order, Topic
 from pbp.table import NARRATOR, Refusal
@@ -23,9 +24,9 @@ from pbp.table import NARRATOR, Refusal
 log = logging.getLogger("pbp.forum")
 
 
-def run_due(host: Host, topic_id: str) -> None:
+def run_due(host: Host, topic: Topic) -> None:
     with host.db.reading() as session:
-        waiting = noted_commands.due(session, topic_id)
+        waiting = noted_commands.due(session, topic)
     for order in waiting:
         try:
             _settle(host, order, None)
@@ -70,7 +71,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
                 for scene in sitting.table.scenes
             )
             post.pending &= same_turns and _is_done(sitting, seats[0], outcome)
-            _date_later_posts(sitting, post)
+            _date_later_posts(sitting, topic, post)
         turns_by_post.take_by_posts(sitting, topic, {}, authors)
     if seats and outcome.questions:
         answering.answer_questions(host, topic, visitor, outcome.questions)
@@ -116,10 +117,10 @@ def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:
     return not (outcome.cut_short or outcome.questions or turns_by_post.is_busy(sitting, seat))
 
 
-def _date_later_posts(sitting: Sitting, post: ForumPost) -> None:
+def _date_later_posts(sitting: Sitting, topic: Topic, post: ForumPost) -> None:
     """Date later posts after this post's entries, which they follow though signed only now."""
     later = (
-        ForumPost.topic_id == post.topic_id,
+        on_its_board(topic),
         ForumPost.pending,
         ForumPost.number > (post.number or 0),
     )

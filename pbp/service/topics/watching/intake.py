@@ -97,8 +97,8 @@ class Intake:
         self._raised += stored_alerts.reconcile(session, scope, found, sitting.now)
         quotas.charge(session, thread_id, _size_of(session, topic, posts) - size_before)
 
-    def finish(self, sitting: Sitting, topic: Topic) -> Sighting:
-        """After the last batch, settle which posts are deleted, and take the turns."""
+    def finish(self, sitting: Sitting, topic: Topic, *, hold: bool = False) -> Sighting:
+        """After the last batch, settle which posts are deleted, and take the turns unless held."""
         authors = Authors(sitting.session, sitting.thread.id, topic.site)
         stored_posts.set_baseline(topic, self._rows, self.run)
         if self.run.from_start:
@@ -107,7 +107,7 @@ class Intake:
             deleted = _settle_deleted(sitting, topic)
             self._removed += deleted.removed
             self._raised += deleted.raised
-        taken = turns_by_post.take_by_posts(sitting, topic, self._shown, authors)
+        taken = turns_by_post.take_by_posts(sitting, topic, self._shown, authors, hold=hold)
         taken += turns_by_post.take_by_blocks(sitting, self._landed)
         return Sighting(taken, self._removed, self._raised)
 

@@ -11,6 +11,7 @@ from pbp.service.topics.commands import noted_commands
 from pbp.service.topics.registry import added_topics
 from pbp.service.topics.watching import post_order
 from pbp.service.topics.watching.shown_draws import DrawsInPost
+from pbp.service.topics.watching.stored_posts import on_its_board
 from pbp.store.models import DrawRow, EntryRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
@@ -18,31 +19,37 @@ from pbp.table.actions.turns import TickOff
 
 
 def take_by_posts(
-    sitting: Sitting, topic: Topic, shown: Mapping[str, DrawsInPost], authors: Authors
+    sitting: Sitting,
+    topic: Topic,
+    shown: Mapping[str, DrawsInPost],
+    authors: Authors,
+    *,
+    hold: bool = False,
 ) -> list[int]:
-    """Take the turns of those who have posted, and give their seats.
+    """Take the turns of those who have posted on a topic's board, and give their seats.
 
     A post stays pending while the game is paused, or its author is tied to no seat.
     """
     waiting = ForumPost.pending | ForumPost.post.in_([p for p in shown if shown[p].counted])
-    found = select(ForumPost).where(ForumPost.topic_id == topic.id, ~ForumPost.gone, waiting)
+    found = select(ForumPost).where(on_its_board(topic), ~ForumPost.gone, waiting)
     newest = found.order_by(ForumPost.number.desc(), ForumPost.written.desc()).limit(500)
     taken, playing = [], sitting.table.status == "playing"
     # A post with commands to run waits for them, and so does each post after it.
-    held = {order.post for order in noted_commands.due(sitting.session, topic.id)}
-    is_held = bool(topic.gap)
+    held = {order.post for order in noted_commands.due(sitting.session, topic)}
     for post in reversed(sitting.session.scalars(newest).all()):
-        is_held |= post.post in held
+        home = sitting.session.get_one(Topic, post.topic_id)
+        hold |= post.post in held
+        is_held = hold or bool(home.gap)
         counted = shown[post.post].counted if post.post in shown else {}
         # An untied account that shows a seat's draw is taken for that seat's, for this post.
         seats = authors.seats_of(post) or {seat for own in counted.values() for seat in own}
-        may_take = playing and post.pending and topic.in_character and not is_held
+        may_take = playing and post.pending and home.in_character and not is_held
         for seat in sorted(seats):
             drew = [serial for serial, owners in counted.items() if seat in owners]
             # Where moves are typed into posts, one that leaves a move unmade is not yet the turn.
-            is_early = may_take and topic.commands and not drew and is_busy(sitting, seat)
+            is_early = may_take and home.commands and not drew and is_busy(sitting, seat)
             takes = may_take and not is_early
-            scene = _scene_taken(sitting, topic, post, seat, drew, authors) if takes else None
+            scene = _scene_taken(sitting, home, post, seat, drew, authors) if takes else None
             taken += [seat] if scene else []
             record(sitting, seat, post.url, counted, scene)
         post.pending = post.pending and (is_held or not (seats and playing))
