@@ -187,6 +187,15 @@ def test_two_topics_are_played_in_the_boards_order(game, board, one, other, outa
     assert [seat for seat, what in game.owed if what == "turn" and seat != MARA] == []
 
 
+def test_what_follows_a_new_chapter_waits_until_that_is_read(game, board):
+    board.post("Gwen", "Chapter two.", tale=2)
+    board.post("Gwen", f"/chapter {board.url(2)}")
+    board.post("Alice", "/roll d4", tale=2)
+    board.post("Bob", "/roll d6")
+    game.later(), game.later()
+    assert rolled(game) == ["1d4", "1d6"]
+
+
 @pytest.mark.parametrize(
     ("around", "dice"),
     [

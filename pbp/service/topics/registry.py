@@ -57,6 +57,13 @@ def beside(session: Session, topic: Topic) -> list[Topic]:
     return [each for each in added if each.site == topic.site and each.id != topic.id]
 
 
+def is_behind(session: Session, topic: Topic) -> bool:
+    """Whether another topic on the board is about to be read, and may have earlier posts."""
+    return any(
+        not each.fault and (each.last_read is None or each.gap) for each in beside(session, topic)
+    )
+
+
 def is_read(topic: Topic) -> bool:
     """Whether the host can read a topic just now. One failure does not count against it."""
     return topic.added is not None and topic.last_read is not None and topic.failures < 2

@@ -13,6 +13,7 @@ from pbp.service.play import commands, moves
 from pbp.service.play.moves import MoveResult
 from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
+from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import answering, noted_commands
 from pbp.service.topics.watching import post_order, turns_by_post
@@ -48,6 +49,8 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
         if order is None or order.state != "due":
             return
         topic, post = session.get_one(Topic, order.topic_id), session.get_one(ForumPost, place)
+        if registry.is_behind(session, topic):
+            return
         authors = Authors(session, order.thread_id, topic.site)
         seats = tuple(sorted(authors.seats_of(post)))
         # It is marked before any draw, so that the mark stands if the draw does.

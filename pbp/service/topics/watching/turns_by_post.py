@@ -8,7 +8,7 @@ from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import noted_commands
-from pbp.service.topics.registry import added_topics
+from pbp.service.topics.registry import added_topics, is_behind
 from pbp.service.topics.watching import post_order
 from pbp.service.topics.watching.shown_draws import DrawsInPost
 from pbp.service.topics.watching.stored_posts import on_its_board
@@ -36,6 +36,7 @@ def take_by_posts(
     taken, playing = [], sitting.table.status == "playing"
     # A post with commands to run waits for them, and so does each post after it.
     held = {order.post for order in noted_commands.due(sitting.session, topic)}
+    hold = hold or is_behind(sitting.session, topic)
     for post in reversed(sitting.session.scalars(newest).all()):
         home = sitting.session.get_one(Topic, post.topic_id)
         hold |= post.post in held
