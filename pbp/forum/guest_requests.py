@@ -169,7 +169,8 @@ def _alone_at(host: Host, name: str) -> Iterator[None]:
             if session.connection().execute(_TAKE, {"site": name, "now": host.now}).rowcount:
                 break
             new = upsert(session, Site).values(name=name, busy_until=host.now + _CLAIM)
-            if session.scalar(new.on_conflict_do_nothing().returning(Site.name)):
+            counted = new.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+            if session.connection().execute(counted).rowcount:
                 break
             if (rest_until := session.get_one(Site, name).rest_until) > host.now:
                 raise NotJustNow(rest_until)

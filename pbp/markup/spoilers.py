@@ -1,8 +1,13 @@
 """Finding the spoilers that no tag or class names: hidden boxes with a control that opens them."""
 
-from selectolax.lexbor import LexborNode
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from pbp.markup.element_effects import is_hidden
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
 
 _CONTROLS = "input[type=button], button, [onclick]"
 # How many elements may wrap a control in its title, or the hidden words in their box.

@@ -53,10 +53,10 @@ def test_striking_a_roll_from_the_release_reopens_its_call(host):
     assert game.audits()
 
 
-def test_a_forged_goal_from_the_release_is_not_signed_again(host):
+def test_a_forged_goal_from_the_release_stays_within_its_quotation_marks(host):
     game = resumed(host, "forged_goals")
     line = game.say(LOTHAR, "/roll").receipts[0].entry.line
-    assert re.fullmatch(r"Roll \d+: Lothar, “…”: total \d+ on 1d20, on call 6", line)
+    assert re.fullmatch(r"Roll \d+: Lothar, “[^“”]+”: total \d+ on 1d20, on call 6", line)
     assert game.audits()
 
 

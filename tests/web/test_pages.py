@@ -36,6 +36,7 @@ CHOSEN = {
     ("opposed", "Call the opposed test"): {"characters": ["Lothar", "Ada"]},
     ("foes", "Roll for the foes"): {f"tests.{row('Guards')}.character": ["Guards"]},
     ("tend", "Tend it"): {"medic": ["true"]},
+    (None, "Watch this topic"): {"url": ["https://forum.invalid/topic/1"]},
 }
 
 

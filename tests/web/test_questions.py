@@ -25,4 +25,5 @@ def test_help_on_a_forum_lists_only_what_works_there(game):
         private, public = (
             answers_to(["help"], view, in_public=each)[0].rows for each in (False, True)
         )
-    assert {row.split()[0] for row in {*private} - {*public}} == {"/hide", "/show", "/retire"}
+    commands = [{row.split()[0] for row in rows} for rows in (private, public)]
+    assert commands[0] - commands[1] == {"/hide", "/show", "/retire"}

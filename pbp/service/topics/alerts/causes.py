@@ -86,7 +86,7 @@ def only_quoted(
 
 
 def lost_rows(sitting: Sitting) -> Iterator[Cause]:
-    """Find the rows that belong with a draw, such as a spend, and that no post shows any more."""
+    """Find the rows that belong with a draw, and that no post shows any more."""
     session, thread_id = sitting.session, sitting.thread.id
     ours = ForumPost.thread_id == thread_id
     for post in session.scalars(select(ForumPost).where(ours, ForumPost.lost != "")).all():
