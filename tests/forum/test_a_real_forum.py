@@ -49,6 +49,7 @@ def test_two_turns_are_followed_and_an_edit_a_deletion_and_a_skip_are_caught(
 
     forum[MARA].reply(topic, "It gives. Beyond it is a stair.")
     game.do(MARA, "turn")
+    assert watch() == []
     skipped, kept = game.roll(BO, "d20"), game.roll(BO, "d20")
     post(LOTHAR, "He goes up first.")
     post(ADA, "She follows.")

@@ -168,8 +168,8 @@ def test_what_is_too_long_for_the_board_goes_in_parts(game, board):
 
 def test_past_the_hours_cap_results_wait_and_go_together(game, board, monkeypatch):
     monkeypatch.setattr(reply_batches, "MOST_AN_HOUR", 2)
-    for _ in range(4):
-        board.post("Alice", "/roll d20")
+    for number in range(4):
+        board.post("Alice", f"Blow {number}.", "/roll d20")
         wait(game)
     assert len(answers(board)) == 2
     game.later(1)

@@ -81,7 +81,7 @@ def say_xyzzy_everywhere(game, board, smtp):
     game.do(LOTHAR, "post", text="Xyzzy, here.", link="https://board.example/xyzzy")
     game.do(MARA, "turn")
     post = board.post("Alice", "The first xyzzy of the story.")
-    ran = board.post("Alice", "/help xyzzy")
+    ran = board.post("Alice", "/roll d6", "/help xyzzy")
     board.post("Alice", "/roll xyzzy")
     board.post("Bob", "Somebody answers.")
     game.later()

@@ -158,6 +158,27 @@ def test_a_doubled_turn_begins_one_and_the_same_words_later_begin_another(game, 
     assert game.table.scenes[0].turn.number == 2
 
 
+@pytest.mark.both_databases
+@pytest.mark.parametrize("removed", [0, 2])
+def test_a_double_post_with_another_players_between_rolls_once(game, board, removed):
+    game.later()
+    posts = [board.post(name, "A swing.", "/roll d20") for name in ("Alice", "Bob", "Alice")]
+    game.later(2 / 60)
+    board.tales[1].remove(posts[removed])
+    assert (game.later(), game.later(), rolled(game)) == ([], [], ["1d20", "1d20"])
+
+
+def test_the_same_roll_after_the_narrators_word_is_another(game, board):
+    board.post("Gwen", "Elsewhere.", tale=2)
+    game.watch(board.url(2), commands=True)
+    game.later()
+    board.post("Alice", "/roll d20")
+    board.post("Gwen", "Again!", tale=2)
+    board.post("Alice", "/roll d20")
+    game.later()
+    assert rolled(game) == ["1d20", "1d20"]
+
+
 def test_a_question_may_be_tidied_away(game, board):
     post = board.post("Bob", "/help")
     board.post("Gwen", "On we go.")
@@ -187,13 +208,14 @@ def test_two_topics_are_played_in_the_boards_order(game, board, one, other, outa
     assert [seat for seat, what in game.owed if what == "turn" and seat != MARA] == []
 
 
-def test_what_follows_a_new_chapter_waits_until_that_is_read(game, board):
-    board.post("Gwen", "Chapter two.", tale=2)
+def test_all_waits_until_a_new_chapter_is_read(game, board):
+    board.post("Gwen", "Chapter two.", "/call Bo d20 to climb", tale=2)
+    board.post("Cyd", "/roll")
     board.post("Gwen", f"/chapter {board.url(2)}")
     board.post("Alice", "/roll d4", tale=2)
     board.post("Bob", "/roll d6")
     game.later(), game.later()
-    assert rolled(game) == ["1d4", "1d6"]
+    assert rolled(game) == ["1d20", "1d4", "1d6"]
 
 
 @pytest.mark.parametrize(

@@ -208,6 +208,13 @@ def test_the_last_roll_of_a_game_is_posted_after_its_end_and_then_the_reading_st
     assert (dice(board), game.alerts, len(board.requests)) == (["d20"], [], requests)
 
 
+def test_a_draw_from_the_pages_joins_the_games_last_reply(game, board):
+    game.roll(LOTHAR, "d8")
+    board.post("Gwen", "/end confirm")
+    wait(game, 3)
+    assert dice(board) == ["d8"]
+
+
 def test_a_bare_turn_gets_no_reply_and_no_reply_ends_in_a_random_word(game, board):
     for _ in range(2):
         board.post("Gwen", "/turn")

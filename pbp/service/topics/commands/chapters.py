@@ -1,5 +1,7 @@
 """Adding the next chapter of a story, by the narrator's command in the last one."""
 
+from contextlib import suppress
+
 from pbp.engines.addresses import joined, written
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
@@ -7,6 +9,7 @@ from pbp.service.topics.forum_accounts import origin_of
 from pbp.service.topics.known_engines import engines_of
 from pbp.store.models import Topic
 from pbp.table import Malformed, Refusal
+from pbp.table.commands import posted_lines
 
 _LONGEST_ADDRESS = 500
 # The watching goes on from the old topic, so that what was posted meanwhile counts.
@@ -20,8 +23,10 @@ def add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     """Watch another topic of the same forum, as the old one is watched."""
     url, topics = _address(sitting, old, typed), registry.topics_of(sitting.session, old.thread_id)
     topic = next((each for each in topics if _address_of(sitting, old, each.url) == url), None)
-    if topic and topic.added is not None:
+    if topic is old:
         raise Refusal("pbp reads that topic already.")
+    if topic and topic.added is not None:
+        return topic
     if sum(each.added is not None for each in topics) >= registry.MOST_TOPICS:
         raise Refusal(
             "A game has at most {most} topics. Remove one first.", most=registry.MOST_TOPICS
@@ -33,6 +38,16 @@ def add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     sitting.session.add(topic)
     sitting.session.flush()
     return topic
+
+
+def add_ahead(sitting: Sitting, old: Topic, commands: str) -> None:
+    """Add a post's chapters before its turn to run, since they may hold earlier posts.
+
+    A faulty address is refused when the post runs.
+    """
+    for address in posted_lines.sort(commands.split("\n"), sitting.rules).chapters:
+        with suppress(Refusal):
+            add(sitting, old, address)
 
 
 def _address(sitting: Sitting, old: Topic, typed: str) -> str:

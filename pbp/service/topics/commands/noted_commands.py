@@ -8,16 +8,13 @@ from sqlalchemy.orm import Session
 from pbp.engines.page import Post, is_later
 from pbp.messages import message
 from pbp.service.play.sitting import Sitting
-from pbp.service.timing import WHILE_AWAITED
 from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import finding_commands, replies
+from pbp.service.topics.commands import chapters, double_posts, finding_commands, replies
 from pbp.service.topics.commands.finding_commands import commands_in
-from pbp.service.topics.watching.stored_posts import has_twin, on_its_board, words_to_keep
+from pbp.service.topics.watching.stored_posts import on_its_board, words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
-
-# A post that is sent twice by mistake comes in the same reading as its first copy, or in the next.
-_TWICE_WITHIN = WHILE_AWAITED + 30
+from pbp.table import NARRATOR
 
 
 def note(
@@ -56,13 +53,8 @@ def note(
                 known_at=sitting.now,
             )
             session.add(order)
-            if is_first_sight and _is_sent_twice(session, row, text):
-                order.state, row.pending = "refused", False
-                remark = message(
-                    "Your post came twice, and its commands ran once. "
-                    "To run them again, use other words in a new post."
-                )
-                replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
+            if order.state == "due" and NARRATOR in seats:
+                chapters.add_ahead(sitting, topic, text)
             if not is_first_sight and row.pending and sitting.table.status == "playing":
                 order.latest, row.pending = text, False
                 remark = message(
@@ -82,19 +74,6 @@ def note(
                 )
                 replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
             order.latest = text
-
-
-def _is_sent_twice(session: Session, post: ForumPost, commands: str) -> bool:
-    """Whether the post just above is the same, by the same account, and came just before."""
-    above = ForumPost.topic_id == post.topic_id, ForumPost.number < (post.number or 0)
-    last = session.scalar(
-        select(ForumPost).where(*above).order_by(ForumPost.number.desc()).limit(1)
-    )
-    if last is None or (last.account, last.prose) != (post.account, post.prose):
-        return False
-    order = session.get(Order, (last.topic_id, last.post))
-    is_recent = (last.written or 0) >= (post.written or 0) - _TWICE_WITHIN
-    return is_recent and order is not None and order.text == commands and not last.gone
 
 
 def _hint(sitting: Sitting, topic: Topic, seat: int, row: ForumPost, post: Post) -> None:
@@ -137,7 +116,8 @@ def edit_of(sitting: Sitting, post: ForumPost) -> Iterator[Cause]:
         and not post.erased
     ):
         now = "" if post.gone else order.latest
-        if not (_is_intact(order.text, now) or (post.gone and has_twin(sitting.session, post))):
+        is_tidied = post.gone and double_posts.has_copy(sitting.session, order, post)
+        if not (_is_intact(order.text, now) or is_tidied):
             yield Cause("edited", post, None, order.text, now or None)
 
 

@@ -3,12 +3,10 @@
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from pbp.messages import message
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies
-from pbp.service.topics.fault_messages import SENTENCES
 from pbp.service.views import history
 from pbp.service.views.history import StoredEntry
 from pbp.store.models import DrawRow, EntryRow, ForumAccountRow, ForumPost, ForumReply, Topic
@@ -40,11 +38,6 @@ def gather(sitting: Sitting) -> None:
             continue
         if reply.state == "left":
             _reopen_in_time(sitting, home)
-        if home.fault and home.last_read is None and not reply.serials:
-            why = message(
-                "{url} cannot be read. {cause}", url=home.url, cause=SENTENCES[home.fault]
-            )
-            reply.remark = sitting.language.word(why)
         reply.mark, reply.after, reply.tried = "", "", None
         replies.route(sitting, reply)
     _queue_unshown_draws(sitting, topics)
@@ -136,7 +129,7 @@ def _lost_with_pbps_posts(sitting: Sitting) -> list[StoredEntry]:
 
 def _is_left_behind(sitting: Sitting, draw: StoredEntry) -> bool:
     """Whether a draw is no longer left to its maker, who may be writing the post that shows it."""
-    if draw.entry.time <= sitting.now - DAY:
+    if draw.entry.time <= sitting.now - DAY or sitting.table.status == "ended":
         return True
     later = (
         EntryRow.kind == "turn",

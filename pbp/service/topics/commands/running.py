@@ -15,7 +15,7 @@ from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import answering, noted_commands
+from pbp.service.topics.commands import answering, double_posts, noted_commands
 from pbp.service.topics.watching import post_order, turns_by_post
 from pbp.service.topics.watching.stored_posts import on_its_board
 from pbp.store.database import Unavailable
@@ -53,6 +53,11 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             return
         authors = Authors(session, order.thread_id, topic.site)
         seats = tuple(sorted(authors.seats_of(post)))
+        if double_posts.is_second_copy(session, topic, order, post, authors):
+            trouble = message(
+                "Your post came twice, and its commands ran once. "
+                "To run them again, use other words in a new post."
+            )
         # It is marked before any draw, so that the mark stands if the draw does.
         order.state, order.first = (
             "refused" if trouble or not seats else "ran",
