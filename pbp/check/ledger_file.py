@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
-from pbp.check.block import HINT
 from pbp.check.trusted_ledgers import NAMING, FollowUp, Labels, Recorded, Unposted, falls_with
+from pbp.check.writing_blocks import HINT
 from pbp.engines.page import Post
 from pbp.messages import all_of, message
 from pbp.receipts.entry import Entry

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
-from pbp.check.block import Style, block
 from pbp.check.check import check
 from pbp.check.ledger_file import LedgerFile
 from pbp.check.trusted_ledgers import Pins
+from pbp.check.writing_blocks import Style, block
 from pbp.service.members import erasing
 from pbp.store.models import EntryRow
 from pbp.systems import labels

@@ -7,11 +7,11 @@ from typing import get_args
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from pbp.check.block import Style, block
 from pbp.check.check import check
 from pbp.check.ledger_file import LedgerFile
 from pbp.check.row_symbols import signs_of
 from pbp.check.trusted_ledgers import Pins
+from pbp.check.writing_blocks import Style, block
 from pbp.markup.paste import Markup
 from pbp.receipts.signing import sign
 from pbp.receipts.trusted_keys import Pin

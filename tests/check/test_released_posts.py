@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pbp.check.block import Style, block
 from pbp.check.check import check
 from pbp.check.ledger_file import LedgerFile
+from pbp.check.writing_blocks import Style, block
 from pbp.receipts.audit import read_ledger
 from pbp.systems import labels
 from tests.support.game import BASE

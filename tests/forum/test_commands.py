@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from pbp.check.block import Style
+from pbp.check.writing_blocks import Style
 from pbp.language import ENGLISH
 from pbp.service.admin import backups
 from pbp.service.topics import authors, registry

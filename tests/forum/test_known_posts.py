@@ -179,6 +179,31 @@ def test_the_same_roll_after_the_narrators_word_is_another(game, board):
     assert rolled(game) == ["1d20", "1d20"]
 
 
+def test_a_triple_post_among_others_rolls_once(game, board):
+    authors = ("Alice", "Alice", "Bob", "Cyd", "Alice")
+    posts = [board.post(name, "A swing.", "/roll d20") for name in authors]
+    game.later()
+    board.tales[1].remove(posts[1]), board.tales[1].remove(posts[4])
+    assert (game.later(), game.later(), len(rolled(game))) == ([], [], 3)
+
+
+def test_the_boards_dates_tell_a_second_roll_from_a_double(game, board):
+    for _ in range(2):
+        game.host.clock.advance(hours=1)
+        board.post(
+            "Alice", "/roll d20", time=datetime.fromtimestamp(game.host.now, UTC).isoformat()
+        )
+    game.later()
+    assert rolled(game) == ["1d20", "1d20"]
+
+
+def test_a_chapter_falls_with_the_rest_of_its_post(game, board):
+    board.post("Alice", "/roll d4", tale=2)
+    board.post("Gwen", "/call nobody banana", f"/chapter {board.url(2)}")
+    game.later(), game.later()
+    assert rolled(game) == []
+
+
 def test_a_question_may_be_tidied_away(game, board):
     post = board.post("Bob", "/help")
     board.post("Gwen", "On we go.")

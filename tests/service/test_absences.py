@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbp.check.block import Style
+from pbp.check.writing_blocks import Style
 from pbp.language import ENGLISH
 from pbp.service.members import mail_preferences
 from pbp.service.views import blocks

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from pbp.check.block import Style
+from pbp.check.writing_blocks import Style
 from pbp.service.topics.watching import pasted_pages as pasted
 from pbp.service.views import blocks
 from pbp.store.models import ForumPost, Topic

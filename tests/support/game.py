@@ -6,7 +6,7 @@ from itertools import count
 
 from hexsys import Bag
 from hexsys.bag import take
-from pbp.check.block import Style, block
+from pbp.check.writing_blocks import Style, block
 from pbp.markup.paste import paste
 from pbp.receipts.chance import Stream, seal_of
 from pbp.service import credentials, ledgers

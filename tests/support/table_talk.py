@@ -5,7 +5,7 @@ from random import Random
 
 import bbcode
 
-from pbp.check.block import Style, block
+from pbp.check.writing_blocks import Style, block
 from pbp.markup.paste import paste
 from tests.support.game import BASE
 

@@ -6,7 +6,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
 
-from pbp.check.block import Style
+from pbp.check.writing_blocks import Style
 from pbp.service.views import blocks
 from pbp.systems.end_of_the_world.pages.foes_form import foes_form
 from pbp.systems.end_of_the_world.rules import lapsed_calls, nearby_characters

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import reduce
 from typing import get_args
 
-from pbp.check.block import Style, block
+from pbp.check.writing_blocks import Style, block
 from pbp.language import Language
 from pbp.markup.paste import BREAKS, Markup, escape, link, paste
 from pbp.messages import all_of, message, moment

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from pbp.check.block import HINT
 from pbp.check.trusted_ledgers import Recorded
+from pbp.check.writing_blocks import HINT
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.credentials import Visitor

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import select
 
-from pbp.check.block import Style, block
+from pbp.check.writing_blocks import Style, block
 from pbp.language import Language
 from pbp.markup.paste import BREAKS, escape
 from pbp.messages import message

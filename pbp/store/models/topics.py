@@ -121,7 +121,7 @@ class Order(Base):
     # One command to a line: as first seen, and as the post has them now.
     text: Mapped[str]
     latest: Mapped[str]
-    # When they were first read.
+    # When they were posted, by the board's date, or else when they were first read.
     known_at: Mapped[Time]
     # "due", "ran" or "refused", and the serials of the entries that it made.
     state: Mapped[str] = mapped_column(default="due")

@@ -7,8 +7,8 @@ from flask import Response, jsonify, request
 from flask.typing import ResponseReturnValue
 
 import hexsys
-from pbp.check.block import Style, block
 from pbp.check.trusted_ledgers import thread_named
+from pbp.check.writing_blocks import Style, block
 from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
 from pbp.receipts.signing import Receipt, key_id

@@ -8,7 +8,7 @@ from typing import Any
 
 from flask import request, url_for
 
-from pbp.check.block import Style
+from pbp.check.writing_blocks import Style
 from pbp.engines.engine import reply_address
 from pbp.language import Language
 from pbp.markup.paste import Markup

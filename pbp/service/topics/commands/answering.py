@@ -40,7 +40,7 @@ def _add_chapter(sitting: Sitting, old: Topic, address: str) -> None:
         topic, remark = old, refusal.message
     if topic.fault and topic.last_read is None:
         cause = SENTENCES[topic.fault]
-        topic, remark = old, message("{url} cannot be read. {cause}", url=topic.url, cause=cause)
+        topic, remark = old, message("The new chapter cannot be read. {cause}", cause=cause)
     replies.queue(sitting, topic, NARRATOR, [], remark)
 
 

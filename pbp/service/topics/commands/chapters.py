@@ -43,9 +43,11 @@ def add(sitting: Sitting, old: Topic, typed: str) -> Topic:
 def add_ahead(sitting: Sitting, old: Topic, commands: str) -> None:
     """Add a post's chapters before its turn to run, since they may hold earlier posts.
 
-    A faulty address is refused when the post runs.
+    Beside other commands they wait, and stand or fall with those. A faulty address is refused
+    when the post runs.
     """
-    for address in posted_lines.sort(commands.split("\n"), sitting.rules).chapters:
+    posted = posted_lines.sort(commands.split("\n"), sitting.rules)
+    for address in () if posted.to_run or posted.unconfirmed else posted.chapters:
         with suppress(Refusal):
             add(sitting, old, address)
 

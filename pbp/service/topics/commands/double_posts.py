@@ -16,24 +16,23 @@ _WITHIN = WHILE_AWAITED + 30
 def is_second_copy(
     session: Session, topic: Topic, order: Order, post: ForumPost, authors: Authors
 ) -> bool:
-    """Whether the same post came just before, with at most another player's in between.
+    """Whether the same post ran just before, and nothing since gave cause for a new move.
 
-    After the narrator's word or pbp's answer, the same commands are a new move. So are the
-    narrator's after anybody's post.
+    The narrator's word is such a cause, and so are pbp's answer and another post of the writer's.
+    For the narrator, anybody's post is.
     """
-    number = post.number or 0
-    earlier = _copies(order, post).where(
-        ForumPost.number < number, Order.state == "ran", Order.known_at >= order.known_at - _WITHIN
-    )
-    if (first := session.scalar(earlier.order_by(ForumPost.number.desc()).limit(1))) is None:
+    copies = _copies(order, post).where(ForumPost.number < (post.number or 0))
+    recent = copies.where(Order.state == "ran", Order.known_at >= order.known_at - _WITHIN)
+    if (first := session.scalar(recent.order_by(ForumPost.number.desc()).limit(1))) is None:
         return False
-    since = ForumPost.number.between((first.number or 0) + 1, number - 1)
-    between = session.scalars(select(ForumPost).where(on_its_board(topic), since).limit(2)).all()
-    if len(between) != 1:
-        return not between
-    [other] = between
-    seats = {*authors.seats_of(other), *authors.seats_of(post)}
-    return not (other.own or other.account == post.account or NARRATOR in seats)
+    since = ForumPost.number.between((first.number or 0) + 1, (post.number or 0) - 1)
+    between = set(session.scalars(select(ForumPost).where(on_its_board(topic), since)))
+    return not any(
+        each.own
+        or each.account == post.account
+        or NARRATOR in {*authors.seats_of(each), *authors.seats_of(post)}
+        for each in between - set(session.scalars(copies))
+    )
 
 
 def has_copy(session: Session, order: Order, post: ForumPost) -> bool:

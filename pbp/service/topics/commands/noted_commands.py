@@ -50,7 +50,7 @@ def note(
                 text=text if is_first_sight else "",
                 latest=text if is_first_sight else "",
                 state="due" if is_first_sight else "refused",
-                known_at=sitting.now,
+                known_at=row.written or sitting.now,
             )
             session.add(order)
             if order.state == "due" and NARRATOR in seats:

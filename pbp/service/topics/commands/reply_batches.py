@@ -8,7 +8,7 @@ find it lets it be sent again.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pbp.check.block import HINT
+from pbp.check.writing_blocks import HINT
 from pbp.engines.engine import Engine
 from pbp.service import outbox
 from pbp.service.play.sitting import Sitting
