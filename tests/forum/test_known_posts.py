@@ -179,6 +179,16 @@ def test_the_same_roll_after_the_narrators_word_is_another(game, board):
     assert rolled(game) == ["1d20", "1d20"]
 
 
+@pytest.mark.both_databases
+def test_the_second_copy_of_a_blanked_post_is_guarded_in_its_place(game, board):
+    first, second = (board.post("Alice", "A swing.", "/roll d20") for _ in range(2))
+    game.later()
+    first.body = "<p>Double post, sorry.</p>"
+    assert (game.later(), game.later()) == ([], [])
+    second.body = second.body.replace("d20", "d20+5")
+    assert (game.later(), rolled(game)) == ([("edited", None)], ["1d20"])
+
+
 def test_a_triple_post_among_others_rolls_once(game, board):
     authors = ("Alice", "Alice", "Bob", "Cyd", "Alice")
     posts = [board.post(name, "A swing.", "/roll d20") for name in authors]

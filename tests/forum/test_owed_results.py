@@ -101,6 +101,7 @@ def test_the_next_chapter_takes_what_the_locked_one_is_owed(game, board, command
         ("Gwen", "https://elsewhere.invalid/tale/2", "address of a topic on this forum"),
         ("Gwen", "/tale/1", "reads that topic already"),
         ("Gwen", "/tale/9", "cannot be read"),
+        ("Gwen", "/tale/9</p><p>/roll d6", "cannot be read"),
     ],
 )
 def test_a_chapter_that_cannot_be_added_is_answered(game, board, author, address, answer):

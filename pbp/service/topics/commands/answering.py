@@ -7,7 +7,6 @@ from pbp.service.play.entries import Attachment
 from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics.commands import chapters, replies
-from pbp.service.topics.fault_messages import SENTENCES
 from pbp.service.views.status_and_help import answers_to
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumPost, Topic
@@ -39,8 +38,7 @@ def _add_chapter(sitting: Sitting, old: Topic, address: str) -> None:
     except Refusal as refusal:
         topic, remark = old, refusal.message
     if topic.fault and topic.last_read is None:
-        cause = SENTENCES[topic.fault]
-        topic, remark = old, message("The new chapter cannot be read. {cause}", cause=cause)
+        topic, remark = old, chapters.unreadable(topic)
     replies.queue(sitting, topic, NARRATOR, [], remark)
 
 

@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from pbp.engines.addresses import joined, written
+from pbp.messages import Message, message
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
+from pbp.service.topics.fault_messages import SENTENCES
 from pbp.service.topics.forum_accounts import origin_of
 from pbp.service.topics.known_engines import engines_of
 from pbp.store.models import Topic
@@ -50,6 +52,10 @@ def add_ahead(sitting: Sitting, old: Topic, commands: str) -> None:
     for address in () if posted.to_run or posted.unconfirmed else posted.chapters:
         with suppress(Refusal):
             add(sitting, old, address)
+
+
+def unreadable(chapter: Topic) -> Message:
+    return message("The new chapter cannot be read. {cause}", cause=SENTENCES[chapter.fault])
 
 
 def _address(sitting: Sitting, old: Topic, typed: str) -> str:

@@ -35,15 +35,18 @@ def is_second_copy(
     )
 
 
-def has_copy(session: Session, order: Order, post: ForumPost) -> bool:
-    """Whether a deleted post's commands still stand in a second copy, which did not run."""
+def hand_on(session: Session, order: Order, post: ForumPost) -> bool:
+    """Let a second copy stand for a post that is deleted or blanked, and say if there is one."""
     later = ForumPost.number > (post.number or 0), Order.state == "refused"
-    return session.scalar(_copies(order, post).where(*later).limit(1)) is not None
+    if copy := session.scalar(_copies(order, post).where(*later).limit(1)):
+        heir = session.get_one(Order, (copy.topic_id, copy.post))
+        heir.state, heir.first, heir.stop = "ran", order.first, order.stop
+        order.state = "refused"
+    return copy is not None
 
 
 def _copies(order: Order, post: ForumPost) -> Select[ForumPost]:
     its_order = (Order.topic_id == ForumPost.topic_id) & (Order.post == ForumPost.post)
-    same = select(ForumPost).filter_by(
-        topic_id=post.topic_id, account=post.account, prose=post.prose, gone=False
-    )
-    return same.join(Order, its_order).where(Order.text == order.text)
+    own = select(ForumPost).filter_by(topic_id=post.topic_id, account=post.account, gone=False)
+    words = ForumPost.prose.in_([post.prose, post.answered or post.prose])
+    return own.join(Order, its_order).where(words, Order.latest == order.text)
