@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from pbp.service.timing import WHILE_AWAITED
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.watching.stored_posts import on_its_board
+from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board
 from pbp.store.models import ForumPost, Order, Topic
 from pbp.table import NARRATOR
 
@@ -46,7 +46,6 @@ def hand_on(session: Session, order: Order, post: ForumPost) -> bool:
 
 
 def _copies(order: Order, post: ForumPost) -> Select[ForumPost]:
-    its_order = (Order.topic_id == ForumPost.topic_id) & (Order.post == ForumPost.post)
     own = select(ForumPost).filter_by(topic_id=post.topic_id, account=post.account, gone=False)
     words = ForumPost.prose.in_([post.prose, post.answered or post.prose])
-    return own.join(Order, its_order).where(words, Order.latest == order.text)
+    return own.join(Order, ITS_ORDER).where(words, Order.latest == order.text)

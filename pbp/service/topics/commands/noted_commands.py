@@ -12,7 +12,7 @@ from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import chapters, double_posts, finding_commands, replies
 from pbp.service.topics.commands.finding_commands import commands_in
-from pbp.service.topics.watching.stored_posts import on_its_board, words_to_keep
+from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board, words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
 from pbp.table import NARRATOR
 
@@ -98,10 +98,9 @@ def _answer_too_early(
 
 def due(session: Session, topic: Topic) -> list[Order]:
     """List the commands that wait on a topic's board, oldest first, where no page is unread."""
-    posts = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
     has_gap = exists().where(Topic.id == Order.topic_id, Topic.gap != "")
     waiting = Order.thread_id == topic.thread_id, Order.state == "due", ~has_gap
-    found = select(Order).join(ForumPost, posts).where(*waiting, on_its_board(topic))
+    found = select(Order).join(ForumPost, ITS_ORDER).where(*waiting, on_its_board(topic))
     return list(session.scalars(found.order_by(ForumPost.number)))
 
 

@@ -13,14 +13,13 @@ from pbp.check.report import CheckedPost
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.watching.stored_posts import DRIFT, on_its_board
+from pbp.service.topics.watching.stored_posts import DRIFT, ITS_ORDER, on_its_board
 from pbp.service.views import history
 from pbp.service.views.stored_ledger import receipts_where
 from pbp.store.models import EntryRow, ForumPost, Order, Topic
 from pbp.table import NARRATOR
 
 _MOST_LOOKED_BACK = 200
-_ITS_POST = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
 
 
 def place(
@@ -93,7 +92,7 @@ def last_seen(session: Session, post: ForumPost) -> int:
 
 def made_above(session: Session, post: ForumPost, *, after: int) -> set[int]:
     """Give the entries since this one that were made by the commands of earlier posts."""
-    spans = select(Order.first, Order.stop).join(ForumPost, _ITS_POST)
+    spans = select(Order.first, Order.stop).join(ForumPost, ITS_ORDER)
     found = session.execute(spans.where(*_before(session, post), Order.stop > after))
     return {serial for first, stop in found for serial in range(first, stop)}
 

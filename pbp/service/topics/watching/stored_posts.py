@@ -11,13 +11,15 @@ from pbp.check.report import CheckedPost
 from pbp.engines.page import is_later
 from pbp.service import hiding_links
 from pbp.service.topics.authors import LONGEST_NAME, account_of
-from pbp.store.models import ForumPost, Topic
+from pbp.store.models import ForumPost, Order, Topic
 from pbp.table.fields import MAX_PROSE
 
 # How far a board's clock may be from ours, in seconds.
 DRIFT = 300
 _LONGEST_LINK = 500
 _MANY = 4
+# Joins a post to its commands.
+ITS_ORDER = (ForumPost.topic_id == Order.topic_id) & (ForumPost.post == Order.post)
 
 
 class NotTheSameTopic(Exception):
