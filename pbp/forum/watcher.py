@@ -173,11 +173,14 @@ def _take_steps(host: Host, topic: Topic, serial: int, *, may_send: bool) -> Non
     _compare(reading, topic.thread_id)
     readings = [(topic, reading)]
     # A post here may follow one in the game's other topics, which must then be played first.
-    for other in _played_beside(host, topic) if reading.has_news else ():
+    may_play = reading.has_news or bool(running.waiting(host, topic))
+    for other in _played_beside(host, topic) if may_play else ():
         beside = _fetch_and_split(host, other, renewal)
         _compare(beside, topic.thread_id)
         readings += [(other, beside)] if beside.has_news else []
     _apply(host, topic, readings, serial)
+    if may_play:
+        running.run_due(host, topic)
     _answer(host, topic, began if reading.is_up_to_date else 0, may_send=may_send)
 
 
@@ -187,7 +190,7 @@ def _played_beside(host: Host, topic: Topic) -> list[Topic]:
         return [
             each
             for each in registry.beside(session, topic)
-            if (topic.commands or each.commands) and each.last_read and each.fault in ("", *PASSING)
+            if (topic.commands or each.commands) and each.fault in ("", *PASSING)
         ]
 
 
@@ -217,7 +220,7 @@ def _checked(host: Host, page: Page, thread_id: str) -> list[CheckedPost]:
 def _apply(
     host: Host, topic: Topic, readings: list[tuple[Topic, TopicReading]], serial: int
 ) -> None:
-    """Store all that was read before any of it takes a turn, and then run its commands."""
+    """Store all that was read before any of it takes a turn."""
     with sit(host, topic.thread_id) as sitting:
         for each, reading in readings:
             stored, more_follows = sitting.session.get(Topic, each.id), each is not readings[-1][0]
@@ -229,7 +232,6 @@ def _apply(
                     reading.reader.place.daily_page = stored.place["daily_page"]
                 placed = replace(reading, as_of=serial, more_follows=more_follows)
                 recording_readings.record(sitting, stored, placed)
-    running.run_due(host, topic)
 
 
 def _answer(host: Host, topic: Topic, looked: int, *, may_send: bool) -> None:

@@ -44,6 +44,8 @@ class LongGame:
         self.awaited, self.turn_posts, self.labels = set(), [], []
         # Players' posts that pbp has dealt with, those it has yet to, and second copies.
         self.settled, self.fresh, self.doubles = [], [], []
+        # Two stories are two posts, so a double that is edited before pbp reads it may roll twice.
+        self.may_run_twice = set()
         self.catch_up()
 
     def reading(self, path):
@@ -107,6 +109,8 @@ class LongGame:
 
     def mend_a_typo(self):
         for post in self.chance.sample(posts := self.settled + self.fresh, min(1, len(posts))):
+            if post in self.fresh and any(each.body == post.body for each in self.doubles):
+                self.may_run_twice.update(re.findall(r"luck\d+x", post.body))
             post.body = post.body.replace(
                 "winds", self.chance.choice(["wends", "climbs and winds"])
             )
@@ -184,10 +188,12 @@ def test_nobody_honest_is_blamed_and_nothing_is_lost_or_doubled(host, board, dat
     game, entries = table.game, [each.entry for each in table.game.told]
     assert len(table.labels) > 30
     rolls = [entry.line for entry in entries if entry.kind == "roll"]
-    assert [re.search("“(.*)”", line)[1] for line in rolls] == table.labels
+    rolled = [re.search("“(.*)”", line)[1] for line in rolls]
+    assert list(dict.fromkeys(rolled)) == table.labels
+    assert {label for label in rolled if rolled.count(label) > 1} <= table.may_run_twice
     answers = [post for posts in board.tales.values() for post in posts if post.author == "Dicebot"]
     posted = re.findall(r"▌Roll \d+: \w+, “(\w+)”", "".join(post.body for post in answers))
-    assert sorted(posted) == sorted(table.labels)
+    assert sorted(posted) == sorted(rolled)
     seen = (entry.facts.get("action", {}) for entry in entries)
     taken = [
         (each["seat"], int(each["url"].partition("#")[2]))

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from pbp.forum.watcher import set_account
 from pbp.service.topics import registry
+from pbp.service.topics.commands import running
 from pbp.service.views import edited_posts, unposted_answers
 from pbp.store.models import Topic
 from tests.support.game import ADA, BO, LOTHAR, MARA, hand
@@ -207,11 +208,57 @@ def test_the_boards_dates_tell_a_second_roll_from_a_double(game, board):
     assert rolled(game) == ["1d20", "1d20"]
 
 
-def test_a_chapter_falls_with_the_rest_of_its_post(game, board):
+def test_a_chapter_stands_whatever_comes_of_the_rest_of_its_post(game, board):
     board.post("Alice", "/roll d4", tale=2)
+    board.post("Bob", "/roll d6")
     board.post("Gwen", "/call nobody banana", f"/chapter {board.url(2)}")
     game.later(), game.later()
-    assert rolled(game) == []
+    assert rolled(game) == ["1d4", "1d6"]
+
+
+def test_commands_wait_for_a_chapter_that_an_outage_kept_from_being_read(game, board):
+    board.post("Alice", "/roll d4", tale=2)
+    board.post("Gwen", f"/chapter {board.url(2)}")
+    board.post("Bob", "/roll d6")
+    board.instead = lambda path: (503, {}, "Down.") if "/tale/2" in path else None
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(running, "run_due", lambda *_: None)
+        game.later(), game.later()
+    board.instead = None
+    game.later()
+    assert rolled(game) == ["1d4", "1d6"]
+
+
+def test_one_chapter_too_many_takes_the_place_of_the_quietest(game, board, monkeypatch):
+    monkeypatch.setattr(registry, "MOST_TOPICS", 3)
+    for tale in (2, 3, 4):
+        board.post("Alice", f"/roll d{tale}", tale=tale)
+        board.post("Gwen", f"/chapter {board.url(tale)}", tale=tale - 1)
+        game.later(), game.later()
+    with game.host.db.reading() as session:
+        read = {each.url for each in registry.added_topics(session, game.id)}
+    assert read == {board.url(tale) for tale in (2, 3, 4)}
+    assert (game.alerts, rolled(game)) == ([], ["1d2", "1d3", "1d4"])
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("removed", [0, 1])
+def test_a_double_whose_story_was_mended_at_once_is_removed_quietly(game, board, removed):
+    posts = [board.post("Alice", story, "/roll d20") for story in ("A swing.", "A swign.")]
+    game.later()
+    board.tales[1].remove(posts[removed])
+    assert (game.later(), game.later()) == ([], [])
+    board.tales[1].remove(posts[1 - removed])
+    assert game.later() == [("edited", None)]
+
+
+def test_a_roll_is_not_deleted_quietly_in_favour_of_a_later_one(game, board):
+    first = board.post("Alice", "A swing.", "/roll d20")
+    game.later()
+    board.post("Alice", "Another swing.", "/roll d20")
+    game.later()
+    board.tales[1].remove(first)
+    assert game.later() == [("edited", None)]
 
 
 def test_a_question_may_be_tidied_away(game, board):

@@ -73,16 +73,15 @@ def play(
 
 
 def play_posted(sitting: Sitting, visitor: Visitor, envelope: Envelope) -> MoveResult:
-    """Play the commands of a forum post. The envelope has its link, and its topic's scene."""
-    lines = envelope.text.split("\n")
-    posted = posted_lines.sort(lines, sitting.rules)
+    """Play a forum post's commands, but /chapter. The envelope has its link and its scene."""
+    posted = posted_lines.sort(envelope.text.split("\n"), sitting.rules)
     asks = [_ask_to_confirm(line) for line in posted.unconfirmed[:1]]
-    if asks and not (posted.to_run or posted.chapters):
+    if asks and not posted.to_run:
         raise asks[0]
     try:
         outcome = _play_lines(sitting, visitor, envelope, posted)
     except Refusal as refusal:
-        commands = [line for line in lines if posted_lines.is_command(line, sitting.rules)]
+        commands = [*posted.to_run, *posted.unconfirmed]
         if len(commands) == 1 or sitting.has_drawn:
             raise
         raise type(refusal)(
@@ -108,9 +107,7 @@ def _play_lines(
         raise Forbidden(
             "Secret rolls and leaving the game are done on pbp's own pages, or by mail."
         )
-    if posted.chapters:
-        visitor.require_narrator()
-    outcome = MoveResult(questions=script.questions, chapters=posted.chapters)
+    outcome = MoveResult(questions=script.questions)
     for place, move in enumerate(script.moves):
         placed = replace(move, scene_id=move.scene_id or envelope.scene_id)
         try:

@@ -41,7 +41,6 @@ class MoveResult:
     questions: set[str] = field(default_factory=set)
     hid_a_link: bool = False
     # The addresses that a forum post gives for the next chapter.
-    chapters: list[str] = field(default_factory=list)
 
     @property
     def notices(self) -> list[str]:

@@ -1,16 +1,15 @@
 """Queueing the answer to the commands and questions of a post."""
 
-from pbp.messages import message
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.entries import Attachment
 from pbp.service.play.moves import MoveResult
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.topics.commands import chapters, replies
+from pbp.service.topics.commands import replies
 from pbp.service.views.status_and_help import answers_to
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumPost, Topic
-from pbp.table import NARRATOR, Move, Refusal
+from pbp.table import Move
 from pbp.table.actions.forum import SeePost
 
 
@@ -28,18 +27,6 @@ def answer(
     # The narrator's own post says that a turn begins.
     if remark or any(entry.kind not in ("post", "turn") for entry in made):
         replies.queue(sitting, topic, seat, serials, remark)
-    for address in outcome.chapters:
-        _add_chapter(sitting, topic, address)
-
-
-def _add_chapter(sitting: Sitting, old: Topic, address: str) -> None:
-    try:
-        topic, remark = chapters.add(sitting, old, address), message("pbp reads the new chapter.")
-    except Refusal as refusal:
-        topic, remark = old, refusal.message
-    if topic.fault and topic.last_read is None:
-        topic, remark = old, chapters.unreadable(topic)
-    replies.queue(sitting, topic, NARRATOR, [], remark)
 
 
 def answer_questions(host: Host, topic: Topic, visitor: Visitor, questions: set[str]) -> None:

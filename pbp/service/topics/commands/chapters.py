@@ -2,15 +2,18 @@
 
 from contextlib import suppress
 
+from sqlalchemy import func, select
+
 from pbp.engines.addresses import joined, written
-from pbp.messages import Message, message
+from pbp.messages import message
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
+from pbp.service.topics.commands import replies
 from pbp.service.topics.fault_messages import SENTENCES
 from pbp.service.topics.forum_accounts import origin_of
 from pbp.service.topics.known_engines import engines_of
-from pbp.store.models import Topic
-from pbp.table import Malformed, Refusal
+from pbp.store.models import ForumPost, Topic
+from pbp.table import NARRATOR, Forbidden, Malformed, Refusal
 from pbp.table.commands import posted_lines
 
 _LONGEST_ADDRESS = 500
@@ -21,7 +24,35 @@ _INHERITED = (
 )  # fmt: skip
 
 
-def add(sitting: Sitting, old: Topic, typed: str) -> Topic:
+def add_ahead(sitting: Sitting, old: Topic, commands: str) -> None:
+    """Add a post's chapters as soon as it is read, since they may hold earlier posts."""
+    for address in _addresses_in(sitting, commands):
+        with suppress(Refusal):  # The writer is told in their turn, by `answer`.
+            _add(sitting, old, address)
+
+
+def answer(sitting: Sitting, old: Topic, commands: str, seat: int) -> None:
+    """Say what came of each /chapter in a post, whatever came of its other commands."""
+    for address in _addresses_in(sitting, commands):
+        try:
+            if seat != NARRATOR:
+                raise Forbidden("Only the narrator can do that.")
+            topic, remark = _add(sitting, old, address), message("pbp reads the new chapter.")
+        except Refusal as refusal:
+            topic, remark = old, refusal.message
+        if topic.fault and topic.last_read is None:
+            remark = message(
+                "The new chapter cannot be read. {cause}", cause=SENTENCES[topic.fault]
+            )
+            topic = old
+        replies.queue(sitting, topic, seat, [], remark)
+
+
+def _addresses_in(sitting: Sitting, commands: str) -> list[str]:
+    return posted_lines.sort(commands.split("\n"), sitting.rules).chapters
+
+
+def _add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     """Watch another topic of the same forum, as the old one is watched."""
     url, topics = _address(sitting, old, typed), registry.topics_of(sitting.session, old.thread_id)
     topic = next((each for each in topics if _address_of(sitting, old, each.url) == url), None)
@@ -30,9 +61,7 @@ def add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     if topic and topic.added is not None:
         return topic
     if sum(each.added is not None for each in topics) >= registry.MOST_TOPICS:
-        raise Refusal(
-            "A game has at most {most} topics. Remove one first.", most=registry.MOST_TOPICS
-        )
+        _make_room(sitting, old)
     topic = topic or Topic(url=url)
     for name in _INHERITED:
         setattr(topic, name, getattr(old, name))
@@ -42,20 +71,24 @@ def add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     return topic
 
 
-def add_ahead(sitting: Sitting, old: Topic, commands: str) -> None:
-    """Add a post's chapters before its turn to run, since they may hold earlier posts.
-
-    Beside other commands they wait, and stand or fall with those. A faulty address is refused
-    when the post runs.
-    """
-    posted = posted_lines.sort(commands.split("\n"), sitting.rules)
-    for address in () if posted.to_run or posted.unconfirmed else posted.chapters:
-        with suppress(Refusal):
-            add(sitting, old, address)
-
-
-def unreadable(chapter: Topic) -> Message:
-    return message("The new chapter cannot be read. {cause}", cause=SENTENCES[chapter.fault])
+def _make_room(sitting: Sitting, old: Topic) -> None:
+    """Stop reading the earlier chapter that has been quiet longest. Its posts stay in the story."""
+    alike = (Topic.thread_id == old.thread_id, Topic.site == old.site, Topic.added.is_not(None))
+    earlier = select(Topic).where(
+        *alike, Topic.id != old.id, Topic.in_character, Topic.scene_id == old.scene_id
+    )
+    by_last_post = earlier.join(ForumPost).group_by(Topic.id).order_by(func.max(ForumPost.number))
+    if (quietest := sitting.session.scalar(by_last_post.limit(1))) is None:
+        raise Refusal(
+            "A game has at most {most} topics. Remove one first.", most=registry.MOST_TOPICS
+        )
+    quietest.added = quietest.read_at = None
+    remark = message(
+        "pbp reads at most {most} topics, so it has stopped reading “{title}”.",
+        most=registry.MOST_TOPICS,
+        title=quietest.title,
+    )
+    replies.queue(sitting, old, NARRATOR, [], remark, being_read=True)
 
 
 def _address(sitting: Sitting, old: Topic, typed: str) -> str:

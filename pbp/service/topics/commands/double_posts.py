@@ -1,11 +1,11 @@
 """Telling a post that was sent twice by mistake from the same commands given again."""
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from pbp.service.timing import WHILE_AWAITED
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board
+from pbp.service.topics.watching.stored_posts import ITS_ORDER, has_twin, on_its_board
 from pbp.store.models import ForumPost, Order, Topic
 from pbp.table import NARRATOR
 
@@ -35,14 +35,19 @@ def is_second_copy(
     )
 
 
-def hand_on(session: Session, order: Order, post: ForumPost) -> bool:
-    """Let a second copy stand for a post that is deleted or blanked, and say if there is one."""
+def is_tidied(session: Session, order: Order, post: ForumPost) -> bool:
+    """Whether a deleted or blanked post leaves its double standing, which is then guarded instead.
+
+    If one copy's story was mended before pbp read it, both have run, and either may go.
+    """
     later = ForumPost.number > (post.number or 0), Order.state == "refused"
     if copy := session.scalar(_copies(order, post).where(*later).limit(1)):
         heir = session.get_one(Order, (copy.topic_id, copy.post))
         heir.state, heir.first, heir.stop = "ran", order.first, order.stop
         order.state = "refused"
-    return copy is not None
+        return True
+    at_once = func.abs(Order.known_at - order.known_at) <= _WITHIN
+    return has_twin(session, post, Order.latest == order.text, at_once)
 
 
 def _copies(order: Order, post: ForumPost) -> Select[ForumPost]:

@@ -115,7 +115,7 @@ def edit_of(sitting: Sitting, post: ForumPost) -> Iterator[Cause]:
         and not post.erased
     ):
         now = "" if post.gone else order.latest
-        is_tidied = not now and double_posts.hand_on(sitting.session, order, post)
+        is_tidied = not now and double_posts.is_tidied(sitting.session, order, post)
         if not (_is_intact(order.text, now) or is_tidied):
             yield Cause("edited", post, None, order.text, now or None)
 

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR
 from pbp.service.topics import forum_accounts, registry
-from pbp.service.topics.commands import chapters, replies
+from pbp.service.topics.commands import replies
 from pbp.service.views import history
 from pbp.service.views.history import StoredEntry
 from pbp.store.models import DrawRow, EntryRow, ForumAccountRow, ForumPost, ForumReply, Topic
@@ -38,8 +38,6 @@ def gather(sitting: Sitting) -> None:
             continue
         if reply.state == "left":
             _reopen_in_time(sitting, home)
-        if home.fault and home.last_read is None and not reply.serials:
-            reply.remark = sitting.language.word(chapters.unreadable(home))
         reply.mark, reply.after, reply.tried = "", "", None
         replies.route(sitting, reply)
     _queue_unshown_draws(sitting, topics)

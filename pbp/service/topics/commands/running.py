@@ -15,7 +15,7 @@ from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import answering, double_posts, noted_commands
+from pbp.service.topics.commands import answering, chapters, double_posts, noted_commands
 from pbp.service.topics.watching import post_order, turns_by_post
 from pbp.service.topics.watching.stored_posts import on_its_board
 from pbp.store.database import Unavailable
@@ -25,10 +25,13 @@ from pbp.table import NARRATOR, Refusal
 log = logging.getLogger("pbp.forum")
 
 
-def run_due(host: Host, topic: Topic) -> None:
+def waiting(host: Host, topic: Topic) -> list[Order]:
     with host.db.reading() as session:
-        waiting = noted_commands.due(session, topic)
-    for order in waiting:
+        return noted_commands.due(session, topic)
+
+
+def run_due(host: Host, topic: Topic) -> None:
+    for order in waiting(host, topic):
         try:
             _settle(host, order, None)
         except Refusal as refusal:
@@ -53,7 +56,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             return
         authors = Authors(session, order.thread_id, topic.site)
         seats = tuple(sorted(authors.seats_of(post)))
-        if double_posts.is_second_copy(session, topic, order, post, authors):
+        if is_copy := double_posts.is_second_copy(session, topic, order, post, authors):
             trouble = message(
                 "Your post came twice, and its commands ran once. "
                 "To run them again, use other words in a new post."
@@ -74,6 +77,8 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             )
             order.stop = sitting.table.next_serial
             answering.answer(sitting, topic, post, visitor, outcome)
+            if not is_copy:
+                chapters.answer(sitting, topic, order.text, seats[0])
             same_turns = all(
                 begun.get(scene.id) == (scene.turn and scene.turn.serial)
                 for scene in sitting.table.scenes

@@ -77,7 +77,8 @@ def show(
         unknown = post.account and not posting and not any(map(authors.is_tied, owners))
         if owners & posting or unknown or post.erased or post.own:
             if _is_shown_again(session, topic, post, draws[0]):
-                if finding.verdict == "repeated" and not has_twin(session, post):
+                same_rows = ForumPost.shows == post.shows
+                if finding.verdict == "repeated" and not has_twin(session, post, same_rows):
                     result.repeated.append(finding)
                 continue
             for draw in draws:

@@ -96,21 +96,20 @@ def leaves_gap(session: Session, topic: Topic, run: Run) -> bool:
     )
 
 
-def has_twin(session: Session, post: ForumPost) -> bool:
-    """Whether a post is one of a double: the next or last one is the same, by the same account."""
+def has_twin(session: Session, post: ForumPost, *alike: ColumnElement[bool]) -> bool:
+    """Whether its writer has another post that is `alike`, with no other's post between the two."""
     if post.number is None or not post.account:
         return False
-    same = ForumPost.account == post.account, ForumPost.prose == post.prose, ~ForumPost.gone
     board = on_its_board(session.get_one(Topic, post.topic_id))
-    rows = ForumPost.shows == (post.lost if post.gone else post.shows)
-    twins = select(ForumPost.number).where(board, *same, rows, ForumPost.number != post.number)
-    nearest = session.scalar(twins.order_by(func.abs(ForumPost.number - post.number)).limit(1))
-    if nearest is None:
+    theirs = board, ForumPost.account == post.account, ForumPost.number != post.number
+    twins = select(ForumPost.number).outerjoin(Order, ITS_ORDER).where(*theirs, ~ForumPost.gone)
+    by_distance = twins.where(*alike).order_by(func.abs(ForumPost.number - post.number))
+    if (nearest := session.scalar(by_distance.limit(1))) is None:
         return False
-    others = ForumPost.topic_id == post.topic_id, ~ForumPost.own
     low, high = sorted((nearest, post.number))
-    between = ForumPost.number.between(low + 1, high - 1)
-    return not session.scalar(select(exists().where(*others, between, ~ForumPost.gone)))
+    between = ForumPost.topic_id == post.topic_id, ForumPost.number.between(low + 1, high - 1)
+    others = exists().where(*between, ForumPost.account != post.account, ~ForumPost.gone)
+    return not session.scalar(select(others))
 
 
 def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
