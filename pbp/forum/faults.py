@@ -2,9 +2,6 @@
 
 from pbp.service.topics.fault_messages import Fault, Stop
 
-# These often mend by themselves, so the first time is not held against a topic.
-PASSING: tuple[Fault, ...] = ("down", "slow")
-
 
 class Unreadable(Exception):
     def __init__(self, fault: Fault) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, func, select
 
 from pbp.check.report import CheckedPost
 from pbp.engines.page import Page
-from pbp.forum.faults import PASSING, NotJustNow, Unreadable
+from pbp.forum.faults import NotJustNow, Unreadable
 from pbp.forum.reading_intervals import next_reading
 from pbp.forum.topic_pages import Stretch, TopicReader
 from pbp.service import outbox
@@ -14,7 +14,7 @@ from pbp.service.play.sitting import Sitting
 from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import reply_batches
-from pbp.service.topics.fault_messages import Fault, Stop
+from pbp.service.topics.fault_messages import PASSING, Fault, Stop
 from pbp.service.topics.watching import intake as sightings
 from pbp.service.topics.watching.stored_posts import NotTheSameTopic, Run
 from pbp.store.models import ForumPost, Topic

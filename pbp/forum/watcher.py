@@ -17,7 +17,7 @@ from pbp.engines.page import Page
 from pbp.engines.too_deep_markup import passed_over
 from pbp.forum import posting, reading_leases, recording_readings, reply_sender
 from pbp.forum.account_requests import AccountClient, member_for
-from pbp.forum.faults import PASSING, NotJustNow, Stopped, Unreadable
+from pbp.forum.faults import NotJustNow, Stopped, Unreadable
 from pbp.forum.recording_readings import TopicReading
 from pbp.forum.topic_pages import Place, TopicReader
 from pbp.markup.decoding import TooMuch
@@ -28,6 +28,7 @@ from pbp.service.host import Host
 from pbp.service.play.sitting import sit
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies, reply_batches, running
+from pbp.service.topics.fault_messages import PASSING
 from pbp.service.topics.known_engines import engines_of
 from pbp.service.topics.registry import NewTopic
 from pbp.service.topics.watching import moved_posts
@@ -177,7 +178,7 @@ def _take_steps(host: Host, topic: Topic, serial: int, *, may_send: bool) -> Non
     for other in _played_beside(host, topic) if may_play else ():
         beside = _fetch_and_split(host, other, renewal)
         _compare(beside, topic.thread_id)
-        readings += [(other, beside)] if beside.has_news else []
+        readings += [(other, beside)] if beside.has_news or beside.trouble or other.fault else []
     _apply(host, topic, readings, serial)
     if may_play:
         running.run_due(host, topic)

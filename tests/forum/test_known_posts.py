@@ -231,6 +231,7 @@ def test_commands_wait_for_a_chapter_that_an_outage_kept_from_being_read(game, b
 
 def test_one_chapter_too_many_takes_the_place_of_the_quietest(game, board, monkeypatch):
     monkeypatch.setattr(registry, "MOST_TOPICS", 3)
+    board.post("Gwen", f"/chapter {board.url(9)}")
     for tale in (2, 3, 4):
         board.post("Alice", f"/roll d{tale}", tale=tale)
         board.post("Gwen", f"/chapter {board.url(tale)}", tale=tale - 1)
@@ -242,14 +243,91 @@ def test_one_chapter_too_many_takes_the_place_of_the_quietest(game, board, monke
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize("removed", [0, 1])
-def test_a_double_whose_story_was_mended_at_once_is_removed_quietly(game, board, removed):
+@pytest.mark.parametrize(("removed", "alerts"), [(1, []), (0, [("edited", None)])])
+def test_of_two_rolls_at_once_only_the_later_may_go_quietly(game, board, removed, alerts):
     posts = [board.post("Alice", story, "/roll d20") for story in ("A swing.", "A swign.")]
     game.later()
     board.tales[1].remove(posts[removed])
+    assert (game.later(), game.later()) == (alerts, alerts)
+
+
+def test_a_mended_second_copy_is_guarded_once_the_first_is_removed(game, board):
+    first, second = (board.post("Alice", "A swign.", "/roll d20") for _ in range(2))
+    game.later()
+    second.body = second.body.replace("swign", "swing")
+    board.tales[1].remove(first)
     assert (game.later(), game.later()) == ([], [])
-    board.tales[1].remove(posts[1 - removed])
+    second.body = second.body.replace("d20", "d20+9")
     assert game.later() == [("edited", None)]
+
+
+@pytest.mark.parametrize(("story", "rolls"), [(["A swing."], 1), ([], 2)])
+def test_after_pbps_answer_only_bare_commands_are_a_new_move(game, board, story, rolls):
+    account = {"name": "Dicebot", "secret": PASSWORD}
+    set_account(game.host, game.visitor(MARA), game.topic.id, account)
+    for _ in range(2):
+        board.post("Alice", *story, "/roll d20")
+        game.later(2 / 60)
+    assert (board.tales[1][-3].author, len(rolled(game))) == ("Dicebot", rolls)
+
+
+def test_a_doubled_block_is_quiet_whoever_posts_between_and_whichever_is_blanked(game, board):
+    block = game.html(game.roll())
+    first, *_ = (
+        board.post(n, "A swing.", block * (n == "Alice")) for n in ("Alice", "Bob", "Alice")
+    )
+    assert game.later() == []
+    first.body = "<p>Double post, sorry.</p>"
+    assert (game.later(), game.later()) == ([], [])
+
+
+def test_an_old_draw_is_not_excused_by_posting_it_twice(game, board):
+    block = game.html(draw := game.roll())
+    board.post("Alice", "A swing.", block)
+    game.later()
+    board.post("Alice", "Another day.", block), board.post("Alice", "Another day.", block)
+    assert set(game.later()) == {("repeated", draw.entry.serial)}
+
+
+@pytest.mark.parametrize("failures", [1, 12])
+def test_posts_take_a_turn_that_was_begun_in_a_topic_that_was_down(game, board, failures):
+    board.post("Gwen", "Elsewhere.", tale=2)
+    game.watch(board.url(2), commands=True)
+    board.post("Gwen", "/turn")
+    game.later()
+    board.instead = lambda path: (503, {}, "Down.") if "/tale/2" in path else None
+    board.post("Gwen", "/call Bo d20", "/turn", tale=2)
+    board.post("Alice", "He waits."), board.post("Bob", "/roll d6"), board.post("Cyd", "/roll")
+    for _ in range(failures):
+        game.later(3 / 60)
+    board.instead = None
+    game.later(), game.later()
+    assert rolled(game) == (["1d6", "1d20"] if failures == 1 else ["1d6"])
+    assert {LOTHAR, ADA}.isdisjoint(game.table.scenes[0].turn.now)
+
+
+def test_a_chapter_that_is_watched_already_takes_commands(game, board):
+    board.post("Gwen", "Elsewhere.", tale=2)
+    game.watch(board.url(2))
+    board.post("Gwen", f"/chapter {board.url(2)}"), board.post("Alice", "/roll d4", tale=2)
+    game.later(), game.later()
+    assert rolled(game) == ["1d4"]
+
+
+def test_a_players_chapter_keeps_the_turn(game, board):
+    game.do(MARA, "turn")
+    game.later()
+    board.post("Alice", f"/chapter {board.url(2)}")
+    game.later()
+    assert (LOTHAR, "turn") in game.owed
+
+
+def test_a_chapters_address_is_mended_with_no_alert_and_a_word_to_post_it_again(game, board):
+    post = board.post("Gwen", "/turn", f"/chapter {board.url(9)}")
+    game.later(), game.later()
+    post.body = post.body.replace("tale/9", "tale/2")
+    assert game.later() == []
+    assert "Put it in a new post" in Browserless(game.host).enter(game, MARA).text
 
 
 def test_a_roll_is_not_deleted_quietly_in_favour_of_a_later_one(game, board):
@@ -427,3 +505,9 @@ def test_a_new_chapter_of_many_pages_runs_oldest_first(game, board):
     for _ in range(4):
         game.later(0.1)
     assert rolled(game) == [f"1d{sides}" for sides in range(2, 12)]
+
+
+def test_a_near_miss_keeps_a_turn_that_began_in_the_same_reading(game, board):
+    board.post("Gwen", "/turn"), board.post("Alice", "!roll d20")
+    game.later(), game.later()
+    assert (LOTHAR, "turn") in game.owed

@@ -20,6 +20,8 @@ Fault = Literal[
     "certificate",
 ]
 
+# These often mend by themselves, so the first time is not held against a topic.
+PASSING: tuple[Fault, ...] = ("down", "slow")
 SENTENCES: dict[str, str] = {
     "down": message("The forum does not answer."),
     "slow": message("The forum takes too long to answer."),

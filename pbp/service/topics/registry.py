@@ -13,11 +13,14 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
+from pbp.service.topics.fault_messages import PASSING
 from pbp.store.models import DrawRow, Order, Topic
 from pbp.table import Malformed, Move, Part, Refusal, fields
 from pbp.table.actions.forum import Watch
 
 MOST_TOPICS = 12
+# After so many failed readings in a row, the board's other topics go on without it.
+_WAITED_FOR = 5
 
 
 class NewTopic(Part):
@@ -60,7 +63,10 @@ def beside(session: Session, topic: Topic) -> list[Topic]:
 def is_behind(session: Session, topic: Topic) -> bool:
     """Whether another topic on the board is about to be read, and may have earlier posts."""
     return any(
-        not each.fault and (each.last_read is None or each.gap) for each in beside(session, topic)
+        each.fault in PASSING and each.failures < _WAITED_FOR
+        if each.fault
+        else each.last_read is None or each.gap
+        for each in beside(session, topic)
     )
 
 

@@ -31,21 +31,28 @@ def add_ahead(sitting: Sitting, old: Topic, commands: str) -> None:
             _add(sitting, old, address)
 
 
-def answer(sitting: Sitting, old: Topic, commands: str, seat: int) -> None:
-    """Say what came of each /chapter in a post, whatever came of its other commands."""
+def answer(sitting: Sitting, post: ForumPost, commands: str, seat: int) -> bool:
+    """Say what came of each /chapter in a post, and give whether all are read."""
+    old, all_read = sitting.session.get_one(Topic, post.topic_id), True
     for address in _addresses_in(sitting, commands):
         try:
-            if seat != NARRATOR:
-                raise Forbidden("Only the narrator can do that.")
-            topic, remark = _add(sitting, old, address), message("pbp reads the new chapter.")
+            chapter = _readable(sitting, old, address, seat)
         except Refusal as refusal:
-            topic, remark = old, refusal.message
-        if topic.fault and topic.last_read is None:
-            remark = message(
-                "The new chapter cannot be read. {cause}", cause=SENTENCES[topic.fault]
-            )
-            topic = old
-        replies.queue(sitting, topic, seat, [], remark)
+            replies.queue(sitting, old, seat, [], refusal.message)
+            all_read = False
+        else:
+            replies.queue(sitting, chapter, seat, [], message("pbp reads the new chapter."))
+            _make_room(sitting, chapter, post)
+    return all_read
+
+
+def _readable(sitting: Sitting, old: Topic, typed: str, seat: int) -> Topic:
+    if seat != NARRATOR:
+        raise Forbidden("Only the narrator can do that.")
+    topic = _add(sitting, old, typed)
+    if topic.fault and topic.last_read is None:
+        raise Refusal("The new chapter cannot be read. {cause}", cause=SENTENCES[topic.fault])
+    return topic
 
 
 def _addresses_in(sitting: Sitting, commands: str) -> list[str]:
@@ -59,9 +66,14 @@ def _add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     if topic is old:
         raise Refusal("pbp reads that topic already.")
     if topic and topic.added is not None:
+        if not topic.commands:
+            topic.commands, topic.commands_after = True, old.commands_after
         return topic
-    if sum(each.added is not None for each in topics) >= registry.MOST_TOPICS:
-        _make_room(sitting, old)
+    # Room is made once it has been read, and after an outage several may wait for that.
+    if sum(each.added is not None for each in topics) >= 2 * registry.MOST_TOPICS:
+        raise Refusal(
+            "A game has at most {most} topics. Remove one first.", most=registry.MOST_TOPICS
+        )
     topic = topic or Topic(url=url)
     for name in _INHERITED:
         setattr(topic, name, getattr(old, name))
@@ -71,24 +83,29 @@ def _add(sitting: Sitting, old: Topic, typed: str) -> Topic:
     return topic
 
 
-def _make_room(sitting: Sitting, old: Topic) -> None:
-    """Stop reading the earlier chapter that has been quiet longest. Its posts stay in the story."""
-    alike = (Topic.thread_id == old.thread_id, Topic.site == old.site, Topic.added.is_not(None))
-    earlier = select(Topic).where(
-        *alike, Topic.id != old.id, Topic.in_character, Topic.scene_id == old.scene_id
+def _make_room(sitting: Sitting, chapter: Topic, post: ForumPost) -> None:
+    """Past the limit, stop reading the chapter that has been quiet longest. Its posts are kept."""
+    if len(registry.added_topics(sitting.session, chapter.thread_id)) <= registry.MOST_TOPICS:
+        return
+    alike = select(Topic).filter_by(
+        thread_id=chapter.thread_id, site=chapter.site, scene_id=chapter.scene_id, in_character=True
     )
-    by_last_post = earlier.join(ForumPost).group_by(Topic.id).order_by(func.max(ForumPost.number))
-    if (quietest := sitting.session.scalar(by_last_post.limit(1))) is None:
-        raise Refusal(
-            "A game has at most {most} topics. Remove one first.", most=registry.MOST_TOPICS
-        )
+    last_post = func.coalesce(func.max(ForumPost.number), 0)
+    earlier = (
+        alike.where(Topic.added.is_not(None), Topic.id != chapter.id)
+        .outerjoin(ForumPost)
+        .group_by(Topic.id)
+        .having(last_post < (post.number or 0))
+    )
+    if (quietest := sitting.session.scalar(earlier.order_by(last_post).limit(1))) is None:
+        return
     quietest.added = quietest.read_at = None
     remark = message(
         "pbp reads at most {most} topics, so it has stopped reading “{title}”.",
         most=registry.MOST_TOPICS,
-        title=quietest.title,
+        title=quietest.title or quietest.url,
     )
-    replies.queue(sitting, old, NARRATOR, [], remark, being_read=True)
+    replies.queue(sitting, chapter, NARRATOR, [], remark)
 
 
 def _address(sitting: Sitting, old: Topic, typed: str) -> str:

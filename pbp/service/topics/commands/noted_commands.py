@@ -10,11 +10,13 @@ from pbp.messages import message
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import chapters, double_posts, finding_commands, replies
+from pbp.service.topics.commands import chapters, finding_commands, replies
 from pbp.service.topics.commands.finding_commands import commands_in
+from pbp.service.topics.watching import double_posts
 from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board, words_to_keep
 from pbp.store.models import ForumPost, Order, Topic
 from pbp.table import NARRATOR
+from pbp.table.commands import posted_lines
 
 
 def note(
@@ -65,7 +67,7 @@ def note(
             had = {"", *_spelled(order.latest), *_spelled(order.text)}
             added = next((line for line in text.split("\n") if not had >= {*_spelled(line)}), "")
             # To tell the writer of a command that ran to post it again would invite a second roll.
-            if added and (order.state != "ran" or _is_intact(order.text, text)):
+            if added and (order.state != "ran" or _is_intact(sitting, order.text, text)):
                 remark = message(
                     "“{line}” did nothing, since it was added to a post that pbp had read already. "
                     "Put it in a new post. If the forum has joined your two posts, "
@@ -116,7 +118,7 @@ def edit_of(sitting: Sitting, post: ForumPost) -> Iterator[Cause]:
     ):
         now = "" if post.gone else order.latest
         is_tidied = not now and double_posts.is_tidied(sitting.session, order, post)
-        if not (_is_intact(order.text, now) or is_tidied):
+        if not (_is_intact(sitting, order.text, now) or is_tidied):
             yield Cause("edited", post, None, order.text, now or None)
 
 
@@ -128,8 +130,13 @@ def start_afresh(session: Session, thread_id: str | None = None) -> None:
     session.execute(update(Order).where(*orders, Order.state == "due").values(state="refused"))
 
 
-def _is_intact(ran: str, now: str) -> bool:
-    return _spelled(now)[: len(_spelled(ran))] == _spelled(ran)
+def _is_intact(sitting: Sitting, ran: str, now: str) -> bool:
+    """Whether the commands that made a post's entries still begin it."""
+    was, stands = (
+        _spelled("\n".join(posted_lines.sort(each.split("\n"), sitting.rules).to_run))
+        for each in (ran, now)
+    )
+    return was == [""] or stands[: len(was)] == was
 
 
 def _spelled(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from sqlalchemy import select
+from sqlalchemy import false, select
 
 from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
@@ -15,8 +15,8 @@ from pbp.service.play.request_envelope import Envelope
 from pbp.service.play.sitting import Nonce, Sitting, sit
 from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.commands import answering, chapters, double_posts, noted_commands
-from pbp.service.topics.watching import post_order, turns_by_post
+from pbp.service.topics.commands import answering, chapters, noted_commands
+from pbp.service.topics.watching import double_posts, post_order, turns_by_post
 from pbp.service.topics.watching.stored_posts import on_its_board
 from pbp.store.database import Unavailable
 from pbp.store.models import EntryRow, ForumPost, Holder, Order, Topic
@@ -56,7 +56,7 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             return
         authors = Authors(session, order.thread_id, topic.site)
         seats = tuple(sorted(authors.seats_of(post)))
-        if is_copy := double_posts.is_second_copy(session, topic, order, post, authors):
+        if is_copy := double_posts.repeats_commands(session, order, post, authors):
             trouble = message(
                 "Your post came twice, and its commands ran once. "
                 "To run them again, use other words in a new post."
@@ -78,13 +78,13 @@ def _settle(host: Host, wanted: Order, trouble: str | None) -> None:
             order.stop = sitting.table.next_serial
             answering.answer(sitting, topic, post, visitor, outcome)
             if not is_copy:
-                chapters.answer(sitting, topic, order.text, seats[0])
+                post.pending &= chapters.answer(sitting, post, order.text, seats[0])
             same_turns = all(
                 begun.get(scene.id) == (scene.turn and scene.turn.serial)
                 for scene in sitting.table.scenes
             )
             post.pending &= same_turns and _is_done(sitting, seats[0], outcome)
-            _date_later_posts(sitting, topic, post)
+            _date_later_posts(sitting, topic, post, began_turn=not same_turns)
         turns_by_post.take_by_posts(sitting, topic, {}, authors)
     if seats and outcome.questions:
         answering.answer_questions(host, topic, visitor, outcome.questions)
@@ -130,12 +130,14 @@ def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:
     return not (outcome.cut_short or outcome.questions or turns_by_post.is_busy(sitting, seat))
 
 
-def _date_later_posts(sitting: Sitting, topic: Topic, post: ForumPost) -> None:
-    """Date later posts after this post's entries, which they follow though signed only now."""
-    later = (
-        on_its_board(topic),
-        ForumPost.pending,
-        ForumPost.number > (post.number or 0),
-    )
-    for each in sitting.session.scalars(select(ForumPost).where(*later)):
-        each.written, each.follows = sitting.now, sitting.table.next_serial - 1
+def _date_later_posts(sitting: Sitting, topic: Topic, post: ForumPost, *, began_turn: bool) -> None:
+    """Date later posts after this post's entries, which they follow though signed only now.
+
+    If its topic could not be read for long, some have been counted already, for the last turn.
+    """
+    below = on_its_board(topic), ForumPost.number > (post.number or 0), ~ForumPost.own
+    seen = select(EntryRow.link).filter_by(thread_id=topic.thread_id, kind="post", seat=None)
+    counted = ForumPost.url.in_(seen) if began_turn else false()
+    later = select(ForumPost).where(*below, ForumPost.pending | counted)
+    for each in sitting.session.scalars(later):
+        each.written, each.follows, each.pending = sitting.now, sitting.table.next_serial - 1, True

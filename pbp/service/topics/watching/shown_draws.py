@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.check.report import CheckedPost, Finding
 from pbp.engines.page import is_later
 from pbp.service.topics.authors import Authors
-from pbp.service.topics.watching.stored_posts import has_twin
+from pbp.service.topics.watching import double_posts
 from pbp.store.models import DrawRow, EntryRow, ForumPost, Topic
 from pbp.table import NARRATOR
 
@@ -56,8 +56,17 @@ def unshow(session: Session, post: ForumPost, still_shown: Collection[int]) -> l
     )
     struck = set(session.scalars(strikes))
     for draw in lost:
-        draw.unposted = draw.serial not in struck
+        if heir := _also_shown_by(session, post, draw.serial):
+            draw.shown_in_topic, draw.shown_in_post = heir.topic_id, heir.post
+        else:
+            draw.unposted = draw.serial not in struck
     return [draw.serial for draw in lost if draw.unposted]
+
+
+def _also_shown_by(session: Session, post: ForumPost, serial: int) -> ForumPost | None:
+    theirs = select(ForumPost).filter_by(thread_id=post.thread_id, account=post.account, gone=False)
+    showing = ForumPost.post != post.post, ForumPost.shows.contains(listing([serial]))
+    return session.scalar(theirs.where(*showing).order_by(ForumPost.number).limit(1))
 
 
 def show(
@@ -76,9 +85,9 @@ def show(
             continue
         unknown = post.account and not posting and not any(map(authors.is_tied, owners))
         if owners & posting or unknown or post.erased or post.own:
-            if _is_shown_again(session, topic, post, draws[0]):
-                same_rows = ForumPost.shows == post.shows
-                if finding.verdict == "repeated" and not has_twin(session, post, same_rows):
+            if first := _shown_first_by(session, topic, post, draws[0]):
+                is_double = double_posts.repeats_rows(session, first, post, authors)
+                if finding.verdict == "repeated" and not is_double:
                     result.repeated.append(finding)
                 continue
             for draw in draws:
@@ -106,13 +115,13 @@ def _is_buried(session: Session, topic: Topic, post: ForumPost, draw: Finding) -
     return post.written is None or bool(session.scalar(select(posted_since | new_turn)))
 
 
-def _is_shown_again(session: Session, topic: Topic, post: ForumPost, draw: DrawRow) -> bool:
-    """Whether the draw was already shown by an earlier post, which keeps the credit."""
+def _shown_first_by(
+    session: Session, topic: Topic, post: ForumPost, draw: DrawRow
+) -> ForumPost | None:
+    """Find an earlier post that shows the draw already, and so keeps the credit."""
     first = session.get(ForumPost, (draw.shown_in_topic or "", draw.shown_in_post or ""))
-    if first is None or first is post:
-        return False
-    if draw.unposted or first.gone:
-        return False  # It was lost, and is posted anew.
+    if first is None or first is post or draw.unposted or first.gone:
+        return None
     if first.topic_id != topic.id and not session.get_one(Topic, first.topic_id).in_character:
-        return not topic.in_character
-    return not is_later(first.post, post.post)
+        return None if topic.in_character else first
+    return None if is_later(first.post, post.post) else first

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from pbp.check.report import CheckedPost
@@ -94,22 +94,6 @@ def leaves_gap(session: Session, topic: Topic, run: Run) -> bool:
     return is_later(run.ids[0], topic.baseline) and is_later(
         run.ids[0], str(_newest(session, topic))
     )
-
-
-def has_twin(session: Session, post: ForumPost, *alike: ColumnElement[bool]) -> bool:
-    """Whether its writer has another post that is `alike`, with no other's post between the two."""
-    if post.number is None or not post.account:
-        return False
-    board = on_its_board(session.get_one(Topic, post.topic_id))
-    theirs = board, ForumPost.account == post.account, ForumPost.number != post.number
-    twins = select(ForumPost.number).outerjoin(Order, ITS_ORDER).where(*theirs, ~ForumPost.gone)
-    by_distance = twins.where(*alike).order_by(func.abs(ForumPost.number - post.number))
-    if (nearest := session.scalar(by_distance.limit(1))) is None:
-        return False
-    low, high = sorted((nearest, post.number))
-    between = ForumPost.topic_id == post.topic_id, ForumPost.number.between(low + 1, high - 1)
-    others = exists().where(*between, ForumPost.account != post.account, ~ForumPost.gone)
-    return not session.scalar(select(others))
 
 
 def mark_gone(session: Session, topic: Topic, run: Run) -> list[ForumPost]:
