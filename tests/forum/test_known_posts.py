@@ -511,3 +511,27 @@ def test_a_near_miss_keeps_a_turn_that_began_in_the_same_reading(game, board):
     board.post("Gwen", "/turn"), board.post("Alice", "!roll d20")
     game.later(), game.later()
     assert (LOTHAR, "turn") in game.owed
+
+
+def test_a_roll_after_the_narrators_post_is_no_double_to_delete(game, board):
+    board.post("Alice", "Climbs.", "/roll d20"), board.post("Gwen", "A chasm!")
+    second = board.post("Alice", "Jumps.", "/roll d20")
+    game.later()
+    board.tales[1].remove(second)
+    assert game.later() == [("edited", None)]
+
+
+@pytest.mark.both_databases
+def test_a_turn_that_is_read_late_goes_to_no_post_above_a_later_turn(game, board):
+    board.post("Gwen", "/turn", tale=2)
+    game.watch(board.url(2), commands=True)
+    board.post("Gwen", "/turn")
+    game.later()
+    board.instead = lambda path: (503, {}, "Down.") if "/tale/2" in path else None
+    board.post("Gwen", "Dawn.", "/turn", tale=2), board.post("Alice", "He waits.")
+    board.post("Gwen", "Noon.", "/turn"), board.post("Bob", "She runs.")
+    for _ in range(8):
+        game.later()
+    board.instead = None
+    game.later(), game.later()
+    assert game.table.scenes[0].turn.now == [LOTHAR, BO]

@@ -106,7 +106,7 @@ def due(session: Session, topic: Topic) -> list[Order]:
     return list(session.scalars(found.order_by(ForumPost.number)))
 
 
-def edit_of(sitting: Sitting, post: ForumPost) -> Iterator[Cause]:
+def edit_of(sitting: Sitting, post: ForumPost, authors: Authors) -> Iterator[Cause]:
     """Give a cause for an alert if a command that made an entry is changed or gone."""
     order = sitting.session.get(Order, (post.topic_id, post.post))
     if (
@@ -117,7 +117,7 @@ def edit_of(sitting: Sitting, post: ForumPost) -> Iterator[Cause]:
         and not post.erased
     ):
         now = "" if post.gone else order.latest
-        is_tidied = not now and double_posts.is_tidied(sitting.session, order, post)
+        is_tidied = not now and double_posts.is_tidied(sitting.session, order, post, authors)
         if not (_is_intact(sitting, order.text, now) or is_tidied):
             yield Cause("edited", post, None, order.text, now or None)
 

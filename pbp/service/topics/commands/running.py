@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from sqlalchemy import false, select
+from sqlalchemy import ColumnElement, exists, false, func, select
 
 from pbp.messages import message
 from pbp.receipts.chance import mail_nonce
@@ -17,7 +17,7 @@ from pbp.service.topics import registry
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import answering, chapters, noted_commands
 from pbp.service.topics.watching import double_posts, post_order, turns_by_post
-from pbp.service.topics.watching.stored_posts import on_its_board
+from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board
 from pbp.store.database import Unavailable
 from pbp.store.models import EntryRow, ForumPost, Holder, Order, Topic
 from pbp.table import NARRATOR, Refusal
@@ -137,7 +137,18 @@ def _date_later_posts(sitting: Sitting, topic: Topic, post: ForumPost, *, began_
     """
     below = on_its_board(topic), ForumPost.number > (post.number or 0), ~ForumPost.own
     seen = select(EntryRow.link).filter_by(thread_id=topic.thread_id, kind="post", seat=None)
-    counted = ForumPost.url.in_(seen) if began_turn else false()
+    counted = ForumPost.url.in_(seen) & _below_every_turn(topic) if began_turn else false()
     later = select(ForumPost).where(*below, ForumPost.pending | counted)
     for each in sitting.session.scalars(later):
         each.written, each.follows, each.pending = sitting.now, sitting.table.next_serial - 1, True
+
+
+def _below_every_turn(topic: Topic) -> ColumnElement[bool]:
+    """Select the posts that stand below all those whose commands began a turn."""
+    its = (
+        EntryRow.thread_id == Order.thread_id,
+        EntryRow.serial.between(Order.first, Order.stop - 1),
+    )
+    began = select(func.max(ForumPost.number)).join(Order, ITS_ORDER)
+    began = began.where(on_its_board(topic), exists().where(*its, EntryRow.kind == "turn"))
+    return ForumPost.number > began.correlate(None).scalar_subquery()

@@ -37,7 +37,7 @@ def repeats_commands(session: Session, order: Order, post: ForumPost, authors: A
     return not (is_answered or _causes_between(session, first, post, authors))
 
 
-def is_tidied(session: Session, order: Order, post: ForumPost) -> bool:
+def is_tidied(session: Session, order: Order, post: ForumPost, authors: Authors) -> bool:
     """Whether a deleted or blanked post leaves its double standing, which is guarded instead."""
     alike = _alike(order, post)
     if copy := session.scalar(alike.where(~_above(post), Order.state == "refused").limit(1)):
@@ -47,7 +47,8 @@ def is_tidied(session: Session, order: Order, post: ForumPost) -> bool:
         return True
     # A copy that was edited before pbp read it has run too. It may go if the first roll stands.
     unseen = Order.state == "ran", Order.first > (post.saw or 0)
-    return session.scalar(alike.where(_above(post), *unseen).limit(1)) is not None
+    first = session.scalar(alike.where(_above(post), *unseen).order_by(ForumPost.number.desc()))
+    return first is not None and not _causes_between(session, first, post, authors)
 
 
 def _alike(order: Order, post: ForumPost) -> Select[ForumPost]:

@@ -91,7 +91,8 @@ class Intake:
             noted_commands.note(sitting, topic, posted, known, authors)
         whole = [(row, each) for row, each in read if not each.post.cut_short or each.findings]
         found = self._in_lines(session, whole)
-        found += [cause for row, _ in whole for cause in noted_commands.edit_of(sitting, row)]
+        for row, _ in whole:
+            found += noted_commands.edit_of(sitting, row, authors)
         these = Alert.topic_id == topic.id, Alert.post.in_([row.post for row, _ in whole])
         scope = *these, Alert.what.in_(causes.IN_A_POST)
         self._raised += stored_alerts.reconcile(session, scope, found, sitting.now)
@@ -142,7 +143,8 @@ def _settle_deleted(sitting: Sitting, topic: Topic) -> Sighting:
         removed += shown_draws.unshow(session, row, ())
         row.pending = False
         scope = Alert.topic_id == row.topic_id, Alert.post == row.post
-        found = list(noted_commands.edit_of(sitting, row))
+        authors = Authors(session, topic.thread_id, topic.site)
+        found = list(noted_commands.edit_of(sitting, row, authors))
         in_it = *scope, Alert.what.in_(causes.IN_A_POST)
         raised += stored_alerts.reconcile(session, in_it, found, sitting.now)
     return Sighting([], removed, raised)
