@@ -9,6 +9,10 @@ from pbp.wording.cleaning import clean, fold, without_pilcrows
 from pbp.wording.old_versions.cleaning import without_labels
 
 
+class UnknownName(Malformed):
+    """Nothing has the name that was typed."""
+
+
 def matches(typed: str, names: Iterable[str]) -> list[str]:
     """Find the name that was typed, or else all that begin so. Accents may be left out."""
     wanted = fold(without_labels(clean(typed))).strip("'")
@@ -46,9 +50,11 @@ def pick(typed: str, names: Iterable[str], noun: str) -> str:
             "“{typed}” could be {names}. Type more of it.", typed=typed.strip(), names=one_of(found)
         )
     if not names:
-        raise Malformed("There is no {noun} called “{typed}”.", noun=noun, typed=typed.strip()[:60])
+        raise UnknownName(
+            "There is no {noun} called “{typed}”.", noun=noun, typed=typed.strip()[:60]
+        )
     if not found:
-        raise Malformed(
+        raise UnknownName(
             "There is no {noun} called “{typed}”. Choose from {names}.",
             noun=noun,
             typed=typed.strip()[:60],

@@ -54,7 +54,7 @@ class Tabletop:
         return self.play(Move(action, actor, for_seat, scene_id), picks)
 
     def say(self, actor, text, picks=None):
-        script = read_script(text, self.rules, self.table, [actor])
+        script = read_script(text, self.rules, self.table, [actor], NOON)
         return "\n".join(self.play(move, picks) for move in script.moves)
 
     def play(self, move, picks):

@@ -190,7 +190,7 @@ class EndOfTheWorld(RandomTable):
             text = "\n".join(
                 f"/attack {t['target']} by {t['character']} push awkward" for t in tests
             )
-            [typed] = read_script(text, rules, table, [MARA]).moves
+            [typed] = read_script(text, rules, table, [MARA], 0).moves
             drafts = [
                 rules.play(
                     rules.load(rules.dump(table)), Move(action, MARA, None, scene_id), 0, Highest()

@@ -28,7 +28,7 @@ ALVEARE = [
 def alike(game, seat, italian, english):
     with game.view() as view:
         ours, theirs = (
-            read_script(text, view.rules, view.table, [seat]) for text in (italian, english)
+            read_script(text, view.rules, view.table, [seat], 0) for text in (italian, english)
         )
     return ours == theirs and bool(ours.moves or ours.questions)
 
@@ -196,7 +196,7 @@ def test_each_example_in_the_catalogue_reads_as_its_english_one(host, stage):
 
     def reading(text, seat):
         try:
-            script = read_script(text, view.rules, view.table, [seat])
+            script = read_script(text, view.rules, view.table, [seat], 0)
         except Refusal:
             return None
         return [re.sub(r"'[^']*'|\"[^\"]*\"", "", repr(move)) for move in script.moves]

@@ -11,14 +11,14 @@ from pbp.table.commands import mid_line_hints
 from pbp.table.commands.script import command_names, read_script
 from pbp.table.commands.typed_fields import read_typed
 from tests import catalogues
-from tests.support.game import LOTHAR, MARA
+from tests.support.game import ADA, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice
 
 each_language = pytest.mark.parametrize("language", ["en", "it"])
 
 
 def action_of(top, text, seat=LOTHAR):
-    [move] = read_script(text, top.rules, top.table, [seat]).moves
+    [move] = read_script(text, top.rules, top.table, [seat], 0).moves
     return move.action
 
 
@@ -224,3 +224,14 @@ def test_a_command_within_a_line_gets_a_hint(line):
 )
 def test_ordinary_prose_gets_no_hint(line):
     assert hint_for(line) is None
+
+
+def test_a_later_command_can_name_what_an_earlier_one_made():
+    t = Tabletop("dice")
+    assert t.say(ADA, "/save sword d20+5\n/roll sword").endswith("on 1d20+5")
+    assert "The docks" in t.say(MARA, "/scene The docks\n/in The docks /turn").split("\n")[-1]
+
+
+def test_a_name_that_is_missing_is_blamed_on_the_command_that_failed_to_make_it():
+    with pytest.raises(Refusal, match="Mara is the narrator"):
+        Tabletop("dice").say(MARA, "/scene The docks; with Mara\n/in The docks /turn")

@@ -86,16 +86,16 @@ def test_every_commands_own_example_can_be_read(system):
         t.do(MARA, "hero", for_seat=LOTHAR, misfortunes=[{"name": "Hunted"}])
     for command in commands_for(t.rules, narrator=True):
         seat = MARA if command.narrators_only else LOTHAR
-        assert len(read_script(command.example, t.rules, t.table, [seat]).moves) == 1
+        assert len(read_script(command.example, t.rules, t.table, [seat], 0).moves) == 1
 
 
 def test_only_a_line_that_starts_with_a_command_is_one(t):
     script = read_script(
-        "He and/or she\n/pass\n/usr/bin is a path\n// aside", t.rules, t.table, [ADA]
+        "He and/or she\n/pass\n/usr/bin is a path\n// aside", t.rules, t.table, [ADA], 0
     )
     assert (len(script.moves), script.prose) == (1, "He and/or she\n/usr/bin is a path\n// aside")
     with pytest.raises(Refusal, match="no command called /drow"):
-        read_script("/pass\n/drow 3", t.rules, t.table, [ADA])
+        read_script("/pass\n/drow 3", t.rules, t.table, [ADA], 0)
 
 
 def order_taken(t):

@@ -39,7 +39,7 @@ def play(
 ) -> MoveResult:
     """Play a message of story and commands. A refusal undoes all, unless it follows a draw."""
     seats = envelope.seats(visitor)
-    script = read_script(envelope.text, sitting.rules, sitting.table, seats)
+    script = read_script(envelope.text, sitting.rules, sitting.table, seats, sitting.now)
     if not (script.moves or script.prose or script.questions):
         raise Malformed("There is no post and no command here. Send /help for the commands.")
     outcome, speaker, prose = (
@@ -102,7 +102,8 @@ def _ask_to_confirm(line: str) -> Refusal:
 def _play_lines(
     sitting: Sitting, visitor: Visitor, envelope: Envelope, posted: Posted
 ) -> MoveResult:
-    script = read_script("\n".join(posted.to_run), sitting.rules, sitting.table, visitor.seats)
+    text = "\n".join(posted.to_run)
+    script = read_script(text, sitting.rules, sitting.table, visitor.seats, sitting.now)
     if not all(move.action.in_public for move in script.moves):
         raise Forbidden(
             "Secret rolls and leaving the game are done on pbp's own pages, or by mail."

@@ -11,8 +11,9 @@ from pbp.table.action import Action, Move
 from pbp.table.commands.command_words import aliases_of, other_names
 from pbp.table.commands.days import with_day_first
 from pbp.table.commands.typed_fields import read_typed
-from pbp.table.names import pick, unaccented
+from pbp.table.names import UnknownName, pick, unaccented
 from pbp.table.refusal import Forbidden, Malformed, Refusal
+from pbp.table.rehearsal import Highest
 from pbp.table.rules import Rules
 from pbp.table.state import NARRATOR, Table
 from pbp.table.system import Command
@@ -50,22 +51,33 @@ class Typed:
     words: str
 
 
-def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> Script:
-    """Read every command before any runs. The first of `seats` speaks unless a command says."""
+def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], time: int) -> Script:
+    """Read every command before any runs. The first of `seats` speaks unless a command says.
+
+    Each is read as the earlier ones would leave the game, so it can name what they make.
+    """
     lines = [(line, _tidy(line)) for line in text.splitlines()]
     commands = [tidy for _, tidy in lines if _COMMAND.match(tidy)]
     if len(commands) > MOST_COMMANDS:
         raise Malformed("At most {most} commands go together.", most=MOST_COMMANDS)
     moves: list[Move] = []
     typed: list[list[str]] = []
-    questions = set()
+    questions, last, trouble = set(), None, None
     for line in commands:
         if (name := past_prefixes(line).name) in QUESTIONS:
             questions.add(name)
             continue
+        if last:
+            try:
+                table = _after(last, rules, table, time)
+            except Refusal as refusal:
+                trouble = trouble or refusal
         try:
-            place = _append(moves, _move(line, rules, table, seats))
+            place = _append(moves, last := _move(line, rules, table, seats))
         except Refusal as refusal:
+            if trouble and isinstance(refusal, UnknownName):
+                # The command that was to make it is at fault.
+                raise trouble from None
             raise type(refusal)(
                 "In “{line}”: {cause}", line=line[:60], cause=refusal.message
             ) from None
@@ -73,6 +85,14 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int]) -> 
         typed[place] = [*typed[place], line]
     prose = "\n".join(line for line, tidy in lines if not _COMMAND.match(tidy))
     return Script(moves, prose.strip(), questions, typed)
+
+
+def _after(move: Move, rules: Rules, table: Table, time: int) -> Table:
+    """Try a move on a copy of the table. What a draw would do cannot be known, and is left out."""
+    tried = rules.load(rules.dump(table))
+    if not move.action.in_public or rules.play(tried, move, time, Highest())[0].has_chance:
+        return table
+    return tried
 
 
 def commands_for(rules: Rules, *, narrator: bool) -> Iterator[Command]:
