@@ -35,5 +35,13 @@ ROWS = 3
 CALLS_SIGNED = 3
 # A person's “(pa)” is spaced out, as “(c)” is.
 NO_PILCROWS = 3
+# A label is only a label, and a roll with the called dice answers the call.
+LABELS_ONLY = 3
+# A strike is refused while a later draw rests on its draw, and undoes what was marked from it.
+STRIKES_FOLLOW_THROUGH = 3
+# An attack's defaults and its row go by range.
+RANGE_COUNTS = 3
+# A sheet can be written, and changed part by part, by a command.
+SHEETS_BY_COMMAND = 3
 
 LATEST = 3
