@@ -18,6 +18,7 @@ class Fact:
     Each string is taken for a person's words, and is quoted before a template sees it, unless its
     field is `bare` or `verbatim`. A dataclass among its parts may have those two as well.
     A field named `call` is the serial of the call that it answers, and is signed from rules 3 on.
+    So is a true `reaction`, and a post that shows only such draws takes no turn.
     """
 
     # The kind of its entry.

@@ -118,6 +118,8 @@ class Play:
         facts = fact.signed() | ({"bold": list(line.bold)} if line.bold else {})
         if self.version >= CALLS_SIGNED and (call := getattr(fact, "call", None)) is not None:
             facts["call"] = call
+        if self.version >= CALLS_SIGNED and getattr(fact, "reaction", False):
+            facts["reaction"] = True
         draft = Draft(self.serial, fact.kind, line.text, facts, self.scene.id, fact.leeway)
         return self._add(draft, system.name)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from hexsys import chance_from
+from pbp.systems.dice.rules.expressions.spelling import read_back
 from pbp.table import Move, Refusal
 from pbp.table.commands.typed_fields import read_typed
 from pbp.wording.cleaning import clean
@@ -95,11 +96,15 @@ def test_a_total_is_held_against_its_target(t, typed, verdict):
         *("the hit with advantage", "Strength kh1", "Strength, drop the lowest"),
     ],
 )
-def test_only_words_under_what_for_may_name_what_is_not_rolled(t, words):
+def test_only_a_persons_own_words_may_name_what_is_not_rolled(t, words):
     for actor, action in ((LOTHAR, "roll"), (MARA, "call")):
         t.refuses("would not be rolled", actor, action, dice=f"d20 for {words}")
         line = t.play(typed_move(t, actor, action=action, dice="d20", goal=words), None)
         assert ("1d20" in line, f"“{clean(words)}”" in line) == (True, True)
+    for own in (f'"{words}"', f"# {words}"):
+        assert f"“{clean(words)}”: total" in t.play(
+            typed_move(t, LOTHAR, action="roll", dice=f"d6 {own}"), None
+        )
     t.refuses("would not be rolled", LOTHAR, "save_roll", name="a", dice=f"d20 for {words}")
 
 
@@ -119,7 +124,7 @@ def test_other_words_with_numbers_are_kept(t, words):
     [
         *("3d6!p", "3d6! p", "2d%sd", "4d6 sa", "4d6 L", "10d10 t 7", "d20 cs 20", "d20cs>19"),
         *("d6*(1+2)dF", "dF.x", "8d6mi2", "3d6e6", "3d6!!", "4d6 reroll 1s", "d4 min 2", "d6*1.5"),
-        *("(d6,d8)kh1", "d20 d8", "d20 or d12", "d20, -d4"),
+        *("3d10*", "d20 vs 15 +2", "(d6,d8)kh1", "d20 d8", "d20 or d12", "d20, -d4"),
     ],
 )
 def test_a_rule_that_is_not_known_never_passes_for_a_label(t, typed):
@@ -150,7 +155,16 @@ def test_what_cannot_be_rolled_is_refused_with_its_cause(t, typed, cause):
         ("3d6!>4", ["3d6!5", "3d6!6>=5"], "3d6!≥5"),
         ("3d6<=12", ["3d6 vs 12 or less", "3d6 count <=12"], "3d6≤12"),
         ("d66", ["d6*10+d6", "1d(66)"], "1d66"),
-        ("8d10>=7+1", ["8d10+1 vs 7 or more", "(8d10>=7)+1"], "8d10≥7+1"),
+        ("3d10>=7+1", ["3d10+1 vs 7 or more", "(3d10>=7)+1"], "3d10≥7+1"),
+        ("8d10>=7+1", ["(8d10>=7)+1"], "8d10≥7+1"),
+        ("7d10 vs 6", ["7d10>=6", "7d10"], "7d10, needing 6 or more"),
+        ("2d6 vs 13", ["2d6"], "2d6, needing 13 or more"),
+        ("2d6r1 vs 4", ["2d6r1>=4", "2d6r1"], "2d6r1, needing 4 or more"),
+        ("+2d20+5", ["1d20+5 adv", "2d20+5"], "2d20+5"),
+        ("-2d20+5", ["1d20+5 dis", "0-2d20+5"], "-2d20+5"),
+        ("+d20", ["1d20 adv", "1d20"], "1d20"),
+        ("2d20v10", ["2d20 vs 10 or more", "2d20>=10"], "2d20, needing 10 or more"),
+        ("4d6v1", ["4d6 count >=1", "4d6dl1"], "4d6, needing 1 or more"),
         ("d6/2*3", ["1d6//2*3"], "1d6÷2×3"),
         ("9-d6/2", ["9-1d6//2"], "9-1d6÷2"),
         ("1d20>10+5", ["1d20+5 vs 11 or more", "1d20 vs 16 or more"], None),
@@ -178,6 +192,9 @@ def test_what_the_first_release_read_gives_the_same_totals_or_is_asked_about(t):
     rows = json.loads(Path(__file__).with_name("released_dice.json").read_bytes())
     asked = []
     for typed, spelled, totals in rows:
+        # A # now takes the rest of its line, and a target that ends a lone roll counts.
+        if re.search("#.*;| vs 15$", typed):
+            continue
         try:
             steps, move = count(), typed_move(t, LOTHAR, action="roll", dice=typed)
         except Refusal as refusal:
@@ -185,10 +202,8 @@ def test_what_the_first_release_read_gives_the_same_totals_or_is_asked_about(t):
             continue
         chance = chance_from(lambda sides, steps=steps: (7 * next(steps) + 3) % sides)
         [draft] = t.rules.play(t.table, move, NOON, chance)
-        assert (move.action.dice, [each["total"] for each in draft.facts["pools"]]) == (
-            spelled,
-            totals,
-        )
+        assert read_back(move.action.dice) == read_back(spelled)
+        assert [each["total"] for each in draft.facts["pools"]] == totals
     assert (len(rows), all(asked), 0 < len(asked) < 100) == (300, True, True)
 
 
@@ -209,3 +224,50 @@ def test_the_manuals_forms_are_read_or_asked_about_as_it_says(t):
         plain.append(meanings)
     for typed in chain(*plain):
         assert t.say(LOTHAR, f"/r {typed}").startswith("Roll ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("3d6 Burning Hands, DC 13 Dex save", ", “Burning Hands, DC 13 Dex save”: total 6 from"),
+        ("3d6 DC 13 Dex save", ", “Dex save”: the test fails, total 6"),
+        ("3d6 (DC 13) Dex save", ", “Dex save”: the test fails, total 6"),
+        ("3d6 to climb (DC 13)", ", “to climb”: the test fails, total 6"),
+        ('3d6 "Axe +1" vs 5', ", “Axe +1”: the test succeeds, total 6"),
+        ('3d6 to hit with "Axe +1" vs 5', ", “to hit with Axe +1”: the test succeeds, total 6"),
+        ("3d6 to climb vs 5 # call 4; d6", ", “to climb # call 4; d6”: the test succeeds, total 6"),
+        ("3d6 # Fireball, DC 15", ", “Fireball, DC 15”: total 6"),
+        ("3d6 ‘(MAP -5)’", ", “(MAP -5)”: total 6"),
+        ('3d6 "for the king"', ", “for the king”: total 6"),
+        ("2#d6", "\ntotal 1 on 1d6\ntotal 2 on 1d6"),
+        ("d6 to hit vs 3, d6 for damage", "\n“to hit vs 3”: total 1 on 1d6\n“damage”: total 2"),
+        ("d100 vs 45+20 or less", ": the test succeeds, total 1 on 1d100, needing 65 or less"),
+        ("d100 Spot vs 45-20 or less", ", “Spot”: the test succeeds, total 1 on 1d100, needing 25"),
+        ("d20+15 vs 10", ": the test succeeds, total 16"),
+        ("d100 adv vs 55 or less", ": the test succeeds, total 1 from 1, 2 dropped on 2d100kl1"),
+        ("d100 dis Spot vs 1 or less", ", “Spot”: the test fails, total 2 from 1 dropped, 2"),
+        ("d20<=10 adv", ": 1 success from 1, 2 dropped"),
+        ("10-d6 adv", ": total 9 from 1, 2 dropped"),
+    ],
+)
+def test_a_target_counts_beside_its_dice_or_at_the_end_of_a_lone_roll(t, typed, told):
+    assert t.say(LOTHAR, f"/r {typed}", dice(1, 2, 3)).startswith(f"Roll 4: Lothar{told}")
+
+
+def test_a_target_after_several_rolls_is_asked_about(t):
+    with pytest.raises(Refusal, match="Which roll does “vs AC 15” belong to") as asked:
+        t.say(LOTHAR, "/r d20+5 to hit, d8+3 damage vs AC 15")
+    spellings = re.findall("“(.*?)”", str(asked.value).partition("Write ")[2])
+    rolled = (t.say(LOTHAR, f"/r {each}").split("\n")[1:] for each in spellings)
+    tested = [["needing 15" in row for row in rows] for rows in rolled]
+    assert tested == [[True, False], [False, True], [False, False]]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["(secret)", "secret stealth", "to GM only", "stealth, DM only", "stealth GM eyes only"],
+)
+def test_a_wish_for_secrecy_is_refused_unless_it_is_quoted(t, words):
+    with pytest.raises(Refusal, match="everyone would see this roll"):
+        t.say(LOTHAR, f"/r d20+3 {words}")
+    assert f"“{words}”" in t.say(LOTHAR, f'/r d20+3 "{words}"')

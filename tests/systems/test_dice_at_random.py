@@ -15,9 +15,12 @@ from pbp.systems.dice.rules.expressions.notation import TargetNumber
 from pbp.systems.dice.rules.expressions.odds import Reckoner
 from pbp.systems.dice.rules.expressions.parser import parse, require_unmistakable
 from pbp.systems.dice.rules.expressions.roller import roll
-from pbp.systems.dice.rules.expressions.spelling import spelled, unmistakable
-from pbp.table import Refusal
-from tests.support.game import LOTHAR
+from pbp.systems.dice.rules.expressions.spelling import read_back, spelled, understood, unmistakable
+from pbp.table import Move, Refusal
+from pbp.table.commands.own_words import masked
+from pbp.table.commands.typed_fields import read_typed
+from pbp.wording.cleaning import clean
+from tests.support.game import LOTHAR, MARA
 from tests.support.tabletop import Tabletop
 
 of = st.sampled_from
@@ -67,7 +70,7 @@ def test_any_command_is_refused_or_signs_only_what_it_rolled(typed):
     pools = t.drafts[0].facts["pools"]
     for pool in pools:
         line = line.replace(f" on {pool['roll'].partition(' vs ')[0]}", " ", 1)
-    assert not re.search(r"(?<!\w)\d*d\d|\+ ?\d", line)
+    assert masked(typed) != typed or not re.search(r"(?<!\w)\d*d\d|\+ ?\d", line)
     assert all(t.rules.pieces(pool) for pool in pools)
     assert reading(parse(t.drafts[0].facts["action"]["dice"])).rolls
 
@@ -76,12 +79,45 @@ def test_any_command_is_refused_or_signs_only_what_it_rolled(typed):
 @given(SUMS | UNTIDY)
 def test_a_spelling_reads_back_and_the_one_that_is_offered_raises_no_question(typed):
     try:
-        text = spelled(typed)
+        text = spelled(rolls := understood(typed))
     except (Refusal, ValueError):
         assume(False)
     assert [each.terms for each in parse(text)] == [each.terms for each in parse(typed)]
-    require_unmistakable(unmistakable(text))
-    assert [ways_of(each) for each in parse(unmistakable(text))] == list(map(ways_of, parse(text)))
+    assert read_back(text) == understood(text) == rolls
+    require_unmistakable(unmistakable(rolls))
+    assert [ways_of(each) for each in parse(unmistakable(rolls))] == list(map(ways_of, parse(text)))
+
+
+RULE_LIKE = [*SCRAPS, "DC 15", " or less", "secret", "call 3", "no call", "GM only", "in reaction"]
+
+
+@settings(max_examples=250)
+@given(
+    of(["d20+5", "8d6", "d100 adv vs 55 or less", "5d10>=7", "2d6 vs 7", "sword", "d20, 2d6"]),
+    st.lists(of([each for each in RULE_LIKE if each != "“"]), max_size=6).map("".join),
+    of(["dice", "not-the-end", "end-of-the-world"]),
+)
+def test_no_label_changes_the_dice_the_total_or_the_verdict(rolled, label, system):
+    def outcome(play):
+        t = Tabletop(system, ["Lothar"])
+        t.say(LOTHAR, "/save sword d20+5")
+        t.say(MARA, "/call Lothar d20")
+        line, facts = play(t), t.drafts[0].facts
+        return line, (facts["pools"], facts.get("call"), re.findall("the test [a-z]+", line))
+
+    def on_a_page(t):
+        fields = {"action": "roll", "dice": rolled, "goal": label}
+        return t.play(Move(read_typed(t.rules, fields, t.table, LOTHAR, ask=True), LOTHAR), None)
+
+    _, plain = outcome(lambda t: t.say(LOTHAR, f"/r {rolled}"))
+    for play in (
+        lambda t: t.say(LOTHAR, f'/r {rolled} "{label}"'),
+        lambda t: t.say(LOTHAR, f"/r {rolled} # {label}"),
+        on_a_page,
+    ):
+        line, labelled = outcome(play)
+        assert labelled == plain
+        assert clean(label.replace("\u200b", "")).strip(" ,.;") in line
 
 
 def ways_of(expression):

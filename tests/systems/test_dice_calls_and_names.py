@@ -3,7 +3,7 @@
 import pytest
 
 from pbp.table import Refusal
-from tests.support.game import ADA, LOTHAR, MARA
+from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice
 
 
@@ -19,18 +19,11 @@ def called(t, request):
 
 
 @pytest.mark.parametrize(
-    "fields",
-    [
-        {"dice": "d20 to attack the orc"},
-        {"dice": "d20", "goal": "to attack the orc"},
-        {"dice": "d20+3 attack"},
-        {"dice": "2d6"},
-    ],
+    ("typed", "ending"),
+    [("d20 to attack, no call", "on 1d20, not for call 4"), ("2d10 perception", "on 2d10")],
 )
-def test_a_roll_for_something_else_leaves_the_call_open(called, fields):
-    line = called.do(ADA, "roll", **fields)
-    assert "perception" not in line
-    assert "on call" not in line
+def test_a_roll_for_something_else_leaves_the_call_open(called, typed, ending):
+    assert called.say(ADA, f"/r {typed}").endswith(ending)
     assert called.owed == [(ADA, "roll")]
 
 
@@ -42,19 +35,60 @@ def test_a_roll_for_something_else_leaves_the_call_open(called, fields):
         {"dice": "d20+3"},
         {"dice": "d20 adv"},
         {"dice": "(d20+d4) vs 12"},
-        {"dice": "2d10 perception"},
+        {"dice": "2d10", "call": 4},
+        {"dice": "1d20+3 Init"},
         {"dice": "d20 to attack, d20+3 perception"},
     ],
 )
-def test_a_roll_for_what_was_called_answers_it_and_says_what_was_asked(called, fields):
+def test_a_roll_with_the_called_dice_answers_and_says_what_was_asked(called, fields):
     assert "on call 4, which asked for 1d20" in called.do(ADA, "roll", **fields)
     assert not called.owed
 
 
-def test_of_two_calls_a_roll_answers_the_one_that_it_names(called):
+def test_of_two_calls_for_the_same_dice_the_player_says_which(called):
     called.say(MARA, "/call Ada d20 for stealth")
-    assert "on call 5" in called.say(ADA, "/r d20+1 stealth")
+    with pytest.raises(Refusal, match="could answer call 4 or 5"):
+        called.say(ADA, "/r d20+1 stealth")
+    assert "on call 5" in called.say(ADA, "/r d20+1 call #5")
     assert "on call 4" in called.say(ADA, "/r d20+1")
+
+
+@pytest.mark.parametrize("again", ["d20+3 Init", "d20 for perception", "call 4", "d20+9 call 4"])
+def test_a_second_roll_for_one_call_is_marked_and_answers_nothing(called, again):
+    called.say(ADA, "/r 1d20+3 Init")
+    assert called.say(ADA, f"/r {again}").endswith(", a second roll on call 4")
+    assert "call" not in called.drafts[0].facts
+
+
+def test_in_one_post_the_first_roll_answers_and_the_next_is_a_second(called):
+    first, second, other = called.say(ADA, "/r d20+3\n/r d20+3\n/r d6").split("\n")[1:]
+    assert ("on 1d20+3, on call 4" in first, "call" in other) == (True, False)
+    assert second.endswith("on 1d20+3, a second roll on call 4")
+
+
+@pytest.mark.parametrize(
+    ("seat", "between"), [(MARA, "/turn"), (ADA, "/r d6"), (ADA, "/r d20+3 no call")]
+)
+def test_the_same_dice_later_are_no_second_roll(called, seat, between):
+    called.say(ADA, "/r d20+3")
+    assert "call" not in called.say(seat, between) + called.say(ADA, "/r d20+3")
+
+
+def test_an_answer_is_held_against_the_calls_target(t):
+    t.say(MARA, "/call Ada, Bo d100 vs 55 or less")
+    assert "succeeds, total 9 from 80 dropped, 9" in t.say(ADA, "/r d100 adv", dice(80, 9))
+    assert "the test fails" in t.say(BO, "/r d100 vs 90 or less", dice(80))
+
+
+@pytest.mark.parametrize(
+    ("words", "still_up"), [("", [ADA, BO]), (" in reaction", [LOTHAR, ADA, BO])]
+)
+def test_a_call_is_a_reaction_for_those_whose_go_it_is_not(t, words, still_up):
+    t.say(MARA, "/turn fixed")
+    t.say(MARA, f"/call Lothar, Ada d20 to dodge{words}")
+    t.say(LOTHAR, "/r")
+    assert t.say(ADA, "/r").startswith("Roll 7: Ada, in reaction, “to dodge”")
+    assert [seat for group in t.table.scenes[0].turn.waiting for seat in group] == still_up
 
 
 def test_a_struck_answer_reopens_its_call_for_that_seat_only(t):
@@ -78,15 +112,16 @@ def test_a_struck_answer_is_not_owed_by_a_seat_that_has_left(called):
 @pytest.mark.parametrize(
     ("typed", "rolled"),
     [
-        ("Sword", "1d20+5 to hit; 1d8 for damage"),
-        ("sword+2 adv", "2d20kh1+5+2 to hit; 1d8 for damage"),
-        ("hide away", "1d20+1 for hide away"),
-        ("hide away vs 12", "1d20+1 vs 12 or more for hide away"),
-        ("hide away to slip past", "1d20+1 to slip past"),
-        ("hide away *2", "(1d20+1)×2 for hide away"),
-        ("2x hide away", "1d20+1 for hide away; 1d20+1 for hide away"),
-        ("d4, hide away", "1d4; 1d20+1 for hide away"),
-        ("d4 for sword", "1d4 for sword"),
+        ("Sword", '1d20+5 "to hit"; 1d8 "damage"'),
+        ("sword+2 adv", '1d20+5+2 adv "to hit"; 1d8 "damage"'),
+        ("hide away", '1d20+1 "hide away"'),
+        ("hide away vs 12", '1d20+1 vs 12 or more "hide away"'),
+        ("hide away to slip past", '1d20+1 "to slip past"'),
+        ("hide away *2", '(1d20+1)×2 "hide away"'),
+        ("2x hide away", '1d20+1 "hide away"; 1d20+1 "hide away"'),
+        ("d4, hide away", '1d4; 1d20+1 "hide away"'),
+        ("d4 for sword", '1d4 "sword"'),
+        ('d4 "axe, sword"', '1d4 "axe, sword"'),
     ],
 )
 def test_a_saved_roll_stands_for_its_dice(system, typed, rolled):

@@ -143,4 +143,5 @@ def _post(
     owed = [item for item in sitting.rules.owed(sitting.table) if item.seat == speaker]
     busy = speaker != NARRATOR and any(item.what != "turn" for item in owed)
     unseen = seen is not None and any(item.ref > seen for item in owed)
-    sitting.play(Move(AddPost(keep_turn=busy or unseen or keep_turn), speaker), prose)
+    keep_turn |= busy or unseen or sitting.has_only_reacted
+    sitting.play(Move(AddPost(keep_turn=keep_turn), speaker), prose)

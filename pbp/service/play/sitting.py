@@ -111,6 +111,11 @@ class Sitting:
     def has_drawn(self) -> bool:
         return self._after_draw is not None
 
+    @property
+    def has_only_reacted(self) -> bool:
+        """Whether its draw was a reaction, after which the mover still has their turn."""
+        return any("reaction" in each.entry.facts for each in self.receipts)
+
     def play(
         self,
         move: Move,

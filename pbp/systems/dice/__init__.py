@@ -22,6 +22,7 @@ from pbp.table.versions import FIRST
 def _dismiss(play: Play, seat: int) -> None:
     rolls = play.table.game(Rolls)
     rolls.calls = [call for call in rolls.calls if call.seat != seat]
+    rolls.last_answers.pop(seat, None)
     rolls.saved = [each for each in rolls.saved if each.seat != seat]
 
 

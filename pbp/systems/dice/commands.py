@@ -10,21 +10,29 @@ from pbp.systems.dice.rules.saved_names import after_a_name
 from pbp.systems.dice.rules.state import Rolls
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
-from pbp.table.commands.arguments import Arguments
 from pbp.table.commands.command_words import pattern_for
+from pbp.table.commands.own_words import masked, without
 
-_FOR, _AGAINST = pattern_for("for"), pattern_for("against")
+_FOR, _AGAINST, _AS = pattern_for("for"), pattern_for("against"), pattern_for("as")
 # Any other word after a saved name may belong to the game's own /roll.
-_AFTER_A_NAME = rf"\.?$|[-+*/,;#(\[]|{WITH}?{ADVANTAGE}|(?:to|{_FOR}|{_AGAINST}|call|on call)\b"
+_AFTER_A_NAME = rf"\.?$|[-+*/,;#(\[\"“«]|{WITH}?{ADVANTAGE}|(?:to|{_FOR}|{_AGAINST})\b"
 
 
-def _called(words: str, table: Table, seat: int) -> str | None:
-    """Find the dice of the open call that a /roll with no dice of its own would answer."""
-    serial = Arguments(words).number("call")
-    for call in table.game(Rolls).calls:
-        if call.seat == seat and (call.serial == serial or not words.strip(" .")):
-            return call.offered
-    return None
+def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
+    no_call, words = without(pattern_for("no_call"), words)
+    named, words = without(rf"{pattern_for('call')} ?[=#]? ?({arguments.NUMBER})", words)
+    call = arguments.number(named[1]) if named else None
+    dice = words.strip(" ,.;") or None
+    return {"action": "roll", "dice": dice, "call": call, "no_call": bool(no_call)}
+
+
+def _answers_a_call(words: str, table: Table, seat: int) -> bool:
+    """Whether a /roll names a call of plain dice, or is bare while one is open."""
+    rolls, asked = table.game(Rolls), _read_roll(words, table, seat)
+    known = [*rolls.calls, *(last.call for last in rolls.last_answers.values())]
+    if asked["call"] is None:
+        return not asked["dice"] and any(call.seat == seat for call in rolls.calls)
+    return any((call.seat, call.serial) == (seat, asked["call"]) for call in known)
 
 
 def _is_saved(words: str, table: Table, seat: int) -> bool:
@@ -33,22 +41,18 @@ def _is_saved(words: str, table: Table, seat: int) -> bool:
 
 
 def _is_roll(words: str, table: Table, seat: int) -> bool:
-    typed = re.match(STARTS, words, re.IGNORECASE)
-    return bool(typed or _is_saved(words, table, seat) or _called(words, table, seat))
-
-
-def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
-    args = Arguments(words)
-    call = args.number("(?:on )?call")
-    return {"action": "roll", "dice": args.rest or _called(words, table, seat), "call": call}
+    dice = _read_roll(words, table, seat)["dice"] or ""
+    typed = re.match(STARTS, dice, re.IGNORECASE)
+    return bool(typed or _is_saved(dice, table, seat) or _answers_a_call(words, table, seat))
 
 
 def _split_call(words: str, table: Table) -> tuple[str, str] | None:
     """Split the words of a /call into who is called and which dice, if it has dice."""
     who = rf"(?i)((?:(?!\b(?:to|{_FOR}) )[^:])*?)"
-    if found := re.fullmatch(rf"{who}(?:\b{_FOR} |\b|^|(?<= ))(?! )(?P<dice>{STARTS}.*)", words):
-        return found[1], found["dice"]
-    for start in re.finditer(r"(?<!\S)\S", words):
+    unquoted = masked(words)
+    if found := re.match(rf"{who}(?:\b{_FOR} |\b|^|(?<= ))(?! )(?={STARTS})", unquoted):
+        return words[: found.end(1)], words[found.end() :]
+    for start in re.finditer(r"(?<!\S)\S", unquoted):
         before, dice = words[: start.start()], words[start.start() :]
         named = re.fullmatch(rf"{who}(?:\b{_FOR} )?", before)
         if named and _is_saved(dice, table, NARRATOR):
@@ -57,13 +61,16 @@ def _split_call(words: str, table: Table) -> tuple[str, str] | None:
 
 
 def _read_call(words: str, table: Table, seat: int) -> dict[str, Any]:
+    reacts, words = without(pattern_for("in_reaction"), words)
+    as_a_turn, words = without(pattern_for("as_a_turn"), words)
     if not (parts := _split_call(words, table)):
         raise Malformed("Say who rolls which dice, as in /call Ada d20+2 to spot the trap.")
-    return {"action": "call", "seats": arguments.seats(parts[0], table), "dice": parts[1]}
+    call = {"action": "call", "seats": arguments.seats(parts[0], table), "dice": parts[1]}
+    return call | {"reaction": True if reacts else False if as_a_turn else None}
 
 
 def _read_save(words: str, table: Table, seat: int) -> dict[str, Any]:
-    found = re.fullmatch(rf"(?i)([^:=]+?)(?: ?[:=] ?| (?:as )?(?={STARTS}))(?P<dice>.+)", words)
+    found = re.fullmatch(rf"(?i)([^:=]+?)(?: ?[:=] ?| (?:{_AS} )?(?={STARTS}))(?P<dice>.+)", words)
     if not found:
         raise Malformed("Give a name and then dice, as in /save sword d20+5 to hit.")
     return {"action": "save_roll", "name": found[1], "dice": found["dice"]}
@@ -73,14 +80,14 @@ COMMANDS = (
     Command(
         "roll",
         message("/roll 2d6+1 for initiative"),
-        message("roll dice, or a saved roll by its name; /r is short for it"),
+        message("roll dice for all to see, or a saved roll by its name; /r is short for it"),
         _read_roll,
         claims=_is_roll,
     ),
     Command(
         "call",
         message("/call Ada d20+2 to spot the trap"),
-        message("call for a roll of dice"),
+        message("call for a roll of dice; add in reaction if it is to use up no turn"),
         _read_call,
         narrators_only=True,
         claims=lambda words, table, seat: _split_call(words, table) is not None,

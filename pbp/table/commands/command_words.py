@@ -19,6 +19,12 @@ Meaning = Literal[
     "explaining",
     "asides",
     "secret",
+    "for_the_narrator",
+    "call",
+    "no_call",
+    "in_reaction",
+    "as_a_turn",
+    "as",
     "confirm",
 ]
 
@@ -28,6 +34,12 @@ def words_for(meaning: Meaning) -> tuple[str, ...]:
     """List the words that have this meaning in any language."""
     given = (each.get("words", {}).get(meaning, []) for each in _files())
     return tuple(word for phrases in given for word in _spelled_out(phrases))
+
+
+def first_word(meaning: Meaning, language: str) -> str:
+    """Give one language's usual word for a meaning, or else the English one."""
+    own = locales.data(language, "commands").get("words", {}).get(meaning)
+    return str((own or locales.data(locales.ENGLISH, "commands")["words"][meaning])[0])
 
 
 @cache

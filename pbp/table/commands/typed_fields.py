@@ -19,7 +19,8 @@ def read_typed(
 ) -> Action:
     """Build the action that a seat's fields mean. With `ask`, refuse what is ambiguous."""
     kind = rules.kind_of(in_the_open(fields))
-    if ask and fields.get("action") != "hide" and _says_what_for(kind):
+    # The goal of plain dice comes from a field of its own, where any words are only a label.
+    if ask and kind.marker != "dice" and _says_what_for(kind):
         require_no_wish_for_secrecy(str(fields.get("goal", "")))
     return rules.read(kind.understood(fields, table, seat, ask=ask))
 

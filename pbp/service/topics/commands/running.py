@@ -126,8 +126,9 @@ def _seen_by(sitting: Sitting, post: ForumPost) -> int:
 
 
 def _is_done(sitting: Sitting, seat: int, outcome: MoveResult) -> bool:
-    """Whether a post takes the turn: not if it failed, only asked, or leaves more to do."""
-    return not (outcome.cut_short or outcome.questions or turns_by_post.is_busy(sitting, seat))
+    """Whether a post takes the turn: not if it failed, asked, reacted, or leaves more to do."""
+    is_undone = outcome.cut_short or outcome.questions or sitting.has_only_reacted
+    return not (is_undone or turns_by_post.is_busy(sitting, seat))
 
 
 def _date_later_posts(sitting: Sitting, topic: Topic, post: ForumPost, *, began_turn: bool) -> None:

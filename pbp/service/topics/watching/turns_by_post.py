@@ -12,6 +12,7 @@ from pbp.service.topics.registry import added_topics, is_behind
 from pbp.service.topics.watching import post_order
 from pbp.service.topics.watching.shown_draws import DrawsInPost
 from pbp.service.topics.watching.stored_posts import on_its_board
+from pbp.service.views.stored_ledger import receipts_where
 from pbp.store.models import DrawRow, EntryRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
@@ -44,6 +45,7 @@ def take_by_posts(
         counted = shown[post.post].counted if post.post in shown else {}
         # An untied account that shows a seat's draw is taken for that seat's, for this post.
         seats = authors.seats_of(post) or {seat for own in counted.values() for seat in own}
+        post.pending &= not (counted and _are_reactions(sitting, counted))
         may_take = playing and post.pending and home.in_character and not is_held
         for seat in sorted(seats):
             drew = [serial for serial, owners in counted.items() if seat in owners]
@@ -63,6 +65,8 @@ def take_by_blocks(sitting: Sitting, landed: Sequence[tuple[ForumReply, ForumPos
     for reply, post in landed if sitting.table.status == "playing" else ():
         if not reply.from_page or reply.seat == NARRATOR or is_busy(sitting, reply.seat):
             continue
+        if _are_reactions(sitting, reply.serials):
+            continue
         last = sitting.session.get_one(EntryRow, (reply.thread_id, reply.serials[-1]))
         for scene in [each for each in sitting.table.scenes if each.id == last.scene]:
             turn = scene.running_turn
@@ -70,6 +74,13 @@ def take_by_blocks(sitting: Sitting, landed: Sequence[tuple[ForumReply, ForumPos
                 record(sitting, reply.seat, post.url, (), scene)
                 taken.append(reply.seat)
     return taken
+
+
+def _are_reactions(sitting: Sitting, serials: Collection[int]) -> bool:
+    """Whether there are draws among these entries, and each is a reaction."""
+    found = receipts_where(sitting.session, sitting.thread.id, EntryRow.serial.in_(serials))
+    draws = [each.entry.facts for each in found if "pools" in each.entry.facts]
+    return bool(draws) and all("reaction" in facts for facts in draws)
 
 
 def is_busy(sitting: Sitting, seat: int) -> bool:
@@ -90,6 +101,11 @@ def take_by_draws(sitting: Sitting, serials: Collection[int]) -> list[int]:
     for scene in list(sitting.table.scenes) if sitting.table.status == "playing" else []:
         if turn := scene.running_turn:
             posted = {seat for seat, serial, at in rows if at == scene.id and serial > turn.serial}
+            posted -= {
+                s
+                for s in posted
+                if _are_reactions(sitting, [r.serial for r in rows if r.seat == s])
+            }
             if seats := sorted(filter(turn.awaits, posted - {NARRATOR})):
                 sitting.play(Move(TickOff(seats=seats), NARRATOR, scene_id=scene.id))
                 taken += seats

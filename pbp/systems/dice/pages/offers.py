@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from pbp.messages import message
 from pbp.systems.dice.rules.actions import NAME
-from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.state import Rolls, Saved
-from pbp.table import Offer, Owed, Refusal, Scene, Side, Step, Table
+from pbp.table import Offer, Owed, Scene, Side, Step, Table
 from pbp.table.offer import CastForm, cast_form
 
 _USUAL_DICE = "d20"
@@ -17,6 +16,8 @@ _USUAL_DICE = "d20"
 class SavedForm:
     saved: list[Saved]
     may_save: bool
+    # Whether a roll could be taken for a call's.
+    is_called: bool
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class AnswerForm:
 
 def offers(table: Table, side: Side) -> Iterator[Offer]:
     rolls, leads = table.game(Rolls), table.system == NAME
-    form = SavedForm(rolls.saved_by(side.seat), rolls.may_save(side.seat))
+    is_called = side.seat in {*(call.seat for call in rolls.calls), *rolls.last_answers}
+    form = SavedForm(rolls.saved_by(side.seat), rolls.may_save(side.seat), is_called)
     if side.may_draw_uncalled(table):
         yield Offer("roll", message("Roll plain dice"), form, leads=leads)
     group = message("Draws") if side.is_narrator else ""
@@ -72,7 +74,4 @@ def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | None:
 def _last_called(rolls: Rolls) -> str:
     """Suggest dice for a new call: the latest call's, without their purpose or target."""
     last = max([*rolls.calls, *rolls.answered.values()], key=lambda c: c.serial, default=None)
-    try:
-        return parse(last.offered)[0].unmistakable_sum if last else _USUAL_DICE
-    except Refusal:
-        return _USUAL_DICE
+    return last.rolls[0].unmistakable_sum if last and last.rolls else _USUAL_DICE

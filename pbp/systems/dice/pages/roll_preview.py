@@ -46,6 +46,7 @@ class DicePreview:
 
 
 def reading(expressions: Sequence[Expression], *notes: str) -> DicePreview:
+    expressions = [each.as_rolled for each in expressions]
     reckoner = Reckoner(sum(dice.count for each in expressions for dice in each.dice))
     rolls = (_read(e, times, reckoner.odds(e)) for e, times in Counter(expressions).items())
     return DicePreview(tuple(rolls), tuple(filter(None, notes)))
@@ -62,7 +63,7 @@ def _read(expression: Expression, times: int, odds: RollOdds | None) -> ReadRoll
     if times > 1:
         sentences.append(message("This is rolled {times} times.", times=times))
     return ReadRoll(
-        f"{expression} {expression.purpose}".strip(),
+        f"{expression}, “{expression.purpose}”" if expression.purpose else str(expression),
         (*sentences, _spread(odds)),
         odds.chance(target) if odds and target else None,
         chance_of,

@@ -1,11 +1,11 @@
 """What can happen with plain dice. Each language's `lines` folder words them."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice
 from pbp.systems.dice.rules.expressions.roller import Handful, RollResult
+from pbp.systems.dice.rules.expressions.spelling import parted
 from pbp.table import Fact
 
 # For a roll's total, for where it is bold, and for saying that its dice were stopped at the limit.
@@ -24,10 +24,7 @@ class Spelled:
 
 def rolls_in(spelled: str) -> tuple[Spelled, ...]:
     """Split signed dice text into its rolls, each with its purpose."""
-    parted = (
-        re.split("(?i) (?=(?:to|for|per)\\b)", each, maxsplit=1) for each in spelled.split("; ")
-    )
-    return tuple(Spelled(dice, "".join(purpose)) for dice, *purpose in parted)
+    return tuple(Spelled(*each) for each in parted(spelled))
 
 
 @dataclass(frozen=True)
@@ -42,16 +39,25 @@ class RollSaved(Fact):
 @dataclass(frozen=True)
 class DiceCalled(Fact):
     kind = "call"
-    bare = ("names",)
+    bare = ("names", "reacting")
     names: tuple[str, ...]
     rolls: tuple[Spelled, ...]
     goal: str
+    # Those of `names` for whom it is a reaction, while the scene has turns.
+    reacting: tuple[str, ...] = ()
+
+    @property
+    def all_react(self) -> bool:
+        return self.reacting == self.names
 
 
 @dataclass(frozen=True)
 class Outcome:
     result: RollResult
     purpose: str
+    answers: bool = False
+    # The call that it is a second roll for.
+    again: int | None = None
 
     verbatim = ("result",)
 
@@ -104,6 +110,14 @@ class Rolled(Fact):
     # The rolls that the call asked for, if others were made.
     asked: tuple[Spelled, ...]
     pools: list[dict[str, Any]]
+    # The call's goal, if the player gave words of their own.
+    asked_for: str = ""
+    apart_from: int | None = None
+    reaction: bool = False
+
+    @property
+    def all_answer(self) -> bool:
+        return all(each.answers for each in self.outcomes)
 
     @property
     def leeway(self) -> int:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbp.systems.dice.rules.expressions.parser import LONGEST, parse, require_unmistakable
-from pbp.systems.dice.rules.expressions.spelling import led_among_dice
+from pbp.systems.dice.rules.expressions.parser import LONGEST, require_unmistakable
+from pbp.systems.dice.rules.expressions.spelling import read_back, understood, unmistakable
 from pbp.systems.dice.rules.expressions.sums import MOST_ROLLS
 from pbp.systems.dice.rules.state import Saved
+from pbp.table.commands.own_words import masked
 
 _TIMES = r"(?:([1-9][0-9]?) ?[x#] ?)?"
 
@@ -25,11 +26,11 @@ def after_a_name(text: str, saved: Sequence[Saved]) -> str | None:
     return text[found.end() :].strip() if found else None
 
 
-def expanded(text: str, saved: Sequence[Saved]) -> str:
+def expanded(text: str, saved: Sequence[Saved], language: str = "en") -> str:
     """Replace each saved name in typed dice with the dice that it stands for.
 
     >>> expanded("Sword+2 adv; d6", [Saved(1, "sword", "1d20+5")])
-    '2d20kh1+5+2 for sword; d6'
+    '1d20+5+2 adv "sword"; d6'
     """
     if not saved or len(text) > LONGEST:
         return text
@@ -37,30 +38,27 @@ def expanded(text: str, saved: Sequence[Saved]) -> str:
     unnamed = re.sub(r"\(\?P<n\d+>", "(?:", names)
     ends = rf"[;\n]|, *{_TIMES}{unnamed}|\Z"
 
-    def spelled_out(found: re.Match[str]) -> str:
+    named = rf"(?i)(^|[;,\n])\s*{_TIMES}{names}(?!:)(?P<rest>.*?)(?={ends})"
+    for found in reversed(list(re.finditer(named, masked(text)))):
         chosen = next(each for n, each in enumerate(saved) if found[f"n{n}"])
         times = min(int(found[2] or 1), MOST_ROLLS + 1)
-        return "; " * bool(found[1]) + "; ".join([_with(chosen, found["rest"].strip())] * times)
+        dice = _with(chosen, text[slice(*found.span("rest"))].strip(), language)
+        rolls = "; " * bool(found[1]) + "; ".join([dice] * times)
+        text = text[: found.start()] + rolls + text[found.end() :]
+    return text
 
-    return re.sub(
-        rf"(?i)(^|[;,\n])\s*{_TIMES}{names}(?!:)(?P<rest>.*?)(?={ends})", spelled_out, text
-    )
 
-
-def _with(saved: Saved, rest: str) -> str:
+def _with(saved: Saved, rest: str, language: str) -> str:
     """Spell a saved roll, its first roll taking any bonus, target or purpose typed after it."""
     if not rest:
         return saved.offered
-    first, *others = parse(saved.offered)
+    first, *others = read_back(saved.dice)
     dice = first.unmistakable_sum
-    text = f"({dice}) {rest}" if re.match(r"[*×/÷]|x ?\d", rest) else f"{dice} {rest}"
-    require_unmistakable(text)
-    changed, *more = parse(text)
-    purpose = led_among_dice(changed.purpose) or first.purpose
-    changed = replace(changed, purpose=purpose, target=changed.target or first.target)
-    rolls = (
-        changed,
-        *others,
-        *(replace(each, purpose=led_among_dice(each.purpose)) for each in more),
+    dice = f"({dice})" if re.match(r"[*×/÷]|x ?\d", rest) else dice
+    require_unmistakable(text := f"{dice} {first.edge} {rest}")
+    changed, *more = understood(text, language)
+    changed = replace(
+        changed, purpose=changed.purpose or first.purpose, target=changed.target or first.target
     )
-    return "; ".join(each.unmistakable() for each in rolls)
+    named = (replace(each, purpose=each.purpose or saved.name) for each in (changed, *others))
+    return unmistakable([*named, *more])

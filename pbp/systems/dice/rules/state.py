@@ -1,15 +1,12 @@
 """The stored state of plain dice in one game: open calls and saved rolls."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from pbp.systems.dice.rules.expressions.parser import parse
-from pbp.systems.dice.rules.expressions.spelling import led, spelled, unmistakable
-from pbp.systems.dice.rules.facts import rolls_in
+from pbp.systems.dice.rules.expressions.notation import Expression
+from pbp.systems.dice.rules.expressions.spelling import read_back, unmistakable
 from pbp.table import Refusal
 from pbp.table.actions import calls
 from pbp.table.versions import FIRST
-from pbp.wording.old_versions.lookalikes import was_refused_as_a_goal
 
 MOST_SAVED = 20
 
@@ -19,19 +16,32 @@ class DiceCall(calls.Call):
     dice: str
     # The version of the rules under which it was called.
     rules: int = FIRST
+    # A reaction uses up no turn.
+    reaction: bool = False
+
+    @property
+    def rolls(self) -> tuple[Expression, ...]:
+        """What is asked for. The first rules took a call that is too long to read: it has none."""
+        try:
+            return read_back(self.dice)
+        except Refusal:
+            return ()
 
     @property
     def offered(self) -> str:
-        """Dice text that answers this call, respelled if the rules would now refuse it."""
-        with suppress(Refusal, ValueError):
-            text = unmistakable(spelled(self.dice))
-            purposes = (each.purpose for each in parse(spelled(text)))
-            if self.rules > FIRST or not any(map(was_refused_as_a_goal, purposes)):
-                return text
-        bare = [each.dice for each in rolls_in(self.dice)]
-        with suppress(Refusal):
-            return "; ".join(each.unmistakable() for each in parse("; ".join(bare), FIRST))
-        return "; ".join(bare)
+        """The dice alone, for a player to add a bonus to. The call gives the rest."""
+        return unmistakable(replace(each, purpose="", target=None) for each in self.rolls)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A seat's answer to a call, kept so that a second roll for it can be marked."""
+
+    call: DiceCall
+    # The sums that were called and rolled.
+    sums: list[str]
+    # The serial at which the scene's turn had begun, or 0.
+    turn: int
 
 
 @dataclass(frozen=True)
@@ -43,8 +53,8 @@ class Saved:
     @property
     def offered(self) -> str:
         """The saved dice as text to roll. A roll with no purpose takes the saved name as one."""
-        rolls = (replace(each, purpose=each.purpose or led(self.name)) for each in parse(self.dice))
-        return "; ".join(each.unmistakable() for each in rolls)
+        rolls = read_back(self.dice)
+        return unmistakable(replace(each, purpose=each.purpose or self.name) for each in rolls)
 
 
 @dataclass
@@ -53,6 +63,8 @@ class Rolls:
     # The call that each roll answered, by the roll's serial, while the roll can be struck.
     answered: dict[int, DiceCall] = field(default_factory=dict)
     saved: list[Saved] = field(default_factory=list)
+    # By seat, until it rolls for something else.
+    last_answers: dict[int, Answer] = field(default_factory=dict)
 
     def saved_by(self, seat: int) -> list[Saved]:
         return [each for each in self.saved if each.seat == seat]

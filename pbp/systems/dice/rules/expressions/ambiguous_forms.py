@@ -1,9 +1,18 @@
 """Wording the refusals of dice text that rollers read in different ways, with each spelling."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from pbp.messages import message, one_of
-from pbp.systems.dice.rules.expressions.notation import Dice, Expression, TargetNumber, Term
+from pbp.systems.dice.rules.expressions.notation import (
+    Dice,
+    Expression,
+    Selection,
+    TargetNumber,
+    Term,
+)
+from pbp.systems.dice.rules.expressions.odds import known_verdict
 
 _MOST_SPELLED_OUT = 4
 _KEYS = str.maketrans({"≥": ">=", "≤": "<=", "×": "*", "÷": "//"})
@@ -19,11 +28,16 @@ def _which(typed: str, *choices: str) -> str:
 
 def _keyed(spelled: Dice | Expression) -> str:
     """Write dice with signs that a keyboard has, such as >= for ≥."""
-    return spelled.unmistakable().translate(_KEYS)
+    dice, mark, label = spelled.unmistakable().partition('"')
+    return dice.translate(_KEYS) + mark + label
 
 
 def _total(terms: tuple[Term, ...], target: TargetNumber) -> str:
-    dice = _keyed(Expression(terms, target=target))
+    roll = Expression(terms, target=target)
+    with suppress(ArithmeticError):
+        if known_verdict(roll) is not None:
+            return ""
+    dice = _keyed(roll)
     return message("“{dice}” to hold the total against that number", dice=dice)
 
 
@@ -100,4 +114,54 @@ def when_to_round(typed: str, expression: Expression) -> str:
         typed,
         message("“{dice}” to round down at each division", dice=dice),
         message("the sum with one division at its end, to round down only once"),
+    )
+
+
+def sign_or_advantage(typed: str, terms: tuple[Term, ...]) -> str:
+    """Ask whether `+d20` is a sum, or advantage as some rollers have it."""
+    plain = Expression((Term(1, terms[0].amount), *terms[1:]))
+    edged = replace(plain, edge="adv" if terms[0].sign > 0 else "dis")
+    twice = ""
+    if isinstance(die := terms[0].amount, Dice) and die.count <= 2:
+        edged = replace(edged, terms=(Term(1, replace(die, count=1)), *terms[1:]))
+        twice = message("“{dice}” to roll twice and keep one", dice=_keyed(edged))
+    return _which(typed, twice, message("“{dice}” for that sum", dice=_keyed(Expression(terms))))
+
+
+def target_or_drop(typed: str, terms: tuple[Term, ...], number: int) -> str:
+    """Ask whether `4d6v1` has a target, or drops the lowest, or counts the dice above a number."""
+    target, others = TargetNumber("≥", number), []
+    if isinstance(dice := terms[0].amount, Dice) and 0 < number < dice.count:
+        dropped = _keyed(replace(dice, selection=Selection(False, False, number)))
+        others.append(message("“{dice}” to drop the lowest", dice=dropped))
+    return _which(typed, _total(terms, target), *_counts(Expression(terms, target=target)), *others)
+
+
+def certain(roll: Expression, *, succeeds: bool) -> str:
+    """Ask what is meant by a test whose result is known before the dice fall."""
+    plain = message("“{dice}” for the total alone", dice=_keyed(replace(roll, target=None)))
+    values = {"dice": str(roll), "choices": one_of([*_counts(roll), plain])}
+    if succeeds:
+        return message("“{dice}” cannot fail. Which do you mean? Write {choices}.", **values)
+    return message("“{dice}” cannot succeed. Which do you mean? Write {choices}.", **values)
+
+
+def _counts(roll: Expression) -> list[str]:
+    """Offer to count the dice that meet a roll's target, if any face can."""
+    dice, target = roll.terms[0].amount, roll.target
+    if roll.terms[1:] or not (target and isinstance(dice, Dice)) or dice.success:
+        return []
+    can_meet = any(value in target for value in dice.values)
+    return [_count(replace(dice, success=target))] * can_meet
+
+
+def whose_target(target: str, meanings: Iterable[Sequence[Expression]], label: str) -> str:
+    """Ask which of several rolls a target at their end belongs to."""
+    spelled = ("; ".join(map(_keyed, rolls)) for rolls in meanings)
+    choices = [message("“{dice}”", dice=each) for each in spelled]
+    choices.append(message("“{dice}” if it is only a label", dice=label))
+    return message(
+        "Which roll does “{target}” belong to? Write {choices}.",
+        target=target,
+        choices=one_of(choices),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 MOST_DICE = 200
 MOST_SIDES = 1000
@@ -174,6 +174,27 @@ class Expression:
     terms: tuple[Term, ...]
     purpose: str = ""
     target: TargetNumber | None = None
+    # “adv” or “dis”. Which face is the better depends on the target, which a call may bring.
+    edge: str = ""
+    # The purpose as it was typed, with the person's own words masked.
+    unquoted: str = field(default="", compare=False)
+
+    @property
+    def doubled(self) -> Term | None:
+        """The term that advantage rolls twice: the only d20, or else the only die."""
+        chosen = [dice for dice in self.dice if dice.sides == 20] or self.dice
+        return next((term for term in self.terms if [term.amount] == chosen), None)
+
+    @property
+    def as_rolled(self) -> "Expression":
+        """The same roll with its advantage as dice, of which the better for its test is kept."""
+        if not (self.edge and (term := self.doubled) and isinstance(die := term.amount, Dice)):
+            return self
+        tests = (each for each in (self.target, die.success) if each)
+        turns = [self.edge == "dis", term.sign < 0, *(test.sign == "≤" for test in tests)]
+        keep = Selection(keep=True, highest=sum(turns) % 2 == 0, count=1)
+        twice = Term(term.sign, replace(die, count=2, selection=keep))
+        return replace(self, edge="", terms=tuple(twice if t is term else t for t in self.terms))
 
     @property
     def dice(self) -> list[Dice]:
@@ -208,15 +229,21 @@ class Expression:
             else term
             for term in self.terms
         )
-        return written(terms, Dice.unmistakable)
+        text = written(terms, Dice.unmistakable)
+        return "0" * text.startswith("-") + text
 
     def unmistakable(self) -> str:
         """Write the roll and its purpose in a form that is never refused as ambiguous."""
-        return f"{self.unmistakable_sum}{self._against} {self.purpose}".strip()
+        return f"{self.unmistakable_sum}{self._rules}{self.label}"
 
     @property
-    def _against(self) -> str:
-        return f" vs {self.target.in_words}" if self.target else ""
+    def label(self) -> str:
+        return ' "{}"'.format(self.purpose.replace('"', "")) if self.purpose else ""
+
+    @property
+    def _rules(self) -> str:
+        against = f" vs {self.target.in_words}" if self.target else ""
+        return f" {self.edge}".rstrip() + against
 
     def __str__(self) -> str:
-        return self.sum + self._against
+        return self.sum + self._rules

@@ -15,6 +15,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Product,
     TargetNumber,
 )
+from pbp.systems.dice.rules.expressions.total_bounds import reach
 
 # For each value, in how many of the equally likely ways it comes.
 Ways = Counter[int]
@@ -57,7 +58,7 @@ class Reckoner:
 
     def odds(self, expression: Expression) -> RollOdds | None:
         try:
-            return self._odds(expression)
+            return self._odds(expression.as_rolled)
         except _NoOdds:
             return None
 
@@ -156,6 +157,21 @@ class Reckoner:
                     further[done + more, total + gain] += so_far * choices
             dealt = further
         return Ways({total: ways for (done, total), ways in dealt.items() if done == dice.count})
+
+
+def known_verdict(roll: Expression) -> bool | None:
+    """Give a test's result if it is known beforehand. One die against a number is always a test."""
+    target = roll.target
+    if target is None or sum(dice.kept for dice in roll.dice) == 1:
+        return None
+    odds = Reckoner(sum(dice.count for dice in roll.dice)).odds(roll)
+    if odds is None or (chance := odds.chance(target)) is None:
+        totals = reach(Brackets(roll.terms))
+        nearest = min(max(target.number, totals[0]), totals[-1])
+        verdicts = {each in target for each in (totals[0], nearest, totals[-1])}
+    else:
+        verdicts = {chance > 0, chance == 1}
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def _score(dice: Dice, value: int) -> int:

@@ -1,7 +1,7 @@
 """Parsing typed dice text into expressions.
 
 >>> [(str(each), each.purpose) for each in parse("D20 + 5 adv to hit, 2x (d6+1)*2 [fire]")]
-[('2d20kh1+5', 'to hit'), ('(1d6+1)×2', 'fire'), ('(1d6+1)×2', 'fire')]
+[('1d20+5 adv', 'to hit'), ('(1d6+1)×2', 'fire'), ('(1d6+1)×2', 'fire')]
 """
 
 import re
@@ -15,15 +15,25 @@ from pbp.systems.dice.rules.expressions.modifiers import SIGN, read_target
 from pbp.systems.dice.rules.expressions.notation import (
     MOST_DICE,
     Brackets,
+    Dice,
     Expression,
     Selection,
     TargetNumber,
     Term,
 )
-from pbp.systems.dice.rules.expressions.scanner import Scanner, bad_dice
-from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, DICE, MOST_ROLLS, WITH, Sum, edge_of
+from pbp.systems.dice.rules.expressions.scanner import Scanner, Words, bad_dice
+from pbp.systems.dice.rules.expressions.sums import (
+    ADVANTAGE,
+    DICE,
+    MOST_ROLLS,
+    TARGET_IN_BRACKETS,
+    WITH,
+    Sum,
+    edge_of,
+)
 from pbp.table import Malformed
-from pbp.table.versions import DICE_AS_TYPED, LATEST
+from pbp.table.commands.own_words import MASK, masked
+from pbp.table.versions import DICE_AS_TYPED, LABELS_ONLY, LATEST
 
 LONGEST = 1000
 REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
@@ -36,8 +46,10 @@ _END = rf";|\Z|{_NEXT_ROLL}"
 _LABEL = rf"(?:(?!{_END}|\+ *{DICE}).)*"
 _VERSUS = (
     r"(?:(?:vs?\.?|versus|against|contro(?: +la)?) *(?:dc|ac|tn|cd|ca|difficolt[aà]'?)?"
-    r"|dc|tn|cd) *(?=-?[0-9]+\b)"
+    r"|dc|ac|tn|cd|ca) *(?=-?[0-9]+\b)"
 )
+# In “vs 15 +2” the 2 may be meant for the roll.
+_ADDED = r"[-+](?<! .)(?=[0-9]+\b)|[-+] +(?=[0-9]+\b)|[-+](?=[0-9]+ +or? )"
 # Taken for a label, these would be signed as a rule that was never applied.
 _UNKNOWN_RULE = (
     r"[a-z]{1,3}[0-9<>=!]|(?![ai] )[a-z]\b(?![-'’][a-z])|(?:s[ad]|uo|c[sf])\b"
@@ -76,13 +88,13 @@ def _read(text: str, version: int, joint: str) -> _Read:
         raise bad_dice(
             text, LONGEST + 1, message("dice text has at most {most} characters", most=LONGEST)
         )
-    scanner = Scanner(text)
+    scanner = Scanner(text, masked(text) if version >= LABELS_ONLY else text)
     expressions: list[Expression] = []
     scanner.take("[; ]+")
     while not expressions or not scanner.sees(r"\Z"):
         scanner.take(r"[/!.]r(?:oll)?\b|roll ")
         start = scanner.at
-        name = scanner.words(_NAMED).rstrip(":： ")
+        name = scanner.words(_NAMED).stripped(":： ")
         repeat = scanner.sees(REPEAT)
         scanner.take(REPEAT)
         times = int(repeat[1]) if repeat else 1
@@ -91,7 +103,7 @@ def _read(text: str, version: int, joint: str) -> _Read:
         if len(expressions) + times > MOST_ROLLS:
             raise scanner.fault(message("at most {most} rolls go together", most=MOST_ROLLS), start)
         expressions += [_expression(Sum(scanner, [name]), version, joint)] * times
-        if sum(dice.count for each in expressions for dice in each.dice) > MOST_DICE:
+        if sum(dice.count for each in expressions for dice in each.as_rolled.dice) > MOST_DICE:
             raise scanner.fault(
                 message("at most {most} dice are rolled in all", most=MOST_DICE), start
             )
@@ -101,8 +113,11 @@ def _read(text: str, version: int, joint: str) -> _Read:
 
 def _expression(parts: Sum, version: int, joint: str) -> Expression:
     scanner, start = parts.scanner, parts.scanner.at
+    is_signed = scanner.sees(rf"[-+][-+ ]*{DICE}")
     terms = parts.terms()
     typed = scanner.since(start)
+    if is_signed:
+        scanner.questions.append(questions.sign_or_advantage(typed, terms))
     target = _versus(scanner, terms, start)
     parts.notes()
     _label(parts, version)
@@ -111,8 +126,9 @@ def _expression(parts: Sum, version: int, joint: str) -> Expression:
         _label(parts, version)
     if not scanner.sees(_END):
         raise _unexpected(scanner)
-    purpose = f" {joint} ".join(dict.fromkeys(filter(None, parts.labels)))
-    expression = _with_edge(Expression(terms, purpose, target), parts, start)
+    label = _joined(parts.labels, joint)
+    expression = Expression(terms, label.text, target, unquoted=label.unquoted)
+    expression = _with_edge(expression, parts, start)
     _require_a_total(expression, scanner, start)
     if parts.has_a_slash and expression.rounds_midway:
         scanner.questions.append(questions.when_to_round(typed, expression))
@@ -122,6 +138,18 @@ def _expression(parts: Sum, version: int, joint: str) -> Expression:
             raise Malformed(question)
         scanner.questions.append(question)
     return expression
+
+
+def _joined(labels: list[Words], joint: str) -> Words:
+    """Make one label of a roll's several. A person's own words only follow the others."""
+    text = unquoted = ""
+    for each in dict.fromkeys(labels):
+        is_own = set(each.unquoted) == {MASK}
+        words = each[1 : None if each.text[0] == "#" else -1] if is_own else each
+        gap = " " if is_own or unquoted.endswith(MASK) else f" {joint} "
+        gap *= bool(text and words.text)
+        text, unquoted = text + gap + words.text, unquoted + gap + words.unquoted
+    return Words(text, unquoted)
 
 
 def _unexpected(scanner: Scanner) -> Malformed:
@@ -134,9 +162,18 @@ def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> TargetNumb
     missing = message("say what the total needs, as in 2d6+2 vs 7")
     if sign := scanner.take(SIGN):
         return read_target(scanner, sign, missing)
+    if scanner.take(TARGET_IN_BRACKETS):
+        target = _versus(scanner, terms, start)
+        scanner.take(r"[)\]]")
+        return target
+    is_stuck = not scanner.after_a_gap and scanner.sees(r"v *[0-9]")
     if not scanner.take(_VERSUS):
         return None
     number = read_target(scanner, "≥", missing).number
+    if is_stuck:
+        scanner.questions.append(questions.target_or_drop(scanner.since(start), terms, number))
+    while sign := scanner.take(_ADDED):
+        number += int(f"{sign}{scanner.number()}")
     if scanner.take(r"or +(less|lower|under|below)\b|o +(meno|inferiore)\b"):
         return TargetNumber("≤", number)
     if scanner.take(r"(exactly|esatt[oi])\b"):
@@ -153,39 +190,40 @@ def _label(parts: Sum, version: int) -> None:
     scanner = parts.scanner
     if scanner.sees(_END):
         return
-    scanner.take(r"[.,] *(?=;|\Z|[^\W\d]|#)")
+    scanner.take(rf"[.,] *(?=;|\Z|[^\W\d]|#|{MASK})")
     if scanner.take("#|//|:") or scanner.sees(r"(for|to|per)\b"):
         words = scanner.words(_LABEL if version >= DICE_AS_TYPED else "[^;]*")
-        parts.labels.append(words.rstrip(", ") if scanner.sees(r"\+") else words)
-    elif scanner.after_a_gap and scanner.sees(rf"(?!{_UNKNOWN_RULE})(?:[^\W\d]|[\"“'])"):
+        parts.labels.append(words.stripped(", ") if scanner.sees(r"\+") else words)
+    elif scanner.sees(MASK) or (
+        scanner.after_a_gap and scanner.sees(rf"(?!{_UNKNOWN_RULE})(?:[^\W\d]|[\"“'])")
+    ):
         label = scanner.words(_LABEL)
-        if edge := re.search(rf"(?i) [(\[]?{WITH}?({ADVANTAGE})[)\]]?$", label):
+        if edge := re.search(rf"(?i) [(\[]?{WITH}?({ADVANTAGE})[)\]]?$", label.unquoted):
             parts.edges.append(edge_of(edge[1]))
             label = label[: edge.start()]
-        parts.labels.append(label.rstrip(", "))
+        parts.labels.append(label.stripped(", "))
 
 
 def _with_edge(expression: Expression, parts: Sum, start: int) -> Expression:
-    """Apply “adv” or “dis”: roll the d20, or else the only die, twice and keep one."""
+    """Note “adv” or “dis”, which needs one die to roll twice, and a side that is the better."""
     if not parts.edges:
         return expression
-    chosen = [dice for dice in expression.dice if dice.sides == 20] or expression.dice
-    die = chosen[0] if len(chosen) == 1 and len(set(parts.edges)) == 1 else None
-    edge = Selection(keep=True, highest=parts.edges[0] == "adv", count=1)
+    term, edge = expression.doubled, parts.edges[0]
+    die = term.amount if term and len(set(parts.edges)) == 1 else None
     if (
-        die is None
+        not (term and isinstance(die, Dice))
         or die.count > (2 if die.sides == 20 else 1)
-        or die.selection not in (None, edge)
+        or die.selection not in (None, Selection(keep=True, highest=edge == "adv", count=1))
         or die.explode_from is not None
-        or die not in [term.amount for term in expression.terms]
+        or any(test and test.sign == "=" for test in (expression.target, die.success))
     ):
         raise parts.scanner.fault(
             message("“adv” or “dis” goes with one die, as in d20+5 adv; or write as in 3d6kh2"),
             start,
         )
-    doubled = replace(die, count=2, selection=edge)
-    terms = (Term(t.sign, doubled) if t.amount == die else t for t in expression.terms)
-    return replace(expression, terms=tuple(terms))
+    once = Term(term.sign, replace(die, count=1, selection=None))
+    terms = tuple(once if each is term else each for each in expression.terms)
+    return replace(expression, terms=terms, edge=edge)
 
 
 def _require_a_total(expression: Expression, scanner: Scanner, start: int) -> None:

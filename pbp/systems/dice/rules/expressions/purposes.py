@@ -1,4 +1,4 @@
-"""Checking and comparing the words that say what a roll is for."""
+"""Refusing a bonus or advantage among a roll's unquoted words, where it would not be rolled."""
 
 import re
 from collections.abc import Iterable
@@ -19,21 +19,11 @@ _UNROLLED = re.compile(
 _STARRED = re.compile(r"[^*]*(\* ?\d+)\b[^*]*")
 _EDGE = re.compile(r"(?:\b(?:with|at) |\bw/ ?|\()(?:dis)?advantage\b|\b(?:dis)?adv\b|\bdis\W*$")
 _SELECTION = re.compile(r"\b(?:[kd][hl]\d+|(?:keep|drop) (?:the )?(?:high|low)est(?: \d+)?)\W*$")
-_FILLERS = frozenset(
-    ["a", "an", "and", "at", "check", "for", "my", "of", "on", "roll", "test", "the", "to", "your"]
-)
-_FILLERS_IN_ITALIAN = _FILLERS | {
-    *("per", "e", "ed", "di", "d", "del", "dello", "della", "dell", "su", "sul", "sulla", "sull"),
-    *("il", "lo", "la", "l", "i", "gli", "le", "un", "uno", "una", "al", "allo", "alla", "all"),
-    *("mio", "mia", "tuo", "tua", "prova", "tiro", "tirare"),
-}
 # These are held against words that have lost their accents.
 _IN_LETTERS = "(?:uno|due|tre|quattro|cinque|sei|sette|otto|nove|dieci)"
 _UNROLLED_IN_ITALIAN = re.compile(
     rf"(?:\+|\bpiu'?|(?<!\ba )\bmeno|\bdiviso(?: per)?) ?(?:\d+|{_IN_LETTERS}\b\W*$)"
     rf"|\b(?:bonus|malus)(?: di)? \d+|(?:^|\bmoltiplicato )(?:per|for) (?:\d+|{_IN_LETTERS})\W*$"
-    r"|\b(?:cd|ca|difficolta'?) ?\d+(?! ?[a-z])|\bcd ?\d+"
-    r"|\bcontro \d+(?: o (?:piu|meno)\b|(?! ?[^\W\d])\b|(?= con s?vantaggio))"
 )
 _EDGE_IN_ITALIAN = re.compile(r"(?:\b(?:con|in)(?: il| lo)? |\(|, )s?vantaggio\b(?! d[ie])")
 _SELECTION_IN_ITALIAN = re.compile(
@@ -67,43 +57,21 @@ def _found(
     return found[0].strip(" (") if found else ""
 
 
-def require_all_rolled(purpose: str, expressions: Iterable[Expression]) -> None:
-    if found := unrolled(purpose, expressions):
-        raise _not_rolled(found)
+def require_all_rolled(roll: Expression) -> None:
+    typed = roll.unquoted[:_MOST_READ]
+    words = fold(clean(typed))
+    in_italian = _UNROLLED_IN_ITALIAN, _SELECTION_IN_ITALIAN, _EDGE_IN_ITALIAN
+    found = multiplier_in(typed) or unrolled(words, [roll.as_rolled])
+    if not found and (found := _found(bare := unaccented(words), [roll.as_rolled], *in_italian)):
+        found = words[bare.rindex(found) :][: len(found)].strip(", ")
+    if found:
+        raise Malformed(
+            "“{found}” stands among the words, where it would not be rolled. Put it with the dice, "
+            "as in d20+5 adv to hit. If it is only a label, put the words in quotation marks.",
+            found=found[:20],
+        )
 
 
-def require_all_rolled_in_italian(purpose: str, expressions: Iterable[Expression]) -> None:
-    """Refuse Italian words that name a bonus or an advantage that would not be rolled.
-
-    Call it only on new input, so that no recorded move is judged again.
-    """
-    patterns = _UNROLLED_IN_ITALIAN, _SELECTION_IN_ITALIAN, _EDGE_IN_ITALIAN
-    words = fold(clean(purpose[:_MOST_READ]))
-    if found := _found(bare := unaccented(words), expressions, *patterns):
-        at = bare.rindex(found)
-        raise _not_rolled(words[at : at + len(found)].strip(", "))
-
-
-def require_no_multiplier(typed: str) -> None:
-    """Refuse a “*2” among a roll's words. Call it before cleaning, which drops the star."""
-    if found := _STARRED.fullmatch(typed):
-        raise _not_rolled(found[1])
-
-
-def _not_rolled(found: str) -> Malformed:
-    return Malformed(
-        "“{found}” stands among the words, where it would not be rolled. Put it with the dice, "
-        "as in d20+5 adv to hit, 2d6 for damage. Or say it another way.",
-        found=found[:20],
-    )
-
-
-def gist(purpose: str, language: str = "en") -> frozenset[str]:
-    """Reduce a purpose to its meaningful words, so that two can be compared.
-
-    >>> gist("for my Perception check") == gist("perception")
-    True
-    """
-    if language == "it":
-        return frozenset(re.findall(r"\w+", unaccented(fold(purpose)))) - _FILLERS_IN_ITALIAN
-    return frozenset(re.findall(r"\w+", fold(purpose))) - _FILLERS
+def multiplier_in(typed: str) -> str:
+    """Find a “*2” among words that are not yet cleaned, since cleaning drops the star."""
+    return found[1] if (found := _STARRED.fullmatch(typed)) else ""

@@ -60,6 +60,7 @@ def roll(
     At the limit, dice stop exploding and rerolling. Refusing instead would let a player throw
     away a result that chance had already given.
     """
+    expressions = [each.as_rolled for each in expressions]
     spare = most - sum(dice.count for each in expressions for dice in each.dice)
     results = []
     for expression in expressions:

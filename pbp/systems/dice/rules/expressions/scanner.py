@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from pbp.messages import message
 from pbp.table import Malformed
+from pbp.table.commands.own_words import MASK
 
 _DASHES = dict.fromkeys("‐‑‒–—−", "-")
 _MOST_DIGITS = 6
@@ -37,10 +39,26 @@ def _fold(character: str) -> str:
     return _DASHES.get(plain, plain) if len(plain) == 1 else character
 
 
+@dataclass(frozen=True)
+class Words:
+    """Part of a roll's label, and the same with the person's own words masked."""
+
+    text: str = ""
+    unquoted: str = ""
+
+    def __getitem__(self, part: slice) -> "Words":
+        return Words(self.text[part], self.unquoted[part])
+
+    def stripped(self, marks: str | None = None) -> "Words":
+        start = len(self.unquoted) - len(self.unquoted.lstrip(marks))
+        return self[start : len(self.unquoted.rstrip(marks))]
+
+
 class Scanner:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._folded = "".join(map(_fold, text))
+    def __init__(self, text: str, unquoted: str) -> None:
+        """`unquoted` is the same text with all that is not to be read masked."""
+        self.text, self._unquoted = text, unquoted
+        self._folded = "".join(map(_fold, unquoted))
         self.at = 0
         # What to ask a person about forms that were read as the first release read them.
         self.questions: list[str] = []
@@ -74,16 +92,16 @@ class Scanner:
 
         Letters that touch the dice are some roller's rule, as in `3d6!p`.
         """
-        return self._folded[self.at - 1 : self.at] in (" ", ",", "]")
+        return self._folded[self.at - 1 : self.at] in (" ", ",", "]", MASK)
 
     def since(self, start: int) -> str:
         return self.text[start : self.at].strip()
 
-    def words(self, pattern: str = "[^;]*") -> str:
-        """Move past the pattern, and give its text as typed: by default, the rest of this roll."""
+    def words(self, pattern: str) -> Words:
+        """Move past the pattern, and give its text as it was typed."""
         start = self.at
         self.take(pattern)
-        return self.since(start)
+        return Words(self.text[start : self.at], self._unquoted[start : self.at]).stripped()
 
     def fault(self, cause: str, at: int | None = None) -> Malformed:
         return bad_dice(self.text, (self.at if at is None else at) + 1, cause)

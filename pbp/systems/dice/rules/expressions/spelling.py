@@ -1,85 +1,73 @@
-"""Rewriting typed dice in one standard spelling, since the text is signed and must read back."""
+"""Turning typed dice into one standard spelling, which is signed, and reading that back."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
+from pbp import locales
+from pbp.systems.dice.rules.expressions.notation import Expression
 from pbp.systems.dice.rules.expressions.parser import parse
-from pbp.systems.dice.rules.expressions.purposes import require_all_rolled, require_no_multiplier
+from pbp.systems.dice.rules.expressions.purposes import require_all_rolled
+from pbp.systems.dice.rules.expressions.targets import with_last_target
 from pbp.table import fields
-from pbp.table.versions import NO_PILCROWS, PLAIN_WORDS
+from pbp.table.commands.command_words import first_word
+from pbp.table.versions import FIRST, LABELS_ONLY
 from pbp.wording.cleaning import without_pilcrows
 
 LONGEST_PURPOSE = 200
-_LEAD = "for "
-_ITALIAN_LEAD = "per "
-
-
-def led(purpose: str) -> str:
-    """Put “for” before a purpose, unless it begins with “to” or “for”.
-
-    >>> led("luck"), led("to hit"), led("")
-    ('for luck', 'to hit', '')
-    """
-    has_lead = not purpose or purpose.lower().startswith(("to ", _LEAD))
-    return purpose if has_lead else _LEAD + purpose
-
-
-def led_among_dice(purpose: str) -> str:
-    """Put “for” before a purpose, unless it begins with “to”, “for” or the Italian “per”."""
-    return purpose if purpose.lower().startswith(_ITALIAN_LEAD) else led(purpose)
-
-
-def led_in_italian(purpose: str) -> str:
-    """Begin a purpose with “per”, in place of any “for”.
-
-    >>> led_in_italian("fortuna"), led_in_italian("for spada"), led_in_italian("Per colpire")
-    ('per fortuna', 'per spada', 'Per colpire')
-    """
-    return re.sub(f"^{_LEAD}", _ITALIAN_LEAD, led_among_dice(purpose))
-
-
-def in_italian(text: str) -> str:
-    """Respell rolls so that each purpose begins with “per”, for an Italian game."""
-    rolls = (replace(each, purpose=led_in_italian(each.purpose)) for each in parse(text, joint="e"))
-    return "; ".join(each.unmistakable() for each in rolls)
-
-
-def _spelled(text: str, info: ValidationInfo) -> str:
-    if fields.version_of(info) < PLAIN_WORDS:
-        # It was spelled before it was signed, and spelling it again could change or refuse it.
-        return text
-    text = spelled(text)
-    return spelled(without_pilcrows(text)) if fields.version_of(info) >= NO_PILCROWS else text
+# Before version 3 a label had no quotation marks, and began with one of these words.
+_SIGNED_ROLL = re.compile(r'(?i)([^";]+?)(?: "([^"]*)"| ((?:to|for|per)\b[^;]*))?(?:; |\Z)')
 
 
 @lru_cache(maxsize=256)
-def spelled(text: str) -> str:
-    for each in parse(text):
-        require_no_multiplier(each.purpose)
-    while text != (text := _respelled(text)):
-        pass
-    for each in parse(text):
-        require_all_rolled(each.purpose, [each])
-    return text
+def understood(text: str, language: str = locales.ENGLISH) -> tuple[Expression, ...]:
+    """Read typed dice, each roll with its target and its clean label.
+
+    >>> spelled(understood("d20+5 for climbing DC 15")), spelled(understood("8d6 # Axe +1, DC 15"))
+    ('1d20+5 vs 15 or more "climbing"', '8d6 "Axe +1, DC 15"')
+    """
+    lead, rolls = rf"(?i)(?:for|{first_word('for', language)})(?: +|$)", []
+    for roll in with_last_target(parse(text, joint=first_word("and", language))):
+        require_all_rolled(roll)
+        words = roll.purpose[found.end() if (found := re.match(lead, roll.unquoted)) else 0 :]
+        label = without_pilcrows(fields.cleaned(words.rstrip(" ,"), LONGEST_PURPOSE))
+        rolls.append(replace(roll, purpose=label, unquoted=""))
+    return tuple(rolls)
 
 
-def unmistakable(text: str) -> str:
-    """Respell rolls in a form that is never refused as ambiguous, for a page to offer."""
-    return "; ".join(each.unmistakable() for each in parse(text))
+def spelled(rolls: Iterable[Expression]) -> str:
+    return "; ".join(f"{each}{each.label}" for each in rolls)
 
 
-def _respelled(text: str) -> str:
-    return "; ".join(f"{each} {_purpose(each.purpose)}".strip() for each in parse(text))
+def unmistakable(rolls: Iterable[Expression]) -> str:
+    """Spell rolls in a form that is never refused as ambiguous, for a page to offer."""
+    return "; ".join(each.unmistakable() for each in rolls)
 
 
-def _purpose(typed: str) -> str:
-    # The lead that spelling adds does not count against the limit.
-    limit = LONGEST_PURPOSE + len(_LEAD) * typed.startswith((_LEAD, _ITALIAN_LEAD))
-    return led_among_dice(fields.cleaned(typed, limit).replace(";", ","))
+def parted(signed: str) -> Iterator[tuple[str, str]]:
+    """Split the signed dice of any version into each roll's dice and its purpose."""
+    for dice, quoted, led in _SIGNED_ROLL.findall(signed):
+        yield dice, quoted or led
 
 
-DiceText = Annotated[str, AfterValidator(_spelled)]
+@lru_cache(maxsize=256)
+def read_back(signed: str, *, with_lead: bool = False) -> tuple[Expression, ...]:
+    """Read the signed dice of any version. `with_lead` keeps the “for” that old ones added."""
+    lead = "" if with_lead or '"' in signed else "^(?:for|per) "
+    # The first rules refuse the least.
+    return tuple(
+        replace(parse(dice, FIRST)[0], purpose=re.sub(lead, "", purpose))
+        for dice, purpose in list(parted(signed)) or [(signed, "")]
+    )
+
+
+def _as_signed(text: str, info: ValidationInfo) -> str:
+    # An older move was spelled before it was signed, and spelling it again would change it.
+    return spelled(understood(text)) if fields.version_of(info) >= LABELS_ONLY else text
+
+
+DiceText = Annotated[str, AfterValidator(_as_signed)]

@@ -6,15 +6,17 @@ from pbp.messages import message
 from pbp.systems.dice.rules.expressions import ambiguous_forms
 from pbp.systems.dice.rules.expressions.modifiers import read_dice
 from pbp.systems.dice.rules.expressions.notation import Amount, Brackets, Factor, Product, Term
-from pbp.systems.dice.rules.expressions.scanner import Scanner
+from pbp.systems.dice.rules.expressions.scanner import Scanner, Words
 from pbp.table import Malformed
+from pbp.table.commands.own_words import MASK
 
 MOST_ROLLS = 20
 DICE = r"[0-9]* *(?:d *(?:[0-9%]|f\b|\([0-9])|w *[0-9])"
 ADVANTAGE = r"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?|s?vantaggio)\b"
 WITH = r"(?:with +|at +|w/ *|con +|in +)"
+TARGET_IN_BRACKETS = r"[(\[] *(?=(?:vs\.? *)?(?:vs|dc|ac|tn|cd|ca)\.? *[0-9]+[a-z ]{0,10}[)\]])"
 _MOST_NESTED = 8
-_NOTE = rf"\[[^\];]*\]|\((?! *{DICE}) *[^\W\d][^();]*\)"
+_NOTE = rf"\[[^\];]*\]|\((?! *{DICE}) *(?:[^\W\d]|{MASK})[^();]*\)"
 
 
 def edge_of(word: str) -> str:
@@ -31,7 +33,7 @@ class Sum:
     """Parses one roll's terms, and collects the labels and advantage that it meets on the way."""
 
     scanner: Scanner
-    labels: list[str] = field(default_factory=list)
+    labels: list[Words] = field(default_factory=list)
     # “adv” or “dis”, each time that one is said.
     edges: list[str] = field(default_factory=list)
     # “//” and “÷” round down where they stand, but some rollers keep the fraction of a “/”.
@@ -46,14 +48,16 @@ class Sum:
         return tuple(terms)
 
     def notes(self) -> None:
-        """Take any “adv”, “[fire]” and “(attack)”."""
+        """Take any “adv”, “[fire]”, “(attack)” and words in quotation marks."""
         scanner, edge = self.scanner, rf"{WITH}?({ADVANTAGE})"
         while True:
             if found := scanner.sees(rf"[(\[] *{edge} *[)\]]") or scanner.sees(edge):
                 self.edges.append(edge_of(found[1]))
                 scanner.take(f".{{{len(found[0])}}}")
-            elif scanner.sees(_NOTE):
-                self.labels.append(scanner.words(_NOTE)[1:-1].strip())
+            elif scanner.sees(_NOTE) and not scanner.sees(TARGET_IN_BRACKETS):
+                self.labels.append(scanner.words(_NOTE)[1:-1].stripped())
+            elif scanner.sees(MASK):
+                self.labels.append(scanner.words(f"{MASK}+"))
             else:
                 return
 

@@ -1,0 +1,29 @@
+"""Hiding a person's own words, in quotation marks or after a #, from whatever reads for rules."""
+
+import re
+
+from pbp.table.commands.command_words import pattern_for
+
+# It stands in for each hidden character, and no pattern for a rule matches it.
+MASK = "\ue002"
+_OWN = re.compile(
+    # “3#d6” is three rolls, and “call #4” a number.
+    rf"(?i)(?:(?:^|[;,\n]|/r|roll) *\d+ *#|\b{pattern_for('call')} ?#(?=\d))"
+    r"""|(?P<own>(?<!\w)(?:["“”„][^"“”\n]*["“”]|«[^»\n]*»|['‘][^\n]*?['’](?![^\s,;.]))|#.*)"""
+)
+
+
+def masked(text: str) -> str:
+    """Replace a person's own words, letter for letter, so that offsets still hold.
+
+    >>> masked('d20 "Axe +1" vs 9 # Ann’s; d6').replace(MASK, "_")
+    'd20 ________ vs 9 ___________'
+    """
+    return _OWN.sub(lambda found: MASK * len(found[0]) if found["own"] else found[0], text)
+
+
+def without(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
+    """Find whole words outside a person's own, and give the text without them."""
+    if found := re.search(rf"(?i)(?<![^\s,;])(?:{pattern})(?!\w)", masked(text)):
+        text = f"{text[: found.start()].rstrip(' ,')} {text[found.end() :].lstrip()}"
+    return found, text.strip(" ,")
