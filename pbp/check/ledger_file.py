@@ -73,6 +73,9 @@ class LedgerFile:
     def was_past(self, entry: Entry, post: Post) -> bool:
         return False
 
+    def goes_with(self, draw: Entry, later: Entry) -> bool:
+        return False
+
     def recorded(self, serial: int) -> Recorded:
         if serial not in self._recorded:
             self._recorded[serial] = self._record(serial)

@@ -30,7 +30,11 @@ def find_repeats(page: Page, posts: Sequence[ParsedPost], ledger: Ledger | None)
     first = {each.entry.code: each for each in reversed(showings)}
     # What each post is the first of the page to show, by the draw that it follows from.
     sequels: dict[tuple[int, bytes, object], list[_Showing]] = defaultdict(list)
+    # The draws that each post is the first of the page to show.
+    draws: dict[tuple[int, bytes], list[_Showing]] = defaultdict(list)
     for each in first.values():
+        if "pools" in each.entry.facts:
+            draws[each.number, each.entry.thread].append(each)
         if isinstance(of := each.entry.facts.get("of"), int):
             sequels[each.number, each.entry.thread, of].append(each)
     for each in showings:
@@ -48,11 +52,25 @@ def find_repeats(page: Page, posts: Sequence[ParsedPost], ledger: Ledger | None)
         at_hand = on_page and not _is_remembered(earlier)
         if any(_is_new(sequel, None if at_hand else ledger) for sequel in later):
             continue
+        if ledger and _is_carried(each, draws[each.number, entry.thread], ledger):
+            continue
         if remembered or each.marks_kept:
             each.mention.fail("repeated")
         else:
             note = message("Shown twice. This text has no quote marks, so it may be a quote.")
             each.mention.finding.notes.append(note)
+
+
+def _is_carried(again: _Showing, draws: list[_Showing], ledger: Ledger) -> bool:
+    """Whether a draw is there again because pbp put it in the block of its player's next one."""
+    seats = _seats(again.entry)
+    later = (e for e in draws if e.entry.serial > again.entry.serial and seats & _seats(e.entry))
+    new = next((each for each in later if _is_new(each, ledger)), None)
+    return new is not None and ledger.goes_with(again.entry, new.entry)
+
+
+def _seats(draw: Entry) -> set[int]:
+    return {pool.get("for") for pool in draw.facts["pools"]}
 
 
 def _has_marks(parsed: ParsedPost, mention: Mention) -> bool:
@@ -79,7 +97,7 @@ def _is_remembered(each: _Showing) -> bool:
 
 def _is_shared(entry: Entry) -> bool:
     """Whether a draw is several players', as in a contest, so that each may post it."""
-    return len({pool.get("for") for pool in entry.facts["pools"]}) > 1
+    return len(_seats(entry)) > 1
 
 
 def _is_new(sequel: _Showing, ledger: Ledger | None) -> bool:

@@ -95,6 +95,10 @@ class Ledger(Protocol):
         """Whether play had moved on from an entry by the time that a post was written."""
         ...
 
+    def goes_with(self, draw: Entry, later: Entry) -> bool:
+        """Whether a later draw's block could carry this one, which was not known to be posted."""
+        ...
+
 
 class Record(Protocol):
     """What a check trusts: public keys, and the games' ledgers where it has them."""

@@ -449,3 +449,18 @@ def test_a_result_offers_its_block_once(game):
     serial = game.roll().entry.serial
     page = Browserless(game.host).enter(game, LOTHAR, f"?new={serial}&to={serial + 1}")
     assert page.text.count("Have pbp post it") == 1
+
+
+def test_one_tap_sends_every_roll_that_is_not_shown_and_none_twice(game, board):
+    def sent(roll):
+        address = f"?new={roll.entry.serial}&to={roll.entry.serial + 1}"
+        site = Browserless(game.host)
+        page = site.enter(game, ADA, address)
+        site.submit(page, "Have pbp post it")
+        return page.text
+
+    game.roll(ADA, "d20")
+    sent(game.roll(ADA, "d8"))
+    assert "earlier results" not in sent(game.roll(ADA, "d6"))
+    assert wait(game, 2) == []
+    assert re.findall(r" on (\d+d\d+)", "".join(answers(board))) == ["1d20", "1d8", "1d6"]

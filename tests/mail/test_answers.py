@@ -132,3 +132,17 @@ def test_an_italian_command_is_straightened_and_is_no_sign_off(turn, last, actio
 def test_the_status_tells_what_others_owe_once(turn):
     turn.send("/pass\n/status")
     assert text_of(turn.answer()).count("Ada") == 1
+
+
+def test_a_rolls_answer_says_once_that_it_is_public_and_has_what_is_not_posted(host, tick):
+    game = Game(host, "dice")
+    confirm(game, LOTHAR)
+    game.do(MARA, "turn")
+    [mail] = tick()
+    hit = game.roll(dice="d20")
+    receive(host, reply(mail, "/roll d8\n/roll d6"))
+    [answer] = tick()
+    assert text_of(answer).count("Rolls are public.") == 1
+    assert hit.entry.code in text_of(answer).partition("Post these too")[2]
+    receive(host, reply(answer, "/status"))
+    assert "Rolls are public." not in text_of(tick()[0])

@@ -28,6 +28,7 @@ from pbp.service.views.mail_language import language_for
 from pbp.service.views.post_formatting import to_html
 from pbp.service.views.status_and_help import answers_to
 from pbp.service.views.thread_view import Item, ThreadView
+from pbp.service.views.unshown_results import carried_by
 from pbp.store.models import HeldNews, Member, Outgoing, Person
 from pbp.wording.rows import in_one_row
 
@@ -164,6 +165,14 @@ class Composer:
             return None
         stored = history.span(view, data["first"], data["stop"])
         sections = self._entries(stored)
+        if any(each.entry.facts.get("action", {}).get("action") == "roll" for each in stored):
+            public = message(
+                "Rolls are public. Only the narrator can make a secret one, with /hide."
+            )
+            sections.append(Section(lines=[public]))
+        if earlier := self._entries(carried_by(view, stored)):
+            lines = [line for each in earlier for line in each.lines]
+            sections.append(Section(message("Post these too, if you have not yet"), lines))
         if data["trouble"]:
             sections.append(
                 Section(

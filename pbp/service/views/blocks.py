@@ -18,6 +18,7 @@ from pbp.service.views.history import StoredEntry
 from pbp.service.views.post_formatting import to_markup
 from pbp.service.views.status import banner, next_up
 from pbp.service.views.thread_view import ThreadView
+from pbp.service.views.unshown_results import carried_by, merged
 from pbp.store.models import EntryRow, Thread
 from pbp.table.actions.turns import next_to_act
 from pbp.table.state import Scene
@@ -89,13 +90,12 @@ def language_of(host: Host, visitor: Visitor) -> str:
 
 
 def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[Receipt]:
-    """Give a move's receipts, after those of any unposted draws that it builds on."""
-    if not (visitor.is_narrator or any("of" in each.entry.facts for each in made)):
-        return made
+    """Give a move's receipts, after those of its author's results that are not yet shown."""
     with host.db.reading() as session:
         view = ThreadView(session, visitor.thread_id, visitor)
         fresh = history.chosen(view, (each.entry.serial for each in made))
-        return [each.receipt for each in with_untold(view, history.whole_move(view, fresh))]
+        told = merged(carried_by(view, fresh), history.whole_move(view, fresh))
+        return [each.receipt for each in with_untold(view, told)]
 
 
 def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
@@ -105,8 +105,7 @@ def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry
         if view.is_narrator
         else []
     )
-    by_serial = {each.entry.serial: each for each in (*earlier, *stored)}
-    return [by_serial[serial] for serial in sorted(by_serial)]
+    return merged(earlier, stored)
 
 
 def round_post(

@@ -14,6 +14,7 @@ from pbp.messages import message
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
 from pbp.service.views.thread_view import ThreadView
+from pbp.service.views.unshown_results import since_posting
 from pbp.store.models import DrawRow, EntryRow, ForumPost
 
 # A check is mostly these few queries, and to build one takes longer than to run it.
@@ -94,6 +95,13 @@ class StoredLedger:
         its = ForumPost.thread_id == thread_id, ForumPost.post == post.id
         written = session.scalar(select(func.min(ForumPost.written)).where(*its)) or post.time
         return written is None or written >= Receipt.from_message(found).entry.time
+
+    def goes_with(self, draw: Signed, later: Signed) -> bool:
+        if (row := self._session.get(EntryRow, (self.view.id, later.serial))) is None:
+            return False
+        seats = {pool["for"] for pool in later.facts["pools"]}
+        lately = (since_posting(self.view, seat, row.scene, row.serial) for seat in seats)
+        return any(each.entry.code == draw.code for stored in lately for each in stored)
 
     def recorded(self, receipts: list[Receipt]) -> Iterator[Recorded]:
         """Add to each receipt what followed it, and where it was posted.

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from pbp.service.views.history import is_result
+from pbp.service.views.history import StoredEntry, is_result
 from pbp.service.views.recent_posts import Arrival, since_the_narrator
 from pbp.service.views.thread_view import Item, ThreadView
+from pbp.service.views.unshown_results import since_posting
 from pbp.table import NARRATOR, Scene, Side, Step, System
 from pbp.web.forms.state import digest
 
@@ -38,6 +39,8 @@ class PlayerCard:
 class Round:
     scene: Scene
     cards: list[PlayerCard]
+    # The narrator's own draws since their last round.
+    own_draws: list[StoredEntry]
     steps: list[PlacedStep]
     # Each open scene, with the number of things that the narrator owes there.
     scenes: list[tuple[Scene, int]]
@@ -69,6 +72,7 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
     return Round(
         scene,
         cards,
+        since_posting(view, NARRATOR, scene.id, table.next_serial),
         [PlacedStep(system, step) for system, step in steps[scene.id] if step not in later],
         [(each, sum(item.owed.scene == each.id for item in own)) for each in table.scenes],
         {key for each in steps.values() for _, step in each for key in step.settles},

@@ -19,7 +19,7 @@ from pbp.service.topics import forum_accounts, registry, round_questions
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
 from pbp.service.topics.known_engines import engines_of
-from pbp.service.views import blocks, history, story, unposted_answers
+from pbp.service.views import blocks, history, story, unposted_answers, unshown_results
 from pbp.service.views.hidden_rolls import HiddenRolls, unshown
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.recent_posts import Said, narrators_last_word
@@ -88,7 +88,7 @@ class ThreadPage:
         """What the visitor owes, less what the narrator's round settles."""
         settled = self.round.settles if self.round else ()
         # The result above them has these draws' block already.
-        offered = {each.entry.serial for each in self.new} if self.is_for_posting else ()
+        offered = {each.entry.serial for each in self.in_block} if self.is_for_posting else ()
         return [
             item
             for item in self.own_items
@@ -253,6 +253,26 @@ class ThreadPage:
         return history.whole_move(self.view, self.fresh) if self.fresh else []
 
     @cached_property
+    def earlier(self) -> list[StoredEntry]:
+        """The results that the last move's block carries too. In Write, those that were ticked."""
+        view = self.view
+        if request.endpoint == "thread.write":
+            ticked = request.args.getlist("_draws", type=int)
+            found = history.chosen(view, (each for each in ticked if 0 <= each <= view.seen))
+        else:
+            found = unshown_results.carried_by(view, self.fresh, is_round=self.is_after_round)
+        own = {each.entry.serial for each in self.new}
+        return [replace(each, prose=None) for each in found if each.entry.serial not in own]
+
+    @property
+    def in_block(self) -> list[StoredEntry]:
+        return unshown_results.merged(self.earlier, self.new) if self.new else []
+
+    def unshown(self, scene_id: int) -> list[StoredEntry]:
+        """Find the results that the seat has yet to post in a scene."""
+        return unshown_results.unshown(self.view, self.seat or 0, scene_id, self.view.seen + 1)
+
+    @cached_property
     def fresh(self) -> list[StoredEntry]:
         """The entries that the last move wrote."""
         first, stop = number("new"), number("to")
@@ -268,12 +288,14 @@ class ThreadPage:
         return [each.entry for each in history.span(self.view, first, self.view.seen + 1)]
 
     def to_show(self, serial: int) -> list[StoredEntry]:
-        """Fetch a draw that is yet to be seen on the forum, with the rest of its move."""
+        """Fetch a draw that is yet to be seen on the forum, with all else that its block has."""
         view = self.view
         spent = EntryRow.of == serial, EntryRow.kind.in_(view.rules.game.posted_with_draw)
         rest = history.stored_entries(view.session, view.id, *spent, last=10)
         own = [each for each in rest if self.seat in each.seats]
-        return history.whole_move(view, [*history.chosen(view, [serial]), *own])
+        [draw] = history.chosen(view, [serial])
+        others = self.unshown(draw.scene) if self.seat in draw.seats else []
+        return unshown_results.merged(others, history.whole_move(view, [draw, *own]))
 
     @cached_property
     def alerts(self) -> list[Alert]:
@@ -346,13 +368,6 @@ class ThreadPage:
         return "round" in request.args and self.view.is_narrator
 
     @property
-    def new_block(self) -> str:
-        """What to post for the last move, or for the narrator's round."""
-        if self.is_after_round:
-            return blocks.round_post(self.view, self.new, self.style, self.language, host().now)
-        return self.paste(blocks.with_untold(self.view, self.new))
-
-    @property
     def is_move_unfinished(self) -> bool:
         """Whether the seat still owes something that will be posted with the last draw."""
         drawn = {each.entry.serial for each in self.new if each.is_draw}
@@ -362,7 +377,7 @@ class ThreadPage:
     @cached_property
     def is_for_posting(self) -> bool:
         """Whether the last move is one that the forum should now be shown."""
-        has_result = any(history.is_result(self.view, each) for each in self.new)
+        has_result = any(history.is_result(self.view, each) for each in self.in_block)
         is_ready = not (self.view.table.by_email or self.is_move_unfinished)
         return (has_result or self.is_after_round) and is_ready
 

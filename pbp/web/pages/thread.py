@@ -159,8 +159,8 @@ def sheet(thread_id: str, who: int) -> ResponseReturnValue:
 def write(thread_id: str) -> ResponseReturnValue:
     def context(page: ThreadPage) -> dict[str, Any]:
         _seated(page)
-        draws = page.latest(post_to_paste.MOST_DRAWS, seat=page.seat, kind="draws")
-        return {"draws": draws, "preview": post_to_paste.preview(page, draws)}
+        draws = post_to_paste.draws_to_add(page)
+        return {"draws": draws, "preview": post_to_paste.preview(page, draws.offered)}
 
     return serve(thread_id, "write", context)
 

@@ -1,0 +1,111 @@
+"""Finding the earlier results that a block carries, since nothing has shown them yet.
+
+A result is carried until a post is known to show it, or pbp is about to post it. pbp cannot see
+every post, so it is also dropped once play has moved on, unless its seat is still asked to show it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from pbp.service.timing import DAY
+from pbp.service.views import history
+from pbp.service.views.history import StoredEntry
+from pbp.service.views.thread_view import ThreadView
+from pbp.store.models import EntryRow, ForumReply
+from pbp.table import NARRATOR
+
+MOST_CARRIED = 20
+# These keep the cost flat, however long the game is.
+_LOOKED_BACK = 200
+_MOST_POSTS = 30
+# With these the narrator answers the table, as a round does.
+_ANSWERS = ("post", "turn", "call")
+
+
+def carried_by(
+    view: ThreadView, move: list[StoredEntry], *, is_round: bool = False
+) -> list[StoredEntry]:
+    """Find what a move's block carries beside the move. One that is not for posting has none."""
+    made = [each for each in move if is_round or _is_for_a_post(view, each)]
+    places = {(seat, each.scene) for each in made for seat in each.seats}
+    if is_round:
+        places = {(NARRATOR, each.scene) for each in made}
+    first = min((each.entry.serial for each in move), default=0)
+    found = (unshown(view, seat, scene, first) for seat, scene in places)
+    return merged(*found)
+
+
+def unshown(view: ThreadView, seat: int, scene: int, before: int) -> list[StoredEntry]:
+    """Find a seat's results in a scene that the visitor has yet to post, without their prose."""
+    if view.table.by_email:
+        return []
+    owed = [d.serial for d in view.table.unshown if (d.seat, d.scene) == (seat, scene)]
+    asked = history.chosen(view, [serial for serial in owed if serial < before][-MOST_CARRIED:])
+    draws = merged(asked, since_posting(view, seat, scene, before))
+    if not (draws := [each for each in draws if _is_own(view, each) and not each.struck]):
+        return []
+    wanted = history.unposted_among(view, draws) - _being_posted(view)
+    draws = [each for each in draws if each.entry.serial in wanted][-MOST_CARRIED:]
+    roots = {each.entry.takes_further or each.entry.serial for each in draws}
+    spent = EntryRow.of.in_(roots), EntryRow.kind.in_(view.rules.game.posted_with_draw)
+    rest = history.stored_entries(view.session, view.id, *spent, ~history.IS_DRAW, last=60)
+    results = merged(draws, (each for each in rest if seat in each.seats))
+    return [replace(each, prose=None) for each in results]
+
+
+def since_posting(view: ThreadView, seat: int, scene: int, before: int) -> list[StoredEntry]:
+    """Find a seat's draws in a scene since play last moved on for it, as of the entry `before`.
+
+    A player's draws last for a day at most. The narrator's wait for the round.
+    """
+    lately = EntryRow.scene == scene, EntryRow.serial.between(before - _LOOKED_BACK, before - 1)
+    theirs = EntryRow.seat.in_((seat, NARRATOR)) | EntryRow.seat.is_(None)
+    said = history.stored_entries(
+        view.session, view.id, *lately, theirs, EntryRow.kind.in_(_ANSWERS), last=_MOST_POSTS
+    )
+    has_turns = any(each.id == scene and each.turn for each in view.table.scenes)
+    last = max((e.entry.serial for e in said if _moves_on(e, seat, has_turns=has_turns)), default=0)
+    draws = history.stored_entries(
+        view.session, view.id, *lately, EntryRow.serial > last, history.IS_DRAW, last=60
+    )
+    draws = [each for each in draws if seat in {pool["for"] for pool in each.entry.facts["pools"]}]
+    if draws and seat != NARRATOR:
+        [then] = history.chosen(view, [min(before, view.seen)])
+        return [each for each in draws if each.entry.time > then.entry.time - DAY]
+    return draws
+
+
+def merged(*lists: Iterable[StoredEntry]) -> list[StoredEntry]:
+    """Join lists of entries in the ledger's order. Of an entry in several, the last is kept."""
+    by_serial = {each.entry.serial: each for stored in lists for each in stored}
+    return [by_serial[serial] for serial in sorted(by_serial)]
+
+
+def _moves_on(said: StoredEntry, seat: int, *, has_turns: bool) -> bool:
+    """Whether a post, turn or call leaves the seat's earlier draws behind."""
+    action = said.entry.facts.get("action", {})
+    if action.get("action") == "tick_off":
+        return seat in action["seats"]
+    if action.get("action") == "mend":
+        return False
+    is_answer = NARRATOR in said.seats and not has_turns
+    is_own = seat in said.seats and (seat == NARRATOR or said.entry.kind == "post")
+    return said.entry.kind == "turn" or is_own or is_answer
+
+
+def _is_for_a_post(view: ThreadView, stored: StoredEntry) -> bool:
+    is_answer = stored.seats == {NARRATOR} and stored.entry.kind in ("turn", "call")
+    return history.is_result(view, stored) or bool(stored.prose) or is_answer
+
+
+def _is_own(view: ThreadView, stored: StoredEntry) -> bool:
+    """Whether the visitor made this draw, or it was made for them."""
+    return not {stored.entry.seat, *stored.seats}.isdisjoint(view.seats)
+
+
+def _being_posted(view: ThreadView) -> set[int]:
+    under_way = ForumReply.state.in_(("waiting", "tried", "accepted"))
+    sent = select(ForumReply.serials).where(ForumReply.thread_id == view.id, under_way)
+    return {serial for serials in view.session.scalars(sent) for serial in serials}
