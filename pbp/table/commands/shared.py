@@ -50,6 +50,53 @@ def _scene(words: str, table: Table, seat: int) -> dict[str, Any]:
     return {"action": "scene", "title": title, "cast": arguments.seats(cast, table)}
 
 
+def _set_scene(words: str, table: Table, seat: int) -> dict[str, Any]:
+    """Read a new title, a new cast, or both. A cast follows a semicolon, even with no title."""
+    title, has_cast, cast = words.partition(";")
+    if not (title or cast.strip()):
+        raise Malformed("Give a title, a cast or both: /setscene The docks; with Ada, Bo.")
+    if not has_cast and re.match(rf"(?i){pattern_for('with')}\b", title):
+        raise Malformed(
+            "For a cast, write /setscene ; {words}. For a title, write /setscene {words}; "
+            "and then the cast.",
+            words=title[:60],
+        )
+    seats = _scene(words, table, seat)["cast"] if cast.strip() else None
+    return {"action": "set_scene", "title": title or None, "cast": seats}
+
+
+def _options(words: str, table: Table, seat: int) -> dict[str, Any]:
+    args = Arguments(words)
+    title = (args.take("title ?:(.*)") or "").strip()
+    drawing = (args.take("calls only|free draws") or "").lower()
+    at_deadline = (args.take("(pass|remind) when late") or "").lower()
+    example = message("/options calls only, pass when late")
+    args.finish(example)
+    if not (title or drawing or at_deadline):
+        raise Malformed("Say what to change, as in {example}.", example=example)
+    return {
+        "action": "options",
+        "title": title or None,
+        "calls_only": drawing == "calls only" if drawing else None,
+        "at_deadline": at_deadline or None,
+    }
+
+
+def _rename(words: str, table: Table, seat: int) -> dict[str, Any]:
+    return {"action": "rename", "name": words}
+
+
+def _tick_off(words: str, table: Table, seat: int) -> dict[str, Any]:
+    if not words:
+        raise Malformed("Say who has posted: /tickoff Ada, Bo.")
+    everyone = [each.number for each in table.players]
+    return {"action": "tick_off", "seats": arguments.seats(words, table) or everyone}
+
+
+def _waive(words: str, table: Table, seat: int) -> dict[str, Any]:
+    return {"action": "waive", "of": arguments.number(words)}
+
+
 def _pace(words: str, table: Table, seat: int) -> dict[str, Any]:
     args = Arguments(words)
     weekends_off = args.flag("weekends off")
@@ -90,6 +137,7 @@ COMMANDS = (
         "away", message("/away until 2031-07-15"), message("have turns go on without you"), _away
     ),
     bare(message("/back"), message("return early"), "away"),
+    Command("rename", message("/rename Ada"), message("change your seat's name"), _rename),
     replace(bare(message("/retire"), message("leave the game"), "leave"), in_public=False),
     Command(
         "turn",
@@ -101,6 +149,14 @@ COMMANDS = (
     Command(
         "scene", message("/scene The docks; with Ada, Bo"), message("open a scene"), _scene, True
     ),
+    Command(
+        "setscene",
+        message("/setscene The docks; with Ada, Bo"),
+        message("change the scene's title or cast"),
+        _set_scene,
+        True,
+    ),
+    Command("tickoff", message("/tickoff Ada, Bo"), message("say who has posted"), _tick_off, True),
     final(bare(message("/close"), message("close the scene"), "close_scene", narrators_only=True)),
     Command(
         "pace",
@@ -114,6 +170,14 @@ COMMANDS = (
     ),
     Command(
         "strike", message("/strike 12 wrong difficulty"), message("strike a draw"), _strike, True
+    ),
+    Command("waive", message("/waive 12"), message("let a draw go unshown"), _waive, True),
+    Command(
+        "options",
+        message("/options calls only, pass when late"),
+        message("set the game's options; or free draws, remind when late, title: A new title"),
+        _options,
+        True,
     ),
     Command(
         "hide",
