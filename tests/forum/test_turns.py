@@ -241,3 +241,17 @@ def test_a_check_ticks_a_whole_fixed_order_and_a_pause_uses_nothing_up(unwatched
     game.do(MARA, "resume")
     assert game.check(posts, seat=MARA).ticked == ["Lothar", "Ada"]
     assert waiting(game) == [BO]
+
+
+@pytest.mark.parametrize("by_command", [True, False])
+def test_a_post_with_only_a_reaction_keeps_the_turn(unwatched, board, by_command):
+    game = unwatched
+    game.watch(board.url(), commands=True)
+    game.do(MARA, "turn")
+    game.do(MARA, "call", seat=LOTHAR, dice="d20", reaction=True)
+    game.later()
+    board.post(
+        "Alice", "He dives aside.", "/roll" if by_command else game.html(game.roll(dice="d20"))
+    )
+    game.later(), game.later()
+    assert [what for seat, what in game.owed if seat == LOTHAR] == ["turn"]

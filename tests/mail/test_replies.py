@@ -85,7 +85,7 @@ def test_the_command_runs_once_and_quoted_ones_never(game, mail, shape):
     headers = {"In-Reply-To": "<unknown@example.org>"}
     assert receive(game.host, reply(mail, words, quote=False, headers=headers, **content)) == "done"
     roll, post = game.told[5:]
-    assert (roll.entry.facts["action"]["dice"], post.prose) == ("1d6 for luck", "Voilà, he rolls.")
+    assert (roll.entry.facts["action"]["dice"], post.prose) == ('1d6 "luck"', "Voilà, he rolls.")
 
 
 @pytest.mark.parametrize("quote", [True, False])

@@ -116,7 +116,7 @@ def test_padding_cannot_make_only_low_rolls_fit(host):
     """Around the limit, a roll is refused for the best dice exactly when it is for the worst."""
     game, fates = Game(host, "dice"), set()
     for size in range(120, 200, 8):
-        dice = "; ".join(f"40d100 # a{PADDING * size}" for _ in range(4))
+        dice = "\n".join(f"40d100 # a{PADDING * size}" for _ in range(4))
         secret, kept = game.secret(LOTHAR), set()
         for wish in (lambda stream: stream.below(100) < 9, lambda stream: stream.below(100) == 99):
             try:
@@ -176,7 +176,7 @@ def test_what_is_signed_reads_back(game, seat, action, dice):
 
 def test_dice_that_outgrow_their_limit_when_spelled_are_refused(game):
     with pytest.raises(Malformed, match="at most 1000 characters"):
-        game.do(MARA, "call", dice=";".join(["d6#" + "x" * 45] * 20))
+        game.do(MARA, "call", dice="\n".join(["d6#" + "x" * 45] * 20))
 
 
 def test_an_action_that_would_not_read_back_is_never_signed(game):

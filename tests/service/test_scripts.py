@@ -96,7 +96,7 @@ def test_a_typed_draw_never_meets_terms_that_were_not_seen(game, change):
 
 
 def test_a_draw_that_was_called_in_time_may_end_a_later_turn(game):
-    call = game.do(MARA, "call", seat=LOTHAR, dice="d20").entry.serial
+    call = game.do(MARA, "call", seat=LOTHAR, dice="d20", reaction=False).entry.serial
     game.do(MARA, "turn")
     with pytest.raises(Refusal, match=MOVED_ON):
         game.roll(dice="d20", seen=call - 1)
@@ -124,3 +124,9 @@ def test_a_post_that_would_be_refused_stops_its_message_before_the_draw(game):
         sent(game, ADA, "She looks back.\n/as Cy /roll d6")
     assert sent(game, ADA, "/as Cy /roll d6") == ["roll"]
     assert game.kinds.count("roll") == 1
+
+
+def test_a_story_with_only_a_reaction_keeps_the_turn(game):
+    game.say(MARA, "/turn\n/call Lothar d20 in reaction")
+    game.say(LOTHAR, "He dives aside.\n/roll")
+    assert (LOTHAR, "turn") in game.owed

@@ -134,7 +134,7 @@ def test_a_game_by_mail_sends_prose_and_draws_to_the_others(host, by_email, scri
 def test_a_roll_is_hidden_only_if_it_could_be_shown(game):
     fates = set()
     for count in range(4, 21, 2):
-        dice = "; ".join([f"10d1000 # {'界' * 38}"] * count)
+        dice = "\n".join([f"10d1000 # {'界' * 38}"] * count)
         game.roll(dice=dice)
         try:
             hidden = game.do(MARA, "hide", dice=dice)

@@ -199,7 +199,7 @@ def test_each_example_in_the_catalogue_reads_as_its_english_one(host, stage):
             script = read_script(text, view.rules, view.table, [seat], 0)
         except Refusal:
             return None
-        return [re.sub(r"'[^']*'|\"[^\"]*\"", "", repr(move)) for move in script.moves]
+        return [re.sub(r"'(?:\\.|[^'])*'|\"[^\"]*\"", "", repr(move)) for move in script.moves]
 
     with stage(host).view() as view:
         pairs = [

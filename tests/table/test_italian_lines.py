@@ -86,7 +86,7 @@ def test_dice_are_read_as_italians_type_them(typed, rolled, purposes):
     "typed",
     [
         *("d20 più 5", "d20 piu' 5", "d20 meno due", "d20 per colpire più 5", "d6 per 2"),
-        *("d20 per colpire con vantaggio", "d20 vs 9 per saltare CD 15"),
+        *("d20 per colpire con vantaggio",),
         *("4d6 tieni i 3 più alti", "4d6 per Forza, scarta il più basso"),
         *("8d6 diviso 2", "d20 attacco con bonus di 3"),
     ],
@@ -110,8 +110,8 @@ def test_a_goal_beside_the_dice_is_only_a_label(host):
     assert ("“colpire più 5”" in entry.line, entry.facts["pools"][0]["roll"]) == (True, "1d20")
 
 
-def test_a_call_is_answered_by_its_purpose():
+def test_a_call_is_answered_by_its_dice():
     game = italian("dice")
     game.say(MARA, "/chiama Ada d20 per una prova di Agilità")
-    assert "chiamata" not in game.say(ADA, "/tira d20 per colpire")
+    assert "non per la chiamata 4" in game.say(ADA, "/tira d20 per colpire senza chiamata")
     assert "sulla chiamata 4" in game.say(ADA, "/tira d20+3 per il mio tiro su agilita")

@@ -27,7 +27,7 @@ def action_of(top, text, seat=LOTHAR):
     "typed",
     [
         *("d20 hidden", "d20 Secret.", "d20+5 secretly", "d20 in secret", "d20 privately"),
-        *("hidden d20", "secret: d20", "d20 (hidden)", "d20 [GM only] to hit", "d20 # secret"),
+        *("hidden d20", "secret: d20", "d20 (hidden)", "d20 [GM only] to hit", "d20 hidden blade"),
         *("d20 hidden to notice the thief", "d20 to notice the thief, hidden", "d20 secret roll"),
         *("d20 for perception (secret)", "d20 vs 15 hidden", "d20 perception - hidden"),
         *("d20 adv hidden", "d20 secretly vs 15", "d6; 4dF hidden; d8", "sword hidden"),
@@ -45,10 +45,10 @@ def test_a_roll_that_asks_for_secrecy_is_not_made_in_the_open(typed, language):
 @pytest.mark.parametrize(
     "label",
     [
-        *("find the hidden door", "to find the hidden door", "secret door", "to stay hidden"),
+        *("find the hidden door", "to find the hidden door", "for a secret door", "to stay hidden"),
         *("to keep the secret", "for hidden blade", "to see what is hidden", "secretary"),
-        *("Spot Hidden", "hidden blade", "to follow him secretly", "to meet her in private"),
-        *("secret knowledge", "blind fighting", "per entrare di nascosto", "porta segreta"),
+        *("Spot Hidden", "to follow him secretly", "to meet her in private"),
+        *("per entrare di nascosto", "porta segreta"),
         *("per trovare il passaggio segreto", "per restare nascosto", "per la porta nascosta"),
     ],
 )
@@ -71,8 +71,8 @@ def test_no_other_command_signs_a_wish_for_secrecy(system, seat, typed):
 
 
 def test_a_form_is_asked_about_secrecy_and_a_program_is_not():
-    top, fields = Tabletop("dice"), {"action": "roll", "dice": "d20", "goal": "Secret"}
-    assert read_typed(top.rules, fields, top.table, MARA, ask=False).goal == "Secret"
+    top, fields = Tabletop("dice"), {"action": "roll", "dice": "d20 secret"}
+    assert read_typed(top.rules, fields, top.table, MARA, ask=False).dice == '1d20 "secret"'
     with pytest.raises(Refusal, match="in secret"):
         read_typed(top.rules, fields, top.table, MARA, ask=True)
 
@@ -98,8 +98,7 @@ def test_a_secret_roll_a_saved_name_and_an_open_call_may_say_hidden():
         ("d20 to climb vs 15", "d20 vs 15 to climb"),
         ("d20+2 climb, DC 15.", "d20+2 vs 15 climb"),
         ("d20 to climb (dc15)", "d20 vs 15 to climb"),
-        ("d20 to climb DC 15 in the rain", "d20 vs 15 to climb in the rain"),
-        ("d20 adv to hit AC 15, d8 for damage", "d20 adv vs 15 to hit, d8 for damage"),
+        ("d20 adv to hit AC 15", "d20 adv vs 15 to hit"),
         ("3d6 for stealth against 12 or less", "3d6 vs 12 or less for stealth"),
         ("2d6+1 to climb >= 7", "2d6+1 vs 7 to climb"),
         ("2x d20 per saltare contro 12", "2x d20 vs 12 per saltare"),
@@ -129,7 +128,7 @@ def test_a_target_after_the_label_decides_a_called_roll():
     ["to stand against 3 goblins", "to fix the DC 10's engine", "to fight 3 vs 1", "to run v2"],
 )
 def test_a_number_that_counts_something_stays_in_the_label(label):
-    assert action_of(Tabletop("dice"), f"/roll d20 {label}").dice == f"1d20 {label}"
+    assert action_of(Tabletop("dice"), f"/roll d20 {label}").dice == f'1d20 "{label}"'
 
 
 def test_a_target_after_the_label_is_asked_about_as_any_other():

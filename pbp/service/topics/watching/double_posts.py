@@ -15,7 +15,7 @@ _WITHIN = WHILE_AWAITED + 30
 
 def repeats_rows(session: Session, first: ForumPost, post: ForumPost, authors: Authors) -> bool:
     """Whether a post that shows an earlier one's draw is only that one's double."""
-    is_at_once = abs((post.written or 0) - (first.written or 0)) <= _WITHIN
+    is_at_once = bool(post.written and first.written and post.written - first.written <= _WITHIN)
     return (
         first.account == post.account
         and (is_at_once or first.prose == post.prose)

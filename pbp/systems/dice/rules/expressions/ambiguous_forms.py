@@ -140,10 +140,14 @@ def target_or_drop(typed: str, terms: tuple[Term, ...], number: int) -> str:
 def certain(roll: Expression, *, succeeds: bool) -> str:
     """Ask what is meant by a test whose result is known before the dice fall."""
     plain = message("“{dice}” for the total alone", dice=_keyed(replace(roll, target=None)))
-    values = {"dice": str(roll), "choices": one_of([*_counts(roll), plain])}
+    dice, choices = str(roll), one_of([*_counts(roll), plain])
     if succeeds:
-        return message("“{dice}” cannot fail. Which do you mean? Write {choices}.", **values)
-    return message("“{dice}” cannot succeed. Which do you mean? Write {choices}.", **values)
+        return message(
+            "“{dice}” cannot fail. Which do you mean? Write {choices}.", dice=dice, choices=choices
+        )
+    return message(
+        "“{dice}” cannot succeed. Which do you mean? Write {choices}.", dice=dice, choices=choices
+    )
 
 
 def _counts(roll: Expression) -> list[str]:
