@@ -101,6 +101,15 @@ def alike(game, seat, italian, english):
         (MARA, "/turno Ada poi Bo e Lothar", "/turn Ada then Bo, Lothar"),
         (MARA, "/scena Il ponte con la catena; con Ada", "/scene Il ponte con la catena; with Ada"),
         (MARA, "/ritmo due giorni, senza weekend", "/pace 2 days, weekends off"),
+        (LOTHAR, "/rinomina Lotario", "/rename Lotario"),
+        (MARA, "/cambiascena Il ponte; con Ada e Bo", "/setscene Il ponte; with Ada, Bo"),
+        (MARA, "/spunta Ada e Bo", "/tickoff Ada, Bo"),
+        (MARA, "/dispensa 12", "/waive 12"),
+        (
+            MARA,
+            "/opzioni solo su chiamata, passa in ritardo, titolo: Prove libere",
+            "/options calls only, pass when late, title: Prove libere",
+        ),
         (MARA, "/obiettivo Fuggire profondità 4", "/goal Fuggire depth 4"),
     ],
 )

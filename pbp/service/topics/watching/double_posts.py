@@ -64,7 +64,7 @@ def _alike(order: Order, post: ForumPost) -> Select[ForumPost]:
 def _causes_between(session: Session, first: ForumPost, post: ForumPost, authors: Authors) -> bool:
     """Whether the narrator or the writer has posted since. For the narrator, anybody counts."""
     return any(
-        each.prose not in (first.prose, post.prose)
+        (each.prose not in (first.prose, post.prose) or each.shows != post.shows)
         if each.account == post.account
         else NARRATOR in {*authors.seats_of(each), *authors.seats_of(post)}
         for each in _between(session, first, post)
