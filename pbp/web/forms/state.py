@@ -62,14 +62,20 @@ class Filled:
     changed: list[str] = field(default_factory=list)
     # Whether any field differs from what is stored.
     differs: bool = False
+    # The fields that its reader left alone and that are now drawn otherwise, with their values.
+    renewed: dict[str, list[str]] = field(default_factory=dict)
+    # Whether its preview is of the renewed fields, and so not of what was sent.
+    is_previewed_anew: bool = False
 
     def value(self, name: str, first: str) -> str:
         if name not in self.fields:
+            self._renew(name, [first] if first else [])
             return first
         typed = self.fields.getlist(name)[-1]
         self.names.add(name)
         self.differs |= _mark(name, typed) != _mark(name, first)
         if _mark(name, typed) in self._was:
+            self._renew(name, [first])
             return first
         self.changed.append(name)
         return typed
@@ -79,9 +85,22 @@ class Filled:
         self.names.add(name)
         self.differs |= ticked != first
         if self._was and _box_mark(name, value, ticked=not ticked) not in self._was:
+            if ticked != first:
+                others = [each for each in self.as_drawn().getlist(name) if each != value]
+                self._renew(name, others + [value] * first)
             return first
         self.changed.append(name)
         return ticked
+
+    def as_drawn(self) -> Fields:
+        fields = self.fields.copy()
+        for name, values in self.renewed.items():
+            fields.setlist(name, values)
+        return fields
+
+    def _renew(self, name: str, values: list[str]) -> None:
+        if values != self.fields.getlist(name):
+            self.renewed[name] = values
 
     def newer(self, name: str, first: str) -> str:
         clash = name in self.changed and _mark(name, first) not in self._was
@@ -165,7 +184,7 @@ class Forms:
     @property
     def is_sent(self) -> bool:
         """Whether what is being drawn is the sent form, with what was typed into it."""
-        return self._filled is self._pressed
+        return self._filled is self._pressed and not self._pressed.is_previewed_anew
 
     def begin(self, hidden: Mapping[str, Any], name: str = "") -> str:
         """Start a form and give its id, which comes from its hidden fields and its order."""
@@ -203,10 +222,16 @@ class Forms:
         return self._prefix + name
 
     def as_left(self, rules: Rules) -> dict[str, Any]:
-        """Give the request in the form being drawn, if it was edited but another was sent."""
-        if self._filled and self._filled.changed and not self.is_sent:
+        """Give the request in the form being drawn, unless that is just what was sent.
+
+        The page's script takes only the preview and keeps its old fields, so for it none is new.
+        """
+        if not (filled := self._filled):
+            return {}
+        filled.is_previewed_anew = bool(filled.renewed) and not self.is_unseen
+        if filled.is_previewed_anew or (filled.changed and not self.is_sent):
             with suppress(Refusal):
-                return request_from(self._filled.fields, rules)
+                return request_from(filled.as_drawn(), rules)
         return {}
 
     def preview(self, body: str) -> str:

@@ -50,7 +50,9 @@
       body.set("preview", "1");
       clearTimeout(patience);
       patience = setTimeout(markStale, PATIENCE);
-      const answer = await fetch(location.href, { method: "POST", body }).then((it) => it.text()).catch(() => "");
+      // The header asks for a preview of these very fields, even where a new page would have others.
+      const asking = fetch(location.href, { method: "POST", body, headers: { "Pbp-Unseen": "1" } });
+      const answer = await asking.then((it) => it.text()).catch(() => "");
       const page = new DOMParser().parseFromString(answer, "text/html");
       const fresh = page.querySelector(`#${form.getAttribute("id")} [data-preview]`);
       if (asked !== latest) return;
