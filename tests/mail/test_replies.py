@@ -250,7 +250,8 @@ def test_a_whole_turn_of_not_the_end_by_mail(host, tick, dovecot):
 def test_a_round_of_the_end_of_the_world_by_mail(host, tick, dovecot):
     table = ByMail(host, tick, dovecot, "end-of-the-world")
     table.send(MARA, "/foe Guards value 3\n/foe Hound value 2\n/conflict players first")
-    table.send(LOTHAR, "He fires.\n/attack Guards value 4 push")
+    table.send(LOTHAR, "He fires.\n/sheet Dexterity 4; weapon Pistol damage 1\n/attack Guards push")
+    assert "at Guards with “Pistol”" in table.read(LOTHAR)
     table.send(ADA, "/roll Logic 3 difficulty 1 to slice the door")
     table.send(BO, "/pass")
     table.send(MARA, "/attack Ada by Guards\n/attack Bo by Hound")

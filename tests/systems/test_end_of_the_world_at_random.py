@@ -1,7 +1,9 @@
 """Random untidy play, with two scenes, a dozen foes, deaths, renames and strikes."""
 
 import json
+from dataclasses import replace
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule
@@ -10,8 +12,9 @@ from pbp.check.writing_blocks import Style
 from pbp.service.views import blocks
 from pbp.systems.end_of_the_world.pages.foes_form import foes_form
 from pbp.systems.end_of_the_world.rules import lapsed_calls, nearby_characters
+from pbp.systems.end_of_the_world.rules.ranges import BANDS
 from pbp.systems.end_of_the_world.rules.state import World
-from pbp.table import Move
+from pbp.table import Move, Refusal
 from pbp.table.actions.calls import MOST_OPEN
 from pbp.table.commands.script import read_script
 from pbp.table.rehearsal import Highest
@@ -22,6 +25,7 @@ from tests.support.random_play import RandomGame, RandomTable
 FOES = ["Guards", *(f"Wolf {letter}" for letter in "ABCDEFGHIJK")]
 anyone = st.sampled_from(["Lothar", "Ada", "Bo", "Guards"])
 seats = st.integers(1, 3)
+bands = st.sampled_from(BANDS)
 NARRATORS = [
     {"action": "call", "difficulty": 3},
     {"action": "call", "target": "Guards"},
@@ -67,6 +71,8 @@ class EndOfTheWorld(RandomTable):
         self.game = RandomGame("end-of-the-world")
         for foe in FOES:
             self.game.attempt(MARA, "sheet", character=foe)
+        self.say(MARA, "/sheet Wolf A weapon Claws range engaged")
+        self.say(MARA, "/sheet Wolf D weapon Mortar range long heavy")
         self.game.attempt(MARA, "set_scene", cast=[1, 2])
         self.game.attempt(MARA, "scene", title="The hold", cast=[3])
 
@@ -77,6 +83,54 @@ class EndOfTheWorld(RandomTable):
     @property
     def owed(self):
         return self.game.rules.owed(self.game.table)
+
+    def say(self, seat, text):
+        [move] = read_script(text, self.game.rules, self.game.table, [seat], 0).moves
+        return self.game.attempt(seat, **move.action.as_facts())
+
+    @rule(foe=st.sampled_from(["Wolf A", "Wolf D"]), band=bands)
+    def set_range(self, foe, band):
+        self.say(MARA, f"/range {foe} {band}")
+
+    @rule(seat=seats, value=st.integers(1, 5), name=st.sampled_from(["Axe", "Bow"]), band=bands)
+    def a_sheet_changes_only_where_it_is_told_and_says_so(self, seat, value, name, band):
+        old = self.world.peek(seat).sheet
+        if self.say(seat, f"/sheet Logic {value}; weapon {name} range {band}"):
+            new, line = self.world.peek(seat).sheet, self.game.entries[-1].line
+            was = old.characteristics[2]
+            assert (f"Logic {value} (was {was})" in line) == (was not in (0, value))
+            assert (f"best range {band}" in line) == (new.weapons != old.weapons)
+            assert replace(new, characteristics=old.characteristics, weapons=old.weapons) == old
+            assert {w for w in old.weapons if w.name != name} < set(new.weapons)
+
+    @rule(seat=seats, band=bands)
+    def an_attack_takes_a_weapon_that_suits_or_names_the_range(self, seat, band):
+        name, weapons = self.game.table.name(seat), self.world.peek(seat).sheet.weapons
+        is_called = any(call.seat == seat for call in self.world.calls)
+        if is_called or not self.game.attempt(
+            MARA, "range", character="Wolf E", to=name, band=band
+        ):
+            return
+        before = len(self.game.entries)
+        if self.say(seat, "/attack Wolf E value 4"):
+            line = self.game.entries[before].line
+            reaches = [BANDS.index(each.best_range) >= BANDS.index(band) for each in weapons]
+            assert (f"from {band} range" in line) == (bool(weapons) and not any(reaches))
+
+    @rule(damage=st.integers(0, 9))
+    def a_foes_figures_are_no_part_of_its_name(self, damage):
+        assert self.say(MARA, f"/foe Brute value 3 damage {damage}")
+        assert self.world.foes[-1].sheet.weapons[0].damage == damage
+        assert self.say(MARA, "/remove Brute")
+        assert self.game.entries[-1].line.endswith("took Brute out of the story")
+
+    @rule()
+    def only_a_foe_who_has_rolled_is_said_to_have_had_a_test(self):
+        rules, table = self.game.rules, self.game.table
+        if self.world.round_in(table.scene(1)) and (rows := foes_form(table, 1).acting):
+            twice = rules.read({"action": "foes", "tests": [{"character": rows[0].name}] * 2})
+            with pytest.raises(Refusal, match="nothing was rolled"):
+                rules.play(rules.load(rules.dump(table)), Move(twice, MARA, None, 1), 0, Highest())
 
     @rule(move=st.sampled_from(NARRATORS), scene_id=st.sampled_from([None, 1, 2]))
     def narrator(self, move, scene_id):
@@ -188,7 +242,7 @@ class EndOfTheWorld(RandomTable):
         tests = [{"character": row.name, "target": row.target, **ticks} for row in rows]
         if tests:
             text = "\n".join(
-                f"/attack {t['target']} by {t['character']} push awkward" for t in tests
+                f"/attack {t['target']} by {t['character']} push awkward unarmed" for t in tests
             )
             [typed] = read_script(text, rules, table, [MARA], 0).moves
             drafts = [
@@ -204,9 +258,14 @@ class EndOfTheWorld(RandomTable):
         table = self.game.table
         form = foes_form(table, scene_id)
         assert set(form.targets) <= set(map(table.name, table.cast(table.scene(scene_id))))
-        tests = [{"character": r.name, "target": r.target} for r in form.acting]
+        for move in form.moves:
+            fields = {"character": move.foe.foe_name, "to": move.to, "away": move.away}
+            assert self.game.attempt(MARA, "move", scene_id=scene_id, **fields)
+        tests = [{"character": r.name, "target": r.target, "weapon": r.weapon} for r in form.acting]
         if tests:
+            before = len(self.game.entries)
             assert self.game.attempt(MARA, "foes", tests=tests, done=form.done, scene_id=scene_id)
+            assert " range" not in self.game.entries[before].line
             other = 3 - scene_id
             assert self.game.table.scene(other) == table.scene(other)
 

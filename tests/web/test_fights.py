@@ -255,3 +255,53 @@ def test_a_summary_has_its_standoff_names_who_can_act_and_outlasts_the_fight(sit
     game.say(MARA, "/peace\n/roll d6")
     after = blocks_on(site.enter(game, MARA, "/desk?tool=table.turns.1"))[0]
     assert after == summary.rpartition("\n")[0]
+
+
+CLAWS = "/sheet Guards weapon Claws range engaged"
+
+
+@pytest.mark.parametrize("first", ["players", "foes"])
+@pytest.mark.parametrize(("band", "attacks"), [("long", 0), ("short", 1)])
+def test_a_foe_closes_in_and_attacks_only_if_then_in_reach(site, game, first, band, attacks):
+    game.say(MARA, f"{CLAWS}\n/range Guards {band}\n/conflict {first}")
+    if first == "players":
+        players_pass(game)
+    assert not error_on(site.submit(site.enter(game, MARA), DO_IT))
+    assert (game.kinds.count("move"), len(draws(game))) == (1, attacks)
+    assert not any(" range" in entry.line for entry in draws(game))
+    assert game.owed == [(seat, "turn") for seat in (LOTHAR, ADA, BO)]
+
+
+def test_foes_who_go_first_close_in_as_the_next_round_begins(site, game):
+    game.say(MARA, f"{CLAWS}\n/range Guards medium\n/conflict foes")
+    site.submit(site.enter(game, MARA), DO_IT)
+    players_pass(game)
+    site.submit(site.enter(game, MARA), DO_IT)
+    assert (game.kinds.count("move"), attacks(draws(game)[0])) == (2, [("Guards", "Lothar")])
+
+
+def test_a_player_with_no_weapon_for_the_range_is_offered_the_move(site, game):
+    game.say(ADA, "/sheet value 3; weapon Knife range engaged")
+    game.say(MARA, "/range Guards short\n/conflict")
+    page = site.enter(game, ADA)
+    assert "none of your weapons suits it" in page.text
+    assert "none of your weapons" not in site.submit(page, "Close in").text
+
+
+@pytest.mark.parametrize("button", ["Roll", "Update"])
+def test_an_old_attack_page_comes_back_with_the_pool_of_its_new_weapon(site, game, button):
+    game.do(ADA, "sheet", characteristics=[3] * 6, weapons=GUNS)
+    game.say(MARA, "/foe Hound\n/range Guards long\n/range Hound extreme\n/conflict")
+    old = site.enter(game, ADA)
+    game.say(MARA, "/range Hound engaged")
+    back = site.submit(old, button, {"negative": "2"})
+    assert ("green from Knife" in back.text, "green from Rifle" in back.text) == (True, False)
+    assert "2 purple from the test" in back.text
+    site.submit(back, "Roll")
+    assert "at Hound with “Knife”" in draws(game)[0].line
+
+
+def test_a_mob_is_labelled_one_and_a_sheet_shows_best_range(site, game):
+    game.say(MARA, f"{CLAWS}; mob")
+    assert "<small>mob</small>" in site.enter(game, MARA).text
+    assert "damage 0, best range engaged" in site.enter(game, MARA, "/sheet/101").text

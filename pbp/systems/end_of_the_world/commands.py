@@ -5,18 +5,27 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from pbp.messages import message
+from pbp.systems.end_of_the_world.rules import lapsed_calls
+from pbp.systems.end_of_the_world.rules.building_pools import tested
+from pbp.systems.end_of_the_world.rules.nearby_characters import weapon_against
 from pbp.systems.end_of_the_world.rules.ranges import BANDS
-from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, english_names
-from pbp.systems.end_of_the_world.rules.state import World
-from pbp.table import NARRATOR, Command, Table
+from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, EDITIONS, english_names
+from pbp.systems.end_of_the_world.rules.state import Character, World
+from pbp.systems.end_of_the_world.sheet_words import word
+from pbp.systems.end_of_the_world.typed_sheets import TypedSheet
+from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments
 from pbp.table.commands.shared import bare, final
-from pbp.table.names import matches, pick
+from pbp.table.names import UnknownName, matches, pick, unaccented
+from pbp.wording.default_names import default_name
 
 Fields = dict[str, Any]
 Reader = Callable[[str, Table, int], Fields]
 _CATEGORY = "|".join(CATEGORIES)
+_SHEET = message("/sheet Dexterity 4, Vitality 3; feature Calm; weapon Rifle damage 2 range short")
+_FOES_SHEET = message("/sheet Guards Dexterity 4; weapon Pistol damage 2 range short")
+_FOE = message("/foe Guards value 3; weapon Blaster damage 2 range medium")
 
 
 def _tested(args: Arguments, table: Table) -> Fields:
@@ -29,7 +38,7 @@ def _tested(args: Arguments, table: Table) -> Fields:
 def _ticks(args: Arguments) -> Fields:
     """Take the words that any kind of roll may have, and leave the rest in `args`."""
     ticks: Fields = {"goal": args.goal(), "push": args.flag("push(?:ing|ed)?")}
-    ticks["awkward_range"] = args.flag("awkward")
+    ticks |= {"awkward_range": args.flag("awkward"), "unarmed": args.flag("unarmed")}
     words = {"positive": "green|positive", "negative": "purple|negative|difficulty"}
     for field in ("positive", "negative", "favourable", "unfavourable", "damage", "value"):
         if (number := args.number(words.get(field, field))) is not None:
@@ -43,17 +52,48 @@ def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
     """Sort the things named after “with” into features, equipment and a weapon, by the sheet."""
     game = table.game(World)
     foe = ticks.get("character")
-    sheet = (game.called(table, foe) if foe else game.peek(seat)).sheet
+    character = game.called(table, foe) if foe else game.peek(seat)
+    sheet = character.sheet
     kinds = {
         **{each.name: "features" for each in sheet.features},
         **{each.name: "equipment" for each in sheet.equipment},
         **{each.name: "weapon" for each in sheet.weapons},
     }
     for typed in ticks.pop("carried"):
-        name = pick(typed, kinds, message("feature, equipment or weapon"))
+        try:
+            name = pick(typed, kinds, message("feature, equipment or weapon"))
+        except UnknownName as unknown:
+            raise UnknownName(
+                "{cause} To add it, send /sheet{whose} weapon {name}, "
+                "or the same with feature or equipment.",
+                cause=unknown.message,
+                whose=character.in_a_command,
+                name=typed[:40],
+            ) from None
         kind = kinds[name]
         ticks[kind] = name if kind == "weapon" else [*ticks.get(kind, []), name]
+    is_settled = ticks.pop("unarmed") or "weapon" in ticks or "damage" in ticks
+    may_arm = sheet.weapons and ticks["action"] == "roll" and not is_settled
+    if may_arm and (target := _physical_target(ticks, table, seat)):
+        ticks["weapon"] = weapon_against(game, character, target)
     return ticks
+
+
+def _physical_target(roll: Fields, table: Table, seat: int) -> Character | None:
+    """Find whom a roll attacks, by its own words or by the call, unless it is no bodily attack."""
+    game = table.game(World)
+    category, _ = tested(game, roll["category"], roll["characteristic"])
+    calls = [
+        each
+        for each in lapsed_calls.open_calls(table, game)
+        if each.seat == seat and roll.get("call") in (None, each.serial)
+    ]
+    call = calls[0] if len(calls) == 1 else None
+    if category != "physical" or (call and call.category != "physical" and not call.reaction):
+        return None
+    if roll["target"]:
+        return game.called(table, roll["target"])
+    return game.peek(call.target) if call and call.target and call.category == category else None
 
 
 def _roll(words: str, table: Table, seat: int) -> Fields:
@@ -85,19 +125,22 @@ def _cling(words: str, table: Table, seat: int) -> Fields:
 def _heal(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     heal = {"action": "heal"} | _ticks(args)
-    heal["character"] = args.tail("of") if seat == NARRATOR else ""
-    return _sorted(heal | {"trauma": args.rest}, table, seat)
+    return _sorted(heal | _own_trauma(args.rest, table, seat), table, seat)
 
 
 def _trauma(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     category, confirm = args.take(_CATEGORY) or "", args.flag("confirm")
-    return {
-        "action": "trauma",
-        "category": category.lower(),
-        "confirm": confirm,
-        "name": args.rest,
-    }
+    trauma = {"action": "trauma", "category": category.lower(), "confirm": confirm}
+    trauma["treat"] = not args.flag("untreated *$")
+    whose = _own_trauma(args.rest, table, seat)
+    return trauma | {"name": whose.pop("trauma")} | whose
+
+
+def _treat(words: str, table: Table, seat: int) -> Fields:
+    args = Arguments(words)
+    treat = {"action": "treat", "stop": args.flag("(?<=^ )stop")}
+    return treat | _own_trauma(args.rest, table, seat)
 
 
 def _move(words: str, table: Table, seat: int) -> Fields:
@@ -132,11 +175,54 @@ def _numbered(action: str) -> Reader:
     return read
 
 
-def _foe_sheet(words: str, table: Table, seat: int) -> Fields:
+def _sheet(words: str, table: Table, seat: int) -> Fields:
+    game = table.game(World)
+    example = _FOES_SHEET if seat == NARRATOR else _SHEET
+    typed = TypedSheet(words, game.names, example)
+    character = game.called(table, typed.whose()) if seat == NARRATOR else game.peek(seat)
+    if character.seat != seat:
+        raise Malformed(
+            "That sheet is a player's. Write it like /for {name} /sheet {characteristic} 3.",
+            name=character.name(table),
+            characteristic=game.names[0],
+        )
+    if not (changes := typed.changes(character)):
+        raise Malformed("Say what goes on the sheet. Write it like {example}", example=example)
+    return {"action": "sheet", "character": character.foe_name or None} | changes
+
+
+def _foe(words: str, table: Table, seat: int) -> Fields:
+    typed = TypedSheet(words, table.game(World).names, _FOE)
+    foe = {"action": "sheet", "new": True, "character": typed.whose()}
+    return foe | typed.changes(Character(0), default_name(table.language, "weapon"))
+
+
+def _tend(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
-    value = args.number("value")
-    sheet = {"action": "sheet", "new": True, "character": args.rest}
-    return sheet | {"characteristics": value and [value] * 6}
+    medic, rename = args.flag("(?:with a )?medic(?= *(?:$|:|\\.))"), args.story()
+    tend = {"action": "tend", "medic": medic, "rename": rename}
+    return tend | _whose_trauma(args.rest, table)
+
+
+def _whose_trauma(words: str, table: Table) -> Fields:
+    """Split “Fear of heights of Ada” at the “of” that a character's name follows."""
+    names = [each.name(table) for each in table.game(World).everyone(table)]
+    for found in reversed(list(re.finditer(f" {word('of')} ", unaccented(words)))):
+        if matches(words[found.end() :], names):
+            return {"trauma": words[: found.start()], "character": words[found.end() :]}
+    raise Malformed("Say whose trauma it is, as in “Cracked ribs of Guards”.")
+
+
+def _own_trauma(words: str, table: Table, seat: int) -> Fields:
+    return _whose_trauma(words, table) if seat == NARRATOR else {"trauma": words}
+
+
+def _names(words: str, table: Table, seat: int) -> Fields:
+    args = Arguments(words)
+    names = {"action": "names", "allow_six": args.flag("up to 6")}
+    if args.rest.lower() in EDITIONS:
+        return names | {"names": args.rest.lower()}
+    return names | {"names": "own", "own": arguments.parts(args.rest)}
 
 
 def _range(words: str, table: Table, seat: int) -> Fields:
@@ -170,6 +256,12 @@ def _named(action: str, field: str) -> Reader:
 
 COMMANDS = (
     Command(
+        "sheet",
+        _SHEET,
+        message("write or change a sheet; also equipment, armour, and remove"),
+        _sheet,
+    ),
+    Command(
         "roll",
         message("/roll Logic with Toolkit difficulty 2 to slice the door"),
         message("answer a call, or test; add push, green 3, value 3, or helped by Bo"),
@@ -199,8 +291,8 @@ COMMANDS = (
     Command(
         "treat",
         message("/treat Cracked ribs"),
-        message("begin a treatment"),
-        _named("treat", "trauma"),
+        message("begin a treatment; /treat stop gives one up"),
+        _treat,
     ),
     Command(
         "heal", message("/heal Cracked ribs"), message("test at the end of a treatment"), _heal
@@ -246,11 +338,27 @@ COMMANDS = (
     final(
         bare(message("/peace"), message("end the encounter"), "end_encounter", narrators_only=True)
     ),
+    Command("foe", _FOE, message("add a character of your own"), _foe, True),
     Command(
-        "foe",
-        message("/foe Guards value 3"),
-        message("add a character of your own"),
-        _foe_sheet,
+        "remove",
+        message("/remove Guards"),
+        message("take a character of your own out of the story"),
+        _named("remove", "character"),
+        True,
+        is_final=True,
+    ),
+    Command(
+        "tend",
+        message("/tend Cracked ribs of Ada with a medic"),
+        message("cut a treatment's wait, or give a new name after a colon"),
+        _tend,
+        True,
+    ),
+    Command(
+        "names",
+        message("/names galaxy"),
+        message("name the characteristics: original, galaxy, or six of your own"),
+        _names,
         True,
     ),
     Command(

@@ -99,4 +99,4 @@ def _characters(table: Table) -> Iterator[Offer]:
     for foe in foes:
         yield Offer("sheet", foe.foe_name, sheet=foe.id, group=group, about=str(foe.id))
     if len(foes) < MOST_FOES:
-        yield Offer("foe", message("Add a character of your own"), group=group)
+        yield Offer("foe", message("Add a character of your own"), BAND, group=group)

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pbp.systems.end_of_the_world.pages.pool_form import Carried
-from pbp.systems.end_of_the_world.rules.nearby_characters import distance, weapon_against
+from pbp.systems.end_of_the_world.rules.nearby_characters import approach, distance, in_reach
+from pbp.systems.end_of_the_world.rules.ranges import Band
 from pbp.systems.end_of_the_world.rules.rolls import MOST_AT_ONCE
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.table import Table
@@ -19,7 +20,18 @@ class FoeRow:
 
 
 @dataclass(frozen=True)
+class FoeMove:
+    """The move of a foe who has no weapon for the range to their target."""
+
+    foe: Character
+    to: str
+    away: bool
+
+
+@dataclass(frozen=True)
 class FoesForm:
+    # These come before the rolls, whose weapons are chosen for where the foes then stand.
+    moves: list[FoeMove]
     # Those who are ticked at first, and all others who could roll.
     acting: list[FoeRow]
     others: list[FoeRow]
@@ -46,28 +58,42 @@ def foes_form(
     seats = table.cast(scene) if scene else [seat.number for seat in table.players]
     players = [each for each in map(game.peek, seats) if each.health.standing == "in"]
     present = [each for each in players if each.health.able and each.id not in absent]
-    acting = here[:MOST_AT_ONCE]
-    targets = _targets(game, acting, present)
+    targets = _targets(game, here, present)
+    moves, attacks = [], {}
+    for foe in here:
+        target = targets.get(foe.id)
+        band = game.band(foe.id, target.id) if target else None
+        name = target.name(table) if target else ""
+        if target and foe.moved_in not in rounds and (step := approach(game, foe, target)):
+            moves.append(FoeMove(foe, name, step.away))
+            band = step.band
+        if foe.sheet.can_attack_at(band):
+            attacks[foe.id] = _row(foe, name, band)
+    acting = list(attacks)[:MOST_AT_ONCE]
     return FoesForm(
-        acting=[_row(table, foe, targets.get(foe.id)) for foe in acting],
-        others=[_row(table, foe, None) for foe in ready if foe not in acting],
+        moves=moves,
+        acting=[attacks[number] for number in acting],
+        others=[_row(foe) for foe in ready if foe.id not in acting],
         targets=[each.name(table) for each in players],
         characteristics=game.names,
-        done=len(here) <= MOST_AT_ONCE,
+        done=len(attacks) <= MOST_AT_ONCE,
     )
 
 
 def _targets(game: World, foes: list[Character], players: list[Character]) -> dict[int, Character]:
-    """Give each foe the nearest player as a target, spreading them over those equally near."""
+    """Give each foe the nearest player in reach, spreading them over those equally near."""
     chosen: dict[int, Character] = {}
     attacks: Counter[int] = Counter()
     for foe in foes if players else ():
-        _, _, seat = min((distance(game, foe, p), attacks[p.id], p.id) for p in players)
+        *_, seat = min(
+            (not in_reach(game, foe, p), distance(game, foe, p), attacks[p.id], p.id)
+            for p in players
+        )
         chosen[foe.id] = game.peek(seat)
         attacks[seat] += 1
     return chosen
 
 
-def _row(table: Table, foe: Character, target: Character | None) -> FoeRow:
-    weapon = weapon_against(table.game(World), foe, target)
-    return FoeRow(foe.foe_name, Carried.on(foe.sheet), weapon, target.name(table) if target else "")
+def _row(foe: Character, target: str = "", band: Band | None = None) -> FoeRow:
+    weapon = foe.sheet.weapon_for(band)
+    return FoeRow(foe.foe_name, Carried.on(foe.sheet), weapon.name if weapon else "", target)

@@ -31,6 +31,7 @@ class Figure:
     id: int
     name: str
     is_foe: bool
+    is_mob: bool
     # A message, for one who cannot act.
     state: str
     is_dead: bool
@@ -74,6 +75,7 @@ def _figure(table: Table, character: Character, living: dict[int, str]) -> Figur
         character.id,
         character.name(table),
         bool(character.foe_name),
+        character.sheet.mob,
         state_of(health),
         health.standing == "dead",
         tracks_of(health),

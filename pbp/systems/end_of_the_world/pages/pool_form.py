@@ -7,10 +7,18 @@ from typing import Any
 from pbp.messages import message
 from pbp.systems.end_of_the_world.rules import lapsed_calls
 from pbp.systems.end_of_the_world.rules.building_pools import USUAL_VALUE
-from pbp.systems.end_of_the_world.rules.nearby_characters import distance, near, weapon_against
+from pbp.systems.end_of_the_world.rules.describing import reach
+from pbp.systems.end_of_the_world.rules.nearby_characters import (
+    approach,
+    distance,
+    in_reach,
+    near,
+    weapon_against,
+)
 from pbp.systems.end_of_the_world.rules.sheet import Sheet, slot
 from pbp.systems.end_of_the_world.rules.state import Character, TestCall, World
-from pbp.table import Owed, Side, Table
+from pbp.systems.end_of_the_world.rules.terms import BAND
+from pbp.table import Owed, Scene, Side, Table
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,8 @@ class Carried:
     helping: list[str]
     hindering: list[str]
     equipment: list[str]
-    weapons: list[str]
+    # Each name, and the same with its best range.
+    weapons: list[tuple[str, str]]
 
     @classmethod
     def on(cls, sheet: Sheet) -> "Carried":
@@ -28,8 +37,18 @@ class Carried:
             helping=[each.name for each in sheet.features if not each.negative],
             hindering=[each.name for each in sheet.features if each.negative],
             equipment=[each.name for each in sheet.equipment],
-            weapons=[each.name for each in sheet.weapons],
+            weapons=[(each.name, reach(each)) for each in sheet.weapons],
         )
+
+
+@dataclass(frozen=True)
+class OutOfReach:
+    """What a go leads with when no weapon suits the range to any foe."""
+
+    # A message that says so.
+    notice: str
+    # The move to make, unless this round's is made.
+    move: Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -48,6 +67,7 @@ class PoolForm:
     # Whom the call says to attack, or else who is chosen at first.
     target: str = ""
     weapon: str = ""
+    out_of_reach: OutOfReach | None = None
 
     @property
     def initial(self) -> dict[str, object]:
@@ -96,7 +116,7 @@ def own_test(table: Table, seat: int) -> PoolForm:
 
 
 def go_in_a_round(table: Table, owed: Owed, side: Side) -> PoolForm | None:
-    """Build the form for a player's turn in a fight, preset to attack the nearest foe."""
+    """Build the form for a player's turn in a fight, preset to attack the nearest foe in reach."""
     game, scene = table.game(World), table.scene(owed.scene)
     if side.is_narrator or game.round_in(scene) is None:
         return None
@@ -104,13 +124,33 @@ def go_in_a_round(table: Table, owed: Owed, side: Side) -> PoolForm | None:
         return None
     character = game.peek(owed.seat)
     foes = [foe for foe in game.foes if foe.health.able and game.is_in(table, foe, scene)]
-    foe = min(foes, key=lambda each: distance(game, character, each), default=None)
+    foe = min(
+        foes,
+        key=lambda each: (not in_reach(game, character, each), distance(game, character, each)),
+        default=None,
+    )
     return replace(
         own_test(table, owed.seat),
         action={"action": "roll", "scene_id": scene.id},
         target=foe.foe_name if foe else "",
         weapon=weapon_against(game, character, foe) if foe else "",
+        out_of_reach=_out_of_reach(game, scene, character, foe) if foe else None,
     )
+
+
+def _out_of_reach(
+    game: World, scene: Scene, character: Character, foe: Character
+) -> OutOfReach | None:
+    band, step = game.band(character.id, foe.id), approach(game, character, foe)
+    if band is None or step is None:
+        return None
+    notice = message(
+        "The range to {name} is {band}, and none of your weapons suits it.",
+        name=foe.foe_name,
+        band=BAND[band],
+    )
+    move = {"action": "move", "to": foe.foe_name, "away": step.away, "scene_id": scene.id}
+    return OutOfReach(notice, None if character.moved_in == game.round_in(scene) else move)
 
 
 def answering(table: Table, call: TestCall) -> PoolForm:

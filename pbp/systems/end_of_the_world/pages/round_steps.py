@@ -38,7 +38,7 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
 
 
 def _foes(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
-    """Offer the foes' rolls for this round, or for the next if they go first in it."""
+    """Offer the foes' moves and rolls for this round, or for the next if they go first in it."""
     turn = scene.turn
     if turn is None or table.game(World).round_in(scene) is None:
         return
@@ -48,6 +48,17 @@ def _foes(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
     if begin_next and side.absent.issuperset(table.cast(scene)):
         return
     form = foes_form(table, scene.id, side.absent, next_round=begin_next)
+    for move in form.moves:
+        foe = move.foe.foe_name
+        yield Step(
+            "move",
+            message("{foe} gets away from {name}, to use a heavy weapon", foe=foe, name=move.to)
+            if move.away
+            else message("{foe} closes in on {name}, who is out of reach", foe=foe, name=move.to),
+            {"action": "move", "character": foe, "to": move.to, "away": move.away},
+            after_turn=begin_next,
+            about=str(move.foe.id),
+        )
     if form.acting or form.others:
         yield Step(
             "foes",

@@ -9,7 +9,6 @@ from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHa
 from pbp.messages import message
 from pbp.systems.end_of_the_world.rules.odds import PoolChances, odds
 from pbp.systems.end_of_the_world.rules.pool import Pool, require_characteristic
-from pbp.systems.end_of_the_world.rules.ranges import awkward
 from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, english_names, slot
 from pbp.systems.end_of_the_world.rules.state import (
     Added,
@@ -24,7 +23,7 @@ from pbp.systems.end_of_the_world.rules.terms import CATEGORY
 from pbp.table import Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
 from pbp.table.names import matches, pick
-from pbp.table.versions import FIRST, SCENES_APART
+from pbp.table.versions import FIRST, SCENES_APART, SHEETS_BY_COMMAND
 from pbp.wording.cleaning import fold
 
 # For the narrator's characters and absent players, where the sheet says nothing.
@@ -125,6 +124,15 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
     place, value = _value(play, character, ticks, call, slot(category, defensive=defensive))
     weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
     weapon = weapons[pick(ticks.weapon, weapons, message("weapon"))] if ticks.weapon else None
+    if weapon and ticks.damage not in (0, weapon.damage) and play.version >= SHEETS_BY_COMMAND:
+        raise Refusal(
+            "The sheet gives {weapon} damage {written}, not {given}. Leave the number out, "
+            "or change the sheet first with /sheet{whose} weapon {weapon} damage {given}.",
+            weapon=weapon.name,
+            written=weapon.damage,
+            given=ticks.damage,
+            whose=character.in_a_command,
+        )
     target = call.target if call else None
     if ticks.target and target is None:
         target = game.called(play.table, ticks.target).id
@@ -164,6 +172,8 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         awkward_range=ticks.awkward_range,
         push=ticks.push,
     )
+    band = None if target is None else game.band(character.id, target)
+    written = 0 if place is None else character.sheet.characteristics[place]
     attempt = Attempt(
         character=character.id,
         category=category,
@@ -175,6 +185,8 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         damage=weapon.damage if weapon else ticks.damage,
         weapon=weapon.name if weapon else "",
         added=added,
+        beyond=band if band and weapon and weapon.falls_short(band) else None,
+        on_sheet=written if written not in (0, value) else None,
     )
     pool_of(attempt)
     return attempt
@@ -185,12 +197,9 @@ def outlook(play: Play, attempt: Attempt, *, stressful: bool = True) -> Outlook:
     character, pool = game.peek(attempt.character), pool_of(attempt)
     protection = character.sheet.protection(attempt.category, own_test=True)
     resistance = character.health.resistance(attempt.category, protection)
-    gap = None if attempt.target is None else game.gap(character.id, attempt.target)
-    offer = any(
-        gap and w.best_range and awkward(gap.range.band, w.best_range, heavy=w.heavy)
-        for w in character.sheet.weapons
-        if w.name == attempt.weapon
-    )
+    band = None if attempt.target is None else game.band(character.id, attempt.target)
+    weapons = (each for each in character.sheet.weapons if each.name == attempt.weapon)
+    offer = band is not None and any(each.is_awkward(band) for each in weapons)
     chances = odds(pool).resisted(resistance if stressful else pool.negative)
     return Outlook(attempt, pool, chances, offer)
 
@@ -207,7 +216,8 @@ def _value(
     if given is None:
         if not (written[place] or play.by_narrator):
             raise Refusal(
-                "Give {name} a value for {characteristic}.",
+                "Give {name} a value for {characteristic}. To put it on the sheet, "
+                "send your own number in a command like /sheet {characteristic} 3.",
                 name=character.name(play.table),
                 characteristic=game.names[place],
             )
@@ -217,7 +227,8 @@ def _value(
     require_characteristic(given, max(game.highest, *allowed))
     if all(allowed) and given not in allowed and not play.by_narrator:
         raise Refusal(
-            "The sheet gives {characteristic} as {written}, not {given}.",
+            "The sheet gives {characteristic} as {written}, not {given}. Leave the number out, "
+            "or change the sheet first with /sheet {characteristic} {given}.",
             characteristic=game.names[place],
             written=written[place],
             given=given,

@@ -160,7 +160,8 @@ class WriteSheet(Action):
             known |= {fold(seat.name) for seat in play.table.seats}
         if fold(self.character) in known:
             raise Refusal(
-                "The name {name} is taken. Choose another, or edit that character's sheet.",
+                "The name {name} is taken. Choose another, or edit that character's sheet, "
+                "as in /sheet {name} value 3.",
                 name=self.character,
             )
         if len(game.foes) >= MOST_FOES:

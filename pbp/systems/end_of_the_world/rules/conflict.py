@@ -146,7 +146,12 @@ class MoveRange(Action):
         target = game.called(play.table, self.to)
         other = target.name(play.table)
         if (gap := game.gap(mover.id, target.id)) is None:
-            raise Refusal("The narrator has not said how far away {name} is.", name=other)
+            raise Refusal(
+                "The narrator has not said how far away {name} is, "
+                "as in /range {name} short from {mover}.",
+                name=other,
+                mover=mover.name(play.table),
+            )
         if round_of(play) is not None and mover.moved_in == round_of(play):
             raise Refusal("{name} has moved this round already.", name=mover.name(play.table))
         gap.range, mover.moved_in = gap.range.moved(closer=not self.away), round_of(play)

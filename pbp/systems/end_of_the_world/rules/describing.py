@@ -99,10 +99,21 @@ def _item(item: Equipment) -> str:
     return message("{name} (superior)", name=item.name) if item.superior else item.name
 
 
+def reach(weapon: Weapon) -> str:
+    """Name a weapon with its best range, for a list to choose from."""
+    if weapon.best_range is None:
+        return weapon.name
+    return message("{name} ({band})", name=weapon.name, band=BAND[weapon.best_range])
+
+
 def _weapon(weapon: Weapon) -> str:
+    best = message("any range")
+    if weapon.best_range:
+        best = message("best range {band}", band=BAND[weapon.best_range])
     return message(
-        "{name} ({green} green, {purple} purple, damage {damage})",
+        "{name} ({green} green, {purple} purple, damage {damage}, {range})",
         name=weapon.name,
+        range=_series([best, message("heavy")]) if weapon.heavy else best,
         green=weapon.positive,
         purple=weapon.negative,
         damage=weapon.damage,

@@ -55,8 +55,13 @@ class Attack:
     damage: int
     # The target's track, unless the attack missed.
     track: Track | None
+    # The range, if it is beyond the weapon's best.
+    beyond: Band | None = None
+    # A damage bonus that was typed, although the sheet has weapons to take it from.
+    typed_bonus: int = 0
 
     bare = ("target",)
+    verbatim = ("beyond",)
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,8 @@ class Thrown:
     attack: Attack | None
     goal: str
     added: Added
+    # The sheet's value, if the narrator rolled on another.
+    on_sheet: int | None = None
 
     bare = ("name",)
 
@@ -303,6 +310,14 @@ class SheetChange:
 
 
 @dataclass(frozen=True)
+class NewThing:
+    """Something added to a sheet, with the figures in which it differs from a plain one."""
+
+    name: str
+    figures: tuple[SheetChange, ...]
+
+
+@dataclass(frozen=True)
 class SheetChanges:
     """All that one edit changed on a sheet."""
 
@@ -316,6 +331,8 @@ class SheetChanges:
     # Each is None if it stays as it was.
     mob: bool | None
     standing: Standing | None
+    # Those of `added` that have figures of their own.
+    detailed: tuple[NewThing, ...] = ()
 
     verbatim = ("standing",)
 

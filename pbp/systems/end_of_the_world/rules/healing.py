@@ -118,7 +118,7 @@ class TakeTrauma(Action):
         if health.standing == "dead" and not self.confirm:
             raise Refusal(
                 "{name} has {most} {category} traumas, and a fourth kills. "
-                "Confirm if that is what you want.",
+                "Confirm if that is what you want: in a command, add the word confirm.",
                 name=character.name(play.table),
                 most=MOST_TRAUMAS,
                 category=CATEGORY[self.category],
@@ -178,7 +178,9 @@ class Heal(Ticks, Action):
         require_able(play, character)
         trauma, today = _trauma(character, self.trauma), world(play).day
         if trauma.ready_on is None:
-            raise Refusal("Begin treating {trauma} first.", trauma=trauma.name)
+            raise Refusal(
+                "Begin treating {trauma} first, with /treat {trauma}.", trauma=trauma.name
+            )
         if trauma.ready_on > today:
             raise Refusal(
                 plural(

@@ -1,6 +1,8 @@
 """Finding the characters who share a scene, how far apart they are, and a weapon to suit."""
 
-from pbp.systems.end_of_the_world.rules.ranges import BANDS, awkward
+from dataclasses import dataclass
+
+from pbp.systems.end_of_the_world.rules.ranges import BANDS, Band
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.table import Table
 
@@ -23,19 +25,32 @@ def near(table: Table, character: Character) -> list[Character]:
 
 def distance(game: World, one: Character, other: Character) -> int:
     """How many range bands apart two characters are. A range never set counts as medium."""
-    gap = game.gap(one.id, other.id)
-    return BANDS.index(gap.range.band if gap else "medium")
+    return BANDS.index(game.band(one.id, other.id) or "medium")
 
 
 def weapon_against(game: World, attacker: Character, target: Character | None) -> str:
-    """Choose the attacker's first weapon that suits the range, or else their first of all."""
-    gap = game.gap(attacker.id, target.id) if target else None
-    weapons = attacker.sheet.weapons
-    suited = [
-        each
-        for each in weapons
-        if not (
-            gap and each.best_range and awkward(gap.range.band, each.best_range, heavy=each.heavy)
-        )
-    ]
-    return next((each.name for each in (*suited, *weapons)), "")
+    """Name the attacker's weapon that best suits the range, if they have any."""
+    weapon = attacker.sheet.weapon_for(game.band(attacker.id, target.id) if target else None)
+    return weapon.name if weapon else ""
+
+
+def in_reach(game: World, attacker: Character, target: Character) -> bool:
+    return attacker.sheet.can_attack_at(game.band(attacker.id, target.id))
+
+
+@dataclass(frozen=True)
+class Approach:
+    """A move toward the range that a weapon needs, and the band that it ends in."""
+
+    away: bool
+    band: Band
+
+
+def approach(game: World, attacker: Character, target: Character) -> Approach | None:
+    """Find the move to make when none of the attacker's weapons suits the range."""
+    gap = game.gap(attacker.id, target.id)
+    weapon = attacker.sheet.weapon_for(gap.range.band) if gap else None
+    if gap is None or weapon is None or weapon.suits(gap.range.band):
+        return None
+    closer = weapon.falls_short(gap.range.band)
+    return Approach(not closer, gap.range.moved(closer=closer).band)

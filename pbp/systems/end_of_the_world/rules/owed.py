@@ -40,7 +40,7 @@ def _encounters(table: Table, game: World) -> Iterator[Owed]:
 
 def _health(table: Table, game: World, character: Character) -> Iterator[Owed]:
     seat, health, foe = character.seat, character.health, character.foe_name
-    scene, prefix = game.scene_of(table, character).id, f" {foe}" if foe else ""
+    scene, prefix = game.scene_of(table, character).id, character.in_a_command
     if health.full:
         text = _to_cling(foe, health.full[0])
         warning = message("If this roll fails, {name} dies.", name=character.name(table))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from pbp.messages import message
 from pbp.systems.end_of_the_world.rules import facts
 from pbp.systems.end_of_the_world.rules.building_pools import pool_of
 from pbp.systems.end_of_the_world.rules.health import Health
@@ -20,12 +21,15 @@ def require_able(play: Play, character: Character) -> None:
         raise Refusal("{name} is dead.", name=name)
     if health.full:
         raise Refusal(
-            "{name} has a full {category} track, and must cling to life first.",
+            "{name} has a full {category} track, and must cling to life first. Send {command}.",
             name=name,
+            command=message("/cling{name}", name=character.in_a_command),
             category=CATEGORY[health.full[0]],
         )
     if health.standing == "out":
-        raise Refusal("{name} is out until the narrator ends the encounter.", name=name)
+        raise Refusal(
+            "{name} is out until the narrator ends the encounter, with /peace.", name=name
+        )
 
 
 def set_health(play: Play, character: Character, health: Health) -> None:
@@ -80,11 +84,8 @@ class Throw:
         published = is_published(attempt.characteristic, play.table.language)
         tested = facts.Tested(attempt.category, attempt.characteristic, attempt.value, published)
         attack = self._attack(attempt, result)
-        self.thrown += (
-            facts.Thrown(
-                name, tested, result, stressful, track, attack, attempt.goal, attempt.added
-            ),
-        )
+        told = (attempt.goal, attempt.added, attempt.on_sheet)
+        self.thrown += (facts.Thrown(name, tested, result, stressful, track, attack, *told),)
         if character.foe_name:
             self.trace.foes_from.setdefault(character.id, character.scene)
             character.scene = play.scene.id
@@ -105,15 +106,18 @@ class Throw:
     def _attack(self, attempt: Attempt, result: PoolResult) -> facts.Attack | None:
         if attempt.target is None:
             return None
-        target = world(self.play).character(attempt.target)
+        game = world(self.play)
+        target = game.character(attempt.target)
         if target.foe_name:
             self.trace.foes_from.setdefault(target.id, target.scene)
-            if not world(self.play).fights_of(self.play.table, target):
+            if not game.fights_of(self.play.table, target):
                 target.scene = self.play.scene.id
         damage, track = result.successes + attempt.damage, None
         if result.successes:
             track = self._hit(target, attempt.category, damage, own_test=False)
-        return facts.Attack(target.name(self.play.table), attempt.weapon, damage, track)
+        name, weapons = target.name(self.play.table), game.peek(attempt.character).sheet.weapons
+        typed_bonus = attempt.damage if weapons and not attempt.weapon else 0
+        return facts.Attack(name, attempt.weapon, damage, track, attempt.beyond, typed_bonus)
 
     def _hit(
         self, character: Character, category: Category, stress: int, *, own_test: bool

@@ -243,6 +243,12 @@ class Foes(NarratorAction):
         for ticks in self.tests:
             character = own(play, ticks.character)
             require_able(play, character)
+            if character.id in throw.trace.tested:
+                raise Refusal(
+                    "{name} has one test a round, and this gives them two, so nothing was rolled. "
+                    "Leave one out.",
+                    name=character.foe_name,
+                )
             attempts.append(prepare(play, character, ticks, None))
             rounds.use_turn(play, throw, attempts[-1])
         for attempt in attempts:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from pbp import locales
-from pbp.systems.end_of_the_world.rules.ranges import Band
+from pbp.systems.end_of_the_world.rules.ranges import BANDS, Band, awkward
 from pbp.wording.default_names import default_names
 
 Category = Literal["physical", "mental", "social"]
@@ -29,6 +29,11 @@ def english_names(names: tuple[str, ...]) -> dict[str, str]:
     {'Logic': 'Logica'}
     """
     return {_IN_ENGLISH[name]: name for name in names if _IN_ENGLISH.get(name, name) not in names}
+
+
+def in_every_language(name: str) -> set[str]:
+    """Give a characteristic's name with its translations, if it is one of the books'."""
+    return {name, *(each for each, same in _IN_ENGLISH.items() if same == _IN_ENGLISH.get(name))}
 
 
 def is_published(name: str, language: str) -> bool:
@@ -65,6 +70,15 @@ class Weapon:
     best_range: Band | None = None
     heavy: bool = False
 
+    def falls_short(self, band: Band) -> bool:
+        return self.best_range is not None and BANDS.index(band) > BANDS.index(self.best_range)
+
+    def is_awkward(self, band: Band) -> bool:
+        return self.best_range is not None and awkward(band, self.best_range, heavy=self.heavy)
+
+    def suits(self, band: Band) -> bool:
+        return not (self.falls_short(band) or self.is_awkward(band))
+
 
 @dataclass(frozen=True)
 class Armour:
@@ -82,6 +96,22 @@ class Sheet:
     weapons: tuple[Weapon, ...] = ()
     armour: tuple[Armour, ...] = ()
     mob: bool = False
+
+    def weapon_for(self, band: Band | None) -> Weapon | None:
+        """Choose the weapon that best suits a range, or else the one that comes nearest to it."""
+
+        def misfit(weapon: Weapon) -> tuple[bool, int]:
+            if band is None or weapon.best_range is None:
+                # After a weapon that is made for about this range, and before one that is not.
+                return False, 2
+            return not weapon.suits(band), abs(BANDS.index(band) - BANDS.index(weapon.best_range))
+
+        return min(self.weapons, key=misfit, default=None)
+
+    def can_attack_at(self, band: Band | None) -> bool:
+        """Whether a weapon suits a range. With no range or no weapons, nothing says otherwise."""
+        weapon = self.weapon_for(band)
+        return band is None or weapon is None or weapon.suits(band)
 
     def protection(self, category: Category, *, own_test: bool) -> int:
         """Add up resistance from armour and, in one's own test, from helpful temporary features."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pbp.systems.end_of_the_world.rules.facts import SheetChange, SheetChanges
+from pbp.systems.end_of_the_world.rules.facts import NewThing, SheetChange, SheetChanges
 from pbp.systems.end_of_the_world.rules.health import Health, Trauma
 from pbp.systems.end_of_the_world.rules.sheet import (
     CATEGORIES,
@@ -34,6 +34,11 @@ def between(names: Sequence[str], old: Character, new: Character, language: str)
         harm=tuple(_harm(old.health, new.health)),
         mob=None if old.sheet.mob == new.sheet.mob else new.sheet.mob,
         standing=None if old.health.standing == new.health.standing else new.health.standing,
+        detailed=tuple(
+            NewThing(thing.name, figures)
+            for key, thing in after.items()
+            if key not in before and (figures := tuple(_altered(key[0](thing.name), thing)))
+        ),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pbp.locales import ENGLISH
 from pbp.messages import message
 from pbp.systems.end_of_the_world.rules.health import Health
-from pbp.systems.end_of_the_world.rules.ranges import Range
+from pbp.systems.end_of_the_world.rules.ranges import Band, Range
 from pbp.systems.end_of_the_world.rules.sheet import Category, Sheet
 from pbp.table import NARRATOR, Play, Refusal, Scene, Table
 from pbp.table.actions.calls import Call
@@ -39,6 +39,11 @@ class Character:
     @property
     def seat(self) -> int:
         return NARRATOR if self.foe_name else self.id
+
+    @property
+    def in_a_command(self) -> str:
+        """What follows a command's name to say that it is for this character."""
+        return f" {self.foe_name}".rstrip()
 
     def name(self, table: Table) -> str:
         return self.foe_name or table.name(self.id)
@@ -83,6 +88,10 @@ class Attempt:
     damage: int = 0
     weapon: str = ""
     added: Added = Added()
+    # The range to the target, if that is beyond the weapon's best.
+    beyond: Band | None = None
+    # What the sheet gives for the characteristic, if the narrator gave another value.
+    on_sheet: int | None = None
 
 
 @dataclass(kw_only=True)
@@ -201,6 +210,10 @@ class World:
     def gap(self, one: int, other: int) -> Gap | None:
         return next((gap for gap in self.gaps if set(gap.between) == {one, other}), None)
 
+    def band(self, one: int, other: int) -> Band | None:
+        gap = self.gap(one, other)
+        return gap.range.band if gap else None
+
     def round_in(self, scene: Scene) -> int | None:
         """The serial of the entry that began the scene's round, or None if no fight is on there."""
         return scene.turn.serial if scene.turn and scene.id in self.conflicts else None
@@ -235,7 +248,10 @@ def own(play: Play, typed: str) -> Character:
     """Find the character who makes this move: the seat's own, or the narrator's by name."""
     if not typed:
         if play.seat == NARRATOR:
-            raise Refusal("Say which of the narrator's characters this is for.")
+            raise Refusal(
+                "Say which of the narrator's characters this is for, "
+                "as in /attack Ada by Guards or /cling Guards."
+            )
         return world(play).character(play.seat)
     character = world(play).called(play.table, typed)
     if character.seat != play.seat == NARRATOR:
