@@ -4,7 +4,7 @@ Both rings run clockwise from the top, so cell 7 touches quality 1, and cell 8 q
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -70,6 +70,33 @@ class Hive:
             for cell, trait in enumerate(self.cells)
             if trait and cell > 6 and not any(self.cells[each] for each in self.touches(cell))
         )
+
+    def placed(self, rings: Mapping[Ring, Sequence[str]], taken: Collection[int] = ()) -> "Hive":
+        """Give each of these rings just these traits, and choose the hexagons of the new ones.
+
+        A trait that stays keeps its hexagon, and a new one takes first that of one which goes.
+        An ability lies beside a quality if it can. `taken` hexagons are left alone.
+
+        >>> Hive().placed({"quality": ["Sly"], "ability": ["Sail", "Lie", "Row"]}).adrift
+        ()
+        """
+        cells = list(self.cells)
+        for ring in (each for each in NEW_HERO if each in rings):
+            own = [cell for cell in range(CELLS) if self.ring(cell) == ring and cell not in taken]
+            if len(rings[ring]) > len(own):
+                raise IllegalMove("The hive has no hexagon left for {name}.", name=rings[ring][-1])
+            known = {cells[cell].casefold(): cell for cell in own if cells[cell]}
+            stay = {known[t.casefold()]: t for t in rings[ring] if t.casefold() in known}
+            free = sorted(
+                (cell for cell in own if cell not in stay),
+                key=lambda cell: (not cells[cell], not any(cells[q] for q in self.touches(cell))),
+            )
+            new = (trait for trait in rings[ring] if trait.casefold() not in known)
+            for cell in own:
+                cells[cell] = stay.get(cell, "")
+            for cell, trait in zip(free, new, strict=False):
+                cells[cell] = trait
+        return Hive(tuple(cells))
 
     def written(self, cell: int, trait: str) -> "Hive":
         if not 0 <= cell < CELLS:

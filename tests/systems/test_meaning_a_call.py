@@ -30,9 +30,9 @@ def test_an_attack_on_one_foe_does_not_hit_another(world):
     assert "Guards" in world.do(ADA, "roll", target="gua", value=3).entry.line
 
 
-def test_a_draw_for_another_goal_answers_a_call_only_by_its_number(game):
-    call = game.do(MARA, "call", seat=ADA, difficulty=6, goal="catch the thief").entry.serial
-    with pytest.raises(Refusal, match=f"add: call {call}"):
-        game.say(ADA, "/draw 1 with Cunning to pick the lock")
-    game.say(ADA, f"/draw 1 call {call} with Cunning to pick the lock")
-    assert game.kinds[-1] == "draw"
+def test_a_draw_for_another_goal_answers_the_only_call_and_tells_both_goals(game):
+    game.do(MARA, "call", seat=ADA, difficulty=6, goal="catch the thief")
+    game.say(ADA, "/draw 1 with Cunning to pick the lock")
+    line = game.told[-1].entry.line
+    assert "Ada, “pick the lock”: " in line
+    assert line.endswith("from 1 against 6, on a call for “catch the thief”")

@@ -1,16 +1,26 @@
 """Random untidy play of Not the End, with two scenes, departures, renames and strikes."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from pbp.systems.not_the_end.rules import after_a_draw, lapsed_debts, presence, token_places
+from pbp.systems.not_the_end.pages import round_steps
+from pbp.systems.not_the_end.rules import (
+    after_a_draw,
+    describing,
+    lapsed_debts,
+    presence,
+    token_places,
+)
 from pbp.systems.not_the_end.rules.helping import awaited
 from pbp.table import Refusal
+from pbp.table.commands.typed_fields import read_typed
 from pbp.wording.cleaning import fold
 from tests.support.game import ADA, BO, HIVE, LOTHAR, MARA, NAMES
 from tests.support.tabletop import Tabletop
@@ -84,6 +94,7 @@ class UntidyPlay(RuleBasedStateMachine):
         t.do(MARA, "hero", for_seat=ADA, misfortunes=[{"name": "Hunted"}])
         t.do(MARA, "set_scene", cast=[LOTHAR, ADA])
         t.do(MARA, "scene", title="The hold", cast=[BO, CY])
+        t.do(MARA, "goal", name="Escape", base=6)
 
     @property
     def owed(self):
@@ -91,7 +102,7 @@ class UntidyPlay(RuleBasedStateMachine):
 
     @rule(move=st.sampled_from(NARRATORS), scene_id=st.none() | scenes)
     def narrator(self, move, scene_id):
-        attempt(self.t, MARA, scene_id=scene_id, **move)
+        assert "competition" not in (attempt(self.t, MARA, scene_id=scene_id, **move) or "")
 
     @rule(seat=heroes, move=st.sampled_from(PLAYERS))
     def player(self, seat, move):
@@ -154,6 +165,96 @@ class UntidyPlay(RuleBasedStateMachine):
             attempt(t, MARA, "name", of=serial, name=name)
             t.do(MARA, "strike", of=serial, reason="a slip")
             assert state(t) == state(self.t)
+
+    def _plain_test(self, t, seat, **fields):
+        """Draw all of a small bag and spend it, and give the draw's number."""
+        serial = t.table.next_serial
+        if not attempt(t, seat, "draw", difficulty=1, count=2, picks=[0, 0], **fields):
+            return None
+        for item in t.rules.owed(t.table):
+            if item.what == "spend" and item.about.startswith(f"{serial}."):
+                go_on_without(t, item)
+        return serial
+
+    @rule(seat=heroes, way=st.sampled_from(["traits", "scars", "helpers"]))
+    def a_draw_stands_while_a_later_one_uses_what_it_gave(self, seat, way):
+        t = fork(self.t)
+        first = self._plain_test(t, seat, traits=["Cunning"], crucial=True)
+        growth = {"scar" if way == "scars" else "trait": "Grit"}
+        if not (first and attempt(t, seat, "grow", of=first, **growth)):
+            return
+        drawer, fields = seat, {way: ["Grit"]}
+        if way == "helpers":
+            drawer, fields = ADA if seat == BO else BO, {way: [{"seat": seat, "trait": "Grit"}]}
+        if later := self._plain_test(t, drawer, **fields):
+            t.refuses(f"Draw {later} has built on it", MARA, "strike", of=first, reason="a slip")
+            for serial in (later, first):
+                t.do(MARA, "strike", of=serial, reason="a slip")
+            assert t.game.hero(seat) == self.t.game.hero(seat)
+
+    @rule(successes=st.sampled_from([1, 1, 2, -1]))
+    def mark(self, successes):
+        attempt(self.t, MARA, "mark", goal="Escape", successes=successes)
+
+    @rule(seat=heroes)
+    def a_strike_takes_off_the_marks_of_its_draw(self, seat):
+        t = fork(self.t)
+        serial = self._plain_test(t, seat, traits=["Cunning"])
+        if serial and t.game.trace(serial).outcome:
+            t.do(MARA, "mark", goal="Escape")
+            t.do(MARA, "strike", of=serial, reason="a slip")
+            assert t.game.goals == self.t.game.goals
+
+    @rule(seat=heroes, goal=words)
+    def any_goal_answers_a_call_as_no_goal_does(self, seat, goal):
+        ends = [fork(self.t), fork(self.t)]
+        for t, words in zip(ends, ("", f" to {goal}"), strict=True):
+            with suppress(Refusal):
+                assert (
+                    words[4:] in t.say(seat, f"/draw 1 with Cunning{words}")
+                    or t.drafts[0].kind == "ready"
+                )
+        assert len({(t.table.next_serial, *(h.tokens for h in t.game.held)) for t in ends}) == 1
+
+    @rule(seat=heroes, slip=st.sampled_from(["/draw 9 with Cunning", "/spend 9 outcome"]))
+    def the_command_that_a_refusal_gives_works(self, seat, slip):
+        with pytest.raises(Refusal) as refused:
+            self.t.say(seat, slip)
+        assert not str(refused.value).startswith("The request")
+        if command := str(refused.value).partition("would work: “")[2].removesuffix("”."):
+            assert fork(self.t).say(seat, command.replace("A trait, Another", "Sly, Calm"))
+
+    @rule(scene_id=scenes)
+    def a_round_leaves_nothing_unnamed_and_can_call_with_what_it_names(self, scene_id):
+        t = fork(self.t)
+        steps = list(round_steps.steps(t.table, t.table.scene(scene_id), None))
+        calls = [step for step in steps if step.what == "call"]
+        for step in (each for each in steps if each.what in ("spend", "name")):
+            tokens = step.form.initial["places"] if step.what == "spend" else []
+            places = {"places": ["misfortune", *tokens[1:]]} if tokens else {}
+            if not attempt(t, MARA, **step.action, **places):
+                return
+        naming = [
+            each for each in t.rules.owed(t.table) if (each.seat, each.what) == (MARA, "name")
+        ]
+        assert not [each for each in naming if each.scene == scene_id]
+        for ticked, _ in calls[0].form.misfortunes if calls else ():
+            fields = {"action": "call", "difficulty": 2, "misfortunes": [ticked]}
+            [name, *_] = read_typed(t.rules, fields, t.table, MARA, ask=True).misfortunes
+            assert any(m.name == name for hero in t.game.heroes.values() for m in hero.misfortunes)
+
+    @invariant()
+    def each_mark_is_from_a_draw_that_stands_or_from_none(self):
+        standing = {None, *(each.serial for each in self.t.table.drawn)}
+        for goal in self.t.game.goals:
+            draws = self.t.game.marks[goal.name].draws
+            assert (len(draws), set(draws) - standing) == (goal.marked, set())
+
+    @invariant()
+    def no_place_for_a_scar_is_called_an_ability_or_a_bare_number(self):
+        hero = self.t.game.hero(LOTHAR)
+        for place in (describing.scar_place(cell, hero.hive) for cell in hero.free_cells):
+            assert not re.search(r"Ability|(?<!quality )\d", place)
 
     @rule(seat=heroes, name=words, place=st.integers(0, 3))
     def a_renamed_misfortune_stays_in_its_calls(self, seat, name, place):

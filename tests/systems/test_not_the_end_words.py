@@ -60,7 +60,7 @@ def test_every_fact_has_a_line():
 def test_a_refusal_of_the_library_can_be_said_in_another_language(t):
     with pytest.raises(Refusal) as caught:
         t.do(LOTHAR, "draw", difficulty=1, count=3)
-    assert shouted(caught.value.message) == "THE BAG HOLDS ONLY 1, SO 3 CANNOT BE DRAWN."
+    assert shouted(caught.value.message).startswith("THE BAG HOLDS ONLY 1, SO 3 CANNOT BE DRAWN.")
 
 
 def test_what_is_owed_can_be_said_in_another_language(t):

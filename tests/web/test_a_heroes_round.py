@@ -111,3 +111,50 @@ def test_a_contest_whose_bags_are_all_fixed_is_drawn_by_the_round(site, game):
     game.do(MARA, "hero", for_=BO, out=True)
     site.submit(site.enter(game, MARA), DO_IT)
     assert {(LOTHAR, "spend"), (ADA, "spend")} <= set(game.owed)
+
+
+def risked(game):
+    """Leave the narrator three complications of Lothar's to spend, and give the draw's number."""
+    draw = game.draw(drawn="CC").entry.serial
+    game.do(LOTHAR, "risk", hand("SSC", 4, 2))
+    game.do(LOTHAR, "spend", outcome=2)
+    return draw
+
+
+@pytest.mark.parametrize(("typed", "name"), [("", "Setback"), ("Unnamed dread", "Unnamed dread")])
+def test_a_misfortune_that_the_round_makes_is_named_and_goes_into_its_call(site, game, typed, name):
+    draw = risked(game)
+    page = site.enter(game, MARA)
+    assert f"What Lothar gets from draw {draw}" in page.text
+    spend = {field(page, r"places\.1"): "misfortune", field(page, "misfortune_name"): typed}
+    site.submit(page, DO_IT, spend | {field(page, "misfortunes"): f"{draw}\t{LOTHAR}"})
+    assert misfortunes(game) == [(name, 1)]
+    assert [call.misfortunes for call in adventure(game).calls] == [[name], [], []]
+    assert (MARA, "name") not in game.owed
+    assert game.audits()
+
+
+@pytest.mark.parametrize("given", ["", "Winded"])
+def test_a_misfortune_that_the_round_names_goes_into_its_call(site, game, given):
+    draw = game.draw(drawn="C").entry.serial
+    game.do(LOTHAR, "spend", misfortune=1, misfortune_name=given)
+    page = site.enter(game, MARA)
+    ticked = {field(page, "misfortunes"): given or f"{draw}\t{LOTHAR}"}
+    site.submit(page, DO_IT, ticked | {field(page, "name"): "Cracked rib"})
+    assert adventure(game).calls[0].misfortunes == ["Cracked rib"]
+
+
+def test_a_call_with_a_misfortune_that_the_round_does_not_make_is_refused(site, game):
+    draw = risked(game)
+    page = site.enter(game, MARA)
+    back = site.submit(page, DO_IT, {field(page, "misfortunes"): f"{draw}\t{LOTHAR}"})
+    assert f"Draw {draw} has left no misfortune" in error_on(back)
+
+
+def test_a_token_can_worsen_a_misfortune_that_an_earlier_step_names(site, game):
+    for _ in range(2):
+        game.draw(drawn="C")
+        game.do(LOTHAR, "spend", misfortune=1)
+    page = site.enter(game, MARA)
+    site.submit(page, DO_IT, {field(page, "name"): "Lame", field(page, "worsen", 1): "Unnamed"})
+    assert misfortunes(game) == [("Lame", 2)]

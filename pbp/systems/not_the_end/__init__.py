@@ -6,6 +6,8 @@ from typing import Any
 import hexsys
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import PLAYERS, typed_names
+from pbp.systems.not_the_end.desk_commands import DESK
+from pbp.systems.not_the_end.hero_command import HERO
 from pbp.systems.not_the_end.narrator_commands import NARRATORS
 from pbp.systems.not_the_end.pages import offers, owed_forms, round_steps, sheet_form
 from pbp.systems.not_the_end.rules import (
@@ -79,7 +81,7 @@ NOT_THE_END = System(
         ),
         cards_and_goals.CorrectHand,
     ),
-    commands=tuple(map(refusing_blanks, (*PLAYERS, *NARRATORS))),
+    commands=tuple(map(refusing_blanks, (HERO, *PLAYERS, *NARRATORS, *DESK))),
     typed_names=typed_names,
     owed=owed,
     errors=(hexsys.IllegalMove,),

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
+from hexsys.hive import NEW_HERO
 from pbp.messages import message
 from pbp.systems.not_the_end.rules.state import Adventure
-from pbp.table import Command, Malformed, Table
+from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.arguments import NUMBER, Arguments
 from pbp.table.commands.shared import bare
-from pbp.table.names import matches, pick
+from pbp.table.names import UnknownName, matches, pick
+from pbp.wording.cleaning import fold
 
 Fields = dict[str, Any]
 _DIFFICULTIES = "|".join(sorted([*DIFFICULTY, "elementary", "impossible"], key=len, reverse=True))
@@ -58,6 +60,7 @@ def _draw(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(_shielded(words, hero))
     draw: Fields = {"action": "draw", "goal": args.goal().replace("\u00b7", " ")}
     draw |= {"call": args.number("(?:on )?call"), "crucial": args.flag("crucial")}
+    draw["confuse_helpers"] = args.flag("confusing helpers")
     draw |= {"danger": danger(args), "difficulty": args.number("difficulty|diff")}
     helpers, own = args.tail("helped by"), args.tail("with|using")
     if not own and re.search(r"(?i)\swith\s", helpers):
@@ -66,7 +69,7 @@ def _draw(words: str, table: Table, seat: int) -> Fields:
     scars, burdens = ([each.name for each in kind] for kind in (hero.scars, hero.misfortunes))
     for name in _names(own.replace("\u00b7", " "), hero):
         on_sheet = [*hero.hive.traits, *scars, *burdens]
-        known = pick(name, on_sheet, message("trait")) if hero.hive.traits else name
+        known = _on_the_sheet(name, on_sheet, hero) if hero.hive.traits else name
         exact = next((each for each in (*scars, *burdens) if each.lower() == known.lower()), known)
         kind = "scars" if exact in scars else "misfortunes" if exact in burdens else "traits"
         draw.setdefault(kind, []).append(exact)
@@ -78,6 +81,20 @@ def _draw(words: str, table: Table, seat: int) -> Fields:
         draw["count"] = arguments.number(count)
     args.finish(message("/draw 3 with Archery, Veteran"))
     return draw
+
+
+def _on_the_sheet(name: str, names: list[str], hero: Hero) -> str:
+    """Find a name on the sheet, or say how to add it if the hero has choices left."""
+    try:
+        return pick(name, names, message("trait"))
+    except UnknownName as unknown:
+        if sum(map(bool, hero.hive.cells[7:])) >= NEW_HERO["ability"]:
+            raise
+        raise UnknownName(
+            "{cause} Or first add it: “/hero add abilities {name}”.",
+            cause=unknown.message,
+            name=name[:40],
+        ) from None
 
 
 def _helper(words: str, table: Table) -> Fields:
@@ -94,6 +111,9 @@ def _spend(words: str, table: Table, seat: int) -> Fields:
     for part in arguments.parts(
         re.sub(r"(?i) and (?=\d|outcome|scene|adren|confus)", ",", args.rest)
     ):
+        if seat == NARRATOR and (hero := _hero_called(part, table)):
+            spend["hero"] = hero
+            continue
         match = _ITEM.fullmatch(part)
         if match is None:
             raise Malformed("“{place}” is not a place for a token.", place=part[:40])
@@ -107,6 +127,10 @@ def _spend(words: str, table: Table, seat: int) -> Fields:
             arguments.number(times), 9
         )
     return spend
+
+
+def _hero_called(words: str, table: Table) -> int | None:
+    return next((each.number for each in table.players if fold(each.name) == fold(words)), None)
 
 
 def _place(kind: str, name: str, whole: str, table: Table, seat: int) -> str:
@@ -144,7 +168,10 @@ def _defend(words: str, table: Table, seat: int) -> Fields:
 def _name(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     of, worsen = args.number("draw"), args.tail("worsening")
-    return {"action": "name", "of": of, "worsen": worsen, "name": args.rest}
+    whose, colon, name = args.rest.partition(":")
+    hero = _hero_called(whose, table) if colon else None
+    naming = {"action": "name", "of": of, "worsen": worsen}
+    return naming | ({"hero": hero, "name": name} if hero else {"name": args.rest})
 
 
 def _grow(words: str, table: Table, seat: int) -> Fields:
@@ -160,6 +187,7 @@ def _grow(words: str, table: Table, seat: int) -> Fields:
 def _orders(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     orders: Fields = {"action": "orders"}
+    orders["joins_groups"] = False if args.flag("ask first") else None
     orders["extra_token"] = (args.take(r"extra (?:on )?(\w+)") or "").lower() or None
     orders["defend_with"] = arguments.parts(args.tail("defend with"))
     orders["help_with"] = args.tail("help with")
@@ -179,9 +207,14 @@ def _recover(words: str, table: Table, seat: int) -> Fields:
 def _lesson(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     lesson: Fields = {"action": "lesson", "story": args.story()}
-    for field, word in (("successes", "success(?:es)?"), ("complications", "complications?")):
-        lesson[field] = arguments.number(args.take(rf"({NUMBER}) {word}") or "0")
-    return lesson | {"name": args.rest}
+    return lesson | counted_tokens(args) | {"name": args.rest}
+
+
+def counted_tokens(args: Arguments) -> Fields:
+    """Take “2 successes” and “1 complication” out of a command."""
+    words = {"successes": "success(?:es)?", "complications": "complications?"}
+    found = {field: args.take(rf"(?:and )?({NUMBER}) {word}") for field, word in words.items()}
+    return {field: arguments.number(count or "0") for field, count in found.items()}
 
 
 PLAYERS = (

@@ -3,9 +3,9 @@
 from pbp.messages import message
 from pbp.systems.not_the_end.commands import Fields, danger, difficulty
 from pbp.systems.not_the_end.rules.after_a_draw import TELLINGS
-from pbp.table import Command, Malformed, Table
+from pbp.table import Command, Table
 from pbp.table.commands import arguments
-from pbp.table.commands.arguments import NUMBER, Arguments
+from pbp.table.commands.arguments import Arguments
 
 _TELLING_BY_WORD = {word: what for what, word in TELLINGS.items()}
 
@@ -26,15 +26,19 @@ def _call(words: str, table: Table, seat: int) -> Fields:
 
 def _contest(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
-    contest: Fields = {"action": "contest", "goal": args.goal(), "danger": danger(args)}
-    contest["difficulty"] = difficulty(args) or 3
-    return contest | {"seats": arguments.seats(args.rest, table)}
+    test: Fields = {"goal": args.goal(), "danger": danger(args)}
+    test["difficulty"] = difficulty(args) or 3
+    if len(seats := arguments.seats(args.rest, table)) == 1:
+        return {"action": "contest", "tests": [test | {"seat": seats[0]}]}
+    return {"action": "contest", "seats": seats, **test}
 
 
 def _amend(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     amend: Fields = {"action": "amend", "danger": danger(args), "difficulty": difficulty(args)}
     amend["misfortunes"] = arguments.parts(args.tail("with")) or None
+    if whose := args.tail("for"):
+        amend["seat"] = table.seat_called(whose)
     args.take("call")
     return amend | {"call": arguments.number(args.rest)}
 
@@ -51,20 +55,6 @@ def _told(words: str, table: Table, seat: int) -> Fields:
 def _settle(words: str, table: Table, seat: int) -> Fields:
     tie = words.lower().strip(" .") in ("", "tie")
     return {"action": "settle", "winner": None if tie else table.seat_called(words)}
-
-
-def _goal(words: str, table: Table, seat: int) -> Fields:
-    args = Arguments(words)
-    if (depth := args.number("depth")) is None:
-        example = message("/goal Escape the cells depth 4")
-        raise Malformed("Give its depth as a number, as in {example}.", example=example)
-    return {"action": "goal", "base": depth, "name": args.rest}
-
-
-def _mark(words: str, table: Table, seat: int) -> Fields:
-    args = Arguments(words)
-    successes = arguments.number(args.take(rf"({NUMBER}) on") or "1")
-    return {"action": "mark", "successes": successes, "goal": args.rest}
 
 
 def _return(words: str, table: Table, seat: int) -> Fields:
@@ -100,7 +90,5 @@ NARRATORS = tuple(
         ),
         ("settle", message("/settle Ada"), message("settle a tie"), _settle),
         ("return", message("/return Ada"), message("bring a hero back"), _return),
-        ("goal", message("/goal Escape the cells depth 4"), message("announce a goal"), _goal),
-        ("mark", message("/mark 2 on Escape"), message("mark successes toward a goal"), _mark),
     ]
 )

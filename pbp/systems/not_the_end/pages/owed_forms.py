@@ -93,6 +93,5 @@ def _growth_form(hero: Hero) -> GrowthForm:
         for cell, trait in enumerate(hero.hive.cells)
         if trait
     ]
-    return GrowthForm(
-        [*free, *taken] if taken else [], free[::-1], len(hero.lessons) < MOST_LESSONS
-    )
+    scars = [(cell, describing.scar_place(cell, hero.hive)) for cell in hero.free_cells[::-1]]
+    return GrowthForm([*free, *taken] if taken else [], scars, len(hero.lessons) < MOST_LESSONS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from hexsys import Challenge, Terms
+from hexsys.misfortunes import is_unnamed
 from pbp.messages import message, plural
 from pbp.systems.not_the_end.pages import shared_fields
 from pbp.systems.not_the_end.pages.owed_forms import naming_form, tie_form
@@ -12,10 +13,13 @@ from pbp.systems.not_the_end.pages.spend_form import hand_form
 from pbp.systems.not_the_end.rules import presence, story_prompts
 from pbp.systems.not_the_end.rules.after_a_draw import TELLINGS, open_tasks
 from pbp.systems.not_the_end.rules.calling import CARD_AND_EXCEPTION
+from pbp.systems.not_the_end.rules.misfortune_aliases import from_draw
 from pbp.systems.not_the_end.rules.owed import held_for, owed, task_for
+from pbp.systems.not_the_end.rules.renaming import misfortune_names
 from pbp.systems.not_the_end.rules.state import Adventure, Task
 from pbp.table import NARRATOR, Owed, Scene, Side, Step, Table
 from pbp.table.offer import CastForm, cast_form
+from pbp.wording.default_names import default_name
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class DrawCallForm:
 
     cast: CastForm
     terms: TermsForm
-    misfortunes: list[str]
+    misfortunes: list[tuple[str, str]]
     fallen: Named
     # Each card, and each of its exceptions.
     cards: list[tuple[str, str]]
@@ -54,12 +58,12 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
     for item in items:
         if item.what == "spend":
             hand = hand_form(table, held_for(game, item))
-            action = {**hand.action, "told": True}
+            action = {**hand.action, "told": True, "or_plain": True}
             yield Step("spend", item.text, action, hand, settles=(item.key,))
     yield from (_naming(game, item) for item in items if item.what == "name")
     yield from _tellings(table, [item for item in items if item.what in TELLINGS])
     yield from _contests(table, items)
-    yield from _calls(table, scene)
+    yield from _calls(table, scene, items)
 
 
 def _is_in(table: Table, scene: Scene, item: Owed) -> bool:
@@ -123,7 +127,29 @@ def _contests(table: Table, items: list[Owed]) -> Iterator[Step]:
             yield Step("draw_contest", item.text, action, ticked=ticked, settles=(item.key,))
 
 
-def _calls(table: Table, scene: Scene) -> Iterator[Step]:
+def _misfortunes(table: Table, cast: list[int], items: list[Owed]) -> list[tuple[str, str]]:
+    """List what a call can put in play: the cast's misfortunes, and those that the round gives."""
+    game = table.game(Adventure)
+    unnamed = default_name(table.language, "unnamed_misfortune")
+    tasks = (task_for(game, item) for item in items if item.what == "name")
+    nameless = [task for task in tasks if is_unnamed(task.name, unnamed)]
+    hands = [held_for(game, item) for item in items if item.what == "spend"]
+    awaited = {(task.hero, task.name) for task in nameless}
+    choices = {
+        name: name
+        for seat in cast
+        for name in misfortune_names(game.hero(seat))
+        if (seat, name) not in awaited
+    }
+    for draw, seat in [(t.draw, t.hero) for t in nameless] + [(h.draw, h.hero) for h in hands]:
+        if seat in cast:
+            choices[from_draw(draw, seat)] = message(
+                "What {name} gets from draw {draw}", name=table.name(seat), draw=draw
+            )
+    return list(choices.items())
+
+
+def _calls(table: Table, scene: Scene, items: list[Owed]) -> Iterator[Step]:
     game, cast = table.game(Adventure), table.cast(scene)
     if not cast:
         return
@@ -131,7 +157,7 @@ def _calls(table: Table, scene: Scene) -> Iterator[Step]:
     form = DrawCallForm(
         cast_form(table, scene, cast),
         TermsForm().or_no_draw(),
-        shared_fields.misfortunes_of(game, cast),
+        _misfortunes(table, cast, items),
         named(table, (seat for seat in cast if seat not in standing)),
         [choice for card in reversed(game.challenges) for choice in _card_choices(card)],
     )

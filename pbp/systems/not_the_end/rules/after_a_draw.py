@@ -1,17 +1,19 @@
 """The moves that finish a draw: telling complications, naming misfortunes, and growing."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
-from typing import Literal
+from typing import Any, Literal
 
 from hexsys import Hero, Lesson, Misfortune, Scar
 from hexsys.hero import named
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import message
 from pbp.systems.not_the_end.rules import facts, fields
+from pbp.systems.not_the_end.rules.misfortune_aliases import present_name
 from pbp.systems.not_the_end.rules.renaming import Renames, change_sheet, follow, misfortune_names
-from pbp.systems.not_the_end.rules.state import Adventure, Task, adventure, period
-from pbp.table import Action, NarratorAction, Play, Refusal
+from pbp.systems.not_the_end.rules.state import Adventure, Gain, Task, adventure, period
+from pbp.table import Action, NarratorAction, Play, Refusal, Table
 from pbp.table.fields import Count, OptionalLabel, Serial, Words
 from pbp.table.names import matches, pick
 from pbp.table.versions import KNOWN_BY_IDENTITY, OWED_CAN_BE_DONE
@@ -93,6 +95,14 @@ class NameMisfortune(Action):
     worsen: OptionalLabel = ""
     or_plain: bool = False
 
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        if not (ask and fields.get("worsen") and "hero" in fields):
+            return fields
+        return {**fields, "worsen": present_name(table, str(fields["hero"]), fields["worsen"])}
+
     def apply(self, play: Play) -> None:
         game = adventure(play)
         mended = play.version >= OWED_CAN_BE_DONE
@@ -131,7 +141,10 @@ class NameMisfortune(Action):
         ):
             if self.or_plain:
                 return plain_name(adventure(play).hero(task.hero), language)
-            raise Refusal("Give the misfortune a name.")
+            raise Refusal(
+                "Give the misfortune a name, as in {example}.",
+                example=message("/name Sprained ankle"),
+            )
         # A form sends back the name that the token had, which is no new name for an older one.
         stale = old != task.name and fold(self.name) == fold(task.name)
         return old if stale or not fold(self.name) else self.name
@@ -173,13 +186,19 @@ class Grow(Action):
         own = (t for t in game.tasks if t.what == "grow" and t.hero == play.seat)
         task = next((each for each in own if self.of in (None, each.ref, each.draw)), None)
         if task is None:
-            raise Refusal("{name} grows only after a crucial test.", name=play.name)
+            raise Refusal(
+                "{name} grows only after a crucial test, such as {example}.",
+                name=play.name,
+                example=message("/draw 3 crucial with Veteran"),
+            )
         if sum(map(bool, (self.trait, self.scar, self.lesson))) > 1:
             raise Refusal("Choose just one: a trait, a scar or a lesson.")
         game.tasks.remove(task)
         old = game.hero(play.seat)
         new = self._grown(old)
         game.change(play.seat, new, task.draw)
+        if gained := self.trait or self.scar:
+            game.note(Gain(task.draw, play.seat, "hive" if self.trait else "scars", gained))
         follow(play, play.seat, Renames.between(old, new))
         if len(new.hive.traits) > len(old.hive.traits):
             game.grown[play.seat] = sorted({*game.grown.get(play.seat, []), self._cell(old)})

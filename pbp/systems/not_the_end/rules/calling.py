@@ -14,10 +14,11 @@ from pbp.systems.not_the_end.rules.fields import (
     Difficulty,
     Labels,
 )
+from pbp.systems.not_the_end.rules.misfortune_aliases import present_names
 from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, close_needless_returns
 from pbp.systems.not_the_end.rules.renaming import misfortune_names
-from pbp.systems.not_the_end.rules.state import DrawCall, adventure
-from pbp.table import NarratorAction, Part, Play, Refusal, Table
+from pbp.systems.not_the_end.rules.state import DrawCall, Gain, adventure
+from pbp.table import Action, NarratorAction, Part, Play, Refusal, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
 from pbp.table.fields import OptionalLabel, Serial, Words
@@ -56,6 +57,7 @@ def require_in_scene(play: Play, seat: int) -> None:
 def bring_back(play: Play, seat: int, draw: int = -1) -> None:
     game = adventure(play)
     game.change(seat, replace(game.hero(seat), out=False), draw)
+    game.note(Gain(draw, seat, "out"))
     close_needless_returns(play, draw)
 
 
@@ -118,6 +120,8 @@ class CallDraw(NarratorAction):
         has_terms = fields.get("misfortunes") or fields.get("danger") not in (None, 0, "0")
         if has_terms and fields.get("difficulty") in ("elementary", "impossible"):
             raise Refusal("A test with no draw has no danger, and no misfortunes in play.")
+        if isinstance(ticked := fields.get("misfortunes"), list):
+            fields = {**fields, "misfortunes": present_names(table, ticked)}
         card, _, exception = str(fields.get("challenge", "")).partition(CARD_AND_EXCEPTION)
         return {**fields, "challenge": card, "exception": exception} if exception else fields
 
@@ -159,7 +163,10 @@ class CallDraw(NarratorAction):
     def _terms(self, play: Play) -> _Terms:
         if not self.challenge:
             if self.difficulty is None:
-                raise Refusal("Give the test a difficulty, from 1 to 6.")
+                raise Refusal(
+                    "Give the test a difficulty, from 1 to 6, as in {example}.",
+                    example=message("/call Ada difficulty 4 danger 3 to catch the thief"),
+                )
             return _Terms(self.difficulty, self.danger or 0)
         cards = {card.name: card for card in adventure(play).challenges}
         card = cards[pick(self.challenge, cards, message("challenge"))]
@@ -231,6 +238,14 @@ class CallContest(NarratorAction):
     goal: Words = ""
     difficulty: Difficulty = 3
     danger: Danger = 0
+
+    def joined(self, later: Action) -> Action | None:
+        """Make one contest of several commands that each give one rival's own test."""
+        if not isinstance(later, CallContest) or self.seats or later.seats:
+            return None
+        if not (self.tests and later.tests) or later.tests[0].seat in (t.seat for t in self.tests):
+            return None
+        return self.model_copy(update={"tests": [*self.tests, *later.tests]})
 
     def apply(self, play: Play) -> None:
         game = adventure(play)

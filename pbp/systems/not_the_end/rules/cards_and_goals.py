@@ -9,8 +9,9 @@ from hexsys import Challenge, Goal, Terms, depth
 from pbp.messages import message
 from pbp.systems.not_the_end.rules import facts
 from pbp.systems.not_the_end.rules.fields import Danger, Difficulty
+from pbp.systems.not_the_end.rules.goal_marks import unmarked_successes
 from pbp.systems.not_the_end.rules.settling import conclude
-from pbp.systems.not_the_end.rules.state import adventure
+from pbp.systems.not_the_end.rules.state import GoalMarks, adventure
 from pbp.table import NarratorAction, Part, Play, Refusal
 from pbp.table.fields import Count, Label, Serial, Title, Words
 from pbp.table.names import pick
@@ -118,6 +119,7 @@ class SetGoal(NarratorAction):
         if len(others) >= MOST_CARDS:
             raise Refusal("At most {most} goals are kept. Put one away first.", most=MOST_CARDS)
         game.goals = [*others, goal]
+        game.marks[goal.name] = GoalMarks(play.serial)
         play.record(facts.GoalSet(goal))
 
     def preview(self, play: Play) -> Goal:
@@ -125,19 +127,29 @@ class SetGoal(NarratorAction):
 
 
 class Mark(NarratorAction):
-    """Mark successes that count toward a goal. A negative number takes marks off."""
+    """Mark successes that count toward a goal. A negative number takes marks off.
+
+    `draw` says which draw they came from. Left out, they are the newest not yet counted.
+    """
 
     action: Literal["mark"] = "mark"
     goal: Title
     successes: Annotated[int, Field(ge=-20, le=20)] = 1
+    draw: Serial | None = None
 
     def apply(self, play: Play) -> None:
-        goals = adventure(play).goals
+        game = adventure(play)
+        if self.draw is not None and not game.trace(self.draw):
+            raise Refusal("Entry {serial} is not a recent draw, or is struck.", serial=self.draw)
+        goals = game.goals
         names = [goal.name for goal in goals]
         place = names.index(pick(self.goal, names, message("goal")))
         marked = min(goals[place].depth, max(0, goals[place].marked + self.successes))
+        marks, more = game.marks[names[place]], max(0, marked - goals[place].marked)
+        draws = [self.draw] * more if self.draw else unmarked_successes(game, marks)[:more]
+        marks.draws = [*marks.draws, *[None] * (more - len(draws)), *draws[::-1]][:marked]
         goals[place] = replace(goals[place], marked=marked)
-        play.record(facts.GoalMarked(goals[place]))
+        play.record(facts.GoalMarked(goals[place], tuple(sorted(set(draws)))))
 
 
 class PutAway(NarratorAction):
@@ -158,6 +170,7 @@ class PutAway(NarratorAction):
             game.challenges = [card for card in game.challenges if card.name != name]
         if name in goals:
             game.goals = [goal for goal in game.goals if goal.name != name]
+            del game.marks[name]
         play.record(facts.CardPutAway(name, name in goals))
 
 

@@ -106,10 +106,25 @@ def cell_name(cell: int, hive: Hive | None = None) -> str:
     """
     if cell < 7:
         return message("Quality {number}", number=cell) if cell else message("Archetype")
-    beside = [(hive and hive.cells[each]) or str(each) for each in Hive.touches(cell)]
-    if beside[0].isdigit():
-        return message("Ability by quality {numbers}", numbers=all_of(beside))
-    return message("Ability by {qualities}", qualities=all_of(beside))
+    if hive is None:
+        return message("Ability by quality {numbers}", numbers=all_of(map(str, Hive.touches(cell))))
+    return message("Ability by {qualities}", qualities=_beside(cell, hive))
+
+
+def scar_place(cell: int, hive: Hive) -> str:
+    """Say where a hexagon lies, since a scar in it is no quality or ability.
+
+    >>> scar_place(12, Hive().written(3, "Wry"))
+    'On the rim, by Wry and quality 4'
+    """
+    if cell >= 7:
+        return message("On the rim, by {qualities}", qualities=_beside(cell, hive))
+    return message("In the place of quality {number}", number=cell) if cell else message("Centre")
+
+
+def _beside(cell: int, hive: Hive) -> str:
+    touched = Hive.touches(cell)
+    return all_of(hive.cells[each] or message("quality {number}", number=each) for each in touched)
 
 
 def free_cells(hero: Hero) -> list[tuple[int, str]]:

@@ -1,7 +1,6 @@
 """Filling the bag and drawing from it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -9,7 +8,8 @@ from pydantic import Field
 from hexsys import Bag, Filling, Hand, Odds, Tokens, fill, odds
 from hexsys.misfortunes import place
 from pbp.messages import all_of
-from pbp.systems.not_the_end.rules import describing, facts, fields
+from pbp.systems.not_the_end.rules import describing, facts, fields, gains
+from pbp.systems.not_the_end.rules.advice import advising
 from pbp.systems.not_the_end.rules.after_a_draw import add_task
 from pbp.systems.not_the_end.rules.calling import require_in_scene, returning
 from pbp.systems.not_the_end.rules.fields import Danger, Difficulty, Labels
@@ -19,7 +19,6 @@ from pbp.systems.not_the_end.rules.presence import MOST_IN_A_TEST, fixed_bags, i
 from pbp.systems.not_the_end.rules.renaming import change_sheet
 from pbp.systems.not_the_end.rules.settling import give_extra_tokens
 from pbp.systems.not_the_end.rules.state import (
-    Adventure,
     Contest,
     DrawCall,
     DrawEffects,
@@ -29,10 +28,11 @@ from pbp.systems.not_the_end.rules.state import (
     adventure,
     period,
 )
-from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal, Table
+from pbp.table import NARRATOR, Action, NarratorAction, Play, Refusal
 from pbp.table.actions import calls
 from pbp.table.fields import Count, Serial, Words
 from pbp.table.versions import (
+    LABELS_ONLY,
     LINES_TELL_ALL,
     OWED_CAN_BE_DONE,
     SCAR_PARKS_IN_ATTACK,
@@ -78,21 +78,16 @@ class Draw(Action):
     # Under adrenaline there is no choice, so it may be left out.
     count: Count | None = None
 
-    @classmethod
-    def understood(
-        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
-    ) -> Mapping[str, Any]:
-        own = [call for call in table.game(Adventure).calls if call.seat == seat]
-        if ask and len(own) == 1 and fields.get("call") is fields.get("difficulty") is None:
-            calls.require_same_goal(own[0], fields.get("goal"))
-        return fields
-
     def apply(self, play: Play) -> None:
-        _require_free_hands(play, play.table.player(play.seat).number)
-        call = self._call(play)
-        ready = self._ready(play, call)
-        self._require_drawable(play, call, ready)
-        call.ready, call.goal = ready, call.goal or self.goal
+        with advising(play, self.traits):
+            _require_free_hands(play, play.table.player(play.seat).number)
+            call = self._call(play)
+            ready = self._ready(play, call)
+            self._require_drawable(play, call, ready)
+        call.goal = call.goal or self.goal
+        if play.version >= LABELS_ONLY and self.goal != call.goal:
+            ready = replace(ready, goal=self.goal)
+        call.ready = ready
         rivals = _rivals(play, call.serial) if call.contest else [call]
         if all(rival.ready for rival in rivals):
             draw(play, rivals)
@@ -158,7 +153,10 @@ class Draw(Action):
         if silent and not play.by_narrator:
             names = all_of(map(play.table.name, sorted(silent)))
             raise Refusal(
-                "Say what {names} will bring to the group test, or wait for them.", names=names
+                "Say what {names} will bring to the group test, or wait for them. "
+                "In a command, add: helped by {name} using A trait.",
+                names=names,
+                name=play.table.name(min(silent)),
             )
         ready.filling.bag.require(ready.count)
         if ready.count not in ready.filling.counts:
@@ -233,6 +231,8 @@ def draw(play: Play, tests: list[DrawCall]) -> None:
 
     strikable = {drawn.serial for drawn in play.table.drawn}
     trace = DrawEffects(serial, calls=[call for call in tests if call in game.calls], closed=absent)
+    given = [gain for each in game.traces for gain in each.gave]
+    trace.used = [gain for call, _ in bags for gain in gains.used_in(call, given)]
     game.traces = [*(each for each in game.traces if each.draw in strikable), trace]
     game.calls = [call for call in game.calls if call not in tests and call not in absent]
     for call in absent:
@@ -248,7 +248,7 @@ def draw(play: Play, tests: list[DrawCall]) -> None:
 def _sources_fit(play: Play, bags: list[tuple[DrawCall, Ready]]) -> bool:
     """Whether a contest's receipt has room to list what went into each bag."""
     words = [source.name for _, ready in bags for source in ready.filling.sources]
-    words += [text for call, _ in bags for text in (call.goal, play.table.name(call.seat))]
+    words += [text for c, ready in bags for text in (ready.goal or c.goal, play.table.name(c.seat))]
     return sum(len(text.encode()) + 30 for text in words) <= _ROOM_FOR_SOURCES
 
 
@@ -272,7 +272,8 @@ def _drawn_hand(play: Play, call: DrawCall, ready: Ready, hand: Hand) -> facts.D
         defender="" if call.defender is None else name(call.defender),
         helped_by=tuple(name(each.seat) for each in ready.aid if each.trait),
         hampered_by=tuple(name(each.seat) for each in ready.aid if not each.trait),
-        goal=call.goal,
+        goal=ready.goal or call.goal,
+        called_for=call.goal if ready.goal and not call.contest else "",
         without_trait=tuple(
             name(a.seat) for a in ready.aid if a.seat in call.members and not a.trait
         ),

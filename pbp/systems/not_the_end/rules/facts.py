@@ -195,6 +195,8 @@ class DrawnHand:
     parked_on: tuple[str, ...] = ()
     # For a group test, everyone but its leader.
     group: tuple[Contribution, ...] = ()
+    # The call's goal, where the player stated another.
+    called_for: str = ""
 
     @property
     def hinderers(self) -> list[str]:
@@ -450,6 +452,17 @@ class GoalSet(Fact):
 class GoalMarked(Fact):
     kind = "mark"
     goal: Goal
+    # The draws whose successes were marked.
+    draws: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class GoalUnmarked(Fact):
+    """A goal lost the marks of a struck draw."""
+
+    kind = "mark"
+    goal: Goal
+    draw: int
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,12 @@ class Help(Action):
         call = _only(found, message("No other hero has such a test open. It may have been drawn."))
         trait = _brought(play, call, play.seat, "" if self.hinder else self.trait)
         if not (trait or self.hinder or play.seat in call.members):
-            raise Refusal("Name the trait that you help with, or choose to hinder.")
+            raise Refusal(
+                "Name the trait that you help with, or choose to hinder: "
+                "/join {name} with {trait}, or /hinder {name}.",
+                name=play.table.name(call.seat),
+                trait=next(iter(adventure(play).hero(play.seat).hive.traits), message("A trait")),
+            )
         call.aid = [*(aid for aid in call.aid if aid.seat != play.seat), Aid(play.seat, trait)]
         call.amended = call.amended if trait else play.serial
         gather(play, call, [], silent_too=True)
@@ -187,6 +192,7 @@ class AttackHero(Action):
             difficulty=len(defence),
             defender=self.defender,
             defended=bool(defence),
+            defence=defence,
         )
         game.calls.append(call)
         play.record(facts.Attacked(play.table.name(self.defender), defence, self.goal))
@@ -208,6 +214,6 @@ class Defend(Action):
         ]
         call = _only(found, message("Nobody is waiting for {name} to defend.", name=play.name))
         traits = tuple(dict.fromkeys(fields.traits(game.hero(play.seat), self.traits)))
-        call.difficulty, call.defended = len(traits), True
+        call.difficulty, call.defended, call.defence = len(traits), True, traits
         play.enter(call.scene)
         play.record(facts.Defended(call.serial, play.table.name(call.seat), traits))

@@ -1,8 +1,9 @@
 """Listing what each seat must do next, with the commands and shortcuts that do it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
+from hexsys import Hero
 from hexsys.misfortunes import is_unnamed
 from pbp.messages import Message, all_of, message, plural
 from pbp.systems.not_the_end.rules import describing
@@ -12,6 +13,7 @@ from pbp.systems.not_the_end.rules.presence import answerable, fixed_bags, live_
 from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, Held, Task
 from pbp.table import NARRATOR, Owed, Shortcut, Table
 from pbp.table.actions.calls import withdrawal
+from pbp.wording.cleaning import fold
 from pbp.wording.default_names import default_name
 
 _TOLD = {
@@ -136,17 +138,28 @@ def _draw(table: Table, game: Adventure, call: DrawCall) -> Owed:
     shortcuts: tuple[Shortcut, ...] = (withdrawal(serial, call.seat),)
     if (own or call.difficulty) and not any(held.holder == call.seat for held in game.held):
         shortcuts = (Shortcut(label, answer), *shortcuts)
-    example = ", ".join(hero.hive.traits[:2]) or message("A trait, Another")
-    hints = (
-        message(
-            "/draw {count} call {call} with {traits}",
-            count=4 if hero.adrenaline else 3,
-            call=serial,
-            traits=example,
-        ),
-    )
+    hints = (draw_hint(game, call),)
     text = _with_goal(text, call.goal)
     return Owed(call.seat, "draw", serial, call.scene, text, hints, shortcuts, amended=call.amended)
+
+
+def example_traits(hero: Hero, typed: Sequence[str]) -> list[str]:
+    """Choose the traits for a suggested draw: those typed that the hero has, or the first two."""
+    own = {fold(name): name for name in typed if name in (hero.hive.traits or typed)}
+    return [*own.values()] or [*hero.hive.traits[:2]]
+
+
+def draw_hint(game: Adventure, call: DrawCall, typed: Sequence[str] = ()) -> str:
+    """Write a command that answers a call."""
+    hero, serial = game.hero(call.seat), call.serial
+    chosen = example_traits(hero, typed)
+    traits = ", ".join(chosen) or message("A trait, Another")
+    if hero.adrenaline:
+        return message("/draw call {call} with {traits}", call=serial, traits=traits)
+    count = min(3, call.difficulty + (len(chosen) or 2))
+    return message(
+        "/draw {count} call {call} with {traits}", count=count, call=serial, traits=traits
+    )
 
 
 def _with_goal(task: Message, goal: str) -> Message:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from hexsys import Hero
+from pbp.systems.not_the_end.rules import misfortune_aliases
 from pbp.systems.not_the_end.rules.state import Adventure, DrawCall, adventure
 from pbp.table import Play
 from pbp.table.versions import KNOWN_BY_IDENTITY
@@ -53,6 +54,7 @@ def change_sheet(play: Play, seat: int, hero: Hero, draw: int = -1) -> None:
     """Replace a sheet, so that a new misfortune inherits nothing from an ended one of its name."""
     game = adventure(play)
     new = set(misfortune_names(hero)) - set(misfortune_names(game.hero(seat)))
+    misfortune_aliases.note_change(game, seat, hero, draw)
     game.change(seat, hero, draw)
     game.tasks = [
         replace(task, lapsed=True) if task.hero == seat and task.name in new else task
@@ -66,6 +68,7 @@ def change_sheet(play: Play, seat: int, hero: Hero, draw: int = -1) -> None:
 def follow(play: Play, seat: int, renames: Renames) -> None:
     """Put the new names into all that refers to this hero's traits, scars and misfortunes."""
     game = adventure(play)
+    misfortune_aliases.note_renames(game, seat, renames.misfortunes)
     game.tasks = [
         replace(task, name=renames.misfortunes.get(task.name, task.name))
         if task.hero == seat

@@ -5,6 +5,7 @@ from typing import Literal
 
 from hexsys import Spend, spend
 from pbp.systems.not_the_end.rules import facts
+from pbp.systems.not_the_end.rules.advice import advising
 from pbp.systems.not_the_end.rules.drawing import pool
 from pbp.systems.not_the_end.rules.lapsed_debts import keep_bounded
 from pbp.systems.not_the_end.rules.settling import conclude, give_extra_tokens, take_effect
@@ -26,10 +27,11 @@ class Risk(Action):
                 h.hero == play.seat and (h.tokens.risked or h.holder != h.hero) for h in game.held
             ):
                 raise Refusal("A hand can be risked only once.")
-            raise Refusal(
-                "{name} has no hand to risk. A risk follows a draw, before spending.",
-                name=play.name,
-            )
+            with advising(play):
+                raise Refusal(
+                    "{name} has no hand to risk. A risk follows a draw, before spending.",
+                    name=play.name,
+                )
         play.enter(held.scene)
         before, hand = held.hand, held.hand.risk(play.chance)
         held.hand, held.ref = None, play.serial

@@ -41,13 +41,14 @@ def settle(
     ends: Sequence[Ending] = (),
     story: str = "",
     told: bool = False,
+    named: bool = False,
     spender: Literal["standing order", "default"] | None = None,
 ) -> None:
     """Spend held tokens as chosen, and record it."""
     spent, narrators = foresee(play, held, choice), held.holder == NARRATOR
     game = adventure(play)
     game.held.remove(held)
-    take_effect(play, held, spent, told=(told or bool(story)) and narrators)
+    take_effect(play, held, spent, told=(told or bool(story)) and narrators, named=named)
     ended = tuple(_end(play, held, ending) for ending in ends)
     returned = ""
     if spent.succeeded and (back := _to_bring_back(play, held)) is not None:
@@ -92,7 +93,9 @@ def _as_placed(choice: Spend, spent: Spent) -> Spend:
     return replace(choice, misfortune_name="")
 
 
-def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> None:
+def take_effect(
+    play: Play, held: Held, spent: Spent, *, told: bool = False, named: bool = False
+) -> None:
     """Apply a spend to the sheet, and note what it leaves owed. Record its entry next."""
     game = adventure(play)
     close_needless_returns(play)
@@ -104,8 +107,8 @@ def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> 
         add_task(game, replace(task, what="leaving"))
     unnamed = default_name(play.table.language, "unnamed_misfortune")
     for placed in spent.misfortunes:
-        named_by_narrator = held.holder == NARRATOR and not placed.name.startswith(unnamed)
-        if not named_by_narrator:
+        has_its_name = named or not placed.name.startswith(unnamed)
+        if not (held.holder == NARRATOR and has_its_name):
             add_task(game, replace(task, what="name", name=placed.name, tokens=placed.tokens))
     if spent.for_the_narrator:
         share = Held(
@@ -121,6 +124,8 @@ def take_effect(play: Play, held: Held, spent: Spent, *, told: bool = False) -> 
 
 def conclude(play: Play, held: Held, outcome: int) -> None:
     """End a hero's part in a test: offer growth, score any contest, and count their turn."""
+    if trace := adventure(play).trace(held.draw):
+        trace.outcome += outcome
     if held.crucial:
         ref = play.serial - 1
         add_task(adventure(play), Task("grow", ref, held.draw, held.scene, held.hero, held.hero))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hexsys import Hero, Hive, Lesson, Misfortune, Resource, Scar
+from pbp.messages import message
 from pbp.systems.not_the_end.rules import describing, facts, fields
 from pbp.systems.not_the_end.rules.after_a_draw import MOST_LESSONS
 from pbp.systems.not_the_end.rules.fields import Labels
@@ -150,10 +151,19 @@ class WriteHero(Action):
         settled = play.seat in game.settled
         grown = [cell for cell in game.grown.get(play.seat, []) if old.hive.cells[cell]]
         if not (new.hive.only_fills_gaps_of(old.hive, grown) or (first and self.grown)):
+            if first:
+                raise Refusal(
+                    "A new hero has 1 archetype, 3 qualities and 4 abilities. For one from "
+                    "earlier play, tick that they have grown, or end the command with “; grown”."
+                )
             raise Refusal("A new hero has 1 archetype, 3 qualities and 4 abilities.")
         pairs = zip(old.hive.cells, new.hive.cells, strict=True)
         if settled and any(before and before != after for before, after in pairs):
-            raise Refusal("Once in play, a trait changes by a crucial test, or by the narrator.")
+            raise Refusal(
+                "Once in play, a trait changes by a crucial test, or by the narrator. "
+                "One that was left open can be added, as in {example}.",
+                example=message("/hero add abilities Climb"),
+            )
         for part in _IN_PLAY:
             before = getattr(old, part)
             dropped_with_its_trait = part == "strengthened" and self.strengthened is None

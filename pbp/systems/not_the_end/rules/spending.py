@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from hexsys import Hero, Lesson, Spend, Spent, Tokens
+from hexsys import Lesson, Spend, Spent, Tokens
 from pbp.messages import message, one_of
 from pbp.systems.not_the_end.rules import fields
+from pbp.systems.not_the_end.rules.advice import advising
+from pbp.systems.not_the_end.rules.after_a_draw import plain_name
 from pbp.systems.not_the_end.rules.fields import Labels
 from pbp.systems.not_the_end.rules.lapsed_debts import keep_bounded
 from pbp.systems.not_the_end.rules.settling import Ending, foresee, settle
@@ -33,6 +35,7 @@ class SpendTokens(Action):
 
     `extra` tells a helper's extra token from the hero's own hand of the same draw. With `told`,
     the narrator tells on the forum what their own tokens do to the scene, and owes no more.
+    With `or_plain`, their new misfortune is called a setback unless it is given a name.
 
     `places` is another way to say the same, a token at a time: "outcome", "strengthen:Cunning",
     "scene", "misfortune", "worsen:Hunted", "adrenaline", "confusion", "park:Old burn",
@@ -56,6 +59,7 @@ class SpendTokens(Action):
     lessons: Annotated[list[OnLesson], Field(max_length=5)] = []
     story: Words = ""
     told: bool = False
+    or_plain: bool = False
 
     @classmethod
     def understood(
@@ -76,18 +80,23 @@ class SpendTokens(Action):
         return given
 
     def apply(self, play: Play) -> None:
-        held = self._held(play)
-        play.enter(held.scene)
-        choice = self._choice(adventure(play).hero(held.hero), held.tokens)
-        if len(self.ends) > max(0, self.outcome - 1):
-            raise Refusal("Ending a misfortune takes a success on the outcome, after the first.")
-        settle(play, held, choice, ends=self.ends, story=self.story, told=self.told)
+        with advising(play):
+            held = self._held(play)
+            play.enter(held.scene)
+            choice = self._choice(play, held)
+            if len(self.ends) > max(0, self.outcome - 1):
+                raise Refusal(
+                    "Ending a misfortune takes a success on the outcome, after the first."
+                )
+            foresee(play, held, choice)
+        story, told = self.story, self.told
+        settle(play, held, choice, ends=self.ends, story=story, told=told, named=self.or_plain)
         keep_bounded(play)
 
     def preview(self, play: Play) -> Spent:
         held = self._held(play)
         play.enter(held.scene)
-        return foresee(play, held, self._choice(adventure(play).hero(held.hero), held.tokens))
+        return foresee(play, held, self._choice(play, held))
 
     def _held(self, play: Play) -> Held:
         found = [
@@ -115,7 +124,9 @@ class SpendTokens(Action):
         bad += sum(each.complications for each in self.lessons)
         return (good, bad) == (tokens.successes, tokens.to_place(len(self.park)))
 
-    def _choice(self, hero: Hero, tokens: Tokens) -> Spend:
+    def _choice(self, play: Play, held: Held) -> Spend:
+        hero, tokens = adventure(play).hero(held.hero), held.tokens
+        plain = plain_name(hero, play.table.language) if self.or_plain and self.misfortune else ""
         worsen, misfortune = fields.misfortunes(hero, self.worsen), self.misfortune
         for old in hero.misfortunes:
             if fold(old.name) == fold(self.misfortune_name):
@@ -127,7 +138,7 @@ class SpendTokens(Action):
             ),
             scene=self.scene,
             misfortune=misfortune,
-            misfortune_name=self.misfortune_name,
+            misfortune_name=self.misfortune_name or plain,
             worsen=tuple(worsen),
             adrenaline=self.adrenaline,
             confusion=self.confusion,

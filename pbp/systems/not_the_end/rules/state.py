@@ -33,6 +33,8 @@ class Ready:
     count: int
     aid: tuple[Aid, ...] = ()
     crucial: bool = False
+    # The player's own goal, where the call has another.
+    goal: str = ""
 
 
 @dataclass(kw_only=True)
@@ -52,6 +54,7 @@ class DrawCall(Call):
     # Against a hero, the difficulty is the defender's traits, once they have answered.
     defender: int | None = None
     defended: bool = False
+    defence: tuple[str, ...] = ()
     # The serial of the last amendment, or of the last complication that a hero added.
     amended: int = 0
 
@@ -125,6 +128,33 @@ class SheetEffect:
     after: Any
 
 
+@dataclass(frozen=True)
+class Gain:
+    """A trait, a scar or a return that a draw gave a hero. `part` names a field of `Hero`."""
+
+    draw: int
+    seat: int
+    part: Literal["hive", "scars", "out"]
+    name: str = ""
+
+
+@dataclass
+class GoalMarks:
+    """When a goal was set, and the draw that each of its marks came from, if one did."""
+
+    since: int
+    draws: list[int | None] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class MisfortuneAlias:
+    """Another way to know a hero's misfortune: by a former name, or by the draw that gave it."""
+
+    seat: int
+    alias: str
+    name: str
+
+
 @dataclass
 class DrawEffects:
     """What a draw has done so far, so that a strike can undo it."""
@@ -139,6 +169,11 @@ class DrawEffects:
     closed: list[DrawCall] = field(default_factory=list)
     # For each seat that drew with a hive, whether it had done so before.
     was_settled: dict[int, bool] = field(default_factory=dict)
+    gave: list[Gain] = field(default_factory=list)
+    # What earlier draws gave, and this one used.
+    used: list[Gain] = field(default_factory=list)
+    # The successes that were spent on its outcome.
+    outcome: int = 0
 
 
 @dataclass
@@ -158,6 +193,8 @@ class Adventure:
     contests: list[Contest] = field(default_factory=list)
     challenges: list[Challenge] = field(default_factory=list)
     goals: list[Goal] = field(default_factory=list)
+    marks: dict[str, GoalMarks] = field(default_factory=dict)
+    aliases: list[MisfortuneAlias] = field(default_factory=list)
     traces: list[DrawEffects] = field(default_factory=list)
     # By seat, the hexagons that growth filled. They leave a new hero's choices open.
     grown: dict[int, list[int]] = field(default_factory=dict)
@@ -171,6 +208,10 @@ class Adventure:
     def trace(self, draw: int) -> DrawEffects | None:
         """Find what a draw has done, if it is recent enough to strike."""
         return next((trace for trace in reversed(self.traces) if trace.draw == draw), None)
+
+    def note(self, gain: Gain) -> None:
+        if trace := self.trace(gain.draw):
+            trace.gave.append(gain)
 
     def change(self, seat: int, hero: Hero, draw: int) -> None:
         """Change a sheet as an effect of a draw."""

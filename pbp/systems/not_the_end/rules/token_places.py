@@ -6,7 +6,7 @@ from typing import Any
 from pbp.messages import message
 from pbp.systems.not_the_end.rules.describing import SHEET_PARTS
 from pbp.systems.not_the_end.rules.state import Adventure, Held
-from pbp.table import Table
+from pbp.table import Malformed, Table
 
 
 def tally(places: object) -> dict[str, Any]:
@@ -15,7 +15,7 @@ def tally(places: object) -> dict[str, Any]:
     {'outcome': 2, 'strengthen': ['Cunning'], 'adrenaline': True}
     """
     if not isinstance(places, list) or len(places) > 20:
-        raise ValueError(message("places is a short list, with one place for each token."))
+        raise Malformed("places is a short list, with one place for each token.")
     spend: dict[str, Any] = {}
     for place in places:
         match str(place).split(":", 1):
@@ -23,9 +23,7 @@ def tally(places: object) -> dict[str, Any]:
                 spend[kind] = spend.get(kind, 0) + 1
             case ["adrenaline" | "confusion" as kind]:
                 if kind in spend:
-                    raise ValueError(
-                        message("{place} holds only one token.", place=SHEET_PARTS[kind])
-                    )
+                    raise Malformed("Only one token can go on {place}.", place=SHEET_PARTS[kind])
                 spend[kind] = True
             case ["strengthen" | "worsen" | "park" as kind, name]:
                 spend.setdefault(kind, []).append(name)
@@ -40,9 +38,7 @@ def tally(places: object) -> dict[str, Any]:
             case ["out"]:
                 pass  # It leaves with the hero, or goes on to the narrator.
             case _:
-                raise ValueError(
-                    message("“{place}” is not a place for a token.", place=str(place)[:40])
-                )
+                raise Malformed("“{place}” is not a place for a token.", place=str(place)[:40])
     return spend
 
 

@@ -1,14 +1,15 @@
 """Taking things back: a struck draw, a withdrawn call, a seat that leaves."""
 
-from pbp.systems.not_the_end.rules import facts
+from pbp.systems.not_the_end.rules import facts, gains
 from pbp.systems.not_the_end.rules.contests import score
 from pbp.systems.not_the_end.rules.describing import SHEET_PARTS
+from pbp.systems.not_the_end.rules.goal_marks import unmark
 from pbp.systems.not_the_end.rules.presence import close_needless_returns
 from pbp.systems.not_the_end.rules.renaming import Renames, follow
 from pbp.systems.not_the_end.rules.state import HERO, Adventure, DrawEffects, adventure
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
-from pbp.table.versions import STRIKE_UNDOES_ALL
+from pbp.table.versions import STRIKE_UNDOES_ALL, STRIKES_FOLLOW_THROUGH
 from pbp.wording.default_names import default_name
 
 
@@ -48,6 +49,8 @@ def strike(play: Play, serial: int) -> None:
         _unfix_bags(game, trace)
         _unsettle(game, trace)
         close_needless_returns(play)
+    if play.version >= STRIKES_FOLLOW_THROUGH:
+        _take_gains_out_of_calls(game, trace)
     for seat in play.table.seats:
         if seat.left:
             dismiss(play, seat.number)
@@ -55,6 +58,18 @@ def strike(play: Play, serial: int) -> None:
         play.table.drawn = [drawn for drawn in play.table.drawn if drawn.serial != risk]
         reason = default_name(play.table.language, "along_with_draw").format(draw=serial)
         play.record(facts.RiskStruck(risk, reason))
+    if play.version >= STRIKES_FOLLOW_THROUGH:
+        unmark(play, serial)
+
+
+def _take_gains_out_of_calls(game: Adventure, trace: DrawEffects) -> None:
+    """Ask again for each bag, help and defence that waits with what the struck draw gave."""
+    for call in game.calls:
+        if gains.used_in(call, trace.gave):
+            call.ready = None
+        call.aid = [a for a in call.aid if not any(gains.is_brought(g, a) for g in trace.gave)]
+        if any(gains.is_in_defence(gain, call) for gain in trace.gave):
+            call.difficulty, call.defended, call.defence = 0, False, ()
 
 
 def _unfix_bags(game: Adventure, trace: DrawEffects) -> None:
@@ -79,7 +94,10 @@ def _require_nothing_built_on(play: Play, game: Adventure, trace: DrawEffects) -
     for later in reversed(game.traces):
         used = {(change.seat, change.part) for change in later.changes}
         used |= {(seat, "misfortunes") for seat in later.carried_misfortunes}
-        if later.draw > trace.draw and (shared := touched & used):
+        shared = touched & used
+        if play.version >= STRIKES_FOLLOW_THROUGH:
+            shared |= {(gain.seat, gain.part) for gain in later.used if gain in trace.gave}
+        if later.draw > trace.draw and shared:
             seat, part = min(shared)
             raise Refusal(
                 "Draw {draw} has built on it ({name}, {part}). "

@@ -1,0 +1,134 @@
+"""Reading `/hero`, which writes a sheet or changes it part by part."""
+
+import re
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from hexsys import Hero, IllegalMove
+from hexsys.hive import Ring
+from pbp.messages import message, message_of
+from pbp.systems.not_the_end.command_parts import keyed, not_understood, pieces
+from pbp.systems.not_the_end.rules.advice import HERO_EXAMPLE
+from pbp.systems.not_the_end.rules.describing import SHEET_PARTS
+from pbp.systems.not_the_end.rules.state import Adventure
+from pbp.table import NARRATOR, Command, Malformed, Table
+from pbp.table.commands import arguments
+from pbp.table.names import pick
+from pbp.wording.cleaning import fold
+
+Row = dict[str, Any]
+_RINGS: dict[str, Ring] = {"archetype": "archetype", "qualities": "quality", "abilities": "ability"}
+_TEXTS = {"concept": "concept", "motive": "risks_for"}
+_SWITCHES = ("adrenaline", "confusion", "out", "grown")
+
+
+def _plain(words: str) -> Row:
+    return {"name": words.strip('"“” ')}
+
+
+def _resource(words: str) -> Row:
+    name, _, note = words.removesuffix(")").rpartition("(")
+    is_rare = bool(name) and keyed(note, ["rare"]).keyword and " " not in note
+    return _plain(name) | {"rare": True} if is_rare else _plain(words) | {"rare": False}
+
+
+def _misfortune(words: str) -> Row:
+    found = re.fullmatch(r"(.+) \((\d)\)", words)
+    return _plain(found[1]) | {"tokens": int(found[2])} if found else _plain(words)
+
+
+def _lesson(words: str) -> Row:
+    name, colon, text = words.partition(":")
+    return _plain(name) | ({"text": text.strip()} if colon else {})
+
+
+_LISTS: dict[str, Callable[[str], Row]] = {
+    **dict.fromkeys((*_RINGS, "scars", "strengthened"), _plain),
+    "resources": _resource,
+    "misfortunes": _misfortune,
+    "lessons": _lesson,
+}
+
+
+def _read(words: str, table: Table, seat: int) -> Row:
+    if seat == NARRATOR:
+        raise Malformed("Say whose hero it is, as in “/for Ada {example}”.", example=HERO_EXAMPLE)
+    if not pieces(words):
+        raise Malformed("Say what to write, as in “{example}”.", example=HERO_EXAMPLE)
+    hero = table.game(Adventure).hero(seat)
+    fields: Row = {"action": "hero"}
+    lists: dict[str, list[Row]] = {}
+    for piece in pieces(words):
+        how = keyed(piece, ("add", "remove"))
+        part = keyed(how.words, (*_LISTS, *_TEXTS, *_SWITCHES))
+        removes = how.keyword == "remove"
+        if part.keyword in _SWITCHES and not part.words:
+            fields[part.keyword] = not removes
+        elif part.keyword in _TEXTS and bool(part.words) != removes:
+            fields[_TEXTS[part.keyword]] = part.words
+        elif part.keyword in _LISTS and part.words:
+            # A part that is given twice goes on where it stopped.
+            verb = how.keyword or ("add" if part.keyword in lists else "")
+            rows = lists.get(part.keyword, _rows(hero, part.keyword))
+            lists[part.keyword] = _changed(rows, verb, part.keyword, part.words)
+        else:
+            raise not_understood(piece, HERO_EXAMPLE)
+    return fields | _placed(hero, lists)
+
+
+def _rows(hero: Hero, part: str) -> list[Row]:
+    """Give what one part of the sheet holds now."""
+    if part in _RINGS:
+        cells = enumerate(hero.hive.cells)
+        return [{"name": t} for cell, t in cells if t and hero.hive.ring(cell) == _RINGS[part]]
+    if part == "strengthened":
+        return [{"name": trait} for trait in hero.strengthened]
+    if part == "misfortunes":
+        return [{"name": m.name, "tokens": m.tokens, "was": m.name} for m in hero.misfortunes]
+    return [asdict(each) for each in getattr(hero, part)]
+
+
+def _changed(rows: list[Row], verb: str, part: str, words: str) -> list[Row]:
+    """Apply typed items to a list. One that is there already keeps whatever is not retyped."""
+    is_one = part == "archetype" or (part == "lessons" and ":" in words)
+    typed = [_LISTS[part](each) for each in ([words] if is_one else arguments.parts(words))]
+    if verb == "remove":
+        names = [row["name"] for row in rows]
+        noun = message("trait") if part in _RINGS else SHEET_PARTS[part]
+        gone = {pick(each["name"], names, noun) for each in typed}
+        return [row for row in rows if row["name"] not in gone]
+    old = {fold(row["name"]): row for row in rows}
+    new = {fold(each["name"]): old.get(fold(each["name"]), {}) | each for each in typed}
+    return list((old | new if verb == "add" else new).values())
+
+
+def _placed(hero: Hero, lists: dict[str, list[Row]]) -> Row:
+    """Turn the changed lists into the action's fields, with a hexagon for each trait and scar."""
+    fields: Row = {part: rows for part, rows in lists.items() if part not in _RINGS}
+    if "strengthened" in lists:
+        fields["strengthened"] = [row["name"] for row in lists["strengthened"]]
+    scars = lists.get("scars", _rows(hero, "scars"))
+    taken = {row["cell"] for row in scars if "cell" in row}
+    rings = {r: [row["name"] for row in lists[p]] for p, r in _RINGS.items() if p in lists}
+    try:
+        hive = hero.hive.placed(rings, taken)
+    except IllegalMove as error:
+        raise Malformed(message_of(error)) from None
+    free = [cell for cell, trait in enumerate(hive.cells) if not trait and cell not in taken]
+    for scar in (row for row in scars if "cell" not in row):
+        if not free:
+            raise Malformed("The hive has no hexagon left for {name}.", name=scar["name"])
+        scar["cell"] = free.pop()
+    return fields | ({"hive": list(hive.cells)} if rings else {})
+
+
+HERO = Command(
+    "hero",
+    HERO_EXAMPLE,
+    message(
+        "write or change a hero; also resources Rope, Map (rare); concept …; motive …; "
+        "add or remove before a part keeps the rest of it"
+    ),
+    _read,
+)
