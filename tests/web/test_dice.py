@@ -67,10 +67,10 @@ def test_every_door_rolls_all_or_nothing(site, game, door):
 
 
 @each_door
-def test_every_door_answers_a_call_by_its_purpose_and_takes_saved_rolls(site, game, door):
+def test_every_door_answers_a_call_by_its_dice_and_takes_saved_rolls(site, game, door):
     game.say(LOTHAR, "/save perception d20+3")
     game.say(MARA, "/call Lothar d20 for perception")
-    door(site, game, "d20 to attack the orc")
+    door(site, game, "d8 to attack the orc")
     assert game.owed == [(LOTHAR, "roll")]
     door(site, game, "perception")
     assert not game.owed
