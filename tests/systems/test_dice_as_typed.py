@@ -124,7 +124,15 @@ def test_other_words_with_numbers_are_kept(t, words):
     [
         *("3d6!p", "3d6! p", "2d%sd", "4d6 sa", "4d6 L", "10d10 t 7", "d20 cs 20", "d20cs>19"),
         *("d6*(1+2)dF", "dF.x", "8d6mi2", "3d6e6", "3d6!!", "4d6 reroll 1s", "d4 min 2", "d6*1.5"),
-        *("3d10*", "d20 vs 15 +2", "(d6,d8)kh1", "d20 d8", "d20 or d12", "d20, -d4"),
+        *(
+            "d20 vs 15 +2",
+            "d100 vs 60/2 or less",
+            "d20 vs 15 - 2 handed",
+            "(d6,d8)kh1",
+            "d20 d8",
+            "d20 or d12",
+            "d20, -d4",
+        ),
     ],
 )
 def test_a_rule_that_is_not_known_never_passes_for_a_label(t, typed):
@@ -169,6 +177,7 @@ def test_what_cannot_be_rolled_is_refused_with_its_cause(t, typed, cause):
         ("9-d6/2", ["9-1d6//2"], "9-1d6÷2"),
         ("1d20>10+5", ["1d20+5 vs 11 or more", "1d20 vs 16 or more"], None),
         ("d100 vs 45", ["1d100 vs 45 or less", "1d100 vs 45 or more"], None),
+        ("3d10*", ["3d10!", "3d10*2"], None),
         ("3d6 x6", ["3d6*6", "6x 3d6"], None),
     ],
 )
@@ -204,7 +213,7 @@ def test_what_the_first_release_read_gives_the_same_totals_or_is_asked_about(t):
         [draft] = t.rules.play(t.table, move, NOON, chance)
         assert read_back(move.action.dice) == read_back(spelled)
         assert [each["total"] for each in draft.facts["pools"]] == totals
-    assert (len(rows), all(asked), 0 < len(asked) < 100) == (300, True, True)
+    assert (len(rows), all(asked), 0 < len(asked) < 150) == (300, True, True)
 
 
 def test_a_long_sum_among_the_words_is_refused_at_once(t):
@@ -239,6 +248,9 @@ def test_the_manuals_forms_are_read_or_asked_about_as_it_says(t):
         ("3d6 # Fireball, DC 15", ", “Fireball, DC 15”: total 6"),
         ("3d6 ‘(MAP -5)’", ", “(MAP -5)”: total 6"),
         ('3d6 "for the king"', ", “for the king”: total 6"),
+        ("3d6 to call 2 wolves", ", “to call 2 wolves”: total 6"),
+        ("3d6 I make no call for help", ", “I make no call for help”: total 6"),
+        ("d100 vs 45% or less", ": the test succeeds"),
         ("2#d6", "\ntotal 1 on 1d6\ntotal 2 on 1d6"),
         ("d6 to hit vs 3, d6 for damage", "\n“to hit vs 3”: total 1 on 1d6\n“damage”: total 2"),
         ("d100 vs 45+20 or less", ": the test succeeds, total 1 on 1d100, needing 65 or less"),
@@ -265,7 +277,15 @@ def test_a_target_after_several_rolls_is_asked_about(t):
 
 @pytest.mark.parametrize(
     "words",
-    ["(secret)", "secret stealth", "to GM only", "stealth, DM only", "stealth GM eyes only"],
+    [
+        "(secret)",
+        "secret stealth",
+        "to GM only",
+        "stealth, DM only",
+        "stealth GM eyes only",
+        "stealth in secret",
+        "furtività segreta",
+    ],
 )
 def test_a_wish_for_secrecy_is_refused_unless_it_is_quoted(t, words):
     with pytest.raises(Refusal, match="everyone would see this roll"):

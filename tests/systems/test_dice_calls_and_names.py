@@ -3,6 +3,7 @@
 import pytest
 
 from pbp.table import Refusal
+from tests.support import tabletop
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice
 
@@ -53,25 +54,37 @@ def test_of_two_calls_for_the_same_dice_the_player_says_which(called):
     assert "on call 4" in called.say(ADA, "/r d20+1")
 
 
-@pytest.mark.parametrize("again", ["d20+3 Init", "d20 for perception", "call 4", "d20+9 call 4"])
+@pytest.mark.parametrize("again", ["d20+4 Init", "d20 for perception", "call 4", "d20+9 call 4"])
 def test_a_second_roll_for_one_call_is_marked_and_answers_nothing(called, again):
-    called.say(ADA, "/r 1d20+3 Init")
-    assert called.say(ADA, f"/r {again}").endswith(", a second roll on call 4")
+    called.say(ADA, "/r 1d20+3 Init"), called.say(ADA, "/r d6")
+    assert called.say(ADA, f"/r {again}").endswith(", a second roll after answering call 4")
     assert "call" not in called.drafts[0].facts
 
 
 def test_in_one_post_the_first_roll_answers_and_the_next_is_a_second(called):
     first, second, other = called.say(ADA, "/r d20+3\n/r d20+3\n/r d6").split("\n")[1:]
     assert ("on 1d20+3, on call 4" in first, "call" in other) == (True, False)
-    assert second.endswith("on 1d20+3, a second roll on call 4")
+    assert second.endswith("on 1d20+3, a second roll after answering call 4")
 
 
-@pytest.mark.parametrize(
-    ("seat", "between"), [(MARA, "/turn"), (ADA, "/r d6"), (ADA, "/r d20+3 no call")]
-)
-def test_the_same_dice_later_are_no_second_roll(called, seat, between):
+def test_the_same_dice_in_a_later_turn_or_hour_are_no_second_roll(called, monkeypatch):
     called.say(ADA, "/r d20+3")
-    assert "call" not in called.say(seat, between) + called.say(ADA, "/r d20+3")
+    assert called.say(ADA, "/r d20+3 no call").endswith("not for call 4")
+    with monkeypatch.context() as later:
+        later.setattr(tabletop, "NOON", tabletop.NOON + 3600)
+        assert "call" not in called.say(ADA, "/r d20+3")
+    called.say(MARA, "/turn")
+    assert "call" not in called.say(ADA, "/r d20+3")
+
+
+def test_a_call_for_two_rolls_is_answered_part_by_part(t):
+    t.say(MARA, "/turn\n/call Ada d20 to hit, d8 damage")
+    assert "“damage”: total 3 on 1d8, on call 5" in t.say(ADA, "/r d8", dice(3))
+    assert ((ADA, "roll") in t.owed, (ADA, "turn") in t.owed) == (True, True)
+    t.say(MARA, "/strike 6 too soon")
+    assert [len(call.rolls) for call in t.game.calls] == [2]
+    assert "second" not in t.say(ADA, "/r d20") + t.say(ADA, "/r d8")
+    assert ADA not in dict(t.owed)
 
 
 def test_an_answer_is_held_against_the_calls_target(t):

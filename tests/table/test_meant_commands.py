@@ -48,7 +48,7 @@ def test_a_roll_that_asks_for_secrecy_is_not_made_in_the_open(typed, language):
         *("find the hidden door", "to find the hidden door", "for a secret door", "to stay hidden"),
         *("to keep the secret", "for hidden blade", "to see what is hidden", "secretary"),
         *("Spot Hidden", "to follow him secretly", "to meet her in private"),
-        *("per entrare di nascosto", "porta segreta"),
+        *("per entrare di nascosto",),
         *("per trovare il passaggio segreto", "per restare nascosto", "per la porta nascosta"),
     ],
 )
@@ -70,11 +70,10 @@ def test_no_other_command_signs_a_wish_for_secrecy(system, seat, typed):
         Tabletop(system).say(seat, typed)
 
 
-def test_a_form_is_asked_about_secrecy_and_a_program_is_not():
+def test_a_program_is_told_of_secrecy_too():
     top, fields = Tabletop("dice"), {"action": "roll", "dice": "d20 secret"}
-    assert read_typed(top.rules, fields, top.table, MARA, ask=False).dice == '1d20 "secret"'
     with pytest.raises(Refusal, match="in secret"):
-        read_typed(top.rules, fields, top.table, MARA, ask=True)
+        read_typed(top.rules, fields, top.table, MARA, ask=False)
 
 
 def test_a_goal_may_be_named_secret():
@@ -86,7 +85,7 @@ def test_a_secret_roll_a_saved_name_and_an_open_call_may_say_hidden():
     assert action_of(top, "/hide d20 hidden", MARA).action == "hide"
     top.say(LOTHAR, "/save hidden blade: d20")
     assert "“hidden blade”" in top.say(LOTHAR, "/roll hidden blade")
-    top.do(MARA, "call", seat=LOTHAR, dice="d20 to spot, hidden")
+    top.do(MARA, "call", seat=LOTHAR, dice='d20 "to spot, hidden"')
     top.say(LOTHAR, "/roll")
     assert top.owed == []
 

@@ -91,7 +91,7 @@ def _moves_on(said: StoredEntry, seat: int, *, has_turns: bool) -> bool:
     if action.get("action") == "mend":
         return False
     is_answer = NARRATOR in said.seats and not has_turns
-    is_own = seat in said.seats and (seat == NARRATOR or said.entry.kind == "post")
+    is_own = seat in said.seats and said.entry.kind == "post"
     return said.entry.kind == "turn" or is_own or is_answer
 
 

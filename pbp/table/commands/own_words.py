@@ -23,7 +23,18 @@ def masked(text: str) -> str:
 
 
 def without(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
-    """Find whole words outside a person's own, and give the text without them."""
-    if found := re.search(rf"(?i)(?<![^\s,;])(?:{pattern})(?!\w)", masked(text)):
+    """Find whole words outside a person's own, and give the text without them.
+
+    Between two plain words they are part of a phrase, as in “to call 2 wolves”.
+    """
+    unquoted = masked(text)
+    every = re.finditer(rf"(?i)(?<![^\s,;])(?:{pattern})(?!\w)", unquoted)
+    apart = (
+        each
+        for each in every
+        if not re.search(r"(?i)\b(?!(?:adv|dis) )[^\W\d]+ $", unquoted[: each.start()])
+        or not re.match(r" [^\W\d]+\b", unquoted[each.end() :])
+    )
+    if found := next(apart, None):
         text = f"{text[: found.start()].rstrip(' ,')} {text[found.end() :].lstrip()}"
     return found, text.strip(" ,")

@@ -16,6 +16,8 @@ _WISH = re.compile(
     rf"(?i)(?:^|[,;:#(\[]| [-–—]) ?({_SECRET})\b"
     rf" ?(?:$|[,;:.!)\]]|{_DICE}|(?:to|{pattern_for('for')}) )"
     rf"|(?:{_DICE})[ ,(\[]+({_SECRET})\b|\b({pattern_for('for_the_narrator')})\b"
+    # After a skill's name, as in “stealth in secret”. Skills are named “Spot Hidden”, though.
+    rf"|(?:{_DICE}) (?!(?:to|{pattern_for('for')}) )(?:\w+ ){{1,2}}?(?!hidden$)({_SECRET})\W*$"
 )
 # Longer words are refused for their length, and searching them would be slow.
 _MOST_READ = 1000

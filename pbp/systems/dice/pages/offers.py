@@ -34,7 +34,7 @@ class AnswerForm:
 
 def offers(table: Table, side: Side) -> Iterator[Offer]:
     rolls, leads = table.game(Rolls), table.system == NAME
-    is_called = side.seat in {*(call.seat for call in rolls.calls), *rolls.last_answers}
+    is_called = any(call.seat == side.seat for call in rolls.calls)
     form = SavedForm(rolls.saved_by(side.seat), rolls.may_save(side.seat), is_called)
     if side.may_draw_uncalled(table):
         yield Offer("roll", message("Roll plain dice"), form, leads=leads)

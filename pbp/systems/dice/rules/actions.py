@@ -47,7 +47,7 @@ def strike(play: Play, serial: int) -> None:
     call = rolls.answered.pop(serial, None)
     rolls.last_answers = {s: last for s, last in rolls.last_answers.items() if last.call != call}
     if call and play.version >= STRIKE_REOPENS_DICE_CALL and not play.table.seat(call.seat).left:
-        rolls.calls.append(call)
+        answering_calls.reopen(rolls, call)
 
 
 class DiceAction(Action):
@@ -57,7 +57,7 @@ class DiceAction(Action):
     def understood(
         cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
     ) -> Mapping[str, Any]:
-        return as_meant(fields, table, seat, ask=ask)
+        return as_meant(fields, table, seat)
 
 
 class CallRoll(DiceAction, NarratorAction):
@@ -123,22 +123,16 @@ class Roll(DiceAction):
     def apply(self, play: Play) -> None:
         made = self._plan(play)
         results = roll([each.roll for each in made.rolls], play.chance)
-        serial = play.record(self._fact(play, made, results))
-        answering_calls.remember(play, made)
-        if call := made.call:
-            rolls, strikable = play.table.game(Rolls), {each.serial for each in play.table.drawn}
-            rolls.calls.remove(call)
-            kept = {each: call for each, call in rolls.answered.items() if each in strikable}
-            rolls.answered = kept | {serial: call}
-            if not call.reaction:
-                play.acted(play.seat)
+        answering_calls.settle(play, made, play.record(self._fact(play, made, results)))
 
     def preview(self, play: Play) -> DicePreview:
         made, notes = self._plan(play), []
         if made.call and self.call is None:
             notes.append(message("This answers call {call}.", call=made.call.serial))
         for call in {each.again for each in made.rolls if each.again}:
-            notes.append(message("This is marked as a second roll on call {call}.", call=call))
+            notes.append(
+                message("This is marked as a second roll after answering call {call}.", call=call)
+            )
         return reading([each.roll for each in made.rolls], *notes)
 
     def _plan(self, play: Play) -> Plan:

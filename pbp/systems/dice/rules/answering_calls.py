@@ -8,9 +8,13 @@ from dataclasses import dataclass, replace
 
 from pbp.messages import one_of
 from pbp.systems.dice.rules.expressions.notation import Dice, Expression
+from pbp.systems.dice.rules.expressions.spelling import spelled
 from pbp.systems.dice.rules.state import Answer, DiceCall, Rolls
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
+
+# For so many seconds after an answer, the same dice are marked as a second roll.
+_STRAIGHT_AFTER = 3600
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Planned:
 class Plan:
     rolls: tuple[Planned, ...]
     call: DiceCall | None = None
+    # The called rolls that are still to be made.
+    left: tuple[Expression, ...] = ()
     # The call that it would have answered, had its player not said otherwise.
     apart_from: int | None = None
 
@@ -36,31 +42,47 @@ def plan(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_call
     """Match rolls to the call of this serial, or else to the open one whose dice they have."""
     state = play.table.game(Rolls)
     own = [call for call in state.calls if call.seat == play.seat]
-    fitting = [c for c in own if c.rolls and any(_has_dice_of(c.rolls[0], each) for each in rolls)]
+    fitting = [call for call in own if _fits(call, rolls)]
     last = state.last_answers.get(play.seat)
+    is_recent = last and last.turn == _turn_of(play) and play.time - last.time < _STRAIGHT_AFTER
+    answered = last.call if last and is_recent else None
     if no_call and rolls:
-        return Plan(tuple(map(Planned, rolls)), apart_from=fitting[0].serial if fitting else None)
-    if last and serial == last.call.serial:
+        near = next((c.serial for c in (*fitting, answered) if c and _fits(c, rolls)), None)
+        return Plan(tuple(map(Planned, rolls)), apart_from=near)
+    if last and serial == last.call.serial and all(call.serial != serial for call in own):
         return Plan(tuple(Planned(each, again=serial) for each in rolls or last.call.rolls))
     if serial is None and rolls and not fitting:
-        is_recent = last and last.turn == _turn_of(play)
-        return Plan(tuple(_unasked(each, last if is_recent else None) for each in rolls))
+        return Plan(tuple(_unasked(each, answered) for each in rolls))
     if serial is None and not (rolls or own):
         raise Refusal("Say which dice to roll, such as 2d6+1.")
     call = calls.answered(play, own, _only(fitting, rolls) if serial is None and rolls else serial)
     if not (rolls or call.rolls):
         raise Refusal("Say which dice to roll, such as 2d6+1.")
-    return Plan(_answering(call, rolls or [replace(e, purpose="") for e in call.rolls]), call)
+    return _answering(call, rolls or [replace(each, purpose="") for each in call.rolls])
 
 
-def remember(play: Play, made: Plan) -> None:
-    """Keep a seat's answer for as long as its next roll could be a second try at it."""
-    answers = play.table.game(Rolls).last_answers
-    if made.call:
-        rolls = (*made.call.rolls, *(each.roll for each in made.rolls if each.answers))
-        answers[play.seat] = Answer(made.call, sorted({e.sum for e in rolls}), _turn_of(play))
-    elif not any(each.again for each in made.rolls):
-        answers.pop(play.seat, None)
+def settle(play: Play, made: Plan, serial: int) -> None:
+    """Close as much of the call as this roll has answered. With all of it goes the seat's turn."""
+    state, call = play.table.game(Rolls), made.call
+    if call is None:
+        return
+    state.calls.remove(call)
+    if made.left:
+        state.calls.append(replace(call, dice=spelled(made.left)))
+        call = replace(call, dice=spelled(each.answers for each in made.rolls if each.answers))
+    elif not call.reaction:
+        play.acted(play.seat)
+    strikable = {each.serial for each in play.table.drawn}
+    state.answered = {at: old for at, old in state.answered.items() if at in strikable}
+    state.answered[serial] = call
+    state.last_answers[play.seat] = Answer(call, _turn_of(play), play.time)
+
+
+def reopen(state: Rolls, call: DiceCall) -> None:
+    """Ask again for what a struck roll had answered, with any rest of its call."""
+    rest = [each for each in state.calls if (each.serial, each.seat) == (call.serial, call.seat)]
+    state.calls = [each for each in state.calls if each not in rest]
+    state.calls.append(replace(call, dice="; ".join(each.dice for each in (call, *rest))))
 
 
 def _only(fitting: Sequence[DiceCall], rolls: Sequence[Expression]) -> int:
@@ -73,25 +95,34 @@ def _only(fitting: Sequence[DiceCall], rolls: Sequence[Expression]) -> int:
     return (exact or fitting)[0].serial
 
 
-def _answering(call: DiceCall, rolls: Sequence[Expression]) -> tuple[Planned, ...]:
+def _answering(call: DiceCall, rolls: Sequence[Expression]) -> Plan:
     """Let the first roll with its dice answer each called one, against the narrator's target."""
     answers: dict[int, Expression] = {}
+    left = []
     for called in call.rolls:
         free = (at for at, roll in enumerate(rolls) if at not in answers)
-        if (at := next((at for at in free if _has_dice_of(called, rolls[at])), None)) is not None:
+        if (at := next((at for at in free if _has_dice_of(called, rolls[at])), None)) is None:
+            left.append(called)
+        else:
             answers[at] = called
-    answers = answers or {0: (*call.rolls, *rolls)[0]}
-    so_far = Answer(call, [rolls[at].sum for at in answers], 0)
-    return tuple(
+    if not answers:
+        # The player named the call, so other dice answer all of it.
+        answers, left = {0: (*call.rolls, *rolls)[0]}, []
+    planned = (
         Planned(replace(roll, target=answers[at].target or roll.target), answers[at])
         if at in answers
-        else _unasked(roll, so_far)
+        else _unasked(roll, call)
         for at, roll in enumerate(rolls)
     )
+    return Plan(tuple(planned), call, tuple(left))
 
 
-def _unasked(roll: Expression, last: Answer | None) -> Planned:
-    return Planned(roll, again=last.call.serial if last and roll.sum in last.sums else None)
+def _unasked(roll: Expression, answered: DiceCall | None) -> Planned:
+    return Planned(roll, again=answered.serial if answered and _fits(answered, [roll]) else None)
+
+
+def _fits(call: DiceCall, rolls: Sequence[Expression]) -> bool:
+    return any(_has_dice_of(called, roll) for called in call.rolls for roll in rolls)
 
 
 def _turn_of(play: Play) -> int:

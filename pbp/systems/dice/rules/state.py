@@ -38,10 +38,9 @@ class Answer:
     """A seat's answer to a call, kept so that a second roll for it can be marked."""
 
     call: DiceCall
-    # The sums that were called and rolled.
-    sums: list[str]
     # The serial at which the scene's turn had begun, or 0.
     turn: int
+    time: int
 
 
 @dataclass(frozen=True)
@@ -60,10 +59,10 @@ class Saved:
 @dataclass
 class Rolls:
     calls: list[DiceCall] = field(default_factory=list)
-    # The call that each roll answered, by the roll's serial, while the roll can be struck.
+    # The part of a call that each roll answered, by the roll's serial, while it can be struck.
     answered: dict[int, DiceCall] = field(default_factory=dict)
     saved: list[Saved] = field(default_factory=list)
-    # By seat, until it rolls for something else.
+    # By seat.
     last_answers: dict[int, Answer] = field(default_factory=dict)
 
     def saved_by(self, seat: int) -> list[Saved]:

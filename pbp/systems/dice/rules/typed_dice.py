@@ -13,15 +13,12 @@ from pbp.table.commands.secret_roll_words import require_no_wish_for_secrecy
 from pbp.table.refusal import Malformed
 
 
-def as_meant(fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool) -> Mapping[str, Any]:
-    """Give an action's fields with the dice as they are to be recorded.
-
-    `ask` says that a person typed them, who may believe that a word makes the roll secret.
-    """
+def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
+    """Give an action's fields with the dice as they are to be recorded."""
     if not isinstance(typed := fields.get("dice"), str):
         return fields
     saved = table.game(Rolls).saved_by(seat)
-    if ask and fields.get("action") != "hide":
+    if fields.get("action") != "hide":
         rest = after_a_name(typed, saved)
         require_no_wish_for_secrecy(typed if rest is None else f"d1 {rest}")
     try:

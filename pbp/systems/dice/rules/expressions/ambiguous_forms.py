@@ -169,3 +169,12 @@ def whose_target(target: str, meanings: Iterable[Sequence[Expression]], label: s
         target=target,
         choices=one_of(choices),
     )
+
+
+def star(dice: str) -> str:
+    """Ask what the star of `3d10*` is for."""
+    return _which(
+        f"{dice}*",
+        message("“{dice}!” to explode on the top face", dice=dice),
+        message("“{dice}*{number}” to multiply", dice=dice, number=2),
+    )

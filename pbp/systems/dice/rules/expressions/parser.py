@@ -49,7 +49,7 @@ _VERSUS = (
     r"|dc|ac|tn|cd|ca) *(?=-?[0-9]+\b)"
 )
 # In “vs 15 +2” the 2 may be meant for the roll.
-_ADDED = r"[-+](?<! .)(?=[0-9]+\b)|[-+] +(?=[0-9]+\b)|[-+](?=[0-9]+ +or? )"
+_ADDED = r"[-+](?<! .)(?=[0-9]+\b)|[-+] +(?=[0-9]+ *(?:[-+;,]|\Z))|[-+] *(?=[0-9]+ +or? )"
 # Taken for a label, these would be signed as a rule that was never applied.
 _UNKNOWN_RULE = (
     r"[a-z]{1,3}[0-9<>=!]|(?![ai] )[a-z]\b(?![-'’][a-z])|(?:s[ad]|uo|c[sf])\b"
@@ -125,7 +125,7 @@ def _expression(parts: Sum, version: int, joint: str) -> Expression:
         terms += parts.terms()
         _label(parts, version)
     if not scanner.sees(_END):
-        raise _unexpected(scanner)
+        raise _unexpected(scanner, typed)
     label = _joined(parts.labels, joint)
     expression = Expression(terms, label.text, target, unquoted=label.unquoted)
     expression = _with_edge(expression, parts, start)
@@ -152,7 +152,9 @@ def _joined(labels: list[Words], joint: str) -> Words:
     return Words(text, unquoted)
 
 
-def _unexpected(scanner: Scanner) -> Malformed:
+def _unexpected(scanner: Scanner, typed: str) -> Malformed:
+    if scanner.sees(r"\*"):
+        return Malformed(questions.star(typed))
     return scanner.fault(
         message("expected + or -, a comma and another roll, or “for” and a purpose")
     )
@@ -174,6 +176,9 @@ def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> TargetNumb
         scanner.questions.append(questions.target_or_drop(scanner.since(start), terms, number))
     while sign := scanner.take(_ADDED):
         number += int(f"{sign}{scanner.number()}")
+    scanner.take("%")
+    if scanner.sees(rf"[-+*×/÷] *[0-9(]|[-+] *{DICE}"):
+        raise scanner.fault(message("give the target as one number, or as a sum such as 45+20"))
     if scanner.take(r"or +(less|lower|under|below)\b|o +(meno|inferiore)\b"):
         return TargetNumber("≤", number)
     if scanner.take(r"(exactly|esatt[oi])\b"):
