@@ -6,13 +6,14 @@ from selectolax.lexbor import LexborNode
 
 from pbp.engines.post_bodies import fragment, inside
 from pbp.markup.parsing import visible
-from pbp.markup.visible import on_one_line
+from pbp.markup.visible import Visible, on_one_line
 
 _CODE = "code, pre, kbd, tt, samp, .codeblock"
 _COMMAND = re.compile(r"(?m)^[ *_]*+(/ ?[^\W\d_]++(?![\w/])[^\n\x02]*)")
 # A command's name, and nothing else so far on its line.
 _NAME_ALONE = re.compile(r"\s*/\w+:?\s+")
 _CODE_MARKS = re.compile(r"(?i)\[/?code[^\]]{0,30}]|```\w*|`")
+_ANY_LINE = re.compile(r"(?m)^[ *_]*+([^\n\x02]*)")
 _LINE = re.compile(r"([^\n\x02]+)")
 # A board that knows no [code] shows it as typed, and its readers still know what it means.
 _TYPED_CODE = re.compile(r"(?is)\[code\b.*?(?:\[/code]|\Z)|```.*?(?:```|\Z)")
@@ -22,18 +23,21 @@ _STAR = "\ue000"
 _IN_CODE = "\ue001"
 
 
-def commands_in(body: str) -> list[str]:
-    """List a post's lines that begin as a command does, outside quotes, code and struck text.
+def lines_in(body: str, unread: str) -> list[str]:
+    """List a post's lines as commands are read from them, with the empty ones.
 
-    >>> commands_in("<p>He ducks<br><b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code></p>")
-    ['/roll d6*2+d8*2']
+    `unread` stands for each line that is quoted, struck or in code.
+
+    >>> lines_in("<b>/roll</b> d6<em>2+d8</em>2 <code>/pass</code><br><br><s>/turn</s>", "?")
+    ['/roll d6*2+d8*2', '', '?']
     """
-    if "/" not in body:
-        return []
-    return [
-        on_one_line(command.replace(_STAR, "*").replace("±", "+-")).strip("*_")
-        for command in _own_words(body, _COMMAND)
-    ]
+    page = _page(_without_code(body))
+    lines = []
+    for found in _ANY_LINE.finditer(page.text):
+        line = on_one_line(found[1].replace(_STAR, "*").replace("±", "+-")).strip("*_")
+        is_plain = _COMMAND.match(found[1]) or not (_IN_CODE in found[1] or line.startswith("/"))
+        lines.append(line if not found[1] or (is_plain and _is_own(page, found)) else unread)
+    return lines
 
 
 def own_lines(body: str) -> list[str]:
@@ -61,21 +65,29 @@ def commands_in_code(body: str) -> list[str]:
 
 def _own_words(body: str, pattern: re.Pattern[str]) -> list[str]:
     """Find a pattern's first group in all displayed text that is not struck, quoted or code."""
+    return _found_in(_without_code(body), pattern)
+
+
+def _without_code(body: str) -> LexborNode:
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
         code.replace_with(_IN_CODE)
-    return _found_in(root, pattern)
+    return root
 
 
 def _found_in(root: LexborNode, pattern: re.Pattern[str]) -> list[str]:
+    page = _page(root)
+    return [found[1] for found in pattern.finditer(page.text) if _is_own(page, found)]
+
+
+def _page(root: LexborNode) -> Visible:
     _restore(root)
-    page = visible(root.inner_html or "", rendered=True)
-    return [
-        found[1]
-        for found in pattern.finditer(page.text)
-        if not page.is_quoted(*found.span(1))
-        and not any(each.struck for each in page.appearances(*found.span(1)))
-    ]
+    return visible(root.inner_html or "", rendered=True)
+
+
+def _is_own(page: Visible, found: re.Match[str]) -> bool:
+    is_struck = any(each.struck for each in page.appearances(*found.span(1)))
+    return not (is_struck or page.is_quoted(*found.span(1)))
 
 
 def _restore(root: LexborNode) -> None:

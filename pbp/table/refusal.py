@@ -24,6 +24,10 @@ class Malformed(Refusal):
     """The request cannot be read as a move."""
 
 
+class InvalidField(Malformed):
+    """A field of the request is missing, or holds what it cannot."""
+
+
 class Forbidden(Refusal):
     """The move is somebody else's to make."""
 
@@ -92,4 +96,4 @@ def explained() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise Malformed(explain(error)) from None
+        raise InvalidField(explain(error)) from None

@@ -66,6 +66,8 @@ class Command:
     in_public: bool = True
     # Whether it ends, removes or kills, so that in a forum post its name alone is not enough.
     is_final: bool = False
+    # Whether its words are a list, which may go on over several lines.
+    takes_list: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from pbp.engines.post_commands import commands_in
+from pbp.engines.post_commands import lines_in
 from tests.support.second_opinions import FORUMS
 
 TYPED = [
@@ -9,6 +9,10 @@ TYPED = [
     "/roll 1d20+-1 (attack)",
     "/draw 3 with D'Arcy, Bow & Arrow",
 ]
+
+
+def commands_in(body):
+    return [line for line in lines_in(body, "") if line.startswith("/")]
 
 
 @pytest.mark.parametrize("forum", FORUMS)

@@ -296,3 +296,16 @@ def test_the_answer_to_a_spend_has_the_risk_that_was_taken_on_the_page(game, boa
     board.post("Alice", f"/spend {successes} outcome")
     game.later(MINUTES)
     assert re.findall(r"(Draw|Risk|Spend) \d+:", answer(game)) == ["Risk", "Spend"]
+
+
+def test_an_edit_of_a_commands_second_line_gives_an_alert(game, board):
+    post = board.post("Alice", "She packs.")
+    post.body = "<p>/hero concept A scout;<br>resources Rope</p>"
+    game.later(MINUTES)
+    post.body = post.body.replace("Rope", "Cannon")
+    game.later(MINUTES)
+    with game.view() as view:
+        [alert] = (
+            a for a in stored_alerts.open_alerts(view.session, game.id) if a.author == "Alice"
+        )
+    assert (alert.what, alert.after) == ("edited", "/hero concept A scout; resources Cannon")

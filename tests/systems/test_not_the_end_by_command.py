@@ -50,7 +50,7 @@ def test_a_grown_hero_comes_with_all_that_play_has_left(t):
     t.say(
         BO,
         "/hero archetype Monk; qualities A, B, C, D; grown; scars Burn, Limp; strengthened A; "
-        "misfortunes Hunted (2), Level 3; lesson Patience: wait, then strike; adrenaline",
+        "misfortunes Hunted (2), “Level 3”; lesson Patience: wait, then strike; adrenaline",
     )
     t.say(MARA, "/for Bo /hero add misfortunes Lame; remove adrenaline; out; remove scar Limp")
     hero = t.game.hero(BO)
@@ -150,3 +150,50 @@ def test_italian_reads_as_english_does(t, seat, italian, english):
         read_script(each, t.rules, t.table, [seat], NOON) for each in (italian, english)
     )
     assert ours == theirs
+
+
+def read(t, text, seat=BO):
+    return read_script(text, t.rules, t.table, [seat], NOON).moves
+
+
+@pytest.mark.parametrize(
+    ("seat", "typed"),
+    [
+        (BO, "/hero archetype Thief| qualities Sly, Calm| abilities sail| add resources Rope"),
+        (BO, "/hero qualita' Furbo| grown| concept Old, out of luck| motive Her crew"),
+        (MARA, "/setting place Venice, Italy| period 1750"),
+        (MARA, "/card Sphinx| difficulty 4| danger 2"),
+        (MARA, "/goal Escape depth 4| surprise"),
+    ],
+)
+def test_a_keyword_after_a_comma_begins_a_part(t, seat, typed):
+    assert read(t, typed.replace("|", ","), seat) == read(t, typed.replace("|", ";"), seat)
+
+
+@pytest.mark.parametrize(
+    ("seat", "typed", "advice"),
+    [
+        (ADA, "/hero qualities Sly, Calm and Lucky", 'Write Calm, Lucky, or "Calm and Lucky"'),
+        (ADA, "/hero qualità Calmo e Audace", "Write Calmo, Audace,"),
+        (ADA, "/hero abilities add Swim", "Write add abilities Swim,"),
+        (ADA, "/hero abilities Remove Lie", "Write Remove abilities Lie,"),
+        (BO, "/hero misfortunes Hunted 2", "Write Hunted (2),"),
+        (BO, "/hero misfortunes 2 Hunted", "Write Hunted (2),"),
+        (BO, "/hero concept Tall, scars on her face", "begin a new part?"),
+        (BO, "/hero archetype Thief qualities Sly", "begin a new part?"),
+        (ADA, "/hero resources Rope\n/draw 3 with Sly, Rope", "“Rope” is on the sheet, but"),
+        (ADA, "/recover", "A name is missing. Write it like /recover Hunted"),
+        (MARA, "/strike 5", "a word or two. Write it like /strike"),
+    ],
+)
+def test_a_refusal_says_what_to_type(t, seat, typed, advice):
+    with pytest.raises(Refusal) as refused:
+        read(t, typed, seat)
+    assert advice in str(refused.value)
+
+
+def test_quotation_marks_keep_words_whole(t):
+    t.say(BO, '/hero abilities "Hide and seek", Remove traps; concept "Tall, scars on her face"')
+    hero = t.game.hero(BO)
+    assert hero.hive.traits == ("Hide and seek", "Remove traps")
+    assert hero.concept == "Tall, scars on her face"

@@ -31,7 +31,7 @@ def test_a_draw_stands_while_a_defence_rests_on_its_trait(t, grown):
     t.say(ADA, "/attack Lothar")
     t.say(LOTHAR, "/defend with Ride")
     t.say(ADA, "/draw 1 with Sly")
-    t.refuses("has built on it .Lothar, hive", MARA, "strike", of=grown, reason="a slip")
+    t.refuses("has built on it .Lothar, Ride", MARA, "strike", of=grown, reason="a slip")
 
 
 def test_a_later_draw_that_used_other_traits_is_no_hindrance(t, grown):

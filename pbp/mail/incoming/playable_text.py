@@ -12,7 +12,7 @@ from pbp.mail.incoming.text.new_text import ReplyText
 from pbp.messages import message
 from pbp.table import Malformed
 from pbp.table.commands import mid_line_hints
-from pbp.table.commands.script import command_names
+from pbp.table.commands.script import command_names, list_words
 from pbp.table.rules import Rules
 
 UNREADABLE = message("pbp could not read this mail. Send it again as plain text.")
@@ -39,7 +39,7 @@ def playable(mail: Incoming, reading: ReplyText, rules: Rules) -> str:
         raise Malformed(_left_out(reading.signature))
     names = command_names(rules)
     signed = sign_off(reading.text, names, mail.senders_name)
-    return straightened(reading.text.removesuffix(signed), names)
+    return straightened(reading.text.removesuffix(signed), names, list_words(rules))
 
 
 def hints(mail: Incoming, reading: ReplyText, rules: Rules) -> list[str]:

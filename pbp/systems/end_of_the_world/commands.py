@@ -260,6 +260,7 @@ COMMANDS = (
         _SHEET,
         message("write or change a sheet; also equipment, armour, and remove"),
         _sheet,
+        takes_list=True,
     ),
     Command(
         "roll",
@@ -338,7 +339,7 @@ COMMANDS = (
     final(
         bare(message("/peace"), message("end the encounter"), "end_encounter", narrators_only=True)
     ),
-    Command("foe", _FOE, message("add a character of your own"), _foe, True),
+    Command("foe", _FOE, message("add a character of your own"), _foe, True, takes_list=True),
     Command(
         "remove",
         message("/remove Guards"),

@@ -6,7 +6,7 @@ from typing import Any
 
 from hexsys import DANGER, DIFFICULTY, Hero
 from hexsys.hive import NEW_HERO
-from pbp.messages import message
+from pbp.messages import message, one_of
 from pbp.systems.not_the_end.rules.state import Adventure
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
@@ -88,6 +88,14 @@ def _on_the_sheet(name: str, names: list[str], hero: Hero) -> str:
     try:
         return pick(name, names, message("trait"))
     except UnknownName as unknown:
+        for part in (hero.resources, hero.lessons):
+            if found := matches(name, [each.name for each in part]):
+                raise Malformed(
+                    "“{name}” is on the sheet, but is no trait and adds no token. Leave it out, "
+                    "and choose from {names}.",
+                    name=found[0],
+                    names=one_of(names),
+                ) from None
         if sum(map(bool, hero.hive.cells[7:])) >= NEW_HERO["ability"]:
             raise
         raise UnknownName(

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from hexsys import Challenge
 from hexsys.story import DEEPENING
 from pbp.messages import message
-from pbp.systems.not_the_end.command_parts import keyed, keyed_parts
+from pbp.systems.not_the_end.command_parts import Grammar, items, keyed, unquoted
 from pbp.systems.not_the_end.commands import Fields, counted_tokens
 from pbp.systems.not_the_end.rules.state import Adventure
 from pbp.table import Command, Malformed, Table
@@ -19,27 +19,34 @@ _CARD = message("/card Sphinx; difficulty 4; danger 2; exception logic; difficul
 _SETTING = message("/setting place Venice; period 1750")
 _GOAL = message("/goal Escape the cells depth 4")
 _CORRECT = message("/correct 5 Ada 2 successes 1 complication")
+_CARD_PARTS = Grammar(
+    ("difficulty", "danger", "look", "exception", "misfortunes", "complications"), prose=["look"]
+)
+_SETTING_FIELDS = {"place": "place", "period": "period", "misfortunes": "misfortune_places"}
+_SETTING_PARTS = Grammar(_SETTING_FIELDS)
+_GOAL_PARTS = Grammar((), DEEPENING)
 
 
 def _card(words: str, table: Table, seat: int) -> Fields:
-    name, _, rest = (each.strip(" .") for each in words.partition(";"))
+    name, *rest = _CARD_PARTS.pieces(words) or [""]
+    name = unquoted(name)
     cards = table.game(Adventure).challenges
     old = next((each for each in cards if fold(each.name) == fold(name)), None)
     if not (name and rest):
         raise Malformed("Say what to write, as in “{example}”.", example=_CARD)
     card: Fields = _fields_of(old) if old else {"name": name, "exceptions": []}
     terms = card
-    keywords = ("difficulty", "danger", "look", "exception", "misfortunes", "complications")
-    for part in keyed_parts(rest, keywords, _CARD):
+    for part in _CARD_PARTS.parts(rest, _CARD):
+        text = unquoted(part.words)
         if part.keyword == "exception":
-            others = [e for e in card["exceptions"] if fold(e["when"]) != fold(part.words)]
-            terms = {"when": part.words}
+            others = [e for e in card["exceptions"] if fold(e["when"]) != fold(text)]
+            terms = {"when": text}
             card["exceptions"] = [*others, terms]
         elif part.keyword in ("difficulty", "danger"):
             terms[part.keyword] = part.words
         else:
             card[part.keyword] = (
-                part.words if part.keyword == "look" else arguments.parts(part.words)
+                text if part.keyword == "look" else [*map(unquoted, items(part.words))]
             )
     return {"action": "challenge", **card}
 
@@ -57,19 +64,19 @@ def _discard(words: str, table: Table, seat: int) -> Fields:
 
 
 def _setting(words: str, table: Table, seat: int) -> Fields:
-    fields = {"place": "place", "period": "period", "misfortunes": "misfortune_places"}
-    given = {fields[part.keyword]: part.words for part in keyed_parts(words, fields, _SETTING)}
+    parts = _SETTING_PARTS.parts(_SETTING_PARTS.pieces(words), _SETTING)
+    given = {_SETTING_FIELDS[part.keyword]: unquoted(part.words) for part in parts}
     if not given:
         raise Malformed("Say what to write, as in “{example}”.", example=_SETTING)
     return {"action": "setting", **given}
 
 
 def _goal(words: str, table: Table, seat: int) -> Fields:
-    goal, _, rest = words.partition(";")
+    goal, *rest = _GOAL_PARTS.pieces(words) or [""]
     args = Arguments(goal)
     if (depth := args.number("depth")) is None:
         raise Malformed("Give its depth as a number, as in {example}.", example=_GOAL)
-    deepening = [part.keyword for part in keyed_parts(rest.replace(",", ";"), DEEPENING, _GOAL)]
+    deepening = [part.keyword for part in _GOAL_PARTS.parts(arguments.parts(",".join(rest)), _GOAL)]
     return {"action": "goal", "base": depth, "name": args.rest, "deepening": deepening}
 
 
@@ -96,7 +103,9 @@ DESK = (
     Command(
         "mark", message("/mark 2 on Escape"), message("mark successes toward a goal"), _mark, True
     ),
-    Command("card", _CARD, message("write or change a challenge card"), _card, True),
+    Command(
+        "card", _CARD, message("write or change a challenge card"), _card, True, takes_list=True
+    ),
     final(
         Command(
             "discard",
@@ -106,6 +115,13 @@ DESK = (
             True,
         )
     ),
-    Command("setting", _SETTING, message("set the story's place and period"), _setting, True),
+    Command(
+        "setting",
+        _SETTING,
+        message("set the story's place and period"),
+        _setting,
+        True,
+        takes_list=True,
+    ),
     Command("correct", _CORRECT, message("correct a hand that is not spent"), _correct, True),
 )

@@ -8,13 +8,21 @@ from typing import Any
 from hexsys import Hero, IllegalMove
 from hexsys.hive import Ring
 from pbp.messages import message, message_of
-from pbp.systems.not_the_end.command_parts import keyed, not_understood, pieces
+from pbp.systems.not_the_end.command_parts import (
+    QUOTES,
+    VERBS,
+    Grammar,
+    either,
+    items,
+    keyed,
+    not_understood,
+    unquoted,
+)
 from pbp.systems.not_the_end.rules.advice import HERO_EXAMPLE
 from pbp.systems.not_the_end.rules.describing import SHEET_PARTS
 from pbp.systems.not_the_end.rules.state import Adventure
 from pbp.table import NARRATOR, Command, Malformed, Table
-from pbp.table.commands import arguments
-from pbp.table.names import pick
+from pbp.table.names import matches, pick
 from pbp.wording.cleaning import fold
 
 Row = dict[str, Any]
@@ -24,7 +32,7 @@ _SWITCHES = ("adrenaline", "confusion", "out", "grown")
 
 
 def _plain(words: str) -> Row:
-    return {"name": words.strip('"“” ')}
+    return {"name": words.strip(f"{QUOTES} ")}
 
 
 def _resource(words: str) -> Row:
@@ -49,29 +57,36 @@ _LISTS: dict[str, Callable[[str], Row]] = {
     "misfortunes": _misfortune,
     "lessons": _lesson,
 }
+_GRAMMAR = Grammar((*_LISTS, *_TEXTS), _SWITCHES, prose=(*_TEXTS, "lessons"))
+# A number beside a misfortune, as in “Hunted 2”, “Hunted x2” or “2 Hunted”.
+_COUNTED = re.compile(r"(?P<name>.+?)[ :=(]+[x×]?(?P<count>\d)(?: \w+)?\)?|(\d)x? (.+)")
 
 
 def _read(words: str, table: Table, seat: int) -> Row:
     if seat == NARRATOR:
         raise Malformed("Say whose hero it is, as in “/for Ada {example}”.", example=HERO_EXAMPLE)
-    if not pieces(words):
+    if not (pieces := _GRAMMAR.pieces(words)):
         raise Malformed("Say what to write, as in “{example}”.", example=HERO_EXAMPLE)
     hero = table.game(Adventure).hero(seat)
     fields: Row = {"action": "hero"}
     lists: dict[str, list[Row]] = {}
-    for piece in pieces(words):
-        how = keyed(piece, ("add", "remove"))
+    for piece in pieces:
+        how = keyed(piece, VERBS)
         part = keyed(how.words, (*_LISTS, *_TEXTS, *_SWITCHES))
         removes = how.keyword == "remove"
         if part.keyword in _SWITCHES and not part.words:
             fields[part.keyword] = not removes
         elif part.keyword in _TEXTS and bool(part.words) != removes:
-            fields[_TEXTS[part.keyword]] = part.words
+            fields[_TEXTS[part.keyword]] = unquoted(part.words)
         elif part.keyword in _LISTS and part.words:
             # A part that is given twice goes on where it stopped.
             verb = how.keyword or ("add" if part.keyword in lists else "")
             rows = lists.get(part.keyword, _rows(hero, part.keyword))
-            lists[part.keyword] = _changed(rows, verb, part.keyword, part.words)
+            typed = _items(part.keyword, part.words, rows)
+            heading = how.words.removesuffix(part.words).strip(" :=")
+            for item in typed:
+                _require_one_meaning(item, part.keyword, heading, rows)
+            lists[part.keyword] = _changed(rows, verb, part.keyword, typed)
         else:
             raise not_understood(piece, HERO_EXAMPLE)
     return fields | _placed(hero, lists)
@@ -89,10 +104,29 @@ def _rows(hero: Hero, part: str) -> list[Row]:
     return [asdict(each) for each in getattr(hero, part)]
 
 
-def _changed(rows: list[Row], verb: str, part: str, words: str) -> list[Row]:
-    """Apply typed items to a list. One that is there already keeps whatever is not retyped."""
+def _items(part: str, words: str, rows: list[Row]) -> list[str]:
     is_one = part == "archetype" or (part == "lessons" and ":" in words)
-    typed = [_LISTS[part](each) for each in ([words] if is_one else arguments.parts(words))]
+    return [words] if is_one else items(words, [fold(row["name"]) for row in rows])
+
+
+def _require_one_meaning(item: str, part: str, heading: str, rows: list[Row]) -> None:
+    """Ask about a new name that begins as an order does, or holds what may be its tokens."""
+    names = [row["name"] for row in rows]
+    if item[0] in QUOTES or fold(item) in map(fold, names):
+        return
+    order = keyed(item, VERBS)
+    # “No fear” and “Remove traps” are names, unless there is such a thing to remove.
+    is_order = order.keyword == "add" or item[0].islower() or matches(order.words, names)
+    if order.keyword and order.words and is_order:
+        raise either(item, f"{item.removesuffix(order.words)}{heading} {order.words}")
+    counted = _COUNTED.fullmatch(item)
+    if part == "misfortunes" and counted and "tokens" not in _misfortune(item):
+        raise either(item, f"{counted['name'] or counted[4]} ({counted['count'] or counted[3]})")
+
+
+def _changed(rows: list[Row], verb: str, part: str, given: list[str]) -> list[Row]:
+    """Apply typed items to a list. One that is there already keeps whatever is not retyped."""
+    typed = [_LISTS[part](each) for each in given]
     if verb == "remove":
         names = [row["name"] for row in rows]
         noun = message("trait") if part in _RINGS else SHEET_PARTS[part]
@@ -131,4 +165,5 @@ HERO = Command(
         "add or remove before a part keeps the rest of it"
     ),
     _read,
+    takes_list=True,
 )

@@ -9,18 +9,17 @@ from dataclasses import dataclass, field
 
 from pbp.messages import Message, message
 from pbp.table.commands import mid_line_hints
-from pbp.table.commands.command_words import aliases_of, pattern_for, words_for
+from pbp.table.commands.command_words import pattern_for, words_for
 from pbp.table.commands.script import (
     CHAPTER,
     LONGEST_COMMAND,
     command_names,
-    commands_for,
+    commands_named,
     name_like,
     past_prefixes,
 )
 from pbp.table.names import unaccented
 from pbp.table.rules import Rules
-from pbp.table.system import Command
 
 _SLASHED = re.compile(r"/ ?([^\W\d_]+)(?![\w/])(.*)")
 # The slash that closes a thought, as in “/Help me/ she thinks”. An address may end in one too.
@@ -60,10 +59,10 @@ def is_command(line: str, rules: Rules) -> bool:
 def sort(lines: Iterable[str], rules: Rules) -> Posted:
     posted = Posted()
     for line in (each for each in lines if is_command(each, rules)):
-        typed = past_prefixes(line)
+        typed = past_prefixes(line[:LONGEST_COMMAND])
         if typed.name == CHAPTER:
             posted.chapters.append(typed.words)
-        elif not any(each.is_final for each in _named(typed.name, rules)):
+        elif not any(each.is_final for each in commands_named(typed.name, rules)):
             posted.to_run.append(line)
         elif typed.words.strip(" .!"):
             posted.to_run.append(_CONFIRMED.sub("", line))
@@ -106,9 +105,3 @@ def _command_meant(line: str, rules: Rules) -> str | None:
     near = None if name in command_names(rules) else name_like(name, rules)
     # “/rolls her eyes” has the whole name, and more: that is a verb, and no slip.
     return None if near and name.startswith(near) and slashed[2].strip() else near
-
-
-def _named(name: str, rules: Rules) -> list[Command]:
-    aliases = (each for system in rules.systems for each in aliases_of(system.name))
-    english = {name, *(each.command for each in aliases if each.name == name)}
-    return [each for each in commands_for(rules, narrator=True) if each.name in english]

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import partial
 from unicodedata import normalize
 
 from pbp.messages import message
 from pbp.table.action import Action, Move
+from pbp.table.commands import continued_lines
 from pbp.table.commands.command_words import aliases_of, other_names
 from pbp.table.commands.days import with_day_first
 from pbp.table.commands.typed_fields import read_typed
 from pbp.table.names import UnknownName, pick, unaccented
-from pbp.table.refusal import Forbidden, Malformed, Refusal
+from pbp.table.refusal import Forbidden, InvalidField, Malformed, Refusal
 from pbp.table.rehearsal import Highest
 from pbp.table.rules import Rules
 from pbp.table.state import NARRATOR, Table
@@ -56,7 +58,8 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], tim
 
     Each is read as the earlier ones would leave the game, so it can name what they make.
     """
-    lines = [(line, _tidy(line)) for line in text.splitlines()]
+    whole = continued_lines.joined(text.splitlines(), list_words(rules))
+    lines = [(line, _tidy(line)) for line in whole]
     commands = [tidy for _, tidy in lines if _COMMAND.match(tidy)]
     if len(commands) > MOST_COMMANDS:
         raise Malformed("At most {most} commands go together.", most=MOST_COMMANDS)
@@ -73,6 +76,7 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], tim
             except Refusal as refusal:
                 trouble = trouble or refusal
         try:
+            continued_lines.require_an_end(line, list_words(rules))
             place = _append(moves, last := _move(line, rules, table, seats))
         except Refusal as refusal:
             if trouble and isinstance(refusal, UnknownName):
@@ -105,6 +109,25 @@ def command_names(rules: Rules) -> set[str]:
     commands = (each.name for each in commands_for(rules, narrator=True))
     aliases = (each.name for system in rules.systems for each in aliases_of(system.name))
     return {*commands, *aliases, *QUESTIONS, CHAPTER, *other_names(), *_PREFIXES}
+
+
+def commands_named(name: str, rules: Rules) -> list[Command]:
+    """List the commands that have this name in any language."""
+    aliases = (each for system in rules.systems for each in aliases_of(system.name))
+    english = {name, *(each.command for each in aliases if each.name == name)}
+    return [each for each in commands_for(rules, narrator=True) if each.name in english]
+
+
+def list_words(rules: Rules) -> continued_lines.ListWords:
+    return partial(_list_words, rules)
+
+
+def _list_words(rules: Rules, line: str) -> str | None:
+    if not _COMMAND.match(tidy := _tidy(line)[:LONGEST_COMMAND]):
+        return None
+    typed = past_prefixes(tidy)
+    takes_list = any(each.takes_list for each in commands_named(typed.name, rules))
+    return typed.words if takes_list else None
 
 
 def name_like(name: str, rules: Rules) -> str | None:
@@ -176,10 +199,23 @@ def _action(
     for english, turned in [(name, words)] * (is_english or not readings) + readings:
         try:
             command = _command(english, turned, rules, table, seat, narrator=narrator)
-            return read_typed(rules, command.read(turned, table, seat), table, seat, ask=True)
+            return _read(command, turned, rules, table, seat)
         except Refusal as refusal:
             refusals.append(_as_typed(refusal, rules, english, words))
     raise refusals[0]
+
+
+def _read(command: Command, words: str, rules: Rules, table: Table, seat: int) -> Action:
+    """Read a command's words. A refusal that does not say what to type gains the example."""
+    try:
+        return read_typed(rules, command.read(words, table, seat), table, seat, ask=True)
+    except InvalidField as refusal:
+        cause = refusal.message
+    except UnknownName as refusal:
+        if refusal.message.values.get("typed") != "":
+            raise
+        cause = message("A name is missing.")
+    raise Malformed("{cause} Write it like {example}", cause=cause, example=command.example)
 
 
 def _as_typed(refusal: Refusal, rules: Rules, command: str, typed: str) -> Refusal:

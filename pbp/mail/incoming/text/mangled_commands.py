@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pbp.mail.incoming.text.earlier_mail import is_command
 from pbp.mail.incoming.text.unwrapping import WRAPPED, may_go_on
 from pbp.table import Malformed
+from pbp.table.commands.continued_lines import ListWords, continuing
 from pbp.table.names import unaccented
 
 # No program wraps its lines later than this.
@@ -16,18 +17,20 @@ _RUN_TOGETHER = re.compile(r"(?i)(\s*/([a-z]{1,20}?))(d?\d.*)")
 _SIGN_OFF = re.compile(r"\s*/ ?([^\W\d_]{1,30})(?: [^\W\d_]{1,30}\.?)?\s*")
 
 
-def straightened(text: str, names: Collection[str]) -> str:
+def straightened(text: str, names: Collection[str], list_words: ListWords) -> str:
     r"""Mend a text's commands, or refuse one that may be cut in two. `names` are the game's.
 
-    >>> straightened("He waits.\n  • /roll1d20", ["roll"])
+    >>> straightened("He waits.\n  • /roll1d20", ["roll"], lambda line: None)
     'He waits.\n/roll 1d20'
     """
     lines = [_command(line, names) for line in text.split("\n")]
     if any(len(line) > _WIDEST and " " in line for line in lines):
         return "\n".join(lines).strip()
     whole: list[str] = []
-    for above, line in zip(["", *lines], lines, strict=False):
-        if not (whole and is_command(whole[-1]) and may_go_on(above, line)):
+    continued = continuing(lines, list_words)
+    for at, (above, line) in enumerate(zip(["", *lines], lines, strict=False)):
+        follows_command = at - 1 in continued or (whole and is_command(whole[-1]))
+        if at in continued or not (follows_command and may_go_on(above, line)):
             whole.append(line)
         elif above.rstrip().endswith((";", ",", "+")):
             whole[-1] = f"{whole[-1].rstrip()} {line.strip()}"

@@ -3,12 +3,17 @@
 from pbp.engines import post_commands
 from pbp.markup.block_words import BAR
 from pbp.messages import Message
-from pbp.table.commands import posted_lines
+from pbp.table.commands import continued_lines, posted_lines
+from pbp.table.commands.script import list_words
 from pbp.table.rules import Rules
 
 
 def commands_in(body: str, rules: Rules) -> list[str]:
-    lines = post_commands.commands_in(body)
+    """List a post's commands, each on one line however many it was typed over."""
+    if "/" not in body:
+        return []
+    typed = post_commands.lines_in(body, continued_lines.UNREAD)
+    lines = continued_lines.joined(typed, list_words(rules))
     return [line for line in lines if posted_lines.is_command(line, rules)]
 
 

@@ -94,9 +94,10 @@ def _require_nothing_built_on(play: Play, game: Adventure, trace: DrawEffects) -
     for later in reversed(game.traces):
         used = {(change.seat, change.part) for change in later.changes}
         used |= {(seat, "misfortunes") for seat in later.carried_misfortunes}
-        shared = touched & used
+        shared: set[tuple[int, str]] = {(seat, SHEET_PARTS[part]) for seat, part in touched & used}
         if play.version >= STRIKES_FOLLOW_THROUGH:
-            shared |= {(gain.seat, gain.part) for gain in later.used if gain in trace.gave}
+            given = (gain for gain in later.used if gain in trace.gave)
+            shared = {(g.seat, g.name or SHEET_PARTS[g.part]) for g in given} or shared
         if later.draw > trace.draw and shared:
             seat, part = min(shared)
             raise Refusal(
@@ -104,7 +105,7 @@ def _require_nothing_built_on(play: Play, game: Adventure, trace: DrawEffects) -
                 "Strike that one first, or correct the sheet instead.",
                 draw=later.draw,
                 name=play.table.name(seat),
-                part=SHEET_PARTS[part],
+                part=part,
             )
 
 

@@ -1,0 +1,70 @@
+"""Putting a command that takes a list on one line, where it was typed over several.
+
+It goes on after a line that ends in a comma or a semicolon. If it stands alone, or ends in a
+colon, all the lines up to the first empty one are its items.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from pbp.table.refusal import Malformed
+
+# Gives the words of a command that takes a list, and None for any other line.
+ListWords = Callable[[str], str | None]
+# It stands for words that may belong to a command, and cannot be read as part of it.
+UNREAD = "…"
+
+_MARKS = (",", ";", ":")
+_BULLET = re.compile(r"^\s*[-*•–]\s+")
+_LEFT_OPEN = re.compile(r"(?:^|[,;:] )\.\.\.$")
+
+
+def joined(lines: Sequence[str], list_words: ListWords) -> list[str]:
+    """Join each command to its lines. One whose end cannot be known is left open."""
+    whole, done = list[str](), 0
+    for start, stop in _spans(lines, list_words):
+        command, *items = (_BULLET.sub("", line).strip() for line in lines[start:stop])
+        pieces, is_open = [command], command.endswith(_MARKS) or not list_words(command)
+        for item in items:
+            pieces += [" " if is_open else "; ", item]
+            is_open = item.endswith(_MARKS)
+        after = next((lines[at] for at in range(stop, len(lines)) if lines[at].strip()), "")
+        if is_open and _is_text(after):
+            pieces += [" ", UNREAD]
+        whole += [*lines[done:start], "".join(pieces)]
+        done = stop
+    return [*whole, *lines[done:]]
+
+
+def continuing(lines: Sequence[str], list_words: ListWords) -> set[int]:
+    """Give the places of the lines that belong to a command above them."""
+    return {at for start, stop in _spans(lines, list_words) for at in range(start + 1, stop)}
+
+
+def require_an_end(line: str, list_words: ListWords) -> None:
+    if _LEFT_OPEN.search(list_words(line) or ""):
+        raise Malformed(
+            "pbp cannot tell where this command ends. Write it all on one line, with semicolons "
+            "between its parts and none at the end. Or put its lines right below it, as plain "
+            "text in the same paragraph."
+        )
+
+
+def _spans(lines: Sequence[str], list_words: ListWords) -> Iterator[tuple[int, int]]:
+    for start, line in enumerate(lines):
+        if (words := list_words(line)) is None:
+            continue
+        is_heading, stop = not words or words.endswith(":"), start + 1
+        while (
+            stop < len(lines)
+            and _is_text(lines[stop])
+            and (is_heading or lines[stop - 1].rstrip().endswith(_MARKS))
+        ):
+            stop += 1
+            if lines[stop - 1] == UNREAD:
+                break
+        yield start, stop
+
+
+def _is_text(line: str) -> bool:
+    return line.lstrip()[:1] not in ("", "/", "／")
