@@ -261,7 +261,10 @@ class EndOfTheWorld(RandomTable):
         for move in form.moves:
             fields = {"character": move.foe.foe_name, "to": move.to, "away": move.away}
             assert self.game.attempt(MARA, "move", scene_id=scene_id, **fields)
-        tests = [{"character": r.name, "target": r.target, "weapon": r.weapon} for r in form.acting]
+        tests = [
+            {"character": r.name, "target": r.target, "weapon": r.carried.usual_weapon}
+            for r in form.acting
+        ]
         if tests:
             before = len(self.game.entries)
             assert self.game.attempt(MARA, "foes", tests=tests, done=form.done, scene_id=scene_id)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pbp.systems.end_of_the_world import END_OF_THE_WORLD
+from pbp.systems.end_of_the_world.pages.foes_form import foes_form
 from pbp.systems.end_of_the_world.rules.sheet import Armour, Equipment, Feature, Sheet, Weapon
 from pbp.table import Refusal
 from pbp.table.commands.script import read_script
@@ -38,6 +39,10 @@ def refusal(t, seat, text):
     [
         ("Dexterity 4, Vitality 3", Sheet((4, 3, 0, 0, 0, 0))),
         ("dex: 4 vit=3; Empathy 1.", Sheet((4, 3, 0, 0, 0, 1))),
+        ("Dexterity 4 and Vitalita' 2", Sheet((4, 2, 0, 0, 0, 0))),
+        ("add weapon AK 47 damage 3", Sheet(weapons=(Weapon("AK 47", damage=3),))),
+        ("weapon Axe dmg 2 range melee", Sheet(weapons=(Weapon("Axe", 1, 0, 2, "engaged"),))),
+        ("features Shy (-)", Sheet(features=(Feature("Shy", negative=True),))),
         ("4 3 2 3 1 5", Sheet((4, 3, 2, 3, 1, 5))),
         ("value 2, Logic 4", Sheet((2, 2, 4, 2, 2, 2))),
         (
@@ -101,7 +106,9 @@ def test_a_sheet_is_written_in_italian_and_its_names_stay_as_typed(language):
 
 
 def test_each_change_is_signed_with_before_and_after_and_the_rest_stays(t):
-    assert t.say(ADA, ARMED).endswith("\n“Pistol”: damage 2, best range short")
+    assert t.say(ADA, ARMED).endswith(
+        "\nadded weapon “Pistol”: 1 green, damage 2, best range short"
+    )
     line = t.say(ADA, "/sheet Dexterity 4; weapon pistol damage 3; remove Knife")
     assert line.endswith("Dexterity 4 (was 3), removed “Knife”, “Pistol” damage 3 (was 2)")
     assert t.game.peek(ADA).sheet == Sheet(
@@ -120,7 +127,8 @@ def test_every_thing_of_a_long_sheet_is_named(t):
     [
         ("Brute value 3 damage 3", "Brute", Sheet((3,) * 6, weapons=(Weapon("Weapon", damage=3),))),
         ("Wolf 2", "Wolf 2", Sheet()),
-        ("Angry mob", "Angry mob", Sheet()),
+        ('"Angry mob"', "Angry mob", Sheet()),
+        ("Horde (mob) value 3", "Horde", Sheet((3,) * 6, mob=True)),
         ("Rats value 2 mob", "Rats", Sheet((2,) * 6, mob=True)),
         ("Brute Dexterity 4 Vitality 5", "Brute", Sheet((4, 5, 0, 0, 0, 0))),
         (
@@ -193,7 +201,7 @@ def test_a_number_that_is_not_the_sheets_shows_in_the_row(t):
         ("short", "", " with “Pistol”"),
         ("long", "", " with “Pistol” from long range"),
         ("short", "with Knife", " with “Knife” from short range"),
-        ("short", "unarmed", ""),
+        ("short", "unarmed", " from short range"),
         ("short", "Charisma", ""),
     ],
 )
@@ -201,6 +209,76 @@ def test_an_attack_takes_the_weapon_that_suits_and_names_a_range_beyond_it(t, ba
     t.say(ADA, ARMED)
     t.say(MARA, f"/range Guards {band}")
     assert f"Ada at Guards{aim}: " in t.say(ADA, f"/attack Guards {words}")
+
+
+@pytest.mark.parametrize(
+    ("seat", "text", "name"),
+    [
+        (ADA, "/sheet equipment Rope, Armour polish, Torch", "Armour polish"),
+        (ADA, "/sheet weapons Axe damage 2, engaged", "engaged"),
+        (ADA, "/sheet weapon Knife range close", "Knife range close"),
+        (ADA, "/sheet weapon Pistol dam 2", "Pistol dam 2"),
+        (ADA, "/sheet weapon Shotgun +3", "Shotgun +3"),
+        (ADA, "/sheet weapon Mark 2 damage 3", "Mark 2"),
+        (ADA, "/sheet feature Shy social bad", "Shy social bad"),
+        (ADA, "/sheet feature Fit weapon Knife", "Fit weapon Knife"),
+        (MARA, "/foe Orc 4 4 1 2 1", "Orc 4 4 1 2 1"),
+        (MARA, "/foe Zombies mob value 2", "Zombies mob"),
+    ],
+)
+def test_a_name_that_may_be_more_is_taken_only_in_quotation_marks(t, seat, text, name):
+    assert f'"{name}"' in refusal(t, seat, text)
+    assert name in t.say(seat, text.replace(name, f'"{name}"'))
+
+
+def test_a_row_tells_the_kind_and_the_numbers_of_each_new_thing(t):
+    assert t.say(ADA, "/sheet feature Fit; equipment Map; armour Vest").splitlines()[1:] == [
+        "added feature “Fit”: physical, helps",
+        "added equipment “Map”",
+        "added armour “Vest”: physical, resistance 1",
+    ]
+    line = Tabletop("end-of-the-world", language="it").say(ADA, "/scheda arma Mazza")
+    assert line.endswith("l'arma “Mazza”: dadi verdi 1, danno 0, qualsiasi gittata")
+
+
+def test_several_foes_are_made_at_once(t):
+    assert "the same for “Ghoul 2”" in t.say(MARA, "/foe Ghoul x2 value 3")
+    made = [(foe.foe_name, foe.sheet) for foe in t.game.foes[1:]]
+    assert made == [("Ghoul 1", Sheet((3,) * 6)), ("Ghoul 2", Sheet((3,) * 6))]
+
+
+def test_figures_alone_are_the_only_weapons(t):
+    t.say(MARA, "/sheet Guards weapon Club damage 1\n/sheet Guards damage 4")
+    assert t.game.foes[0].sheet.weapons == (Weapon("Club", damage=4),)
+    t.say(ADA, ARMED)
+    assert "/sheet weapon Knife damage 4" in refusal(t, ADA, "/sheet damage 4")
+
+
+def test_a_sheet_after_a_roll_changes_only_what_was_typed(t):
+    t.say(MARA, "/attack Ada by Guards damage 2\n/for Ada /sheet mental stress 1", dice(1))
+    assert t.game.peek(ADA).health.tracks == (3, 1, 0)
+    t.say(MARA, "/sheet Guards physical stress 9")
+    t.say(MARA, "/cling Guards\n/sheet Guards trauma Limp", dice(1))
+    assert [each.severity for each in t.game.foes[0].health.traumas] == [3, 1]
+
+
+def test_an_article_is_no_part_of_a_name_and_a_foe_is_no_weapon(t):
+    t.say(ADA, ARMED)
+    assert "at Guards with “Pistol”" in t.say(ADA, "/attack the Guards with my Pistol")
+    assert "at Guards with “Pistol”" in t.say(ADA, "/attacca le Guards con la Pistol")
+    assert "by Guards" in refusal(t, MARA, "/attack Ada with Guards")
+
+
+@pytest.mark.parametrize("weapon", ["", "weapon Claws"])
+def test_an_attack_not_known_to_reach_names_its_range(t, weapon):
+    t.say(MARA, f"/foe Zombie value 3 {weapon}\n/range Zombie long")
+    assert " from long range: " in t.say(MARA, "/attack Ada by Zombie")
+
+
+def test_a_foe_with_no_weapon_closes_in(t):
+    t.say(MARA, "/range Guards long\n/conflict foes")
+    form = foes_form(t.table, t.table.scenes[0].id)
+    assert (len(form.moves), form.acting) == (1, [])
 
 
 def test_a_called_attack_takes_its_weapon_too(t):

@@ -341,15 +341,20 @@ def test_a_correction_says_what_changed(t):
         tracks=[0, 2, 0],
         traumas=WOUNDS[1:2],
     )
-    assert line.endswith(
-        "wrote the sheet, Dexterity 4 (was 3), added “Lamp”, removed “Rope”, "
+    assert line.splitlines()[0].endswith(
+        "wrote the sheet, Dexterity 4 (was 3), removed “Rope”, "
         "“Bow” damage 2 (was 0), "
         "mental stress 2 (was 0), “Burn” severity 1, “Limp” removed"
     )
+    assert "\nadded equipment “Lamp”\nadded trauma “Burn”: physical, severity 1" in line
 
 
 def test_a_sheet_is_signed_as_alive_only_if_it_is(t):
-    assert correct(t, traumas=WOUNDS, tracks=[9, 0, 0], standing="in").endswith("now dead")
+    assert (
+        correct(t, traumas=WOUNDS, tracks=[9, 0, 0], standing="in")
+        .splitlines()[0]
+        .endswith("now dead")
+    )
     t.refuses("lower that stress", MARA, "sheet", for_seat=LOTHAR, standing="in")
     assert correct(t, standing="in", tracks=[8, 0, 0]).endswith("now in play")
     assert standing(t) == "in"

@@ -110,8 +110,15 @@ def test_a_players_go_is_one_tap_at_the_nearest_foe_with_a_weapon_for_the_range(
     page = site.enter(game, ADA)
     assert "1 green from Rifle" in page.text
     site.submit(page, "Roll")
-    action = draws(game)[0].facts["action"]
-    assert (action["target"], action["weapon"]) == ("Hound", "Rifle")
+    assert "at Hound with “Rifle”: " in draws(game)[0].line
+
+
+def test_a_foe_given_another_target_takes_the_weapon_that_suits_them(site, game):
+    game.say(MARA, "/sheet Guards weapons Knife range engaged, Pistol range medium")
+    game.say(MARA, "/range Guards medium\n/range Guards engaged from Ada\n/conflict foes")
+    page = site.enter(game, MARA)
+    site.submit(page, DO_IT, {field(page, "target"): "Bo"})
+    assert "at Bo with “Pistol”: " in draws(game)[0].line
 
 
 def test_a_dozen_foes_all_act_before_the_turn_moves_on(site, game):

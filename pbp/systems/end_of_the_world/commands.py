@@ -1,15 +1,19 @@
 """Reading the slash commands of The End of the World into actions."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from itertools import count, islice
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.end_of_the_world.rules import lapsed_calls
-from pbp.systems.end_of_the_world.rules.building_pools import tested
-from pbp.systems.end_of_the_world.rules.nearby_characters import weapon_against
 from pbp.systems.end_of_the_world.rules.ranges import BANDS
-from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, EDITIONS, english_names
+from pbp.systems.end_of_the_world.rules.sheet import (
+    CATEGORIES,
+    EDITIONS,
+    WHATEVER_SUITS,
+    english_names,
+)
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.systems.end_of_the_world.sheet_words import word
 from pbp.systems.end_of_the_world.typed_sheets import TypedSheet
@@ -48,6 +52,28 @@ def _ticks(args: Arguments) -> Fields:
     return ticks
 
 
+def _without_article(typed: str, names: Collection[str]) -> str:
+    """Drop “the” from before a name, unless it is part of one."""
+    article = re.match(rf"{word('the')}(?:(?<=')| )(?=.)", unaccented(typed))
+    return typed[article.end() :] if article and not matches(typed, names) else typed
+
+
+def _finding_names(command: Command) -> Command:
+    """Make a command find the characters and the things that its words name."""
+
+    def read(words: str, table: Table, seat: int) -> Fields:
+        fields = dict(command.read(words, table, seat))
+        names = [each.name(table) for each in table.game(World).everyone(table)]
+        for field in ("character", "target", "to"):
+            if fields.get(field) and not fields.get("new"):
+                fields[field] = _without_article(fields[field], names)
+        for field in fields.keys() & {"characters", "assistants"}:
+            fields[field] = [_without_article(each, names) for each in fields[field]]
+        return _sorted(fields, table, seat) if "carried" in fields else fields
+
+    return replace(command, read=read)
+
+
 def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
     """Sort the things named after “with” into features, equipment and a weapon, by the sheet."""
     game = table.game(World)
@@ -59,41 +85,40 @@ def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
         **{each.name: "equipment" for each in sheet.equipment},
         **{each.name: "weapon" for each in sheet.weapons},
     }
-    for typed in ticks.pop("carried"):
+    for each in ticks.pop("carried"):
+        typed = _without_article(each, kinds)
         try:
             name = pick(typed, kinds, message("feature, equipment or weapon"))
         except UnknownName as unknown:
-            raise UnknownName(
-                "{cause} To add it, send /sheet{whose} weapon {name}, "
-                "or the same with feature or equipment.",
-                cause=unknown.message,
-                whose=character.in_a_command,
-                name=typed[:40],
-            ) from None
+            raise _not_carried(unknown, typed, character, table) from None
         kind = kinds[name]
         ticks[kind] = name if kind == "weapon" else [*ticks.get(kind, []), name]
     is_settled = ticks.pop("unarmed") or "weapon" in ticks or "damage" in ticks
-    may_arm = sheet.weapons and ticks["action"] == "roll" and not is_settled
-    if may_arm and (target := _physical_target(ticks, table, seat)):
-        ticks["weapon"] = weapon_against(game, character, target)
+    if sheet.weapons and ticks["action"] == "roll" and not is_settled:
+        ticks["weapon"] = WHATEVER_SUITS
     return ticks
 
 
-def _physical_target(roll: Fields, table: Table, seat: int) -> Character | None:
-    """Find whom a roll attacks, by its own words or by the call, unless it is no bodily attack."""
+def _not_carried(unknown: UnknownName, typed: str, character: Character, table: Table) -> Malformed:
+    """Say what to write when the name after “with” is not on the sheet."""
     game = table.game(World)
-    category, _ = tested(game, roll["category"], roll["characteristic"])
-    calls = [
-        each
-        for each in lapsed_calls.open_calls(table, game)
-        if each.seat == seat and roll.get("call") in (None, each.serial)
-    ]
-    call = calls[0] if len(calls) == 1 else None
-    if category != "physical" or (call and call.category != "physical" and not call.reaction):
-        return None
-    if roll["target"]:
-        return game.called(table, roll["target"])
-    return game.peek(call.target) if call and call.target and call.category == category else None
+    if character.id == NARRATOR:
+        foes = [foe.foe_name for foe in game.foes]
+        return UnknownName(
+            "Say which of your characters rolls, as in /attack Ada by {name}.",
+            name=next(iter(matches(typed, foes) or foes), "…"),
+        )
+    if people := matches(typed, [each.name(table) for each in game.everyone(table)]):
+        return UnknownName(
+            "{name} is a character. For help, write helped by {name}.", name=people[0]
+        )
+    return UnknownName(
+        "{cause} To add it, send /sheet{whose} weapon {name}, "
+        "or the same with feature or equipment.",
+        cause=unknown.message,
+        whose=character.in_a_command,
+        name=typed[:40] if typed.isalpha() else f'"{typed[:40]}"',
+    )
 
 
 def _roll(words: str, table: Table, seat: int) -> Fields:
@@ -102,30 +127,30 @@ def _roll(words: str, table: Table, seat: int) -> Fields:
     roll["target"] = args.tail("at|against")
     roll |= _tested(args, table)
     if seat == NARRATOR:
-        return _sorted(roll | {"character": args.rest}, table, seat)
+        return roll | {"character": args.rest}
     if value := args.take("[0-9]"):
         roll["value"] = value
     args.finish(message("/roll Logic with Toolkit difficulty 2 to slice the door"))
-    return _sorted(roll, table, seat)
+    return roll
 
 
 def _attack(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     roll = {"action": "roll"} | _ticks(args) | _tested(args, table)
     roll["character"] = args.tail("by")
-    return _sorted(roll | {"target": args.rest or "?"}, table, seat)
+    return roll | {"target": args.rest or "?"}
 
 
 def _cling(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     cling = {"action": "cling"} | _ticks(args)
-    return _sorted(cling | {"character": args.rest}, table, seat)
+    return cling | {"character": args.rest}
 
 
 def _heal(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
     heal = {"action": "heal"} | _ticks(args)
-    return _sorted(heal | _own_trauma(args.rest, table, seat), table, seat)
+    return heal | _own_trauma(args.rest, table, seat)
 
 
 def _trauma(words: str, table: Table, seat: int) -> Fields:
@@ -179,21 +204,30 @@ def _sheet(words: str, table: Table, seat: int) -> Fields:
     game = table.game(World)
     example = _FOES_SHEET if seat == NARRATOR else _SHEET
     typed = TypedSheet(words, game.names, example)
-    character = game.called(table, typed.whose()) if seat == NARRATOR else game.peek(seat)
+    character = game.peek(seat)
+    if seat == NARRATOR:
+        names = [each.name(table) for each in game.everyone(table)]
+        character = game.called(table, _without_article(typed.whose(), names))
     if character.seat != seat:
         raise Malformed(
             "That sheet is a player's. Write it like /for {name} /sheet {characteristic} 3.",
             name=character.name(table),
             characteristic=game.names[0],
         )
-    if not (changes := typed.changes(character)):
+    if not (changes := typed.changes(character, default_name(table.language, "weapon"))):
         raise Malformed("Say what goes on the sheet. Write it like {example}", example=example)
     return {"action": "sheet", "character": character.foe_name or None} | changes
 
 
 def _foe(words: str, table: Table, seat: int) -> Fields:
-    typed = TypedSheet(words, table.game(World).names, _FOE)
-    foe = {"action": "sheet", "new": True, "character": typed.whose()}
+    game = table.game(World)
+    typed = TypedSheet(words, game.names, _FOE)
+    name, many = typed.newcomers()
+    taken = {unaccented(each.name(table)) for each in game.everyone(table)}
+    numbered = (f"{name} {number}" for number in count(1))
+    free = (each for each in numbered if unaccented(each) not in taken)
+    first, *copies = islice(free, many) if many > 1 else [name]
+    foe = {"action": "sheet", "new": True, "character": first, "copies": copies}
     return foe | typed.changes(Character(0), default_name(table.language, "weapon"))
 
 
@@ -240,9 +274,9 @@ def _harm(words: str, table: Table, seat: int) -> Fields:
 
 def _time(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
-    count = arguments.number(args.take(NUMBER) or "1")
+    many = arguments.number(args.take(NUMBER) or "1")
     unit = pick(args.rest or "days", ["days", "weeks", "months"], message("unit of time"))
-    return {"action": "time", "days": count * {"days": 1, "weeks": 7, "months": 30}[unit]}
+    return {"action": "time", "days": many * {"days": 1, "weeks": 7, "months": 30}[unit]}
 
 
 def _conflict(words: str, table: Table, seat: int) -> Fields:
@@ -254,7 +288,7 @@ def _named(action: str, field: str) -> Reader:
     return lambda words, table, seat: {"action": action, field: words.strip(" .")}
 
 
-COMMANDS = (
+_COMMANDS = (
     Command(
         "sheet",
         _SHEET,
@@ -374,6 +408,7 @@ COMMANDS = (
     ),
     Command("time", message("/time 2 weeks"), message("move the story's clock"), _time, True),
 )
+COMMANDS = tuple(map(_finding_names, _COMMANDS))
 
 
 def typed_names(table: Table, seat: int) -> Iterator[str]:

@@ -24,6 +24,9 @@ _ALSO = {
     "purple": ["negative"],
     "hinders": ["negative"],
     "helps": ["positive"],
+    "damage": ["dmg"],
+    "engaged": ["melee"],
+    "the": ["a", "an", "my", "his", "her", "its", "their"],
     "range": ["best range"],
 }
 _SHORTEST_ABBREVIATION = 3
@@ -50,4 +53,6 @@ def characteristics(names: tuple[str, ...]) -> list[str]:
 
 
 def _any_of(words: Iterable[str]) -> str:
-    return rf"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})(?![^\W\d])"
+    """Match a whole word, whose last accent may be typed as an apostrophe."""
+    longest_first = sorted(words, key=len, reverse=True)
+    return rf"(?:{'|'.join(map(re.escape, longest_first))})(?![^\W\d])'?"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from pbp.systems.end_of_the_world.pages.pool_form import Carried
 from pbp.systems.end_of_the_world.rules.nearby_characters import approach, distance, in_reach
-from pbp.systems.end_of_the_world.rules.ranges import Band
 from pbp.systems.end_of_the_world.rules.rolls import MOST_AT_ONCE
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.table import Table
@@ -15,7 +14,6 @@ from pbp.table import Table
 class FoeRow:
     name: str
     carried: Carried
-    weapon: str
     target: str = ""
 
 
@@ -68,7 +66,7 @@ def foes_form(
             moves.append(FoeMove(foe, name, step.away))
             band = step.band
         if foe.sheet.can_attack_at(band):
-            attacks[foe.id] = _row(foe, name, band)
+            attacks[foe.id] = _row(foe, name)
     acting = list(attacks)[:MOST_AT_ONCE]
     return FoesForm(
         moves=moves,
@@ -94,6 +92,5 @@ def _targets(game: World, foes: list[Character], players: list[Character]) -> di
     return chosen
 
 
-def _row(foe: Character, target: str = "", band: Band | None = None) -> FoeRow:
-    weapon = foe.sheet.weapon_for(band)
-    return FoeRow(foe.foe_name, Carried.on(foe.sheet), weapon.name if weapon else "", target)
+def _row(foe: Character, target: str = "") -> FoeRow:
+    return FoeRow(foe.foe_name, Carried.on(foe.sheet), target)

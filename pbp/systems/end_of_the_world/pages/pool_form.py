@@ -13,9 +13,8 @@ from pbp.systems.end_of_the_world.rules.nearby_characters import (
     distance,
     in_reach,
     near,
-    weapon_against,
 )
-from pbp.systems.end_of_the_world.rules.sheet import Sheet, slot
+from pbp.systems.end_of_the_world.rules.sheet import WHATEVER_SUITS, Sheet, slot
 from pbp.systems.end_of_the_world.rules.state import Character, TestCall, World
 from pbp.systems.end_of_the_world.rules.terms import BAND
 from pbp.table import Owed, Scene, Side, Table
@@ -30,6 +29,10 @@ class Carried:
     equipment: list[str]
     # Each name, and the same with its best range.
     weapons: list[tuple[str, str]]
+
+    @property
+    def usual_weapon(self) -> str:
+        return WHATEVER_SUITS if self.weapons else ""
 
     @classmethod
     def on(cls, sheet: Sheet) -> "Carried":
@@ -66,7 +69,6 @@ class PoolForm:
     value_label: str = message("Its value")
     # Whom the call says to attack, or else who is chosen at first.
     target: str = ""
-    weapon: str = ""
     out_of_reach: OutOfReach | None = None
 
     @property
@@ -76,7 +78,7 @@ class PoolForm:
             "characteristic": next(iter(self.characteristics), None),
             "value": self.value,
             "target": self.target if self.targets else None,
-            "weapon": self.weapon,
+            "weapon": self.carried.usual_weapon if self.targets or self.target else None,
         }
         return {name: value for name, value in fields.items() if value}
 
@@ -133,7 +135,6 @@ def go_in_a_round(table: Table, owed: Owed, side: Side) -> PoolForm | None:
         own_test(table, owed.seat),
         action={"action": "roll", "scene_id": scene.id},
         target=foe.foe_name if foe else "",
-        weapon=weapon_against(game, character, foe) if foe else "",
         out_of_reach=_out_of_reach(game, scene, character, foe) if foe else None,
     )
 
@@ -144,10 +145,18 @@ def _out_of_reach(
     band, step = game.band(character.id, foe.id), approach(game, character, foe)
     if band is None or step is None:
         return None
-    notice = message(
-        "The range to {name} is {band}, and none of your weapons suits it.",
-        name=foe.foe_name,
-        band=BAND[band],
+    notice = (
+        message(
+            "The range to {name} is {band}, and none of your weapons suits it.",
+            name=foe.foe_name,
+            band=BAND[band],
+        )
+        if character.sheet.weapons
+        else message(
+            "The range to {name} is {band}, and you have no weapon.",
+            name=foe.foe_name,
+            band=BAND[band],
+        )
     )
     move = {"action": "move", "to": foe.foe_name, "away": step.away, "scene_id": scene.id}
     return OutOfReach(notice, None if character.moved_in == game.round_in(scene) else move)
@@ -160,9 +169,7 @@ def answering(table: Table, call: TestCall) -> PoolForm:
     if not call.value:
         form = _with_value(form, game, character, slot(call.category, defensive=call.defensive))
     if call.target is not None:
-        target = game.peek(call.target)
-        weapon = weapon_against(game, character, target)
-        form = replace(form, target=target.name(table), weapon=weapon)
+        form = replace(form, target=game.peek(call.target).name(table))
     return replace(form, button=message("Fix my pool")) if call.opposed else form
 
 

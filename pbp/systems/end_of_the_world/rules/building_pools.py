@@ -9,7 +9,16 @@ from pydantic import Field, TypeAdapter, ValidationInfo, ValidatorFunctionWrapHa
 from pbp.messages import message
 from pbp.systems.end_of_the_world.rules.odds import PoolChances, odds
 from pbp.systems.end_of_the_world.rules.pool import Pool, require_characteristic
-from pbp.systems.end_of_the_world.rules.sheet import CATEGORIES, Category, english_names, slot
+from pbp.systems.end_of_the_world.rules.ranges import Band
+from pbp.systems.end_of_the_world.rules.sheet import (
+    CATEGORIES,
+    UNARMED,
+    WHATEVER_SUITS,
+    Category,
+    Weapon,
+    english_names,
+    slot,
+)
 from pbp.systems.end_of_the_world.rules.state import (
     Added,
     Attempt,
@@ -23,7 +32,7 @@ from pbp.systems.end_of_the_world.rules.terms import CATEGORY
 from pbp.table import Part, Play, Refusal
 from pbp.table.fields import Count, Label, OptionalLabel, Words, version_of
 from pbp.table.names import matches, pick
-from pbp.table.versions import FIRST, SCENES_APART, SHEETS_BY_COMMAND
+from pbp.table.versions import FIRST, RANGE_COUNTS, SCENES_APART, SHEETS_BY_COMMAND
 from pbp.wording.cleaning import fold
 
 # For the narrator's characters and absent players, where the sheet says nothing.
@@ -122,17 +131,6 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
     else:
         category, defensive = tested(game, ticks.category, ticks.characteristic)
     place, value = _value(play, character, ticks, call, slot(category, defensive=defensive))
-    weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
-    weapon = weapons[pick(ticks.weapon, weapons, message("weapon"))] if ticks.weapon else None
-    if weapon and ticks.damage not in (0, weapon.damage) and play.version >= SHEETS_BY_COMMAND:
-        raise Refusal(
-            "The sheet gives {weapon} damage {written}, not {given}. Leave the number out, "
-            "or change the sheet first with /sheet{whose} weapon {weapon} damage {given}.",
-            weapon=weapon.name,
-            written=weapon.damage,
-            given=ticks.damage,
-            whose=character.in_a_command,
-        )
     target = call.target if call else None
     if ticks.target and target is None:
         target = game.called(play.table, ticks.target).id
@@ -144,6 +142,10 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         raise Refusal("An attack needs another character, and a living one, as its target.")
     if target is not None and not (call and call.target):
         _require_near(play, character, game.peek(target))
+    band = None if target is None else game.band(character.id, target)
+    is_bodily = target is not None and category == "physical"
+    weapon = _weapon(play, character, ticks, band, is_bodily=is_bodily)
+    means = weapon or (UNARMED if is_bodily else None)
     difficulty = max(ticks.negative, call.difficulty if call else 0)
     carried = list(_carried(character, ticks))
     armed = [DiceSource(weapon.name, weapon.positive, weapon.negative)] if weapon else []
@@ -172,7 +174,6 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         awkward_range=ticks.awkward_range,
         push=ticks.push,
     )
-    band = None if target is None else game.band(character.id, target)
     written = 0 if place is None else character.sheet.characteristics[place]
     attempt = Attempt(
         character=character.id,
@@ -185,7 +186,7 @@ def prepare(play: Play, character: Character, ticks: Ticks, call: TestCall | Non
         damage=weapon.damage if weapon else ticks.damage,
         weapon=weapon.name if weapon else "",
         added=added,
-        beyond=band if band and weapon and weapon.falls_short(band) else None,
+        beyond=band if band and means and not means.surely_reaches(band) else None,
         on_sheet=written if written not in (0, value) else None,
     )
     pool_of(attempt)
@@ -202,6 +203,25 @@ def outlook(play: Play, attempt: Attempt, *, stressful: bool = True) -> Outlook:
     offer = band is not None and any(each.is_awkward(band) for each in weapons)
     chances = odds(pool).resisted(resistance if stressful else pool.negative)
     return Outlook(attempt, pool, chances, offer)
+
+
+def _weapon(
+    play: Play, character: Character, ticks: Ticks, band: Band | None, *, is_bodily: bool
+) -> Weapon | None:
+    weapons = {weapon.name: weapon for weapon in character.sheet.weapons}
+    if ticks.weapon == WHATEVER_SUITS and play.version >= RANGE_COUNTS:
+        return character.sheet.weapon_for(band) if is_bodily else None
+    weapon = weapons[pick(ticks.weapon, weapons, message("weapon"))] if ticks.weapon else None
+    if weapon and ticks.damage not in (0, weapon.damage) and play.version >= SHEETS_BY_COMMAND:
+        raise Refusal(
+            "The sheet gives {weapon} damage {written}, not {given}. Leave the number out, "
+            "or change the sheet first with /sheet{whose} weapon {weapon} damage {given}.",
+            weapon=weapon.name,
+            written=weapon.damage,
+            given=ticks.damage,
+            whose=character.in_a_command,
+        )
+    return weapon
 
 
 def _value(

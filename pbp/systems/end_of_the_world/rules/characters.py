@@ -18,6 +18,7 @@ from pbp.systems.end_of_the_world.rules.sheet import (
     Feature,
     Weapon,
 )
+from pbp.systems.end_of_the_world.rules.sheet_edits import MOST, Edit, Few, edited
 from pbp.systems.end_of_the_world.rules.state import FIRST_FOE, Character, own, world
 from pbp.table import NARRATOR, Action, NarratorAction, Part, Play, Refusal
 from pbp.table.fields import Label, Name, Serial, Words
@@ -27,8 +28,6 @@ from pbp.wording.cleaning import fold
 from pbp.wording.default_names import default_names
 
 MOST_FOES = 30
-
-Few = Annotated[int, Field(ge=0, le=9)]
 
 _NAMED_TWICE = {
     "features": message("Two of the features have one name. Each needs its own."),
@@ -79,27 +78,39 @@ class WriteSheet(Action):
 
     The narrator names a `character` of their own, which is made if it is new. With `new`, it
     must be. A player who imports a whole export keeps the stress and traumas that play has given.
+    A characteristic or a track that is null stays too, and `edits` change single things.
     """
 
     action: Literal["sheet"] = "sheet"
     character: Name | None = None
-    characteristics: Annotated[list[Few], Field(min_length=6, max_length=6)] | None = None
-    features: Annotated[list[FeatureFields], Field(max_length=16)] | None = None
-    equipment: Annotated[list[EquipmentFields], Field(max_length=16)] | None = None
-    weapons: Annotated[list[WeaponFields], Field(max_length=6)] | None = None
-    armour: Annotated[list[ArmourFields], Field(max_length=6)] | None = None
+    characteristics: Annotated[list[Few | None], Field(min_length=6, max_length=6)] | None = None
+    features: Annotated[list[FeatureFields], Field(max_length=MOST["features"])] | None = None
+    equipment: Annotated[list[EquipmentFields], Field(max_length=MOST["equipment"])] | None = None
+    weapons: Annotated[list[WeaponFields], Field(max_length=MOST["weapons"])] | None = None
+    armour: Annotated[list[ArmourFields], Field(max_length=MOST["armour"])] | None = None
     mob: bool | None = None
-    tracks: Annotated[list[Few], Field(min_length=3, max_length=3)] | None = None
-    traumas: Annotated[list[TraumaFields], Field(max_length=10)] | None = None
+    tracks: Annotated[list[Few | None], Field(min_length=3, max_length=3)] | None = None
+    traumas: Annotated[list[TraumaFields], Field(max_length=MOST["traumas"])] | None = None
     standing: Standing | None = None
+    edits: Annotated[list[Edit], Field(max_length=sum(MOST.values()))] = []
     new: bool = False
+    # More new characters, who get the same sheet.
+    copies: Annotated[list[Name], Field(max_length=MOST_FOES)] = []
     any_time = True
 
     def apply(self, play: Play) -> None:
         game, character = world(play), self._character(play)
         given: dict[str, Any] = self.model_dump(
-            exclude={"action", "character", "new"}, exclude_none=True
+            exclude={"action", "character", "new", "edits", "copies"}, exclude_none=True
         )
+        given |= edited(character, given, self.edits)
+        numbers = {
+            "characteristics": character.sheet.characteristics,
+            "tracks": character.health.tracks,
+        }
+        for part in numbers.keys() & given.keys():
+            pairs = zip(given[part], numbers[part], strict=True)
+            given[part] = [had if number is None else number for number, had in pairs]
         kinds = {"features": Feature, "equipment": Equipment, "weapons": Weapon, "armour": Armour}
         for part, kind in (kinds | {"traumas": Trauma}).items():
             rows = given.get(part, [])
@@ -126,8 +137,14 @@ class WriteSheet(Action):
         old, character.sheet = replace(character), sheet
         set_health(play, character, health)
         told = sheet_changes.between(game.names, old, character, play.table.language)
-        foe = character.foe_name
-        play.record(facts.SheetWritten(foe, game.written(sheet), changed, told, harm_kept))
+        if self.copies and not (self.new and character.foe_name):
+            raise Refusal("Only a new character of the narrator's can have copies.")
+        for name in self.copies:
+            copy = self._new_foe(play, name)
+            copy.sheet = sheet
+            set_health(play, copy, health)
+        foe, copies = character.foe_name, tuple(self.copies)
+        play.record(facts.SheetWritten(foe, game.written(sheet), changed, told, harm_kept, copies))
         excuse_the_fallen(play)
 
     def _bring_back(self, play: Play, character: Character, health: Health) -> None:
@@ -156,13 +173,19 @@ class WriteSheet(Action):
         known = {fold(each.name(play.table)) for each in game.everyone(play.table)}
         if self.character is None or (fold(self.character) in known and not self.new):
             return own(play, self.character or "")
+        return self._new_foe(play, self.character)
+
+    @staticmethod
+    def _new_foe(play: Play, name: str) -> Character:
+        game = world(play)
+        known = {fold(each.name(play.table)) for each in game.everyone(play.table)}
         if play.version >= KNOWN_BY_IDENTITY:
             known |= {fold(seat.name) for seat in play.table.seats}
-        if fold(self.character) in known:
+        if fold(name) in known:
             raise Refusal(
                 "The name {name} is taken. Choose another, or edit that character's sheet, "
                 "as in /sheet {name} value 3.",
-                name=self.character,
+                name=name,
             )
         if len(game.foes) >= MOST_FOES:
             raise Refusal(
@@ -170,7 +193,7 @@ class WriteSheet(Action):
             )
         game.foes_made += 1
         foe = game.character(FIRST_FOE + game.foes_made)
-        foe.foe_name = self.character
+        foe.foe_name = name
         return foe
 
 

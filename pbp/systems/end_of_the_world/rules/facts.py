@@ -55,7 +55,7 @@ class Attack:
     damage: int
     # The target's track, unless the attack missed.
     track: Track | None
-    # The range, if it is beyond the weapon's best.
+    # The range, unless the attack is known to reach it.
     beyond: Band | None = None
     # A damage bonus that was typed, although the sheet has weapons to take it from.
     typed_bonus: int = 0
@@ -311,10 +311,13 @@ class SheetChange:
 
 @dataclass(frozen=True)
 class NewThing:
-    """Something added to a sheet, with the figures in which it differs from a plain one."""
+    """Something added to a sheet, with its kind and its figures."""
 
+    kind: str
     name: str
     figures: tuple[SheetChange, ...]
+
+    verbatim = ("kind",)
 
 
 @dataclass(frozen=True)
@@ -331,7 +334,7 @@ class SheetChanges:
     # Each is None if it stays as it was.
     mob: bool | None
     standing: Standing | None
-    # Those of `added` that have figures of their own.
+    # All of `added`, and any new traumas.
     detailed: tuple[NewThing, ...] = ()
 
     verbatim = ("standing",)
@@ -349,6 +352,8 @@ class SheetWritten(Fact):
     changes: SheetChanges
     # Whether an import's own stress and traumas were set aside.
     harm_kept: bool
+    # Other new foes who get the same sheet.
+    copies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pbp.systems.end_of_the_world.rules.ranges import BANDS, Band
+from pbp.systems.end_of_the_world.rules.sheet import UNARMED
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.table import Table
 
@@ -28,12 +29,6 @@ def distance(game: World, one: Character, other: Character) -> int:
     return BANDS.index(game.band(one.id, other.id) or "medium")
 
 
-def weapon_against(game: World, attacker: Character, target: Character | None) -> str:
-    """Name the attacker's weapon that best suits the range, if they have any."""
-    weapon = attacker.sheet.weapon_for(game.band(attacker.id, target.id) if target else None)
-    return weapon.name if weapon else ""
-
-
 def in_reach(game: World, attacker: Character, target: Character) -> bool:
     return attacker.sheet.can_attack_at(game.band(attacker.id, target.id))
 
@@ -49,8 +44,8 @@ class Approach:
 def approach(game: World, attacker: Character, target: Character) -> Approach | None:
     """Find the move to make when none of the attacker's weapons suits the range."""
     gap = game.gap(attacker.id, target.id)
-    weapon = attacker.sheet.weapon_for(gap.range.band) if gap else None
-    if gap is None or weapon is None or weapon.suits(gap.range.band):
+    if gap is None or in_reach(game, attacker, target):
         return None
-    closer = weapon.falls_short(gap.range.band)
+    band = gap.range.band
+    closer = (attacker.sheet.weapon_for(band) or UNARMED).falls_short(band)
     return Approach(not closer, gap.range.moved(closer=closer).band)

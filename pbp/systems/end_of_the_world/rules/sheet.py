@@ -73,11 +73,21 @@ class Weapon:
     def falls_short(self, band: Band) -> bool:
         return self.best_range is not None and BANDS.index(band) > BANDS.index(self.best_range)
 
+    def surely_reaches(self, band: Band) -> bool:
+        """Whether the sheet shows that it reaches. With no best range, it shows only engaged."""
+        return not (self if self.best_range else UNARMED).falls_short(band)
+
     def is_awkward(self, band: Band) -> bool:
         return self.best_range is not None and awkward(band, self.best_range, heavy=self.heavy)
 
     def suits(self, band: Band) -> bool:
         return not (self.falls_short(band) or self.is_awkward(band))
+
+
+# How far a physical attack with no weapon reaches.
+UNARMED = Weapon("", best_range="engaged")
+# In place of a weapon's name: the one that suits the range when the dice are rolled.
+WHATEVER_SUITS = "?"
 
 
 @dataclass(frozen=True)
@@ -109,9 +119,8 @@ class Sheet:
         return min(self.weapons, key=misfit, default=None)
 
     def can_attack_at(self, band: Band | None) -> bool:
-        """Whether a weapon suits a range. With no range or no weapons, nothing says otherwise."""
-        weapon = self.weapon_for(band)
-        return band is None or weapon is None or weapon.suits(band)
+        """Whether an attack suits a range. With no range, nothing says otherwise."""
+        return band is None or (self.weapon_for(band) or UNARMED).suits(band)
 
     def protection(self, category: Category, *, own_test: bool) -> int:
         """Add up resistance from armour and, in one's own test, from helpful temporary features."""

@@ -16,12 +16,19 @@ from pbp.systems.end_of_the_world.rules.sheet import (
 from pbp.systems.end_of_the_world.rules.state import Character
 
 Thing = Feature | Equipment | Weapon | Armour | Trauma
+_TOLD_IF_NONE: dict[type, tuple[str, ...]] = {
+    Feature: ("negative",),
+    Weapon: ("positive", "damage", "best_range"),
+    Armour: ("resistance",),
+}
 
 
 def between(names: Sequence[str], old: Character, new: Character, language: str) -> SheetChanges:
     before, after = _things(old.sheet), _things(new.sheet)
     values = zip(names, old.sheet.characteristics, new.sheet.characteristics, strict=True)
     kept = [key for key in after if key in before]
+    had = {trauma.name for trauma in old.health.traumas}
+    traumas = [trauma for trauma in new.health.traumas if trauma.name not in had]
     return SheetChanges(
         values=tuple(
             SheetChange(name, "", str(a or ""), str(b or ""), is_published(name, language))
@@ -35,11 +42,19 @@ def between(names: Sequence[str], old: Character, new: Character, language: str)
         mob=None if old.sheet.mob == new.sheet.mob else new.sheet.mob,
         standing=None if old.health.standing == new.health.standing else new.health.standing,
         detailed=tuple(
-            NewThing(thing.name, figures)
-            for key, thing in after.items()
-            if key not in before and (figures := tuple(_altered(key[0](thing.name), thing)))
+            map(_new, [*(thing for key, thing in after.items() if key not in before), *traumas])
         ),
     )
+
+
+def _new(thing: Thing) -> NewThing:
+    figures = (
+        SheetChange(thing.name, part, "", "" if part == "text" else _shown(value))
+        for part, value in vars(thing).items()
+        if part not in ("name", "ready_on")
+        and (value or part in _TOLD_IF_NONE.get(type(thing), ()))
+    )
+    return NewThing(type(thing).__name__.lower(), thing.name, tuple(figures))
 
 
 def _things(sheet: Sheet) -> dict[tuple[type, str], Thing]:

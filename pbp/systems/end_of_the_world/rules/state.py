@@ -88,7 +88,7 @@ class Attempt:
     damage: int = 0
     weapon: str = ""
     added: Added = Added()
-    # The range to the target, if that is beyond the weapon's best.
+    # The range to the target, unless the attack is known to reach it.
     beyond: Band | None = None
     # What the sheet gives for the characteristic, if the narrator gave another value.
     on_sheet: int | None = None
