@@ -80,8 +80,8 @@ def test_one_reply_holds_a_readings_results_shows_them_and_is_no_story(game, boa
 
 def test_a_question_is_answered_as_a_list_that_has_the_posts_own_moves(game, board):
     board.post("Gwen", "/turn", "/status", "/help")
-    assert wait(game, 3) == []
-    [answer] = answers(board)
+    assert wait(game, 5) == []
+    answer = "".join(answers(board))
     for row in ("Mara: How things stand", "Ada is to take turn 1.", "/pass (let this turn go by)"):
         assert f"▸ {row}<br>" in answer
     assert "/hide" not in answer

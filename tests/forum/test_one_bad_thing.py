@@ -241,7 +241,7 @@ def test_single_sign_on_is_a_login(unwatched, board, door, robots):
 @pytest.mark.parametrize(("version", "signed"), [(2, "(pa)"), (3, "( pa )")])
 def test_pa_in_brackets_is_spaced_out_from_version_3(version, signed):
     for kind, typed in ((fields.Words, "ask (pa)"), (DiceText, "d6 to ask (pa)")):
-        assert TypeAdapter(kind).validate_python(typed, context=version).endswith(signed)
+        assert f"ask {signed}" in TypeAdapter(kind).validate_python(typed, context=version)
     assert names.matches("Bo (pa)", [f"Bo {signed}", "Ada"]) == [f"Bo {signed}"]
 
 

@@ -12,6 +12,8 @@ from pbp.store.models import ForumPost, Topic
 from pbp.table import Move
 from pbp.table.actions.forum import SeePost
 
+_ROWS_IN_A_PART = 14
+
 
 def answer(
     sitting: Sitting, topic: Topic, post: ForumPost, visitor: Visitor, outcome: MoveResult
@@ -34,5 +36,8 @@ def answer_questions(host: Host, topic: Topic, visitor: Visitor, questions: set[
     with sit(host, visitor.thread_id) as sitting:
         view = ThreadView(sitting.session, visitor.thread_id, visitor, sitting.thread)
         for answer in answers_to(questions, view, in_public=True):
-            remark = "\n".join(map(sitting.language.word, [answer.title, *answer.rows]))
-            replies.queue(sitting, topic, visitor.seats[0], [], remark)
+            # In parts, since a board may take less in one post than the whole list.
+            for start in range(0, len(answer.rows), _ROWS_IN_A_PART):
+                rows = [answer.title, *answer.rows[start : start + _ROWS_IN_A_PART]]
+                remark = "\n".join(map(sitting.language.word, rows))
+                replies.queue(sitting, topic, visitor.seats[0], [], remark)
