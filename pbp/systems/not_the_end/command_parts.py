@@ -103,7 +103,7 @@ def either(item: str, meant: str) -> Malformed:
         "“{words}” can be read in two ways. Write {meant}, or {quoted} if it is all one name.",
         words=item[:60],
         meant=meant[:80],
-        quoted=f'"{item[:60]}"',
+        quoted='"' + item[:60] + '"',
     )
 
 
