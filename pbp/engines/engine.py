@@ -21,6 +21,8 @@ class View:
     body: str = ""
     # For a view with no element around each post: `post` begins it, and this ends its heading.
     body_after: Selector = _NOTHING
+    # How many elements in a row make one post, as a table's rows may, from the one of `post`.
+    elements: int = 1
     kind: Literal["topic", "print"] = "topic"
     format: Literal["html", "json"] = "html"
     sign: str = ""

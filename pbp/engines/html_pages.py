@@ -4,6 +4,8 @@ Nothing that an author wrote is taken for the board's own markup: a post inside 
 a body is taken out before its heading is read, and the posts before the pager is.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -18,13 +20,15 @@ from pbp.engines.selectors import first
 from pbp.engines.too_deep_markup import pruned
 from pbp.markup.safe_html import Tangled, parsed
 
+# XHTML, and a page saved as XML, closes an empty element as <div/>. HTML would leave it open.
+_CLOSED_AS_XML = re.compile(
+    r"<(?!(?:br|img|input|link|meta|hr)\b)([a-z][a-z0-9]*+)((?: [^<>]{0,2000}?[\"' ])?)/>"
+)
+
 
 def read_html(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
     """Split a page by the first view that fits it, or else report a login wall or a captcha."""
-    try:
-        root = parsed(text)
-    except Tangled:
-        root = parsed(text := pruned(text))
+    root, text = tree_of(text)
     builders = [
         PageBuilder(engine, view, url)
         for engine in engines
@@ -44,6 +48,15 @@ def read_html(text: str, url: str, engines: Sequence[Engine]) -> Page | None:
         if nodes and (page := _page(builder, root, nodes, document=document)):
             return page
     return None
+
+
+def tree_of(text: str) -> tuple[LexborNode, str]:
+    """Parse a page, and give the text that was parsed, which lacks whatever is too tangled."""
+    text = _CLOSED_AS_XML.sub(r"<\1\2></\1>", text)
+    try:
+        return parsed(text), text
+    except Tangled:
+        return parsed(text := pruned(text)), text
 
 
 def _outermost(root: LexborNode, view: View, views: Sequence[View]) -> list[LexborNode]:
@@ -88,13 +101,18 @@ def _page(
     if view.body_after:
         posts = _posts_in_a_run(builder, root, nodes)
     else:
+        for node in nodes:
+            _take_in(node, view.elements - 1)
         found = [_post(builder, node) for node in nodes if not first(view.skip, node)]
         if not found:
             return Page((), obstacle="empty")
-        # A selection may begin below a post's body, or end above one.
-        if not all(found if document else found[1:-1]):
+        # What lacks a body or an id of its own is an advert, unless a redesign has made most so.
+        ids = Counter(post.id for post in found if post)
+        posts = [
+            each for each in found if each and (not view.id or (each.id and ids[each.id] == 1))
+        ]
+        if 2 * len(posts) < len(found) - (0 if document else 2):
             return None
-        posts = [post for post in found if post]
         for node in nodes:
             node.decompose()
     if posts and not document and not posts[0].author:
@@ -105,13 +123,23 @@ def _page(
     return page and replace(page, broken_off=bool(view.end) and not (document or has_end))
 
 
+def _take_in(node: LexborNode, count: int) -> None:
+    """Move the next few elements into this one."""
+    while count and (later := node.next):
+        count -= later.is_element_node
+        node.insert_child(later)
+        later.decompose()
+
+
 def _post(builder: PageBuilder, node: LexborNode) -> Post | None:
     bodies = inside(node, builder.view.body)
     if not bodies:
         return None
     body = cleaned(bodies[0], builder.engine.bodies)
-    bodies[0].decompose()
+    for child in list(bodies[0].iter(include_text=True)):
+        child.decompose()
     drop(node, builder.view.signature)
+    drop(node, "script, style")
     return builder.post(node, body)
 
 

@@ -1,0 +1,192 @@
+"""Guessing a description of a board's engine from one page, for a person to confirm or correct."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, TypeVar
+
+from pbp.engines.engine import Engine
+from pbp.engines.html_pages import read_html, tree_of
+from pbp.engines.learning import asides, authors, bodies, frames, numbers
+from pbp.engines.learning.bodies import Post, Split
+from pbp.engines.learning.frames import Frame
+from pbp.engines.learning.outline import Element, Outline
+from pbp.engines.page import Page
+from pbp.markup.safe_html import Tangled
+
+NAME = "learned"
+Part = Literal["posts", "story", "author", "quotes", "signature"]
+Choice = TypeVar("Choice")
+
+_MOST_SPLITS = 4
+# The parts of a heading are judged by so many posts.
+_SAMPLE = 16
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One post as a description reads it, in plain words."""
+
+    author: str
+    story: str
+    quotes: tuple[str, ...]
+    signature: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    # An ordinary description, as a host would write it: see docs/forum-engines.md.
+    description: str
+    page: Page
+    shown: tuple[Shown, ...]
+    # Without a lasting id for each post, a page can be checked but not watched.
+    has_ids: bool
+    # Whether the page has a quote that is set aside, without which no command is safe to run.
+    tells_quotes: bool
+    # How many candidates there are for each part.
+    choices: Mapping[Part, int]
+
+
+def learn(
+    html: str, url: str, known: Sequence[str] = (), wrong: Mapping[Part, int] | None = None
+) -> Lesson | None:
+    """Learn from a page with at least two posts, or give None.
+
+    `known` are words that may be in a post, of which the first to be found is used. With none,
+    the longest passages are taken for posts. `wrong` says how often each part was turned down.
+    """
+    try:
+        outline = Outline(tree_of(html)[0])
+    except Tangled:
+        return None
+    found = (bodies.places_of(outline, words) for words in known)
+    places = next(filter(None, found), []) if known else bodies.wordiest(outline)
+    ways = _ways(outline, bodies.splits(outline, places))
+    if places and not any(way.ids for way in ways):
+        # The words may be those of an opening post that is laid out like no other.
+        others = _ways(outline, bodies.splits(outline, bodies.wordiest(outline)))
+        ways = [*(way for way in others if way.ids or not ways), *ways]
+    wrong = wrong or {}
+    turned = wrong.get("posts", 0) % len(ways) if ways else 0
+    for way in (*ways[turned:], *ways[:turned]):
+        if lesson := _lesson(outline, html, url, way, len(ways), wrong):
+            return lesson
+    return None
+
+
+@dataclass(frozen=True)
+class _Way:
+    """One way to cut the page into posts, with the bodies that those could have."""
+
+    frame: Frame
+    ids: list[numbers.Numbered]
+    splits: list[Split]
+
+
+def _ways(outline: Outline, splits: Sequence[Split]) -> list[_Way]:
+    ranked = []
+    for split in islice(_unlike(splits), _MOST_SPLITS):
+        alike = bodies.bodies_for(split, splits)
+        for place, frame in enumerate(frames.frames(outline, alike[0])):
+            sample = _sample(frame.posts)
+            ids = next(iter(numbers.ids(outline, sample)), [])
+            names = max((each.likeness for each in authors.namings(outline, sample)), default=0)
+            share = len(frame.posts) / len(split.posts)
+            # What stands before a post may be the foot of the last, so it must add something.
+            signs = (1 + bool(ids)) * (2 + max(names, 0)) * (0.75 if place else 1)
+            ranked.append((split.score * share * signs, _Way(frame, ids, alike)))
+    return [way for _, way in sorted(ranked, key=lambda each: -each[0])]
+
+
+def _unlike(splits: Sequence[Split]) -> Iterator[Split]:
+    seen: list[Split] = []
+    for split in splits:
+        if not any(bodies.are_alike(split, each) for each in seen):
+            seen.append(split)
+            yield split
+
+
+def _sample(posts: Sequence[Post]) -> Sequence[Post]:
+    return posts if len(posts) <= _SAMPLE else [posts[0], *posts[1 - _SAMPLE :]]
+
+
+def _lesson(
+    outline: Outline, html: str, url: str, way: _Way, ways: int, wrong: Mapping[Part, int]
+) -> Lesson | None:
+    choices: dict[Part, int] = {"posts": ways}
+
+    def chosen(part: Part, among: Sequence[Choice]) -> Choice:
+        choices[part] = len(among)
+        return among[wrong.get(part, 0) % len(among)]
+
+    framed = way.frame.posts
+    split = chosen("story", [s for s in way.splits if _lie_within(s, framed)] or way.splits)
+    posts = [
+        bodies.post_of(outline, each.body, post.parts)
+        for post in framed
+        for each in split.posts
+        if post.parts[-1].holds(each.body)
+    ]
+    if len(posts) < 2:
+        return None
+    naming = chosen("author", authors.namings(outline, _sample(posts)) or [authors.Naming((), "")])
+    quotes = chosen("quotes", [*asides.quotes(outline, posts), ""])
+    signature = chosen("signature", [*asides.signatures(outline, posts), ""])
+    view = {
+        "kind": "topic" if way.ids else "print",
+        "post": way.frame.selector,
+        "elements": way.frame.elements if way.frame.elements > 1 else None,
+        "body": split.body,
+        "signature": signature,
+        "id": [each.pick() for each in way.ids],
+        "author": list(naming.selectors),
+        "account": naming.account,
+        "time": "time[datetime] @datetime",
+        "link": way.ids and numbers.link_pick(posts, way.ids[0]),
+        "title": "title",
+    }
+    description = _as_toml(view, {"quotes": quotes, "remove": signature})
+    page = read_html(html, url, [Engine.from_toml(description)])
+    if not (page and page.engine):
+        return None
+    shown = tuple(_shown(outline, post, naming, quotes, signature) for post in posts)
+    tells_quotes = any(each.quotes for each in shown)
+    return Lesson(description, page, shown, bool(way.ids), tells_quotes, choices)
+
+
+def _lie_within(split: Split, framed: Sequence[Post]) -> bool:
+    last = framed[-1].parts[-1]
+    return any(last.holds(post.body) and last is not post.body for post in split.posts)
+
+
+def _shown(
+    outline: Outline, post: Post, naming: authors.Naming, quotes: str, signature: str
+) -> Shown:
+    def inside(selector: str, parts: Sequence[Element]) -> list[Element]:
+        found = (
+            (each for each in outline.matching(selector) if each is not post.body)
+            if selector
+            else ()
+        )
+        return outline.outermost_of(e for e in found if any(part.holds(e) for part in parts))
+
+    quoted = inside(", ".join(filter(None, ["blockquote", quotes])), [post.body])
+    signed = [each for each in inside(signature, post.parts) if not each.holds(post.body)]
+    named = (authors.first_in(outline, each, post) for each in naming.selectors)
+    author = next(filter(None, named), None)
+    return Shown(
+        outline.text_of(author) if author else "",
+        outline.text_without(post.body, [*quoted, *signed]),
+        tuple(filter(None, map(outline.text_of, quoted))),
+        " ".join(map(outline.text_of, signed)),
+    )
+
+
+def _as_toml(view: Mapping[str, object], bodies: Mapping[str, object]) -> str:
+    """Write a description. Its values are strings, numbers and lists, which TOML spells as JSON."""
+    tables = {"": {"name": NAME}, "[bodies]\n": bodies, "[[views]]\n": view}
+    return "\n".join(
+        heading + "".join(f"{key} = {json.dumps(each)}\n" for key, each in table.items() if each)
+        for heading, table in tables.items()
+    )

@@ -1,0 +1,144 @@
+"""An unknown board is learned from one page. The layouts here are made up."""
+
+import pytest
+
+from pbp.engines.engine import Engine
+from pbp.engines.learning import outline
+from pbp.engines.learning.lesson import learn
+from pbp.engines.splitting import read_page
+from pbp.markup.parsing import visible
+
+URL = "https://inn.example/tale/7"
+POSTS = [
+    (410, "Gwen", 2, "Rain drums on the roof of the inn.<br>A stranger knocks three times."),
+    (417, "Ada", 5, "<p>I put down my cup.</p><p>Who walks abroad on such a night as this?</p>"),
+    (423, "Bob", 9, "{quote}He reaches for the poker, and says nothing at all to anyone."),
+    (431, "Ada", 5, "I lift the bar and step back, with one hand on my <b>knife</b>."),
+]
+KNOWN = "who walks abroad on such a night"
+SAID = "Rain drums on the roof of the inn. A stranger knocks three times."
+QUOTE = f'<div class="quotebox"><b>Gwen said</b> {SAID}</div>'
+NAME = '<a href="/folk?who={account}">{author}</a>'
+LAYOUTS = {
+    "divs": (
+        "{}",
+        f'<div class="entry" id="e{{id}}"><div class="side"><h4>{NAME}</h4><i class="rank">Hero of '
+        '{account}</i></div><div class="main"><time datetime="2031-07-14T12:00Z">1 May</time>'
+        '<div class="words">{story}</div><div class="sig">Carpe diem</div></div></div>',
+    ),
+    "a table each": (
+        "{}",
+        f'<table class="box"><tr><td><a name="entry{{id}}"></a>{NAME}</td><td>Posted: 1 May</td>'
+        '</tr><tr><td>Posts: {id}</td><td><div class="tone">{story}</div></td></tr></table>',
+    ),
+    "two rows each": (
+        "<table><tr><th>Author</th></tr>{}</table>",
+        f'<tr><td class="head" id="m{{id}}">{NAME}, 1 May</td></tr>'
+        '<tr><td class="text">{story}</td></tr>',
+    ),
+    "an anchor before each": (
+        "{}",
+        f'<a name="p{{id}}"></a><section class="turn"><header>{NAME} on 1 May</header>'
+        '<div class="text">{story}</div></section>',
+    ),
+    "closed as XML": (
+        '<iframe src="/ad"/>{}',
+        f'<li class="row" data-post="{{id}}"><i class="icon"/>{NAME}'
+        '<div class="text">{story}</div></li>',
+    ),
+}
+
+
+def page(layout="divs", posts=POSTS, quote=QUOTE, between=""):
+    around, post = LAYOUTS.get(layout, ("{}", layout))
+    each = (
+        post.format(id=number, author=author, account=account, story=story.format(quote=quote))
+        for number, author, account, story in posts
+    )
+    menu = "".join(f'<li><a href="/{name}">{name}</a></li>' for name in ("Home", "Rules", "Maps"))
+    return (
+        f"<html><head><title>The Inn</title></head><body><ul>{menu}</ul>"
+        f"<main>{around.format(between.join(each))}</main><p>Run by friends.</p></body></html>"
+    )
+
+
+def told(read):
+    return [(int(post.id), post.author, int(post.account)) for post in read.posts]
+
+
+@pytest.mark.parametrize("known", [[KNOWN], ["not here", "RAIN drums on the roof… of the inn"], []])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_is_learned_and_reads_another_page(layout, known):
+    lesson = learn(page(layout), URL, known)
+    assert told(lesson.page) == [each[:3] for each in POSTS]
+    later = [(502, "Cyd", 11, "Late!"), (510, "Gwen", 2, "{quote}Come in.")]
+    engines = [Engine.from_toml(lesson.description)]
+    read = read_page(page(layout, later), url=URL, engines=engines)
+    assert told(read) == [each[:3] for each in later]
+    seen = visible(read.posts[1].body, rendered=True)
+    assert seen.is_quoted(*(seen.text.index("Rain") + n for n in (0, 4)))
+    assert (read.posts[0].body, lesson.has_ids, lesson.tells_quotes) == ("Late!", True, True)
+
+
+def test_what_is_set_aside_is_shown():
+    bob = learn(page(), URL, [KNOWN]).shown[2]
+    assert (bob.author, bob.quotes, bob.signature) == ("Bob", (f"Gwen said {SAID}",), "Carpe diem")
+    assert bob.story == POSTS[2][3].format(quote="")
+
+
+def test_a_quote_with_no_telling_name_is_known_by_its_words():
+    lesson = learn(page(quote=f'<div class="inset">{SAID}</div>'), URL, [KNOWN])
+    assert (lesson.shown[2].quotes, lesson.tells_quotes) == ((SAID,), True)
+
+
+@pytest.mark.parametrize("quote", ["", f"Gwen said: {SAID}<br>"])
+def test_with_no_quote_set_aside_quotes_cannot_be_told(quote):
+    assert not learn(page(quote=quote), URL, [KNOWN]).tells_quotes
+
+
+def test_a_part_that_is_turned_down_gives_way_to_the_next_and_at_last_comes_back():
+    first = learn(page(), URL, [KNOWN])
+    tries = range(first.choices["author"] + 1)
+    authors = [learn(page(), URL, [KNOWN], {"author": n}).shown[0].author for n in tries]
+    assert (authors[0], authors[-1], "Hero of 2" in authors) == ("Gwen", "Gwen", True)
+    assert "Carpe diem" not in first.page.posts[0].body
+    assert "1 May" in learn(page(), URL, [KNOWN], {"story": 1}).page.posts[0].body
+
+
+def test_an_advert_that_is_dressed_as_a_post_is_passed_over():
+    advert = '<div class="entry"><h4>Sponsor</h4><div class="words">Buy boots!</div></div>'
+    html = page().replace('<div class="entry" id="e423"', advert + '<div class="entry" id="e423"')
+    assert told(learn(html, URL, [KNOWN]).page) == [each[:3] for each in POSTS]
+
+
+def test_numbers_that_only_count_the_posts_off_are_no_ids():
+    post = (
+        f'<div class="entry" id="n{{id}}"><a href="#n{{id}}">#{{id}}</a>{NAME}<div class="words">'
+    )
+    counted = [(at, *rest) for at, (_, *rest) in enumerate(POSTS, 1)]
+    lesson = learn(page(post + "{story}</div></div>", counted), URL, [KNOWN])
+    assert (lesson.has_ids, lesson.page.view, len(lesson.page.posts)) == (False, "print", 4)
+
+
+@pytest.mark.parametrize(
+    ("html", "known"),
+    [(page(posts=POSTS[1:2]), [KNOWN]), (page(), ["these words are nowhere"]), ("<p>Hello", [])],
+)
+def test_one_post_or_none_teaches_nothing(html, known):
+    assert learn(html, URL, known) is None
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        '<div class="a{0} b c" id="x{0}" data-n="{0}">' * 90 + f"{KNOWN} {{0}}" + "</div>" * 90,
+        '<div class="post"><b class="k{0}" id="q{0}">n</b><p class="t">' + KNOWN + "</p></div>",
+    ],
+)
+def test_the_work_does_not_grow_with_the_kinds_of_element(filler, monkeypatch):
+    asked, matching = set(), outline.Outline.matching
+    monkeypatch.setattr(
+        outline.Outline, "matching", lambda self, each: asked.add(each) or matching(self, each)
+    )
+    learn("<html>" + "".join(map(filler.format, range(99))) + "</html>", URL, [KNOWN])
+    assert 0 < len(asked) < 1500
