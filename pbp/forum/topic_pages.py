@@ -90,6 +90,10 @@ class TopicReader:
     keep_alive: Callable[[], None] = lambda: None
     # What this reading could not read, by its address.
     passed_over: dict[str, Gap] = field(default_factory=dict)
+    # The topic's own description, which is tried before the host's.
+    own: Engine | None = None
+    # The last page that came whole, and that no description fits.
+    unknown: guest_requests.Fetched | None = None
     _answers: dict[str, CachedPage] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
@@ -226,7 +230,7 @@ class TopicReader:
 
     @cached_property
     def _engines(self) -> Sequence[Engine]:
-        return engines_of(self.host.settings)
+        return [*filter(None, [self.own]), *engines_of(self.host.settings)]
 
     def _address(self, number: int) -> str:
         return self.place.paging.address(number) if self.place.paging else self.url
@@ -271,6 +275,7 @@ class TopicReader:
                 return page
             raise Unreadable("unknown")
         if response.status != 200 or not page.engine:
+            self.unknown = answer if response.status == 200 and not page.obstacle else self.unknown
             raise Unreadable(page.obstacle or _FAULTS.get(response.status, "down"))
         if page.broken_off:
             raise Unreadable("down")
