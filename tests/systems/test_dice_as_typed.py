@@ -250,7 +250,7 @@ def test_the_manuals_forms_are_read_or_asked_about_as_it_says(t):
         ('3d6 "for the king"', ", “for the king”: total 6"),
         ("3d6 to call 2 wolves", ", “to call 2 wolves”: total 6"),
         ("3d6 I make no call for help", ", “I make no call for help”: total 6"),
-        ("d100 vs 45% or less", ": the test succeeds"),
+        ("d100 Spot vs 45% or less", ", “Spot”: the test succeeds"),
         ("2#d6", "\ntotal 1 on 1d6\ntotal 2 on 1d6"),
         ("d6 to hit vs 3, d6 for damage", "\n“to hit vs 3”: total 1 on 1d6\n“damage”: total 2"),
         ("d100 vs 45+20 or less", ": the test succeeds, total 1 on 1d100, needing 65 or less"),

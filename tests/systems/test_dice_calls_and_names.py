@@ -21,7 +21,12 @@ def called(t, request):
 
 @pytest.mark.parametrize(
     ("typed", "ending"),
-    [("d20 to attack, no call", "on 1d20, not for call 4"), ("2d10 perception", "on 2d10")],
+    [
+        ("d20 to attack, no call", "on 1d20, not for call 4"),
+        ("d20 Stealth (no call)", "not for call 4"),
+        ("d20 Stealth no call vs 12", "needing 12 or more, not for call 4"),
+        ("2d10 perception", "on 2d10"),
+    ],
 )
 def test_a_roll_for_something_else_leaves_the_call_open(called, typed, ending):
     assert called.say(ADA, f"/r {typed}").endswith(ending)
@@ -85,6 +90,18 @@ def test_a_call_for_two_rolls_is_answered_part_by_part(t):
     assert [len(call.rolls) for call in t.game.calls] == [2]
     assert "second" not in t.say(ADA, "/r d20") + t.say(ADA, "/r d8")
     assert ADA not in dict(t.owed)
+
+
+def test_a_second_roll_is_marked_beside_the_rest_of_its_call(t):
+    t.say(MARA, "/call Ada d20 to hit, d8 damage"), t.say(ADA, "/r d20")
+    again, damage = t.say(ADA, "/r d20, d8").split("\n")[1:]
+    assert ("a second roll" in again, "on call 4" in damage) == (True, True)
+
+
+def test_each_roll_answers_the_called_one_whose_target_it_names(t):
+    t.say(MARA, "/call Ada d20 vs 15 Dex, d20 vs 10 Con")
+    con, dex = t.say(ADA, "/r d20+1 vs 10 Con, d20+2 vs 15 Dex").split("\n")[1:]
+    assert ("needing 10" in con, "needing 15" in dex, t.owed) == (True, True, [])
 
 
 def test_an_answer_is_held_against_the_calls_target(t):

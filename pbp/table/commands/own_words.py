@@ -28,12 +28,13 @@ def without(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
     Between two plain words they are part of a phrase, as in “to call 2 wolves”.
     """
     unquoted = masked(text)
-    every = re.finditer(rf"(?i)(?<![^\s,;])(?:{pattern})(?!\w)", unquoted)
+    every = re.finditer(rf"(?i)(?<![^\s,;])[(\[]?(?:{pattern})(?!\w)[)\]]?", unquoted)
     apart = (
         each
         for each in every
-        if not re.search(r"(?i)\b(?!(?:adv|dis) )[^\W\d]+ $", unquoted[: each.start()])
-        or not re.match(r" [^\W\d]+\b", unquoted[each.end() :])
+        if each[0][0] in "(["
+        or not re.search(r"(?i)\b(?!(?:adv|dis) )[^\W\d]+ $", unquoted[: each.start()])
+        or not re.match(rf"(?i) (?!{pattern_for('against')} )[^\W\d]+\b", unquoted[each.end() :])
     )
     if found := next(apart, None):
         text = f"{text[: found.start()].rstrip(' ,')} {text[found.end() :].lstrip()}"

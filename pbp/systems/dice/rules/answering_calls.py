@@ -58,7 +58,7 @@ def plan(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_call
     call = calls.answered(play, own, _only(fitting, rolls) if serial is None and rolls else serial)
     if not (rolls or call.rolls):
         raise Refusal("Say which dice to roll, such as 2d6+1.")
-    return _answering(call, rolls or [replace(each, purpose="") for each in call.rolls])
+    return _answering(call, rolls or [replace(each, purpose="") for each in call.rolls], answered)
 
 
 def settle(play: Play, made: Plan, serial: int) -> None:
@@ -95,12 +95,16 @@ def _only(fitting: Sequence[DiceCall], rolls: Sequence[Expression]) -> int:
     return (exact or fitting)[0].serial
 
 
-def _answering(call: DiceCall, rolls: Sequence[Expression]) -> Plan:
+def _answering(call: DiceCall, rolls: Sequence[Expression], answered: DiceCall | None) -> Plan:
     """Let the first roll with its dice answer each called one, against the narrator's target."""
     answers: dict[int, Expression] = {}
     left = []
     for called in call.rolls:
-        free = (at for at, roll in enumerate(rolls) if at not in answers)
+        # A roll that names another of the call's targets is meant for that one.
+        others = {each.target for each in call.rolls} - {called.target, None}
+        free = (
+            at for at, each in enumerate(rolls) if at not in answers and each.target not in others
+        )
         if (at := next((at for at in free if _has_dice_of(called, rolls[at])), None)) is None:
             left.append(called)
         else:
@@ -111,7 +115,7 @@ def _answering(call: DiceCall, rolls: Sequence[Expression]) -> Plan:
     planned = (
         Planned(replace(roll, target=answers[at].target or roll.target), answers[at])
         if at in answers
-        else _unasked(roll, call)
+        else _unasked(roll, call if _fits(call, [roll]) else answered)
         for at, roll in enumerate(rolls)
     )
     return Plan(tuple(planned), call, tuple(left))

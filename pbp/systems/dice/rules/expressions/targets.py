@@ -15,7 +15,7 @@ from pbp.table.commands.own_words import MASK
 _CLASS = r"(?:dc|ac|tn|cd|ca)"
 _AGAINST = r"(?:vs\.?|v\.?(?= )|versus|against|contro(?: la)?)"
 _NUMBER = (
-    r"(?P<number>-?[0-9]+(?:[-+][0-9]+)*(?: or (?:less|lower|under|below|more|higher|over|above)"
+    r"(?P<number>-?[0-9]+(?:[-+][0-9]+)*%?(?: or (?:less|lower|under|below|more|higher|over|above)"
     r"| o (?:meno|inferiore|pi[uù]'?|superiore)| exactly| esatt[oi]|\+)?)"
 )
 # “3 vs 1” gives the odds of a fight, and “against 3 goblins” does not end with its number.
