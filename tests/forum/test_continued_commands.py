@@ -25,6 +25,13 @@ def read(t, text):
         ("not-the-end", "/eroe:\nArchetipo: Smuggler\nQualità:\nSly, Calm\nAbilità: Sail", HERO),
         ("end-of-the-world", "/sheet Dexterity 4, Vitality 3,\nLogic 2", SHEET),
         ("end-of-the-world", "/sheet\nDexterity 4\nVitality 3\nLogic 2", SHEET),
+        ("end-of-the-world", "/sheet Dexterity 4\nVitality 3\nLogic 2.", SHEET),
+        ("not-the-end", "/hero archetype Smuggler\nqualities Sly, Calm\nAbilities Sail.", HERO),
+        (
+            "end-of-the-world",
+            "/sheet\nWeapons:\nKnife damage 1\nPistol damage 2\nArmour Vest 1",
+            "/sheet weapons Knife damage 1, Pistol damage 2; armour Vest 1",
+        ),
     ],
 )
 def test_the_lines_are_one_command_everywhere(system, typed, meant):
@@ -34,6 +41,18 @@ def test_the_lines_are_one_command_everywhere(system, typed, meant):
         assert (read(t, each).moves, read(t, each).prose) == (moves, "She comes.\n\nShe goes.")
     for render, *_ in FORUMS.values():
         assert read(t, "\n".join(commands_in(render(text), t.rules))).moves == moves
+
+
+@pytest.mark.parametrize("story", ["Weapons drawn, she waits.", "Run!", "“Go,” she says"])
+def test_a_sentence_right_below_is_story(story):
+    t = Tabletop("end-of-the-world")
+    script = read(t, f"{SHEET}\n{story}")
+    assert (script.moves, script.prose) == (read(t, SHEET).moves, story)
+
+
+def test_a_line_that_is_neither_part_nor_sentence_is_refused():
+    with pytest.raises(Refusal, match="“Vitalty 2” is not understood"):
+        read(Tabletop("end-of-the-world"), "/sheet Dexterity 4\nVitalty 2")
 
 
 def test_other_commands_leave_the_story_alone():

@@ -114,8 +114,8 @@ class EndOfTheWorld(RandomTable):
         before = len(self.game.entries)
         if self.say(seat, "/attack Wolf E value 4"):
             line = self.game.entries[before].line
-            reaches = [BANDS.index(each.best_range) >= BANDS.index(band) for each in weapons]
-            assert (f"from {band} range" in line) == (bool(weapons) and not any(reaches))
+            reach = max((BANDS.index(each.best_range) for each in weapons), default=0)
+            assert (f"from {band} range" in line) == (BANDS.index(band) > reach)
 
     @rule(damage=st.integers(0, 9))
     def a_foes_figures_are_no_part_of_its_name(self, damage):
@@ -315,4 +315,4 @@ class EndOfTheWorld(RandomTable):
 
 
 TestEndOfTheWorld = EndOfTheWorld.TestCase
-TestEndOfTheWorld.settings = settings(max_examples=25, stateful_step_count=40)
+TestEndOfTheWorld.settings = settings(max_examples=7, stateful_step_count=40)

@@ -325,3 +325,48 @@ def test_every_action_has_a_command_that_the_manual_shows(t):
     reached.append(read_script(TOGETHER, t.rules, t.table, [MARA], 0).moves[0].action)
     offered = {get_args(a.model_fields["action"].annotation)[0] for a in END_OF_THE_WORLD.actions}
     assert {action.action for action in reached} == offered
+
+
+@pytest.mark.parametrize("attack", ["/attack Guards with Pistol", "/attack Guards Logic"])
+def test_an_attack_answers_another_kind_of_call_only_if_it_says_so(t, attack):
+    t.say(ADA, ARMED)
+    t.say(MARA, "/call Ada Logic")
+    [call] = t.game.calls
+    assert f"add: call {call.serial}" in refusal(t, ADA, attack)
+    t.say(ADA, f"{attack} call {call.serial}")
+    assert not t.game.calls
+
+
+@pytest.mark.parametrize(
+    ("seat", "typed", "meant"),
+    [
+        (MARA, "/foe Wolf with value 3", "/foe Wolf value 3"),
+        (MARA, "/foe Wolf with weapon Claws with damage 2", "/foe Wolf; weapon Claws damage 2"),
+        (MARA, "/nemico Lupo con valore 3 e danno 2", "/foe Lupo value 3 damage 2"),
+        (ADA, "/scheda togli il Knife", "/sheet remove Knife"),
+        (ADA, "/sheet weapon Axe\ndamage 2", "/sheet weapon Axe damage 2"),
+        (
+            ADA,
+            "/sheet Dexterity 4, weapon Knife damage 1, armour Vest 1",
+            "/sheet Dexterity 4; weapon Knife damage 1; armour Vest 1",
+        ),
+    ],
+)
+def test_ordinary_wording_means_the_same(t, seat, typed, meant):
+    t.say(ADA, ARMED)
+    one, other = (read_script(each, t.rules, t.table, [seat], 0).moves for each in (typed, meant))
+    assert one == other
+
+
+@pytest.mark.parametrize(
+    ("seat", "typed", "advice"),
+    [
+        (ADA, "/attack Guards with fists", "write unarmed"),
+        (ADA, "/sheet equipment Rope, Torch and Map", "Write it like Torch, Map."),
+        (ADA, "/sheet weapon Axe damage 2, engaged", "Write it like range engaged."),
+        (ADA, "/sheet equipment Rope, Armour polish 2", "put a semicolon before it"),
+        (MARA, "/foe Wolf with Claws damage 2", "may be more than a name"),
+    ],
+)
+def test_the_advice_fits_the_slip(t, seat, typed, advice):
+    assert advice in refusal(t, seat, typed)

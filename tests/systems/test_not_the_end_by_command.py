@@ -197,3 +197,17 @@ def test_quotation_marks_keep_words_whole(t):
     hero = t.game.hero(BO)
     assert hero.hive.traits == ("Hide and seek", "Remove traps")
     assert hero.concept == "Tall, scars on her face"
+
+
+def test_a_new_misfortune_never_passes_for_an_old_one(t):
+    t.say(MARA, "/for Bo /hero misfortune Hunted (2)")
+    with pytest.raises(Refusal, match="would end Hunted"):
+        t.say(MARA, "/for Bo /hero misfortune Lame")
+    line = t.say(MARA, "/for Bo /hero remove misfortunes Hunted; add misfortunes Lame")
+    assert "“Hunted” removed" in line
+    assert "“Lame” added" in line
+
+
+def test_a_keyword_with_a_number_begins_a_part(t):
+    meant = read(t, "/card Golem; difficulty 4; danger 2", MARA)
+    assert read(t, "/card Golem difficulty 4 danger 2", MARA) == meant

@@ -14,6 +14,7 @@ from pbp.systems.end_of_the_world.rules.sheet import (
     WHATEVER_SUITS,
     english_names,
 )
+from pbp.systems.end_of_the_world.rules.sheet_edits import held
 from pbp.systems.end_of_the_world.rules.state import Character, World
 from pbp.systems.end_of_the_world.sheet_words import word
 from pbp.systems.end_of_the_world.typed_sheets import TypedSheet
@@ -90,7 +91,12 @@ def _sorted(ticks: Fields, table: Table, seat: int) -> Fields:
         try:
             name = pick(typed, kinds, message("feature, equipment or weapon"))
         except UnknownName as unknown:
-            raise _not_carried(unknown, typed, character, table) from None
+            advice = _not_carried(unknown, typed, character, table)
+            if ticks.get("target"):
+                advice = UnknownName(
+                    "{cause} To attack with no weapon, write unarmed.", cause=advice.message
+                )
+            raise advice from None
         kind = kinds[name]
         ticks[kind] = name if kind == "weapon" else [*ticks.get(kind, []), name]
     is_settled = ticks.pop("unarmed") or "weapon" in ticks or "damage" in ticks
@@ -136,7 +142,8 @@ def _roll(words: str, table: Table, seat: int) -> Fields:
 
 def _attack(words: str, table: Table, seat: int) -> Fields:
     args = Arguments(words)
-    roll = {"action": "roll"} | _ticks(args) | _tested(args, table)
+    roll = {"action": "roll", "call": args.number("(?:on )?call")}
+    roll |= _ticks(args) | _tested(args, table)
     roll["character"] = args.tail("by")
     return roll | {"target": args.rest or "?"}
 
@@ -216,6 +223,10 @@ def _sheet(words: str, table: Table, seat: int) -> Fields:
         )
     if not (changes := typed.changes(character, default_name(table.language, "weapon"))):
         raise Malformed("Say what goes on the sheet. Write it like {example}", example=example)
+    things = [row["name"] for rows in held(character).values() for row in rows]
+    for edit in changes.get("edits", ()):
+        if edit["kind"] == "remove":
+            edit["name"] = _without_article(edit["name"], things)
     return {"action": "sheet", "character": character.foe_name or None} | changes
 
 

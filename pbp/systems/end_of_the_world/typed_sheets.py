@@ -14,6 +14,7 @@ from pbp.systems.end_of_the_world.rules.sheet_edits import KINDS, held
 from pbp.systems.end_of_the_world.rules.state import Character
 from pbp.systems.end_of_the_world.sheet_words import word
 from pbp.table import Malformed
+from pbp.table.commands.command_words import pattern_for
 from pbp.table.names import unaccented
 
 Fields = dict[str, Any]
@@ -25,6 +26,8 @@ _NUMBER = _GAP + _DIGITS
 _SIX = r"[ ,/]+".join([_DIGITS] * 6)
 _QUOTED = r'["“«]([^"”»]*)["”»]'
 _BREAK = rf"{_GAP}(?:[,;]|\.?$)"
+# It may stand before a figure, as in “Wolf with value 3 and damage 2”.
+_LINK = rf"(?:{word('and')}|{pattern_for('with')})(?=\s)"
 _HEADINGS = (*KINDS, "remove")
 _TIMES = r"(?:[x×] ?([1-9][0-9]?)|([1-9][0-9]?) ?[x×])(?!\w)"
 # A sign, or a number that could be a figure. No figure is above 9, so “Glock 17” has none.
@@ -120,13 +123,19 @@ def _require_only_a_name(name: str, said: Fields) -> None:
     keyword = "|".join(map(word, [*unsaid, *others]))
     doubts = [_STRAY, rf"(?<=[\s(:])(?:{keyword})"]
     doubts += [rf"^(?:{keyword})$", rf" {word('and')} "] if kind else []
+    doubts += [f" {pattern_for('with')} "] if "edits" in said else []
     if doubt := re.search("|".join(doubts), plain):
         stem = name[: doubt.start()].strip(" (:") or "…"
+        example = _spelling(kind, stem)
+        if re.fullmatch(f" {word('and')} ", doubt[0]):
+            example = f"{stem}, {name[doubt.end() :]}"
+        elif re.fullmatch("|".join(map(word, BANDS)), plain):
+            example = message("range {band}", band=name)
         raise Malformed(
-            '“{name}” may be more than a name. If it is only that, write "{name}" '
-            "in quotation marks. Otherwise write it like {example}",
+            "“{name}” may be more than a name. Write it like {example}. "
+            'If it is only a name, write "{name}" in quotation marks.',
             name=name,
-            example=_spelling(kind, stem),
+            example=example,
         )
 
 
@@ -169,6 +178,7 @@ class TypedSheet:
                 self._kind, self._thing = "", None
                 continue
             is_parted = bool(self._take(rf"(?:,\s*)?{word('and')}(?=\s)|,"))
+            self._take(_LINK)
             if self._value() or self._heading(in_a_list=is_parted) or self._detail():
                 continue
             if self._looks_at(_BREAK):
@@ -177,7 +187,12 @@ class TypedSheet:
                 self._item()
             elif not self._kind and self._looks_at(*self._figures("weapons")):
                 self._kind = "weapons"
-                self._begin(self._only_weapon(character) or unnamed_weapon)
+                typed = [e for e in self._fields.get("edits", ()) if e["kind"] == "weapons"]
+                self._thing = (
+                    typed[-1]
+                    if typed
+                    else self._begin(self._only_weapon(character) or unnamed_weapon)
+                )
             else:
                 raise self._not_understood()
         known = {unaccented(row["name"]) for rows in held(character).values() for row in rows}
@@ -226,23 +241,30 @@ class TypedSheet:
         return rf"(?:{word('add')} )?(?:{'|'.join(map(word, _HEADINGS))})"
 
     def _heading(self, *, in_a_list: bool) -> bool:
-        """Begin a list. In another list, its word may as well begin a name: “Armour polish”."""
+        """Begin a list. In another list, its word may as well begin a name: “Armour polish”.
+
+        A detail of its own kind settles that, as in “armour Vest 1”.
+        """
         for kind in _HEADINGS:
             start = self._at
             if not self._take(rf"(?:{word('add')} )?{word(kind)}"):
                 continue
-            if (
-                in_a_list
-                and self._kind not in ("", kind)
-                and not self._plain.startswith(":", self._at)
-            ):
+            may_be_a_name = in_a_list and self._kind not in ("", kind)
+            may_be_a_name &= not self._plain.startswith(":", self._at)
+            reads_on = self._typed[start : self._at].strip().istitle() and (
+                self._typed[self._at :].lstrip()[:1].islower()
+            )
+            self._kind = kind
+            if may_be_a_name and self._looks_at(_BREAK, _DIGITS):
+                reads_on = True
+            else:
+                self._item()
+            if may_be_a_name and (reads_on or not self._detail()):
                 raise Malformed(
                     'If it is a name, write "{name}" in quotation marks. '
                     "If it begins another list, put a semicolon before it: ; {name}",
                     name=re.split("[,;]", self._typed[start:])[0].strip(),
                 )
-            self._kind = kind
-            self._item()
             return True
         return False
 
@@ -273,7 +295,9 @@ class TypedSheet:
     def _name(self, *others: str) -> str:
         if quoted := self._take(_QUOTED):
             return quoted[0]
-        ends = "|".join([self._end_of_name(), *(rf"\s{_GAP}{each}" for each in others)])
+        ends = "|".join(
+            [self._end_of_name(), *(rf"\s{_GAP}(?:{_LINK} )?{each}" for each in others)]
+        )
         no_names = (_BREAK, _DIGITS + _BREAK, *self._figures(*KINDS), *self._values)
         if not self._looks_at(*no_names) and (name := self._take(rf"([^,;]+?)(?={ends})")):
             is_open = name[0].count("(") > name[0].count(")")
@@ -286,7 +310,7 @@ class TypedSheet:
         figures += [word(f"{each} stress") + _NUMBER for each in CATEGORIES]
         plain = [each.pattern for each in _details(self._kind) if each.is_plain]
         run = rf"(?:[\s:=(]+(?:{'|'.join(plain)})){{0,4}}" if plain else ""
-        return rf"{run}(?:{_BREAK}|[\s:=()]+(?:{word('and')} )?(?:{'|'.join(figures)}))"
+        return rf"{run}(?:{_BREAK}|[\s:=()]+(?:{_LINK} )?(?:{'|'.join(figures)}))"
 
     @staticmethod
     def _figures(*kinds: str) -> list[str]:

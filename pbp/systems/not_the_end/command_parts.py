@@ -76,6 +76,8 @@ class Grammar:
         typed = words.removesuffix(part.words)
         # As in “scars on her face”, or “Scar tissue”.
         reads_on = part.words[0].islower() and ":" not in typed
+        if part.words[0].isdigit() and not in_prose:
+            return True
         if after_mark and not (reads_on and (in_prose or typed[0].isupper())):
             return True
         if after_mark or not (in_prose or reads_on):

@@ -87,6 +87,8 @@ def _read(words: str, table: Table, seat: int) -> Row:
             for item in typed:
                 _require_one_meaning(item, part.keyword, heading, rows)
             lists[part.keyword] = _changed(rows, verb, part.keyword, typed)
+            if part.keyword == "misfortunes" and not verb:
+                _require_no_swap(rows, lists[part.keyword])
         else:
             raise not_understood(piece, HERO_EXAMPLE)
     return fields | _placed(hero, lists)
@@ -124,6 +126,19 @@ def _require_one_meaning(item: str, part: str, heading: str, rows: list[Row]) ->
         raise either(item, f"{counted['name'] or counted[4]} ({counted['count'] or counted[3]})")
 
 
+def _require_no_swap(old: list[Row], new: list[Row]) -> None:
+    """Ask about a list that brings one misfortune and drops another, which is seldom meant."""
+    before, after = ({fold(row["name"]): row["name"] for row in rows} for rows in (old, new))
+    gone, come = ([a[k] for k in a if k not in b] for a, b in ((before, after), (after, before)))
+    if gone and come:
+        raise Malformed(
+            "That would end {old}. To keep it, write add misfortunes {new}. "
+            "To end it, write remove misfortunes {old}; add misfortunes {new}",
+            old=", ".join(gone),
+            new=", ".join(come),
+        )
+
+
 def _changed(rows: list[Row], verb: str, part: str, given: list[str]) -> list[Row]:
     """Apply typed items to a list. One that is there already keeps whatever is not retyped."""
     typed = [_LISTS[part](each) for each in given]
@@ -140,6 +155,8 @@ def _changed(rows: list[Row], verb: str, part: str, given: list[str]) -> list[Ro
 def _placed(hero: Hero, lists: dict[str, list[Row]]) -> Row:
     """Turn the changed lists into the action's fields, with a hexagon for each trait and scar."""
     fields: Row = {part: rows for part, rows in lists.items() if part not in _RINGS}
+    if "misfortunes" in lists:
+        fields["misfortunes"] = [{"was": ""} | row for row in lists["misfortunes"]]
     if "strengthened" in lists:
         fields["strengthened"] = [row["name"] for row in lists["strengthened"]]
     scars = lists.get("scars", _rows(hero, "scars"))

@@ -1,7 +1,8 @@
 """Putting a command that takes a list on one line, where it was typed over several.
 
-It goes on after a line that ends in a comma or a semicolon. If it stands alone, or ends in a
-colon, all the lines up to the first empty one are its items.
+It goes on through the lines right below it, up to an empty one or a sentence of the story. Even a
+sentence is part of it after a comma or a semicolon, or if the command stands alone or ends in a
+colon. A line that is taken and is no part of the command gets it refused, so none is lost.
 """
 
 import re
@@ -16,6 +17,8 @@ UNREAD = "…"
 
 _MARKS = (",", ";", ":")
 _BULLET = re.compile(r"^\s*[-*•–]\s+")
+# It ends as a sentence does. With a mere full stop, it is no “Weapons: …”, figure or run of names.
+_STORY = re.compile(r"""[\W_].*|.*(?:[!?…*_]|[.,]["”»'’])|(?![a-z]|\w+:)(?=.* [a-zà-ù])\D*\.""")
 _LEFT_OPEN = re.compile(r"(?:^|[,;:] )\.\.\.$")
 
 
@@ -25,8 +28,11 @@ def joined(lines: Sequence[str], list_words: ListWords) -> list[str]:
     for start, stop in _spans(lines, list_words):
         command, *items = (_BULLET.sub("", line).strip() for line in lines[start:stop])
         pieces, is_open = [command], command.endswith(_MARKS) or not list_words(command)
+        under_heading = command.endswith(":") and bool(list_words(command))
         for item in items:
-            pieces += [" " if is_open else "; ", item]
+            under_heading &= ":" not in item and not _is_story(item)
+            pieces += [" " if is_open else ", " if under_heading else "; ", item]
+            under_heading |= item.endswith(":")
             is_open = item.endswith(_MARKS)
         after = next((lines[at] for at in range(stop, len(lines)) if lines[at].strip()), "")
         if is_open and _is_text(after):
@@ -37,8 +43,9 @@ def joined(lines: Sequence[str], list_words: ListWords) -> list[str]:
 
 
 def continuing(lines: Sequence[str], list_words: ListWords) -> set[int]:
-    """Give the places of the lines that belong to a command above them."""
-    return {at for start, stop in _spans(lines, list_words) for at in range(start + 1, stop)}
+    """Give the places of the lines that a mark ties to a command, and so no wrapping made."""
+    spans = _spans(lines, list_words, marked_only=True)
+    return {at for start, stop in spans for at in range(start + 1, stop)}
 
 
 def require_an_end(line: str, list_words: ListWords) -> None:
@@ -50,7 +57,9 @@ def require_an_end(line: str, list_words: ListWords) -> None:
         )
 
 
-def _spans(lines: Sequence[str], list_words: ListWords) -> Iterator[tuple[int, int]]:
+def _spans(
+    lines: Sequence[str], list_words: ListWords, *, marked_only: bool = False
+) -> Iterator[tuple[int, int]]:
     for start, line in enumerate(lines):
         if (words := list_words(line)) is None:
             continue
@@ -58,12 +67,20 @@ def _spans(lines: Sequence[str], list_words: ListWords) -> Iterator[tuple[int, i
         while (
             stop < len(lines)
             and _is_text(lines[stop])
-            and (is_heading or lines[stop - 1].rstrip().endswith(_MARKS))
+            and (
+                is_heading
+                or lines[stop - 1].rstrip().endswith(_MARKS)
+                or not (marked_only or _is_story(lines[stop]))
+            )
         ):
             stop += 1
             if lines[stop - 1] == UNREAD:
                 break
         yield start, stop
+
+
+def _is_story(line: str) -> bool:
+    return bool(_STORY.fullmatch(_BULLET.sub("", line).strip()))
 
 
 def _is_text(line: str) -> bool:

@@ -144,14 +144,14 @@ class RollTest(Ticks, Action):
             )
         if ask and named is None:
             calls.require_same_goal(call, fields.get("goal"))
-            if (
-                target
-                and call.goal
-                and call.target is None
-                and not characteristic
-                and not call.reaction
-            ):
-                raise calls.not_meant(call)
+            if target and call.target is None and not call.reaction:
+                if call.goal:
+                    raise calls.not_meant(call)
+                raise Refusal(
+                    "Call {call} is for something else, and is not an attack. Answer it first, "
+                    "with /roll. If this attack is your answer, add: call {call}.",
+                    call=call.serial,
+                )
         return fields
 
     def apply(self, play: Play) -> None:
