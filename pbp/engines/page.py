@@ -39,12 +39,21 @@ class Paging:
     template: str
     first: int = 1
     step: int = 1
+    # The first page's address, where that is not written like the others.
+    start: str = ""
+
+    @property
+    def has_pages(self) -> bool:
+        """Whether it can address any page but the first."""
+        return "{page}" in self.template
 
     def address(self, number: int) -> str:
         """
         >>> Paging("https://board.example/viewtopic.php?t=7&start={page}", 0, 10).address(3)
         'https://board.example/viewtopic.php?t=7&start=20'
         """
+        if number == 1 and self.start:
+            return self.start
         return self.template.replace("{page}", str(self.first + (number - 1) * self.step))
 
 
@@ -64,6 +73,8 @@ class Page:
     number: int | None = None
     pages: int | None = None
     paging: Paging | None = None
+    # The next page's address, if there is one.
+    next: str = ""
     # What the board's own editor takes.
     markup: Markup | None = None
     # What stands in the place of the posts. Such a page has no engine, like an unknown one.

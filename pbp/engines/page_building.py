@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from urllib.parse import quote
 
 from selectolax.lexbor import LexborNode
 
 from pbp.engines.addresses import joined, written
 from pbp.engines.engine import Engine, View
-from pbp.engines.page import Page, Post
+from pbp.engines.page import Page, Paging, Post
+from pbp.engines.page_addresses import has_id, on_site
+from pbp.engines.pagers import links_in, pager_of
 from pbp.engines.post_bodies import inside
 from pbp.engines.selectors import Pick, every, first, numbers, seconds
 from pbp.engines.too_deep_markup import unless_cut
 
 _BASE = (Pick("base[href]", "href"),)
+_CANONICAL = (Pick("head > link[rel=canonical]", "href"),)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class PageBuilder:
             # A run of posts that starts in the middle of a page is none of the pages.
             if any(offset % per_page for offset in numbers([parts.get("page", "")])):
                 number = None
-        return Page(
+        page = Page(
             tuple(replace(p, url=written(addresses.post, here | {"post": p.id})) for p in posts),
             engine=self.engine.name,
             view=view.kind,
@@ -72,6 +76,57 @@ class PageBuilder:
             paging=addresses.paging(here, per_page),
             markup=self.engine.markup,
         )
+        if view.kind == "topic" and isinstance(around, LexborNode):
+            page = self._by_its_links(page, around, posts, whole=whole)
+        if not page.next and page.paging and page.number and page.number < (page.pages or 0):
+            following = page.paging.address(page.number + 1)
+            page = replace(page, next=following if page.paging.has_pages else "")
+        return page
+
+    def _by_its_links(
+        self, page: Page, around: LexborNode, posts: Sequence[Post], *, whole: bool
+    ) -> Page:
+        """Fill in from the page's own links what the description does not tell."""
+        view, canonical = self.view, first(_CANONICAL, around)
+        here = self.url or canonical
+        base = joined(here, first(_BASE, around))
+        # Some boards call their front page the canonical form of every page.
+        named = [here, *filter(has_id, [canonical, *self._own_links(around, posts[0])])]
+        own = [on_site(each, base, here).partition("#")[0] for each in named if each]
+        own = [each for each in dict.fromkeys(own) if each]
+        if not own:
+            return page
+        links, pagers = links_in(around, base, here), {node.mem_id for node in self._pager(around)}
+        pager = pager_of(links, own, [link for link in links if link.node.mem_id in pagers])
+        if whole and not (view.pager or view.pages or view.stream):
+            page = replace(page, number=pager.number, pages=pager.pages)
+        lasting = on_site(canonical, base, here) if has_id(canonical) else ""
+        topic = pager.topic or (page.number == 1 and lasting) or own[0]
+        paging = page.paging
+        if pager.paging and not (paging and self._knows(pager.paging.address(2), page.topic)):
+            paging = pager.paging
+        address = paging.address(page.number) if paging and page.number else own[0]
+        urls = [
+            made.url
+            or (post.url and on_site(post.url, address if post.url[0] == "#" else base, here))
+            or f"{address}#{quote(post.id)}"
+            for made, post in zip(page.posts, posts, strict=True)
+        ]
+        is_last = page.number is not None and page.number == page.pages
+        return replace(
+            page,
+            posts=tuple(replace(post, url=url) for post, url in zip(page.posts, urls, strict=True)),
+            topic=page.topic or topic,
+            paging=paging or Paging(topic),
+            next="" if is_last else pager.next,
+        )
+
+    def _knows(self, second_page: str, topic: str) -> bool:
+        """Whether a link is in the engine's usual form, which can be written without the title."""
+        addresses = self.engine.addresses
+        parts = addresses.parts(second_page)
+        is_counted = addresses.counts == "pages" or "page" in parts
+        return is_counted and written(addresses.topic, parts) == topic
 
     def _own_links(self, around: object, post: Post) -> list[str]:
         """List the URLs that the page gives for itself, the most trusted first."""

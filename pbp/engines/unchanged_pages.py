@@ -32,6 +32,8 @@ def of_posts(body: bytes, content_type: str, engine: Engine) -> str:
         return ""
     for view in engine.views:
         if view.format == "html" and view.body and (posts := root.css(view.post)):
+            if not (view.pager or view.pages) or view.elements > 1:
+                return ""  # Only splitting it finds its pager, or the whole of each post.
             told = "\0".join(_telling_parts(root, view, posts))
             return of_bytes(_SESSION.sub("", told).encode(errors="replace"))
     return ""

@@ -34,6 +34,7 @@ class CachedPage(BaseModel):
     conditions: dict[str, str]
     number: int
     ids: list[str]
+    has_next: bool = False
     engine: str = ""
     of_bytes: str = ""
     of_posts: str = ""
@@ -188,6 +189,7 @@ class TopicReader:
                 update={"conditions": conditions or known.conditions}
             )
             self.passed_over |= dict.fromkeys(known.passed_over, "post")
+            self.place.pages = max(self.place.pages, known.number + known.has_next)
             return Leaf(known.number, known.ids, None)
         page = self._page(answer, may_be_empty=self.place.pages > 1)
         if page.obstacle:
@@ -196,12 +198,20 @@ class TopicReader:
             return Leaf(number, (), Page((), view="topic", number=number))
         if not any(ids := [post.id for post in page.posts]):
             raise Unreadable("unknown")
-        self._note(page, address)
+        if number > 1 == page.number and page.paging and not page.paging.has_pages:
+            # The topic has shrunk to one page, or this one has lost its pager.
+            return self._leaf(1)
         number = page.number or number
+        self._note(page, address, number)
+        if max(page.pages or 1, number + bool(page.next)) > self.place.pages:
+            # There is no telling how to reach the pages after it, so it is not kept as read.
+            self.passed_over[page.next or address] = "page"
+            return Leaf(number, ids, replace(page, number=None))
         self._answers[address] = CachedPage(
             conditions=conditions,
             number=number,
             ids=ids,
+            has_next=bool(page.next),
             engine=page.engine,
             of_bytes=unchanged_pages.of_bytes(response.body),
             of_posts=self._fingerprint(response, page.engine),
@@ -281,9 +291,14 @@ class TopicReader:
             raise Unreadable("down")
         return page
 
-    def _note(self, page: Page, address: str) -> None:
-        self.sample, self.place.pages = page, max(page.pages or 1, page.number or 1)
-        self.place.paging = page.paging or self.place.paging or Paging(address)
+    def _note(self, page: Page, address: str, number: int = 1) -> None:
+        """Keep what a page tells of the others. `number` is the page that was asked for."""
+        place, self.sample = self.place, page
+        told = [each for each in (page.paging, place.paging) if each]
+        paging = next((each for each in told if each.has_pages), [*told, Paging(address)][0])
+        number = page.number or number
+        last = max(page.pages or 1, number + bool(page.next))
+        place.paging, place.pages = paging, last if paging.has_pages else 1
 
     def _stretch(self, leaves: list[Leaf]) -> Stretch:
         fresh = [leaf.page for leaf in leaves if leaf.page]
