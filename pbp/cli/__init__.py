@@ -16,6 +16,7 @@ _MODULES = {
     "verify": ("verify",),
     "audit": ("audit",),
     "odds": ("odds",),
+    "read": ("read",),
     "doctor": ("doctor",),
     "host_commands": (
         "backup",
