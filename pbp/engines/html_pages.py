@@ -107,6 +107,7 @@ def _page(
         if not found:
             return Page((), obstacle="empty")
         # What lacks a body or an id of its own is an advert, unless a redesign has made most so.
+        found = _without_blank_twins(found)
         ids = Counter(post.id for post in found if post)
         posts = [
             each for each in found if each and (not view.id or (each.id and ids[each.id] == 1))
@@ -121,6 +122,12 @@ def _page(
     whole = document or bool(first(view.title, root) and has_end)
     page = builder.page(root, posts, whole=whole and not inside(root, view.partial))
     return page and replace(page, broken_off=bool(view.end) and not (document or has_end))
+
+
+def _without_blank_twins(found: list[Post | None]) -> list[Post | None]:
+    """Leave out the adverts that have no words, and borrow the id of a real post."""
+    ids = Counter(post.id for post in found if post and post.id)
+    return [p for p in found if not p or ids[p.id] < 2 or fragment(p.body).text().strip()]
 
 
 def _take_in(node: LexborNode, count: int) -> None:

@@ -18,6 +18,7 @@ _CAPTCHA = (
 )
 _BOARDS_OWN = "input:is([name=imagestring], [name=confirm_code], [name=qa_answer], [name*='_vv['])"
 _ON_EVERY_PAGE = "header, nav, footer, aside, #header, #upper_section, .modal, [hidden]"
+_HIDDEN_FORM = "form:is([style*='display:none'], [style*='display: none'])"
 _FURNITURE = "head, script, style, noscript, form, a, h1, h2"
 # A page that says more than this beside its forms and menus has something else to show.
 _FEW_WORDS = 40
@@ -37,7 +38,7 @@ def obstacle_in(root: LexborNode, engines: Sequence[Engine]) -> Literal["", "log
         return "login"
     if inside(root, _CHALLENGE):
         return "captcha"
-    drop(root, _ON_EVERY_PAGE)
+    drop(root, f"{_ON_EVERY_PAGE}, {_HIDDEN_FORM}")
     password, captcha = inside(root, "input[type=password]"), inside(root, _CAPTCHA)
     if not (password or captcha) or root.css_first("article, blockquote, a[href*='/r/']"):
         return ""

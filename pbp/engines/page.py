@@ -25,6 +25,8 @@ class Post:
     url: str = ""
     # Whether the view holds only a part of it: a feed cut it, or a selection began inside it.
     cut_short: bool = False
+    # Whether it is taken for a member's only because no name on its page is shown to be one.
+    unlinked: bool = False
 
     @property
     def is_passed_over(self) -> bool:

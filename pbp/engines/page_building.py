@@ -32,13 +32,14 @@ class PageBuilder:
         """Build a post from its body and its heading, which holds none of the author's words."""
         view = self.view
         author, account = first(view.author, heading), first(view.account, heading)
-        account = "" if account == "0" else account
+        is_unlinked = bool(view.account and author and not (account or first(view.member, heading)))
         post = Post(
             body,
             id=first(view.id, heading),
             author=author,
-            account=account,
-            guest=bool(view.account and author and not account and not first(view.member, heading)),
+            account="" if account == "0" else account,
+            guest=account == "0",
+            unlinked=is_unlinked,
             time=seconds(first(view.time, heading)),
             url=first(view.link, heading),
         )
@@ -52,6 +53,9 @@ class PageBuilder:
             view.id and len(ids) < len(posts)
         ):
             return None
+        if view.format == "json" or any(p.author and not (p.guest or p.unlinked) for p in posts):
+            # Where members are marked, a bare name is a guest's.
+            posts = [replace(p, guest=p.guest or p.unlinked, unlinked=False) for p in posts]
         own = self._own_links(around, posts[0])
         parts = addresses.parts(*own, self.url)
         if topic := first(view.topic, around):

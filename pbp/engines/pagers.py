@@ -164,6 +164,8 @@ def _counting(number: int, value: int) -> tuple[int, int] | None:
 
 def _first_page(slot: Slot, first: int, seen: Sequence[str]) -> str:
     bare = slot.left_out()
+    # The page part may have taken the address's last slash with it.
+    bare = [f"{each}/" if f"{each}/" in seen else each for each in bare]
     if bare and (slot.is_named or slot.is_parameter):
         return bare[0]
     known = (each for each in bare if any(are_alike(each, other) for other in seen))

@@ -58,6 +58,8 @@ class Place(BaseModel):
     told_of: list[str] = []
     # The game's next serial when a reading was last applied in full.
     applied_at: int | None = None
+    # The last post that the board showed to be a member's, if it shows that to pbp.
+    members_post: str = ""
 
 
 @dataclass(frozen=True)
@@ -300,9 +302,23 @@ class TopicReader:
         last = max(page.pages or 1, number + bool(page.next))
         place.paging, place.pages = paging, last if paging.has_pages else 1
 
+    def _with_guests(self, posts: dict[str, Post]) -> dict[str, Post]:
+        """Take a bare name for a guest's if the topic's other pages mark their members."""
+        place = self.place
+        if marked := [p.id for p in posts.values() if p.author and not (p.guest or p.unlinked)]:
+            place.members_post = marked[-1]
+        elif place.members_post in posts and posts[place.members_post].unlinked:
+            place.members_post = ""  # The board has begun to hide its links.
+        return {
+            key: replace(post, guest=bool(place.members_post), unlinked=False)
+            if post.unlinked
+            else post
+            for key, post in posts.items()
+        }
+
     def _stretch(self, leaves: list[Leaf]) -> Stretch:
         fresh = [leaf.page for leaf in leaves if leaf.page]
-        posts = {post.id: post for page in fresh for post in page.posts}
+        posts = self._with_guests({post.id: post for page in fresh for post in page.posts})
         numbers = [leaf.number for leaf in leaves]
         whole = numbers == list(range(numbers[0], numbers[-1] + 1))
         whole = whole and not any(leaf.is_unread for leaf in leaves[:-1])

@@ -29,7 +29,7 @@ def test_the_manuals_example_reads_a_page():
 
 
 def test_the_manual_lists_every_shipped_engine():
-    assert len(BUILT_IN) == 10
+    assert len(BUILT_IN) == 11
     assert all(f"| `{engine.name}` |" in MANUAL for engine in BUILT_IN)
 
 

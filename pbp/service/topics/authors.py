@@ -11,7 +11,7 @@ from pbp.engines.page import Post
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.sitting import sit
-from pbp.service.views.seat_accounts import BY_NAME, accounts_of
+from pbp.service.views.seat_accounts import BY_NAME, UNLINKED, accounts_of
 from pbp.store.models import (
     Alert,
     Author,
@@ -34,7 +34,7 @@ def account_of(post: Post) -> str:
     """Give the key of the forum account that wrote a post, or "" for a guest."""
     if post.guest or not (post.account or post.author):
         return ""
-    return post.account or BY_NAME + fold(post.author)
+    return post.account or (UNLINKED if post.unlinked else BY_NAME) + fold(post.author)
 
 
 class Authors:
@@ -42,7 +42,7 @@ class Authors:
 
     def __init__(self, session: Session, thread_id: str, site: str) -> None:
         self._ties = list(session.scalars(select(Author).where(Author.thread_id == thread_id)))
-        self._site = site
+        self._session, self._thread_id, self._site = session, thread_id, site
 
     def seats_of(self, post: ForumPost) -> set[int]:
         """Find the seats that a post's author plays. pbp's own post has none, so runs nothing."""
@@ -59,7 +59,23 @@ class Authors:
                     tie.accounts = tie.accounts | {self._site: post.account}
 
     def _is_by(self, tie: Author, post: ForumPost) -> bool:
-        return post.account in accounts_of(tie, self._site)
+        return post.account in accounts_of(tie, self._site) and not (
+            post.account.startswith(UNLINKED) and self._marks_members()
+        )
+
+    def _marks_members(self) -> bool:
+        """Whether this board has shown any author to be a member, so a bare name is a guest's."""
+        marked = (
+            select(ForumPost.post)
+            .join(Topic)
+            .where(
+                Topic.thread_id == self._thread_id,
+                Topic.site == self._site,
+                ForumPost.account != "",
+                ~ForumPost.account.startswith(UNLINKED),
+            )
+        )
+        return self._session.scalar(marked.limit(1)) is not None
 
 
 def tie(host: Host, visitor: Visitor, seat: int, name: str) -> None:
