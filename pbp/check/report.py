@@ -92,6 +92,8 @@ class Report:
     posts: list[CheckedPost] = field(default_factory=list)
     # The names of those whose turns a narrator's check has marked as taken.
     ticked: list[str] = field(default_factory=list)
+    # Whether the page is of an unknown board, about which the narrator is now asked.
+    asks: bool = False
     left_out: list[LeftOut] = field(default_factory=list)
     # The id of the thread whose ledger the page was held against.
     thread: str | None = None

@@ -15,6 +15,8 @@ from pbp.service.timing import DAY, HOUR, WHILE_AWAITED
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import reply_batches
 from pbp.service.topics.fault_messages import PASSING, Fault, Stop
+from pbp.service.topics.learning import layouts, proposals
+from pbp.service.topics.learning.guesses import Guess
 from pbp.service.topics.watching import intake as sightings
 from pbp.service.topics.watching.stored_posts import NotTheSameTopic, Run
 from pbp.store.models import ForumPost, Topic
@@ -45,6 +47,9 @@ class TopicReading:
     as_of: int | None = None
     # Whether another topic of its board is recorded next, with posts that may be earlier.
     more_follows: bool = False
+    # The learned description that it was tried with, and the guess at a page that none fitted.
+    description: str = ""
+    guess: Guess | None = None
 
     @property
     def has_news(self) -> bool:
@@ -64,6 +69,10 @@ def address_of(page: Page | None) -> str:
 
 def record(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     trouble = reading.trouble
+    if reading.description != layouts.description_for(sitting.session, topic):
+        # The narrator has answered since the fetch.
+        topic.read_at = sitting.now
+        return
     if reading.stop:
         reply_batches.stop(sitting, topic, reading.stop)
     if _is_idle(sitting, topic, reading):
@@ -74,6 +83,10 @@ def record(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
             _succeeded(sitting, topic, reading)
         except NotTheSameTopic:
             _failed(sitting, topic, "changed")
+    elif guess := reading.guess:
+        proposals.keep(sitting.session, topic, guess)
+        asking: Fault = "unconfirmed" if topic.last_read is None else "redesigned"
+        _failed(sitting, topic, asking if guess.description else "unknown")
     elif isinstance(trouble, Unreadable):
         _failed(sitting, topic, trouble.fault)
     elif trouble and (topic.failures or trouble.until > sitting.now + HOUR):
@@ -88,17 +101,21 @@ def _succeeded(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     topic.members_only = reader.badge is not None
     if topic.last_read is None and reader.badge and reader.sample:
         _learn(sitting, topic, reader.sample)
+    if topic.fault:
+        proposals.drop(sitting.session, topic)
+    read = [post for posts, _ in reading.stretches for post in posts]
+    layouts.follow(sitting, topic, reader.sample.engine if reader.sample else topic.engine, read)
     reader.place.applied_at = sitting.table.next_serial
     for posts, run in reading.stretches:
         intake = sightings.Intake(run, by_host=True, as_of=reading.as_of)
         intake.add(sitting, topic, posts)
         raised += intake.finish(sitting, topic, hold=reading.more_follows).raised
         topic.read_whole |= run.from_start
-    if topic.commands_after is None:
+    if topic.commands_after is None and reading.is_up_to_date:
         newest = select(func.max(ForumPost.number)).where(ForumPost.topic_id == topic.id)
         topic.commands_after = str(sitting.session.scalar(newest) or 0)
     if page := reader.sample:
-        topic.engine, topic.title = page.engine, page.title.replace("\0", "")[:200]
+        topic.title = page.title.replace("\0", "")[:200]
     _note_success(sitting, topic, reading)
     sightings.conclude(sitting, raised, topic)
 

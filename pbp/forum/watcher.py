@@ -18,9 +18,10 @@ from pbp.engines.too_deep_markup import passed_over
 from pbp.forum import posting, reading_leases, recording_readings, reply_sender
 from pbp.forum.account_requests import AccountClient, member_for
 from pbp.forum.faults import NotJustNow, Stopped, Unreadable
+from pbp.forum.guest_requests import Fetched
 from pbp.forum.recording_readings import TopicReading
 from pbp.forum.topic_pages import Place, TopicReader
-from pbp.markup.decoding import TooMuch
+from pbp.markup.decoding import TooMuch, decode
 from pbp.service import quotas, rate_limits
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
@@ -29,7 +30,9 @@ from pbp.service.play.sitting import sit
 from pbp.service.topics import forum_accounts, registry
 from pbp.service.topics.commands import replies, reply_batches, running
 from pbp.service.topics.fault_messages import PASSING
-from pbp.service.topics.known_engines import engines_of
+from pbp.service.topics.known_engines import engines_of, learned_engine
+from pbp.service.topics.learning import layouts
+from pbp.service.topics.learning.guesses import Guess, guess_at
 from pbp.service.topics.registry import NewTopic
 from pbp.service.topics.watching import moved_posts
 from pbp.service.topics.watching.pasted_pages import checked
@@ -74,12 +77,24 @@ def add_topic(host: Host, visitor: Visitor, request: Mapping[str, Any]) -> Topic
 def read_now(host: Host, visitor: Visitor, topic_id: str) -> None:
     visitor.require_narrator()
     rate_limits.count_alone(host, "topics", visitor.member_id)
+    read_at_once(host, visitor, topic_id)
+
+
+def read_at_once(host: Host, visitor: Visitor, topic_id: str) -> None:
     with host.db.writing() as session:
-        ours = (t for t in registry.added_topics(session, visitor.thread_id) if t.id == topic_id)
-        if (topic := next(ours, None)) is None:
-            raise NotFound("This game has no such topic.")
-        topic.read_at = host.now
+        registry.added_topic(session, visitor.thread_id, topic_id).read_at = host.now
     _read_alone(host, topic_id)
+
+
+def last_pages(host: Host, topic: Topic) -> TopicReading:
+    """Fetch a topic's last pages whether they have changed or not, and record nothing."""
+    given = ("id", "thread_id", "url", "engine", "description", "members_only")
+    return _fetch_and_split(host, Topic(place={}, **{name: getattr(topic, name) for name in given}))
+
+
+def guess_from(host: Host, topic: Topic, fetched: Fetched) -> Guess:
+    html = decode(fetched.response.body, fetched.response.headers.get("Content-Type", ""))
+    return guess_at(host, topic, html, fetched.url)
 
 
 def set_account(host: Host, visitor: Visitor, topic_id: str, request: Mapping[str, Any]) -> None:
@@ -257,24 +272,39 @@ def _last_serial_in_play(host: Host, thread_id: str) -> int | None:
 def _fetch_and_split(
     host: Host, topic: Topic, keep_alive: Callable[[], None] = lambda: None
 ) -> TopicReading:
-    """Read a topic as a guest, who sees only what all can, or else through pbp's account."""
+    """Read a topic, and guess at its layout if no description fits it."""
     with host.db.reading() as session:
-        if quotas.is_full(host, session.get_one(models.Thread, topic.thread_id)):
-            return TopicReading(TopicReader(host, topic.url, Place()), trouble=Unreadable("full"))
+        is_full = quotas.is_full(host, session.get_one(models.Thread, topic.thread_id))
+        description = layouts.description_for(session, topic)
+    own = learned_engine(description) if description else None
+    unused = TopicReader(host, topic.url, Place(), keep_alive=keep_alive, own=own)
+    reading = TopicReading(unused, trouble=Unreadable("full")) if is_full else _fetch(unused, topic)
+    reading.description = description
+    if not reading.fetched and getattr(reading.trouble, "fault", "") == "unknown":
+        if page := reading.reader.unknown:
+            reading.guess = guess_from(host, topic, page)
+        elif own and not own.views[0].id:
+            reading.trouble = Unreadable("no-ids")
+    return reading
+
+
+def _fetch(unused: TopicReader, topic: Topic) -> TopicReading:
+    """Read a topic as a guest, who sees only what all can, or else through pbp's account."""
+    host, keep_alive, own = unused.host, unused.keep_alive, unused.own
 
     def as_guest() -> TopicReading:
-        return _read(TopicReader(host, topic.url, _place_of(topic), keep_alive=keep_alive))
+        return _read(TopicReader(host, topic.url, _place_of(topic), keep_alive=keep_alive, own=own))
 
     reading = None if topic.members_only else as_guest()
     if reading and not _is_walled(reading):
         return reading
     try:
         member = member_for(host, topic)
-        return _read_as(member, topic, keep_alive) if member else reading or as_guest()
+        return _read_as(member, topic, unused) if member else reading or as_guest()
     except Stopped as stopped:
         return replace(reading or as_guest(), stop=stopped.why)
     except (Unreadable, NotJustNow) as trouble:
-        return TopicReading(TopicReader(host, topic.url, Place()), trouble=trouble)
+        return TopicReading(unused, trouble=trouble)
 
 
 def _place_of(topic: Topic) -> Place:
@@ -285,18 +315,19 @@ def _place_of(topic: Topic) -> Place:
     return place
 
 
-def _read_as(member: AccountClient, topic: Topic, keep_alive: Callable[[], None]) -> TopicReading:
+def _read_as(member: AccountClient, topic: Topic, unused: TopicReader) -> TopicReading:
     """Read a topic through pbp's account, logging in again only if the board asks."""
     # An API's key opens only the API's own pages.
     first_page = written(member.engine.addresses.page, member.parts | {"page": "1"})
     url = (member.posting.api and first_page) or topic.url
     if not member.cookies:
         posting.log_in(member)
-    reader = TopicReader(member.host, url, _place_of(topic), badge=member, keep_alive=keep_alive)
+    reader = TopicReader(member.host, url, _place_of(topic), badge=member)
+    reader.keep_alive, reader.own = unused.keep_alive, unused.own
     reading = _read(reader)
     if _is_walled(reading) and not member.is_fresh:
         posting.log_in(member)
-        return _read_as(member, topic, keep_alive)
+        return _read_as(member, topic, unused)
     if member.posting.api and getattr(reading.trouble, "fault", "") == "login":
         raise Stopped("password")
     return reading

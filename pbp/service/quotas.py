@@ -21,6 +21,7 @@ from pbp.store.models import (
     Member,
     Note,
     Order,
+    Proposal,
     Thread,
 )
 from pbp.table import Refusal
@@ -34,6 +35,7 @@ _WORDS: dict[Any, tuple[Any, ...]] = {
     # A post will be stored a second time, once it is answered.
     ForumPost: (ForumPost.prose, func.coalesce(ForumPost.answered, ForumPost.prose), ForumPost.url),
     Order: (Order.text, Order.latest),
+    Proposal: (Proposal.guess, Proposal.words, Proposal.page, Proposal.url),
     Alert: (Alert.before, Alert.after),
     ForumReply: (ForumReply.remark,),
     Note: (Note.text,),

@@ -23,6 +23,7 @@ def test_the_api_adds_a_topic_ties_an_author_and_lists_alerts(site, unwatched, b
 
     added = call("POST", "topics", url=board.url(), scene_id=1, commands=True)
     assert (added.status_code, added.json["engine"], added.json["fault"]) == (201, "tavern", None)
+    assert added.json["learning"] is None
     assert call("GET", "topics", LOTHAR).json == {"topics": [added.json]}
     assert call("POST", "topics", url=board.url(), scene_id=9).status_code == 409
     assert call("PUT", "seats/1/author", name="Alice").status_code == 200

@@ -184,6 +184,7 @@ def _erasures_since(old: Session, new: Session, thread_id: str) -> None:
     for member in new.scalars(select(Member).filter_by(thread_id=thread_id)).all():
         if counts.get(member.id, 0) > member.erasures:
             erasing.erase_entries(new, thread_id, EntryRow.author == member.id)
+            new.execute(delete(models.Proposal).filter_by(thread_id=thread_id))
             for post in authors.posts_by(new, member):
                 if old.get(ForumPost, (post.topic_id, post.post)) is None:
                     authors.erase_post(new, post)

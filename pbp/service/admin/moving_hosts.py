@@ -41,6 +41,7 @@ _FORUM: tuple[Any, ...] = (
     models.Alert,
     models.Order,
     models.ForumReply,
+    models.Proposal,
 )
 
 
@@ -175,7 +176,7 @@ def _insert(session: Session, thread_id: str, rows: dict[Any, list[dict[str, Any
         row | {"person_id": None} for row in rows.pop(Credential) if row["member_id"] in members
     ]
     topics = {topic["id"] for topic in rows[models.Topic]}
-    for model in (models.ForumPost, models.Alert, models.Order, models.ForumReply):
+    for model in (models.ForumPost, models.Alert, models.Order, models.ForumReply, models.Proposal):
         rows[model] = [row for row in rows[model] if row["topic_id"] in topics]
     for draw in rows[models.DrawRow]:
         draw["shown_in_topic"] = (

@@ -14,7 +14,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.members import mail_preferences
 from pbp.service.topics import authors
-from pbp.store.models import Credential, EntryRow, Holder, Member, Thread
+from pbp.store.models import Credential, EntryRow, Holder, Member, Proposal, Thread
 from pbp.systems import rules_for
 
 _SEATLESS = ~exists().where(Holder.member_id == Member.id)
@@ -35,6 +35,8 @@ def erase(host: Host, visitor: Visitor) -> None:
         for member in _selves(session, visitor.member_id):
             erase_entries(session, member.thread_id, EntryRow.author == member.id)
             authors.erase(session, member)
+            # Whose posts a guess holds is not known until it is confirmed.
+            session.execute(delete(Proposal).filter_by(thread_id=member.thread_id))
             stored_mail.erase(session, member)
             is_seated = credentials.visitor_of(session, member) is not None
             needless = [Credential.purpose != "link"] if is_seated else []

@@ -18,10 +18,15 @@ Fault = Literal[
     "private",
     "full",
     "certificate",
+    "unconfirmed",
+    "redesigned",
+    "no-ids",
 ]
 
 # These often mend by themselves, so the first time is not held against a topic.
 PASSING: tuple[Fault, ...] = ("down", "slow")
+# The board answers, and it is its description that is wanting.
+OF_LEARNING: tuple[Fault, ...] = ("unconfirmed", "redesigned", "no-ids")
 SENTENCES: dict[str, str] = {
     "down": message("The forum does not answer."),
     "slow": message("The forum takes too long to answer."),
@@ -42,7 +47,20 @@ SENTENCES: dict[str, str] = {
     "certificate": message(
         "The forum's security certificate has expired, is for another name, or is not trusted."
     ),
+    "unconfirmed": message(
+        "This board is new to pbp. Say on the Forum page whether it reads the posts rightly."
+    ),
+    "redesigned": message(
+        "The board has a new design. Say on the Forum page whether pbp reads the posts rightly."
+    ),
+    "no-ids": message(
+        "pbp finds no lasting id for each post, so a page can be checked but not watched."
+    ),
 }
+NO_QUOTES = message(
+    "pbp has seen no quote on this board, and could take a quoted command for a new one. "
+    "So commands stay off. Have somebody quote a post, and then tap “Look for a quote”."
+)
 
 # What a reading passed over, while the rest of the topic was read.
 Gap = Literal["post", "page"]

@@ -9,6 +9,10 @@ from pbp.settings import Settings, SetupError
 _described = lru_cache(maxsize=64)(Engine.from_toml)
 
 
+def learned_engine(description: str) -> Engine:
+    return _described(description)
+
+
 def engines_of(settings: Settings) -> Sequence[Engine]:
     own = []
     for file in sorted((settings.instance / "engines").glob("*.toml")):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from pbp.service.topics import authors, fault_messages, forum_accounts, registry
+from pbp.service.topics.learning import proposals
+from pbp.service.topics.learning.guesses import Guess
 from pbp.service.views.thread_view import ThreadView
 from pbp.settings import Settings
 from pbp.store.models import ForumAccountRow, ForumPost, Topic
@@ -22,6 +24,8 @@ class TopicSummary:
     stop: str = ""
     may_have_account: bool = False
     takes_a_key: bool = False
+    # What pbp has made of a board that it does not know, until the narrator confirms it.
+    guess: Guess | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,7 @@ def overview_of(view: ThreadView, settings: Settings) -> Overview:
             fault_messages.STOPS.get(forum_accounts.stop_of(account, topic), "") if account else "",
             may_have_account=engine is not None,
             takes_a_key=bool(engine and engine.posting and engine.posting.api),
+            guess=proposals.guess_for(session, topic),
         )
         summaries.append(summary)
     tied, proposed = authors.names_of(session, view.id), authors.proposals(session, view.id)

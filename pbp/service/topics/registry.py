@@ -13,7 +13,7 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host
 from pbp.service.play.sitting import Sitting, sit
-from pbp.service.topics.fault_messages import PASSING
+from pbp.service.topics.fault_messages import NO_QUOTES, PASSING
 from pbp.store.models import DrawRow, Order, Topic
 from pbp.table import Malformed, Move, Part, Refusal, fields
 from pbp.table.actions.forum import Watch
@@ -52,6 +52,13 @@ def topics_of(session: Session, thread_id: str) -> list[Topic]:
 
 def added_topics(session: Session, thread_id: str) -> list[Topic]:
     return [topic for topic in topics_of(session, thread_id) if topic.added is not None]
+
+
+def added_topic(session: Session, thread_id: str, topic_id: str) -> Topic:
+    for topic in added_topics(session, thread_id):
+        if topic.id == topic_id:
+            return topic
+    raise NotFound("This game has no such topic.")
 
 
 def beside(session: Session, topic: Topic) -> list[Topic]:
@@ -117,11 +124,9 @@ def set_commands(host: Host, visitor: Visitor, topic_id: str, *, on: bool) -> No
     """Turn a topic's commands on or off. Posts that are there already never run."""
     visitor.require_narrator()
     with sit(host, visitor.thread_id) as sitting:
-        topic = next(
-            (t for t in added_topics(sitting.session, visitor.thread_id) if t.id == topic_id), None
-        )
-        if topic is None:
-            raise NotFound("This game has no such topic.")
+        topic = added_topic(sitting.session, visitor.thread_id, topic_id)
+        if on and topic.mistakes_quotes:
+            raise Refusal("Commands cannot be turned on. {cause}", cause=NO_QUOTES)
         if topic.commands != on:
             topic.commands, topic.commands_after, topic.read_at = on, None, sitting.now
 

@@ -15,7 +15,7 @@ from pbp.store.models.games import (
 from pbp.store.models.mail import HeldNews, MailFault, MailText, Outgoing, Rest
 from pbp.store.models.members import Credential, Holder, Member, Person, Tally
 from pbp.store.models.sites import Site
-from pbp.store.models.topics import Alert, Author, ForumPost, Order, Topic
+from pbp.store.models.topics import Alert, Author, ForumPost, Order, Proposal, Topic
 
 __all__ = [
     "Alert",
@@ -40,6 +40,7 @@ __all__ = [
     "Order",
     "Outgoing",
     "Person",
+    "Proposal",
     "Rest",
     "Site",
     "Tally",

@@ -50,12 +50,41 @@ class Topic(Base):
     told: Mapped[Time | None]
     # Whether it took the forum account to read it, so that its posts are not for outsiders.
     members_only: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The learned description that the narrator has confirmed, and whether it knows a quote.
+    description: Mapped[str] = mapped_column(default="", server_default="")
+    tells_quotes: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     fates = Fates(
-        story="baseline last_read read_serial gap place read_whole",
+        story="baseline last_read read_serial gap place read_whole description tells_quotes",
         kept="id thread_id url site engine title scene_id in_character commands commands_after "
         "for_answers added added_serial read_at fault failures told members_only",
     )
+
+    @property
+    def mistakes_quotes(self) -> bool:
+        """Whether it is read by a description that may take a quoted command for a new one."""
+        return self.engine == "learned" and bool(self.description) and not self.tells_quotes
+
+
+class Proposal(Base):
+    """A guess at how a topic's board is laid out, until the narrator confirms it."""
+
+    __tablename__ = "proposals"
+
+    topic_id: Mapped[str] = mapped_column(
+        ForeignKey("topics.id", ondelete="CASCADE"), primary_key=True
+    )
+    thread_id: Mapped[OfThread]
+    # The description and the posts as it reads them, as JSON.
+    guess: Mapped[str]
+    # The narrator's hints: a few words of a post, and how often each part was turned down.
+    words: Mapped[str] = mapped_column(default="")
+    wrong: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # The page, if it was pasted, and where it was open.
+    page: Mapped[str]
+    url: Mapped[str]
+
+    fates = Fates(words="guess words page", story="topic_id thread_id wrong url")
 
 
 class ForumPost(Base):

@@ -3,13 +3,14 @@
 from typing import Any
 
 from flask.typing import ResponseReturnValue
+from sqlalchemy.orm import Session
 
 from pbp.forum.watcher import add_topic as add_and_read
 from pbp.forum.watcher import set_account
-from pbp.service.errors import NotFound
 from pbp.service.topics import authors, forum_accounts, registry
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.fault_messages import SENTENCES, STOPS
+from pbp.service.topics.learning import proposals
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import Topic
 from pbp.table.refusal import explained
@@ -19,7 +20,7 @@ from pbp.web.api.requests import body, member, routes
 from pbp.web.browser_session import host
 
 
-def _topic(topic: Topic) -> dict[str, Any]:
+def _topic(session: Session, topic: Topic) -> dict[str, Any]:
     return {
         "id": topic.id,
         "url": topic.url,
@@ -29,6 +30,7 @@ def _topic(topic: Topic) -> dict[str, Any]:
         "in_character": topic.in_character,
         "commands": topic.commands,
         "for_answers": topic.for_answers,
+        "learning": proposals.state_of(session, topic),
     }
 
 
@@ -36,7 +38,9 @@ def _topic(topic: Topic) -> dict[str, Any]:
 @described(json=registry.NewTopic, answer=schemas.WatchedTopic, status=201, token=True)
 def add_topic(thread_id: str) -> ResponseReturnValue:
     """Watch a forum topic. One that cannot be read is added too, and has a fault."""
-    return _topic(add_and_read(host(), member(thread_id), body())), 201
+    topic = add_and_read(host(), member(thread_id), body())
+    with host().db.reading() as session:
+        return _topic(session, topic), 201
 
 
 @routes.get("/threads/<thread_id>/topics")
@@ -46,7 +50,8 @@ def topics(thread_id: str) -> ResponseReturnValue:
     visitor = member(thread_id)
     with host().db.reading() as session:
         view = ThreadView(session, thread_id, visitor)
-        return {"topics": [_topic(topic) for topic in registry.added_topics(session, view.id)]}
+        added = registry.added_topics(session, view.id)
+        return {"topics": [_topic(session, topic) for topic in added]}
 
 
 @routes.get("/threads/<thread_id>/topics/<topic_id>/account")
@@ -56,9 +61,7 @@ def forum_account(thread_id: str, topic_id: str) -> ResponseReturnValue:
     visitor = member(thread_id)
     visitor.require_narrator()
     with host().db.reading() as session:
-        topics = registry.added_topics(session, ThreadView(session, thread_id, visitor).id)
-        if (topic := next((each for each in topics if each.id == topic_id), None)) is None:
-            raise NotFound("This game has no such topic.")
+        topic = registry.added_topic(session, ThreadView(session, thread_id, visitor).id, topic_id)
         if (account := forum_accounts.account_for(session, topic)) is None:
             return {"name": None, "posts_private": False, "stopped": None}
         stopped = host().language.word(STOPS.get(forum_accounts.stop_of(account, topic)))

@@ -1,6 +1,6 @@
 """The API's bodies and answers, as its OpenAPI document gives them."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -168,6 +168,7 @@ class WatchedTopic(BaseModel):
     in_character: bool
     commands: bool
     for_answers: bool
+    learning: Literal["waiting", "asking", "confirmed"] | None
 
 
 class ForumAccount(BaseModel):

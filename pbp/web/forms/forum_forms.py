@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from flask import flash, request
 
+from pbp.forum import teaching
 from pbp.forum.watcher import add_topic, read_now, set_account
 from pbp.messages import message
 from pbp.service.credentials import Visitor
@@ -78,6 +79,19 @@ def _send_block(visitor: Visitor) -> None:
     blocks_from_pages.send(host(), visitor, [int(each[:9]) for each in serials])
 
 
+def _confirm_guess(visitor: Visitor) -> None:
+    teaching.confirm(host(), visitor, _topic(), request.form.get("guess", ""))
+
+
+def _correct_guess(visitor: Visitor) -> None:
+    key, part = request.form.get("guess", ""), request.form.get("part", "")
+    teaching.correct(host(), visitor, _topic(), key, part)
+
+
+def _hint_guess(visitor: Visitor) -> None:
+    teaching.hint(host(), visitor, _topic(), request.form.get("words", ""))
+
+
 def _topic() -> str:
     return request.form.get("topic", "")
 
@@ -87,6 +101,11 @@ FORUM_FORMS: dict[str, Callable[[Visitor], None]] = {
     "read-topic": lambda visitor: read_now(host(), visitor, request.form.get("topic", "")),
     "remove-topic": lambda visitor: registry.remove(host(), visitor, request.form.get("topic", "")),
     "commands": _commands,
+    "confirm-guess": _confirm_guess,
+    "correct-guess": _correct_guess,
+    "hint-guess": _hint_guess,
+    "look-for-quotes": lambda visitor: teaching.look_for_quotes(host(), visitor, _topic()),
+    "forget-description": lambda visitor: teaching.forget(host(), visitor, _topic()),
     "forum-account": _account,
     "resume-account": _resume,
     "post-private": _post_private,

@@ -19,6 +19,7 @@ from pbp.service.topics import forum_accounts, registry, round_questions
 from pbp.service.topics.alerts import stored_alerts
 from pbp.service.topics.commands import blocks_from_pages
 from pbp.service.topics.known_engines import engines_of
+from pbp.service.topics.learning import proposals
 from pbp.service.views import blocks, history, story, unposted_answers, unshown_results
 from pbp.service.views.hidden_rolls import HiddenRolls, unshown
 from pbp.service.views.history import StoredEntry
@@ -316,6 +317,12 @@ class ThreadPage:
         """The topics that the host used to read, and cannot now."""
         topics = self.topics if self.view.is_narrator else []
         return [topic for topic in topics if topic.last_read and not registry.is_read(topic)]
+
+    @property
+    def asks_about_a_board(self) -> bool:
+        """Whether a guess at a board's layout waits for the narrator."""
+        topics = self.topics if self.view.is_narrator else []
+        return any(proposals.state_of(self.view.session, topic) == "asking" for topic in topics)
 
     @property
     def has_stopped_posting(self) -> bool:

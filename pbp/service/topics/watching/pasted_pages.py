@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from pbp.check.check import check_page
 from pbp.check.report import Report
 from pbp.engines.engine import engine_at
+from pbp.engines.learning.lesson import NAME
 from pbp.engines.page import Page
 from pbp.engines.splitting import read_page
 from pbp.service import quotas
@@ -17,7 +18,9 @@ from pbp.service.host import Host
 from pbp.service.play.entries import mark_posted
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics import registry
-from pbp.service.topics.known_engines import engines_of
+from pbp.service.topics.known_engines import engines_of, learned_engine
+from pbp.service.topics.learning import layouts, proposals
+from pbp.service.topics.learning.guesses import guess_at
 from pbp.service.topics.watching import intake as sightings
 from pbp.service.topics.watching import turns_by_post
 from pbp.service.topics.watching.intake import Intake, Sighting
@@ -40,10 +43,15 @@ def check_posts(
 
     `url` is where the page was open, if that is known.
     """
-    page = read_page(paste, url=url, engines=engines_of(host.settings))
+    topics = _topics_at(host, visitor, url) if visitor else []
+    learned = dict.fromkeys(topic.description for topic in topics if topic.description)
+    engines = [*engines_of(host.settings), *map(learned_engine, learned)]
+    page = read_page(paste, url=url, engines=engines)
     report = checked(host, page, thread, visitor)
     if not (visitor and _counts(host, visitor, thread)):
         return report
+    if not page.engine and page.posts[0].body.lstrip().startswith("<"):
+        report.asks = _learn(host, topics, page.posts[0].body, url)
     serials = list(shown_in(report.findings, visitor.thread_id))
     is_ours = bool(thread or serials) and page.view == "topic"
     intake = Intake(_run_of(page))
@@ -72,6 +80,29 @@ def checked(host: Host, page: Page, thread: bytes | None, visitor: Visitor | Non
         return check_page(page, record, now=host.now, thread=thread)
 
 
+def _topics_at(host: Host, visitor: Visitor, url: str) -> list[Topic]:
+    """List the game's topics that a page may be of: all, unless its address is known."""
+    with host.db.reading() as session:
+        topics = registry.topics_of(session, visitor.thread_id)
+    return [topic for topic in topics if not url or topic.site == registry.site_of(url)]
+
+
+def _learn(host: Host, topics: list[Topic], html: str, url: str) -> bool:
+    """Guess at a page of the one board that the host cannot read. Say whether that is asked."""
+    unread = [topic for topic in topics if topic.added is not None and not registry.is_read(topic)]
+    if len({topic.site for topic in unread}) != 1:
+        return False
+    topic = next((each for each in unread if each.url in url), unread[-1])
+    guess = guess_at(host, topic, html, url)
+    # A single post that is pasted fits no description either.
+    if not (guess.has_ids or (not topic.description and "</html>" in html[-5000:].lower())):
+        return False
+    with sit(host, topic.thread_id) as sitting:
+        if stored := sitting.session.get(Topic, topic.id):
+            proposals.keep(sitting.session, stored, guess, html, url)
+    return True
+
+
 def _counts(host: Host, visitor: Visitor, thread: bytes | None) -> bool:
     if not visitor.is_narrator or thread not in (None, bytes.fromhex(visitor.thread_id)):
         return False
@@ -94,7 +125,8 @@ def _store(host: Host, visitor: Visitor, page: Page, report: Report, intake: Int
             # A saved page may be out of date, and would then pass for an edit.
             topic.read_at = sitting.now
             return None
-        topic.engine, topic.title = page.engine, topic.title or page.title[:200]
+        layouts.follow(sitting, topic, page.engine, report.posts)
+        topic.title = topic.title or page.title[:200]
         try:
             intake.add(sitting, topic, report.posts[:BATCH])
         except NotTheSameTopic:
@@ -152,7 +184,8 @@ def _only_unread(sitting: Sitting, topics: list[Topic], page: Page) -> Topic | N
         for topic in topics
         if topic.added is not None
         and not registry.is_read(topic)
-        and getattr(engine_at(engines, topic.url), "name", "") == page.engine
+        and page.engine
+        in (getattr(engine_at(engines, topic.url), "name", ""), topic.description and NAME)
         and topic.title in ("", page.title[:200])
     ]
     return fitting[0] if len(fitting) == 1 else None

@@ -1,0 +1,96 @@
+"""Guessing how a page of an unknown board is laid out. It takes a moment, so it holds no lock."""
+
+from hashlib import sha256
+
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from pbp.engines.learning.lesson import Lesson, Part, Shown, learn
+from pbp.service.host import Host
+from pbp.service.views.stored_ledger import receipt_of
+from pbp.store.models import DrawRow, EntryRow, ForumPost, Proposal, Topic
+
+_LAST_POSTS = 4
+_LONGEST_SHOWN = 600
+# So many of the latest draws are looked for in the page.
+_MOST_DRAWS = 12
+
+
+class Guess(BaseModel):
+    """What was learned from one page. With no description, it had no two posts to compare."""
+
+    # A digest of the page and of the narrator's hints.
+    source: str = ""
+    description: str = ""
+    shown: list[Shown] = []
+    has_ids: bool = False
+    tells_quotes: bool = False
+    # The parts for which there is another candidate.
+    alternatives: list[Part] = []
+    # Whether the narrator's words led to no posts.
+    misses_words: bool = False
+
+    @classmethod
+    def of(cls, proposal: Proposal) -> "Guess":
+        return cls.model_validate_json(proposal.guess)
+
+    @property
+    def key(self) -> str:
+        """What an answer names, so that it is never taken for the answer to another guess."""
+        return sha256(f"{self.tells_quotes}{self.description}".encode()).hexdigest()[:16]
+
+
+def guess_at(host: Host, topic: Topic, html: str, url: str) -> Guess:
+    """Learn a page by the narrator's words, else by the game's rows, else by its longest text."""
+    with host.db.reading() as session:
+        earlier = session.get(Proposal, topic.id) if topic.id else None
+        words, wrong = (earlier.words, earlier.wrong) if earlier else ("", {})
+        source = sha256(ascii((html, words, wrong)).encode()).hexdigest()
+        if earlier and Guess.of(earlier).source == source:
+            return Guess.of(earlier)
+        drawn = select(DrawRow.serial).filter_by(thread_id=topic.thread_id)
+        draws = select(EntryRow.message).filter_by(thread_id=topic.thread_id)
+        latest = draws.where(EntryRow.serial.in_(drawn)).order_by(EntryRow.serial.desc())
+        rows = [receipt_of(each).entry.line for each in session.scalars(latest.limit(_MOST_DRAWS))]
+        erasures = select(ForumPost.post).filter_by(topic_id=topic.id, erased=True)
+        erased = set(session.scalars(erasures))
+
+    def by(*known: str) -> Lesson | None:
+        return learn(html, url, known, wrong)  # type: ignore[arg-type]
+
+    by_words = by(words) if words else None
+    lesson = by_words or (by(*rows) if rows else None) or by()
+    guess = Guess(source=source, misses_words=bool(words and not by_words))
+    if lesson and _is_likely(lesson, topic):
+        guess.description, guess.shown = lesson.description, _last_posts(lesson, erased)
+        guess.has_ids, guess.tells_quotes = lesson.has_ids, lesson.tells_quotes
+        guess.alternatives = [part for part, count in lesson.choices.items() if count > 1]
+    return guess
+
+
+def _is_likely(lesson: Lesson, topic: Topic) -> bool:
+    """Whether a lesson is worth a question.
+
+    Without ids, two things that look alike may be the columns of a single post. And a board that
+    had ids and now has none is more likely closed for repairs than redesigned.
+    """
+    return lesson.has_ids or (len(lesson.shown) > 2 and topic.baseline is None)
+
+
+def _last_posts(lesson: Lesson, erased: set[str]) -> list[Shown]:
+    """Pick the last posts, and the last with a quote, since the narrator vouches for that too."""
+    pairs = zip(reversed(lesson.shown), reversed(lesson.page.posts), strict=False)
+    posts = [shown for shown, post in pairs if post.id not in erased]
+    last = posts[:_LAST_POSTS]
+    if not any(each.quotes for each in last):
+        last += [each for each in posts if each.quotes][:1]
+    return [
+        Shown(_cut(p.author), _cut(p.story), tuple(map(_cut, p.quotes[:3])), _cut(p.signature))
+        for p in reversed(last)
+    ]
+
+
+def _cut(text: str) -> str:
+    """Shorten a text in its middle, since its two ends show whether it is read rightly."""
+    half = _LONGEST_SHOWN // 2
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:half]} … {text[-half:]}"

@@ -1,0 +1,258 @@
+"""A board that no description fits is learned, asked about, and only then acted on."""
+
+import html
+import re
+
+import pytest
+from sqlalchemy import select
+
+from pbp.service import quotas
+from pbp.service.admin import backups, moving_hosts
+from pbp.service.members import erasing
+from pbp.service.topics import known_engines, registry
+from pbp.service.topics.learning import guesses
+from pbp.service.topics.watching.pasted_pages import check_posts
+from pbp.store.models import DrawRow, ForumPost, Proposal, Thread
+from pbp.table import Refusal
+from tests.forum.conftest import Watched
+from tests.support.game import ADA, LOTHAR, MARA
+from tests.support.machina import ACCOUNTS, Account, machina
+from tests.support.site import Browserless, error_on
+from tests.support.tavern import Telling
+
+YES, ASKED = "Yes, that is right", "Are these posts read rightly?"
+QUOTE = "<blockquote>The door swings shut. /roll d4</blockquote><p>Ada shrugs at the door.</p>"
+
+
+@pytest.fixture
+def site(host):
+    return Browserless(host)
+
+
+@pytest.fixture
+def board(board, settings):
+    (settings.instance / "engines" / "tavern.toml").unlink()
+    board.per_page, board.ids = 20, iter(range(101, 999))
+    board.tales[1][0].id = 100
+    return board
+
+
+@pytest.fixture
+def game(unwatched, board):
+    board.post("Alice", "Lothar feels along the wall for a loose stone.")
+    board.post("Bob", body=QUOTE)
+    unwatched.watch(board.url(), commands=True)
+    return unwatched
+
+
+def forum(site, game):
+    return site.enter(game, MARA, "/forum")
+
+
+def tap(site, game, button, **typed):
+    return site.submit(forum(site, game), button, typed)
+
+
+def stored(game, column):
+    with game.host.db.reading() as session:
+        return session.scalars(select(column)).all()
+
+
+def redesign(monkeypatch, shift=0):
+    monkeypatch.setattr(
+        Telling,
+        "__str__",
+        lambda p: (
+            f'<div class="msg" id="m{p.id + shift}"><b class="username">{p.author}</b>'
+            f'<div class="text">{p.body}</div></div>'
+        ),
+    )
+
+
+def test_a_live_board_is_learned_and_then_takes_a_turn_alerts_and_runs_a_command(
+    site, host, tmp_path, monkeypatch
+):
+    others = [each for each in known_engines.BUILT_IN if each.name != "machina"]
+    monkeypatch.setattr(known_engines, "BUILT_IN", others)
+    game = Watched(host, "dice")
+    with machina(tmp_path) as base:
+        gwen, alice, bob = (Account(base, name) for name in ACCOUNTS[:3])
+        topic = gwen.start_topic("The Cells", "The door swings shut, and the key turns twice.")
+        page = tap(site, game, "Watch this topic", url=topic)
+        assert ("when the next comes" in page.text, ASKED in page.text) == (True, False)
+        alice.reply(topic, "Lothar feels along the wall for a loose stone.")
+        game.later()
+        assert "needs your word" in site.enter(game, MARA).text
+        page = forum(site, game)
+        assert "<b>Alice</b><br>Lothar feels along the wall for a loose stone.</p>" in page.text
+        assert "commands stay off" in site.submit(page, YES).text
+        names = {f"author-{seat}": name for seat, name in enumerate(ACCOUNTS[:3])}
+        tap(site, game, "Save who is who", unseen="true", **names)
+        bob.reply(topic, "> Lothar feels along the wall\n\nAda holds the lamp.")
+        tap(site, game, "Look for a quote")
+        tap(site, game, "Take commands from posts")
+
+        game.do(MARA, "turn")
+        game.later()
+        roll = game.roll(LOTHAR, "d20")
+        block = game.paste(roll, "markdown")
+        post = alice.reply(topic, f"He pushes.\n\n{block}")
+        assert game.later() == []
+        assert (LOTHAR, "turn") not in game.owed
+        bob.reply(topic, "> /roll d4\n\nShe listens.\n\n/roll d20")
+        game.later()
+        assert stored(game, DrawRow.seat) == [LOTHAR, ADA]
+        alice.edit(topic, post, "He pushes.\n\n" + block.replace(": total ", ": total 1"))
+        assert ("altered", roll.entry.serial) in game.later()
+
+
+def test_nothing_acts_before_the_yes_and_earlier_commands_never_run(site, game, board):
+    board.post("Alice", "/roll d6")
+    game.later()
+    assert stored(game, ForumPost.post) == []
+    assert "quote, set aside" in forum(site, game).text
+    assert "name = &#34;learned&#34;" in tap(site, game, YES).text
+    game.later()
+    assert stored(game, DrawRow.seat) == []
+    board.post("Bob", "/roll d8")
+    game.later()
+    assert stored(game, DrawRow.seat) == [ADA]
+
+
+def test_the_api_tells_how_far_the_learning_has_come(site, game):
+    def topic():
+        url, token = f"{site.base}/api/v1/threads/{game.id}/topics", game.tokens[MARA]
+        [found] = site.client.get(url, headers={"Authorization": f"Bearer {token}"}).json["topics"]
+        return found["learning"], found["engine"], bool(found["fault"])
+
+    assert topic() == ("asking", None, True)
+    tap(site, game, YES)
+    assert topic() == ("confirmed", "learned", False)
+    tap(site, game, "Learn it again")
+    assert topic() == ("asking", None, True)
+
+
+def test_a_row_of_the_game_shows_where_the_posts_are(game, board, monkeypatch):
+    known, learn, roll = [], guesses.learn, game.roll()
+    monkeypatch.setattr(guesses, "learn", lambda *given: known.append(given[2]) or learn(*given))
+    board.post("Alice", game.html(roll))
+    game.later()
+    assert known == [(roll.entry.line,)]
+
+
+def test_an_unchanged_page_is_not_learned_again(game, monkeypatch):
+    monkeypatch.setattr(guesses, "learn", lambda *_: pytest.fail("learned again"))
+    game.later()
+    assert len(stored(game, Proposal.guess)) == 1
+
+
+def test_a_correction_gives_another_guess_which_an_old_yes_does_not_confirm(site, game):
+    old = forum(site, game)
+    site.submit(old, "The quotes are wrong")
+    assert "newer guess" in error_on(site.submit(old, YES))
+    assert ASKED in forum(site, game).text
+    assert "led to no posts" in tap(site, game, "Look for these", words="not on that page").text
+    assert "led to no" not in tap(site, game, "Look for these", words="along the wall for a").text
+
+
+@pytest.mark.parametrize("shift", [0, 1, 500])
+@pytest.mark.both_databases
+def test_a_new_design_is_asked_about_and_nothing_is_removed_or_run_twice(
+    site, game, board, monkeypatch, shift
+):
+    tap(site, game, YES)
+    board.post("Alice", "He heaves at the bar.", game.html(game.roll()))
+    board.post("Bob", "She tries the lock.", "/roll d8")
+    assert game.later() == []
+    redesign(monkeypatch, shift)
+    board.post("Bob", "She tries once more.", "/roll d10")
+    assert game.later() == []
+    assert "The board has a new design." in forum(site, game).text
+    tap(site, game, YES)
+    assert game.later(25) == []
+    assert sorted(stored(game, DrawRow.seat)) == [LOTHAR, ADA]
+    board.post("Alice", "He kicks it.", "/roll d12")
+    assert game.later() == []
+    assert sorted(stored(game, DrawRow.seat)) == [LOTHAR, LOTHAR, ADA]
+
+
+def test_commands_stay_off_until_a_quote_is_seen(site, unwatched, board):
+    game = unwatched
+    board.post("Alice", "Lothar feels along the wall for a loose stone.")
+    topic = game.watch(board.url(), commands=True)
+    tap(site, game, YES)
+    board.post("Alice", "/roll d6")
+    game.later()
+    assert stored(game, DrawRow.seat) == []
+    with pytest.raises(Refusal, match="commands stay off"):
+        registry.set_commands(game.host, game.visitor(MARA), topic.id, on=True)
+    assert "finds no quote" in error_on(tap(site, game, "Look for a quote"))
+    board.post("Bob", body='<div class="quote">/roll d6</div><p>Ada watches him.</p>')
+    assert "quote, set aside" in tap(site, game, "Look for a quote").text
+    tap(site, game, YES)
+    tap(site, game, "Take commands from posts")
+    board.post("Bob", body='<div class="quote"><p>/roll d6</p></div><p>/roll d8</p>')
+    game.later()
+    assert stored(game, DrawRow.seat) == [ADA]
+
+
+def test_a_chapter_is_read_without_asking_again(site, game, board):
+    tap(site, game, YES)
+    board.post("Gwen", "The stair goes down.", tale=2)
+    board.post("Gwen", f"/chapter {board.url(2)}")
+    game.later()
+    board.post("Alice", "/roll d6", tale=2)
+    game.later()
+    assert stored(game, DrawRow.seat) == [LOTHAR]
+    assert ASKED not in forum(site, game).text
+
+
+def test_without_ids_a_page_is_not_watched(site, unwatched, board, monkeypatch):
+    redesign(monkeypatch)
+    board.post("Alice", "Lothar feels along the wall for a loose stone.")
+    board.post("Bob", "Ada holds the lamp a little higher.")
+    bare = re.sub(' id="m..."', "", board.page())
+    board.instead = lambda path: "tale" in path and (200, {}, bare)
+    unwatched.watch(board.url())
+    assert "checked but not watched" in forum(site, unwatched).text
+    assert "checked but not watched" in tap(site, unwatched, YES).text
+
+
+@pytest.mark.parametrize("with_address", [True, False])
+def test_a_pasted_page_is_learned_and_then_takes_turns(site, unwatched, board, with_address):
+    game, board.robots = unwatched, "User-agent: *\nDisallow: /"
+    board.post("Alice", "Lothar feels along the wall for a loose stone.")
+    game.watch(board.url())
+
+    def send(seat=MARA):
+        url = board.url() if with_address else ""
+        return check_posts(game.host, board.page(), bytes.fromhex(game.id), game.visitor(seat), url)
+
+    assert not send(LOTHAR).asks
+    site.enter(game, MARA)
+    page = site.submit(site.get(f"/check?thread={game.id}"), "Check", {"text": board.page()})
+    assert f"/t/{game.id}/forum" in html.unescape(page.text)
+    assert send().asks
+    tap(site, game, YES)
+    game.do(MARA, "turn")
+    board.post("Alice", "He runs.", game.html(game.roll()))
+    send()
+    assert (LOTHAR, "turn") not in game.owed
+    assert sorted(stored(game, ForumPost.author)) == ["Alice", "Alice", "Gwen"]
+
+
+@pytest.mark.usefixtures("restoring_by_the_clock")
+@pytest.mark.both_databases
+def test_a_proposal_is_counted_moved_and_restored_until_somebody_erases(game, tmp_path):
+    host, [charged] = game.host, stored(game, Thread.stored)
+    with host.db.writing() as session:
+        assert charged > quotas.size_of_rows(session, Proposal) > quotas.ROW
+    backups.back_up(host, tmp_path / "backup.zip")
+    backups.restore(host.settings, tmp_path / "backup.zip")
+    assert "loose stone" in stored(game, Proposal.guess)[0]
+    moving_hosts.move_out(host, game.id, bytes(32), "https://new.example", tmp_path / "move.json")
+    assert "loose stone" in (tmp_path / "move.json").read_text()
+    erasing.erase(host, game.visitor(LOTHAR))
+    assert stored(game, Proposal.guess) == []
+    backups.restore(host.settings, tmp_path / "backup.zip")
+    assert stored(game, Proposal.guess) == []
