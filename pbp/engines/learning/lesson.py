@@ -66,7 +66,8 @@ def learn(
     if places and not any(way.ids for way in ways):
         # The words may be those of an opening post that is laid out like no other.
         others = _ways(outline, bodies.splits(outline, bodies.wordiest(outline)))
-        ways = [*(way for way in others if way.ids or not ways), *ways]
+        most = len(ways[0].frame.posts) if ways else 0
+        ways = [*(way for way in others if len(way.frame.posts) > most), *ways]
     wrong = wrong or {}
     turned = wrong.get("posts", 0) % len(ways) if ways else 0
     for way in (*ways[turned:], *ways[:turned]):
