@@ -5,6 +5,7 @@ from functools import cache
 from pbp import locales
 from pbp.messages import one_of
 from pbp.systems.dice import DICE
+from pbp.systems.dice.fight import FIGHT
 from pbp.systems.end_of_the_world import END_OF_THE_WORLD
 from pbp.systems.not_the_end import NOT_THE_END
 from pbp.table import Malformed
@@ -24,14 +25,15 @@ def rules_for(name: str, version: int = LATEST) -> Rules:
             name=repr(name[:40]),
             games=one_of(SYSTEMS),
         )
-    return Rules((*([] if name == DICE.name else [SYSTEMS[name]]), DICE, CORE), version)
+    own = (DICE, FIGHT) if name == DICE.name else (SYSTEMS[name], DICE)
+    return Rules((*own, CORE), version)
 
 
 def labels() -> frozenset[str]:
     """Every label that can begin a signed line, of any system, language and version."""
     return frozenset(
         template.label
-        for system in (CORE, *SYSTEMS.values())
+        for system in (CORE, FIGHT, *SYSTEMS.values())
         for language in locales.codes()
         for template in system.lines.templates(language)
     )

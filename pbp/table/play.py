@@ -62,6 +62,10 @@ class Hooks(Protocol):
     def opened(self) -> Callable[["Play"], None]: ...
     @property
     def turns_stopped(self) -> Callable[["Play"], None]: ...
+    @property
+    def turn_order(self) -> Callable[[Table, Scene, int], list[list[int]]]: ...
+    @property
+    def turn_began(self) -> Callable[["Play"], None]: ...
 
 
 @dataclass
@@ -165,7 +169,8 @@ class Play:
     def excuse(self, seat: int, scene: Scene) -> None:
         """Let the scene's turn go on without waiting for the seat."""
         if turn := scene.running_turn:
-            groups = ([each for each in group if each != seat] for group in turn.waiting)
+            own = next((group for group in turn.waiting if seat in group), None)
+            groups = ([s for s in group if s != seat or group is not own] for group in turn.waiting)
             turn.waiting = [group for group in groups if group]
             if not turn.waiting:
                 turn.ended = self.serial - 1

@@ -45,7 +45,8 @@ class Turn:
     number: int
     serial: int
     order: Order
-    # Groups act one after another, and the seats within a group in any order.
+    # Groups act one after another, and the seats within a group in any order. Only the narrator
+    # may be in several.
     groups: list[list[int]]
     waiting: list[list[int]]
     ended: int | None = None
@@ -65,7 +66,7 @@ class Turn:
     @property
     def place(self) -> int:
         """Which of the groups is acting now, while the turn runs."""
-        return next(at for at, group in enumerate(self.groups) if self.now[0] in group)
+        return next(at for at, group in enumerate(self.still_to_act()) if group)
 
     @property
     def later(self) -> list[list[int]]:
@@ -76,10 +77,23 @@ class Turn:
         """Whether the seat has yet to act, now or in a later group."""
         return any(seat in group for group in self.waiting)
 
+    def still_to_act(self, also: Collection[int] = ()) -> list[list[int]]:
+        """Give each of the groups with only its awaited seats, and these."""
+        places = [at for at, group in enumerate(self.groups) if NARRATOR in group]
+        left = sum(NARRATOR in group for group in self.waiting) + (NARRATOR in also)
+        passed = places[: max(len(places) - left, 0)]
+        return [
+            [
+                s
+                for s in group
+                if (s in also or self.awaits(s)) and not (s == NARRATOR and at in passed)
+            ]
+            for at, group in enumerate(self.groups)
+        ]
+
     def give_back(self, seat: int) -> None:
         """Wait for the seat again, in its own place."""
-        groups = ([each for each in g if each == seat or self.awaits(each)] for g in self.groups)
-        self.waiting = [group for group in groups if group]
+        self.waiting = [group for group in self.still_to_act([seat]) if group]
         self.ended = None if self.waiting else self.ended
         self.left_out = [each for each in self.left_out if each != seat]
 

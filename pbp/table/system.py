@@ -66,6 +66,8 @@ class Command:
     in_public: bool = True
     # Whether it ends, removes or kills, so that in a forum post its name alone is not enough.
     is_final: bool = False
+    # With words that match this, any name that is no command's is handed to it, before the words.
+    under_any_name: str = ""
     # Whether its words are a list, which may go on over several lines.
     takes_list: bool = False
 
@@ -151,6 +153,13 @@ class System:
     is_dead: Callable[[Table, int], bool] = lambda table, seat: False
     # End whatever ran on the turns of the move's scene, which has just stopped them or is closing.
     turns_stopped: Callable[[Play], None] = lambda play: None
+    # The groups of a scene's next turn at this time, if the game has an order of its own just now.
+    turn_order: Callable[[Table, Scene, int], list[list[int]]] = lambda table, scene, time: []
+    # Do what comes with a new turn in the move's scene.
+    turn_began: Callable[[Play], None] = lambda play: None
+    # What the API tells of the game beside the usual: of the whole of it, and of one scene.
+    published: Callable[[Table], Mapping[str, Any]] = lambda table: {}
+    published_of: Callable[[Table, Scene], Mapping[str, Any]] = lambda table, scene: {}
     # The kinds of entry that the story tells, beside tests and posts. The rest are folded away.
     events: tuple[str, ...] = ()
     # Whether the glance heads the narrator's round in this scene, as it does in a fight.

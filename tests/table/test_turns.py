@@ -84,6 +84,8 @@ def test_every_commands_own_example_can_be_read(system):
         t.do(LOTHAR, "sheet", equipment=[{"name": "Toolkit"}], weapons=[{"name": "Blaster"}])
     elif system == "not-the-end":
         t.do(MARA, "hero", for_seat=LOTHAR, misfortunes=[{"name": "Hunted"}])
+    else:
+        t.say(MARA, "/foe Wolf\n/for Lothar /sheet Sword d20")
     for command in commands_for(t.rules, narrator=True):
         seat = MARA if command.narrators_only else LOTHAR
         assert len(read_script(command.example, t.rules, t.table, [seat], 0).moves) == 1

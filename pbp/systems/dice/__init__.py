@@ -7,8 +7,9 @@ from typing import Any
 
 from pbp.messages import message
 from pbp.systems.dice.commands import COMMANDS
+from pbp.systems.dice.pages import fight_forms
 from pbp.systems.dice.pages.offers import offers, owed_form, steps
-from pbp.systems.dice.rules import facts
+from pbp.systems.dice.rules import characters, facts, tracker
 from pbp.systems.dice.rules.actions import NAME, CallRoll, Roll, owed, strike
 from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.expressions.roller import roll
@@ -61,10 +62,18 @@ DICE = System(
     withdraw=lambda play, serial, seat: calls.drop(play.table.game(Rolls).calls, serial, seat),
     strike=strike,
     dismiss=_dismiss,
+    status=tracker.status,
+    characters=lambda table: {c.id: name for name, c in characters.by_name(table).items()},
+    export=tracker.export,
+    published=tracker.published,
+    published_of=tracker.published_of,
+    glance_leads=lambda table, scene: scene.id in table.game(Rolls).fights,
     luck=_luck,
     pieces=_pieces,
     lines=Lines(NAME, facts=facts),
     offers=offers,
     steps=steps,
     owed_form=owed_form,
+    sheet_form=fight_forms.sheet_form,
+    glance=fight_forms.glance,
 )

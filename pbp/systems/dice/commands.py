@@ -4,10 +4,12 @@ import re
 from typing import Any
 
 from pbp.messages import message
+from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.parser import STARTS
 from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, WITH
 from pbp.systems.dice.rules.saved_names import after_a_name
 from pbp.systems.dice.rules.state import Rolls
+from pbp.systems.dice.rules.typed_dice import players_numbers
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.command_words import pattern_for
@@ -22,8 +24,10 @@ def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
     no_call, words = without(pattern_for("no_call"), words)
     named, words = without(rf"{pattern_for('call')} ?[=#]? ?({arguments.NUMBER})", words)
     call = arguments.number(named[1]) if named else None
-    dice = words.strip(" ,.;") or None
-    return {"action": "roll", "dice": dice, "call": call, "no_call": bool(no_call)}
+    foes = (each.name for each in characters.everyone(table) if each.name and seat == NARRATOR)
+    foe, words = characters.at_start(words, foes)
+    asked = {"action": "roll", "dice": words.strip(" ,.;") or None, "call": call}
+    return asked | {"no_call": bool(no_call)} | ({"by": foe} if foe else {})
 
 
 def _answers_a_call(words: str, table: Table, seat: int) -> bool:
@@ -55,7 +59,8 @@ def _split_call(words: str, table: Table) -> tuple[str, str] | None:
     for start in re.finditer(r"(?<!\S)\S", unquoted):
         before, dice = words[: start.start()], words[start.start() :]
         named = re.fullmatch(rf"{who}(?:\b{_FOR} )?", before)
-        if named and _is_saved(dice, table, NARRATOR):
+        is_number = characters.at_start(dice, players_numbers(table))[0]
+        if named and (is_number or _is_saved(dice, table, NARRATOR)):
             return named[1], dice
     return None
 

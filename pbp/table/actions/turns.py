@@ -68,10 +68,16 @@ def next_to_act(table: Table, systems: Sequence[Hooks], scene: Scene, time: int)
     """List whom the scene's turn still waits for, or else whom the next turn would wait for."""
     if turn := scene.running_turn:
         back = returned(table, systems, scene, turn.later, time)
-        groups = [[s for s in group if s in back or turn.awaits(s)] for group in turn.groups]
-        return present(table, systems, groups, time)
+        return present(table, systems, turn.still_to_act(back), time)
     order = scene.turn.order if scene.turn else "any"
-    return present(table, systems, _usual_groups(scene, order, table.cast(scene)), time)
+    groups = _games_own(table, systems, scene, time) or _usual_groups(
+        scene, order, table.cast(scene)
+    )
+    return present(table, systems, groups, time)
+
+
+def _games_own(table: Table, systems: Sequence[Hooks], scene: Scene, time: int) -> list[list[int]]:
+    return next(filter(None, (each.turn_order(table, scene, time) for each in systems)), [])
 
 
 def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
@@ -84,6 +90,8 @@ def begin_turn(play: Play, order: Order, groups: list[list[int]]) -> None:
     turn.left_out = [seat for group in groups for seat in group if not turn.awaits(seat)]
     names = tuple(tuple(map(table.name, group)) for group in waiting)
     play.record(facts.TurnBegan(number, scene.title, names))
+    for system in play.systems:
+        system.turn_began(play)
 
 
 class StartTurn(NarratorAction):
@@ -105,6 +113,10 @@ class StartTurn(NarratorAction):
                 system.turns_stopped(play)
             return
         implied: Order | None = "sides" if self.sides else "fixed" if self.seats else None
+        own = _games_own(play.table, play.systems, scene, play.time)
+        if own and not (self.order or implied):
+            begin_turn(play, "sides", own)
+            return
         order = self.order or implied or (scene.turn.order if scene.turn else "any")
         begin_turn(play, order, self._groups(play.table, scene, order))
 

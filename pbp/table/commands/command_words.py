@@ -25,6 +25,10 @@ Meaning = Literal[
     "in_reaction",
     "as_a_turn",
     "as",
+    "remove",
+    "by",
+    "rounds",
+    "none",
     "confirm",
 ]
 

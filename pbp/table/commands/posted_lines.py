@@ -17,6 +17,7 @@ from pbp.table.commands.script import (
     commands_named,
     name_like,
     past_prefixes,
+    under_any_name,
 )
 from pbp.table.names import unaccented
 from pbp.table.rules import Rules
@@ -52,6 +53,8 @@ def is_command(line: str, rules: Rules) -> bool:
     name, words = unaccented(slashed[1]), slashed[2].strip(" .!")
     if name in words_for("asides") and words and "/" not in words:
         return _CONFIRMED.fullmatch(f" {words}") is not None
+    if under_any_name(name, words, rules):
+        return True
     # With a number after it, a slip in the name is no word of a story.
     return name in command_names(rules) or bool(re.search(r"\d", words) and name_like(name, rules))
 

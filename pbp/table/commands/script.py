@@ -130,6 +130,13 @@ def _list_words(rules: Rules, line: str) -> str | None:
     return typed.words if takes_list else None
 
 
+def under_any_name(name: str, words: str, rules: Rules) -> Command | None:
+    """Find the command that takes these words under a name that is none, as a counter's is."""
+    takers = (each for each in commands_for(rules, narrator=True) if each.under_any_name)
+    found = next((each for each in takers if re.fullmatch(each.under_any_name, words)), None)
+    return found if found and name not in command_names(rules) else None
+
+
 def name_like(name: str, rules: Rules) -> str | None:
     """Find the command for which an unknown name may be a slip."""
     # A slip is seldom in the first letter, and /tiro must not be led to /ritiro.
@@ -193,6 +200,8 @@ def _action(
     name: str, words: str, rules: Rules, table: Table, seat: int, *, narrator: bool
 ) -> Action:
     """Read a command as an action. Under an English name, other languages' words are tried last."""
+    if command := under_any_name(name, words, rules):
+        return _read(command, f"{name} {words}", rules, table, seat)
     is_english = any(each.name == name for each in commands_for(rules, narrator=True))
     readings = _in_english(name, words, rules, table, seat)
     refusals = []

@@ -154,7 +154,12 @@ def state(thread_id: str) -> ResponseReturnValue:
         table = json.loads(view.thread.snapshot)
         clocks = ({"since": item.since, "due": item.due} | vars(item.owed) for item in view.items)
         return {
-            **{name: table[name] for name in ("title", "system", "status", "private", "scenes")},
+            **{name: table[name] for name in ("title", "system", "status", "private")},
+            **view.rules.game.published(view.table),
+            "scenes": [
+                {**plain, **view.rules.game.published_of(view.table, scene)}
+                for plain, scene in zip(table["scenes"], view.table.scenes, strict=True)
+            ],
             "id": view.id,
             "seen": view.seen,
             "key": view.thread.key.hex(),

@@ -111,6 +111,12 @@ class SeatState(BaseModel):
     utc_offset: int = Field(0, description="That day begins so many minutes before it does in UTC.")
 
 
+class CharacterState(BaseModel):
+    name: str
+    values: dict[str, int]
+    conditions: list[str]
+
+
 class State(BaseModel):
     id: str
     title: str
@@ -124,6 +130,7 @@ class State(BaseModel):
     scenes: list[dict[str, Any]]
     owed: list[OwedItem]
     sheets: dict[str, dict[str, Any]]
+    characters: list[CharacterState] = Field([], description="Only in a game of plain dice.")
     game: dict[str, Any] = Field(description="The game's own state. Its shape may change.")
 
 

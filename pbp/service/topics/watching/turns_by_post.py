@@ -129,7 +129,8 @@ def _scene_taken(
         )
         if not (covered and (turn := scene.running_turn) and turn.awaits(seat)):
             continue
-        if any(serial > turn.serial for serial in drew):
+        # The narrator may have another go later in the turn, which these draws are not.
+        if seat != NARRATOR and any(serial > turn.serial for serial in drew):
             return scene
         if post_order.is_after(session, post, turn.serial):
             if seat in turn.now:

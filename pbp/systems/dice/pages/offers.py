@@ -1,15 +1,17 @@
 """Listing the forms for rolling, saving and calling plain dice. They come first in a dice game."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from pbp.messages import message
+from pbp.systems.dice.pages import fight_forms
+from pbp.systems.dice.pages.fight_forms import AttackForm
+from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.actions import NAME
 from pbp.systems.dice.rules.state import Rolls, Saved
-from pbp.table import Offer, Owed, Scene, Side, Step, Table
+from pbp.table import NARRATOR, Offer, Owed, Scene, Side, Step, Table
 from pbp.table.offer import CastForm, cast_form
-
-_USUAL_DICE = "d20"
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ def offers(table: Table, side: Side) -> Iterator[Offer]:
     is_called = any(call.seat == side.seat for call in rolls.calls)
     form = SavedForm(rolls.saved_by(side.seat), rolls.may_save(side.seat), is_called)
     if side.may_draw_uncalled(table):
-        yield Offer("roll", message("Roll plain dice"), form, leads=leads)
+        own = replace(form, saved=fight_forms.buttons(table, characters.peek(table, side.seat)))
+        yield Offer("roll", message("Roll plain dice"), own, leads=leads)
     group = message("Draws") if side.is_narrator else ""
     yield Offer("saved", message("Saved rolls"), form, group=group)
 
@@ -64,7 +67,10 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
         yield replace(call, text=message("Call for a second roll"), folded=True, about="2")
 
 
-def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | None:
+def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | AttackForm | None:
+    if owed.what == "turn" and owed.seat != NARRATOR and side.may_draw_uncalled(table):
+        own = characters.peek(table, owed.seat)
+        return fight_forms.attack_form(table, own, table.scene(owed.scene))
     if owed.what != "roll":
         return None
     call = next(each for each in table.game(Rolls).calls if each.serial == owed.ref)
@@ -74,4 +80,8 @@ def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | None:
 def _last_called(rolls: Rolls) -> str:
     """Suggest dice for a new call: the latest call's, without their purpose or target."""
     last = max([*rolls.calls, *rolls.answered.values()], key=lambda c: c.serial, default=None)
-    return last.rolls[0].unmistakable_sum if last and last.rolls else _USUAL_DICE
+    return (
+        last.rolls[0].unmistakable_sum
+        if last and last.rolls
+        else re.sub("^1d", "d", rolls.house.die)
+    )

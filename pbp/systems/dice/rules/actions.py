@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from pbp.messages import message
 from pbp.systems.dice.pages.roll_preview import DicePreview, reading
-from pbp.systems.dice.rules import answering_calls, old_versions
-from pbp.systems.dice.rules.answering_calls import Plan
-from pbp.systems.dice.rules.expressions.roller import RollResult, roll
+from pbp.systems.dice.rules import answering_calls, attacks, characters, counters, old_versions
+from pbp.systems.dice.rules.answering_calls import Plan, Planned
+from pbp.systems.dice.rules.attacks import Throw
+from pbp.systems.dice.rules.expressions.notation import Term
+from pbp.systems.dice.rules.expressions.roller import RollResult
 from pbp.systems.dice.rules.expressions.spelling import DiceText, read_back, spelled
 from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, rolls_in
-from pbp.systems.dice.rules.state import DiceCall, Rolls
-from pbp.systems.dice.rules.typed_dice import as_meant
-from pbp.table import Action, NarratorAction, Owed, Play, Shortcut, Table
+from pbp.systems.dice.rules.state import DiceCall, Rolls, Tally
+from pbp.systems.dice.rules.typed_dice import as_called, as_meant, as_thrown
+from pbp.table import NARRATOR, Action, NarratorAction, Owed, Play, Shortcut, Table
 from pbp.table.actions import calls
 from pbp.table.actions.scenes import Seats
-from pbp.table.fields import Serial, Words
+from pbp.table.fields import OptionalLabel, Serial, Words
 from pbp.table.refusal import Refusal, explained
 from pbp.table.state import Turn
 from pbp.table.versions import LABELS_ONLY, LATEST, STRIKE_REOPENS_DICE_CALL
@@ -42,12 +47,13 @@ def _asked(call: DiceCall, language: str) -> str:
 
 
 def strike(play: Play, serial: int) -> None:
-    """Open the call that the roll answered, so that its seat owes the roll again."""
+    """Open the call that the roll answered, so that its seat owes it again, and undo its damage."""
     rolls = play.table.game(Rolls)
     call = rolls.answered.pop(serial, None)
     rolls.last_answers = {s: last for s, last in rolls.last_answers.items() if last.call != call}
     if call and play.version >= STRIKE_REOPENS_DICE_CALL and not play.table.seat(call.seat).left:
         answering_calls.reopen(rolls, call)
+    counters.strike(play, serial)
 
 
 class DiceAction(Action):
@@ -64,6 +70,7 @@ class CallRoll(DiceAction, NarratorAction):
     """Call for a roll of plain dice from `seat`, from `seats`, or from the whole cast.
 
     A `reaction` uses up no turn. If that is left out, it is one for those whose go it is not.
+    Each player adds the number of their own sheet that `plus` names.
     """
 
     action: Literal["call"] = "call"
@@ -72,7 +79,14 @@ class CallRoll(DiceAction, NarratorAction):
     seat: Serial | None = None
     seats: Seats = []
     reaction: bool | None = None
+    plus: OptionalLabel = ""
     marker = "dice"
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        return as_meant(as_called(fields, table), table, seat)
 
     def apply(self, play: Play) -> None:
         open_calls = play.table.game(Rolls).calls
@@ -84,17 +98,27 @@ class CallRoll(DiceAction, NarratorAction):
                 seat=seat,
                 scene=play.scene.id,
                 goal=self.goal,
-                dice=self.dice,
+                dice=self._dice_of(play.table, seat),
                 rules=play.version,
                 reaction=play.version >= LABELS_ONLY and self._reacts(turn, seat),
             )
             for seat in seats
         ]
         open_calls += made
+        if seats[1:] and made[0].rolls and made[0].rolls[0].target:
+            play.table.game(Rolls).tally = Tally(play.serial)
         names = tuple(map(play.table.name, seats))
         is_told = turn or self.reaction
         reacting = (play.table.name(call.seat) for call in made if call.reaction and is_told)
-        play.record(DiceCalled(names, rolls_in(self.dice), self.goal, tuple(reacting)))
+        play.record(DiceCalled(names, rolls_in(self.dice), self.goal, tuple(reacting), self.plus))
+
+    def _dice_of(self, table: Table, seat: int) -> str:
+        value = characters.value_of(characters.peek(table, seat), self.plus)
+        if not (value and value.now):
+            return self.dice
+        first, *rest = read_back(self.dice)
+        bonus = Term(-1 if value.now < 0 else 1, abs(value.now))
+        return spelled([replace(first, terms=(*first.terms, bonus)), *rest])
 
     def _reacts(self, turn: Turn | None, seat: int) -> bool:
         return not (turn and seat in turn.now) if self.reaction is None else self.reaction
@@ -110,7 +134,8 @@ class CallRoll(DiceAction, NarratorAction):
 class Roll(DiceAction):
     """Roll plain dice. Semicolons part several rolls, and each may say what it is for.
 
-    With the dice of an open call it answers that call, unless it has `no_call`.
+    With the dice of an open call it answers that call, unless it has `no_call`. `throws` follow
+    its `dice`, each by a foe or at a target. With `applies`, a foe's hit is applied at once.
     """
 
     action: Literal["roll"] = "roll"
@@ -118,12 +143,23 @@ class Roll(DiceAction):
     goal: Words = ""
     call: Serial | None = None
     no_call: bool = False
+    throws: Annotated[list[Throw], Field(max_length=attacks.MOST_THROWS)] = []
+    applies: bool = False
     marker = "dice"
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        return as_thrown(fields, table, seat)
 
     def apply(self, play: Play) -> None:
         made = self._plan(play)
-        results = roll([each.roll for each in made.rolls], play.chance)
-        answering_calls.settle(play, made, play.record(self._fact(play, made, results)))
+        outcomes = attacks.rolled(play, made.rolls)
+        serial = play.record(self._fact(play, made, outcomes))
+        answering_calls.settle(play, made, outcomes, serial)
+        applies = self.applies and play.seat == NARRATOR
+        attacks.settle(play, made.rolls, outcomes, serial, applies=applies)
 
     def preview(self, play: Play) -> DicePreview:
         made, notes = self._plan(play), []
@@ -141,22 +177,38 @@ class Roll(DiceAction):
         elif self.no_call and self.call is not None:
             raise Refusal("Name a call, or say “no call”, but not both.")
         else:
-            rolls = read_back(self.dice) if self.dice else ()
-            made = answering_calls.plan(play, rolls, self.call, no_call=self.no_call)
+            made = self._with_throws(play)
         if made.call is None:
             play.require_call()
         return made
 
-    def _fact(self, play: Play, made: Plan, results: list[RollResult]) -> Rolled:
+    def _with_throws(self, play: Play) -> Plan:
+        """Plan all in the order given. Only the seat's own rolls at nobody can answer a call."""
+        own = [r for each in self._all if not (each.by or each.at) for r in read_back(each.dice)]
+        made = Plan(())
+        if own or not self.throws:
+            made = answering_calls.plan(play, own, self.call, no_call=self.no_call)
+        planned, rolls = iter(made.rolls), list[Planned]()
+        for each in self._all:
+            is_own = not (each.by or each.at)
+            rolls += (
+                islice(planned, len(read_back(each.dice)))
+                if is_own
+                else attacks.planned(play, each)
+            )
+        return replace(made, rolls=(*rolls, *planned))
+
+    @property
+    def _all(self) -> list[Throw]:
+        return [*([Throw.model_construct(dice=self.dice)] if self.dice else []), *self.throws]
+
+    def _fact(self, play: Play, made: Plan, outcomes: list[Outcome]) -> Rolled:
         rolled = Rolled(
-            outcomes=tuple(
-                Outcome(result, each.roll.purpose, each.answers is not None, each.again)
-                for each, result in zip(made.rolls, results, strict=True)
-            ),
+            outcomes=tuple(outcomes),
             goal=self.goal,
             call=made.call.serial if made.call else None,
             asked=(),
-            pools=[_pool(play.seat, result) for result in results],
+            pools=[_pool(play.seat, each.result) for each in outcomes],
             apart_from=made.apart_from,
         )
         if play.version < LABELS_ONLY:
@@ -164,11 +216,14 @@ class Roll(DiceAction):
         return _as_answer(play, rolled, made, made.call) if made.call else rolled
 
     def joined(self, later: Action) -> Action | None:
-        if not (isinstance(later, Roll) and self.dice and later.dice):
+        if not (isinstance(later, Roll) and self._all and later._all):
             return None
         if self.call or later.call or self.goal or later.goal or self.no_call != later.no_call:
             return None
         with explained():
+            if self.throws or later.throws:
+                throws = [*self._all, *later._all]
+                return Roll(throws=throws, no_call=self.no_call, applies=self.applies)
             return Roll(dice=f"{self.dice}; {later.dice}", no_call=self.no_call)
 
 
@@ -177,11 +232,10 @@ def _as_answer(play: Play, rolled: Rolled, made: Plan, call: DiceCall) -> Rolled
     has_words = bool(rolled.goal) or any(each.purpose for each in rolled.outcomes)
     answers = [replace(each.roll, purpose="") for each in made.rolls if each.answers]
     is_as_asked = not has_words and answers == [replace(each, purpose="") for each in call.rolls]
+    called = (each.answers.purpose for each in made.rolls if each.answers)
     outcomes = (
-        replace(outcome, purpose=each.answers.purpose)
-        if each.answers and not has_words
-        else outcome
-        for outcome, each in zip(rolled.outcomes, made.rolls, strict=True)
+        replace(each, purpose=next(called)) if each.answers and not has_words else each
+        for each in rolled.outcomes
     )
     return replace(
         rolled,

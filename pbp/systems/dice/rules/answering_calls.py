@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pbp.messages import one_of
 from pbp.systems.dice.rules.expressions.notation import Dice, Expression
 from pbp.systems.dice.rules.expressions.spelling import spelled
+from pbp.systems.dice.rules.facts import Outcome
 from pbp.systems.dice.rules.state import Answer, DiceCall, Rolls
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
@@ -26,6 +27,12 @@ class Planned:
     answers: Expression | None = None
     # The call that it is a second roll for.
     again: int | None = None
+    # The foe that rolls it, and the character that it is aimed at.
+    by: int | None = None
+    at: int | None = None
+    is_damage: bool = False
+    # Whether it belongs to the roll before it, as damage does to a hit.
+    follows: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,14 @@ def plan(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_call
     return _answering(call, rolls or [replace(each, purpose="") for each in call.rolls], answered)
 
 
-def settle(play: Play, made: Plan, serial: int) -> None:
+def settle(play: Play, made: Plan, outcomes: Sequence[Outcome], serial: int) -> None:
     """Close as much of the call as this roll has answered. With all of it goes the seat's turn."""
     state, call = play.table.game(Rolls), made.call
     if call is None:
         return
     state.calls.remove(call)
+    if state.tally and state.tally.call == call.serial:
+        state.tally.made[play.seat] = all(e.succeeds for e in outcomes if e.answers and e.target)
     if made.left:
         state.calls.append(replace(call, dice=spelled(made.left)))
         call = replace(call, dice=spelled(each.answers for each in made.rolls if each.answers))
@@ -80,6 +89,8 @@ def settle(play: Play, made: Plan, serial: int) -> None:
 
 def reopen(state: Rolls, call: DiceCall) -> None:
     """Ask again for what a struck roll had answered, with any rest of its call."""
+    if state.tally and state.tally.call == call.serial:
+        state.tally.made.pop(call.seat, None)
     rest = [each for each in state.calls if (each.serial, each.seat) == (call.serial, call.seat)]
     state.calls = [each for each in state.calls if each not in rest]
     state.calls.append(replace(call, dice="; ".join(each.dice for each in (call, *rest))))

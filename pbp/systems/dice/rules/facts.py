@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice
+from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice, Expression
 from pbp.systems.dice.rules.expressions.roller import Handful, RollResult
 from pbp.systems.dice.rules.expressions.spelling import parted
 from pbp.table import Fact
 
 # For a roll's total, for where it is bold, and for saying that its dice were stopped at the limit.
-_BYTES_A_ROLL = 44
+_BYTES_A_ROLL = 60
+# For the words and the pool of damage that a rehearsal did not roll.
+_BYTES_OF_DAMAGE = 120
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class DiceCalled(Fact):
     goal: str
     # Those of `names` for whom it is a reaction, while the scene has turns.
     reacting: tuple[str, ...] = ()
+    # The number of their own sheet that each adds.
+    plus: str = ""
 
     @property
     def all_react(self) -> bool:
@@ -58,8 +62,23 @@ class Outcome:
     answers: bool = False
     # The call that it is a second roll for.
     again: int | None = None
+    # The foe that rolled it, and whom it is aimed at.
+    by: str = ""
+    at: str = ""
+    is_damage: bool = False
+    # Whether it is told in the row of the roll before it.
+    follows: bool = False
+    # The damage that its miss has left unrolled.
+    unrolled: tuple[Expression, ...] = ()
 
-    verbatim = ("result",)
+    verbatim, bare = ("result", "unrolled"), ("by", "at")
+
+    @property
+    def natural(self) -> int | None:
+        """The 20 or the 1 that the d20 of an attack shows."""
+        d20s = (each for each in self.handfuls if each.dice.sides == 20 and each.dice.kept == 1)
+        faces = [die.value for each in d20s for die in each.shown if die.fate == "kept"]
+        return faces[0] if self.at and not self.is_damage and faces in ([1], [20]) else None
 
     @property
     def sum(self) -> str:
@@ -116,6 +135,11 @@ class Rolled(Fact):
     reaction: bool = False
 
     @property
+    def has_rows(self) -> bool:
+        """Whether its results stand below its heading, and not in it."""
+        return len(self.outcomes) > 1 or bool(self.outcomes[0].by or self.outcomes[0].at)
+
+    @property
     def all_answer(self) -> bool:
         return all(each.answers for each in self.outcomes)
 
@@ -128,6 +152,9 @@ class Rolled(Fact):
         most += spare * max((_most_bytes(dice) for dice in kinds if dice.adds_dice), default=0)
         taken = sum(len(f"{die.value}, ") + 1 for handful in handfuls for die in handful.shown)
         most += sum(len("succeeds") for each in self.outcomes if each.result.expression.target)
+        unrolled = [each for outcome in self.outcomes for each in outcome.unrolled]
+        most += sum(_BYTES_OF_DAMAGE + 3 * len(f"{each}{each.purpose}") for each in unrolled)
+        most += sum(dice.count * _most_bytes(dice) for each in unrolled for dice in each.dice)
         return most - taken + _BYTES_A_ROLL * len(self.outcomes)
 
 

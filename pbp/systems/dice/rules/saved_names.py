@@ -1,7 +1,7 @@
 """Replacing the names of a seat's saved rolls, in typed text, with their dice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pbp.systems.dice.rules.expressions.parser import LONGEST, require_unmistakable
@@ -9,21 +9,40 @@ from pbp.systems.dice.rules.expressions.spelling import read_back, understood, u
 from pbp.systems.dice.rules.expressions.sums import MOST_ROLLS
 from pbp.systems.dice.rules.state import Saved
 from pbp.table.commands.own_words import masked
+from pbp.table.names import unaccented
 
+_NUMBER = re.compile(r"[-+]?[0-9]+")
 _TIMES = r"(?:([1-9][0-9]?) ?[x#] ?)?"
 
 
 def _pattern(saved: Sequence[Saved]) -> str:
     """Build a pattern that matches any saved name, longest first, with a group for each."""
     order = sorted(enumerate(saved), key=lambda pair: -len(pair[1].name))
-    words = ((n, re.sub("['’]", "['’]", re.escape(each.name))) for n, each in order)
+    words = ((n, re.escape(unaccented(each.name))) for n, each in order)
     return "(?:" + "|".join(f"(?P<n{n}>{name})" for n, name in words) + r")(?!\w)"
 
 
 def after_a_name(text: str, saved: Sequence[Saved]) -> str | None:
     """Give the text after the saved roll's name that it begins with, or None if it has none."""
-    found = re.match(f"(?i){_TIMES}{_pattern(saved)}", text) if saved else None
+    found = re.match(f"(?i){_TIMES}{_pattern(saved)}", unaccented(text)) if saved else None
     return text[found.end() :].strip() if found else None
+
+
+def with_numbers(text: str, values: Mapping[str, str]) -> str:
+    """Replace the name of each number that is added to dice, or taken from them.
+
+    >>> with_numbers("d8+str - Bane for half-Str", {"Str": "+3", "Bane": "-1"})
+    'd8+3+1 for half-Str'
+    """
+    numbers = {unaccented(name): int(n) for name, n in values.items() if _NUMBER.fullmatch(n)}
+    if not numbers or len(text) > LONGEST:
+        return text
+    names = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
+    added = re.compile(rf"(?:[\d)%]|df|(?:^|[;,] *)(?:{names}))( *([-+]) *({names}))(?!\w)")
+    while found := added.search(unaccented(masked(text))):
+        number = numbers[found[3]] * (-1 if found[2] == "-" else 1)
+        text = f"{text[: found.start(1)]}{number:+}{text[found.end() :]}"
+    return text
 
 
 def expanded(text: str, saved: Sequence[Saved], language: str = "en") -> str:
@@ -39,7 +58,7 @@ def expanded(text: str, saved: Sequence[Saved], language: str = "en") -> str:
     ends = rf"[;\n]|, *{_TIMES}{unnamed}|\Z"
 
     named = rf"(?i)(^|[;,\n])\s*{_TIMES}{names}(?!:)(?P<rest>.*?)(?={ends})"
-    for found in reversed(list(re.finditer(named, masked(text)))):
+    for found in reversed(list(re.finditer(named, unaccented(masked(text))))):
         chosen = next(each for n, each in enumerate(saved) if found[f"n{n}"])
         times = min(int(found[2] or 1), MOST_ROLLS + 1)
         dice = _with(chosen, text[slice(*found.span("rest"))].strip(), language)

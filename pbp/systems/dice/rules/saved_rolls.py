@@ -1,16 +1,15 @@
 """The actions that save a roll under a name, and forget it."""
 
-import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
 from pbp.messages import message
 from pbp.systems.dice.rules.actions import DiceAction, Roll
-from pbp.systems.dice.rules.expressions.purposes import unrolled
 from pbp.systems.dice.rules.expressions.spelling import DiceText
 from pbp.systems.dice.rules.facts import RollSaved, rolls_in
 from pbp.systems.dice.rules.state import MOST_SAVED, Rolls, Saved
+from pbp.systems.dice.rules.typed_sheets import require_a_name
 from pbp.table import Action, Play, Refusal
 from pbp.table.fields import Label
 from pbp.table.names import pick
@@ -18,19 +17,11 @@ from pbp.table.refusal import explained
 from pbp.wording.cleaning import fold
 
 
-def _name(name: str) -> str:
-    words = fold(name)
-    taken = re.match(r"(?:call|roll|on call)\b|d(?: ?f)?\b|[dw] ?\d", words) or unrolled(name, ())
-    if taken or not re.fullmatch(r"[^\W\d][\w' -]*", words):
-        raise ValueError(message("use a word or two, such as “long sword”, that are not dice."))
-    return name
-
-
 class SaveRoll(DiceAction):
     """Keep dice under a name, which then stands for them wherever the seat gives dice."""
 
     action: Literal["save_roll"] = "save_roll"
-    name: Annotated[Label, AfterValidator(_name)]
+    name: Annotated[Label, AfterValidator(require_a_name)]
     dice: DiceText
 
     def apply(self, play: Play) -> None:

@@ -1,4 +1,4 @@
-"""The stored state of plain dice in one game: open calls and saved rolls."""
+"""The stored state of plain dice in one game: open calls, saved rolls, characters and fights."""
 
 from dataclasses import dataclass, field, replace
 
@@ -45,6 +45,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Saved:
+    # Or a foe's id.
     seat: int
     name: str
     dice: str
@@ -57,6 +58,73 @@ class Saved:
 
 
 @dataclass
+class Character:
+    """A player's or a foe's sheet, and how they stand."""
+
+    # A player's is their seat's.
+    id: int
+    # Only a foe has these two.
+    name: str = ""
+    scene: int = 0
+    # Each as it is written: “16”, “+3”, or “14/20” for a counter.
+    values: dict[str, str] = field(default_factory=dict)
+    # For each, how many more goes it lasts, or 0 if it has no end.
+    conditions: dict[str, int] = field(default_factory=dict)
+    # Those that came after the character's go, and so do not count this round.
+    fresh: list[str] = field(default_factory=list)
+    # The damage so far, if there is no counter to take it from.
+    taken: int = 0
+    url: str = ""
+
+
+@dataclass
+class Fight:
+    # Characters' ids, and the totals of those who rolled for their places.
+    order: list[int]
+    totals: dict[int, int] = field(default_factory=dict)
+    # The roll that began it, if one did.
+    serial: int = 0
+    # The serial of the turn that runs by this order, and the foes in each of the narrator's goes.
+    turn: int = 0
+    goes: list[list[int]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Wound:
+    """Damage that was rolled against a character."""
+
+    serial: int
+    target: int
+    amount: int
+    # Whether pbp knows that it hit, which it cannot without a defence.
+    is_sure: bool = True
+    # Its place among those of its roll.
+    place: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.serial}-{self.place}"
+
+
+@dataclass
+class Tally:
+    """Who has met the target of the last call that several were asked."""
+
+    call: int
+    made: dict[int, bool] = field(default_factory=dict)
+
+
+@dataclass
+class House:
+    """The game's usual die, and its names for what a fight needs. Blank ones are the usual."""
+
+    die: str = "1d20"
+    health: str = ""
+    defence: str = ""
+    initiative: str = ""
+
+
+@dataclass
 class Rolls:
     calls: list[DiceCall] = field(default_factory=list)
     # The part of a call that each roll answered, by the roll's serial, while it can be struck.
@@ -64,6 +132,16 @@ class Rolls:
     saved: list[Saved] = field(default_factory=list)
     # By seat.
     last_answers: dict[int, Answer] = field(default_factory=dict)
+    tally: Tally | None = None
+    # The rest is used only in a game of plain dice.
+    house: House = field(default_factory=House)
+    characters: dict[int, Character] = field(default_factory=dict)
+    foes_made: int = 0
+    # By scene.
+    fights: dict[int, Fight] = field(default_factory=dict)
+    # What waits for the narrator, and what was applied from rolls that can still be struck.
+    wounds: list[Wound] = field(default_factory=list)
+    applied: list[Wound] = field(default_factory=list)
 
     def saved_by(self, seat: int) -> list[Saved]:
         return [each for each in self.saved if each.seat == seat]

@@ -1,0 +1,210 @@
+"""The slash commands for characters and fights, in a game of plain dice."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pbp.messages import message
+from pbp.systems.dice.rules import characters
+from pbp.systems.dice.rules.expressions.parser import STARTS
+from pbp.table import NARRATOR, Command, Malformed, Table
+from pbp.table.commands import arguments
+from pbp.table.commands.command_words import pattern_for
+from pbp.table.commands.own_words import masked
+
+_CHANGE = r"(?P<who>.*?) ?(?P<sign>[-+=–−]) ?(?P<number>[0-9]{1,6})\.?"
+_COPIES = r"(?:^| )\(?(?:[x×] ?([0-9]{1,3})|([0-9]{1,3})[x×])\)?(?=[ ,;:]|$)"
+# A foe's name ends at a mark, or before the word that names its first number or dice.
+_FOE = re.compile(
+    rf"(?i)(.+?)(?: ?[:;,] ?|$| (?=[^\W\d]+:? ?(?:[-+]?[0-9]|{STARTS})))(?P<lines>.*)"
+)
+_LASTING = rf"(?i)[ ,(]+(?:{pattern_for('for')} )?({arguments.NUMBER}) ?{pattern_for('rounds')}\W*$"
+_HOUSE = ("die", "health", "defence", "initiative")
+_WITH, _BY = pattern_for("with"), pattern_for("by")
+
+
+def _whose(words: str, table: Table) -> tuple[str, str]:
+    return characters.at_start(words, characters.by_name(table))
+
+
+def _names(words: str, table: Table) -> list[str]:
+    """Read a list of characters, in which a name without its number stands for all of that name."""
+    known, found = characters.by_name(table), list[str]()
+    for part in re.split(rf"(?i) ?[,;>] ?| (?:then|{pattern_for('and')}) ", words.strip(" .")):
+        alike = [name for name in known if characters.key_in([re.sub(r" \d+$", "", name)], part)]
+        found += [part] if characters.key_in(known, part) else alike or [part]
+    return list(filter(None, found))
+
+
+def _sheet(words: str, table: Table, seat: int) -> dict[str, Any]:
+    name, lines = _whose(words, table) if seat == NARRATOR else ("", words)
+    if not lines:
+        raise Malformed("Give the sheet's lines, as in /sheet HP 20/20, AC 16, Stealth +7.")
+    return {"action": "sheet", "character": name, "lines": lines}
+
+
+def _foe(words: str, table: Table, seat: int) -> dict[str, Any]:
+    if copies := re.search(f"(?i){_COPIES}", words):
+        before, after = words[: copies.start()], words[copies.end() :].lstrip(" ,;:")
+        words = f"{before}; {after}" if before else after
+    if not (found := _FOE.fullmatch(words)):
+        raise Malformed("Give a name, as in /foe Wolf x2 HP 11/11, AC 13, Init +2.")
+    name = characters.key_in((each.name for each in characters.everyone(table)), found[1])
+    if name and found["lines"] and not copies:
+        return {"action": "sheet", "character": name, "lines": found["lines"]}
+    count = int(copies[1] or copies[2]) if copies else 1
+    return {"action": "foe", "name": found[1], "count": count, "lines": found["lines"]}
+
+
+def _counter(words: str, table: Table, seat: int) -> dict[str, Any]:
+    """Read a change that begins with the counter's name."""
+    counters = {name for each in characters.everyone(table) for name in each.values}
+    counter, rest = characters.at_start(words, counters)
+    if not counter:
+        counter, _, rest = words.partition(" ")
+    if not (found := re.fullmatch(_CHANGE, rest)):
+        raise Malformed("Say by how much it changes, as in /hp -4 or /hp Wolf 2 +5.")
+    number = int(found["number"])
+    change = (
+        {"to": number}
+        if found["sign"] == "="
+        else {"by": number * (1 if found["sign"] == "+" else -1)}
+    )
+    return {
+        "action": "counter",
+        "character": found["who"].strip(" :,"),
+        "counter": counter,
+    } | change
+
+
+def _health(words: str, table: Table, seat: int) -> dict[str, Any]:
+    return _counter(f"? {words}", table, seat) | {"counter": ""}
+
+
+def _condition(words: str, table: Table) -> dict[str, Any]:
+    """Read whose condition, and which. Several words with no name may be a misspelled name."""
+    name, condition = _whose(words.strip(" ."), table)
+    first, _, others = masked(condition).partition(" ")
+    if not name and others:
+        name, condition = first, condition[len(first) + 1 :]
+    return {"character": name, "condition": condition}
+
+
+def _mark(words: str, table: Table, seat: int) -> dict[str, Any]:
+    lasting = re.search(_LASTING, masked(words))
+    rounds = arguments.number(lasting[1]) if lasting else 0
+    marked = _condition(words[: lasting.start() if lasting else None], table)
+    return {"action": "mark", "rounds": rounds} | marked
+
+
+def _attack(words: str, table: Table, seat: int) -> dict[str, Any]:
+    target, rest = _whose(words, table)
+    if not target:
+        target, rest = _split(rf" (?=(?:{_WITH}|{_BY}) |{STARTS})", words)
+    foe = ""
+    if by := re.search(rf"(?i)(?:^|,? ){_BY} ", masked(rest)):
+        foe, after = _whose(rest[by.end() :], table)
+        if not foe and seat == NARRATOR:
+            foe, after = _split(rf" (?={_WITH} |{STARTS})", rest[by.end() :])
+        rest = f"{rest[: by.start()]} {after}".strip() if foe else rest
+    if not target.strip():
+        raise Malformed("Say whom you attack, as in /attack Wolf 2 with Sword.")
+    dice = re.sub(rf"(?i)^{_WITH} ", "", rest).strip(" .")
+    return {"action": "roll", "at": target, "by": foe, "dice": dice}
+
+
+def _split(pattern: str, words: str) -> tuple[str, str]:
+    first, *rest = re.split(f"(?i){pattern}", words, maxsplit=1)
+    return first, "".join(rest[-1:])
+
+
+def _damage(words: str, table: Table, seat: int) -> dict[str, Any]:
+    if re.fullmatch(rf"(?i){pattern_for('none')}\.?", words):
+        return {"action": "damage", "until": table.next_serial}
+    name, rest = _whose(words.strip(" ."), table)
+    amount = arguments.number(rest) if name and rest else None
+    return {"action": "damage", "character": name or rest, "amount": amount}
+
+
+def _house(words: str, table: Table, seat: int) -> dict[str, Any]:
+    house = {"action": "house"}
+    for part in arguments.parts(words):
+        key, _, value = part.partition(" ")
+        if (key := key.lower().replace("defense", "defence")) not in _HOUSE or not value:
+            raise Malformed("Write it like /house die 2d6, health Grit, defence Guard.")
+        house[key] = value
+    return house
+
+
+def _listing(action: str) -> Callable[[str, Table, int], dict[str, Any]]:
+    return lambda words, table, seat: {"action": action, "characters": _names(words, table)}
+
+
+COMMANDS = (
+    Command(
+        "sheet",
+        message("/sheet HP 20/20, AC 16, Stealth +7, Sword d20+5, d8+3"),
+        message("write or change your sheet"),
+        _sheet,
+        takes_list=True,
+    ),
+    Command(
+        "attack",
+        message("/attack Wolf with Sword"),
+        message("roll to hit, and damage; the narrator adds by and a foe"),
+        _attack,
+    ),
+    Command(
+        "hp",
+        message("/hp -4"),
+        message("change your health, or another's; any counter's name works so"),
+        _health,
+    ),
+    Command(
+        "counter",
+        message("/counter Slots -1"),
+        message("change a counter"),
+        _counter,
+        under_any_name=_CHANGE,
+    ),
+    Command("mark", message("/mark Ada prone 2 rounds"), message("put on a condition"), _mark),
+    Command(
+        "unmark",
+        message("/unmark Ada prone"),
+        message("take off a condition"),
+        lambda words, table, seat: {"action": "unmark"} | _condition(words, table),
+    ),
+    Command(
+        "foe",
+        message("/foe Wolf x2 HP 11/11, AC 13, Init +2, Bite d20+4, 2d4+2"),
+        message("add foes"),
+        _foe,
+        narrators_only=True,
+        takes_list=True,
+    ),
+    Command("remove", message("/remove Wolf"), message("remove foes"), _listing("remove"), True),
+    Command(
+        "init",
+        message("/init"),
+        message("roll initiative and begin a round; add a name for a latecomer"),
+        _listing("initiative"),
+        True,
+    ),
+    Command(
+        "order", message("/order Ada, Wolf, Bo"), message("set the order"), _listing("order"), True
+    ),
+    Command(
+        "damage",
+        message("/damage"),
+        message("apply the damage that was rolled; add a name and a number, or none"),
+        _damage,
+        True,
+    ),
+    Command(
+        "house",
+        message("/house die 2d6"),
+        message("set the usual die, or the name of health, defence or initiative"),
+        _house,
+        True,
+    ),
+)

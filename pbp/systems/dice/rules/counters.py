@@ -1,0 +1,146 @@
+"""The actions that change a counter and apply rolled damage, and what a strike gives back."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pbp.messages import all_of, message
+from pbp.systems.dice.rules import characters, order
+from pbp.systems.dice.rules.characters import Value
+from pbp.systems.dice.rules.fight_facts import Count, Counted, Damaged
+from pbp.systems.dice.rules.state import Character, Rolls, Wound
+from pbp.table import NARRATOR, Action, NarratorAction, Owed, Part, Play, Refusal, Table
+from pbp.table.fields import OptionalLabel, Serial
+from pbp.table.names import pick
+
+MOST_WAITING = 60
+Amount = Annotated[int, Field(ge=-999_999, le=999_999)]
+
+
+class ChangeCounter(Action):
+    """Change a `counter`, or else health, of a `character` or one's own, `by` or `to` a number."""
+
+    action: Literal["counter"] = "counter"
+    character: OptionalLabel = ""
+    counter: OptionalLabel = ""
+    by: Amount = 0
+    to: Amount | None = None
+
+    def apply(self, play: Play) -> None:
+        table = play.table
+        whose = characters.stored(table, characters.named_or_own(table, self.character, play.seat))
+        value = self._counter(table, whose)
+        if (self.to is None) == (self.by == 0) or (self.to is not None and value is None):
+            raise Refusal("Say by how much it changes, as in /hp -4 or /hp Wolf 2 +5.")
+        by = self.to - value.now if value and self.to is not None else self.by
+        play.record(Counted((_changed(table, whose, value, by),)))
+        order.keep_up(play)
+
+    def _counter(self, table: Table, whose: Character) -> Value | None:
+        counters = [name for name, written in whose.values.items() if "/" in written]
+        is_health = characters.key_in(("", *characters.names_for(table, "health")), self.counter)
+        if is_health is not None:
+            return characters.in_role(table, whose, "health")
+        return characters.value_of(whose, pick(self.counter, counters, message("counter")))
+
+
+def _changed(table: Table, whose: Character, value: Value | None, by: int) -> Count:
+    """Change a counter, within its bounds. With none, change the damage that was taken."""
+    name = characters.name_of(table, whose)
+    if value is None:
+        before, whose.taken = whose.taken, max(whose.taken - by, 0)
+        return Count(name, "", before, whose.taken, None, is_down=False)
+    now = min(max(value.now + by, 0), value.most or 0)
+    whose.values[value.name] = f"{now}/{value.most}"
+    is_down = now == 0 and characters.is_down(table, whose)
+    return Count(name, value.name, value.now, now, value.most, is_down)
+
+
+class Blow(Part):
+    # The roll's serial, a hyphen, and the damage's place in it, from 0.
+    wound: Annotated[str, Field(max_length=20)]
+    amount: Annotated[int, Field(ge=0, le=999_999)] | None = None
+
+
+class ApplyDamage(NarratorAction):
+    """Apply these `blows`, and drop the rest of the damage that was rolled `until` that entry.
+
+    With no `until`, apply all that is sure to have hit, or all against one `character`.
+    """
+
+    action: Literal["damage"] = "damage"
+    blows: Annotated[list[Blow], Field(max_length=MOST_WAITING)] = []
+    until: Serial | None = None
+    character: OptionalLabel = ""
+    # In place of all that was rolled against the character.
+    amount: Annotated[int, Field(ge=0, le=999_999)] | None = None
+
+    def apply(self, play: Play) -> None:
+        game = play.table.game(Rolls)
+        settled, dealt = self._chosen(play.table, game.wounds)
+        if not settled:
+            raise Refusal(
+                "No damage waits to be applied. If pbp cannot tell that it hit, name its target."
+            )
+        game.wounds = [each for each in game.wounds if each not in settled]
+        deal(play, dealt)
+
+    def _chosen(self, table: Table, wounds: list[Wound]) -> tuple[list[Wound], list[Wound]]:
+        if self.character:
+            target = characters.called(table, self.character).id
+            theirs = [each for each in wounds if each.target == target]
+            if self.amount is None:
+                return theirs, theirs
+            return theirs, [replace(each, amount=self.amount) for each in theirs[:1]]
+        if self.until is None and not self.blows:
+            sure = [each for each in wounds if each.is_sure]
+            return sure, sure
+        known = {each.key: each for each in wounds}
+        if unknown := [each.wound for each in self.blows if each.wound not in known]:
+            raise Refusal("The damage {key} is not waiting to be applied.", key=unknown[0])
+        blows = {each.wound: each.amount for each in self.blows}
+        dealt = [known[k] if n is None else replace(known[k], amount=n) for k, n in blows.items()]
+        return [
+            each for each in wounds if each.key in blows or each.serial <= (self.until or 0)
+        ], dealt
+
+
+def deal(play: Play, wounds: Iterable[Wound]) -> None:
+    game, counts = play.table.game(Rolls), []
+    strikable = {each.serial for each in play.table.drawn}
+    game.applied = [each for each in game.applied if each.serial in strikable]
+    for wound in wounds:
+        counts.append(count := _hurt(play.table, wound.target, wound.amount))
+        game.applied.append(replace(wound, amount=abs(count.after - count.before)))
+    play.record(Damaged(tuple(counts)))
+    order.keep_up(play)
+
+
+def _hurt(table: Table, target: int, amount: int) -> Count:
+    whose = characters.stored(table, characters.peek(table, target))
+    return _changed(table, whose, characters.in_role(table, whose, "health"), -amount)
+
+
+def strike(play: Play, serial: int) -> None:
+    game = play.table.game(Rolls)
+    undone = [each for each in game.applied if each.serial == serial]
+    game.wounds = [each for each in game.wounds if each.serial != serial]
+    game.applied = [each for each in game.applied if each.serial != serial]
+    if counts := tuple(_hurt(play.table, each.target, -each.amount) for each in undone):
+        play.record(Damaged(counts, undoes=serial))
+        order.keep_up(play)
+
+
+def owed(table: Table) -> Iterator[Owed]:
+    if wounds := table.game(Rolls).wounds:
+        targets = [characters.peek(table, who) for who in dict.fromkeys(w.target for w in wounds)]
+        names = [characters.name_of(table, each) for each in targets]
+        hint = message("/damage") if wounds[0].is_sure else message("/damage {name}", name=names[0])
+        scenes = (each for each in table.scenes if targets[0] in characters.everyone(table, each))
+        text = message("apply the damage to {names}", names=all_of(names))
+        hints = hint, message("/damage none")
+        yield Owed(
+            NARRATOR, "damage", wounds[0].serial, next(scenes, table.scenes[-1]).id, text, hints
+        )

@@ -1,0 +1,235 @@
+"""The actions that write a sheet, add and remove foes, and set the game's usual die."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from pbp.messages import message
+from pbp.systems.dice.rules import characters, order, typed_sheets
+from pbp.systems.dice.rules.expressions.spelling import DiceText, read_back, spelled, understood
+from pbp.systems.dice.rules.fight_facts import Change, FoesRemoved, HouseSet, SheetWritten
+from pbp.systems.dice.rules.state import MOST_SAVED, Character, House, Rolls, Saved
+from pbp.table import NARRATOR, Action, Forbidden, Malformed, NarratorAction, Play, Refusal, Table
+from pbp.table.fields import Label, Link, Name, OptionalLabel, Words
+from pbp.table.names import unaccented
+from pbp.wording.cleaning import MAX_NAME
+
+MOST_VALUES, MOST_FOES = 60, 50
+_MOST_UNREAD = 8
+_AMOUNT = re.compile(r"(?P<now>[-+]?[0-9]{1,6})(?:/(?P<most>[0-9]{1,6}))?")
+
+
+def _value(text: str) -> str:
+    if not (found := _AMOUNT.fullmatch(text)):
+        return text and spelled(understood(text))
+    if found["most"] and not 0 <= int(found["now"]) <= int(found["most"]) > 0:
+        raise ValueError(
+            message("a counter such as {text} must lie between 0 and its most.", text=text)
+        )
+    return text
+
+
+class Written(Action):
+    """The base of actions that take a sheet's `lines`, which become its `values`."""
+
+    # A number, a counter such as “14/20” or dice, by its name. An empty one is removed.
+    values: Annotated[
+        dict[
+            Annotated[Label, AfterValidator(typed_sheets.require_a_name)],
+            Annotated[str, Field(max_length=400), AfterValidator(_value)],
+        ],
+        Field(max_length=2 * (MOST_VALUES + MOST_SAVED)),
+    ] = {}
+    url: Link | None = None
+    unread: Annotated[list[Words], Field(max_length=_MOST_UNREAD)] = []
+    # Plain lines, in place of the three above. With `whole`, whatever they lack is removed.
+    lines: str = Field("", exclude=True)
+    whole: bool = Field(False, exclude=True)
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        rest = {name: each for name, each in fields.items() if name not in ("lines", "whole")}
+        is_whole = fields.get("whole") in (True, "true")
+        if not isinstance(lines := fields.get("lines", "" if is_whole else None), str):
+            return fields
+        old = cls._before(fields, table, seat)
+        typed = typed_sheets.read(lines, old.values, table.language)
+        if typed.unread and not (typed.values or typed.url):
+            raise Malformed(
+                "“{line}” cannot be read. Give a name and then a number or dice, as in "
+                "HP 20/20, AC 16, Stealth +7, Sword d20+5.",
+                line=typed.unread[0][:60],
+            )
+        unread = [each[:60] for each in typed.unread]
+        if len(unread) > _MOST_UNREAD:
+            unread[_MOST_UNREAD - 1 :] = [f"… (+{len(unread) - _MOST_UNREAD + 1})"]
+        # A line that is not read may be a slip in one that is to stay.
+        if is_whole and not unread:
+            typed.url = typed.url or ""
+            kept = typed.values
+            gone = (name for name in written(table, old) if not characters.key_in(kept, name))
+            typed.values = kept | dict.fromkeys(gone, "")
+        return rest | {"values": typed.values, "url": typed.url, "unread": unread}
+
+    @classmethod
+    def _before(cls, fields: Mapping[str, Any], table: Table, seat: int) -> Character:
+        return Character(-1)
+
+    def _write(self, table: Table, character: Character) -> Iterator[Change]:
+        game = table.game(Rolls)
+        for typed, given in self.values.items():
+            had = written(table, character)
+            name = characters.key_in(had, typed) or typed
+            before = had.get(name, "")
+            if not (given or before):
+                raise Refusal("The sheet has nothing called “{name}”.", name=name)
+            if (after := _as_kept(table, name, before, given)) == before:
+                continue
+            game.saved = [e for e in game.saved if (e.seat, e.name) != (character.id, name)]
+            if _AMOUNT.fullmatch(after):
+                character.values[name] = after
+            else:
+                character.values.pop(name, None)
+                game.saved += [Saved(character.id, name, after)] if after else []
+            yield Change(name, _bare(before), _bare(after))
+        if len(character.values) > MOST_VALUES or len(game.saved_by(character.id)) > MOST_SAVED:
+            raise Refusal(
+                "A sheet holds at most {values} numbers and counters, and {rolls} rolls.",
+                values=MOST_VALUES,
+                rolls=MOST_SAVED,
+            )
+        character.url = character.url if self.url is None else self.url
+
+
+def written(table: Table, character: Character) -> dict[str, str]:
+    """Give all that a sheet has, by name, as it could be typed again."""
+    return character.values | {e.name: e.dice for e in table.game(Rolls).saved_by(character.id)}
+
+
+def _as_kept(table: Table, name: str, before: str, given: str) -> str:
+    """Keep a counter one when only its present number is given. Health always is one."""
+    if not re.fullmatch("[0-9]+", given):
+        return given
+    if "/" in before and _AMOUNT.fullmatch(before):
+        return f"{given}/{max(int(given), int(before.partition('/')[2]))}"
+    is_health = characters.key_in(characters.names_for(table, "health"), name)
+    return f"{given}/{given}" if is_health and int(given) else given
+
+
+def _bare(value: str) -> str:
+    is_dice = value and not _AMOUNT.fullmatch(value)
+    return " & ".join(map(str, read_back(value))) if is_dice else value
+
+
+class WriteSheet(Written):
+    """Write or change the seat's sheet, or for the narrator that of any `character`."""
+
+    action: Literal["sheet"] = "sheet"
+    character: OptionalLabel = ""
+
+    @classmethod
+    def _before(cls, fields: Mapping[str, Any], table: Table, seat: int) -> Character:
+        return characters.named_or_own(table, str(fields.get("character") or ""), seat)
+
+    def apply(self, play: Play) -> None:
+        table = play.table
+        found = characters.named_or_own(table, self.character, play.seat)
+        if found.id != play.seat and play.seat != NARRATOR:
+            raise Forbidden("Only the narrator can write another's sheet.")
+        character = characters.stored(table, found)
+        url, changes = character.url, tuple(self._write(table, character))
+        if not changes and url == character.url and not self.unread:
+            raise Refusal("The sheet says that already.")
+        names = () if found.id == play.seat else (characters.name_of(table, found),)
+        play.record(SheetWritten(names, False, changes, url != character.url, tuple(self.unread)))
+        order.keep_up(play)
+
+
+class AddFoes(Written, NarratorAction):
+    """Add a foe to the scene, or with `count` several alike, which are numbered."""
+
+    action: Literal["foe"] = "foe"
+    name: Name
+    count: Annotated[int, Field(ge=1, le=MOST_FOES)] = 1
+
+    def apply(self, play: Play) -> None:
+        table, game = play.table, play.table.game(Rolls)
+        if sum(bool(each.name) for each in game.characters.values()) + self.count > MOST_FOES:
+            raise Refusal("A game has at most {most} foes. Remove some first.", most=MOST_FOES)
+        names = self._names(table)
+        for name in names:
+            game.foes_made += 1
+            foe = Character(characters.FIRST_FOE + game.foes_made, name, play.scene.id)
+            changes = tuple(self._write(table, characters.stored(table, foe)))
+        play.record(SheetWritten(names, True, changes, bool(self.url), tuple(self.unread)))
+        order.keep_up(play)
+
+    def _names(self, table: Table) -> tuple[str, ...]:
+        taken = {*map(unaccented, characters.by_name(table))}
+        taken |= {unaccented(seat.name) for seat in table.seats}
+        own = unaccented(self.name)
+        numbers = [
+            int(n[1]) for each in taken if (n := re.fullmatch(rf"{re.escape(own)} (\d+)", each))
+        ]
+        if self.count == 1 and not numbers:
+            if own in taken:
+                raise Refusal("This game already has a character called {name}.", name=self.name)
+            return (self.name,)
+        first = max(numbers, default=own in taken) + 1
+        names = tuple(f"{self.name} {number}" for number in range(first, first + self.count))
+        if len(names[-1]) > MAX_NAME:
+            raise Refusal("{name} is too long a name to be given a number.", name=self.name)
+        return names
+
+
+class RemoveFoes(NarratorAction):
+    """Take foes out of the game."""
+
+    action: Literal["remove"] = "remove"
+    characters: Annotated[list[Label], Field(min_length=1, max_length=MOST_FOES)]
+
+    def apply(self, play: Play) -> None:
+        found = {e.id: e for e in (characters.called(play.table, n) for n in self.characters)}
+        for each in found.values():
+            if not each.name:
+                raise Refusal("{name} is a player, and no foe.", name=play.table.name(each.id))
+            forget(play.table, each.id)
+        play.record(FoesRemoved(tuple(each.name for each in found.values())))
+        order.keep_up(play)
+
+
+def forget(table: Table, who: int) -> None:
+    game = table.game(Rolls)
+    game.characters.pop(who, None)
+    game.saved = [each for each in game.saved if each.seat != who]
+    game.wounds = [each for each in game.wounds if each.target != who]
+    game.applied = [each for each in game.applied if each.target != who]
+
+
+def _one_roll(text: str) -> str:
+    rolls = read_back(text)
+    if rolls[1:] or str(rolls[0]) + rolls[0].label != rolls[0].sum:
+        raise ValueError(message("give only dice, such as d20 or 2d6."))
+    return text
+
+
+class SetHouse(NarratorAction):
+    """Set the game's usual `die`, or what its sheets call health, defence or initiative."""
+
+    action: Literal["house"] = "house"
+    die: Annotated[DiceText, AfterValidator(_one_roll)] | None = None
+    health: Label | None = None
+    defence: Label | None = None
+    initiative: Label | None = None
+
+    def apply(self, play: Play) -> None:
+        table, game = play.table, play.table.game(Rolls)
+        given = self.model_dump(exclude={"action"}, exclude_none=True)
+        game.house = House(**vars(game.house) | given)
+        roles: tuple[characters.Role, ...] = ("health", "defence", "initiative")
+        play.record(HouseSet(game.house.die, *(characters.names_for(table, r)[0] for r in roles)))
+        order.keep_up(play)

@@ -1,0 +1,89 @@
+"""Reading the plain lines of a sheet, as a player keeps them: “HP 20/20, AC 16, Init +3”."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pbp.messages import message
+from pbp.systems.dice.rules.expressions.parser import STARTS, require_unmistakable
+from pbp.systems.dice.rules.expressions.spelling import spelled, understood
+from pbp.systems.dice.rules.saved_names import with_numbers
+from pbp.table import Malformed, Refusal
+from pbp.table.commands.command_words import pattern_for
+from pbp.table.commands.own_words import masked
+from pbp.wording.cleaning import MAX_NAME, TYPED, clean, fold
+
+LONGEST = 6000
+_NUMBER = r"[-+]? ?[0-9]{1,6}"
+# A score with its bonus, as in “Str 16 (+3)”, is rolled by the bonus.
+_AMOUNT = (
+    rf"[0-9]{{1,6}} ?/ ?[0-9]{{1,6}}|[0-9]{{1,3}} ?\((?P<bonus>[-+] ?[0-9]{{1,3}})\)|{_NUMBER}"
+)
+_ITEM = re.compile(
+    rf"(?i)(?:(?P<labelled>[^:=]+?) ?[:=] ?|(?P<plain>[^\W\d][^\d:=]*?)(?: |(?=[-+]\d)))"
+    rf"(?:(?P<amount>{_AMOUNT})|(?P<dice>{STARTS}.*))"
+)
+_REMOVED = re.compile(rf"(?i){pattern_for('remove')} (.+)")
+_LINK = re.compile(r"(?i)https?://\S+")
+
+
+@dataclass
+class TypedSheet:
+    # A number, a counter or dice by its name, or nothing for one that is removed.
+    values: dict[str, str] = field(default_factory=dict)
+    url: str | None = None
+    unread: list[str] = field(default_factory=list)
+
+
+def read(text: str, numbers: dict[str, str], language: str) -> TypedSheet:
+    """Read what can be read, and keep the rest apart. `numbers` are the values there already.
+
+    >>> read("HP: 14 / 20, Str 16 (+3)\\n- Axe d20+5, d8+Str\\nLikes ale", {}, "en").values
+    {'HP': '14/20', 'Str': '+3', 'Axe': '1d20+5; 1d8+3'}
+    """
+    if len(text) > LONGEST:
+        raise Malformed("A sheet's lines have at most {most:,} characters.", most=LONGEST)
+    sheet, rolls = TypedSheet(), []
+    for item in _items(text):
+        found = _ITEM.fullmatch(item)
+        name = clean(found["labelled"] or found["plain"]) if found else ""
+        if link := _LINK.search(item):
+            sheet.url = link[0]
+        elif removed := _REMOVED.fullmatch(item):
+            sheet.values[clean(removed[1])] = ""
+        elif not (found and is_a_name(name)):
+            sheet.unread.append(item)
+        elif found["amount"]:
+            sheet.values[name] = (found["bonus"] or found["amount"]).replace(" ", "")
+        else:
+            rolls.append((name, found["dice"], item))
+    for name, dice, item in rolls:
+        try:
+            require_unmistakable(dice := with_numbers(dice, numbers | sheet.values))
+            sheet.values[name] = spelled(understood(dice, language))
+        except (Refusal, ValueError):
+            sheet.unread.append(item)
+    return sheet
+
+
+def is_a_name(name: str) -> bool:
+    """Whether it could stand for a number or a roll among dice, and never be taken for them."""
+    words = fold(name)
+    is_taken = re.match(r"(?:call|roll|on call)\b|d(?: ?f)?\b|[dw] ?\d", words)
+    return len(name) <= MAX_NAME and not is_taken and bool(re.fullmatch(r"[^\W\d][\w' -]*", words))
+
+
+def require_a_name(name: str) -> str:
+    if not is_a_name(name):
+        raise ValueError(message("use a word or two, such as “long sword”, that are not dice."))
+    return name
+
+
+def _items(text: str) -> Iterator[str]:
+    """Split at line ends, commas, semicolons and bars, but not before a roll's further dice."""
+    for line in text.translate(TYPED).replace("**", "").splitlines():
+        line = " ".join(line.split())
+        cuts = [each.span() for each in re.finditer(rf"(?i)[,;|](?! ?{STARTS})", masked(line))]
+        starts, stops = [0, *(stop for _, stop in cuts)], [*(start for start, _ in cuts), None]
+        pieces = (line[start:stop].strip(" .") for start, stop in zip(starts, stops, strict=True))
+        yield from filter(None, (re.sub(r"^[-*•] ", "", each) for each in pieces))

@@ -1,0 +1,208 @@
+"""Characters, and a fight, in a game of plain dice."""
+
+import re
+
+import pytest
+
+from pbp.table import Refusal
+from tests.support.game import ADA, BO, LOTHAR, MARA
+from tests.support.tabletop import Tabletop, dice
+
+
+@pytest.fixture
+def t():
+    t = Tabletop("dice")
+    t.say(LOTHAR, "/sheet HP 20/20, AC 16, Init +3, Str +3, Sword d20+5 to hit, d8+Str damage")
+    t.say(ADA, "/sheet HP 9, AC 12, Dex +4, Stealth +7, Slots 3/3")
+    t.say(MARA, "/foe Wolf x2 HP 11/11, AC 13, Init +2, Bite d20+4, 2d4+2")
+    return t
+
+
+@pytest.fixture
+def fight(t):
+    """Lothar, then Wolf 1, then Ada and Bo, then Wolf 2."""
+    t.say(MARA, "/init", dice(17, 10, 9, 13, 2))
+    return t
+
+
+def values(t, name):
+    told = t.rules.game.published(t.table)["characters"]
+    return next(each["values"] for each in told if each["name"] == name)
+
+
+def waiting(t):
+    return t.table.scenes[0].turn.waiting
+
+
+def status(t):
+    return [str(row) for system in t.rules.systems for row in system.status(t.table)]
+
+
+def test_a_sheet_keeps_what_can_be_read_and_names_the_rest(t):
+    line = t.say(BO, "/sheet\n**HP:** 7 / 12\n- STR 16 (+3)\nLikes ale\nhttps://sheets.example/bo")
+    assert values(t, "Bo") == {"HP": 7, "STR": 3}
+    assert line.endswith("could not be read, and left out: “Likes ale”")
+    assert t.game.characters[BO].url == "https://sheets.example/bo"
+
+
+def test_a_change_is_signed_with_before_and_after(t):
+    line = t.say(ADA, "/sheet stealth +9, remove Dex, HP 4")
+    assert (
+        line.split("\n")[1]
+        == "“Stealth” from +7 to +9, “Dex” removed, which was +4, “HP” from 9/9 to 4/9"
+    )
+    t.refuses("another's sheet", ADA, "sheet", character="Lothar", values={"AC": "1"})
+
+
+@pytest.mark.parametrize(
+    ("seat", "typed", "told"),
+    [
+        (ADA, "stealth", "“Stealth”: total 12 from 5 on 1d20+7"),
+        (ADA, "Stealth+Dex adv vs 15", "on 2d20kh1+7+4, needing 15 or more"),
+        (LOTHAR, "d8+Str", "total 8 from 5 on 1d8+3"),
+        (MARA, "Wolf 2 Init", "\nWolf 2, “Init”: total 7 from 5 on 1d20+2"),
+    ],
+)
+def test_a_named_number_is_rolled_with_the_usual_die(t, seat, typed, told):
+    assert t.say(seat, f"/roll {typed}", dice(5, 5)).endswith(told)
+
+
+def test_the_narrator_sets_another_usual_die(t):
+    t.say(MARA, "/house die 2d6")
+    assert t.say(ADA, "/roll Dex").endswith("on 2d6+4")
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("Wolf", ["Wolf 3"]),
+        ("2x Dire Rat: AC 12", ["Dire Rat 1", "Dire Rat 2"]),
+        ("Cave Troll HP 84", ["Cave Troll"]),
+        ("Guard 7 AC 15", ["Guard 7"]),
+        ("Wolf 1 AC 15", []),
+    ],
+)
+def test_foes_are_named_and_numbered(t, typed, names):
+    t.say(MARA, f"/foe {typed}")
+    assert [each.name for each in t.game.characters.values() if each.name][2:] == names
+
+
+def test_initiative_sorts_and_neighbours_act_together(fight):
+    assert waiting(fight) == [[LOTHAR], [MARA], [ADA, BO], [MARA]]
+    order = fight.rules.game.published_of(fight.table, fight.table.scenes[0])["initiative"]
+    assert order == ["Lothar", "Wolf 1", "Ada", "Bo", "Wolf 2"]
+    for seat in (LOTHAR, MARA, BO, ADA):
+        fight.say(seat, "/posted")
+    assert status(fight)[1] == "Up now: Wolf 2 (HP 11/11)"
+    fight.say(MARA, "/posted\n/turn")
+    assert waiting(fight) == [[LOTHAR], [MARA], [ADA, BO], [MARA]]
+
+
+@pytest.mark.parametrize(
+    ("faces", "row"),
+    [
+        ((8, 6), "a hit, total 13 from 8 on 1d20+5, needing 13 or more; 9 damage from 6 on 1d8+3"),
+        ((7,), "a miss, total 12 from 7 on 1d20+5, needing 13 or more"),
+        ((1,), "a miss, total 6, a natural 1 from 1 on 1d20+5, needing 13 or more"),
+    ],
+)
+def test_damage_is_rolled_only_for_a_hit(t, faces, row):
+    line = t.say(LOTHAR, "/attack wolf 2", dice(*faces))
+    assert line.split("\n")[1] == f"“Sword”, at Wolf 2: {row}"
+    assert (len(t.drafts[0].facts["pools"]), (MARA, "damage") in t.owed) == (
+        len(faces),
+        faces[1:] != (),
+    )
+
+
+def test_damage_is_applied_or_changed_and_a_strike_gives_it_back(t):
+    t.say(LOTHAR, "/attack Wolf 2 with Sword", dice(20, 6))
+    serial = t.drafts[0].serial
+    assert "from 11 to 7 of 11" in t.say(MARA, "/damage Wolf 2 4")
+    assert "from 7 to 11 of 11" in t.say(MARA, f"/strike {serial} out of reach")
+    assert not t.owed
+
+
+def test_a_foe_with_no_numbers_shows_the_damage_that_the_narrator_lets_through(t):
+    t.say(MARA, "/foe Shade")
+    assert "a hit" not in t.say(LOTHAR, "/attack Shade", dice(15, 2))
+    with pytest.raises(Refusal, match="name its target"):
+        t.say(MARA, "/damage")
+    t.say(MARA, "/damage Shade\n/hp Shade -2")
+    assert "Shade (7 damage taken)" in status(t)[0]
+
+
+def test_a_foe_that_is_down_is_skipped_and_its_neighbours_join(fight):
+    fight.say(LOTHAR, "/attack Wolf 1 with 3d6", dice(6, 6, 6))
+    assert fight.say(MARA, "/damage").endswith("to 0 of 11, and is down")
+    assert waiting(fight) == [[LOTHAR, ADA, BO], [MARA]]
+
+
+def test_a_player_who_is_down_is_skipped_and_is_back_once_healed(fight):
+    fight.say(MARA, "/hp Ada -20")
+    assert waiting(fight) == [[LOTHAR], [MARA], [BO], [MARA]]
+    fight.say(LOTHAR, "/hp Ada +5")
+    assert (waiting(fight)[2], values(fight, "Ada")["HP"]) == ([ADA, BO], 5)
+
+
+def test_the_foes_of_one_post_are_one_draw_which_ends_their_go(fight):
+    fight.say(MARA, "/order Wolf, Ada")
+    line = fight.say(MARA, "/attack Ada by Wolf 1\n/attack Lothar by Wolf 2 with Bite", dice(2, 19))
+    assert re.findall(r"(?m)^(Wolf \d), “Bite”, at (\w+): a (\w+)", line) == [
+        ("Wolf 1", "Ada", "miss"),
+        ("Wolf 2", "Lothar", "hit"),
+    ]
+    assert waiting(fight) == [[ADA, LOTHAR, BO]]
+
+
+def test_a_latecomer_rolls_for_a_place(fight):
+    fight.say(MARA, "/foe Bear\n/init Bear", dice(16))
+    assert status(fight)[0].endswith("Lothar, Bear, Wolf 1, Ada, Bo, Wolf 2")
+
+
+@pytest.mark.parametrize(("gone", "ends_in"), [(False, 3), (True, 4)])
+def test_a_condition_lasts_for_so_many_goes_and_ends_with_a_word(fight, gone, ends_in):
+    if gone:
+        fight.say(LOTHAR, "/posted")
+    fight.say(MARA, "/mark Lothar blinded for 2 rounds")
+    said = {n: fight.say(MARA, "/turn") for n in range(2, 6)}
+    assert [n for n in said if "Lothar is no longer “blinded”" in said[n]] == [ends_in]
+
+
+def test_any_counter_is_changed_by_its_name(t):
+    t.say(ADA, "/slots -1\n/hp -4\n/mark prone")
+    assert "Ada (HP 5/9, Slots 2/3, prone)" in status(t)[0]
+    with pytest.raises(Refusal, match="no counter called “ki”"):
+        t.say(ADA, "/ki -1")
+
+
+def test_one_call_asks_several_for_a_save_by_their_own_numbers(t):
+    t.say(MARA, "/call Ada, Bo Dex vs 13")
+    assert "total 13 from 9 on 1d20+4" in t.say(ADA, "/roll", dice(9))
+    t.say(BO, "/roll", dice(9))
+    assert status(t)[-1].endswith("was made by Ada, and failed by Bo.")
+
+
+def test_past_each_limit_there_is_a_clear_refusal(t):
+    t.refuses("at most 50 foes", MARA, "foe", name="Rat", count=49)
+    many = {f"Skill {n}": "+1" for n in range(60)}
+    t.refuses("at most 60 numbers", ADA, "sheet", values=many)
+    for n in range(12):
+        t.do(ADA, "mark", condition=f"hex {n}")
+    t.refuses("at most 12 conditions", ADA, "mark", condition="prone")
+
+
+def test_a_fight_is_played_in_italian():
+    t = Tabletop("dice", language="it")
+    t.say(ADA, "/scheda PF 9/9, CA 12, Agilità +4, Spada d20+5, d8")
+    t.say(MARA, "/nemico Lupo PF 5, CA 13, Morso d20+4, d4\n/iniziativa")
+    assert "contro Lupo: colpo a segno" in t.say(ADA, "/attacca Lupo con Spada", dice(15, 6))
+    assert "fuori combattimento" in t.say(MARA, "/danni")
+    assert "per 2 round" in t.say(ADA, "/pf -1\n/segna Ada prona per 2 round")
+    assert t.say(ADA, "/tira agilita").endswith("1d20+4")
+
+
+@pytest.mark.parametrize("system", ["not-the-end", "end-of-the-world"])
+def test_the_books_have_no_such_characters(system):
+    with pytest.raises(Refusal, match="no command called /init"):
+        Tabletop(system).say(MARA, "/init")
