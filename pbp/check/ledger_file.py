@@ -114,5 +114,5 @@ class LedgerFile:
 def hidden_rolls(serials: list[int]) -> list[str]:
     """Word the note that lists the secret rolls which are not shown yet, if there are any."""
     listed = all_of(map(str, serials[-20:]))
-    note = message("The narrator has hidden rolls that were not shown: {serials}.", serials=listed)
+    note = message("Hidden rolls that were not shown: {serials}.", serials=listed)
     return [note] if serials else []

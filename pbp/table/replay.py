@@ -8,10 +8,11 @@ import cbor2
 from pbp.receipts.chance import NonceSource, Stream
 from pbp.receipts.entry import Entry, is_bytes
 from pbp.table.action import Action, Move
-from pbp.table.actions.secret_rolls import Shown
+from pbp.table.actions.secret_rolls import Shown, not_hidden
 from pbp.table.play import Draft
 from pbp.table.refusal import Refusal
 from pbp.table.rules import NoChance, Rules
+from pbp.table.secret_dice import SecretDice
 from pbp.table.state import NARRATOR, Table
 from pbp.table.versions import FIRST, LATEST
 
@@ -57,8 +58,7 @@ class Replay:
         self.table: Table = self.rules.new_table()
         self._expected: list[Draft] = []
         self._actor: int | None = None
-        # For each hidden roll, the narrator's name and the version of the rules at that time.
-        self._hidden: dict[int, tuple[str, int]] = {}
+        self._hidden: dict[int, SecretDice] = {}
 
     @property
     def mid_move(self) -> bool:
@@ -93,28 +93,27 @@ class Replay:
             raise ValueError("it is not this seat's to make")
         if (entry.serial == 0) != (action.action == "open"):
             raise ValueError("a game is opened by its first entry, and by no other")
+        move = Move(action, entry.seat, for_seat, scene_id)
         if action.action == "hidden":
-            self._hidden[entry.serial] = self.table.name(NARRATOR), rules.version
+            self._hidden[entry.serial] = SecretDice.at(rules, self.table, move)
         if isinstance(action, Shown) != (entry.kind == "shown"):
             raise ValueError("its kind is not that of its action")
         if isinstance(action, Shown):
-            self._check_shown(action, entry.facts, entry.time)
+            self._check_shown(action, entry)
         opening = entry.chance
         chance = Stream(opening.secret, opening.nonce) if opening else NoChance()
-        move = Move(action, entry.seat, for_seat, scene_id)
         return rules.play(self.table, move, entry.time, chance)
 
-    def _check_shown(self, shown: Shown, facts: Mapping[str, Any], time: int) -> None:
+    def _check_shown(self, shown: Shown, entry: Entry) -> None:
         """Check a revealed secret roll by rolling it again as things stood when it was hidden."""
-        name, version = self._hidden.get(shown.of, ("", FIRST))
-        rules = self.rules.at(version)
-        table = rules.load(rules.dump(self.table))
-        table.next_serial, table.status, table.rules = shown.of, "playing", version
-        table.seats[NARRATOR].name = name
-        move = Move(rules.read(shown.rolled), NARRATOR)
-        if move.action.marker != "dice":
+        if (hidden := self._hidden.pop(shown.of, None)) is None:
+            raise not_hidden(shown.of)
+        if entry.seat not in (NARRATOR, hidden.actor):
+            raise ValueError("it shows another seat's secret roll")
+        dice = hidden.rules.read(shown.rolled)
+        if dice.marker != "dice":
             raise ValueError("only plain dice are rolled in secret")
-        roll = rules.play(table, move, time, Stream(facts["secret"], facts["nonce"]))[0]
+        roll = hidden.roll(dice, Stream(entry.facts["secret"], entry.facts["nonce"]))
         given = [roll.line, roll.facts.get("pools"), roll.facts.get("bold", [])]
         if not _same(given, [shown.result, shown.pools, shown.bold]):
             raise ValueError("the result that it shows does not follow from its dice")

@@ -84,7 +84,7 @@ def test_a_question_is_answered_as_a_list_that_has_the_posts_own_moves(game, boa
     answer = "".join(answers(board))
     for row in ("Mara: How things stand", "Ada is to take turn 1.", "/pass (let this turn go by)"):
         assert f"▸ {row}<br>" in answer
-    assert "/hide" not in answer
+    assert "/show" not in answer
 
 
 def test_pbps_account_can_never_post_for_a_seat(game):

@@ -74,10 +74,8 @@ def test_a_mistake_draws_nothing_keeps_the_turn_and_is_answered(game, board):
     assert "Lothar: In “/rol d6”: There is no command called /rol" in answer(game)
 
 
-@pytest.mark.parametrize(
-    ("author", "command"), [("Gwen", "/hide d20"), ("Gwen", "/show 1"), ("Bob", "/retire")]
-)
-def test_nothing_secret_and_nothing_about_seats_is_done_by_post(game, board, author, command):
+@pytest.mark.parametrize(("author", "command"), [("Gwen", "/show 1"), ("Bob", "/retire")])
+def test_nothing_is_shown_and_nothing_about_seats_is_done_by_post(game, board, author, command):
     before = game.kinds
     board.post(author, command)
     game.later(MINUTES)

@@ -142,7 +142,7 @@ def test_a_rolls_answer_says_once_that_it_is_public_and_has_what_is_not_posted(h
     hit = game.roll(dice="d20")
     receive(host, reply(mail, "/roll d8\n/roll d6"))
     [answer] = tick()
-    assert text_of(answer).count("Rolls are public.") == 1
+    assert text_of(answer).count("Everyone sees a /roll.") == 1
     assert hit.entry.code in text_of(answer).partition("Post these too")[2]
     receive(host, reply(answer, "/status"))
-    assert "Rolls are public." not in text_of(tick()[0])
+    assert "Everyone sees a /roll." not in text_of(tick()[0])

@@ -38,7 +38,7 @@ def action_of(top, text, seat=LOTHAR):
 def test_a_roll_that_asks_for_secrecy_is_not_made_in_the_open(typed, language):
     top = Tabletop("dice", language=language)
     top.say(MARA, "/save sword d20")
-    with pytest.raises(Refusal, match="rolls in secret, with /hide"):
+    with pytest.raises(Refusal, match="in secret, use /hide"):
         top.say(MARA, f"/roll {typed}")
 
 

@@ -15,7 +15,7 @@ BY_THE_HOST = {"key", "restored", "deadline", "hidden", "shown", "spoilt", "watc
 # How the manual's reason begins, for each action that a post cannot make.
 NOT_BY_POST = {
     **dict.fromkeys(("open", "seat", "invite"), "Starting a game, adding a seat, or inviting"),
-    **dict.fromkeys(("hide", "show"), "Rolling in secret, or showing"),
+    "show": "Showing a secret roll",
     "leave": "Retiring",
     "mend": "Mending a post",
 }

@@ -87,9 +87,9 @@ def test_a_player_cannot_send_the_narrators_forms(site, game, fields):
 
 
 def test_only_the_narrator_sees_notes_and_hidden_results(site, game):
-    game.do(MARA, "hide", dice="d20", goal="notice the thief")
+    game.do(MARA, "hide", dice="d20", goal="notice the burglar")
     notes = site.enter(game, MARA, "/desk?tool=notes")
-    assert "thief" in site.submit(notes, "Save the notes", {"note": "The thief is Bo"}).text
-    assert "thief" in site.enter(game, MARA, "/desk?tool=table.hide").text
+    assert "burglar" in site.submit(notes, "Save the notes", {"note": "The burglar is Bo"}).text
+    assert "burglar" in site.enter(game, MARA, "/desk?tool=table.hide").text
     for path in ("", "/history", "/archive.html", "/luck"):
-        assert "thief" not in site.enter(game, LOTHAR, path).text
+        assert "burglar" not in site.enter(game, LOTHAR, path).text

@@ -26,4 +26,4 @@ def test_help_on_a_forum_lists_only_what_works_there(game):
             answers_to(["help"], view, in_public=each)[0].rows for each in (False, True)
         )
     commands = [{row.split()[0] for row in rows} for rows in (private, public)]
-    assert commands[0] - commands[1] == {"/hide", "/show", "/retire"}
+    assert commands[0] - commands[1] == {"/show", "/retire"}

@@ -129,7 +129,7 @@ class Composer:
             s for each in held[-_MOST_MOVES:] for s in history.span(view, each.first, each.stop)
         ]
         earlier = Section(lines=[message("There is more before this, in the game's History.")])
-        return [*([earlier] if len(held) > _MOST_MOVES else []), *self._entries(told)]
+        return [*([earlier] if len(held) > _MOST_MOVES else []), *self._entries(view, told)]
 
     def _stalled(self) -> Letter | None:
         if (view := self._mailable_view()) is None or view.person is None:
@@ -155,7 +155,7 @@ class Composer:
         # It tells what is owed too, so no reminder need follow it.
         self.mentioned = [(view.id, item.owed.key) for item in view.items_of(view.seats)]
         subject = in_one_row(stored[0].entry.line).partition(": ")[2]
-        return self._about(view, view.person, subject, self._entries(stored))
+        return self._about(view, view.person, subject, self._entries(view, stored))
 
     def _answer(self) -> Letter | None:
         if self.row.member_id is None:
@@ -164,13 +164,11 @@ class Composer:
         if view is None or view.person is None:
             return None
         stored = history.span(view, data["first"], data["stop"])
-        sections = self._entries(stored)
+        sections = self._entries(view, stored)
         if any(each.entry.facts.get("action", {}).get("action") == "roll" for each in stored):
-            public = message(
-                "Rolls are public. Only the narrator can make a secret one, with /hide."
-            )
+            public = message("Everyone sees a /roll. To roll in secret, use /hide.")
             sections.append(Section(lines=[public]))
-        if earlier := self._entries(carried_by(view, stored)):
+        if earlier := self._entries(view, carried_by(view, stored)):
             lines = [line for each in earlier for line in each.lines]
             sections.append(Section(message("Post these too, if you have not yet"), lines))
         if data["trouble"]:
@@ -257,9 +255,9 @@ class Composer:
         words = self.host.language.word(subject)
         return f"[{view.table.title}] {words if len(words) < 120 else words[:119] + '…'}"
 
-    def _entries(self, stored: list[history.StoredEntry]) -> list[Section]:
+    def _entries(self, view: ThreadView, stored: list[history.StoredEntry]) -> list[Section]:
         base = self.host.settings.base
-        return [
+        told = [
             Section(
                 lines=[
                     *each.entry.line.split("\n"),
@@ -270,6 +268,11 @@ class Composer:
             )
             for each in stored
         ]
+        hidden = [each.entry.serial for each in stored if each.entry.kind == "hidden"]
+        secrets = sorted(view.hidden_results(hidden).items()) if hidden else []
+        # Apart from the entries, which a player may copy into a post.
+        title = message("Secret: not for the table")
+        return [*told, *(Section(title, line.split("\n")) for _, line in secrets)]
 
     def _owed(self, view: ThreadView, person: Person) -> Section:
         own = view.items_of(view.seats)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from pbp import locales
@@ -18,7 +18,7 @@ from pbp.service.members import invites, where_played
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.thread_row import require_readable
 from pbp.service.topics import authors
-from pbp.store.models import Credential, Holder, Member, Thread
+from pbp.store.models import Credential, HiddenRoll, Holder, Member, Thread
 from pbp.systems import rules_for
 from pbp.table import NARRATOR, Forbidden, Move, Part, Refusal, Table, fields
 from pbp.table.actions.seats import AddSeat, Invite
@@ -178,6 +178,8 @@ def accept(
 def _vacate(session: Session, holder: Holder) -> None:
     if not holder.same_player:
         authors.untie(session, holder)
+        own = update(HiddenRoll).filter_by(thread_id=holder.thread_id, seat=holder.seat)
+        session.execute(own.values(seat=None))
         if holder.seat == NARRATOR:
             # The former narrator has seen every unused invite.
             invites.cancel(session, holder.thread_id)

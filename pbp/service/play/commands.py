@@ -106,7 +106,7 @@ def _play_lines(
     script = read_script(text, sitting.rules, sitting.table, visitor.seats, sitting.now)
     if not all(move.action.in_public for move in script.moves):
         raise Forbidden(
-            "Secret rolls and leaving the game are done on pbp's own pages, or by mail."
+            "Showing a secret roll and leaving the game are done on pbp's own pages, or by mail."
         )
     outcome = MoveResult(questions=script.questions)
     for place, move in enumerate(script.moves):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 from sqlalchemy.orm import Session
 
 from pbp.messages import message
@@ -29,7 +29,6 @@ from pbp.store.models import (
 from pbp.systems import rules_for
 from pbp.table import Owed, System, Table
 from pbp.table.actions.secret_rolls import Hide
-from pbp.table.commands.typed_fields import in_the_open
 
 Standing = Literal["free", "awaited", "late", "away", "paused", "retired"]
 
@@ -159,7 +158,8 @@ class ThreadView:
         envelope, action = Envelope.open(request)
         move = envelope.move(self.rules, self.visitor, action, self.table, ask=True)
         if isinstance(move.action, Hide):
-            move = replace(move, action=self.rules.read(in_the_open(move.action.as_facts())))
+            roll = self.rules.read(move.action.as_roll | {"no_call": True})
+            move = replace(move, action=roll)
         return self.rules.preview(self.table, move, now)
 
     def lasts(self, token: str) -> bool:
@@ -194,10 +194,16 @@ class ThreadView:
         kept = notes.all() if self.is_narrator else []
         return {note.topic: without_secrets(self.session, note.text) for note in kept}
 
-    def hidden_results(self, serials: Iterable[int]) -> dict[int, str]:
+    @property
+    def readable_secrets(self) -> ColumnElement[bool]:
+        """Picks the secret rolls that the visitor may read: their own, or all for the narrator."""
         ours = HiddenRoll.thread_id == self.id
-        rolls = self.session.scalars(select(HiddenRoll).where(ours, HiddenRoll.serial.in_(serials)))
-        return {roll.serial: roll.roll["result"] for roll in rolls} if self.is_narrator else {}
+        return ours if self.is_narrator else ours & HiddenRoll.seat.in_(self.seats)
+
+    def hidden_results(self, serials: Iterable[int]) -> dict[int, str]:
+        """Give the lines of those of these entries that are secret rolls which may be read."""
+        rolls = select(HiddenRoll).where(self.readable_secrets, HiddenRoll.serial.in_(serials))
+        return {roll.serial: roll.roll["result"] for roll in self.session.scalars(rolls)}
 
     def unposted(self, most: int) -> list[int]:
         """The players' latest draws that no check by the narrator has seen."""

@@ -110,8 +110,10 @@ class HiddenRoll(Base):
     nonce: Mapped[bytes]
     # Its result, pools and action.
     roll: Mapped[dict[str, Any]]
+    # The seat that may read it, besides the narrator: its maker's, until that changes hands.
+    seat: Mapped[int | None]
 
-    fates = Fates(story="thread_id serial secret nonce roll")
+    fates = Fates(story="thread_id serial secret nonce roll seat")
 
 
 class Note(Base):

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from pbp.messages import message
 from pbp.table.action import Action, Move
+from pbp.table.actions.secret_rolls import Hide
 from pbp.table.commands import continued_lines
 from pbp.table.commands.command_words import aliases_of, other_names
 from pbp.table.commands.days import with_day_first
@@ -94,7 +95,8 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], tim
 def _after(move: Move, rules: Rules, table: Table, time: int) -> Table:
     """Try a move on a copy of the table. What a draw would do cannot be known, and is left out."""
     tried = rules.load(rules.dump(table))
-    if not move.action.in_public or rules.play(tried, move, time, Highest())[0].has_chance:
+    is_untried = isinstance(move.action, Hide) or not move.action.in_public
+    if is_untried or rules.play(tried, move, time, Highest())[0].has_chance:
         return table
     return tried
 

@@ -26,8 +26,7 @@ _MOST_READ = 1000
 def require_no_wish_for_secrecy(words: str) -> None:
     if found := _WISH.search(" ".join(masked(words[:_MOST_READ]).split())):
         raise Malformed(
-            "“{word}” hides nothing: everyone would see this roll. Only the narrator rolls in "
-            "secret, with /hide d20 or on the desk. If that is what the roll is for, "
-            "put it in quotation marks.",
+            "“{word}” hides nothing: everyone would see this roll. To roll in secret, use "
+            "/hide d20. If that is what the roll is for, put it in quotation marks.",
             word=found[found.lastindex or 0],
         )

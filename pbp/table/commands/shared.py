@@ -9,6 +9,7 @@ from pbp.table.commands import arguments
 from pbp.table.commands.arguments import Arguments
 from pbp.table.commands.command_words import pattern_for
 from pbp.table.commands.days import day_of_return
+from pbp.table.commands.own_words import masked
 from pbp.table.refusal import Malformed
 from pbp.table.state import Table
 from pbp.table.system import Command
@@ -27,6 +28,13 @@ def bare(name: str, purpose: str, action: str = "", *, narrators_only: bool = Fa
 
 def final(command: Command) -> Command:
     return replace(command, is_final=True)
+
+
+_FOR = pattern_for("for")
+_FOR_EVERYONE = (
+    rf"(?i),? {_FOR} {pattern_for('everyone')}"
+    rf"(?=\.?$|[,;:]| (?:to|{_FOR}|{pattern_for('against')})\b)"
+)
 
 
 def _away(words: str, table: Table, seat: int) -> dict[str, Any]:
@@ -114,6 +122,9 @@ def _strike(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 
 def _hide(words: str, table: Table, seat: int) -> dict[str, Any]:
+    if found := re.search(_FOR_EVERYONE, masked(words)):
+        dice = words[: found.start()] + words[found.end() :]
+        return {"action": "hide", "dice": dice.strip(" ,."), "everyone": True}
     return {"action": "hide", "dice": words}
 
 
@@ -182,14 +193,10 @@ COMMANDS = (
     Command(
         "hide",
         message("/hide d20 to notice the thief"),
-        message("roll in secret"),
+        message("roll in secret: only you and the narrator see the result"),
         _hide,
-        True,
-        in_public=False,
     ),
-    Command(
-        "show", message("/show 12"), message("show a hidden roll"), _show, True, in_public=False
-    ),
+    Command("show", message("/show 12"), message("show a hidden roll"), _show, in_public=False),
     bare(message("/pause"), message("stop the clock and the reminders"), narrators_only=True),
     bare(message("/resume"), message("play on"), narrators_only=True),
     final(bare(message("/end"), message("end the game"), narrators_only=True)),

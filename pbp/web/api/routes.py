@@ -13,6 +13,7 @@ from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
 from pbp.receipts.signing import Receipt, key_id
 from pbp.service import ledgers, rate_limits
+from pbp.service.credentials import Visitor
 from pbp.service.host import public_keys
 from pbp.service.members import confirming_email, mail_preferences, threads
 from pbp.service.play import moves
@@ -141,7 +142,15 @@ def act(thread_id: str) -> ResponseReturnValue:
         "block": {style.markup: block(posted, style) for style in styles},
         "entries": [_entry(receipt) for receipt in outcome.receipts],
         "notices": [host().language.word(notice) for notice in outcome.notices],
+        "secrets": _secret_results(visitor, outcome.receipts),
     }
+
+
+def _secret_results(visitor: Visitor, receipts: list[Receipt]) -> dict[int, str]:
+    if not (serials := [each.entry.serial for each in receipts if each.entry.kind == "hidden"]):
+        return {}
+    with host().db.reading() as session:
+        return ThreadView(session, visitor.thread_id, visitor).hidden_results(serials)
 
 
 @routes.get("/threads/<thread_id>")

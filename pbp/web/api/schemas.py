@@ -89,6 +89,7 @@ class Entries(BaseModel):
     # The move as one short paste, by markup.
     block: dict[Markup, str]
     notices: list[str]
+    secrets: dict[int, str] = Field(description="The result of a secret roll, by its serial.")
 
 
 class OwedItem(BaseModel):

@@ -348,6 +348,15 @@ class ThreadPage:
         return unshown(self.view, number("hidden"))
 
     @cached_property
+    def latest_secrets(self) -> HiddenRolls | None:
+        has_any = self.view.seats and (self.view.table.hidden or self.view.table.hidden_before)
+        return unshown(self.view, number("hidden"), most=3) if has_any else None
+
+    def secret_result(self, stored: history.StoredEntry) -> str:
+        serial, is_secret = stored.entry.serial, stored.entry.kind == "hidden"
+        return self.view.hidden_results([serial]).get(serial, "") if is_secret else ""
+
+    @cached_property
     def lately(self) -> list[StoryCard]:
         return story.lately(self.view)
 

@@ -4,12 +4,13 @@ from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play.entries import Attachment
 from pbp.service.play.moves import MoveResult
+from pbp.service.play.secret_rolls import mail_result
 from pbp.service.play.sitting import Sitting, sit
 from pbp.service.topics.commands import replies
 from pbp.service.views.status_and_help import answers_to
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import ForumPost, Topic
-from pbp.table import Move
+from pbp.table import NARRATOR, Move
 from pbp.table.actions.forum import SeePost
 
 _ROWS_IN_A_PART = 14
@@ -24,6 +25,9 @@ def answer(
         sitting.play(
             Move(SeePost(seat=seat, url=post.url, asked=asked), None), Attachment(link=post.url)
         )
+    for entry in made:
+        if entry.kind == "hidden":
+            mail_result(sitting, entry.serial, entry.seat or NARRATOR)
     remark = " ".join(map(sitting.language.word, outcome.notices))
     serials = [entry.serial for entry in made if entry.kind != "post"]
     # The narrator's own post says that a turn begins.
