@@ -1,17 +1,19 @@
 """Preparing the dice that somebody typed: expanding saved names, and refusing what is unclear."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.parser import require_unmistakable
-from pbp.systems.dice.rules.expressions.spelling import spelled, understood
+from pbp.systems.dice.rules.expressions.spelling import read_back, spelled, understood
 from pbp.systems.dice.rules.expressions.targets import require_uncertain
 from pbp.systems.dice.rules.saved_names import after_a_name, expanded, with_numbers
 from pbp.systems.dice.rules.state import Rolls
 from pbp.table import NARRATOR, Table
+from pbp.table.actions.secret_rolls import Hide
 from pbp.table.commands.secret_roll_words import require_no_wish_for_secrecy
-from pbp.table.refusal import Malformed
+from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
 
 
 def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
@@ -36,6 +38,8 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str,
 
 def as_thrown(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
     """Give a roll's fields, with any `by` and `at` as a throw, and each throw's dice as meant."""
+    if fields.get("action") == "hide":
+        return _as_hidden(fields, table, seat)
     throws = fields.get("throws") or []
     if "by" in fields or "at" in fields:
         throws = [{name: fields[name] for name in ("by", "at", "dice") if fields.get(name)}]
@@ -44,6 +48,31 @@ def as_thrown(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str
         meant = [_throw(each, table, seat) if isinstance(each, dict) else each for each in throws]
         fields = {**fields, "throws": meant}
     return as_meant(fields, table, seat)
+
+
+def _as_hidden(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
+    """Give a secret roll's fields. One for everyone has a throw for each player."""
+    fields = {name: each for name, each in fields.items() if name != "no_call"}
+    with explained():
+        typed = Hide.model_validate(fields)
+    if not (typed.everyone and typed.dice):
+        return as_meant(fields, table, seat)
+    if seat != NARRATOR:
+        raise Forbidden("Only the narrator can do that.")
+    if not table.players:
+        raise Refusal("Nobody has a seat yet.")
+    throws = [{"dice": _dice_of(each.number, typed.dice, table)} for each in table.players]
+    return {**fields, "dice": None, "throws": throws}
+
+
+def _dice_of(seat: int, typed: str, table: Table) -> str:
+    """Spell dice by a player's sheet, under their name. Lacking the number, they add nothing."""
+    name, rest = characters.at_start(typed, players_numbers(table))
+    if name and not characters.value_of(characters.peek(table, seat), name):
+        typed = f"{table.game(Rolls).house.die} {rest}"
+    rolls = read_back(as_meant({"action": "hide", "dice": typed}, table, seat)["dice"])
+    labels = (", ".join(filter(None, [table.name(seat), each.purpose or name])) for each in rolls)
+    return spelled([replace(each, purpose=next(labels)) for each in rolls])
 
 
 def _throw(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
