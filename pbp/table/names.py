@@ -34,6 +34,8 @@ def unaccented(text: str) -> str:
     >>> unaccented("Difficoltà d’Èva")
     "difficolta d'eva"
     """
+    if text.isascii():
+        return text.lower()
     return "".join(normalize("NFD", each.lower())[0] for each in text).replace("’", "'")
 
 

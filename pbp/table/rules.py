@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any, get_args
+from typing import Any, get_args, get_type_hints
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json
+from typing_extensions import TypedDict
 
 from pbp import locales
 from pbp.messages import message_of
@@ -22,7 +22,13 @@ from pbp.table.system import Owed, Piece, System
 from pbp.table.turns_by_draw import tying_goes
 from pbp.table.versions import FIRST, LATEST
 
-_adapter = cache(TypeAdapter)
+
+@cache
+def _snapshots(states: tuple[tuple[str, Any], ...]) -> TypeAdapter[dict[str, Any]]:
+    """Type a table's fields with each system's own state, so that one pass reads or writes all."""
+    typed: Any = TypedDict
+    games = typed("Games", dict(states), total=False)
+    return TypeAdapter(typed("Snapshot", get_type_hints(Table) | {"games": games}, total=False))
 
 
 class NoChance:
@@ -70,15 +76,16 @@ class Rules:
         return Table(self.game.name, games=games)
 
     def dump(self, table: Table) -> str:
-        return _adapter(Table).dump_json(table).decode()
+        return _snapshots(self._states).dump_json(vars(table)).decode()
 
     def load(self, snapshot: str) -> Table:
-        table: Table = _adapter(Table).validate_python(from_json(snapshot))
-        for system in self.systems:
-            if system.state:
-                stored = table.games.get(system.name, {})
-                table.games[system.name] = _adapter(system.state).validate_python(stored)
+        table = Table(**_snapshots(self._states).validate_json(snapshot))
+        table.games |= {name: state() for name, state in self._states if name not in table.games}
         return table
+
+    @cached_property
+    def _states(self) -> tuple[tuple[str, Any], ...]:
+        return tuple((system.name, system.state) for system in self.systems if system.state)
 
     def kind_of(self, fields: Mapping[str, Any], *, internal: bool = False) -> type[Action]:
         name = fields.get("action")

@@ -81,13 +81,10 @@ class Turn:
         """Give each of the groups with only its awaited seats, and these."""
         places = [at for at, group in enumerate(self.groups) if NARRATOR in group]
         left = sum(NARRATOR in group for group in self.waiting) + (NARRATOR in also)
+        awaited = set(also).union(*self.waiting)
         passed = places[: max(len(places) - left, 0)]
         return [
-            [
-                s
-                for s in group
-                if (s in also or self.awaits(s)) and not (s == NARRATOR and at in passed)
-            ]
+            [s for s in group if s in awaited and not (s == NARRATOR and at in passed)]
             for at, group in enumerate(self.groups)
         ]
 

@@ -4,11 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import checking, forum, growth, mail, neighbours, release, serving
+from tests.benchmarks import checking, fights, forum, growth, mail, neighbours, release, serving
 
 BENCHMARKS = [
     *(release.on_sqlite, release.on_postgres, release.start_up, neighbours.neighbours),
     *(serving.draws, serving.memory, growth.long_thread, growth.many_threads),
+    fights.big_fight,
     *(checking.verify, checking.pastes, checking.floods, checking.audit, checking.pool_odds),
     *(mail.idle_pass, mail.sending),
     *(forum.idle_topics, forum.forum_page, forum.requests),
