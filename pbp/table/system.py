@@ -166,5 +166,7 @@ class System:
     glance_leads: Callable[[Table, Scene], bool] = lambda table, scene: False
     # The names of things that a seat may type in a command, so that none is translated.
     typed_names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
+    # The names that a seat can roll, so that a slip in one gets a hint.
+    roll_names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
     # Set up whatever depends on how the thread was opened, such as names in its language.
     opened: Callable[[Play], None] = lambda play: None

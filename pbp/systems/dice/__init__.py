@@ -68,6 +68,9 @@ DICE = System(
     published=tracker.published,
     published_of=tracker.published_of,
     glance_leads=lambda table, scene: scene.id in table.game(Rolls).fights,
+    roll_names=lambda table, seat: (
+        each.name for each in characters.rollable(table, characters.peek(table, seat))
+    ),
     luck=_luck,
     pieces=_pieces,
     lines=Lines(NAME, facts=facts),

@@ -40,14 +40,16 @@ def _answers_a_call(words: str, table: Table, seat: int) -> bool:
 
 
 def _is_saved(words: str, table: Table, seat: int) -> bool:
-    rest = after_a_name(words, table.game(Rolls).saved_by(seat))
+    rest = after_a_name(words, characters.rollable(table, characters.peek(table, seat)))
     return rest is not None and re.match(_AFTER_A_NAME, rest, re.IGNORECASE) is not None
 
 
 def _is_roll(words: str, table: Table, seat: int) -> bool:
-    dice = _read_roll(words, table, seat)["dice"] or ""
+    asked = _read_roll(words, table, seat)
+    dice = asked["dice"] or ""
+    who = characters.called(table, asked["by"]).id if "by" in asked else seat
     typed = re.match(STARTS, dice, re.IGNORECASE)
-    return bool(typed or _is_saved(dice, table, seat) or _answers_a_call(words, table, seat))
+    return bool(typed or _is_saved(dice, table, who) or _answers_a_call(words, table, seat))
 
 
 def _split_call(words: str, table: Table) -> tuple[str, str] | None:
