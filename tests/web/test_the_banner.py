@@ -6,15 +6,15 @@ from dataclasses import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from pbp.language import ENGLISH
-from pbp.service.views.status import Banner
+from pbp.service.views.status import Banner, banner
 from pbp.web.pages import pictures
-from tests.support.game import ADA, BO, LOTHAR, MARA
+from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 
 PLAIN = Banner("The Cells", "Waiting for Ada.", [], "As of 14 Jul 2031.", is_late=False)
 
 
-def drawn(banner):
-    return Image.open(io.BytesIO(pictures.status(banner, ENGLISH, is_stopped=False)))
+def drawn(told):
+    return Image.open(io.BytesIO(pictures.status(told, ENGLISH, is_stopped=False)))
 
 
 def test_it_says_who_is_awaited_late_away_or_retired_and_when(site, game, clock, monkeypatch):
@@ -66,3 +66,22 @@ def test_long_names_stay_within_it():
     margin = picture.crop((picture.width - 12, 1, picture.width - 1, picture.height - 1))
     assert len(margin.getcolors()) == 1
     assert picture.height < 250
+
+
+def test_a_fights_tracker_is_drawn_whole_and_is_bounded(host, monkeypatch):
+    written, write = [], ImageDraw.ImageDraw.text
+    monkeypatch.setattr(
+        ImageDraw.ImageDraw, "text", lambda *a, **k: (written.append(a[2]), write(*a, **k))
+    )
+    game = Game(host, "dice", names=[f"Player {letter}" for letter in "ABCDEFGHIJKL"])
+    for seat in range(1, 13):
+        game.say(seat, "/sheet HP 20/20, Slots 3/3")
+    game.say(MARA, "/foe Goblin x30 HP 7/7\n/mark Goblin 30 prone")
+    with game.view() as view:
+        assert not banner(view, host.now).tracker
+    game.say(MARA, "/init")
+    with game.view() as view:
+        told = banner(view, host.now)
+    assert drawn(told).height < 1100
+    assert " ".join(told.tracker) in " ".join(written)
+    assert drawn(replace(told, tracker=told.tracker * 20)).height < 1100

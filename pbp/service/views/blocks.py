@@ -61,8 +61,9 @@ def lines(texts: Iterable[str], markup: Markup) -> str:
 
 def status(view: ThreadView, style: Style, language: Language, now: int) -> str:
     table = style.link(f"{style.base}/t/{view.id}", language.word(message("The table")))
-    words = " ".join(map(language.word, banner(view, now).sentences))
-    return f"{style.unsigned_rows([words])} {table}"
+    told = banner(view, now)
+    rows = [*map(language.word, told.tracker), " ".join(map(language.word, told.sentences))]
+    return f"{style.unsigned_rows(rows)} {table}"
 
 
 def first_post(view: ThreadView, style: Style, language: Language) -> str:

@@ -24,6 +24,8 @@ class Banner:
     notes: Sequence[str]
     date: str
     is_late: bool
+    # How things stand, while a fight is on.
+    tracker: Sequence[str] = ()
 
     @property
     def sentences(self) -> list[str]:
@@ -53,7 +55,10 @@ def banner(view: ThreadView, now: int) -> Banner:
     notes = [message("Away: {names}.", names=_few(away))] if away else []
     notes += [message("Retired: {names}.", names=_few(retired))] if retired else []
     date = message("As of {day}.", day=day(datetime.fromtimestamp(now, UTC).date()))
-    return Banner(table.title, headline, notes, date, "late" in standings.values())
+    game = view.rules.game
+    is_fighting = table.status != "ended" and any(game.glance_leads(table, s) for s in table.scenes)
+    tracker = list(game.status(table)) if is_fighting else []
+    return Banner(table.title, headline, notes, date, "late" in standings.values(), tracker)
 
 
 def next_up(view: ThreadView, now: int) -> list[str]:

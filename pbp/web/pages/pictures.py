@@ -22,6 +22,7 @@ _MOST_ROWS = 8
 _FONT = Path(__file__).parents[1] / "fonts" / "DejaVuSans.ttf"
 # A banner is narrow, so that its words can still be read when a phone shrinks it.
 _BANNER, _LEFT, _RIGHT = 640, 26, 624
+_TRACKER_ROWS, _INDENT = 36, 16
 _LATE, _QUIET = "#9c2f24", "#675e52"
 
 
@@ -50,7 +51,9 @@ def status(banner: Banner, language: Language, *, is_stopped: bool) -> bytes:
     [title] = _wrapped(banner.title, 16, room - _font(16).getlength(date) - 24, 1)
     headline = _wrapped(language.word(banner.headline), 21, room, 4)
     notes = [row for note in banner.notes for row in _wrapped(language.word(note), 16, room, 2)]
-    below = 36 + 28 * len(headline)
+    tracker = _tracker([language.word(each) for each in banner.tracker], room)
+    top = 36 + 28 * len(headline)
+    below = top + 25 * len(tracker)
     image = Image.new("RGB", (_BANNER, below + 22 * len(notes) + 8), PAPER)
     pen = ImageDraw.Draw(image)
     pen.rectangle((0, 0, _BANNER - 1, image.height - 1), outline=FAINT)
@@ -60,9 +63,21 @@ def status(banner: Banner, language: Language, *, is_stopped: bool) -> bytes:
     pen.text((_RIGHT, 10), date, _QUIET, _font(16), anchor="ra")
     for down, row in enumerate(headline):
         pen.text((_LEFT, 35 + 28 * down), row, INK, _font(21))
+    for down, (indent, row) in enumerate(tracker):
+        pen.text((_LEFT + indent, top + 25 * down), row, INK, _font(18))
     for down, row in enumerate(notes):
         pen.text((_LEFT, below + 22 * down), row, _QUIET, _font(16))
     return _png(image)
+
+
+def _tracker(told: Sequence[str], room: float) -> list[tuple[int, str]]:
+    """Wrap a tracker into rows, each with its indent. If it is too long, its longest parts give."""
+    parts = [_wrapped(each, 18, room - _INDENT, _TRACKER_ROWS) for each in told[:_TRACKER_ROWS]]
+    most = _TRACKER_ROWS
+    while sum(min(len(part), most) for part in parts) > _TRACKER_ROWS:
+        most -= 1
+    parts = [_wrapped(each, 18, room - _INDENT, most) for each in told[:_TRACKER_ROWS]]
+    return [(_INDENT if at else 0, row) for part in parts for at, row in enumerate(part)]
 
 
 def _wrapped(text: str, size: int, room: float, most: int) -> list[str]:
