@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
 
 from pbp.service.play.entries import Attachment
 from pbp.service.play.sitting import Sitting
@@ -17,6 +18,7 @@ from pbp.store.models import DrawRow, EntryRow, ForumPost, ForumReply, Topic
 from pbp.table import NARRATOR, Move, Scene
 from pbp.table.actions.forum import SeePost
 from pbp.table.actions.turns import TickOff
+from pbp.table.state import Turn
 
 
 def take_by_posts(
@@ -133,6 +135,8 @@ def _scene_taken(
         if seat != NARRATOR and any(serial > turn.serial for serial in drew):
             return scene
         if post_order.is_after(session, post, turn.serial):
+            if seat == NARRATOR and seat in turn.now:
+                return scene if _is_for_this_go(session, post, scene.id, turn, drew) else None
             if seat in turn.now:
                 return scene
             # Whether it is out of order depends on the posts that are in question.
@@ -141,6 +145,28 @@ def _scene_taken(
         elif not post_order.is_before_turn(session, post, turn.serial, authors):
             post.asks = turn.serial
     return None
+
+
+def _is_for_this_go(
+    session: Session, post: ForumPost, scene: int, turn: Turn, drew: list[int]
+) -> bool:
+    """Whether a narrator's post belongs to the go that is theirs now, and to no earlier one."""
+    since = EntryRow.scene == scene, EntryRow.serial > turn.serial
+    taking = EntryRow.thread_id == post.thread_id, EntryRow.kind.in_(("post", "pass")), *since
+    rows = session.scalars(select(EntryRow).where(*taking).order_by(EntryRow.serial)).all()
+    own = [row for row in rows if row.seat == NARRATOR]
+    has_gone = sum(NARRATOR in g for g in turn.groups) > sum(NARRATOR in g for g in turn.waiting)
+    if has_gone and any(row.link == post.url for row in own):
+        return False
+    # A go that was taken on pbp's pages is posted afterwards, with its draws.
+    if has_gone and own and drew and max(drew) <= own[-1].serial:
+        return False
+    # Posts are taken in order, so only what a player did elsewhere can be later than this one.
+    elsewhere = [row.serial for row in rows if row.seat not in (None, NARRATOR) and not row.link]
+    if elsewhere and not post_order.is_after(session, post, elsewhere[-1]):
+        post.asks = turn.serial if (post.follows or 0) >= elsewhere[-1] else post.asks
+        return False
+    return True
 
 
 def record(
