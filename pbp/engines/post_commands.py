@@ -9,6 +9,8 @@ from pbp.markup.parsing import visible
 from pbp.markup.visible import Visible, on_one_line
 
 _CODE = "code, pre, kbd, tt, samp, .codeblock"
+# Where a board shows a roll of its own, perhaps with the tag that asked for it.
+_BOARDS_ROLL = "[class*=dice], [class^=roll], [class*=' roll'], [class*=-roll], [class*=_roll]"
 _COMMAND = re.compile(r"(?m)^[ *_]*+(/ ?[^\W\d_]++(?![\w/])[^\n\x02]*)")
 # A command's name, and nothing else so far on its line.
 _NAME_ALONE = re.compile(r"\s*/\w+:?\s+")
@@ -38,6 +40,20 @@ def lines_in(body: str, unread: str) -> list[str]:
         is_plain = _COMMAND.match(found[1]) or not (_IN_CODE in found[1] or line.startswith("/"))
         lines.append(line if not found[1] or (is_plain and _is_own(page, found)) else unread)
     return lines
+
+
+def own_text(body: str) -> str:
+    """Give the lines of `lines_in`, with a space for each letter that is not the author's own.
+
+    >>> own_text("<s>a</s>b<code>c</code><blockquote>d</blockquote>").split()
+    ['b']
+    """
+    page = _page(_without_code(body))
+    letters = list(page.text.replace(_STAR, "*").replace(_IN_CODE, " "))
+    for start, end in (*page.quotes, *page.struck):
+        letters[start:end] = " " * (end - start)
+    lines = ("".join(letters[slice(*found.span(1))]) for found in _ANY_LINE.finditer(page.text))
+    return "\n".join(on_one_line(line.replace("±", "+-")) for line in lines)
 
 
 def own_lines(body: str) -> list[str]:
@@ -72,6 +88,9 @@ def _without_code(body: str) -> LexborNode:
     root = fragment(_TYPED_CODE.sub("<code></code>", body))
     for code in reversed(inside(root, _CODE)):
         code.replace_with(_IN_CODE)
+    for box in reversed(inside(root, _BOARDS_ROLL)):
+        if "[" in box.text():
+            box.replace_with(_IN_CODE)
     return root
 
 

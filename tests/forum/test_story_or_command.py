@@ -73,7 +73,7 @@ def test_story_is_no_command_and_gets_no_hint(line):
     "line",
     [
         *("/r1d20+3", "!roll d20", "/rolld20", "/1d20", "\\roll d20", "!pass", "/pas"),
-        *("He hits (roll: 1d8+1).", "[roll]1d20[/roll]", "[[d20+3]]", "@bot roll 1d20"),
+        *("He hits (roll: 1d8+1).", "[1d20+3]", "@bot roll 1d20"),
         *("<pre>/roll d20</pre>", "[code]/pass[/code]", "<code>/tira d6</code>"),
         "<p>/roll d20</p><pre>/roll d6</pre>",
     ],

@@ -273,3 +273,11 @@ def test_a_rewrapped_quote_leaks_no_link_and_its_sender_is_told(game, mail, tick
     assert stored.startswith("He waits.")
     assert not re.search("[0-9a-f]{16}", stored)
     assert "private link, which has been hidden" in text_of(tick()[-1])
+
+
+def test_dice_in_a_sentence_roll_unless_struck_or_code(game, mail):
+    html = "<p>He runs [[d4]] <s>[[d6]]</s> <code>[[d8]]</code> [dice]d10[/dice].</p>"
+    assert receive(game.host, reply(mail, html, quote=False, subtype="html")) == "done"
+    [roll] = (each for each in game.told if each.is_draw)
+    assert [pool["roll"] for pool in roll.entry.facts["pools"]] == ["1d4", "1d10"]
+    assert game.told[-1].prose == "He runs [[d4]] ~~[[d6]]~~ `[[d8]]` [dice]d10[/dice]."

@@ -43,11 +43,11 @@ def play(
     if not (script.moves or script.prose or script.questions):
         raise Malformed("There is no post and no command here. Send /help for the commands.")
     outcome, speaker, prose = (
-        MoveResult(questions=script.questions),
+        MoveResult(questions=script.questions, cut_short=script.hint or ""),
         seats[0],
         Attachment(script.prose),
     )
-    keep_turn |= bool(script.questions)
+    keep_turn |= bool(script.questions or script.hint)
     carrier = next((move for move in script.moves if move.action.carries_post), None)
     if prose and not carrier:
         # Whatever would refuse the post must do so before any draw.

@@ -82,7 +82,9 @@ def send(
 def _mend(
     sitting: Sitting, visitor: Visitor, post: EntryRow, text: str, *, takes_turn: bool
 ) -> MoveResult:
-    script = read_script(text, sitting.rules, sitting.table, visitor.seats, sitting.now)
+    script = read_script(
+        text, sitting.rules, sitting.table, visitor.seats, sitting.now, inline=False
+    )
     if script.moves or script.questions:
         raise Malformed("A mended post runs no command. Take it out, and send it by itself.")
     if not text:

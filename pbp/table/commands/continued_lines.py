@@ -22,9 +22,12 @@ _STORY = re.compile(r"""[\W_].*|.*(?:[!?…*_]|[.,]["”»'’])|(?![a-z]|\w+:)(
 _LEFT_OPEN = re.compile(r"(?:^|[,;:] )\.\.\.$")
 
 
-def joined(lines: Sequence[str], list_words: ListWords) -> list[str]:
-    """Join each command to its lines. One whose end cannot be known is left open."""
-    whole, done = list[str](), 0
+def joined(lines: Sequence[str], list_words: ListWords) -> dict[int, str]:
+    """Join each command to its lines, and give each whole line under the place where it begins.
+
+    A command whose end cannot be known is left open.
+    """
+    whole = dict(enumerate(lines))
     for start, stop in _spans(lines, list_words):
         command, *items = (_BULLET.sub("", line).strip() for line in lines[start:stop])
         pieces, is_open = [command], command.endswith(_MARKS) or not list_words(command)
@@ -37,9 +40,10 @@ def joined(lines: Sequence[str], list_words: ListWords) -> list[str]:
         after = next((lines[at] for at in range(stop, len(lines)) if lines[at].strip()), "")
         if is_open and _is_text(after):
             pieces += [" ", UNREAD]
-        whole += [*lines[done:start], "".join(pieces)]
-        done = stop
-    return [*whole, *lines[done:]]
+        whole[start] = "".join(pieces)
+        for at in range(start + 1, stop):
+            del whole[at]
+    return whole
 
 
 def continuing(lines: Sequence[str], list_words: ListWords) -> set[int]:

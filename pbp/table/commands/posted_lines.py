@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pbp.messages import Message, message
-from pbp.table.commands import mid_line_hints
+from pbp.table.commands import inline_rolls, mid_line_hints
 from pbp.table.commands.command_words import pattern_for, words_for
 from pbp.table.commands.script import (
     CHAPTER,
@@ -61,7 +61,11 @@ def is_command(line: str, rules: Rules) -> bool:
 
 def sort(lines: Iterable[str], rules: Rules) -> Posted:
     posted = Posted()
-    for line in (each for each in lines if is_command(each, rules)):
+    for line in lines:
+        if inline_rolls.is_inline(line):
+            posted.to_run.append(line)
+        if not is_command(line, rules):
+            continue
         typed = past_prefixes(line[:LONGEST_COMMAND])
         if typed.name == CHAPTER:
             posted.chapters.append(typed.words)
@@ -74,7 +78,9 @@ def sort(lines: Iterable[str], rules: Rules) -> Posted:
     return posted
 
 
-def hint_for(lines: Sequence[str], in_code: Iterable[str], rules: Rules) -> Message | None:
+def hint_for(
+    lines: Sequence[str], in_code: Iterable[str], rules: Rules, *, has_rolls: bool
+) -> Message | None:
     """Word a hint for a post's writer, if something in it was meant as a command and is none."""
     names, story = command_names(rules), [line for line in lines if not is_command(line, rules)]
     if line := next((each for each in in_code if is_command(each, rules)), None):
@@ -87,7 +93,8 @@ def hint_for(lines: Sequence[str], in_code: Iterable[str], rules: Rules) -> Mess
         if near := _command_meant(line, rules):
             return message("“{line}” did nothing. Did you mean /{near}?", line=line[:60], near=near)
     # Beside a command, dice in brackets only explain it.
-    for line in story if len(story) == len(lines) else (s for s in story if s[:1] in "/\\!"):
+    has_command = has_rolls or len(story) < len(lines)
+    for line in (s for s in story if s[:1] in "/\\!") if has_command else story:
         named = _NAMED_DICE.search(line)
         if _MARKED_DICE.search(line) or (named and unaccented(named[1]) in names):
             return message(

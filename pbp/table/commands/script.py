@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import partial
 from unicodedata import normalize
 
-from pbp.messages import message
+from pbp.messages import Message, message
 from pbp.table.action import Action, Move
 from pbp.table.actions.secret_rolls import Hide
-from pbp.table.commands import continued_lines
+from pbp.table.commands import continued_lines, inline_rolls
 from pbp.table.commands.command_words import aliases_of, other_names
 from pbp.table.commands.days import with_day_first
 from pbp.table.commands.typed_fields import read_typed
@@ -44,6 +44,8 @@ class Script:
     questions: set[str]
     # For each move, the commands that make it, as they were typed.
     typed: list[list[str]] = field(compare=False)
+    # For something in the prose that just misses being a roll.
+    hint: Message | None = None
 
 
 @dataclass(frozen=True)
@@ -54,21 +56,22 @@ class Typed:
     words: str
 
 
-def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], time: int) -> Script:
+def read_script(
+    text: str, rules: Rules, table: Table, seats: Sequence[int], time: int, *, inline: bool = True
+) -> Script:
     """Read every command before any runs. The first of `seats` speaks unless a command says.
 
     Each is read as the earlier ones would leave the game, so it can name what they make.
+    With `inline`, the rolls within the prose are commands too.
     """
-    whole = continued_lines.joined(text.splitlines(), list_words(rules))
-    lines = [(line, _tidy(line)) for line in whole]
-    commands = [tidy for _, tidy in lines if _COMMAND.match(tidy)]
-    if len(commands) > MOST_COMMANDS:
-        raise Malformed("At most {most} commands go together.", most=MOST_COMMANDS)
+    commands, prose = _parted(text.splitlines(), rules, inline=inline)
+    _require_few(count := sum(not inline_rolls.is_inline(line) for line in commands))
     moves: list[Move] = []
     typed: list[list[str]] = []
     questions, last, trouble = set(), None, None
-    for line in commands:
-        if (name := past_prefixes(line).name) in QUESTIONS:
+    for written in commands:
+        is_inline = inline_rolls.is_inline(written)
+        if not is_inline and (name := past_prefixes(written).name) in QUESTIONS:
             questions.add(name)
             continue
         if last:
@@ -76,6 +79,11 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], tim
                 table = _after(last, rules, table, time)
             except Refusal as refusal:
                 trouble = trouble or refusal
+            last = None
+        line = inline_rolls.as_command(written, rules, table, seats[0]) if is_inline else written
+        if line is None:
+            continue
+        _require_few(count := count + is_inline)
         try:
             continued_lines.require_an_end(line, list_words(rules))
             place = _append(moves, last := _move(line, rules, table, seats))
@@ -84,12 +92,30 @@ def read_script(text: str, rules: Rules, table: Table, seats: Sequence[int], tim
                 # The command that was to make it is at fault.
                 raise trouble from None
             raise type(refusal)(
-                "In “{line}”: {cause}", line=line[:60], cause=refusal.message
+                "In “{line}”: {cause}", line=written[:60], cause=refusal.message
             ) from None
         typed += [[]] * (len(moves) - len(typed))
-        typed[place] = [*typed[place], line]
-    prose = "\n".join(line for line, tidy in lines if not _COMMAND.match(tidy))
-    return Script(moves, prose.strip(), questions, typed)
+        typed[place] = [*typed[place], written]
+    hint = inline_rolls.hint_for(inline_rolls.own_text(prose), rules, table, seats[0])
+    return Script(moves, prose, questions, typed, hint)
+
+
+def _parted(lines: Sequence[str], rules: Rules, *, inline: bool) -> tuple[list[str], str]:
+    """Give a message's commands, with all that may be a roll in its place, and its prose."""
+    within = inline_rolls.by_line(inline_rolls.own_text("\n".join(lines))) if inline else {}
+    commands, prose = [], []
+    for at, line in continued_lines.joined(lines, list_words(rules)).items():
+        if _COMMAND.match(tidy := _tidy(line)):
+            commands.append(tidy)
+        else:
+            commands += within.get(at, [])
+            prose.append(line)
+    return commands, "\n".join(prose).strip()
+
+
+def _require_few(commands: int) -> None:
+    if commands > MOST_COMMANDS:
+        raise Malformed("At most {most} commands go together.", most=MOST_COMMANDS)
 
 
 def _after(move: Move, rules: Rules, table: Table, time: int) -> Table:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from email.message import Message
 
+from pbp.mail.incoming.text.styled_rolls import marked
 from pbp.mail.incoming.text.unwrapping import unwrapped
 from pbp.markup.decoding import MailPart, mail_parts
 from pbp.markup.tags import Tag, html_stream
@@ -27,7 +28,7 @@ def body(message: Message) -> str:
     text = _joined(plain)
     if rich != plain and not any(part.is_flowed for part in plain):
         text = unwrapped(text, _joined(rich))
-    return text
+    return marked(text, "".join(part.text for part in rich if part.is_html)[: 5 * MOST_READ])
 
 
 def _joined(parts: list[MailPart]) -> str:

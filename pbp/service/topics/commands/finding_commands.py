@@ -3,21 +3,35 @@
 from pbp.engines import post_commands
 from pbp.markup.block_words import BAR
 from pbp.messages import Message
-from pbp.table.commands import continued_lines, posted_lines
+from pbp.table import Table
+from pbp.table.commands import continued_lines, inline_rolls, posted_lines
 from pbp.table.commands.script import list_words
 from pbp.table.rules import Rules
 
 
 def commands_in(body: str, rules: Rules) -> list[str]:
-    """List a post's commands, each on one line however many it was typed over."""
-    if "/" not in body:
+    """List a post's commands, each on one line, and among them all that may be an inline roll."""
+    if "/" not in body and "[" not in body:
         return []
     typed = post_commands.lines_in(body, continued_lines.UNREAD)
-    lines = continued_lines.joined(typed, list_words(rules))
-    return [line for line in lines if posted_lines.is_command(line, rules)]
+    within = inline_rolls.by_line(_story(body))
+    found = []
+    for at, line in continued_lines.joined(typed, list_words(rules)).items():
+        found += [line] if posted_lines.is_command(line, rules) else within.get(at, [])
+    return found
 
 
-def hint_for(body: str, rules: Rules) -> Message | None:
+def hint_for(body: str, rules: Rules, *, has_rolls: bool = False) -> Message | None:
     """Word a hint if something was meant as a command. Such a post does not take the turn."""
-    lines = [line.lstrip("*_ ") for line in post_commands.own_lines(body) if BAR not in line]
-    return posted_lines.hint_for(lines, post_commands.commands_in_code(body), rules)
+    own = "\n".join(line.lstrip("*_ ") for line in post_commands.own_lines(body) if BAR not in line)
+    lines, in_code = inline_rolls.without(own).split("\n"), post_commands.commands_in_code(body)
+    return posted_lines.hint_for(lines, in_code, rules, has_rolls=has_rolls)
+
+
+def hint_for_a_roll(body: str, rules: Rules, table: Table, seat: int) -> Message | None:
+    return inline_rolls.hint_for(_story(body), rules, table, seat)
+
+
+def _story(body: str) -> str:
+    """Give a post's own words. A board shows as typed the quotes and strikes that it lacks."""
+    return inline_rolls.own_text(post_commands.own_text(body)) if "[" in body else ""

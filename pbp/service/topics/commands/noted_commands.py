@@ -1,6 +1,8 @@
 """Noting the commands in posts that the host itself has read. `running.py` runs them."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
@@ -14,9 +16,14 @@ from pbp.service.topics.commands import chapters, finding_commands, replies
 from pbp.service.topics.commands.finding_commands import commands_in
 from pbp.service.topics.watching import double_posts
 from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board, words_to_keep
-from pbp.store.models import ForumPost, Order, Topic
+from pbp.service.views.stored_ledger import receipts_where
+from pbp.store.models import EntryRow, ForumPost, Order, Topic
 from pbp.table import NARRATOR
-from pbp.table.commands import posted_lines
+from pbp.table.commands import inline_rolls, posted_lines
+from pbp.table.commands.inline_rolls import as_command, is_inline
+from pbp.table.names import unaccented
+
+_WORD = re.compile(r"\w+")
 
 
 def note(
@@ -41,23 +48,26 @@ def note(
         if (is_old and not order) or post.cut_short or row.erased or not seats:
             continue
         is_first_sight = row.post not in known
-        if is_first_sight and not row.own:
-            _hint(sitting, topic, min(seats), row, post)
         text = words_to_keep(session, "\n".join(commands_in(post.body, sitting.rules)))
+        is_changed = text != (order.latest if order else "")
+        meant = _meant(sitting, topic, min(seats), row, text) if is_changed else []
+        if is_first_sight and not row.own:
+            _hint(sitting, topic, min(seats), row, post, meant)
         if order is None and text:
+            # Brackets that are story are kept as `latest`, so that they never pass for an edit.
             order = Order(
                 topic_id=topic.id,
                 post=row.post,
                 thread_id=topic.thread_id,
-                text=text if is_first_sight else "",
+                text="\n".join(meant) if is_first_sight else "",
                 latest=text if is_first_sight else "",
-                state="due" if is_first_sight else "refused",
+                state="due" if is_first_sight and meant else "refused",
                 known_at=row.written or sitting.now,
             )
             session.add(order)
             if order.state == "due" and NARRATOR in seats:
                 chapters.add_ahead(sitting, topic, text)
-            if not is_first_sight and row.pending and sitting.table.status == "playing":
+            if meant and not is_first_sight and row.pending and sitting.table.status == "playing":
                 order.latest, row.pending = text, False
                 remark = message(
                     "pbp did not yet know whose account this is. Put your command in a new post."
@@ -65,7 +75,7 @@ def note(
                 replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
         if order and order.latest != text:
             had = {"", *_spelled(order.latest), *_spelled(order.text)}
-            added = next((line for line in text.split("\n") if not had >= {*_spelled(line)}), "")
+            added = next((line for line in meant if not had >= {*_spelled(line)}), "")
             # To tell the writer of a command that ran to post it again would invite a second roll.
             if added and (order.state != "ran" or _is_intact(sitting, order.text, text)):
                 remark = message(
@@ -78,8 +88,49 @@ def note(
             order.latest = text
 
 
-def _hint(sitting: Sitting, topic: Topic, seat: int, row: ForumPost, post: Post) -> None:
-    if hint := finding_commands.hint_for(post.body, sitting.rules):
+def _meant(sitting: Sitting, topic: Topic, seat: int, row: ForumPost, text: str) -> list[str]:
+    """Keep a post's commands, and those brackets that are rolls, or may be once they run."""
+    lines = text.splitlines()
+    if not any(map(is_inline, lines)):
+        return lines
+    waiting = "\n".join([*(order.text for order in due(sitting.session, topic)), text])
+    # One of these commands may write the sheet that has the name.
+    coming = set(_WORD.findall(unaccented(inline_rolls.without(waiting))))
+    rolled = _rolled_already(sitting, seat, row)
+
+    def may_roll(line: str) -> bool:
+        is_coming = not coming.isdisjoint(_WORD.findall(unaccented(line))[:1])
+        return is_coming or _is_known(sitting, seat, line)
+
+    return [e for e in lines if not is_inline(e) or (e not in rolled and may_roll(e))]
+
+
+def _is_known(sitting: Sitting, seat: int, line: str) -> bool:
+    """Whether a line is a command, or a roll that the seat can make now."""
+    return not is_inline(line) or bool(as_command(line, sitting.rules, sitting.table, seat))
+
+
+def _rolled_already(sitting: Sitting, seat: int, row: ForumPost) -> set[str]:
+    """Give the inline rolls of a story that was sent to pbp, and is posted with its results."""
+    own = EntryRow.thread_id == row.thread_id, EntryRow.seat == seat
+    shown = EntryRow.serial.in_(map(int, row.shows.split())), EntryRow.kind == "roll"
+    entries = (each.entry for each in receipts_where(sitting.session, row.thread_id, *own, *shown))
+    rolls = [each.serial for each in entries if _may_be_inline(each.facts.get("action", {}))]
+    beside = EntryRow.serial.in_([serial + step for serial in rolls for step in (-1, 0, 1)])
+    stories = filter(None, sitting.session.scalars(select(EntryRow.prose).where(*own, beside)))
+    return {e for story in stories for line in inline_rolls.by_line(story).values() for e in line}
+
+
+def _may_be_inline(roll: Mapping[str, Any]) -> bool:
+    return bool(roll.get("dice")) or any(not each.get("at") for each in roll.get("throws", ()))
+
+
+def _hint(
+    sitting: Sitting, topic: Topic, seat: int, row: ForumPost, post: Post, meant: Sequence[str]
+) -> None:
+    rules, has_rolls = sitting.rules, any(map(is_inline, meant))
+    hint = finding_commands.hint_for_a_roll(post.body, rules, sitting.table, seat)
+    if hint := hint or finding_commands.hint_for(post.body, rules, has_rolls=has_rolls):
         row.pending = False
         replies.queue(sitting, topic, seat, [], hint, being_read=True)
 
@@ -92,7 +143,9 @@ def _answer_too_early(
         if (
             row.written
             and (seats := authors.seats_of(row))
-            and commands_in(post.body, sitting.rules)
+            and any(
+                _is_known(sitting, min(seats), e) for e in commands_in(post.body, sitting.rules)
+            )
         ):
             remark = message("pbp could not yet read the topic. Put your command in a new post.")
             replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
@@ -136,6 +189,7 @@ def _is_intact(sitting: Sitting, ran: str, now: str) -> bool:
         _spelled("\n".join(posted_lines.sort(each.split("\n"), sitting.rules).to_run))
         for each in (ran, now)
     )
+    stands = [line for line in stands if line in was or not is_inline(line)]
     return was == [""] or stands[: len(was)] == was
 
 
