@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from pbp.messages import message
 from pbp.systems.dice.rules import characters, order, typed_sheets
@@ -42,11 +42,20 @@ class Written(Action):
         ],
         Field(max_length=2 * (MOST_VALUES + MOST_SAVED)),
     ] = {}
+    # The names of `values` as they were written, since signed facts keep no order of keys.
+    order: Annotated[list[Label], Field(max_length=2 * (MOST_VALUES + MOST_SAVED))] = []
     url: Link | None = None
     unread: Annotated[list[Words], Field(max_length=_MOST_UNREAD)] = []
-    # Plain lines, in place of the three above. With `whole`, whatever they lack is removed.
+    # Plain lines, in place of all the above. With `whole`, whatever they lack is removed.
     lines: str = Field("", exclude=True)
     whole: bool = Field(False, exclude=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_order(cls, fields: Any) -> Any:
+        values = fields.get("values") if isinstance(fields, Mapping) else None
+        is_lacking = isinstance(values, dict) and len(values) > 1 and not fields.get("order")
+        return {**fields, "order": list(fields["values"])} if is_lacking else fields
 
     @classmethod
     def understood(
@@ -81,7 +90,9 @@ class Written(Action):
 
     def _write(self, table: Table, character: Character) -> Iterator[Change]:
         game = table.game(Rolls)
-        for typed, given in self.values.items():
+        for typed in dict.fromkeys([*self.order, *sorted(self.values)]):
+            if (given := self.values.get(typed)) is None:
+                continue
             had = written(table, character)
             name = characters.key_in(had, typed) or typed
             before = had.get(name, "")
