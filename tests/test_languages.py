@@ -14,6 +14,7 @@ from pbp.language import CODES, Language, language_of
 from pbp.messages import figure, message
 from pbp.service import host as hosts
 from pbp.service.members import mail_faults, mail_preferences, private_links
+from pbp.systems.dice.recipes import shelf
 from pbp.table import Malformed
 from tests import catalogues
 from tests.catalogues import places
@@ -86,6 +87,7 @@ def bare(text, game):
 ANY_LANGUAGE = (
     "pbp proof verifica Riepilogo English Italiano UTC lun mar mer gio ven sab dom lug ago"
 )
+ANY_LANGUAGE += " " + " ".join(map(shelf.name_in, shelf.built_in().values()))
 # On sheets and in secret rolls, so in no line.
 TYPED = "A tired hunter of men, Bow, Patience, Old burn, Senza nome, notice the thief"
 TYPED += ", tiro ottenendo totale"

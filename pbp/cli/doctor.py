@@ -14,6 +14,7 @@ from pbp import http_client
 from pbp.cli.opening_the_host import opened
 from pbp.mail import delivery_trial
 from pbp.mail.outgoing.transport import Transport
+from pbp.service import recipes
 from pbp.service.admin.backups import daily_backups, troubles_in
 from pbp.service.admin.ledger_health import troubles_of
 from pbp.service.errors import NotNow, Rejected
@@ -58,6 +59,13 @@ def _backups(host: Host) -> str:
     if broken := [each for each in troubles_in(host.settings, latest) if not each.playable]:
         raise SetupError(f"{latest.name} would not restore whole. {broken[0]} Run pbp backup.")
     return f"every ledger holds, and {latest.name} would restore"
+
+
+def _recipes(host: Host) -> str:
+    sources, faults = recipes.of_the_host(host.settings)
+    if faults:
+        raise SetupError("\n     ".join(faults))
+    return ", ".join(sources) or "none of your own"
 
 
 def _base_url(host: Host) -> str:
@@ -160,6 +168,7 @@ def doctor(send_to: str | None, wait: int) -> None:
         "key": _key,
         "database": _database,
         "backups": _backups,
+        "recipes": _recipes,
         "base URL": _base_url,
         "sending": lambda host: _smtp(host, send_to),
         "deliveries": _deliveries,

@@ -3,7 +3,9 @@
 The service and the audit both roll them here, so a roll that is shown long after still replays.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from pbp.receipts.chance import ChanceSource
 from pbp.table.action import Action, Move
@@ -22,15 +24,20 @@ class SecretDice:
     names: tuple[str, ...]
     actor: int | None
     for_seat: int | None
+    of_its_game: Mapping[str, Any]
 
     @classmethod
     def at(cls, rules: Rules, table: Table, move: Move) -> "SecretDice":
         names = tuple(seat.name for seat in table.seats)
-        return cls(rules, table.next_serial, table.language, names, move.actor, move.for_seat)
+        own = rules.game.for_secret_dice(table)
+        return cls(rules, table.next_serial, table.language, names, move.actor, move.for_seat, own)
 
     def roll(self, dice: Action, chance: ChanceSource) -> Draft:
         table = self.rules.new_table()
         table.next_serial, table.language = self.serial, self.language
         table.seats = [Seat(*each) for each in enumerate(self.names)]
         table.scenes = [Scene(1, "")]
+        if self.of_its_game:
+            name = self.rules.game.name
+            table.games[name] = replace(table.games[name], **self.of_its_game)
         return self.rules.play(table, Move(dice, self.actor, self.for_seat), 0, chance)[0]

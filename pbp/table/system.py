@@ -168,5 +168,7 @@ class System:
     typed_names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
     # The names that a seat can roll, so that a slip in one gets a hint.
     roll_names: Callable[[Table, int], Iterable[str]] = lambda table, seat: ()
+    # The fields of its state that a secret roll needs. It is made apart from all the others.
+    for_secret_dice: Callable[[Table], Mapping[str, Any]] = lambda table: {}
     # Set up whatever depends on how the thread was opened, such as names in its language.
     opened: Callable[[Play], None] = lambda play: None

@@ -177,3 +177,11 @@ def test_several_web_processes_and_a_worker_share_postgresql(game, settings, smt
     reminders = sum(b"take turn 1" in raw for raw in smtp.raw)
     assert (game.kinds.count("roll"), reminders) == (60, 1)
     assert game.audits()
+
+
+def test_doctor_names_a_recipe_that_is_not_offered(pbp, settings):
+    (settings.instance / "recipes").mkdir(parents=True)
+    (settings.instance / "recipes" / "mine.toml").write_text('id = "mine"')
+    status, said = pbp("doctor")
+    assert status == 1
+    assert "mine.toml is not offered. Line 1 of the recipe" in said

@@ -123,7 +123,7 @@ def test_other_words_with_numbers_are_kept(t, words):
     "typed",
     [
         *("3d6!p", "3d6! p", "2d%sd", "4d6 sa", "4d6 L", "10d10 t 7", "d20 cs 20", "d20cs>19"),
-        *("d6*(1+2)dF", "dF.x", "8d6mi2", "3d6e6", "3d6!!", "4d6 reroll 1s", "d4 min 2", "d6*1.5"),
+        *("d6*(1+2)dF", "dF.x", "8d6mi2", "3d6e6", "3d6!p", "4d6 reroll 1s", "d4 min 2", "d6*1.5"),
         *(
             "d20 vs 15 +2",
             "d100 vs 60/2 or less",

@@ -10,7 +10,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from pbp import locales
-from pbp.service import credentials, deadlines, rate_limits
+from pbp.service import credentials, deadlines, rate_limits, recipes
 from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import Host, current_key
@@ -20,7 +20,7 @@ from pbp.service.thread_row import require_readable
 from pbp.service.topics import authors
 from pbp.store.models import Credential, HiddenRoll, Holder, Member, Thread
 from pbp.systems import rules_for
-from pbp.table import NARRATOR, Forbidden, Move, Part, Refusal, Table, fields
+from pbp.table import NARRATOR, Forbidden, Malformed, Move, Part, Refusal, Table, fields
 from pbp.table.actions.seats import AddSeat, Invite
 from pbp.table.actions.thread import Open
 from pbp.table.refusal import explained
@@ -30,6 +30,8 @@ class NewThread(Part):
     title: fields.Title
     narrator: fields.Name
     system: str = "not-the-end"
+    # With the system `dice`, the id of a recipe.
+    game: str = ""
     private: bool = False
     by_email: bool = False
     # The language of its signed lines and pastes, which cannot be changed later.
@@ -55,6 +57,9 @@ def start(
     with explained():
         new = NewThread.model_validate(request)
     rules = rules_for(new.system)
+    if new.game and new.system != "dice":
+        raise Malformed("A game's recipe goes with the system “dice”.")
+    recipe = recipes.with_its_text(host.settings, {"action": "recipe", "game": new.game})
     rate_limits.count_alone(host, "threads", client)
     code = host.settings.start_code
     if code and not hmac.compare_digest(new.start_code.strip().encode(), code.encode()):
@@ -84,6 +89,8 @@ def start(
             language=new.language,
         )
         sitting.play(Move(opening, NARRATOR), facts={"key": thread.key}, reseal=[NARRATOR])
+        if new.game:
+            sitting.play(Move(rules.read(recipe), NARRATOR))
         member = _new_member(session, thread.id)
         session.add(Holder(thread_id=thread.id, seat=NARRATOR, member_id=member.id))
         _link(session, token).member_id = member.id

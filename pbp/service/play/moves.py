@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from pbp.messages import message
 from pbp.receipts.signing import Receipt
-from pbp.service import deadlines, quotas, rate_limits
+from pbp.service import deadlines, quotas, rate_limits, recipes
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
 from pbp.service.play import secret_rolls
@@ -62,7 +62,8 @@ def act(
 
     With `ask`, a person sent it, and is asked about whatever could mean two things.
     """
-    envelope, action = Envelope.open(request)
+    envelope, fields = Envelope.open(request)
+    action = recipes.with_its_text(host.settings, fields)
 
     def make(sitting: Sitting) -> MoveResult:
         move = envelope.move(sitting.rules, visitor, action, sitting.table, ask=ask)

@@ -71,6 +71,7 @@ DICE = System(
     roll_names=lambda table, seat: (
         each.name for each in characters.rollable(table, characters.peek(table, seat))
     ),
+    for_secret_dice=lambda table: {"recipe": table.game(Rolls).recipe},
     luck=_luck,
     pieces=_pieces,
     lines=Lines(NAME, facts=facts),

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from pbp.messages import message
+from pbp.systems.dice.recipes import shelf
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.parser import STARTS
 from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, WITH
@@ -56,15 +57,19 @@ def _split_call(words: str, table: Table) -> tuple[str, str] | None:
     """Split the words of a /call into who is called and which dice, if it has dice."""
     who = rf"(?i)((?:(?!\b(?:to|{_FOR}) )[^:])*?)"
     unquoted = masked(words)
-    if found := re.match(rf"{who}(?:\b{_FOR} |\b|^|(?<= ))(?! )(?={STARTS})", unquoted):
-        return words[: found.end(1)], words[found.end() :]
-    for start in re.finditer(r"(?<!\S)\S", unquoted):
+    found = re.match(rf"{who}(?:\b{_FOR} |\b|^|(?<= ))(?! )(?={STARTS})", unquoted)
+    for start in re.finditer(r"(?<!\S)\S", unquoted[: found.end() if found else None]):
         before, dice = words[: start.start()], words[start.start() :]
         named = re.fullmatch(rf"{who}(?:\b{_FOR} )?", before)
-        is_number = characters.at_start(dice, players_numbers(table))[0]
+        is_number = characters.at_start(dice, {*players_numbers(table), *_games_words(table)})[0]
         if named and (is_number or _is_saved(dice, table, NARRATOR)):
             return named[1], dice
-    return None
+    return (words[: found.end(1)], words[found.end() :]) if found else None
+
+
+def _games_words(table: Table) -> list[str]:
+    recipe = shelf.recipe_of(table)
+    return [word for name in recipe.rolls for word in recipe.spellings(name)] if recipe else []
 
 
 def _read_call(words: str, table: Table, seat: int) -> dict[str, Any]:

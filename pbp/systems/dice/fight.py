@@ -8,8 +8,10 @@ from pbp.systems.dice.rules import (
     conditions,
     counters,
     fight_facts,
+    game_rolls,
     initiative,
     order,
+    rerolls,
     sheets,
 )
 from pbp.systems.dice.rules.state import Rolls
@@ -33,6 +35,7 @@ FIGHT = System(
         *(sheets.WriteSheet, sheets.AddFoes, sheets.RemoveFoes, sheets.SetHouse),
         *(counters.ChangeCounter, counters.ApplyDamage, conditions.Mark, conditions.Unmark),
         *(initiative.RollInitiative, initiative.SetOrder),
+        *(game_rolls.TakeRecipe, rerolls.Reroll, rerolls.AllowReroll),
     ),
     commands=COMMANDS,
     typed_names=lambda table, seat: characters.by_name(table),

@@ -136,6 +136,11 @@ def _house(words: str, table: Table, seat: int) -> dict[str, Any]:
     return house
 
 
+def _reroll(words: str, table: Table, seat: int) -> dict[str, Any]:
+    faces = re.split(rf"(?i)[ ,]+(?:{pattern_for('and')} )?", words.strip(" ."))
+    return {"action": "reroll", "faces": [arguments.number(each) for each in faces if each]}
+
+
 def _listing(action: str) -> Callable[[str, Table, int], dict[str, Any]]:
     return lambda words, table, seat: {"action": action, "characters": _names(words, table)}
 
@@ -198,6 +203,35 @@ COMMANDS = (
         message("/damage"),
         message("apply the damage that was rolled; add a name and a number, or none"),
         _damage,
+        True,
+    ),
+    Command(
+        "reroll",
+        message("/reroll 1 3"),
+        message("roll the dice that show these again, where you may"),
+        _reroll,
+    ),
+    Command(
+        "push",
+        message("/push"),
+        message("roll again all the dice that your game lets you"),
+        _reroll,
+    ),
+    Command(
+        "allow",
+        message("/allow Ada"),
+        message("let a player roll dice of their last roll again"),
+        lambda words, table, seat: {
+            "action": "allow",
+            "seat": table.seat_called(words.strip(" .")),
+        },
+        True,
+    ),
+    Command(
+        "game",
+        message("/game blades"),
+        message("play on by a game's own rolls"),
+        lambda words, table, seat: {"action": "recipe", "game": words.strip(" .") or "?"},
         True,
     ),
     Command(

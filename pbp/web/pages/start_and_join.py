@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response as AnyResponse
 
 from pbp.messages import message
-from pbp.service import credentials
+from pbp.service import credentials, recipes
 from pbp.service.errors import NotFound, Unauthorised
 from pbp.service.host import current_key
 from pbp.service.members import erasing, threads
@@ -30,6 +30,8 @@ def home() -> ResponseReturnValue:
             for n in threads.NewThread.model_fields
             if n in request.form
         }
+        if "/" in given.get("system", ""):
+            given["system"], given["game"] = given["system"].split("/", 1)
         token = browser_session.token_for_this_form()
         thread_id, _ = threads.start(host(), given, browser_session.client(), token)
         browser_session.keep_link(thread_id, token)
@@ -42,7 +44,11 @@ def home() -> ResponseReturnValue:
         with host().db.reading() as session:
             views = inbox.views_of(session, visitors)
             return render_template(
-                "home.html", systems=SYSTEMS.values(), venues=VENUES, views=views
+                "home.html",
+                systems=SYSTEMS.values(),
+                games=recipes.names_of(host().settings),
+                venues=VENUES,
+                views=views,
             )
 
     return submit(start, show)

@@ -14,6 +14,7 @@ from pbp.language import Language
 from pbp.markup.paste import Markup
 from pbp.messages import message
 from pbp.receipts.entry import Entry
+from pbp.service import recipes
 from pbp.service.members import where_played
 from pbp.service.topics import forum_accounts, registry, round_questions
 from pbp.service.topics.alerts import stored_alerts
@@ -201,6 +202,10 @@ class ThreadPage:
     @cached_property
     def topics(self) -> list[Topic]:
         return registry.added_topics(self.view.session, self.view.id)
+
+    @property
+    def recipes(self) -> list[tuple[str, str]]:
+        return recipes.names_of(host().settings)
 
     def named(self, seats: Iterable[int]) -> list[tuple[int, str]]:
         return [(seat, self.view.table.name(seat)) for seat in seats]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from pbp.messages import message
+from pbp.systems.dice.recipes import shelf
 from pbp.systems.dice.rules import characters, counters, order, tracker
 from pbp.systems.dice.rules.state import Character, Rolls, Saved
 from pbp.systems.dice.rules.tracker import Figure
@@ -48,6 +49,8 @@ class Glance:
 class SheetForm:
     figure: Figure
     lines: str
+    # The lines that the game's recipe suggests.
+    suggested: str
     url: str
     rolls: list[Saved]
     conditions: list[str]
@@ -107,11 +110,12 @@ def glance(table: Table) -> Glance:
 
 
 def sheet_form(table: Table, who: int, side: Side | None) -> SheetForm:
-    own = characters.peek(table, who)
+    own, recipe = characters.peek(table, who), shelf.recipe_of(table)
     scene = next((each for each in table.scenes if each.id == own.scene), None)
     return SheetForm(
         tracker.figure(table, own, "down" if characters.is_down(table, own) else ""),
         tracker.lines_of(table, own),
+        recipe.word("sheet", table.language, "") if recipe else "",
         own.url,
         buttons(table, own) if side and own.name else [],
         list(own.conditions),

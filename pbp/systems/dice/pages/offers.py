@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from pbp.messages import message
-from pbp.systems.dice.pages import fight_forms
+from pbp.systems.dice.pages import fight_forms, game_forms
 from pbp.systems.dice.pages.fight_forms import AttackForm
-from pbp.systems.dice.rules import characters
+from pbp.systems.dice.recipes import shelf
+from pbp.systems.dice.rules import characters, game_rolls
 from pbp.systems.dice.rules.actions import NAME
 from pbp.systems.dice.rules.state import Rolls, Saved
 from pbp.table import NARRATOR, Offer, Owed, Scene, Side, Step, Table
@@ -35,7 +36,10 @@ class AnswerForm:
 
 
 def offers(table: Table, side: Side) -> Iterator[Offer]:
-    rolls, leads = table.game(Rolls), table.system == NAME
+    rolls = table.game(Rolls)
+    if table.system == NAME:
+        yield from game_forms.offers(table, side)
+    leads = table.system == NAME and not rolls.recipe
     is_called = any(call.seat == side.seat for call in rolls.calls)
     form = SavedForm(rolls.saved_by(side.seat), rolls.may_save(side.seat), is_called)
     if side.may_draw_uncalled(table):
@@ -51,7 +55,7 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
     seats = [seat for seat in cast if seat not in side.absent or table.seat(seat).away_until]
     if not seats:
         return
-    dice = _last_called(table.game(Rolls)) if leads else ""
+    dice = _last_called(table) if leads else ""
     form = DiceCallForm(cast_form(table, scene, seats), dice)
     call = Step(
         "call",
@@ -74,11 +78,16 @@ def owed_form(table: Table, owed: Owed, side: Side) -> AnswerForm | AttackForm |
     if owed.what != "roll":
         return None
     call = next(each for each in table.game(Rolls).calls if each.serial == owed.ref)
+    if any(each.game for each in call.rolls):
+        return AnswerForm(call.serial, "; ".join(game_rolls.as_typed(table, e) for e in call.rolls))
     return AnswerForm(call.serial, call.offered)
 
 
-def _last_called(rolls: Rolls) -> str:
-    """Suggest dice for a new call: the latest call's, without their purpose or target."""
+def _last_called(table: Table) -> str:
+    """Suggest dice for a new call: the game's own roll, or the latest call's bare dice."""
+    rolls = table.game(Rolls)
+    if recipe := shelf.recipe_of(table):
+        return recipe.word(next(iter(recipe.rolls)), table.language)
     last = max([*rolls.calls, *rolls.answered.values()], key=lambda c: c.serial, default=None)
     return (
         last.rolls[0].unmistakable_sum

@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import accumulate
 
 from pbp.messages import figure, message, plural
+from pbp.systems.dice.recipes import odds as recipe_odds
+from pbp.systems.dice.rules import game_rolls
 from pbp.systems.dice.rules.expressions.notation import (
     Amount,
     Brackets,
@@ -17,6 +19,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Term,
 )
 from pbp.systems.dice.rules.expressions.odds import Reckoner, RollOdds
+from pbp.table import Table
 
 _MOST_ROWS = 40
 
@@ -37,6 +40,8 @@ class ReadRoll:
     chance: Fraction | None
     chance_of: str
     rows: tuple[OddsRow, ...]
+    # For a game's own roll: each outcome in the game's words, and its chance.
+    outcomes: tuple[tuple[str, Fraction], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,27 @@ class DicePreview:
     notes: tuple[str, ...]
 
 
-def reading(expressions: Sequence[Expression], *notes: str) -> DicePreview:
+def reading(
+    expressions: Sequence[Expression], *notes: str, table: Table | None = None
+) -> DicePreview:
     expressions = [each.as_rolled for each in expressions]
     reckoner = Reckoner(sum(dice.count for each in expressions for dice in each.dice))
-    rolls = (_read(e, times, reckoner.odds(e)) for e, times in Counter(expressions).items())
+    rolls = (
+        _read_by_recipe(table, each)
+        if table and each.game
+        else _read(each, times, reckoner.odds(each))
+        for each, times in Counter(expressions).items()
+    )
     return DicePreview(tuple(rolls), tuple(filter(None, notes)))
+
+
+def _read_by_recipe(table: Table, roll: Expression) -> ReadRoll:
+    recipe, spelled = game_rolls.recipe_for(table, roll), game_rolls.as_typed(table, roll)
+    assert roll.game
+    chances = recipe_odds.odds(recipe, roll.game)
+    outcomes = ((recipe.word(key, table.language), p) for key, p in (chances or {}).items() if key)
+    sentences = () if chances else (_spread(None),)
+    return ReadRoll(spelled, sentences, None, "", (), tuple(outcomes))
 
 
 def _read(expression: Expression, times: int, odds: RollOdds | None) -> ReadRoll:
@@ -123,7 +144,12 @@ def _rules(dice: Dice) -> Iterator[str]:
         yield message("A die is rerolled while it shows {faces}.", faces=_target(dice.reroll))
     if dice.explode_from is not None:
         faces = TargetNumber("=" if dice.explode_from == dice.sides else "≥", dice.explode_from)
-        yield message("A die that shows {faces} adds another die.", faces=_target(faces))
+        if dice.compounds:
+            yield message(
+                "A die that shows {faces} is rolled again, and added to.", faces=_target(faces)
+            )
+        else:
+            yield message("A die that shows {faces} adds another die.", faces=_target(faces))
     if selection := dice.selection:
         some = selection.count
         yield {

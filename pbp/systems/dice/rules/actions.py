@@ -9,13 +9,22 @@ from pydantic import Field
 
 from pbp.messages import message
 from pbp.systems.dice.pages.roll_preview import DicePreview, reading
-from pbp.systems.dice.rules import answering_calls, attacks, characters, counters, old_versions
+from pbp.systems.dice.recipes import shelf, typed_rolls
+from pbp.systems.dice.rules import (
+    answering_calls,
+    attacks,
+    characters,
+    counters,
+    game_rolls,
+    old_versions,
+    rerolls,
+)
 from pbp.systems.dice.rules.answering_calls import Plan, Planned
 from pbp.systems.dice.rules.attacks import Throw
 from pbp.systems.dice.rules.expressions.notation import Term
 from pbp.systems.dice.rules.expressions.roller import RollResult
 from pbp.systems.dice.rules.expressions.spelling import DiceText, read_back, spelled
-from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, rolls_in
+from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, Spelled, rolls_in
 from pbp.systems.dice.rules.state import DiceCall, Rolls, Tally
 from pbp.systems.dice.rules.typed_dice import as_called, as_meant, as_thrown
 from pbp.table import NARRATOR, Action, NarratorAction, Owed, Play, Shortcut, Table
@@ -36,14 +45,24 @@ def owed(table: Table) -> Iterator[Owed]:
             message("Roll"), {"action": "roll", "call": call.serial, "dice": call.offered}
         )
         shortcuts = (answer, calls.withdrawal(call.serial, call.seat))
-        text = message("roll {dice}", dice=_asked(call, table.language))
+        text = message("roll {dice}", dice=_asked(call, table))
         hints = (message("/roll call {call}", call=call.serial),)
         yield Owed(call.seat, "roll", call.serial, call.scene, text, hints, shortcuts)
 
 
-def _asked(call: DiceCall, language: str) -> str:
-    asked = DiceCalled((), rolls_in(spelled(call.rolls) or call.dice), call.goal)
-    return phrasebook(NAME, language, LATEST).part("owed", asked)
+def _asked(call: DiceCall, table: Table) -> str:
+    asked = DiceCalled((), told(table, spelled(call.rolls) or call.dice), call.goal)
+    return phrasebook(NAME, table.language, LATEST).part("owed", asked)
+
+
+def told(table: Table, signed: str) -> tuple[Spelled, ...]:
+    """Split signed dice into rolls for a line, with a game's own in the game's words."""
+    return tuple(
+        replace(each, dice=game_rolls.as_typed(table, read_back(each.dice)[0]))
+        if each.dice.startswith("@")
+        else each
+        for each in rolls_in(signed)
+    )
 
 
 def strike(play: Play, serial: int) -> None:
@@ -105,18 +124,24 @@ class CallRoll(DiceAction, NarratorAction):
             for seat in seats
         ]
         open_calls += made
-        if seats[1:] and made[0].rolls and made[0].rolls[0].target:
+        if seats[1:] and made[0].rolls and (made[0].rolls[0].target or made[0].rolls[0].game):
             play.table.game(Rolls).tally = Tally(play.serial)
         names = tuple(map(play.table.name, seats))
         is_told = turn or self.reaction
         reacting = (play.table.name(call.seat) for call in made if call.reaction and is_told)
-        play.record(DiceCalled(names, rolls_in(self.dice), self.goal, tuple(reacting), self.plus))
+        play.record(
+            DiceCalled(names, told(play.table, self.dice), self.goal, tuple(reacting), self.plus)
+        )
 
     def _dice_of(self, table: Table, seat: int) -> str:
         value = characters.value_of(characters.peek(table, seat), self.plus)
         if not (value and value.now):
             return self.dice
         first, *rest = read_back(self.dice)
+        if first.game:
+            rule = typed_rolls.rule_of(shelf.recipe_of(table), first.game)
+            lead = f"1d{max(value.now, 1)}" if rule.takes.get(rule.lead) == "dice" else value.now
+            return spelled([game_rolls.with_takes(first, **{rule.lead: lead}), *rest])
         bonus = Term(-1 if value.now < 0 else 1, abs(value.now))
         return spelled([replace(first, terms=(*first.terms, bonus)), *rest])
 
@@ -124,9 +149,12 @@ class CallRoll(DiceAction, NarratorAction):
         return not (turn and seat in turn.now) if self.reaction is None else self.reaction
 
     def preview(self, play: Play) -> DicePreview:
-        return reading(read_back(self.dice))
+        return reading([each for each in read_back(self.dice) if not each.game])
 
-    def leads_to(self) -> Action:
+    def leads_to(self) -> Action | None:
+        # A game's own roll may be called without the number that each player gives.
+        if any(each.game for each in read_back(self.dice)):
+            return None
         with explained():
             return Roll(dice=self.dice, goal=self.goal)
 
@@ -158,6 +186,7 @@ class Roll(DiceAction):
         outcomes = attacks.rolled(play, made.rolls)
         serial = play.record(self._fact(play, made, outcomes))
         answering_calls.settle(play, made, outcomes, serial)
+        rerolls.remember(play, made.rolls, outcomes, serial)
         applies = self.applies and play.seat == NARRATOR
         attacks.settle(play, made.rolls, outcomes, serial, applies=applies)
 
@@ -169,7 +198,7 @@ class Roll(DiceAction):
             notes.append(
                 message("This is marked as a second roll after answering call {call}.", call=call)
             )
-        return reading([each.roll for each in made.rolls], *notes)
+        return reading([each.roll for each in made.rolls], *notes, table=play.table)
 
     def _plan(self, play: Play) -> Plan:
         if play.version < LABELS_ONLY:
@@ -241,7 +270,7 @@ def _as_answer(play: Play, rolled: Rolled, made: Plan, call: DiceCall) -> Rolled
         rolled,
         outcomes=tuple(outcomes),
         goal=rolled.goal if has_words else call.goal,
-        asked=() if is_as_asked else rolls_in(spelled(call.rolls)),
+        asked=() if is_as_asked else told(play.table, spelled(call.rolls)),
         asked_for=call.goal if has_words else "",
         reaction=call.reaction and rolled.all_answer and play.scene.turn is not None,
     )
@@ -251,6 +280,6 @@ def _pool(seat: int, result: RollResult) -> dict[str, Any]:
     return {
         "for": seat,
         "dice": result.groups,
-        "roll": str(result.expression),
+        "game" if result.expression.game else "roll": str(result.expression),
         "total": result.total,
     }

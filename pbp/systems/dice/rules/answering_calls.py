@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pbp.messages import one_of
+from pbp.systems.dice.rules import game_rolls
 from pbp.systems.dice.rules.expressions.notation import Dice, Expression
 from pbp.systems.dice.rules.expressions.spelling import spelled
 from pbp.systems.dice.rules.facts import Outcome
@@ -75,7 +76,7 @@ def settle(play: Play, made: Plan, outcomes: Sequence[Outcome], serial: int) -> 
         return
     state.calls.remove(call)
     if state.tally and state.tally.call == call.serial:
-        state.tally.made[play.seat] = all(e.succeeds for e in outcomes if e.answers and e.target)
+        state.tally.made[play.seat] = all(e.verdict is not False for e in outcomes if e.answers)
     if made.left:
         state.calls.append(replace(call, dice=spelled(made.left)))
         call = replace(call, dice=spelled(each.answers for each in made.rolls if each.answers))
@@ -124,12 +125,21 @@ def _answering(call: DiceCall, rolls: Sequence[Expression], answered: DiceCall |
         # The player named the call, so other dice answer all of it.
         answers, left = {0: (*call.rolls, *rolls)[0]}, []
     planned = (
-        Planned(replace(roll, target=answers[at].target or roll.target), answers[at])
+        Planned(_as_called(roll, answers[at]), answers[at])
         if at in answers
         else _unasked(roll, call if _fits(call, [roll]) else answered)
         for at, roll in enumerate(rolls)
     )
     return Plan(tuple(planned), call, tuple(left))
+
+
+def _as_called(roll: Expression, called: Expression) -> Expression:
+    """Hold a roll against the call's target. A game's own takes all else that it lacks, too."""
+    if not (roll.game and called.game and roll.game.name == called.game.name):
+        return roll if roll.game else replace(roll, target=called.target or roll.target)
+    asked = dict(called.game.takes)
+    target = {"vs": asked["vs"]} if "vs" in asked else {}
+    return game_rolls.with_takes(roll, **asked | dict(roll.game.takes) | target)
 
 
 def _unasked(roll: Expression, answered: DiceCall | None) -> Planned:
@@ -145,6 +155,8 @@ def _turn_of(play: Play) -> int:
 
 
 def _has_dice_of(called: Expression, roll: Expression) -> bool:
+    if called.game or roll.game:
+        return bool(called.game and roll.game and called.game.name == roll.game.name)
     return set(map(kind_of, called.dice)) <= set(map(kind_of, roll.dice))
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbp.systems.dice.rules import characters, counters, order
+from pbp.systems.dice.recipes import rolling, shelf, typed_rolls
+from pbp.systems.dice.rules import characters, counters, game_rolls, order
 from pbp.systems.dice.rules.answering_calls import Planned, kind_of
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Expression, TargetNumber
-from pbp.systems.dice.rules.expressions.roller import RollResult, roll
+from pbp.systems.dice.rules.expressions.roller import roll
 from pbp.systems.dice.rules.expressions.spelling import DiceText, read_back
 from pbp.systems.dice.rules.facts import Outcome
-from pbp.systems.dice.rules.state import Rolls, Wound
-from pbp.table import NARRATOR, Forbidden, Part, Play, Refusal
+from pbp.systems.dice.rules.state import Character, Rolls, Wound
+from pbp.table import NARRATOR, ChanceSource, Forbidden, Part, Play, Refusal, Table
 from pbp.table.fields import OptionalLabel
 
 MOST_THROWS = 30
@@ -38,19 +39,28 @@ def planned(play: Play, throw: Throw) -> Iterator[Planned]:
         raise Refusal("{name} is down, and cannot attack.", name=foe.name)
     target, first = characters.called(table, throw.at), rolls[0]
     usual = set(map(kind_of, read_back(table.game(Rolls).house.die)[0].dice))
-    if is_to_hit := bool(first.target or usual <= set(map(kind_of, first.dice))):
-        defence = characters.in_role(table, target, "defence")
-        against = first.target or (defence and TargetNumber("≥", defence.now))
-        yield Planned(replace(first, target=against or None), by=by, at=target.id)
+    if is_to_hit := bool(first.game or first.target or usual <= set(map(kind_of, first.dice))):
+        yield Planned(_against(table, first, target), by=by, at=target.id)
     for place, each in enumerate(rolls[is_to_hit:], is_to_hit):
         yield Planned(each, by=by, at=target.id, is_damage=True, follows=place > 0)
 
 
+def _against(table: Table, roll: Expression, target: Character) -> Expression:
+    """Hold a roll against the target's defence, unless it has a number of its own."""
+    defence = characters.in_role(table, target, "defence")
+    if defence is None or roll.target or (roll.game and "vs" in dict(roll.game.takes)):
+        return roll
+    if roll.game is None:
+        return replace(roll, target=TargetNumber("≥", defence.now))
+    takes = typed_rolls.rule_of(shelf.recipe_of(table), roll.game).takes
+    return game_rolls.with_takes(roll, vs=defence.now) if "vs" in takes else roll
+
+
 def rolled(play: Play, rolls: Sequence[Planned]) -> list[Outcome]:
-    spare = MOST_DICE - sum(map(_dice_in, (each.roll for each in rolls)))
+    spare = MOST_DICE - sum(_dice_in(play.table, each.roll) for each in rolls)
     if spare < 0:
         raise Refusal("One move rolls at most {most} dice.", most=MOST_DICE)
-    waiting = len(play.table.game(Rolls).wounds) + sum(each.is_damage for each in rolls)
+    waiting = len(play.table.game(Rolls).wounds) + sum(each.at is not None for each in rolls)
     if waiting > counters.MOST_WAITING:
         raise Refusal("Too much damage waits. The narrator must apply or drop it first.")
     outcomes: list[Outcome] = []
@@ -59,27 +69,37 @@ def rolled(play: Play, rolls: Sequence[Planned]) -> list[Outcome]:
         if each.follows and has_missed:
             outcomes[-1] = replace(outcomes[-1], unrolled=(*outcomes[-1].unrolled, each.roll))
             continue
-        [result] = roll([each.roll], play.chance, most=_dice_in(each.roll) + spare)
-        spare -= sum(len(handful.shown) - handful.dice.count for handful in result.handfuls)
-        outcomes.append(_outcome(play, each, result))
-        if not each.follows:
-            has_missed = each.roll.target is not None and not outcomes[-1].succeeds
+        count = _dice_in(play.table, each.roll)
+        outcomes.append(outcome := outcome_of(play, each, play.chance, count + spare))
+        spare -= sum(len(faces) for h in outcome.handfuls for faces in h.throws) - count
+        has_missed = has_missed if each.follows else outcome.verdict is False
     return outcomes
 
 
-def _dice_in(expression: Expression) -> int:
-    return sum(dice.count for dice in expression.as_rolled.dice)
+def _dice_in(table: Table, roll: Expression) -> int:
+    if roll.game:
+        recipe = game_rolls.recipe_for(table, roll)
+        kinds = rolling.kinds(recipe.rolls[roll.game.name], rolling.taken(recipe, roll.game))
+        return sum(dice.count for dice in kinds.values())
+    return sum(dice.count for dice in roll.as_rolled.dice)
 
 
-def _outcome(play: Play, plan: Planned, result: RollResult) -> Outcome:
+def outcome_of(
+    play: Play, plan: Planned, chance: ChanceSource, most: int = MOST_DICE, *, again: bool = False
+) -> Outcome:
+    table, reading = play.table, None
+    if plan.roll.game:
+        recipe = game_rolls.recipe_for(table, plan.roll)
+        fall = rolling.fall(recipe, plan.roll.game, chance, most, again=again)
+        result, reading = rolling.told(recipe, plan.roll, fall, table.language)
+    else:
+        [result] = roll([plan.roll], chance, most)
     by, at = (
-        "" if who is None else characters.name_of(play.table, characters.peek(play.table, who))
+        "" if who is None else characters.name_of(table, characters.peek(table, who))
         for who in (plan.by, plan.at)
     )
-    answers = plan.answers is not None
-    return Outcome(
-        result, plan.roll.purpose, answers, plan.again, by, at, plan.is_damage, plan.follows
-    )
+    roles = plan.answers is not None, plan.again, by, at, plan.is_damage, plan.follows
+    return Outcome(result, plan.roll.purpose, *roles, reading=reading)
 
 
 def settle(
@@ -90,12 +110,15 @@ def settle(
     for each in outcomes:
         if not each.follows:
             is_sure, target = (
-                each.is_damage or bool(each.target),
+                each.is_damage or each.verdict is not None,
                 each.at and characters.called(table, each.at),
             )
             wounds += [Wound(serial, target.id, 0, is_sure, len(wounds))] if target else []
-        if each.is_damage:
-            wounds[-1] = replace(wounds[-1], amount=wounds[-1].amount + max(each.total, 0))
+        if each.at:
+            dealt = (
+                max(each.total, 0) if each.is_damage else each.reading.damage if each.reading else 0
+            )
+            wounds[-1] = replace(wounds[-1], amount=wounds[-1].amount + dealt)
     wounds = [each for each in wounds if each.amount]
     at_once = [each for each in wounds if applies and each.is_sure]
     table.game(Rolls).wounds += [each for each in wounds if each not in at_once]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pbp.systems.dice.recipes.rolling import Reading
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice, Expression
 from pbp.systems.dice.rules.expressions.roller import Handful, RollResult
 from pbp.systems.dice.rules.expressions.spelling import parted
@@ -70,8 +71,10 @@ class Outcome:
     follows: bool = False
     # The damage that its miss has left unrolled.
     unrolled: tuple[Expression, ...] = ()
+    # What a recipe makes of it, if it is a game's own roll.
+    reading: Reading | None = None
 
-    verbatim, bare = ("result", "unrolled"), ("by", "at")
+    verbatim, bare = ("result", "unrolled", "reading"), ("by", "at")
 
     @property
     def natural(self) -> int | None:
@@ -111,8 +114,15 @@ class Outcome:
 
     @property
     def succeeds(self) -> bool:
+        return bool(self.verdict)
+
+    @property
+    def verdict(self) -> bool | None:
+        """Whether it succeeds, or None if it is no test."""
+        if self.reading:
+            return self.reading.succeeds
         target = self.result.expression.target
-        return target is not None and self.total in target
+        return None if target is None else self.total in target
 
     @property
     def stopped_at(self) -> int | None:
@@ -133,6 +143,16 @@ class Rolled(Fact):
     asked_for: str = ""
     apart_from: int | None = None
     reaction: bool = False
+    # The roll whose dice it rolls again, and the faces that they had.
+    of: int | None = None
+    instead_of: tuple[int, ...] = ()
+    # Before version 3 an entry did not list its outcomes.
+    lists_outcomes: bool = True
+
+    def signed(self) -> dict[str, Any]:
+        keys = [each.reading and each.reading.key for each in self.outcomes]
+        further = {"of": self.of} if self.of is not None else {}
+        return super().signed() | further | ({"outcomes": keys} if self.lists_outcomes else {})
 
     @property
     def has_rows(self) -> bool:
@@ -145,7 +165,7 @@ class Rolled(Fact):
 
     @property
     def leeway(self) -> int:
-        handfuls = [each for outcome in self.outcomes for each in outcome.result.handfuls]
+        handfuls = [h for each in self.outcomes if not each.reading for h in each.result.handfuls]
         kinds = [handful.dice for handful in handfuls]
         spare = MOST_DICE - sum(dice.count for dice in kinds)
         most = sum(dice.count * _most_bytes(dice) for dice in kinds)
@@ -155,6 +175,7 @@ class Rolled(Fact):
         unrolled = [each for outcome in self.outcomes for each in outcome.unrolled]
         most += sum(_BYTES_OF_DAMAGE + 3 * len(f"{each}{each.purpose}") for each in unrolled)
         most += sum(dice.count * _most_bytes(dice) for each in unrolled for dice in each.dice)
+        most += sum(each.reading.leeway for each in self.outcomes if each.reading)
         return most - taken + _BYTES_A_ROLL * len(self.outcomes)
 
 

@@ -118,3 +118,17 @@ class InitiativeRolled(Fact):
 class Ordered(Fact):
     kind, bare = "order", ("names",)
     names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RecipeTaken(Fact):
+    kind = "recipe"
+    name: str
+    replaces: bool
+
+
+@dataclass(frozen=True)
+class RerollAllowed(Fact):
+    kind, bare = "allow", ("name",)
+    name: str
+    serial: int

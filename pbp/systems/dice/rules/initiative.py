@@ -20,10 +20,13 @@ Names = Annotated[list[Label], Field(max_length=100)]
 
 def dice_for(table: Table, character: Character) -> Expression:
     """Give a character's roll for initiative: their own of that name, or else the usual die."""
-    own = {each.name: each.dice for each in characters.rollable(table, character)}
+    game, die = table.game(Rolls), table.game(Rolls).house.initiative_die
+    own = {each.name: read_back(each.dice)[0] for each in game.saved_by(character.id)}
     names = (characters.key_in(own, name) for name in characters.names_for(table, "initiative"))
-    dice = next((own[name] for name in names if name), table.game(Rolls).house.die)
-    return replace(read_back(dice)[0], target=None)
+    if found := next((own[name] for name in names if name and not own[name].game), None):
+        return replace(found, target=None)
+    bonus = characters.in_role(table, character, "initiative")
+    return read_back(characters.with_bonus(die or game.house.die, bonus.now if bonus else 0))[0]
 
 
 class RollInitiative(NarratorAction):

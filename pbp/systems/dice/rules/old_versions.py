@@ -48,7 +48,7 @@ def as_told(rolled: Rolled, call: DiceCall | None, dice: str | None, version: in
     # Unquoted, the goal of a call from the first rules could pass for a bonus of this roll's.
     goal = "…" if version >= DICE_AS_TYPED and unrolled(goal, ()) else goal
     asked = rolls_in(call.dice) if call and call.dice != _dice(call, dice, version) else ()
-    return replace(rolled, goal=goal, asked=asked)
+    return replace(rolled, goal=goal, asked=asked, lists_outcomes=False)
 
 
 def _dice(call: DiceCall | None, given: str | None, version: int) -> str:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from pbp.messages import message
-from pbp.systems.dice.rules.actions import DiceAction, Roll
+from pbp.systems.dice.rules.actions import DiceAction, Roll, told
 from pbp.systems.dice.rules.expressions.spelling import DiceText
-from pbp.systems.dice.rules.facts import RollSaved, rolls_in
+from pbp.systems.dice.rules.facts import RollSaved
 from pbp.systems.dice.rules.state import MOST_SAVED, Rolls, Saved
 from pbp.systems.dice.rules.typed_sheets import require_a_name
 from pbp.table import Action, Play, Refusal
@@ -31,7 +31,7 @@ class SaveRoll(DiceAction):
             raise Refusal("A seat keeps at most {most} rolls. Forget one first.", most=MOST_SAVED)
         rolls.saved = [each for each in rolls.saved if each not in old]
         rolls.saved.append(Saved(play.seat, self.name, self.dice))
-        play.record(RollSaved(self.name, rolls_in(self.dice), replaces=bool(old)))
+        play.record(RollSaved(self.name, told(play.table, self.dice), replaces=bool(old)))
 
     def leads_to(self) -> Action:
         with explained():

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from pbp.messages import message
-from pbp.systems.dice.rules import characters, order, typed_sheets
+from pbp.systems.dice.recipes import shelf
+from pbp.systems.dice.rules import characters, game_rolls, order, typed_sheets
 from pbp.systems.dice.rules.expressions.spelling import DiceText, read_back, spelled, understood
 from pbp.systems.dice.rules.fight_facts import Change, FoesRemoved, HouseSet, SheetWritten
 from pbp.systems.dice.rules.state import MOST_SAVED, Character, House, Rolls, Saved
@@ -66,7 +67,7 @@ class Written(Action):
         if not isinstance(lines := fields.get("lines", "" if is_whole else None), str):
             return fields
         old = cls._before(fields, table, seat)
-        typed = typed_sheets.read(lines, old.values, table.language)
+        typed = typed_sheets.read(lines, old.values, table.language, shelf.recipe_of(table))
         if typed.unread and not (typed.values or typed.url):
             raise Malformed(
                 "“{line}” cannot be read. Give a name and then a number or dice, as in "
@@ -106,7 +107,7 @@ class Written(Action):
             else:
                 character.values.pop(name, None)
                 game.saved += [Saved(character.id, name, after)] if after else []
-            yield Change(name, _bare(before), _bare(after))
+            yield Change(name, _bare(table, before), _bare(table, after))
         if len(character.values) > MOST_VALUES or len(game.saved_by(character.id)) > MOST_SAVED:
             raise Refusal(
                 "A sheet holds at most {values} numbers and counters, and {rolls} rolls.",
@@ -131,9 +132,13 @@ def _as_kept(table: Table, name: str, before: str, given: str) -> str:
     return f"{given}/{given}" if is_health and int(given) else given
 
 
-def _bare(value: str) -> str:
+def _bare(table: Table, value: str) -> str:
     is_dice = value and not _AMOUNT.fullmatch(value)
-    return " & ".join(map(str, read_back(value))) if is_dice else value
+    return (
+        " & ".join(game_rolls.as_typed(table, each) for each in read_back(value))
+        if is_dice
+        else value
+    )
 
 
 class WriteSheet(Written):
@@ -223,7 +228,7 @@ def forget(table: Table, who: int) -> None:
 
 def _one_roll(text: str) -> str:
     rolls = read_back(text)
-    if rolls[1:] or str(rolls[0]) + rolls[0].label != rolls[0].sum:
+    if rolls[1:] or rolls[0].game or str(rolls[0]) + rolls[0].label != rolls[0].sum:
         raise ValueError(message("give only dice, such as d20 or 2d6."))
     return text
 

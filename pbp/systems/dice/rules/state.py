@@ -106,6 +106,14 @@ class Wound:
         return f"{self.serial}-{self.place}"
 
 
+@dataclass(frozen=True)
+class LastRoll:
+    serial: int
+    scene: int
+    dice: str
+    faces: list[int]
+
+
 @dataclass
 class Tally:
     """Who has met the target of the last call that several were asked."""
@@ -122,6 +130,7 @@ class House:
     health: str = ""
     defence: str = ""
     initiative: str = ""
+    initiative_die: str = ""
 
 
 @dataclass
@@ -134,6 +143,11 @@ class Rolls:
     last_answers: dict[int, Answer] = field(default_factory=dict)
     tally: Tally | None = None
     # The rest is used only in a game of plain dice.
+    # The text of the game's recipe, if it has one.
+    recipe: str = ""
+    # By seat, the roll whose dice could be rolled again, and who has the narrator's leave.
+    last_rolls: dict[int, LastRoll] = field(default_factory=dict)
+    may_reroll: list[int] = field(default_factory=list)
     house: House = field(default_factory=House)
     characters: dict[int, Character] = field(default_factory=dict)
     foes_made: int = 0

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pbp.messages import all_of, message, plural
-from pbp.systems.dice.rules import characters, order, sheets
+from pbp.systems.dice.rules import characters, game_rolls, order, sheets
 from pbp.systems.dice.rules.characters import Value
+from pbp.systems.dice.rules.expressions.spelling import read_back
 from pbp.systems.dice.rules.state import Character, Rolls
 from pbp.table import Scene, Table
 
@@ -116,7 +117,13 @@ def _listed(parts: Sequence[str]) -> str:
 
 def lines_of(table: Table, character: Character) -> str:
     """Write a sheet as the plain lines that would make it."""
-    values = (f"{name}: {each}" for name, each in sheets.written(table, character).items())
+    values = [f"{name}: {each}" for name, each in character.values.items()]
+    for saved in table.game(Rolls).saved_by(character.id):
+        rolls = (
+            game_rolls.as_typed(table, each) + each.label if each.game else each.unmistakable()
+            for each in read_back(saved.dice)
+        )
+        values.append(f"{saved.name}: {', '.join(rolls)}")
     return "\n".join([*values, *filter(None, [character.url])])
 
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pbp.systems.dice.rules import characters
+from pbp.systems.dice.recipes import shelf
+from pbp.systems.dice.rules import characters, game_rolls
+from pbp.systems.dice.rules.expressions.notation import GameRoll
 from pbp.systems.dice.rules.expressions.parser import require_unmistakable
 from pbp.systems.dice.rules.expressions.spelling import read_back, spelled, understood
 from pbp.systems.dice.rules.expressions.targets import require_uncertain
@@ -26,8 +28,10 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str,
         rest = after_a_name(typed, saved)
         require_no_wish_for_secrecy(typed if rest is None else f"d1 {rest}")
     try:
-        dice = expanded(with_numbers(typed, character.values), saved, table.language)
+        dice = game_rolls.spelled_out(table, character, typed)
+        dice = expanded(with_numbers(dice, character.values), saved, table.language)
         require_unmistakable(dice)
+        game_rolls.require_playable(table, dice)
         rolls = understood(dice, table.language)
     except ValueError as error:
         raise Malformed("What the roll is for: {cause}", cause=error.args[0]) from None
@@ -38,6 +42,7 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str,
 
 def as_thrown(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
     """Give a roll's fields, with any `by` and `at` as a throw, and each throw's dice as meant."""
+    fields = game_rolls.from_its_form(table, fields)
     if fields.get("action") == "hide":
         return _as_hidden(fields, table, seat)
     throws = fields.get("throws") or []
@@ -90,12 +95,15 @@ def _throw(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, A
 
 
 def as_called(fields: Mapping[str, Any], table: Table) -> Mapping[str, Any]:
-    """Turn a call for a named number, as in “Dex vs 13”, into the usual die plus that."""
+    """Turn a call for a named number, as in “Dex vs 13”, into the usual roll with that."""
     typed, game = fields.get("dice"), table.game(Rolls)
     if not isinstance(typed, str) or after_a_name(typed, game.saved_by(NARRATOR)) is not None:
         return fields
     name, rest = characters.at_start(typed, players_numbers(table))
-    return {**fields, "dice": f"{game.house.die} {rest}", "plus": name} if name else fields
+    recipe = shelf.recipe_of(table)
+    rule = next(iter(recipe.rolls.values())) if recipe else None
+    usual = GameRoll(rule.name) if rule and rule.lead else game.house.die
+    return {**fields, "dice": f"{usual} {rest}", "plus": name} if name else fields
 
 
 def players_numbers(table: Table) -> set[str]:

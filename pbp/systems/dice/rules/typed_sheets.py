@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pbp.messages import message
+from pbp.systems.dice.recipes import typed_rolls
+from pbp.systems.dice.recipes.recipe import Recipe
+from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.parser import STARTS, require_unmistakable
 from pbp.systems.dice.rules.expressions.spelling import spelled, understood
 from pbp.systems.dice.rules.saved_names import with_numbers
@@ -35,7 +38,9 @@ class TypedSheet:
     unread: list[str] = field(default_factory=list)
 
 
-def read(text: str, numbers: dict[str, str], language: str) -> TypedSheet:
+def read(
+    text: str, numbers: dict[str, str], language: str, recipe: Recipe | None = None
+) -> TypedSheet:
     """Read what can be read, and keep the rest apart. `numbers` are the values there already.
 
     >>> read("HP: 14 / 20, Str 16 (+3)\\n- Axe d20+5, d8+Str\\nLikes ale", {}, "en").values
@@ -46,6 +51,9 @@ def read(text: str, numbers: dict[str, str], language: str) -> TypedSheet:
     sheet, rolls = TypedSheet(), []
     for item in _items(text):
         found = _ITEM.fullmatch(item)
+        if recipe and (own := _game_roll(recipe, item)):
+            rolls.append(own)
+            continue
         name = clean(found["labelled"] or found["plain"]) if found else ""
         if link := _LINK.search(item):
             sheet.url = link[0]
@@ -59,11 +67,39 @@ def read(text: str, numbers: dict[str, str], language: str) -> TypedSheet:
             rolls.append((name, found["dice"], item))
     for name, dice, item in rolls:
         try:
-            require_unmistakable(dice := with_numbers(dice, numbers | sheet.values))
+            known = numbers | sheet.values
+            if recipe and _is_its_own(recipe, dice):
+                each = (
+                    _spelled_out(one, known, language, recipe) for one in typed_rolls.pieces(dice)
+                )
+                dice = "\n".join(each)
+            else:
+                dice = with_numbers(dice, known)
+            require_unmistakable(dice)
             sheet.values[name] = spelled(understood(dice, language))
         except (Refusal, ValueError):
             sheet.unread.append(item)
     return sheet
+
+
+def _spelled_out(dice: str, values: dict[str, str], language: str, recipe: Recipe) -> str:
+    numbers = {name: int(each) for name, each in values.items() if re.fullmatch(_NUMBER, each)}
+    if not (roll := typed_rolls.read(recipe, dice, numbers, language)):
+        return with_numbers(dice, values)
+    # A number's name would be its label, and a saved roll has a name of its own.
+    return replace(roll, purpose="" if roll.purpose in numbers else roll.purpose).unmistakable()
+
+
+def _game_roll(recipe: Recipe, item: str) -> tuple[str, str, str] | None:
+    """Split a line such as “Sword: attack +5” into its name and its roll. It needs its colon."""
+    name, colon, dice = (each.strip() for each in item.partition(":"))
+    is_own = colon and _is_its_own(recipe, dice) and is_a_name(clean(name))
+    return (clean(name), dice, item) if is_own else None
+
+
+def _is_its_own(recipe: Recipe, dice: str) -> bool:
+    words = (word for key in recipe.rolls for word in recipe.spellings(key))
+    return dice.startswith("@") or bool(characters.at_start(dice, words)[0])
 
 
 def is_a_name(name: str) -> bool:

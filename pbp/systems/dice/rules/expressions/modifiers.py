@@ -42,7 +42,7 @@ def read_dice(scanner: Scanner, count: int, start: int) -> Dice:
 def _modified(scanner: Scanner, dice: Dice, first: int) -> Dice:
     unused = {
         f"r(?: *o|r)?{_WHOLE}": _reroll,
-        "!": _explode,
+        "!!?": _explode,
         # After a space, any “d” and number but d1 is another die.
         rf"{_IN_WORDS}|(k(?: *[hl])?|d *[hl]){_WHOLE}|(?<! )d(?=[0-9])|d(?=1\b)": _select,
         f"(count *)?({SIGN})": _count,
@@ -53,7 +53,7 @@ def _modified(scanner: Scanner, dice: Dice, first: int) -> Dice:
         start = scanner.at
         if pattern not in unused:
             raise scanner.fault(message("these dice already have a rule of that kind"))
-        before_a_sign |= bool(scanner.sees(f"! *({SIGN})"))
+        before_a_sign |= bool(scanner.sees(f"!!? *({SIGN})"))
         counts_in_words |= bool(scanner.sees("count"))
         dice = unused.pop(pattern)(scanner, dice, scanner.take(pattern))
         if cause := _flaw(dice):
@@ -75,9 +75,11 @@ def _reroll(scanner: Scanner, dice: Dice, word: str) -> Dice:
     return replace(dice, reroll=target, reroll_once=word == "ro")
 
 
-def _explode(scanner: Scanner, dice: Dice, _: str) -> Dice:
+def _explode(scanner: Scanner, dice: Dice, word: str) -> Dice:
     least = scanner.number()
-    return replace(dice, explode_from=dice.sides if least is None else least)
+    return replace(
+        dice, explode_from=dice.sides if least is None else least, compounds=word == "!!"
+    )
 
 
 def _select(scanner: Scanner, dice: Dice, word: str) -> Dice:
@@ -110,9 +112,15 @@ def _flaw(dice: Dice) -> str | None:
     """Say why these dice would never stop or never do what was asked, or None if they are sound."""
     if dice.fudge and (dice.reroll or dice.explode_from is not None):
         return message("Fudge dice are neither rerolled nor exploded")
+    if dice.compounds and dice.reroll:
+        return message("dice that explode into themselves are not rerolled")
     if dice.reroll and not any(value in dice.reroll for value in dice.values):
         return message("no face of these dice meets that number")
-    if dice.success and not any(value in dice.success for value in dice.values):
+    if (
+        dice.success
+        and not dice.compounds
+        and not any(value in dice.success for value in dice.values)
+    ):
         return message("no face of these dice meets that number; for a total, write as in 2d6 vs 7")
     if dice.reroll and not dice.reroll_once and all(v in dice.reroll for v in dice.values):
         return message("every face would be rerolled for ever")

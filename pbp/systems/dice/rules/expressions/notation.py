@@ -58,6 +58,8 @@ class Dice:
     explode_from: int | None = None
     selection: Selection | None = None
     success: TargetNumber | None = None
+    # Whether an explosion adds to its own die, before any is kept.
+    compounds: bool = False
 
     def value(self, face: int) -> int:
         """What a face counts as. A Fudge die is rolled as a d3 and read as -1, 0 or +1."""
@@ -96,7 +98,10 @@ class Dice:
         if self.reroll:
             text += ("ro" if self.reroll_once else "r") + str(self.reroll).removeprefix("=")
         if self.explode_from is not None:
-            text += on_top if self.explode_from == self.sides else f"!{self.explode_from}"
+            from_below = f"!{self.explode_from}"
+            text += "!" * self.compounds + (
+                on_top if self.explode_from == self.sides else from_below
+            )
         return f"{text}{self.selection or ''}{count}{self.success or ''}"
 
 
@@ -168,6 +173,17 @@ def _counts(amount: Amount) -> bool:
 
 
 @dataclass(frozen=True)
+class GameRoll:
+    """One of a recipe's rolls, with what was typed for it. It stands in the place of a sum."""
+
+    name: str
+    takes: tuple[tuple[str, str], ...] = ()
+
+    def __str__(self) -> str:
+        return f"@{self.name}({' '.join(f'{key}={value}' for key, value in self.takes)})"
+
+
+@dataclass(frozen=True)
 class Expression:
     """A sum of dice and numbers, what it is rolled for, and the total that it needs."""
 
@@ -178,6 +194,7 @@ class Expression:
     edge: str = ""
     # The purpose as it was typed, with the person's own words masked.
     unquoted: str = field(default="", compare=False)
+    game: GameRoll | None = None
 
     @property
     def doubled(self) -> Term | None:
@@ -219,7 +236,7 @@ class Expression:
 
     @property
     def sum(self) -> str:
-        return written(self.terms)
+        return str(self.game) if self.game else written(self.terms)
 
     @property
     def unmistakable_sum(self) -> str:
@@ -229,7 +246,7 @@ class Expression:
             else term
             for term in self.terms
         )
-        text = written(terms, Dice.unmistakable)
+        text = self.sum if self.game else written(terms, Dice.unmistakable)
         return "0" * text.startswith("-") + text
 
     def unmistakable(self) -> str:

@@ -127,6 +127,8 @@ class Reckoner:
             (goes_on if explodes else stops)[_score(dice, value)] += ways
         if dice.explode_from is None:
             return stops
+        if dice.compounds and dice.success:
+            raise _NoOdds
         if dice.reroll or 0 in goes_on or not self._few or goes_on.total() > stops.total():
             raise _NoOdds
         cut = _cut(dice)

@@ -17,6 +17,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Brackets,
     Dice,
     Expression,
+    GameRoll,
     Selection,
     TargetNumber,
     Term,
@@ -39,6 +40,7 @@ LONGEST = 1000
 REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
 _NAMED = rf"(?!{DICE}|(?:for|to|per) )[^\W\d][\w' ]{{0,40}}: *"
 STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{DICE}"
+SIGNED_GAME_ROLL = r"@([a-z_]{1,20})\(((?: ?[a-z_]{1,20}=[-+0-9d]{1,14}){0,12})\)"
 _AND_IN_ITALIAN = r"(?:e +poi|ed?|poi) +(?=(?:[0-9]+x +)?\(*[0-9]*d[0-9%])"
 _JOINT = rf"(?:, *(?:and +|then +|{_AND_IN_ITALIAN})?|\b(?:and|then) +|(?<= ){_AND_IN_ITALIAN})"
 _NEXT_ROLL = rf"{_JOINT}(?![-+ ])(?=(?:{_NAMED})?{STARTS}(?!\S* (?:as|ottenendo)\b))"
@@ -113,6 +115,11 @@ def _read(text: str, version: int, joint: str) -> _Read:
 
 def _expression(parts: Sum, version: int, joint: str) -> Expression:
     scanner, start = parts.scanner, parts.scanner.at
+    if found := scanner.sees(SIGNED_GAME_ROLL):
+        scanner.take(SIGNED_GAME_ROLL)
+        label = _joined([scanner.words(f"{MASK}*")], joint)
+        game = GameRoll(found[1], tuple(re.findall(r"(\w+)=(\S+)", found[2])))
+        return Expression((), label.text, unquoted=label.unquoted, game=game)
     is_signed = scanner.sees(rf"[-+][-+ ]*{DICE}")
     terms = parts.terms()
     typed = scanner.since(start)

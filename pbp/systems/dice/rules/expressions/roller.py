@@ -34,6 +34,11 @@ class Handful:
     cut_short: bool
 
     @property
+    def extra(self) -> int:
+        """How many dice were thrown beyond the first."""
+        return sum(map(len, self.throws[1:]))
+
+    @property
     def total(self) -> int:
         if self.dice.success:
             return sum(die.fate == "success" for die in self.shown)
@@ -66,8 +71,8 @@ def roll(
     for expression in expressions:
         handfuls = []
         for dice in expression.dice:
-            handfuls.append(_throw(dice, spare, chance))
-            spare -= len(handfuls[-1].shown) - dice.count
+            handfuls.append(throw(dice, spare, chance))
+            spare -= handfuls[-1].extra
         total = _value(Brackets(expression.terms), iter(handfuls))
         results.append(RollResult(expression, tuple(handfuls), total))
     return results
@@ -85,9 +90,11 @@ def _value(amount: Amount, handfuls: Iterator[Handful]) -> int:
     return next(handfuls).total if isinstance(amount, Dice) else amount
 
 
-def _throw(dice: Dice, spare: int, chance: ChanceSource) -> Handful:
-    shown, throws, cut_short = [], [], False
+def throw(dice: Dice, spare: int, chance: ChanceSource) -> Handful:
+    shown, throws, cut_short = list[Die](), [], False
     may_reroll = [True] * dice.count
+    # For each die in turn, the first die of its chain of explosions.
+    roots = list(range(dice.count))
     while may_reroll:
         faces = tuple(chance.below(dice.sides) + 1 for _ in may_reroll)
         throws.append(faces)
@@ -98,12 +105,16 @@ def _throw(dice: Dice, spare: int, chance: ChanceSource) -> Handful:
             fate: Fate = "kept"
             if (rerolls or explodes) and spare:
                 spare -= 1
+                roots.append(roots[len(shown)])
                 following.append(not (rerolls and dice.reroll_once))
                 fate = "rerolled" if rerolls else "kept"
             elif rerolls or explodes:
                 cut_short = True
             shown.append(Die(dice.value(face), fate))
         may_reroll = following
+    if dice.compounds:
+        chains = list(zip(roots, shown, strict=True))
+        shown = [Die(sum(d.value for root, d in chains if root == at)) for at in range(dice.count)]
     return Handful(dice, _judge(dice, shown), tuple(throws), cut_short)
 
 

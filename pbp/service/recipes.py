@@ -1,0 +1,45 @@
+"""The recipes that this host offers: its operator's own, and those that come with pbp."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from pbp.settings import Settings
+from pbp.systems.dice.recipes import shelf
+from pbp.systems.dice.recipes.reading import recipe_from
+from pbp.table import Refusal
+
+_name_in = lru_cache(maxsize=256)(shelf.name_in)
+
+
+def sources_of(settings: Settings) -> dict[str, str]:
+    """Give each recipe's text by its id. One of the host's replaces pbp's own of that id."""
+    return shelf.built_in() | of_the_host(settings)[0]
+
+
+def of_the_host(settings: Settings) -> tuple[dict[str, str], list[str]]:
+    """Give the host's own recipes by id, and what is wrong with each file that is left out."""
+    sources, faults = {}, []
+    for file in sorted((settings.instance / "recipes").glob("*.toml")):
+        try:
+            source = file.read_text("utf-8-sig")
+            sources[recipe_from(source).id] = source
+        except (Refusal, OSError, ValueError) as flaw:
+            faults.append(f"{file} is not offered. {flaw}")
+    return sources, faults
+
+
+def names_of(settings: Settings) -> list[tuple[str, str]]:
+    """List each recipe's id and name, by name."""
+    named = ((game, _name_in(source)) for game, source in sources_of(settings).items())
+    return sorted(named, key=lambda each: each[1].casefold())
+
+
+def with_its_text(settings: Settings, action: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Give the text of the recipe that an action names by its `game`, since rules read no files."""
+    if action.get("action") != "recipe" or not action.get("game"):
+        return action
+    return {
+        "action": "recipe",
+        "recipe": shelf.source_of(str(action["game"]), sources_of(settings)),
+    }

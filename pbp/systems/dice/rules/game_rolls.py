@@ -1,0 +1,127 @@
+"""The action by which a game takes a recipe, and how typed dice are read under one."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from pbp.systems.dice.recipes import reading, rolling, shelf, typed_rolls
+from pbp.systems.dice.recipes.recipe import Recipe
+from pbp.systems.dice.rules import characters
+from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll
+from pbp.systems.dice.rules.expressions.parser import LONGEST
+from pbp.systems.dice.rules.expressions.spelling import read_back
+from pbp.systems.dice.rules.fight_facts import RecipeTaken
+from pbp.systems.dice.rules.state import Character, Rolls
+from pbp.table import NarratorAction, Play, Refusal, Table
+
+
+class TakeRecipe(NarratorAction):
+    """Play on by this `recipe`, a text that is signed whole, or by pbp's own for a `game`."""
+
+    action: Literal["recipe"] = "recipe"
+    recipe: Annotated[str, Field(max_length=4 * reading.LONGEST)] = ""
+
+    @classmethod
+    def understood(
+        cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
+    ) -> Mapping[str, Any]:
+        rest = {name: each for name, each in fields.items() if name != "game"}
+        if game := fields.get("game"):
+            return rest | {"recipe": shelf.source_of(str(game), shelf.built_in())}
+        text = fields.get("recipe")
+        return rest | {"recipe": _tidied(text)} if isinstance(text, str) else rest
+
+    def apply(self, play: Play) -> None:
+        game, recipe = play.table.game(Rolls), reading.recipe_from(self.recipe)
+        if game.recipe == self.recipe:
+            raise Refusal("This game has that very recipe already.")
+        old = shelf.recipe_of(play.table)
+        game.recipe, game.last_rolls = self.recipe, {}
+        if not old or (old.die, old.initiative) != (recipe.die, recipe.initiative):
+            dice, name = recipe.initiative
+            game.house = replace(game.house, die=recipe.die, initiative=name, initiative_die=dice)
+        play.record(RecipeTaken(recipe.name, replaces=old is not None))
+
+
+def _tidied(text: str) -> str:
+    """Undo what a paste does to a file: its line ends, hard spaces and curled quotation marks."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\xa0", " ")
+    return (text if '"' in text else re.sub("[“”]", '"', text)).strip() + "\n"
+
+
+def spelled_out(table: Table, character: Character, text: str) -> str:
+    """Replace each of the game's own rolls, between semicolons, with its signed form."""
+    recipe = shelf.recipe_of(table)
+    if recipe is None or len(text) > LONGEST:
+        return text
+    numbers = {name: int(each) for name, each in character.values.items() if "/" not in each}
+    saved = {each.name: each for each in table.game(Rolls).saved_by(character.id)}
+    pieces, has_one = [], False
+    for piece in typed_rolls.pieces(text):
+        name, rest = characters.at_start(piece, saved)
+        first, *others = read_back(saved[name].dice) if name else [None]
+        typed = f"{first.game} {rest}" if first and first.game else piece
+        found = (
+            None
+            if first and not first.game
+            else typed_rolls.read(recipe, typed, numbers, table.language)
+        )
+        if found is None:
+            pieces.append(piece)
+            continue
+        found = replace(found, purpose=found.purpose or (first and first.purpose) or name)
+        pieces += [each.unmistakable() for each in (found, *others) if each]
+        has_one = True
+    return "\n".join(pieces) if has_one else text
+
+
+def from_its_form(table: Table, fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Turn the fields of a game's form, `game_roll` and a `take_…` for each take, into dice."""
+    recipe = shelf.recipe_of(table)
+    if recipe is None or "game_roll" not in fields:
+        return fields
+    rule = typed_rolls.rule_of(recipe, GameRoll(str(fields["game_roll"])))
+    given = ((key, str(fields.get(f"take_{key}") or "").strip()) for key in rule.takes)
+    words = [str(GameRoll(rule.name))]
+    for key, value in sorted(given, key=lambda each: each[0] != rule.lead):
+        if value and key in (rule.lead, "plus"):
+            words.append(value if key == rule.lead or value[0] in "+-" else f"+{value}")
+        elif value:
+            words.append(f", {key.replace('_', ' ')} {'' if rule.takes[key] is False else value}")
+    rest = {k: v for k, v in fields.items() if k != "game_roll" and not k.startswith("take_")}
+    return rest | {"dice": " ".join(words)}
+
+
+def require_playable(table: Table, dice: str) -> None:
+    if recipe := shelf.recipe_of(table):
+        typed_rolls.require_none_of_its_words(recipe, dice, table.language)
+
+
+def with_takes(roll: Expression, **given: object) -> Expression:
+    """Give a game's roll with more that it takes, in place of any that it has."""
+    assert roll.game
+    takes = dict(roll.game.takes) | {key: str(value) for key, value in given.items()}
+    return replace(roll, game=replace(roll.game, takes=tuple(takes.items())))
+
+
+def as_typed(table: Table, roll: Expression) -> str:
+    """Write a roll's dice for a person to read or type, without its label."""
+    recipe = shelf.recipe_of(table)
+    if recipe and roll.game and roll.game.name in recipe.rolls:
+        with suppress(Refusal):
+            return typed_rolls.typed(recipe, roll.game, table.language)
+    return str(roll)
+
+
+def recipe_for(table: Table, roll: Expression) -> Recipe:
+    """Give the recipe by which a game's roll can be made, or refuse the roll."""
+    recipe = shelf.recipe_of(table)
+    assert roll.game
+    typed_rolls.rule_of(recipe, roll.game)
+    assert recipe
+    rolling.taken(recipe, roll.game, table.language)
+    return recipe

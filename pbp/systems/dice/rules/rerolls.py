@@ -1,0 +1,149 @@
+"""Rolling chosen dice of a seat's last roll again, once, where the recipe or the narrator says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pbp.systems.dice.recipes import rolling, shelf
+from pbp.systems.dice.recipes.recipe import Again
+from pbp.systems.dice.rules import attacks
+from pbp.systems.dice.rules.answering_calls import Planned
+from pbp.systems.dice.rules.expressions.spelling import read_back, spelled
+from pbp.systems.dice.rules.facts import Outcome, Rolled
+from pbp.systems.dice.rules.fight_facts import RerollAllowed
+from pbp.systems.dice.rules.state import LastRoll, Rolls
+from pbp.table import Action, ChanceSource, NarratorAction, Play, Refusal, Table
+from pbp.table.fields import Serial
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The dice of a seat's last roll that may be rolled again."""
+
+    last: LastRoll
+    # Their places among its faces.
+    places: list[int]
+    # If it is not 0, the player chooses up to so many. Otherwise all are rolled.
+    most: int
+
+
+def remember(
+    play: Play, rolls: Sequence[Planned], outcomes: Sequence[Outcome], serial: int
+) -> None:
+    """Keep a seat's roll if it is a lone one, at nobody, whose dice bring no others."""
+    game, roll = play.table.game(Rolls), rolls[0].roll.as_rolled
+    game.last_rolls.pop(play.seat, None)
+    game.may_reroll = [seat for seat in game.may_reroll if seat != play.seat]
+    recipe = shelf.recipe_of(play.table) if roll.game else None
+    is_fixed = (
+        recipe.rolls[roll.game.name].is_fixed
+        if recipe and roll.game
+        else not any(d.adds_dice for d in roll.dice)
+    )
+    if is_fixed and not (rolls[1:] or outcomes[0].at or outcomes[0].by):
+        faces = [face for each in outcomes[0].handfuls for face in each.throws[0]]
+        game.last_rolls[play.seat] = LastRoll(serial, play.scene.id, spelled([roll]), faces)
+
+
+def choice_of(table: Table, seat: int) -> Choice | None:
+    game, recipe = table.game(Rolls), shelf.recipe_of(table)
+    last = game.last_rolls.get(seat)
+    if last is None or all(each.serial != last.serial for each in table.drawn):
+        return None
+    if seat in game.may_reroll:
+        return Choice(last, list(range(len(last.faces))), len(last.faces))
+    asked = read_back(last.dice)[0].game
+    again: Again | None = recipe.rolls[asked.name].again if recipe and asked else None
+    if not (recipe and asked and again):
+        return None
+    takes = rolling.taken(recipe, asked)
+    kinds = rolling.kinds(recipe.rolls[asked.name], takes)
+    dice = [(name, kind) for name, kind in kinds.items() for _ in range(kind.count)]
+    places = [
+        at
+        for at, ((name, kind), face) in enumerate(zip(dice, last.faces, strict=True))
+        if name in again.dice and again.dice[name].holds({**takes, "face": kind.value(face)})
+    ]
+    return Choice(last, places, again.most) if places else None
+
+
+@dataclass
+class _PartlyKept:
+    """A source of chance that gives the old faces again, but at some places."""
+
+    chance: ChanceSource
+    faces: list[int]
+    places: list[int]
+    thrown: list[list[int | list[int]]] = field(default_factory=list)
+    _at: int = -1
+
+    def below(self, n: int, /) -> int:
+        self._at += 1
+        if self._at not in self.places:
+            return self.faces[self._at] - 1
+        self.thrown.append([n, [(chosen := self.chance.below(n)) + 1]])
+        return chosen
+
+
+class Reroll(Action):
+    """Roll again the dice of the seat's last roll that show these `faces`, or all that may be."""
+
+    action: Literal["reroll"] = "reroll"
+    faces: Annotated[list[int], Field(max_length=200)] = []
+
+    def apply(self, play: Play) -> None:
+        game = play.table.game(Rolls)
+        if (choice := choice_of(play.table, play.seat)) is None:
+            raise Refusal(
+                "No roll of {name} can be rolled again. That is done once, and only where the "
+                "game or the narrator allows it.",
+                name=play.name,
+            )
+        last, places = game.last_rolls.pop(play.seat), self._places(choice)
+        game.may_reroll = [seat for seat in game.may_reroll if seat != play.seat]
+        play.enter(last.scene)
+        chance = _PartlyKept(play.chance, last.faces, places)
+        outcome = attacks.outcome_of(play, Planned(read_back(last.dice)[0]), chance, again=True)
+        call = game.answered.get(last.serial)
+        if call and game.tally and game.tally.call == call.serial:
+            game.tally.made[play.seat] = outcome.verdict is not False
+        old = tuple(last.faces[at] for at in sorted(places))
+        pool = {"for": play.seat, "dice": chance.thrown}
+        play.record(Rolled((outcome,), "", None, (), [pool], of=last.serial, instead_of=old))
+
+    def _places(self, choice: Choice) -> list[int]:
+        if not choice.most:
+            if self.faces:
+                raise Refusal("In this game all the dice that may be rolled again are. Name none.")
+            return choice.places
+        free, places = list(choice.places), []
+        for face in self.faces:
+            if (at := next((at for at in free if choice.last.faces[at] == face), None)) is not None:
+                places.append(free.pop(free.index(at)))
+        if not 0 < len(places) == len(self.faces) <= choice.most:
+            raise Refusal(
+                "Name up to {most} dice by what they show, from {faces}.",
+                most=choice.most,
+                faces=", ".join(str(choice.last.faces[at]) for at in choice.places),
+            )
+        return places
+
+
+class AllowReroll(NarratorAction):
+    """Let a `seat` roll any dice of its last roll again, once."""
+
+    action: Literal["allow"] = "allow"
+    seat: Serial
+
+    def apply(self, play: Play) -> None:
+        game, name = play.table.game(Rolls), play.table.name(self.seat)
+        game.may_reroll = sorted({*game.may_reroll, self.seat})
+        if (choice := choice_of(play.table, self.seat)) is None:
+            raise Refusal(
+                "The last roll of {name} cannot be rolled again. It must be a lone roll at nobody, "
+                "whose dice do not explode, and that is no reroll itself.",
+                name=name,
+            )
+        play.record(RerollAllowed(name, choice.last.serial))

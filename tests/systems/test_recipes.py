@@ -1,0 +1,246 @@
+"""A game's own rolls: reading a recipe, playing by it, and its odds."""
+
+import re
+import tomllib
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import icepool
+import pytest
+
+from pbp.systems.dice.recipes import odds, rolling, shelf, typed_rolls
+from pbp.systems.dice.recipes.formulas import Formula
+from pbp.systems.dice.recipes.reading import recipe_from
+from pbp.table import Refusal
+from tests.support.game import ADA, BO, LOTHAR, MARA
+from tests.support.tabletop import Tabletop, dice
+
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "recipes.md").read_text("utf-8")
+LANTERNS = re.search("```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+GAMES = shelf.built_in()
+ANSWERS = [
+    pytest.param(game, answer, id=f"{game}: {answer['typed']}")
+    for game, source in GAMES.items()
+    for answer in tomllib.loads(source)["known"]["answers"]
+]
+
+
+def playing(game, **options):
+    t = Tabletop("dice", **options)
+    t.do(MARA, "recipe", recipe=GAMES.get(game, game))
+    return t
+
+
+def asked(game, typed):
+    recipe = recipe_from(GAMES[game])
+    return recipe, typed_rolls.read(recipe, typed, {}).game
+
+
+@pytest.mark.parametrize(("game", "answer"), ANSWERS)
+def test_a_known_answer_is_what_the_table_signs(game, answer):
+    t = playing(game)
+    t.say(ADA, f"/roll {answer['typed']}", dice(*answer["faces"]))
+    assert t.drafts[0].facts["outcomes"] == [answer.get("outcome")]
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_takes_its_suggested_sheet_and_its_own_examples(game, language):
+    t, recipe = playing(game, language=language), recipe_from(GAMES[game])
+    assert recipe.id == game
+    t.say(ADA, f"/sheet {recipe.word('sheet', language)}")
+    kept = len(t.game.characters[ADA].values) + len(t.game.saved_by(ADA))
+    assert kept == len(re.split(r", (?!d\d)", recipe.word("sheet", language)))
+    for each in recipe.examples:
+        typed = typed_rolls.typed(recipe, each, language)
+        assert typed in t.say(ADA, f"/roll {typed}")
+
+
+def test_the_manual_lists_every_game_with_rolls_that_are_its_own():
+    rows = re.findall(
+        r"(?m)^\| .*, `([a-z0-9-]+)` \| (.*) \|$", (DOCS / "dice.md").read_text("utf-8")
+    )
+    listed = {game: re.findall("`(.*?)`", rolls) for game, rolls in rows if game in GAMES}
+    assert listed.keys() == GAMES.keys()
+    for game, rolls in listed.items():
+        for typed in rolls:
+            roll = typed_rolls.read(recipe_from(GAMES[game]), typed, {})
+            assert (roll.game is not None, roll.purpose) == (True, "")
+
+
+def test_the_manuals_recipe_gives_the_manuals_row():
+    typed, row = re.search(r"`(/roll .*?)` then gives `(.*?)`", MANUAL).groups()
+    assert playing(LANTERNS).say(ADA, typed, dice(5, 6, 1)).endswith(row)
+
+
+def every_fall(recipe, roll, faces=()):
+    """Each outcome's chance, by trying every face of each die that is asked for."""
+    sides = []
+
+    class Chance:
+        def below(self, n):
+            sides.append(n)
+            return faces[len(sides) - 1] if len(sides) <= len(faces) else 0
+
+    outcome = rolling.fall(recipe, roll, Chance()).outcome
+    if len(sides) == len(faces):
+        return {outcome: Fraction(1)}
+    found = Counter()
+    for face in range(n := sides[len(faces)]):
+        found.update({k: p / n for k, p in every_fall(recipe, roll, (*faces, face)).items()})
+    return found
+
+
+@pytest.mark.parametrize(
+    ("game", "typed"),
+    [
+        ("blades", "action 0"),
+        ("blades", "action 3"),
+        ("call-of-cthulhu", "check 45 bonus"),
+        ("cyberpunk-red", "check +7 vs 13"),
+        ("daggerheart", "action +2 adv vs 13"),
+        ("dnd-5", "attack +5 adv vs 15"),
+        ("fate", "action +3 vs 2"),
+        ("genesys", "1p1d1s"),
+        ("gurps", "check 16"),
+        ("ironsworn", "action +2"),
+        ("mutants-and-masterminds", "check +8 vs 15"),
+        ("pathfinder-1", "attack +5 threat 19 vs 18"),
+        ("pathfinder-2", "check +9 vs 20"),
+        ("pbta", "move +1"),
+        ("shadowrun", "pool 4 vs 2"),
+        ("traveller", "check bane"),
+        ("vampire-5", "pool 3 hunger 1 vs 2"),
+        ("warhammer", "test 45"),
+        ("world-of-darkness", "pool 3 vs 7"),
+        ("year-zero", "pool 2 skill 1 gear 1"),
+    ],
+)
+def test_odds_agree_with_trying_every_face(game, typed):
+    assert odds.odds(*asked(game, typed)) == every_fall(*asked(game, typed))
+
+
+def test_a_large_pools_odds_agree_with_icepool():
+    net = 12 @ icepool.d10.map(lambda face: (face >= 7) - (face == 1))
+    assert odds.odds(*asked("world-of-darkness", "pool 12 vs 7"))["success"] == net.probability(
+        ">", 0
+    )
+
+
+@pytest.mark.parametrize(("game", "typed"), [("savage-worlds", "trait d8"), ("genesys", "40a40p")])
+def test_odds_that_cannot_be_exact_are_not_given(game, typed):
+    assert odds.odds(*asked(game, typed)) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ('"0 < dice <= 12"', '"0 < dyce"', 8, "“dyce” is not known here"),
+        ("{dice + blessed}d6", "six dice", 9, "write dice as in"),
+        ("{dice + blessed}d6", "4dF!", 9, "only numbered dice explode"),
+        ("{dice + blessed}d6", "d[omen]", 9, "“omen” is not known"),
+        ("count(pool, 5)", "__import__('os')", 10, "is no formula"),
+        ("count(pool, 5)", "1+" * 101 + "1", 10, "at most 200 characters"),
+        ("spare = ", "pool = ", 10, "taken already"),
+        ('["clean", "costly"]', '["clear"]', 12, "“clear” is not known"),
+        ("tells", "says", 13, "Says: there is no such field"),
+        ("hits = 2 }", "hits = 3 }", 22, "gives 2 for hits, and the answer says 3"),
+        ('outcome = "costly"', 'outcome = "lost"', 22, "gives costly for outcome"),
+        ("[5, 6, 1]", "[5, 6]", 22, "rolls 3 dice"),
+        ("[5, 6, 1]", "[5, 7, 1]", 22, "do not fit"),
+        ("[words.en]", '[rolls.luck]\ndice = { one = "d6" }\n[words.en]', 15, "a known answer"),
+    ],
+)
+def test_a_faulty_recipe_is_refused_with_its_line_and_cause(old, new, line, cause):
+    with pytest.raises(Refusal, match=f"Line {line} of the recipe: .*{re.escape(cause)}"):
+        playing(LANTERNS.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (LANTERNS.replace('"Lanterns"', '"Lanterns'), "not TOML.*line 2"),
+        ("#" * 7001, "7,000 bytes"),
+    ],
+)
+def test_a_text_that_is_no_recipe_is_refused(source, cause):
+    with pytest.raises(Refusal, match=cause):
+        playing(source)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x.real",
+        "9**9",
+        "'a'",
+        "(lambda: 1)()",
+        "1.5",
+        "x[x]",
+        "[[a for a in x] for b in x]",
+        "x << 9",
+    ],
+)
+def test_a_formula_has_nothing_but_its_own_sums(text):
+    with pytest.raises(ValueError, match="is no formula"):
+        Formula.read(text, {"x"})
+
+
+def test_a_formula_cannot_fail_or_grow():
+    assert Formula.read("1 // x + 1 % x + x[9] + max(x)", {"x"})({"x": ()}) == 0
+    assert Formula.read("x * x * x * x", {"x"})({"x": 999}) == 999_999
+
+
+def test_a_known_word_is_applied_and_never_a_label():
+    t = playing("call-of-cthulhu")
+    t.say(ADA, "/sheet Spot Hidden 60")
+    line = t.say(ADA, "/roll Spot Hidden penalty die", dice(2, 9, 6))
+    assert "“Spot Hidden”: failure, roll 96" in line
+    with pytest.raises(Refusal, match="would change nothing with plain dice"):
+        t.say(ADA, "/roll d100 vs 50 or less penalty die")
+    assert "total 7" in t.say(ADA, '/roll d100 "penalty die"', dice(7))
+
+
+def test_symbols_read_as_words_and_cancel():
+    line = playing("genesys").say(ADA, "/roll 2a1d", dice(4, 7, 8))
+    assert "success, 2 successes from green success + success, success + advantage" in line
+
+
+def test_a_roll_past_the_limit_of_dice_is_refused():
+    with pytest.raises(Refusal, match="at most 200 dice"):
+        playing("genesys").say(ADA, "/roll 150a150p")
+
+
+def test_a_push_keeps_sixes_and_ones_and_is_made_once():
+    t = playing("year-zero")
+    t.say(ADA, "/roll pool 3 skill 1", dice(6, 1, 3, 1))
+    line = t.say(ADA, "/push", dice(6, 2))
+    assert "rolling 3, 1 of roll" in line
+    assert "2 sixes, base banes 1 from base 6, 1, 6; skill 2" in line
+    t.refuses("That is done once", ADA, "reroll")
+
+
+def test_a_player_picks_only_dice_that_the_recipe_lets_them():
+    t = playing("vampire-5")
+    t.say(ADA, "/roll pool 5 hunger 1", dice(2, 3, 4, 5, 1))
+    t.refuses("Name up to 3 dice", ADA, "reroll", faces=[1])
+    t.refuses("Name up to 3 dice", ADA, "reroll", faces=[2, 3, 4, 5])
+    assert "regular 2, 9, 4, 5; hunger 1" in t.say(ADA, "/reroll 3", dice(9))
+
+
+def test_any_other_reroll_needs_the_narrators_leave_for_that_roll():
+    t = Tabletop("dice")
+    for seat in (BO, LOTHAR):
+        t.say(seat, "/roll 3d6", dice(1, 4, 1))
+        t.refuses("only where the game or the narrator", seat, "reroll", faces=[1])
+    t.say(MARA, "/allow Bo\n/allow Lothar")
+    assert "total 11 from 6, 4, 1" in t.say(BO, "/reroll 1", dice(6))
+    t.refuses("no reroll itself", MARA, "allow", seat=BO)
+    t.say(LOTHAR, "/roll 3d6", dice(1, 4, 1))
+    t.refuses("only where the game or the narrator", LOTHAR, "reroll", faces=[1])
+
+
+def test_an_explosion_adds_to_its_own_die_before_any_is_kept():
+    assert "total 13" in Tabletop("dice").say(ADA, "/roll 2d10!!kh1", dice(10, 9, 3))
