@@ -67,6 +67,8 @@ class Bodies:
     remove: Selector = _NOTHING
     quotes: Selector = _NOTHING
     previews: Selector = _NOTHING
+    # Blocks that may or may not be the author's own words.
+    boxes: Selector = _NOTHING
 
 
 @dataclass(frozen=True)

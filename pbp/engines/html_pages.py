@@ -109,9 +109,7 @@ def _page(
         # What lacks a body or an id of its own is an advert, unless a redesign has made most so.
         found = _without_blank_twins(found)
         ids = Counter(post.id for post in found if post)
-        posts = [
-            each for each in found if each and (not view.id or (each.id and ids[each.id] == 1))
-        ]
+        posts = [each for each in found if each and (not view.id or _has_own_id(each, ids))]
         if 2 * len(posts) < len(found) - (0 if document else 2):
             return None
         for node in nodes:
@@ -122,6 +120,10 @@ def _page(
     whole = document or bool(first(view.title, root) and has_end)
     page = builder.page(root, posts, whole=whole and not inside(root, view.partial))
     return page and replace(page, broken_off=bool(view.end) and not (document or has_end))
+
+
+def _has_own_id(post: Post, ids: Counter[str]) -> bool:
+    return post.id not in ("", "0") and ids[post.id] == 1
 
 
 def _without_blank_twins(found: list[Post | None]) -> list[Post | None]:

@@ -27,6 +27,13 @@ class Post:
     cut_short: bool = False
     # Whether it is taken for a member's only because no name on its page is shown to be one.
     unlinked: bool = False
+    # Its body with each box as a quote, if it has blocks that may not be its author's own words.
+    boxes_quoted: str = ""
+
+    @property
+    def sure_body(self) -> str:
+        """Its body, in which whatever is not quoted is surely its author's own."""
+        return self.boxes_quoted or self.body
 
     @property
     def is_passed_over(self) -> bool:

@@ -69,6 +69,16 @@ class Slot:
             return int(middle) if _NUMBER.fullmatch(middle) else None
         return None
 
+    def holds_a_title_in(self, address: str) -> bool:
+        """Whether an address has words in this place, just after the topic's number.
+
+        >>> Slot("https://a.example/t/77/", "").holds_a_title_in("https://a.example/t/77/the-inn")
+        True
+        """
+        title = address.removeprefix(self.before).removesuffix(self.after)
+        is_words = re.fullmatch(r"[^/?]+/?", title) and not title.rstrip("/").isdecimal()
+        return bool(is_words and re.search(r"\d/$", self.before))
+
     @property
     def is_named(self) -> bool:
         """Whether the address itself says that this is a page."""

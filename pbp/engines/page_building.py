@@ -12,8 +12,8 @@ from pbp.engines.engine import Engine, View
 from pbp.engines.page import Page, Paging, Post
 from pbp.engines.page_addresses import has_id, on_site
 from pbp.engines.pagers import links_in, pager_of
-from pbp.engines.post_bodies import inside
-from pbp.engines.selectors import Pick, every, first, numbers, seconds
+from pbp.engines.post_bodies import inside, with_boxes_quoted
+from pbp.engines.selectors import Pick, every, first, first_line, numbers, seconds
 from pbp.engines.too_deep_markup import unless_cut
 
 _BASE = (Pick("base[href]", "href"),)
@@ -31,7 +31,7 @@ class PageBuilder:
     def post(self, heading: object, body: str) -> Post:
         """Build a post from its body and its heading, which holds none of the author's words."""
         view = self.view
-        author, account = first(view.author, heading), first(view.account, heading)
+        author, account = first_line(view.author, heading), first(view.account, heading)
         is_unlinked = bool(view.account and author and not (account or first(view.member, heading)))
         post = Post(
             body,
@@ -42,6 +42,7 @@ class PageBuilder:
             unlinked=is_unlinked,
             time=seconds(first(view.time, heading)),
             url=first(view.link, heading),
+            boxes_quoted=with_boxes_quoted(body, self.engine.bodies),
         )
         return unless_cut(post)
 
@@ -54,8 +55,8 @@ class PageBuilder:
         ):
             return None
         if view.format == "json" or any(p.author and not (p.guest or p.unlinked) for p in posts):
-            # Where members are marked, a bare name is a guest's.
-            posts = [replace(p, guest=p.guest or p.unlinked, unlinked=False) for p in posts]
+            # Where members are marked, a bare name is a guest's, and so is a post with none.
+            posts = [replace(p, guest=_is_unmarked(p), unlinked=False) for p in posts]
         own = self._own_links(around, posts[0])
         parts = addresses.parts(*own, self.url)
         if topic := first(view.topic, around):
@@ -102,7 +103,9 @@ class PageBuilder:
             return page
         links, pagers = links_in(around, base, here), {node.mem_id for node in self._pager(around)}
         pager = pager_of(links, own, [link for link in links if link.node.mem_id in pagers])
-        if whole and not (view.pager or view.pages or view.stream):
+        # A theme may have another pager than the one that is described.
+        is_missed = page.pages == 1 and not view.stream and pager.shows_numbers
+        if whole and (is_missed or not (view.pager or view.pages or view.stream)):
             page = replace(page, number=pager.number, pages=pager.pages)
         lasting = on_site(canonical, base, here) if has_id(canonical) else ""
         topic = pager.topic or (page.number == 1 and lasting) or own[0]
@@ -169,3 +172,7 @@ class PageBuilder:
 
     def _pager(self, around: object) -> list[LexborNode]:
         return inside(around, self.view.pager) if isinstance(around, LexborNode) else []
+
+
+def _is_unmarked(post: Post) -> bool:
+    return post.guest or post.unlinked or not (post.author or post.account or post.cut_short)

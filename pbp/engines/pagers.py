@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from selectolax.lexbor import LexborNode
 
@@ -34,6 +34,8 @@ class Pager:
     pages: int | None = None
     paging: Paging | None = None
     next: str = ""
+    # Whether links to other pages show their numbers, as one to the next topic does not.
+    shows_numbers: bool = False
 
 
 def links_in(root: LexborNode, base: str, here: str) -> list[Link]:
@@ -110,7 +112,7 @@ def _numbered(
     # The last page may have an arrow to one more.
     pages = max(number, *labels, *(at for _, at in placed if at != max(number, *labels) + 1))
     following = paging.address(number + 1) if 0 < number < pages else ""
-    return Pager(paging.address(1), number or None, pages, paging, following)
+    return Pager(paging.address(1), number or None, pages, paging, following, pages > 1)
 
 
 def _by_neighbours(links: Sequence[Link], own: Sequence[str]) -> Pager | None:
@@ -169,7 +171,7 @@ def _first_page(slot: Slot, first: int, seen: Sequence[str]) -> str:
     if bare and (slot.is_named or slot.is_parameter):
         return bare[0]
     known = (each for each in bare if any(are_alike(each, other) for other in seen))
-    return next(known, slot.holding(first))
+    return next(chain(known, filter(slot.holds_a_title_in, seen)), slot.holding(first))
 
 
 def _number_at(paging: Paging, slot: Slot, address: str) -> int:

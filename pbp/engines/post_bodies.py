@@ -5,7 +5,7 @@ import html
 from selectolax.lexbor import LexborNode
 
 from pbp.engines.engine import Bodies
-from pbp.markup.safe_html import parsed
+from pbp.markup.safe_html import Tangled, parsed
 
 # The parser lets no NUL through, so these cannot come from a post.
 _QUOTE_IN, _QUOTE_OUT, _LINK_IN, _LINK_OUT = "\0q", "\0Q", "\0a", "\0A"
@@ -48,6 +48,17 @@ def cleaned(body: LexborNode, rules: Bodies) -> str:
         link = links[int(index)]
         start += f'<p><a href="{link}">{link}</a></p>{after}' if link else after
     return start.strip()
+
+
+def with_boxes_quoted(body: str, rules: Bodies) -> str:
+    """Give a cleaned body with each of its boxes as a quote, or "" if it has none."""
+    try:
+        if not (rules.boxes and inside(root := fragment(body), rules.boxes)):
+            return ""
+        fragment(quoted := cleaned(root, Bodies(quotes=rules.boxes)))
+    except Tangled:
+        return "<blockquote></blockquote>"  # None of it can be told to be its author's.
+    return quoted
 
 
 def _previewed(preview: LexborNode) -> str:

@@ -1,7 +1,7 @@
 """Picking values out of HTML or JSON, by the selectors in an engine's description."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 _PICK = re.compile(r"(.*?)(?:(?:^| )@([\w:-]+))?(?: /(.+)/)?", re.DOTALL)
 # Longer than any name or address, and short enough to run a pattern over.
 _LONGEST = 1000
+_Reader = Callable[[LexborNode], str]
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Pick:
         assert parts
         return cls(parts[1], parts[2] or "", re.compile(parts[3]) if parts[3] else None)
 
-    def values(self, source: object) -> Iterator[str]:
-        for text in self._texts(source):
+    def values(self, source: object, text_of: _Reader = LexborNode.text) -> Iterator[str]:
+        for text in self._texts(source, text_of):
             value = " ".join(text[:_LONGEST].split())
             if self.pattern:
                 found = self.pattern.search(value)
@@ -35,12 +36,12 @@ class Pick:
             if value:
                 yield value
 
-    def _texts(self, source: object) -> Iterator[str]:
+    def _texts(self, source: object, text_of: _Reader) -> Iterator[str]:
         if not isinstance(source, LexborNode):
             yield from (str(each) for each in at(source, self.where) if isinstance(each, str | int))
             return
         for node in source.css(self.where) if self.where else [source]:
-            yield node.attributes.get(self.attribute) or "" if self.attribute else node.text()
+            yield node.attributes.get(self.attribute) or "" if self.attribute else text_of(node)
 
 
 Picks = tuple[Pick, ...]
@@ -54,6 +55,20 @@ def every(picks: Picks, source: object) -> Iterator[str]:
 def first(picks: Picks, source: object) -> str:
     """Give the first value that these picks find, or ""."""
     return next(every(picks, source), "")
+
+
+def first_line(picks: Picks, source: object) -> str:
+    """Give the first value, reading an element only up to a line break, where a name ends."""
+    return next((value for pick in picks for value in pick.values(source, _up_to_a_break)), "")
+
+
+def _up_to_a_break(node: LexborNode) -> str:
+    text = ""
+    for each in node.traverse(include_text=True) if node.css_first("br") else ():
+        if each.tag == "br" and text.strip():
+            return text
+        text += each.text_content or ""
+    return node.text()
 
 
 def at(data: object, path: str) -> list[object]:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from selectolax.lexbor import LexborNode
 
 from pbp.engines.engine import Engine, View
-from pbp.engines.selectors import every
+from pbp.engines.selectors import every, numbers
 from pbp.markup.decoding import decode
 from pbp.markup.safe_html import Tangled, parsed
 
@@ -44,4 +44,13 @@ def _telling_parts(root: LexborNode, view: View, posts: list[LexborNode]) -> Ite
         yield from every((*view.id, *view.skip), post)
         yield from (body.html or "" for body in post.css(view.body))
     yield from every((*view.title, *view.number, *view.pages), root)
-    yield from (link.text() for link in (root.css(view.pager) if view.pager else ()))
+    if pager := root.css(view.pager) if view.pager else []:
+        yield from (link.text() for link in pager)
+    else:
+        # A theme may have another pager than the one that is described.
+        yield from map(str, numbers(link.text().strip() for link in _links_around(root, posts)))
+
+
+def _links_around(root: LexborNode, posts: list[LexborNode]) -> list[LexborNode]:
+    within = {link.mem_id for post in posts for link in post.css("a[href]")}
+    return [link for link in root.css("a[href]") if link.mem_id not in within]

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pbp.engines.learning.quote_evidence import show_a_quote
 from pbp.forum import guest_requests, watcher
 from pbp.forum.faults import NotJustNow, Unreadable
 from pbp.forum.recording_readings import TopicReading
@@ -52,7 +53,7 @@ def look_for_quotes(host: Host, visitor: Visitor, topic_id: str) -> None:
     if isinstance(reading.trouble, Unreadable | NotJustNow):
         cause = SENTENCES[getattr(reading.trouble, "fault", "slow")]
         raise Refusal("The topic cannot be read just now. {cause}", cause=cause)
-    if any("<blockquote" in post.body for each in reading.fetched for post in each.page.posts):
+    if any(show_a_quote(each.page.posts) for each in reading.fetched):
         with sit(host, visitor.thread_id) as sitting:
             for each in registry.topics_of(sitting.session, visitor.thread_id):
                 each.tells_quotes |= each.description == topic.description
@@ -61,7 +62,7 @@ def look_for_quotes(host: Host, visitor: Visitor, topic_id: str) -> None:
     else:
         raise Refusal(
             "pbp finds no quote in the last posts. "
-            "If one is alone on a new page, look again after the next post."
+            "Have somebody quote a whole sentence of another member's post on the last page."
         )
 
 

@@ -91,9 +91,93 @@ def test_a_quote_with_no_telling_name_is_known_by_its_words():
     assert (lesson.shown[2].quotes, lesson.tells_quotes) == ((SAID,), True)
 
 
-@pytest.mark.parametrize("quote", ["", f"Gwen said: {SAID}<br>"])
-def test_with_no_quote_set_aside_quotes_cannot_be_told(quote):
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "<table><tr><td>Gwen said</td></tr><tr><td id='QUOTE'>{}</td></tr></table>",
+        "<table id='inset'><tr><td>Gwen said</td></tr><tr><td>{}</td></tr></table>",
+        '<div class="block"><div class="top">Gwen said</div><div class="rest">{}</div></div>',
+    ],
+)
+def test_a_quote_is_set_aside_with_its_caption_by_an_id_or_a_class(quote):
+    lesson = learn(page(quote=quote.format(SAID)), URL, [KNOWN])
+    assert (lesson.shown[2].quotes, lesson.tells_quotes) == ((f"Gwen said {SAID}",), True)
+
+
+@pytest.mark.parametrize(
+    "quote", ["", f"Gwen said: {SAID}<br>", "<blockquote>Meet me at midnight.</blockquote>"]
+)
+def test_with_no_earlier_story_set_aside_quotes_cannot_be_told(quote):
     assert not learn(page(quote=quote), URL, [KNOWN]).tells_quotes
+
+
+def test_an_author_who_sets_off_their_own_words_proves_no_quote():
+    again = (440, "Gwen", 2, f"<blockquote>{SAID}</blockquote>Again.")
+    assert not learn(page(posts=[*POSTS, again], quote=""), URL, [KNOWN]).tells_quotes
+
+
+def test_a_credit_that_ends_several_posts_is_no_quote():
+    credit = '<div class="credit">This template was made by Bob, so do not steal it</div>'
+    posts = [POSTS[0], *((*each[:3], each[3] + credit) for each in POSTS[1:])]
+    lesson = learn(page(posts=posts, quote=""), URL, [KNOWN])
+    assert not lesson.tells_quotes
+    assert not any(each.quotes for each in lesson.shown)
+
+
+def read_later(layout, later, posts=POSTS):
+    engine = Engine.from_toml(learn(page(layout, posts), URL, [KNOWN]).description)
+    return read_page(later, url=URL, engines=[engine]).posts
+
+
+def test_a_signature_that_is_first_seen_later_is_set_aside():
+    later = [(502, "Cyd", 11, 'Late!<div class="sig-content">Carpe diem</div>')]
+    assert read_later("a table each", page("a table each", later))[0].body == "Late!"
+
+
+def test_the_boards_own_paragraphs_are_no_boxes():
+    posts = [(*each[:3], f'<p class="line">{KNOWN}</p>' * n) for n, each in enumerate(POSTS, 1)]
+    assert not any(each.boxes_quoted for each in read_later("divs", page(posts=posts), posts))
+
+
+def test_boxes_too_deep_to_quote_leave_nothing_sure():
+    deep = '<div class="a">' * 600 + "Deep." + "</div>" * 600
+    [post] = read_later("divs", page(posts=[(502, "Cyd", 11, deep + "/roll d6")]))
+    assert ("/roll" in post.body, "/roll" in post.sure_body) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("guest", "name"),
+    [("<span>Passer</span>", "Passer"), ("<b>Passer<br>Unregistered</b>", "Passer"), ("", "")],
+)
+def test_a_guest_who_is_first_seen_later_is_a_guest(guest, name):
+    layout = f'<div class="entry" id="e{{id}}"><div class="side">{NAME}<br>Member</div>'
+    layout += '<div class="words">{story}</div></div>'
+    later = page(layout).replace(NAME.format(account=9, author="Bob"), guest)
+    post = read_later(layout, later)[2]
+    assert (post.author, post.guest) == (name, True)
+
+
+def test_a_subject_is_no_part_of_the_story_though_a_signature_has_the_storys_class():
+    layout = f'<div class="entry" id="e{{id}}"><h4>{NAME}</h4><div class="main"><h3>Re: Inn</h3>'
+    html = page(layout + '<div class="text">{story}</div><!--{id}--></div></div>')
+    html = html.replace("<!--417-->", '<div class="foot text">Carpe diem</div>')
+    assert learn(html, URL, [KNOWN]).shown[0].story == SAID
+
+
+def test_a_heading_is_not_taken_for_the_story():
+    layout = f'<div class="entry" id="e{{id}}">{NAME}<h3 class="title">Post by {{author}} on the '
+    layout += 'first of May</h3><div class="text">{story}</div></div>'
+    posts = [(410, "Gwen", 2, "Rain."), (417, "Gwen", 2, "Reserved for the cast.")]
+    assert learn(page(layout, posts), URL).shown[1].story == "Reserved for the cast."
+
+
+def test_the_rows_of_a_single_post_have_no_ids():
+    rows = (
+        '<table class="post"><tr><td><a href="/topics/{id}/inn">Re: Inn</a><i class="small">1 May'
+        '</i></td></tr><tr><td><a href="/users/{account}/x">{author}</a><i class="small">Posts: 12'
+        '</i></td><td class="text">{story}</td></tr></table>'
+    )
+    assert not learn(page(rows, POSTS[:1]), URL, ["Posts: 12"]).has_ids
 
 
 def test_a_part_that_is_turned_down_gives_way_to_the_next_and_at_last_comes_back():

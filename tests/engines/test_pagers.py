@@ -2,7 +2,8 @@
 
 import pytest
 
-from pbp.engines.engine import Engine
+from pbp.engines import unchanged_pages
+from pbp.engines.engine import BUILT_IN, Engine
 from pbp.engines.splitting import read_page
 from tests.support.boards import document
 
@@ -19,6 +20,7 @@ SCHEMES = [
     ("/t7-ford", "/t7p{}-ford", 0, 25),
     ("/ford-t7.html", "/ford-t7-{}.html", 0, 10),
     ("/index.php?topic=7.0", "/index.php?topic=7.{}", 0, 20),
+    ("/topics/7/ford", "/topics/7/{}", 1, 1),
     ("/topics/7/1/ford", "/topics/7/{}/ford", 1, 1),
 ]
 OTHERS = '<p><a href="/tale/9">1</a> <a href="/tale/9?page=2">2</a> <a href="/tale/12">3</a></p>'
@@ -73,3 +75,28 @@ def test_a_page_whose_place_is_in_doubt_claims_none(path, around, following):
     found = read(path, around)
     assert (found.number, found.topic) == (None, f"{SITE}/tale/7")
     assert found.next == (following and SITE + following)
+
+
+def like_phpbb(pager):
+    post = (
+        '<div class="post" id="p{}"><div class="postbody"><div class="content">Hail.</div></div>'
+        '<dl class="postprofile"><dt><strong>{}</strong></dt></dl></div>'
+    )
+    posts = map(post.format, (4, 0, 5), ('<a href="/u2">Ada</a>', "Sponsor", "Passer"))
+    return document(f"<div>{pager}</div>{''.join(posts)}")
+
+
+def test_a_theme_with_another_pager_than_its_engines_is_followed():
+    before, after = like_phpbb(""), like_phpbb('<b>1</b> <a href="/t7p6-ford">2</a>')
+    found = read_page(after, url=f"{SITE}/t7-ford")
+    assert (found.engine, found.pages, found.next) == ("phpbb", 2, f"{SITE}/t7p6-ford")
+    [phpbb] = (each for each in BUILT_IN if each.name == "phpbb")
+    assert len({unchanged_pages.of_posts(e.encode(), "", phpbb) for e in (before, after)}) == 2
+
+
+def test_post_0_is_an_advert_and_a_bare_name_beside_a_linked_one_is_a_guests():
+    posts = read_page(like_phpbb(""), url=f"{SITE}/t7-ford").posts
+    assert [(p.id, p.author, p.guest) for p in posts] == [
+        ("4", "Ada", False),
+        ("5", "Passer", True),
+    ]

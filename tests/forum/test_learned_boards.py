@@ -22,6 +22,7 @@ from tests.support.tavern import Telling
 
 YES, ASKED = "Yes, that is right", "Are these posts read rightly?"
 QUOTE = "<blockquote>The door swings shut. /roll d4</blockquote><p>Ada shrugs at the door.</p>"
+TABLE = "<table><tr><td>{}</td></tr></table>"
 
 
 @pytest.fixture
@@ -187,13 +188,62 @@ def test_commands_stay_off_until_a_quote_is_seen(site, unwatched, board):
     with pytest.raises(Refusal, match="commands stay off"):
         registry.set_commands(game.host, game.visitor(MARA), topic.id, on=True)
     assert "finds no quote" in error_on(tap(site, game, "Look for a quote"))
-    board.post("Bob", body='<div class="quote">/roll d6</div><p>Ada watches him.</p>')
+    board.post("Bob", body="<blockquote>Meet me at the gate at midnight.</blockquote>")
+    assert "finds no quote" in error_on(tap(site, game, "Look for a quote"))
+    board.post("Bob", body='<div class="said">Lothar feels along the wall</div><p>Ada nods.</p>')
     assert "quote, set aside" in tap(site, game, "Look for a quote").text
     tap(site, game, YES)
     tap(site, game, "Take commands from posts")
-    board.post("Bob", body='<div class="quote"><p>/roll d6</p></div><p>/roll d8</p>')
+    board.post("Bob", body='<div class="said"><p>/roll d6</p></div><p>/roll d8</p>')
     game.later()
     assert stored(game, DrawRow.seat) == [ADA]
+
+
+def test_a_command_in_a_box_of_an_unknown_kind_does_not_run(site, game, board):
+    assert "must stand in the story itself" in tap(site, game, YES).text
+    for box in (TABLE, '<div class="foot">To roll:<br>{}</div>', '<p id="motto">{}</p>'):
+        board.post("Alice", body="<p>He waits.</p>" + box.format("/roll d4<br>He hits [[d6]]."))
+    board.post("Bob", body=TABLE.format("/roll d4") + "<div><b>/roll d8</b></div>")
+    game.later()
+    assert stored(game, DrawRow.seat) == [ADA]
+
+
+def test_a_row_in_a_box_counts_for_its_player_and_blames_nobody(site, game, board):
+    tap(site, game, YES)
+    roll = game.roll()
+    for author in ("Alice", "Bob", "Alice"):
+        board.post(author, body=TABLE.format(game.html(roll)) + "<p>Well now.</p>")
+    board.post("Bob", body=TABLE.format(html.escape(roll.entry.line[:-2]) + "…") + "<p>Oh.</p>")
+    assert (game.later(), stored(game, DrawRow.unposted)) == ([], [False])
+    board.post("Bob", body=TABLE.format("Mine:") + game.html(roll))
+    assert game.later() == [("wrong-author", roll.entry.serial)]
+
+
+def test_until_a_quote_is_known_nobody_is_blamed_for_anothers_row(site, unwatched, board):
+    game = unwatched
+    board.post("Alice", "Lothar feels along the wall for a loose stone.")
+    game.watch(board.url())
+    tap(site, game, YES)
+    block = game.html(game.roll())
+    board.post("Alice", block)
+    board.post("Bob", "Alice wrote:", block)
+    assert game.later() == []
+
+
+@pytest.mark.parametrize(("before", "after"), [("Re: The Cells, part two", ""), ("", "Re: Cells")])
+def test_a_post_is_known_again_with_or_without_a_subject(
+    site, game, board, monkeypatch, before, after
+):
+    def lay_out(tag, subject):
+        post = '<{0} class="x{0}" id="m{1.id}"><b class="username">{1.author}</b>'
+        post += '<div class="{0}-text">{2} {1.body}</div></{0}>'
+        monkeypatch.setattr(Telling, "__str__", lambda p: post.format(tag, p, subject))
+        game.later()
+        tap(site, game, YES)
+
+    lay_out("section", before)
+    lay_out("li", after)
+    assert sorted(stored(game, ForumPost.post)) == ["100", "101", "102"]
 
 
 def test_a_chapter_is_read_without_asking_again(site, game, board):

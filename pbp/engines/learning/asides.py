@@ -11,24 +11,52 @@ from pbp.engines.learning.outline import Element, Outline
 _QUOTE = re.compile(r"(?i)quote|cit[ae]|zitat")
 _SIGNATURE = re.compile(r"(?i)(?<![a-z])(?:post)?sig(?:nature)?(?![a-z])|signature")
 # So many letters in a row are not written twice by chance.
-_COPIED = 40
-_MOST_LOOKED_AT = 3000
+_COPIED = 24
+_WORDY_ID = re.compile(r"[A-Za-z][A-Za-z_-]{0,60}")
+_BLOCKS = ("div", "p", "table", "td", "dl", "fieldset", "aside", "figure", "section")
+# Editors write a line as a bare `div` or `p`.
+_BOXES = (
+    *("table", "dl", "fieldset", "aside", "figure", "section", "footer"),
+    *("div[class]", "div[id]", "div[style]", "p[class]", "p[id]"),
+)
+# For a board on whose page nobody had a signature yet.
+USUAL_SIGNATURE = "div[class|=sig], div[class*=signature]"
+_LONGEST_CAPTION = 100
+_MOST_LOOKED_AT, _MOST_WRAPPERS = 3000, 8
 
 
 def quotes(outline: Outline, posts: Sequence[Post]) -> list[str]:
     """List the selectors that may be of quotes: by name, or by holding an earlier post's words."""
     named, copying = Counter[str](), Counter[str]()
     for post, each in _in_bodies(outline, posts):
-        marks = [name for name in each.names[:-1] if _QUOTE.search(name)]
-        if each.tag == "blockquote" or (marks and each.size):
-            is_inner = any(_is_named_a_quote(above) for above in _between(each, post))
-            named.update(
-                [] if is_inner else ["blockquote" if each.tag == "blockquote" else marks[0]]
-            )
-        elif each.marks and _is_copied(outline, post, each, posts):
-            copying[each.names[0]] += 1
-    in_one = [", ".join(named)] if named else []
-    return in_one + [name for name, _ in copying.most_common() if _is_seldom(outline, name, posts)]
+        if name := _name_as_a_quote(each):
+            is_inner = any(map(_name_as_a_quote, _between(each, post)))
+            named.update([] if is_inner else [name])
+        elif _is_copied(outline, post, each, posts):
+            around = _between(each, post)
+            if not any(_name_as_a_quote(e) or copying.keys() & _names(e) for e in around):
+                copying[_names(each)[0]] += 1
+    copies = [name for name, _ in copying.most_common() if _is_seldom(outline, name, posts)]
+    both = ", ".join([*named, *copies[:1]])
+    return list(dict.fromkeys(filter(None, [both, ", ".join(named), *copies])))
+
+
+def boxes(outline: Outline, posts: Sequence[Post], aside: str) -> str:
+    """Give the selector of the blocks that may be a quote or a signature of a kind not yet seen.
+
+    That is every block but those in which this board puts the whole of most stories.
+    """
+    set_aside = outline.matching(aside)
+    inner = outline.within(posts[0].body)[1:_MOST_WRAPPERS]
+
+    def holds_stories(name: str) -> bool:
+        both = [*set_aside, *outline.matching(name)]
+        bodies = (post.body for post in posts if outline.text_without(post.body, set_aside))
+        return 2 * sum(not outline.text_without(body, both) for body in bodies) > len(posts)
+
+    names = dict.fromkeys(each.names[0] for each in inner if each.marks)
+    known = "".join(f":not({name})" for name in names if holds_stories(name))
+    return ", ".join(box + known for box in _BOXES)
 
 
 def signatures(outline: Outline, posts: Sequence[Post]) -> list[str]:
@@ -47,22 +75,42 @@ def signatures(outline: Outline, posts: Sequence[Post]) -> list[str]:
 
 def _in_bodies(outline: Outline, posts: Sequence[Post]) -> Iterator[tuple[Post, Element]]:
     inner = ((post, each) for post in posts for each in outline.within(post.body)[1:])
-    return islice(((p, e) for p, e in inner if e.marks or e.tag == "blockquote"), _MOST_LOOKED_AT)
+    return islice(((p, e) for p, e in inner if _names(e) or e.tag == "blockquote"), _MOST_LOOKED_AT)
 
 
 def _between(element: Element, post: Post) -> list[Element]:
     return [each for each in islice(element.upward(), 1, 12) if each.start > post.body.start]
 
 
-def _is_named_a_quote(element: Element) -> bool:
-    return element.tag == "blockquote" or any(map(_QUOTE.search, element.marks))
+def _names(element: Element) -> list[str]:
+    """List its marked names. Within a body an id serves as a class does, since boards repeat it."""
+    given = element.attributes.get("id", "")
+    by_id = [f'{element.names[-1]}[id="{given}"]'] if _WORDY_ID.fullmatch(given) else []
+    return [*element.names[:-1], *by_id]
+
+
+def _name_as_a_quote(element: Element) -> str:
+    """Give its selector if its markup calls it a quote. A last cell stands for its whole table."""
+    if element.tag == "blockquote":
+        return element.tag
+    name = next(filter(_QUOTE.search, _names(element)), "") if element.size else ""
+    if name and element.tag == "td":
+        _, row, _, table = islice(element.upward(), 4)
+        if len(row.children) == 1 and 0 < table.size - element.size <= _LONGEST_CAPTION:
+            return f"table:has(> tbody > tr > {name}), {name}"
+    return name
 
 
 def _is_copied(outline: Outline, post: Post, element: Element, posts: Sequence[Post]) -> bool:
-    if element.size < _COPIED or element.tag == "a" or element.parent is not post.body:
+    """Whether it is a block that ends with an earlier story's words, and not as its like do."""
+    ending = outline.text_of(element).rstrip(" .…")[-_COPIED:]
+    if len(ending) < _COPIED or element.tag not in _BLOCKS:
         return False
-    ending = outline.text[element.text_stop - _COPIED : element.text_stop - 1]
-    return outline.text.find(ending, posts[0].body.text_start, post.parts[0].text_start) >= 0
+    at = outline.text.find(ending, posts[0].body.text_start, post.parts[0].text_start)
+    if not any(each.body.text_start <= at < each.body.text_stop for each in posts):
+        return False
+    source = outline.around(at, at + _COPIED)
+    return not any(_names(element)[0] in _names(each) for each in source.upward())
 
 
 def _is_seldom(outline: Outline, selector: str, posts: Sequence[Post]) -> bool:

@@ -42,7 +42,10 @@ def namings(outline: Outline, posts: Sequence[Post]) -> list[Naming]:
         names = tuple(outline.text_of(each) if each else "" for each in found)
         if names not in ways:
             others = _for_the_rest(outline, posts, found) if not ways else ()
-            ways[names] = Naming((selector, *others), _account(selector, found, names), likeness)
+            account = _account(selector, found, names)
+            # Only with accounts is a name that stands in a member's place known to be a guest's.
+            others = others or (_in_its_place(found) if account else ())
+            ways[names] = Naming((selector, *others), account, likeness)
     return list(ways.values())
 
 
@@ -125,6 +128,15 @@ def _for_the_rest(
             if all(first_in(outline, selector, post) for post in lacking):
                 return (selector,)
     return ()
+
+
+def _in_its_place(found: Sequence[Element | None]) -> tuple[str, ...]:
+    """Name whatever stands where a member's linked name does, as a guest's may."""
+    usual = next(each for each in reversed(found) if each)
+    *_, whole = (each for each in islice(usual.upward(), 4) if each.size == usual.size)
+    if not (whole.parent and whole.parent.marks):
+        return ()
+    return (f"{whole.parent.names[0]} > :nth-child({whole.place})",)
 
 
 def _account(selector: str, found: Sequence[Element | None], names: Sequence[str]) -> str:

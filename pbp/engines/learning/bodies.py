@@ -82,10 +82,17 @@ def splits(outline: Outline, places: Sequence[Element]) -> list[Split]:
 
 
 def _selectors(places: Sequence[Element]) -> Iterator[str]:
-    chains = [[e for e in place.upward() if e.marks or e.tag not in _WRITTEN] for place in places]
+    chains = [list(filter(_may_be_a_body, place.upward())) for place in places]
     for level in range(_MOST_LEVELS):
         for chain in chains:
-            yield from chain[level].selectors if level < len(chain) else ()
+            for each in chain[level : level + 1]:
+                yield from each.selectors
+                yield from () if level else each.by_all_classes
+
+
+def _may_be_a_body(element: Element) -> bool:
+    is_a_heading = re.fullmatch(r"h\d", element.tag)
+    return not is_a_heading and bool(element.marks or element.tag not in _WRITTEN)
 
 
 def _posts(outline: Outline, bodies: Sequence[Element]) -> tuple[Post, ...]:

@@ -12,6 +12,7 @@ from pbp.engines.learning import asides, authors, bodies, frames, numbers
 from pbp.engines.learning.bodies import Post, Split
 from pbp.engines.learning.frames import Frame
 from pbp.engines.learning.outline import Element, Outline
+from pbp.engines.learning.quote_evidence import show_a_quote
 from pbp.engines.page import Page
 from pbp.markup.safe_html import Tangled
 
@@ -42,7 +43,7 @@ class Lesson:
     shown: tuple[Shown, ...]
     # Without a lasting id for each post, a page can be checked but not watched.
     has_ids: bool
-    # Whether the page has a quote that is set aside, without which no command is safe to run.
+    # Whether a quote of an earlier post is set aside, without which no command is safe to run.
     tells_quotes: bool
     # How many candidates there are for each part.
     choices: Mapping[Part, int]
@@ -133,7 +134,11 @@ def _lesson(
         return None
     naming = chosen("author", authors.namings(outline, _sample(posts)) or [authors.Naming((), "")])
     quotes = chosen("quotes", [*asides.quotes(outline, posts), ""])
-    signature = chosen("signature", [*asides.signatures(outline, posts), ""])
+    signatures = asides.signatures(outline, posts)
+    signature = chosen("signature", [*signatures, ""])
+    remove = signature if signatures else asides.USUAL_SIGNATURE
+    aside = ", ".join(filter(None, ["blockquote", quotes, signature]))
+    boxes = asides.boxes(outline, _sample(posts), aside)
     view = {
         "kind": "topic" if way.ids else "print",
         "post": way.frame.selector,
@@ -147,12 +152,12 @@ def _lesson(
         "link": way.ids and numbers.link_pick(posts, way.ids[0]),
         "title": "title",
     }
-    description = _as_toml(view, {"quotes": quotes, "remove": signature})
+    description = _as_toml(view, {"quotes": quotes, "remove": remove, "boxes": boxes})
     page = read_html(html, url, [Engine.from_toml(description)])
     if not (page and page.engine):
         return None
     shown = tuple(_shown(outline, post, naming, quotes, signature) for post in posts)
-    tells_quotes = any(each.quotes for each in shown)
+    tells_quotes = show_a_quote(page.posts)
     return Lesson(description, page, shown, bool(way.ids), tells_quotes, choices)
 
 

@@ -58,7 +58,7 @@ def ids(outline: Outline, posts: Sequence[Post]) -> list[list[Numbered]]:
         (echoes[found[-1]] + _likeness(kind, found), kind)
         for kind, found in values.items()
         if _tell_apart(found) and not _OF_SOMETHING_ELSE.search(_words(kind))
-        if not _are_places(outline, posts, found)
+        if not _are_places(outline, posts, found) and _lead_to_one_place(kind, posts)
     ]
     ways: dict[str, list[Numbered]] = {}
     for _, kind in sorted(ranked, key=lambda each: -each[0]):
@@ -93,6 +93,18 @@ def _likeness(kind: Numbered, found: Sequence[str]) -> float:
     rising = sum(a < b for a, b in pairwise(there)) / (len(there) - 1)
     is_named = bool(_OF_A_POST.search(_words(kind)))
     return 6 * rising + 8 * len(there) / len(found) + 4 * is_named + 2 * (kind.attribute != "href")
+
+
+def _lead_to_one_place(kind: Numbered, posts: Sequence[Post]) -> bool:
+    """Whether most are in links to one folder, as one post's own and its author's are not."""
+    if kind.attribute != "href":
+        return True
+    folders = Counter[str]()
+    for post in posts:
+        links = (re.search(kind.pattern, e.attributes.get("href", "")) for e in post.heading)
+        if found := next(filter(None, links), None):
+            folders[re.sub(r"\d+|[^/]*$", "", found.string[: found.start(1)])] += 1
+    return 2 * max(folders.values()) > folders.total()
 
 
 def _are_places(outline: Outline, posts: Sequence[Post], found: Sequence[str]) -> bool:

@@ -77,6 +77,12 @@ class Element:
             found += [f"{tag}:has(> {name})" for child in marked for name in child.names[:-1][:3]]
         return list(dict.fromkeys(found))
 
+    @property
+    def by_all_classes(self) -> list[str]:
+        """The selector, if any, that tells it from a signature with its classes and one more."""
+        classes = " ".join(self.classes)
+        return [f'[class="{classes}"]'] if classes == self.attributes.get("class") else []
+
     def holds(self, other: "Element") -> bool:
         return self.start <= other.start < self.stop
 

@@ -48,7 +48,7 @@ def note(
         if (is_old and not order) or post.cut_short or row.erased or not seats:
             continue
         is_first_sight = row.post not in known
-        text = words_to_keep(session, "\n".join(commands_in(post.body, sitting.rules)))
+        text = words_to_keep(session, "\n".join(commands_in(post.sure_body, sitting.rules)))
         is_changed = text != (order.latest if order else "")
         meant = _meant(sitting, topic, min(seats), row, text) if is_changed else []
         if is_first_sight and not row.own:
@@ -129,8 +129,8 @@ def _hint(
     sitting: Sitting, topic: Topic, seat: int, row: ForumPost, post: Post, meant: Sequence[str]
 ) -> None:
     rules, has_rolls = sitting.rules, any(map(is_inline, meant))
-    hint = finding_commands.hint_for_a_roll(post.body, rules, sitting.table, seat)
-    if hint := hint or finding_commands.hint_for(post.body, rules, has_rolls=has_rolls):
+    hint = finding_commands.hint_for_a_roll(post.sure_body, rules, sitting.table, seat)
+    if hint := hint or finding_commands.hint_for(post.sure_body, rules, has_rolls=has_rolls):
         row.pending = False
         replies.queue(sitting, topic, seat, [], hint, being_read=True)
 
@@ -144,7 +144,8 @@ def _answer_too_early(
             row.written
             and (seats := authors.seats_of(row))
             and any(
-                _is_known(sitting, min(seats), e) for e in commands_in(post.body, sitting.rules)
+                _is_known(sitting, min(seats), e)
+                for e in commands_in(post.sure_body, sitting.rules)
             )
         ):
             remark = message("pbp could not yet read the topic. Put your command in a new post.")

@@ -7,13 +7,14 @@ from sqlalchemy.orm import Session
 
 from pbp.check.report import CheckedPost
 from pbp.engines.learning.lesson import NAME
+from pbp.engines.learning.quote_evidence import letters
 from pbp.service.play.sitting import Sitting
 from pbp.service.topics import registry
 from pbp.service.topics.authors import account_of
 from pbp.store.models import Alert, Author, DrawRow, ForumPost, Order, Topic
 
-# A post is known again by so many of its first letters.
-_OPENING = 40
+# A post is known again by so many of its letters.
+_TELLING = 40
 # Taken from the number of a post whose id is void, which then comes before every other.
 _LONG_AGO = 10**17
 
@@ -52,7 +53,7 @@ def _carry_on(sitting: Sitting, topic: Topic, posts: Sequence[CheckedPost]) -> N
     if not stored:
         return
     pairs = [(row, each) for each in posts if (row := stored.get(each.post.id)) and row.prose]
-    same = [(row, each) for row, each in pairs if _opening(row.prose) in _letters(each.prose)]
+    same = [(row, each) for row, each in pairs if _is_same(row.prose, each.prose)]
     topic.commands_after = None
     if not same or any(row.account != account_of(each.post) for row, each in same):
         for tie in session.scalars(select(Author).filter_by(thread_id=topic.thread_id)):
@@ -83,9 +84,9 @@ def _start_over(sitting: Sitting, topic: Topic) -> None:
         topic.added, topic.added_serial = sitting.now, sitting.table.next_serial
 
 
-def _opening(text: str) -> str:
-    return _letters(text)[:_OPENING]
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+def _is_same(one: str, other: str) -> bool:
+    """Whether two readings are of one story, though either may have more before it or after."""
+    shorter, longer = sorted((letters(one), letters(other)), key=len)
+    margin = max(len(shorter) // 4, (len(shorter) - _TELLING) // 2)
+    middle = shorter[margin : len(shorter) - margin]
+    return bool(shorter or not longer) and (middle in longer or shorter[:_TELLING] in longer)
