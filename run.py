@@ -30,10 +30,15 @@ def install(extras: str) -> None:
     try:
         if not shutil.which("pip", path=Path(PYTHON).parent):
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-        pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT, check=True)
-    except subprocess.CalledProcessError:
-        sys.exit("That failed. Check the network; Debian and Ubuntu also need python3-venv.")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"Making .venv failed: {error}\nDebian and Ubuntu need the package python3-venv.")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT):
+        sys.exit(
+            "Installing pbp's libraries failed, and pip's words above say why. If it could not "
+            "find or build one of them, that one may have no build for this kind of computer, or "
+            f"for Python {sys.version.split()[0]}. pbp is tested with Python 3.11."
+        )
     stamp.touch()
 
 

@@ -46,7 +46,8 @@ class Settings:
                 starts = " or ".join(f"{scheme}://" for scheme in schemes)
                 raise SetupError(
                     f"PBP_{name.upper()} must be {starts} and a host. "
-                    "In a password, write @ as %40, / as %2F and # as %23."
+                    "In a password, write @ as %40, / as %2F, ? as %3F and # as %23, "
+                    "or let pbp setup write it."
                 )
         for name in ("smtp_url", "imap_url"):
             if not unquote(urlsplit(getattr(self, name)).netloc.rpartition("@")[0]).isascii():
@@ -88,7 +89,7 @@ class Settings:
 
     @classmethod
     def load(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
-        instance = Path(environment.get("PBP_INSTANCE") or "instance").expanduser().resolve()
+        instance = instance_of(environment)
         given = _from_file(instance / "config.toml")
         defaults = {each.name: each.default for each in fields(cls) if each.name != "instance"}
         if unknown := given.keys() - defaults.keys():
@@ -99,10 +100,21 @@ class Settings:
         return cls(instance, **{n: _typed(n, value, defaults[n]) for n, value in given.items()})
 
 
+def instance_of(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("PBP_INSTANCE") or "instance").expanduser().resolve()
+
+
+def setting_named(key: str) -> str:
+    """A key of the file may be written as the environment's is."""
+    return key.lower().removeprefix("pbp_")
+
+
 def _is_url(text: str, schemes: tuple[str, ...]) -> bool:
     try:
         url = urlsplit(text)
-        return url.scheme in schemes and bool(url.hostname) and url.port != 0
+        # A later @ means that a password was cut short at its ? or #.
+        is_cut = "@" in url.query + url.fragment
+        return url.scheme in schemes and bool(url.hostname) and url.port != 0 and not is_cut
     except ValueError:
         return False
 
@@ -116,7 +128,7 @@ def _from_file(path: Path) -> dict[str, Any]:
         raise SetupError(f"{path} cannot be read. Save it again, as UTF-8.") from None
     except (OSError, ValueError) as error:
         raise SetupError(f"{path} cannot be read: {error}.") from None
-    return {name.lower().removeprefix("pbp_"): value for name, value in given.items()}
+    return {setting_named(name): value for name, value in given.items()}
 
 
 def _typed(name: str, value: object, default: object) -> Any:

@@ -17,6 +17,7 @@ _MODULES = {
     "audit": ("audit",),
     "odds": ("odds",),
     "read": ("read",),
+    "setup": ("setup",),
     "doctor": ("doctor",),
     "host_commands": (
         "backup",

@@ -88,9 +88,7 @@ def _base_url(host: Host) -> str:
 def _smtp(host: Host, send_to: str | None) -> str:
     settings = host.settings
     if not settings.smtp_url:
-        return (
-            f"not set, so mail goes to {settings.instance / 'mail'}. Set PBP_SMTP_URL to send it."
-        )
+        return f"not set, so mail goes to {settings.instance / 'mail'}. Run pbp setup to send it."
     if "@localhost" in settings.mail_from:
         raise SetupError("Mail needs a sender. Set PBP_MAIL_FROM to your mailbox's address.")
     try:

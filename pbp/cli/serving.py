@@ -20,6 +20,7 @@ from pbp.mail.incoming import replies
 from pbp.mail.incoming.mail_kinds import MAX_MAIL
 from pbp.service.host import Host
 from pbp.settings import Settings, SetupError
+from pbp.store.keyring import write_privately
 from pbp.web.app import MAX_CHECK_REQUEST, create_app
 from pbp.worker import scheduler
 
@@ -29,6 +30,8 @@ TRY_AGAIN = 75
 LAST_MOMENT = 9
 # Far more server threads than long requests may hold, so that a move always finds one.
 THREADS = 32
+# In the instance: where `serve` last listened.
+_SERVED_AT = "served-at"
 
 host_option = click.option(
     "--host", "address", default="127.0.0.1", help="The address to listen on."
@@ -98,14 +101,24 @@ def serve(address: str, port: int) -> None:
         listener,
         opened(replace(settings, base_url=settings.base_url or url), existing=False) as host,
     ):
+        write_privately(settings.instance / _SERVED_AT, url.encode())
         behind = f" (listening at {url})" if host.settings.base != url else ""
         run(host, listener, f"pbp is at {host.settings.base}{behind}", "Ctrl-C stops it.")
+
+
+def _as_served() -> Settings:
+    """Load the settings. With no base URL, links lead to where the pages were last served."""
+    settings = Settings.load()
+    file = settings.instance / _SERVED_AT
+    if settings.base_url or not file.exists():
+        return settings
+    return replace(settings, base_url=file.read_text("utf-8"))
 
 
 @click.command()
 def worker() -> None:
     """Run the scheduler alone, beside web processes."""
-    with opened(existing=False) as host, scheduling(host):
+    with opened(_as_served(), existing=False) as host, scheduling(host):
         click.echo("The scheduler is running.")
         threading.Event().wait()
 
@@ -119,7 +132,7 @@ def tick(now: str | None) -> None:
     except ValueError:
         raise click.BadParameter("write it like 2031-07-15T09:00Z", param_hint="--now") from None
     clock = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp if moment else time.time
-    with opened(clock=clock, existing=False) as host:
+    with opened(_as_served(), clock, existing=False) as host:
         click.echo(f"Sent {scheduler.tick(host)}.")
 
 
@@ -130,7 +143,7 @@ def mail_in() -> None:
     while sys.stdin.buffer.read(1 << 20):
         pass
     try:
-        with opened() as host:
+        with opened(_as_served()) as host:
             click.echo(replies.receive(host, raw))
     except (click.ClickException, SetupError) as trouble:
         click.echo(trouble, err=True)

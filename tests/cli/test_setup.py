@@ -1,0 +1,151 @@
+"""Setting a host up by questions and by flags, against a real SMTP server and a real mailbox."""
+
+import os
+import re
+import smtplib
+import stat
+import subprocess
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+from click.testing import CliRunner
+
+from pbp.cli import main
+from pbp.mail.providers import Mailbox
+from pbp.settings import Settings, SetupError
+from tests.support import programs
+from tests.support.game import LOTHAR, MARA, Game
+from tests.support.post import confirm, text_of
+from tests.support.site import Browserless
+
+pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+AWKWARD = 'a?b/c#d@e:f%41 "g\\'
+
+
+@pytest.fixture
+def instance(tmp_path):
+    return tmp_path / "new"
+
+
+@pytest.fixture
+def setup(instance):
+    def run(*words, answers=(), **more):
+        env = {name: None for name in os.environ if name.startswith("PBP_")}
+        env |= {"PBP_INSTANCE": str(instance), **more}
+        typed = "".join(f"{each}\n" for each in answers)
+        result = CliRunner().invoke(main, ["setup", *words], typed, env, catch_exceptions=False)
+        return result.exit_code, result.output
+
+    return run
+
+
+@pytest.fixture
+def server():
+    def authenticator(*given):
+        return AuthResult(success=given[-1][1].decode() in ("secret", AWKWARD), handled=False)
+
+    options = {"auth_required": True, "auth_require_tls": False}
+    with programs.smtp(authenticator=authenticator, **options) as server:
+        yield server
+
+
+@pytest.fixture
+def imap(server):
+    with programs.dovecot() as (url, lmtp, _):
+
+        def relay(to, raw):
+            with programs.wait_until(lambda: smtplib.LMTP("127.0.0.1", lmtp, "test")) as mailbox:
+                mailbox.sendmail("pbp@example.org", ["pbp@example.org"], raw)
+
+        server.relay = relay
+        yield url.replace("pbp:secret@", "")
+
+
+def loaded(instance):
+    return Settings.load({"PBP_INSTANCE": str(instance)})
+
+
+def test_questions_lead_to_working_settings_and_enter_keeps_them(setup, instance, server, imap):
+    where = ["pbp.example.org", "https://pbp.example.org/", "n", "for friends"]
+    wrong = ["pbp at example.org", "pbp@example.org", "secreet", "pbp", server.url, imap]
+    code, said = setup(answers=[*where, *wrong, "y", "", "secret", "", "", ""])
+    assert code == 0
+    assert re.search("(?s)all of the address.*is no address.*The trial failed.*It came back", said)
+    assert "secre" not in said
+    first = loaded(instance)
+    assert (first.base, first.proxies) == ("https://pbp.example.org", 1)
+    assert (first.start_code, first.reply_address) == ("for friends", "pbp@example.org")
+    assert stat.S_IMODE((instance / "config.toml").stat().st_mode) == 0o600
+    assert setup(answers=[""] * 8)[0] == 0
+    assert (loaded(instance), len(server.take())) == (first, 2)
+
+
+def test_a_password_is_taken_as_typed_and_a_failed_trial_changes_nothing(setup, instance, server):
+    mailbox = ["--mailbox", "pbp@example.org", "--smtp", server.url, "--imap", "none"]
+    assert setup(*mailbox, answers=[AWKWARD])[0] == 0
+    working = loaded(instance)
+    assert (server.take()[0]["To"], working.reply_address) == ("pbp@example.org", "")
+    code, said = setup("--password", "wrong")
+    assert (code, "app password" in said, loaded(instance)) == (1, True, working)
+    assert setup("--mailbox", "none")[0] == 0
+    assert loaded(instance).smtp_url == ""
+
+
+def test_comments_and_other_settings_are_kept_even_in_a_file_that_pbp_refuses(setup, instance):
+    instance.mkdir()
+    mine = '# Mine.\nPBP_START_CODE = "old" # ask me\nsmtp_url = "smtp://a:1?b@c"\nproxies = 2\n'
+    (instance / "config.toml").write_text(mine)
+    with pytest.raises(SetupError, match=r"\? as %3F"):
+        loaded(instance)
+    _, said = setup("--start-code", "new", "--base-url", "https://a.example", PBP_START_CODE="x")
+    assert "PBP_START_CODE is set in the environment" in said
+    expected = mine.replace("old", "new") + 'base_url = "https://a.example"\n'
+    assert (instance / "config.toml").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--mailbox pbp@example.org", "Give --smtp and --imap"),
+        ("--mailbox pbp@outlook.com", "lets no program in by a password"),
+        ("--password x", "which --mailbox"),
+        ("--mailbox a@b.org --smtp 127.0.0.1:b --imap none --password x", "its name and any port"),
+        ("--mailbox pbp@example.org --smtp 127.0.0.1 --imap none --password è", "plain ASCII"),
+    ],
+)
+def test_flags_that_cannot_work_are_refused_with_the_cause(setup, words, cause):
+    code, said = setup(*words.split())
+    assert (code, cause in said) == (1, True)
+
+
+def test_a_common_providers_servers_are_known_and_never_spoken_to_in_the_clear():
+    known = Mailbox.usual("table@gmail.com").settings()
+    assert known["smtp_url"] == "smtps://smtp.gmail.com:465"
+    assert known["imap_url"] == "imaps://imap.gmail.com"
+    typed = Mailbox("a@b.example", "a", "", "b.example", "b.example:143").settings()
+    assert typed["smtp_url"] == "smtp+starttls://b.example"
+    assert typed["imap_url"] == "imap+starttls://b.example:143"
+
+
+def test_a_page_that_offers_reminders_says_if_none_will_be_sent(host):
+    assert "no mailbox yet" in Browserless(host).enter(Game(host), LOTHAR, "/you").text
+
+
+def test_links_from_tick_lead_to_where_the_pages_were_last_served(pbp, host, settings, smtp):
+    local, port = replace(settings, base_url=""), programs.free_port()
+    command = [*programs.PBP, "serve", "--port", str(port)]
+    with programs.running(command, env=programs.environment(local), stdout=subprocess.PIPE) as run:
+        run.stdout.readline()
+    game = Game(host)
+    confirm(game, LOTHAR)
+    game.do(MARA, "turn")
+    pbp(
+        "tick",
+        "--now",
+        datetime.fromtimestamp(host.now + 7200, UTC),
+        base_url="",
+        smtp_url=smtp.url,
+    )
+    assert f"http://127.0.0.1:{port}/" in text_of(smtp.take()[-1])
