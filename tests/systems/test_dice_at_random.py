@@ -11,11 +11,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pbp.systems.dice.pages.roll_preview import reading
-from pbp.systems.dice.rules.expressions.notation import TargetNumber
+from pbp.systems.dice.rules.expressions.notation import Brackets, TargetNumber
 from pbp.systems.dice.rules.expressions.odds import Reckoner
 from pbp.systems.dice.rules.expressions.parser import parse, require_unmistakable
 from pbp.systems.dice.rules.expressions.roller import roll
 from pbp.systems.dice.rules.expressions.spelling import read_back, spelled, understood, unmistakable
+from pbp.systems.dice.rules.expressions.total_bounds import reach
 from pbp.table import Move, Refusal
 from pbp.table.commands.own_words import masked
 from pbp.table.commands.typed_fields import read_typed
@@ -32,6 +33,10 @@ def joined(*parts):
 
 def sums(rules):
     dice = joined(of(["", "1", "2", "3"]), of(["d2", "d3", "d4", "dF"]), of(rules))
+    named = joined(dice, of(["", "", "[fire]", "{ice to melt}"]))
+    groups = st.lists(joined(named, of(["", "+1", "-2"])) | of(["2"]), min_size=2, max_size=3)
+    rivals = joined(groups.map(", ".join).map("{{{}}}".format), of(["kh1", "kl1", "kh2", "dh1"]))
+    dice = dice if rules == [""] else named | rivals
     signs = of(["+", "-", "*", "/", " + "])
     part = st.recursive(
         dice | of(["1", "2", "8"]),
@@ -42,11 +47,13 @@ def sums(rules):
 
 
 FINITE = ["", "", "", "kh1", "kl1", "dl1", "dh1", "ro1", ">=2", "<3", "ro<3kh1", "kh1>1"]
+FINITE += [">=2f1", "kl1=1f>1"]
 SUMS = sums([*FINITE, "!", "r1"])
 SCRAPS = [
     *("d20", "2d6", "d", "w6", "4", "0", "%", "F", "kh", "d1", "!", "r", ">=", "<", "+", "-", "*"),
     *("/", "x", "(", ")", "[", "]", ",", ";", ":", " ", " ", " adv", " vs ", " for ", " to hit"),
     *(" and ", "#", "sword", " sword", " fire", "+5", ".", "\u200b", "“"),
+    *("{", "}", "}kh1", "{d8, d6}kh1", "f1", "[ice]"),
 ]
 UNTIDY = joined(of(["", "d20", "3d6", "sword"]), st.lists(of(SCRAPS), max_size=7).map("".join))
 
@@ -84,6 +91,7 @@ def test_a_spelling_reads_back_and_the_one_that_is_offered_raises_no_question(ty
         assume(False)
     assert [each.terms for each in parse(text)] == [each.terms for each in parse(typed)]
     assert read_back(text) == understood(text) == rolls
+    assert spelled(read_back(text)) == spelled(understood(text)) == text
     require_unmistakable(unmistakable(rolls))
     assert [ways_of(each) for each in parse(unmistakable(rolls))] == list(map(ways_of, parse(text)))
 
@@ -117,7 +125,7 @@ def test_no_label_changes_the_dice_the_total_or_the_verdict(rolled, label, syste
     ):
         line, labelled = outcome(play)
         assert labelled == plain
-        assert clean(label.replace("\u200b", "")).strip(" ,.;") in line
+        assert clean(label.replace("\u200b", "").strip(" ,.;")).strip(" ,.;") in line
 
 
 def ways_of(expression):
@@ -163,6 +171,7 @@ def test_the_odds_are_those_of_rolling_in_every_way(typed):
     ways = ways_of(expression).ways
     whole = sum(ways.values())
     assert {total: Fraction(n, whole) for total, n in ways.items()} == brute_force(expression)
+    assert all(total in reach(Brackets(expression.terms)) for total in ways)
 
 
 D6, D10 = icepool.d6, icepool.d10
@@ -172,6 +181,10 @@ D6, D10 = icepool.d6, icepool.d10
     ("typed", "die"),
     [
         ("4d6r1kh3", D6.reroll([1], depth="inf").highest(4, 3)),
+        ("{d10!!, d6!!}kh1+2", icepool.highest(D10.explode(depth=12), D6.explode(depth=12)) + 2),
+        ("{2d6!, d10!+3}kl1", icepool.lowest(2 @ D6.explode(depth=12), D10.explode(depth=12) + 3)),
+        ("{d6!, d10}kl1", icepool.lowest(D6.explode(depth=12), D10)),
+        ("7d10>=6f1", 7 @ D10.map(lambda face: (face >= 6) - (face == 1))),
         ("8d6/2", (8 @ D6) // 2),
         ("10d10>=7", 10 @ D10.map(lambda face: int(face >= 7))),
         ("3d6!+2", 3 @ D6.explode(depth=12) + 2),
@@ -197,7 +210,19 @@ def test_the_odds_agree_with_icepool(typed, die):
         assert row.exactly in (None, die.probability(row.total))
 
 
-@pytest.mark.parametrize("typed", ["200d1000", "4d6!kh3", "d6!*2", "200d6r1"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "200d1000",
+        "4d6!kh3",
+        "d6!*2",
+        "200d6r1",
+        "9-d6!",
+        "5d10!>=6f1",
+        "{d6!, d4, d8}kh2",
+        "{d6!, 99}kh1",
+    ],
+)
 def test_odds_that_cannot_be_exact_are_not_shown(typed):
     [shown] = reading(parse(typed)).rolls
     assert not shown.rows

@@ -140,6 +140,7 @@ def test_dice_that_could_never_be_rolled_are_not_called_for_or_saved(game, actio
 NEW_LINES = [
     *("(2d6+8)*2", "2*(d6+8)/3 for [b]loot", "-(d8+3)", "60/d6", "(8d10>=7)+1", "6x 4d6d1"),
     *("2d6+2 vs 7 to hold on", "d20 adv vs 30, d4 vs 1 exactly", "3d6 [fire] + d4 [cold]"),
+    *("{d8!!, d6!!}kh1+2", "{d8[trait], d6[wild]}kl1"),
 ]
 
 

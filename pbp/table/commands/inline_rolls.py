@@ -14,7 +14,7 @@ from pbp.table.state import Table
 
 _TAG = r"\[(?P<tag>dice|rollv?)(?: ?[= ](?P<label>[^\[\]\n]{1,200}))?\]"
 INLINE = re.compile(
-    r"(?i)\[\[(?: ?/r(?:oll)? )?(?P<words>[^\[\]]{1,300})\]\]"
+    r"(?i)\[\[(?: ?/r(?:oll)? )?(?P<words>(?:[^\[\]]|\[[^\[\]]{1,40}\]){1,300})\]\]"
     rf"|{_TAG}(?P<body>[^\[\]]{{0,300}})\[/(?P=tag)\]"
 )
 # A board that has rolled a tag leaves its seed in it, its result, or the result's number.

@@ -15,6 +15,7 @@ from pbp.systems.dice.rules.expressions.notation import (
     Dice,
     Expression,
     Product,
+    Rivals,
     TargetNumber,
     Term,
 )
@@ -112,6 +113,8 @@ def _amount(amount: Amount) -> str:
         return message("({sum})", sum=_sum(amount.terms))
     if isinstance(amount, Product):
         return _product(amount)
+    if isinstance(amount, Rivals):
+        return _rivals(amount)
     if isinstance(amount, int):
         return str(amount)
     if amount.fudge:
@@ -122,6 +125,20 @@ def _amount(amount: Amount) -> str:
         amount.count,
         sides=amount.sides,
     )
+
+
+def _rivals(rivals: Rivals) -> str:
+    if len(rivals.groups) > _MOST_ROWS:
+        return Expression((Term(1, rivals),)).sum
+    groups, *others = map(_amount, rivals.groups)
+    for other in others:
+        groups = message("{some} and {more}", some=groups, more=other)
+    kept = rivals.kept
+    if rivals.selection.favours_high:
+        return plural(
+            "the highest of {groups}", "the highest {count} of {groups}", kept, groups=groups
+        )
+    return plural("the lowest of {groups}", "the lowest {count} of {groups}", kept, groups=groups)
 
 
 def _product(product: Product) -> str:
@@ -160,6 +177,8 @@ def _rules(dice: Dice) -> Iterator[str]:
         }[selection.keep, selection.highest]
     if dice.success:
         yield message("Each die that shows {faces} is one success.", faces=_target(dice.success))
+    if dice.failure:
+        yield message("Each die that shows {faces} takes one away.", faces=_target(dice.failure))
 
 
 def _target(target: TargetNumber) -> str:

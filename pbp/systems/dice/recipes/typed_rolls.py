@@ -11,6 +11,7 @@ from pbp.systems.dice.recipes.recipe import GameRule, Recipe
 from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll
 from pbp.systems.dice.rules.expressions.parser import SIGNED_GAME_ROLL, STARTS, parse
 from pbp.systems.dice.rules.expressions.spelling import understood
+from pbp.systems.dice.rules.expressions.sums import COMMA
 from pbp.table import Malformed
 from pbp.table.commands.command_words import pattern_for
 from pbp.table.commands.own_words import MASK, masked
@@ -60,7 +61,7 @@ def read(
 
 def pieces(text: str) -> list[str]:
     """Part typed rolls at semicolons and line ends, and at a comma before dice."""
-    cuts = [each.start() for each in re.finditer(rf"(?i)[;\n]|,(?= ?{STARTS})", masked(text))]
+    cuts = [each.start() for each in re.finditer(rf"(?i)[;\n]|{COMMA}(?= ?{STARTS})", masked(text))]
     spans = zip([-1, *cuts], [*cuts, len(text)], strict=True)
     return [text[start + 1 : stop].strip() for start, stop in spans]
 

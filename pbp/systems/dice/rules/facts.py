@@ -1,13 +1,17 @@
 """What can happen with plain dice. Each language's `lines` folder words them."""
 
+import re
 from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from pbp.systems.dice.recipes.rolling import Reading
-from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice, Expression
+from pbp.systems.dice.rules.expressions.notation import MOST_DICE, NAME, Dice, Expression
 from pbp.systems.dice.rules.expressions.roller import Handful, RollResult
 from pbp.systems.dice.rules.expressions.spelling import parted
 from pbp.table import Fact
+from pbp.wording.rows import quoted
 
 # For a roll's total, for where it is bold, and for saying that its dice were stopped at the limit.
 _BYTES_A_ROLL = 60
@@ -27,7 +31,9 @@ class Spelled:
 
 def rolls_in(spelled: str) -> tuple[Spelled, ...]:
     """Split signed dice text into its rolls, each with its purpose."""
-    return tuple(Spelled(*each) for each in parted(spelled))
+    return tuple(
+        Spelled(re.sub(rf"\{{{NAME}\}}", "", dice), words) for dice, words in parted(spelled)
+    )
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,12 @@ class Outcome:
     @property
     def handfuls(self) -> tuple[Handful, ...]:
         return self.result.handfuls
+
+    @property
+    def named(self) -> list[tuple[Handful, str]]:
+        """Each handful with its name in quotation marks, or with nothing."""
+        names = self.result.expression.names
+        return [(each, quoted(name or "")) for each, name in zip_longest(self.handfuls, names)]
 
     @property
     def total(self) -> int:
@@ -168,20 +180,24 @@ class Rolled(Fact):
         handfuls = [h for each in self.outcomes if not each.reading for h in each.result.handfuls]
         kinds = [handful.dice for handful in handfuls]
         spare = MOST_DICE - sum(dice.count for dice in kinds)
-        most = sum(dice.count * _most_bytes(dice) for dice in kinds)
-        most += spare * max((_most_bytes(dice) for dice in kinds if dice.adds_dice), default=0)
+        rolls = [
+            roll for each in self.outcomes for roll in (each.result.expression, *each.unrolled)
+        ]
+        size = partial(_most_bytes, may_lose=any(roll.has_rivals for roll in rolls))
+        most = sum(dice.count * size(dice) for dice in kinds)
+        most += spare * max((size(dice) for dice in kinds if dice.adds_dice), default=0)
         taken = sum(len(f"{die.value}, ") + 1 for handful in handfuls for die in handful.shown)
         most += sum(len("succeeds") for each in self.outcomes if each.result.expression.target)
         unrolled = [each for outcome in self.outcomes for each in outcome.unrolled]
-        most += sum(_BYTES_OF_DAMAGE + 3 * len(f"{each}{each.purpose}") for each in unrolled)
-        most += sum(dice.count * _most_bytes(dice) for each in unrolled for dice in each.dice)
+        most += sum(_BYTES_OF_DAMAGE + 3 * len(each.signed) for each in unrolled)
+        most += sum(dice.count * size(dice) for each in unrolled for dice in each.dice)
         most += sum(each.reading.leeway for each in self.outcomes if each.reading)
         return most - taken + _BYTES_A_ROLL * len(self.outcomes)
 
 
-def _most_bytes(dice: Dice) -> int:
+def _most_bytes(dice: Dice, *, may_lose: bool) -> int:
     """The most bytes that one such die can add to an entry, in its line and its pool."""
-    fate = " rerolled" if dice.reroll or dice.selection else ""
+    fate = " rerolled" if dice.reroll or dice.selection or may_lose else ""
     number = 1 if dice.sides < 24 else 3
     own_throw = 3 + number if dice.adds_dice else 0
     return len(f"{-1 if dice.fudge else dice.sides}{fate}, ") + number + own_throw

@@ -38,7 +38,7 @@ def with_numbers(text: str, values: Mapping[str, str]) -> str:
     if not numbers or len(text) > LONGEST:
         return text
     names = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
-    added = re.compile(rf"(?:[\d)%]|df|(?:^|[;,] *)(?:{names}))( *([-+]) *({names}))(?!\w)")
+    added = re.compile(rf"(?:[\d)%!\]}}]|df|(?:^|[;,] *)(?:{names}))( *([-+]) *({names}))(?!\w)")
     while found := added.search(unaccented(masked(text))):
         number = numbers[found[3]] * (-1 if found[2] == "-" else 1)
         text = f"{text[: found.start(1)]}{number:+}{text[found.end() :]}"

@@ -10,6 +10,7 @@ from pbp.systems.dice.recipes.recipe import Recipe
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.parser import STARTS, require_unmistakable
 from pbp.systems.dice.rules.expressions.spelling import spelled, understood
+from pbp.systems.dice.rules.expressions.sums import COMMA
 from pbp.systems.dice.rules.saved_names import with_numbers
 from pbp.table import Malformed, Refusal
 from pbp.table.commands.command_words import pattern_for
@@ -119,7 +120,10 @@ def _items(text: str) -> Iterator[str]:
     """Split at line ends, commas, semicolons and bars, but not before a roll's further dice."""
     for line in text.translate(TYPED).replace("**", "").splitlines():
         line = " ".join(line.split())
-        cuts = [each.span() for each in re.finditer(rf"(?i)[,;|](?! ?{STARTS})", masked(line))]
+        cuts = [
+            each.span()
+            for each in re.finditer(rf"(?i)(?:{COMMA}|[;|])(?! ?{STARTS})", masked(line))
+        ]
         starts, stops = [0, *(stop for _, stop in cuts)], [*(start for start, _ in cuts), None]
         pieces = (line[start:stop].strip(" .") for start, stop in zip(starts, stops, strict=True))
         yield from filter(None, (re.sub(r"^[-*•] ", "", each) for each in pieces))

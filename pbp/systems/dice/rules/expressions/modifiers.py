@@ -17,6 +17,8 @@ SIGN = "> *=|< *=|==|[<>=≥≤]"
 # The letters before this are a rule, and not the start of a label such as “reflex” or “ki”.
 _WHOLE = r"(?![a-z](?!(?: +o)? *[\d<>=≥≤]))"
 _IN_WORDS = r"(keep|drop) +(the +)?(high|low)(est)?\b"
+# After a space, any “d” and number but d1 is another die.
+SELECTION = rf"{_IN_WORDS}|(k(?: *[hl])?|d *[hl]){_WHOLE}|(?<! )d(?=[0-9])|d(?=1\b)"
 
 
 def read_dice(scanner: Scanner, count: int, start: int) -> Dice:
@@ -43,9 +45,9 @@ def _modified(scanner: Scanner, dice: Dice, first: int) -> Dice:
     unused = {
         f"r(?: *o|r)?{_WHOLE}": _reroll,
         "!!?": _explode,
-        # After a space, any “d” and number but d1 is another die.
-        rf"{_IN_WORDS}|(k(?: *[hl])?|d *[hl]){_WHOLE}|(?<! )d(?=[0-9])|d(?=1\b)": _select,
+        SELECTION: _select,
         f"(count *)?({SIGN})": _count,
+        f"f(?= *(?:{SIGN}|-?[0-9]))": _take_away,
     }
     patterns = list(unused)
     before_a_sign = counts_in_words = False
@@ -83,10 +85,13 @@ def _explode(scanner: Scanner, dice: Dice, word: str) -> Dice:
 
 
 def _select(scanner: Scanner, dice: Dice, word: str) -> Dice:
+    return replace(dice, selection=read_selection(scanner, word))
+
+
+def read_selection(scanner: Scanner, word: str) -> Selection:
     count = scanner.number()
     lowest = word == "d" or "l" in word
-    selection = Selection(word[0] == "k", not lowest, 1 if count is None else count)
-    return replace(dice, selection=selection)
+    return Selection(word[0] == "k", not lowest, 1 if count is None else count)
 
 
 def _count(scanner: Scanner, dice: Dice, word: str) -> Dice:
@@ -94,6 +99,16 @@ def _count(scanner: Scanner, dice: Dice, word: str) -> Dice:
     return replace(
         dice, success=read_target(scanner, sign, message("say what succeeds, as in 8d10>=7"))
     )
+
+
+def _take_away(scanner: Scanner, dice: Dice, word: str) -> Dice:
+    start, how = scanner.at, message("say what succeeds and then what fails, as in 7d10>=6f1")
+    if not dice.success:
+        raise scanner.fault(how)
+    failure = read_target(scanner, scanner.take(SIGN) or "=", how)
+    if failure.number in dice.success or dice.success.number in failure:
+        raise scanner.fault(message("a face cannot both succeed and fail"), start)
+    return replace(dice, failure=failure)
 
 
 def read_target(scanner: Scanner, sign: str, if_missing: str) -> TargetNumber:
@@ -114,7 +129,8 @@ def _flaw(dice: Dice) -> str | None:
         return message("Fudge dice are neither rerolled nor exploded")
     if dice.compounds and dice.reroll:
         return message("dice that explode into themselves are not rerolled")
-    if dice.reroll and not any(value in dice.reroll for value in dice.values):
+    asked = dice.reroll, None if dice.compounds else dice.failure
+    if any(faces and not any(value in faces for value in dice.values) for faces in asked):
         return message("no face of these dice meets that number")
     if (
         dice.success
@@ -128,11 +144,12 @@ def _flaw(dice: Dice) -> str | None:
         return message("every face would explode for ever")
     if dice.explode_from is not None and dice.explode_from > dice.sides:
         return message("no face of these dice is that high")
-    if dice.selection:
-        most = dice.count if dice.selection.keep else dice.count - 1
-        if not 1 <= dice.selection.count <= most:
-            some = dice.selection.count
-            if dice.selection.keep:
-                return message("you cannot keep {some} of {all}", some=some, all=dice.count)
-            return message("you cannot drop {some} of {all}", some=some, all=dice.count)
-    return None
+    return selection_flaw(dice.selection, dice.count) if dice.selection else None
+
+
+def selection_flaw(selection: Selection, among: int) -> str | None:
+    if 1 <= selection.count <= (among if selection.keep else among - 1):
+        return None
+    if selection.keep:
+        return message("you cannot keep {some} of {all}", some=selection.count, all=among)
+    return message("you cannot drop {some} of {all}", some=selection.count, all=among)

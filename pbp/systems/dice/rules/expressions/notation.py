@@ -1,13 +1,15 @@
 """The parts of a parsed dice expression, and how each is written in a signed line."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 MOST_DICE = 200
 MOST_SIDES = 1000
 # Sides that many games read as digits: a d66 is one d6 for the tens and one for the units.
 DIGIT_DICE = (44, 66, 88, 666)
+# What dice of one kind may be called. With only letters, it cannot pass for a rule or a result.
+NAME = r"[^\W\d_]+(?:[ '-][^\W\d_]+)*"
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,18 @@ class Selection:
     highest: bool
     count: int
 
+    @property
+    def favours_high(self) -> bool:
+        return self.keep == self.highest
+
+    def kept(self, values: Sequence[int]) -> list[int]:
+        """Give the places of the values that count."""
+        ranked = sorted(range(len(values)), key=values.__getitem__, reverse=self.highest)
+        return ranked[: self.count] if self.keep else ranked[self.count :]
+
+    def of(self, values: Sequence[int]) -> list[int]:
+        return [values[place] for place in self.kept(values)]
+
     def __str__(self) -> str:
         return f"{'k' if self.keep else 'd'}{'h' if self.highest else 'l'}{self.count}"
 
@@ -60,6 +74,8 @@ class Dice:
     success: TargetNumber | None = None
     # Whether an explosion adds to its own die, before any is kept.
     compounds: bool = False
+    # The faces that take a success away.
+    failure: TargetNumber | None = None
 
     def value(self, face: int) -> int:
         """What a face counts as. A Fudge die is rolled as a d3 and read as -1, 0 or +1."""
@@ -102,7 +118,10 @@ class Dice:
             text += "!" * self.compounds + (
                 on_top if self.explode_from == self.sides else from_below
             )
-        return f"{text}{self.selection or ''}{count}{self.success or ''}"
+        text += f"{self.selection or ''}{count}{self.success or ''}"
+        if self.success and self.failure:
+            text += "f" + str(self.failure).removeprefix("=")
+        return text
 
 
 @dataclass(frozen=True)
@@ -129,13 +148,28 @@ class Product:
     factors: tuple[Factor, ...]
 
 
-Amount = Dice | int | Brackets | Product
+@dataclass(frozen=True)
+class Rivals:
+    """Sums of which only the highest or lowest count: `{2d6, d12}kh1`."""
+
+    groups: tuple[Brackets, ...]
+    selection: Selection
+
+    @property
+    def kept(self) -> int:
+        return len(self.selection.kept(range(len(self.groups))))
+
+
+Amount = Dice | int | Brackets | Product | Rivals
 
 
 def dice_in(amount: Amount) -> Iterator[Dice]:
     """List the dice in an amount, in the order in which they are written and rolled."""
     if isinstance(amount, Dice):
         yield amount
+    elif isinstance(amount, Rivals):
+        for group in amount.groups:
+            yield from dice_in(group)
     elif not isinstance(amount, int):
         for part in amount.terms if isinstance(amount, Brackets) else amount.factors:
             yield from dice_in(part.amount)
@@ -150,6 +184,9 @@ def written(terms: tuple[Term, ...], spell: Callable[[Dice], str] = str) -> str:
 def _written(amount: Amount, spell: Callable[[Dice], str]) -> str:
     if isinstance(amount, Brackets):
         return f"({written(amount.terms, spell)})"
+    if isinstance(amount, Rivals):
+        groups = ", ".join(written(each.terms, spell) for each in amount.groups)
+        return f"{{{groups}}}{amount.selection}"
     if isinstance(amount, Product):
         parts = (("÷" if f.divides else "×") + _written(f.amount, spell) for f in amount.factors)
         return "".join(parts)[1:]
@@ -161,6 +198,9 @@ def _divisions(amount: Amount, last: bool = True) -> Iterator[bool]:
     if isinstance(amount, Brackets):
         for term in amount.terms:
             yield from _divisions(term.amount, last and term.sign > 0)
+    elif isinstance(amount, Rivals):
+        for group in amount.groups:
+            yield from _divisions(group, last)
     elif isinstance(amount, Product):
         for place, factor in enumerate(amount.factors, 1):
             yield from _divisions(factor.amount, False)
@@ -195,6 +235,8 @@ class Expression:
     # The purpose as it was typed, with the person's own words masked.
     unquoted: str = field(default="", compare=False)
     game: GameRoll | None = None
+    # What each of its `dice` is called, if any is.
+    names: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def doubled(self) -> Term | None:
@@ -239,6 +281,19 @@ class Expression:
         return str(self.game) if self.game else written(self.terms)
 
     @property
+    def has_rivals(self) -> bool:
+        return "{" in self.sum
+
+    def _named(self, terms: tuple[Term, ...], spell: Callable[[Dice], str]) -> str:
+        # A forum would take a name in square brackets for a tag.
+        names = (name and f"{{{name}}}" for name in self.names)
+        return self.sum if self.game else written(terms, lambda dice: spell(dice) + next(names, ""))
+
+    @property
+    def signed(self) -> str:
+        return f"{self._named(self.terms, str)}{self._rules}{self.label}"
+
+    @property
     def unmistakable_sum(self) -> str:
         terms = tuple(
             Term(term.sign, Brackets((Term(1, term.amount),)))
@@ -246,7 +301,7 @@ class Expression:
             else term
             for term in self.terms
         )
-        text = self.sum if self.game else written(terms, Dice.unmistakable)
+        text = self._named(terms, Dice.unmistakable)
         return "0" * text.startswith("-") + text
 
     def unmistakable(self) -> str:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb, lcm
+from itertools import product
+from math import comb, inf, lcm
 
 from pbp.systems.dice.rules.expressions.notation import (
     Amount,
@@ -13,7 +14,9 @@ from pbp.systems.dice.rules.expressions.notation import (
     Dice,
     Expression,
     Product,
+    Rivals,
     TargetNumber,
+    dice_in,
 )
 from pbp.systems.dice.rules.expressions.total_bounds import reach
 
@@ -63,16 +66,26 @@ class Reckoner:
             return None
 
     def _odds(self, expression: Expression) -> RollOdds:
-        exploding = [dice for dice in expression.dice if dice.explode_from is not None]
-        added = [term.amount for term in expression.terms if term.sign > 0]
-        if any(added.count(dice) != exploding.count(dice) for dice in exploding):
-            raise _NoOdds
-        ways = self._of(Brackets(expression.terms))
-        if exploding:
-            # Below this, no die has come to where it was cut off.
-            last = min(ways) + min(_cut(dice) - min(self._one(dice)) for dice in exploding)
-            ways = self._joined(ways, Ways({last: 1}), min)
-        return RollOdds(dict(sorted(ways.items())), bool(exploding))
+        room, ways = self._room(Brackets(expression.terms)), self._of(Brackets(expression.terms))
+        if endless := max(ways) >= (last := min(ways) + room):
+            ways = self._joined(ways, Ways({int(last): 1}), min)
+        return RollOdds(dict(sorted(ways.items())), endless)
+
+    def _room(self, amount: Amount) -> float:
+        """How far above its least an amount is exact, though its exploding dice are cut off."""
+        if not _explodes(amount):
+            return inf
+        if isinstance(amount, Dice):
+            return _cut(amount) - min(self._one(amount))
+        if isinstance(amount, Brackets) and all(
+            term.sign > 0 for term in amount.terms if _explodes(term.amount)
+        ):
+            return min(self._room(term.amount) for term in amount.terms)
+        if isinstance(amount, Rivals) and amount.kept == 1:
+            last = min(min(self._of(group)) + self._room(group) for group in amount.groups)
+            if (room := last - min(self._of(amount))) > 0:
+                return room
+        raise _NoOdds
 
     def _spend(self, steps: int) -> None:
         if steps > self._steps:
@@ -90,6 +103,8 @@ class Reckoner:
     def _of(self, amount: Amount) -> Ways:
         if isinstance(amount, int):
             return Ways({amount: 1})
+        if isinstance(amount, Rivals):
+            return self._of_rivals(amount)
         if isinstance(amount, Product):
             ways = Ways({1: 1})
             for factor in amount.factors:
@@ -103,10 +118,25 @@ class Reckoner:
                 ways = self._joined(ways, self._of(term.amount), join)
             return ways
         if amount.selection:
-            return self._selected(amount, amount.selection.keep == amount.selection.highest)
+            return self._selected(amount, amount.selection.favours_high)
         one = self._one(amount)
         for _ in range(amount.count):
             ways = self._joined(ways, one, operator.add)
+        return ways
+
+    def _of_rivals(self, rivals: Rivals) -> Ways:
+        """Count the ways to each total, following only the groups that are best so far."""
+        highest, kept = rivals.selection.favours_high, rivals.kept
+        leading: Counter[tuple[int, ...]] = Counter({(): 1})
+        for group in map(self._of, rivals.groups):
+            self._spend(2 * kept * len(leading) * len(group))
+            further: Counter[tuple[int, ...]] = Counter()
+            for (best, some), (value, others) in product(leading.items(), group.items()):
+                further[tuple(sorted((*best, value), reverse=highest)[:kept])] += some * others
+            leading = further
+        ways = Ways()
+        for best, some in leading.items():
+            ways[sum(best)] += some
         return ways
 
     def _faces(self, dice: Dice) -> Ways:
@@ -127,7 +157,7 @@ class Reckoner:
             (goes_on if explodes else stops)[_score(dice, value)] += ways
         if dice.explode_from is None:
             return stops
-        if dice.compounds and dice.success:
+        if dice.success and (dice.compounds or dice.failure):
             raise _NoOdds
         if dice.reroll or 0 in goes_on or not self._few or goes_on.total() > stops.total():
             raise _NoOdds
@@ -177,7 +207,11 @@ def known_verdict(roll: Expression) -> bool | None:
 
 
 def _score(dice: Dice, value: int) -> int:
-    return int(value in dice.success) if dice.success else value
+    return (value in dice.success) - (value in (dice.failure or ())) if dice.success else value
+
+
+def _explodes(amount: Amount) -> bool:
+    return any(dice.explode_from is not None for dice in dice_in(amount))
 
 
 def _cut(dice: Dice) -> int:

@@ -37,15 +37,16 @@ from pbp.table.commands.own_words import MASK, masked
 from pbp.table.versions import DICE_AS_TYPED, LABELS_ONLY, LATEST
 
 LONGEST = 1000
-REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-(0-9]|{DICE})"
+REPEAT = rf"([0-9]{{1,6}}) *[x#] *(?=[-({{0-9]|{DICE})"
 _NAMED = rf"(?!{DICE}|(?:for|to|per) )[^\W\d][\w' ]{{0,40}}: *"
-STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{DICE}"
+_BRACE = r"(?:\{[-+*(), 0-9]{0,20})?"
+STARTS = rf"(?:{REPEAT})?[-+( ]*(?:[0-9]+[ )]*[-+*×/÷][-( ]*){{0,20}}{_BRACE}{DICE}"
 SIGNED_GAME_ROLL = r"@([a-z_]{1,20})\(((?: ?[a-z_]{1,20}=[-+0-9d]{1,14}){0,12})\)"
-_AND_IN_ITALIAN = r"(?:e +poi|ed?|poi) +(?=(?:[0-9]+x +)?\(*[0-9]*d[0-9%])"
+_AND_IN_ITALIAN = r"(?:e +poi|ed?|poi) +(?=(?:[0-9]+x +)?[({]*[0-9]*d[0-9%])"
 _JOINT = rf"(?:, *(?:and +|then +|{_AND_IN_ITALIAN})?|\b(?:and|then) +|(?<= ){_AND_IN_ITALIAN})"
 _NEXT_ROLL = rf"{_JOINT}(?![-+ ])(?=(?:{_NAMED})?{STARTS}(?!\S* (?:as|ottenendo)\b))"
 _END = rf";|\Z|{_NEXT_ROLL}"
-_LABEL = rf"(?:(?!{_END}|\+ *{DICE}).)*"
+_LABEL = rf"(?:(?!{_END}|\+ *{_BRACE}{DICE}).)*"
 _VERSUS = (
     r"(?:(?:vs?\.?|versus|against|contro(?: +la)?) *(?:dc|ac|tn|cd|ca|difficolt[aà]'?)?"
     r"|dc|ac|tn|cd|ca) *(?=-?[0-9]+\b)"
@@ -133,8 +134,16 @@ def _expression(parts: Sum, version: int, joint: str) -> Expression:
         _label(parts, version)
     if not scanner.sees(_END):
         raise _unexpected(scanner, typed)
+    names = tuple(parts.names)
+    if len(names) == 1:
+        # With no other dice to tell them from, their name is only a label.
+        parts.labels.append(Words(names[0], names[0]))
+        names = ()
     label = _joined(parts.labels, joint)
-    expression = Expression(terms, label.text, target, unquoted=label.unquoted)
+    expression = Expression(terms, label.text, target, unquoted=label.unquoted, names=names)
+    # Rules 2 read the labels of older calls for dice. The first rules read back all that is signed.
+    if version == DICE_AS_TYPED and _is_newer(expression):
+        raise _unexpected(scanner, typed)
     expression = _with_edge(expression, parts, start)
     _require_a_total(expression, scanner, start)
     if parts.has_a_slash and expression.rounds_midway:
@@ -145,6 +154,10 @@ def _expression(parts: Sum, version: int, joint: str) -> Expression:
             raise Malformed(question)
         scanner.questions.append(question)
     return expression
+
+
+def _is_newer(roll: Expression) -> bool:
+    return roll.has_rivals or any(roll.names) or any(d.failure or d.compounds for d in roll.dice)
 
 
 def _joined(labels: list[Words], joint: str) -> Words:
@@ -184,14 +197,14 @@ def _versus(scanner: Scanner, terms: tuple[Term, ...], start: int) -> TargetNumb
     while sign := scanner.take(_ADDED):
         number += int(f"{sign}{scanner.number()}")
     scanner.take("%")
-    if scanner.sees(rf"[-+*×/÷] *[0-9(]|[-+] *{DICE}"):
+    if scanner.sees(rf"[-+*×/÷] *[0-9({{]|[-+] *{DICE}"):
         raise scanner.fault(message("give the target as one number, or as a sum such as 45+20"))
     if scanner.take(r"or +(less|lower|under|below)\b|o +(meno|inferiore)\b"):
         return TargetNumber("≤", number)
     if scanner.take(r"(exactly|esatt[oi])\b"):
         return TargetNumber("=", number)
     said = scanner.take(
-        r"or +(more|higher|over|above)\b|o +(pi[uù]'?|superiore)(?!\w)|\+(?! *[0-9(d])"
+        r"or +(more|higher|over|above)\b|o +(pi[uù]'?|superiore)(?!\w)|\+(?! *[0-9({d])"
     )
     if not said and any(dice.sides == 100 for dice in Expression(terms).dice):
         raise Malformed(questions.over_or_under(scanner.since(start), terms, number))

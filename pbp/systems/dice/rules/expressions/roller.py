@@ -11,10 +11,12 @@ from pbp.systems.dice.rules.expressions.notation import (
     Dice,
     Expression,
     Product,
+    Rivals,
+    dice_in,
 )
 from pbp.table import ChanceSource
 
-Fate = Literal["kept", "success", "dropped", "rerolled"]
+Fate = Literal["kept", "success", "cancelled", "dropped", "rerolled"]
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,13 @@ class Handful:
     @property
     def total(self) -> int:
         if self.dice.success:
-            return sum(die.fate == "success" for die in self.shown)
+            return sum((die.fate == "success") - (die.fate == "cancelled") for die in self.shown)
         return sum(die.value for die in self.shown if die.fate == "kept")
+
+    @property
+    def dropped(self) -> "Handful":
+        shown = (die if die.fate == "rerolled" else Die(die.value, "dropped") for die in self.shown)
+        return replace(self, shown=tuple(shown))
 
 
 @dataclass(frozen=True)
@@ -73,21 +80,30 @@ def roll(
         for dice in expression.dice:
             handfuls.append(throw(dice, spare, chance))
             spare -= handfuls[-1].extra
-        total = _value(Brackets(expression.terms), iter(handfuls))
-        results.append(RollResult(expression, tuple(handfuls), total))
+        lost: set[int] = set()
+        total = _value(Brackets(expression.terms), enumerate(handfuls), lost)
+        shown = (each.dropped if at in lost else each for at, each in enumerate(handfuls))
+        results.append(RollResult(expression, tuple(shown), total))
     return results
 
 
-def _value(amount: Amount, handfuls: Iterator[Handful]) -> int:
+def _value(amount: Amount, handfuls: Iterator[tuple[int, Handful]], lost: set[int]) -> int:
+    """Work out an amount, and add to `lost` the place of each handful whose group lost."""
+    if isinstance(amount, Rivals):
+        own = [[next(handfuls) for _ in dice_in(group)] for group in amount.groups]
+        values = [_value(g, iter(its), lost) for g, its in zip(amount.groups, own, strict=True)]
+        kept = amount.selection.kept(values)
+        lost.update(at for place, its in enumerate(own) if place not in kept for at, _ in its)
+        return sum(values[place] for place in kept)
     if isinstance(amount, Brackets):
-        return sum(term.sign * _value(term.amount, handfuls) for term in amount.terms)
+        return sum(term.sign * _value(term.amount, handfuls, lost) for term in amount.terms)
     if isinstance(amount, Product):
         value = 1
         for factor in amount.factors:
-            other = _value(factor.amount, handfuls)
+            other = _value(factor.amount, handfuls, lost)
             value = value // other if factor.divides else value * other
         return value
-    return next(handfuls).total if isinstance(amount, Dice) else amount
+    return next(handfuls)[1].total if isinstance(amount, Dice) else amount
 
 
 def throw(dice: Dice, spare: int, chance: ChanceSource) -> Handful:
@@ -119,13 +135,14 @@ def throw(dice: Dice, spare: int, chance: ChanceSource) -> Handful:
 
 
 def _judge(dice: Dice, shown: list[Die]) -> tuple[Die, ...]:
-    """Drop what is not kept, then mark the successes among the rest."""
+    """Drop what is not kept, then mark the successes and failures among the rest."""
     standing = [place for place, die in enumerate(shown) if die.fate == "kept"]
     fates: dict[int, Fate] = {}
     if dice.success:
         fates = {place: "success" for place in standing if shown[place].value in dice.success}
-    if selection := dice.selection:
-        standing.sort(key=lambda place: shown[place].value, reverse=selection.highest)
-        dropped = standing[selection.count :] if selection.keep else standing[: selection.count]
-        fates.update(dict.fromkeys(dropped, "dropped"))
+    if dice.failure:
+        fates |= {place: "cancelled" for place in standing if shown[place].value in dice.failure}
+    if dice.selection:
+        kept = dice.selection.kept([shown[place].value for place in standing])
+        fates |= {place: "dropped" for at, place in enumerate(standing) if at not in kept}
     return tuple(replace(die, fate=fates.get(place, die.fate)) for place, die in enumerate(shown))

@@ -92,7 +92,7 @@ class Scanner:
 
         Letters that touch the dice are some roller's rule, as in `3d6!p`.
         """
-        return self._folded[self.at - 1 : self.at] in (" ", ",", "]", MASK)
+        return self._folded[self.at - 1 : self.at] in (" ", ",", "]", "}", MASK)
 
     def since(self, start: int) -> str:
         return self.text[start : self.at].strip()

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator, ValidationInfo
 
 from pbp import locales
-from pbp.systems.dice.rules.expressions.notation import Expression
+from pbp.systems.dice.rules.expressions.notation import NAME, Expression
 from pbp.systems.dice.rules.expressions.parser import parse
 from pbp.systems.dice.rules.expressions.purposes import require_all_rolled
 from pbp.systems.dice.rules.expressions.targets import with_last_target
@@ -20,7 +20,9 @@ from pbp.wording.cleaning import without_pilcrows
 
 LONGEST_PURPOSE = 200
 # Before version 3 a label had no quotation marks, and began with one of these words.
-_SIGNED_ROLL = re.compile(r'(?i)([^";]+?)(?: "([^"]*)"| ((?:to|for|per)\b[^;]*))?(?:; |\Z)')
+_SIGNED_ROLL = re.compile(
+    rf'(?i)((?:\{{{NAME}\}}|[^";])+?)(?: "([^"]*)"| ((?:to|for|per)\b[^;]*))?(?:; |\Z)'
+)
 
 
 @lru_cache(maxsize=256)
@@ -40,7 +42,7 @@ def understood(text: str, language: str = locales.ENGLISH) -> tuple[Expression, 
 
 
 def spelled(rolls: Iterable[Expression]) -> str:
-    return "; ".join(f"{each}{each.label}" for each in rolls)
+    return "; ".join(each.signed for each in rolls)
 
 
 def unmistakable(rolls: Iterable[Expression]) -> str:

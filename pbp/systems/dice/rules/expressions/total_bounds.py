@@ -1,6 +1,13 @@
 """Finding the lowest and highest total of a roll, to refuse an unsafe one before it is rolled."""
 
-from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Amount, Brackets, Dice, Product
+from pbp.systems.dice.rules.expressions.notation import (
+    MOST_DICE,
+    Amount,
+    Brackets,
+    Dice,
+    Product,
+    Rivals,
+)
 
 MOST_TOTAL = 999_999_999
 
@@ -14,6 +21,9 @@ def reach(amount: Amount) -> range:
         return _of_dice(amount)
     if isinstance(amount, Product):
         return _of_product(amount)
+    if isinstance(amount, Rivals):
+        groups = [reach(each) for each in amount.groups]
+        return _between(*(sum(amount.selection.of([g[end] for g in groups])) for end in (0, -1)))
     if isinstance(amount, Brackets):
         ends = [sorted(t.sign * end for end in _ends(reach(t.amount))) for t in amount.terms]
         return _between(sum(low for low, _ in ends), sum(high for _, high in ends))
@@ -23,7 +33,7 @@ def reach(amount: Amount) -> range:
 def _of_dice(dice: Dice) -> range:
     most = dice.kept if dice.explode_from is None else MOST_DICE
     if dice.success:
-        return _between(0, most)
+        return _between(-most if dice.failure else 0, most)
     return _between(dice.kept * dice.values[0], most * dice.values[-1])
 
 
