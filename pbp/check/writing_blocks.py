@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from pbp.check.row_symbols import signs_of
@@ -60,14 +61,19 @@ def block(receipts: Sequence[Receipt], style: Style, *, recap: bool = False) -> 
     return BREAKS[style.markup].join(BAR + row for row in rows)
 
 
-def _rows(entry: Entry, markup: Markup, mark: str) -> list[str]:
+def _rows(entry: Entry, markup: Markup, mark: str) -> tuple[str, ...]:
     signs = signs_of(entry)
-    cuts = [0, *entry.bold, len(entry.line)]
-    parts = [mark or (signs and f"{signs} ")]
-    for number, (start, stop) in enumerate(pairwise(cuts)):
-        text = "\n".join(_escaped(each, markup) for each in entry.line[start:stop].split("\n"))
+    return _worded(mark or (signs and f"{signs} "), entry.line, entry.bold, markup)
+
+
+# A result stands in each of its author's blocks until it is shown.
+@lru_cache(maxsize=1024)
+def _worded(lead: str, line: str, bold: tuple[int, ...], markup: Markup) -> tuple[str, ...]:
+    parts = [lead]
+    for number, (start, stop) in enumerate(pairwise([0, *bold, len(line)])):
+        text = "\n".join(_escaped(each, markup) for each in line[start:stop].split("\n"))
         parts.append(_BOLD[markup].format(text) if number % 2 else text)
-    return "".join(parts).split("\n")
+    return tuple("".join(parts).split("\n"))
 
 
 def _escaped(text: str, markup: Markup) -> str:

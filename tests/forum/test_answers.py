@@ -199,7 +199,8 @@ def test_at_an_obstacle_it_stops_tells_the_narrator_once_and_falls_back(game, bo
     )
     assert "pbp has stopped posting." in Browserless(game.host).enter(game, MARA).text
     made = [game.do(MARA, "turn")]
-    assert len(blocks.receipts_to_post(game.host, game.visitor(MARA), made)) == 2
+    with game.view() as view:
+        assert len(blocks.receipts_to_post(view, made)) == 2
 
 
 def test_a_members_board_is_read_with_one_login_and_not_told_to_outsiders(unwatched, board):

@@ -226,7 +226,8 @@ def test_with_no_account_a_result_goes_to_the_page_the_mail_and_the_narrators_bl
     assert any(roll.entry.line in text_of(m) for m in smtp.take() if m["To"] == ADDRESSES[LOTHAR])
     assert "From your post" in site.enter(game, LOTHAR).text
     made = [game.do(MARA, "turn")]
-    posted = blocks.receipts_to_post(game.host, game.visitor(MARA), made)
+    with game.view() as view:
+        posted = blocks.receipts_to_post(view, made)
     assert [each.entry.kind for each in posted] == ["roll", "turn"]
     board.post("Gwen", body=game.block(*posted, markup="html"))
     assert game.later(MINUTES) == []

@@ -10,9 +10,7 @@ from pbp.language import Language
 from pbp.markup.paste import BREAKS, Markup, escape, link, paste
 from pbp.messages import all_of, message, moment
 from pbp.receipts.signing import Receipt
-from pbp.service.credentials import Visitor
 from pbp.service.hiding_links import without_secrets
-from pbp.service.host import Host
 from pbp.service.views import history, unposted_answers
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.post_formatting import to_markup
@@ -84,19 +82,11 @@ def draws(stored: Iterable[StoredEntry], style: Style) -> str:
     return block([each.receipt for each in stored], style)
 
 
-def language_of(host: Host, visitor: Visitor) -> str:
-    """Give the code of the language that a visitor's game is played in."""
-    with host.db.reading() as session:
-        return ThreadView(session, visitor.thread_id, visitor).table.language
-
-
-def receipts_to_post(host: Host, visitor: Visitor, made: list[Receipt]) -> list[Receipt]:
+def receipts_to_post(view: ThreadView, made: list[Receipt]) -> list[Receipt]:
     """Give a move's receipts, after those of its author's results that are not yet shown."""
-    with host.db.reading() as session:
-        view = ThreadView(session, visitor.thread_id, visitor)
-        fresh = history.chosen(view, (each.entry.serial for each in made))
-        told = merged(carried_by(view, fresh), history.whole_move(view, fresh))
-        return [each.receipt for each in with_untold(view, told)]
+    fresh = history.chosen(view, (each.entry.serial for each in made))
+    told = merged(carried_by(view, fresh), history.whole_move(view, fresh))
+    return [each.receipt for each in with_untold(view, told)]
 
 
 def with_untold(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:

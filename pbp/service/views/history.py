@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
+from typing import Any
 
-from sqlalchemy import ColumnElement, exists, func, or_, select
+from sqlalchemy import ColumnElement, Executable, bindparam, exists, false, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from pbp.check.trusted_ledgers import falls_with
@@ -22,9 +24,29 @@ from pbp.wording.default_names import default_name
 # Naming both values of `unposted` lets the database use its index.
 IS_DRAW = exists().where(
     DrawRow.thread_id == EntryRow.thread_id,
-    DrawRow.unposted.in_([True, False]),
+    DrawRow.unposted.in_([true(), false()]),
     DrawRow.serial == EntryRow.serial,
 )
+_SEQUELS = select(EntryRow.of, EntryRow.kind).where(
+    EntryRow.thread_id == bindparam("thread"), EntryRow.of.in_(bindparam("serials"))
+)
+_UNPOSTED = select(DrawRow.serial).where(
+    DrawRow.thread_id == bindparam("thread"),
+    DrawRow.unposted,
+    DrawRow.serial.in_(bindparam("serials")),
+)
+_NOT_SAID_POSTED = _UNPOSTED.where(
+    ~exists().where(
+        EntryRow.thread_id == DrawRow.thread_id,
+        EntryRow.seat == DrawRow.seat,
+        EntryRow.serial > DrawRow.serial,
+        EntryRow.kind == "post",
+        EntryRow.prose.is_(None),
+    )
+)
+
+# A table's pages, blocks and checks read its latest entries over and over.
+receipt_of = lru_cache(maxsize=1024)(Receipt.from_message)
 
 
 @dataclass(frozen=True)
@@ -67,20 +89,31 @@ class Filter:
     before: int | None = None
 
 
+def newest(*where: ColumnElement[bool], last: int) -> Executable:
+    """Build a query for `found_by`. Those that every move needs are built only once."""
+    ours = select(EntryRow).where(EntryRow.thread_id == bindparam("thread"), *where)
+    return ours.order_by(EntryRow.serial.desc()).limit(last)
+
+
+_CHOSEN = newest(EntryRow.serial.in_(bindparam("serials")), last=60)
+_DRAWS_OF = newest(EntryRow.of.in_(bindparam("serials")), IS_DRAW, last=60)
+
+
 def stored_entries(
     session: Session, thread_id: str, *where: ColumnElement[bool], last: int
 ) -> list[StoredEntry]:
-    newest = (
-        select(EntryRow)
-        .where(EntryRow.thread_id == thread_id, *where)
-        .order_by(EntryRow.serial.desc())
-    )
-    rows = session.scalars(newest.limit(last)).all()[::-1]
+    return found_by(newest(*where, last=last), session, thread_id)
+
+
+def found_by(
+    query: Executable, session: Session, thread_id: str, **given: object
+) -> list[StoredEntry]:
+    session.flush()
+    run = session.connection().execute
+    if not (rows := run(query, {"thread": thread_id, **given}).all()[::-1]):
+        return []
     serials = {serial for row in rows for serial in (row.serial, row.of) if serial is not None}
-    later = select(EntryRow.of, EntryRow.kind).where(
-        EntryRow.thread_id == thread_id, EntryRow.of.in_(serials)
-    )
-    sequels = session.execute(later).all()
+    sequels = run(_SEQUELS, {"thread": thread_id, "serials": list(serials)}).all()
     struck = {of for of, kind in sequels if kind == "void"}
     mended = {of for of, kind in sequels if kind == "post"}
     return [
@@ -94,13 +127,12 @@ def stored_entries(
     ]
 
 
-def _stored(session: Session, row: EntryRow, *, struck: bool, mended: bool) -> StoredEntry:
+def _stored(session: Session, row: Any, *, struck: bool, mended: bool) -> StoredEntry:
     """Read an entry's row, hiding any private link that an earlier release left in its post."""
     prose = row.prose and without_secrets(session, row.prose)
     link = row.link if row.link and without_secrets(session, row.link) == row.link else None
     salt = row.salt if prose == row.prose else None
-    receipt = Receipt.from_message(row.message)
-    return StoredEntry(receipt, row.scene, prose, link, struck, salt, mended)
+    return StoredEntry(receipt_of(row.message), row.scene, prose, link, struck, salt, mended)
 
 
 def span(view: ThreadView, first: int, stop: int, *, draws_only: bool = False) -> list[StoredEntry]:
@@ -111,7 +143,8 @@ def span(view: ThreadView, first: int, stop: int, *, draws_only: bool = False) -
 
 
 def chosen(view: ThreadView, serials: Iterable[int]) -> list[StoredEntry]:
-    return stored_entries(view.session, view.id, EntryRow.serial.in_(list(serials)[:60]), last=60)
+    wanted = list(serials)[:60]
+    return found_by(_CHOSEN, view.session, view.id, serials=wanted) if wanted else []
 
 
 def is_result(view: ThreadView, stored: StoredEntry) -> bool:
@@ -121,11 +154,15 @@ def is_result(view: ThreadView, stored: StoredEntry) -> bool:
 
 def with_their_draws(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
     """Add to these entries the draws that they are posted with, and those draws' follow-ups."""
+    return chosen(view, _families_of(view, stored))
+
+
+def _families_of(view: ThreadView, stored: list[StoredEntry]) -> set[int]:
     kinds = view.rules.game.posted_with_draw
     serials = {each.entry.serial for each in stored}
     serials |= {each.entry.facts["of"] for each in stored if each.entry.kind in kinds}
-    later = stored_entries(view.session, view.id, EntryRow.of.in_(serials), IS_DRAW, last=60)
-    return chosen(view, serials | {each.entry.serial for each in later if each.entry.takes_further})
+    later = found_by(_DRAWS_OF, view.session, view.id, serials=list(serials))
+    return serials | {each.entry.serial for each in later if each.entry.takes_further}
 
 
 def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
@@ -141,39 +178,23 @@ def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
     return found if found and found[0].entry.serial == root else []
 
 
-def unposted_among(view: ThreadView, stored: list[StoredEntry]) -> set[int]:
-    serials = DrawRow.serial.in_([each.entry.serial for each in stored])
-    return set(
-        view.session.scalars(
-            select(DrawRow.serial).where(DrawRow.thread_id == view.id, DrawRow.unposted, serials)
-        )
-    )
+def unposted_among(
+    view: ThreadView, stored: list[StoredEntry], query: Executable = _UNPOSTED
+) -> set[int]:
+    given = {"thread": view.id, "serials": [each.entry.serial for each in stored]}
+    return set(view.session.scalars(query, given)) if stored else set()
 
 
 def not_yet_posted(view: ThreadView, stored: list[StoredEntry]) -> list[StoredEntry]:
     """Leave out the draws that a post has shown, or that their seats say they have posted."""
-    waiting = select(DrawRow.serial).where(
-        DrawRow.thread_id == view.id,
-        DrawRow.unposted,
-        DrawRow.serial.in_([each.entry.serial for each in stored]),
-    )
-    if not (view.table.watched or view.table.watched_everywhere):
-        since = (
-            EntryRow.thread_id == view.id,
-            EntryRow.seat == DrawRow.seat,
-            EntryRow.serial > DrawRow.serial,
-        )
-        waiting = waiting.where(
-            ~exists().where(*since, EntryRow.kind == "post", EntryRow.prose.is_(None))
-        )
-    unposted = set(view.session.scalars(waiting))
+    is_watched = view.table.watched or view.table.watched_everywhere
+    unposted = unposted_among(view, stored, _UNPOSTED if is_watched else _NOT_SAID_POSTED)
     return [each for each in stored if each.entry.serial in unposted or not each.is_draw]
 
 
 def whole_move(view: ThreadView, fresh: list[StoredEntry]) -> list[StoredEntry]:
     """Give what to post for a move: its entries, after any unposted draws that they follow."""
-    own = {each.entry.serial for each in fresh}
-    earlier = [each for each in with_their_draws(view, fresh) if each.entry.serial not in own]
+    earlier = chosen(view, _families_of(view, fresh) - {each.entry.serial for each in fresh})
     return sorted([*not_yet_posted(view, earlier), *fresh], key=lambda each: each.entry.serial)
 
 

@@ -13,8 +13,8 @@ from pbp.service.credentials import Visitor
 from pbp.service.errors import NotFound
 from pbp.service.host import public_keys
 from pbp.service.thread_row import require_readable
-from pbp.service.views.history import built_on
-from pbp.service.views.stored_ledger import StoredLedger, receipt_of, receipts_where
+from pbp.service.views.history import built_on, receipt_of
+from pbp.service.views.stored_ledger import StoredLedger, receipts_where
 from pbp.service.views.thread_view import ThreadView
 from pbp.store.models import EntryRow, Thread
 from pbp.systems import labels

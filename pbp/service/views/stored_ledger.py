@@ -1,7 +1,7 @@
 """Answering the check's questions about one game's entries, from the database."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import ColumnElement, Executable, bindparam, false, func, select, true, union
@@ -13,6 +13,7 @@ from pbp.engines.page import Post
 from pbp.messages import message
 from pbp.receipts.entry import Entry as Signed
 from pbp.receipts.signing import Receipt
+from pbp.service.views.history import receipt_of
 from pbp.service.views.thread_view import ThreadView
 from pbp.service.views.unshown_results import since_posting
 from pbp.store.models import DrawRow, EntryRow, ForumPost
@@ -31,9 +32,6 @@ _UNPOSTED = _DRAWS.where(DrawRow.unposted)
 _DRAWS_AMONG = _DRAWS.where(
     DrawRow.unposted.in_([true(), false()]), DrawRow.serial.in_(bindparam("serials"))
 )
-
-# A table's checks read its latest entries over and over.
-receipt_of = lru_cache(maxsize=512)(Receipt.from_message)
 
 
 def receipts_where(session: Session, thread_id: str, *where: ColumnElement[bool]) -> list[Receipt]:

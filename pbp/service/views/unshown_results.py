@@ -6,22 +6,44 @@ every post, so it is also dropped once play has moved on, unless its seat is sti
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbp.service.timing import DAY
 from pbp.service.views import history
 from pbp.service.views.history import StoredEntry
 from pbp.service.views.thread_view import ThreadView
-from pbp.store.models import EntryRow, ForumReply
+from pbp.store.models import DrawRow, EntryRow, ForumReply
 from pbp.table import NARRATOR
 
 MOST_CARRIED = 20
 # These keep the cost flat, however long the game is.
 _LOOKED_BACK = 200
-_MOST_POSTS = 30
+_MOST_POSTS = _MOST_DRAWS = 30
 # With these the narrator answers the table, as a round does.
 _ANSWERS = ("post", "turn", "call")
+_LATELY = (
+    EntryRow.scene == bindparam("scene"),
+    EntryRow.serial.between(bindparam("first"), bindparam("last")),
+)
+_THEIRS = (EntryRow.seat == bindparam("seat")) | (EntryRow.seat == NARRATOR)
+_SAID = history.newest(
+    *_LATELY, _THEIRS | EntryRow.seat.is_(None), EntryRow.kind.in_(_ANSWERS), last=_MOST_POSTS
+)
+_DRAWN = history.newest(
+    *_LATELY, history.IS_DRAW.where(DrawRow.seat == bindparam("seat")), last=_MOST_DRAWS
+)
+_SPENT = history.newest(
+    EntryRow.of.in_(bindparam("roots")),
+    EntryRow.kind.in_(bindparam("kinds")),
+    ~history.IS_DRAW,
+    last=60,
+)
+_UNDER_WAY = select(ForumReply.serials).where(
+    ForumReply.thread_id == bindparam("thread"),
+    ForumReply.state.in_(("waiting", "tried", "accepted")),
+)
 
 
 def carried_by(
@@ -49,10 +71,10 @@ def unshown(view: ThreadView, seat: int, scene: int, before: int) -> list[Stored
     wanted = history.unposted_among(view, draws) - _being_posted(view)
     draws = [each for each in draws if each.entry.serial in wanted][-MOST_CARRIED:]
     roots = {each.entry.takes_further or each.entry.serial for each in draws}
-    spent = EntryRow.of.in_(roots), EntryRow.kind.in_(view.rules.game.posted_with_draw)
-    rest = history.stored_entries(view.session, view.id, *spent, ~history.IS_DRAW, last=60)
-    results = merged(draws, (each for each in rest if seat in each.seats))
-    return [replace(each, prose=None) for each in results]
+    if kinds := view.rules.game.posted_with_draw:
+        rest = history.found_by(_SPENT, view.session, view.id, roots=[*roots], kinds=kinds)
+        draws = merged(draws, (each for each in rest if seat in each.seats))
+    return [replace(each, prose=None) if each.prose else each for each in draws]
 
 
 def since_posting(view: ThreadView, seat: int, scene: int, before: int) -> list[StoredEntry]:
@@ -60,17 +82,11 @@ def since_posting(view: ThreadView, seat: int, scene: int, before: int) -> list[
 
     A player's draws last for a day at most. The narrator's wait for the round.
     """
-    lately = EntryRow.scene == scene, EntryRow.serial.between(before - _LOOKED_BACK, before - 1)
-    theirs = EntryRow.seat.in_((seat, NARRATOR)) | EntryRow.seat.is_(None)
-    said = history.stored_entries(
-        view.session, view.id, *lately, theirs, EntryRow.kind.in_(_ANSWERS), last=_MOST_POSTS
-    )
+    lately = partial(history.found_by, scene=scene, seat=seat, last=before - 1)
+    said = lately(_SAID, view.session, view.id, first=before - _LOOKED_BACK)
     has_turns = any(each.id == scene and each.turn for each in view.table.scenes)
     last = max((e.entry.serial for e in said if _moves_on(e, seat, has_turns=has_turns)), default=0)
-    draws = history.stored_entries(
-        view.session, view.id, *lately, EntryRow.serial > last, history.IS_DRAW, last=60
-    )
-    draws = [each for each in draws if seat in {pool["for"] for pool in each.entry.facts["pools"]}]
+    draws = lately(_DRAWN, view.session, view.id, first=max(before - _LOOKED_BACK, last + 1))
     if draws and seat != NARRATOR:
         [then] = history.chosen(view, [min(before, view.seen)])
         return [each for each in draws if each.entry.time > then.entry.time - DAY]
@@ -106,6 +122,5 @@ def _is_own(view: ThreadView, stored: StoredEntry) -> bool:
 
 
 def _being_posted(view: ThreadView) -> set[int]:
-    under_way = ForumReply.state.in_(("waiting", "tried", "accepted"))
-    sent = select(ForumReply.serials).where(ForumReply.thread_id == view.id, under_way)
-    return {serial for serials in view.session.scalars(sent) for serial in serials}
+    sent = view.session.connection().scalars(_UNDER_WAY, {"thread": view.id})
+    return {serial for serials in sent for serial in serials}

@@ -13,7 +13,6 @@ from pbp.markup.paste import Markup, link, paste
 from pbp.messages import message_of
 from pbp.receipts.signing import Receipt, key_id
 from pbp.service import ledgers, rate_limits
-from pbp.service.credentials import Visitor
 from pbp.service.host import public_keys
 from pbp.service.members import confirming_email, mail_preferences, threads
 from pbp.service.play import moves
@@ -135,22 +134,19 @@ def act(thread_id: str) -> ResponseReturnValue:
     visitor = member(thread_id)
     with rate_limits.counting_refusals(host(), visitor.member_id):
         outcome = moves.act(host(), visitor, body(), key and f"api {key}")
-    posted = blocks.receipts_to_post(host(), visitor, outcome.receipts)
-    base, language = host().settings.base, blocks.language_of(host(), visitor)
+    hidden = [each.entry.serial for each in outcome.receipts if each.entry.kind == "hidden"]
+    with host().db.reading() as session:
+        view = ThreadView(session, visitor.thread_id, visitor)
+        posted = blocks.receipts_to_post(view, outcome.receipts)
+        secrets = view.hidden_results(hidden) if hidden else {}
+    base, language = host().settings.base, view.table.language
     styles = [Style(base, markup, language=language) for markup in get_args(Markup)]
     return {
         "block": {style.markup: block(posted, style) for style in styles},
         "entries": [_entry(receipt) for receipt in outcome.receipts],
         "notices": [host().language.word(notice) for notice in outcome.notices],
-        "secrets": _secret_results(visitor, outcome.receipts),
+        "secrets": secrets,
     }
-
-
-def _secret_results(visitor: Visitor, receipts: list[Receipt]) -> dict[int, str]:
-    if not (serials := [each.entry.serial for each in receipts if each.entry.kind == "hidden"]):
-        return {}
-    with host().db.reading() as session:
-        return ThreadView(session, visitor.thread_id, visitor).hidden_results(serials)
 
 
 @routes.get("/threads/<thread_id>")

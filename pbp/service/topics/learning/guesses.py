@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from pbp.engines.learning.lesson import Lesson, Part, Shown, learn
 from pbp.service.host import Host
-from pbp.service.views.stored_ledger import receipt_of
+from pbp.service.views.history import receipt_of
 from pbp.store.models import DrawRow, EntryRow, ForumPost, Proposal, Topic
 
 _LAST_POSTS = 4
