@@ -22,8 +22,15 @@ def _pattern(saved: Sequence[Saved]) -> str:
     return "(?:" + "|".join(f"(?P<n{n}>{name})" for n, name in words) + r")(?!\w)"
 
 
+def _found_in(text: str, saved: Sequence[Saved]) -> list[Saved]:
+    """Narrow a long sheet down, since a pattern for all of its names is slow to make."""
+    plain = unaccented(text)
+    return [each for each in saved if unaccented(each.name) in plain]
+
+
 def after_a_name(text: str, saved: Sequence[Saved]) -> str | None:
     """Give the text after the saved roll's name that it begins with, or None if it has none."""
+    saved = _found_in(text, saved)
     found = re.match(f"(?i){_TIMES}{_pattern(saved)}", unaccented(text)) if saved else None
     return text[found.end() :].strip() if found else None
 
@@ -34,7 +41,9 @@ def with_numbers(text: str, values: Mapping[str, str]) -> str:
     >>> with_numbers("d8+str - Bane for half-Str", {"Str": "+3", "Bane": "-1"})
     'd8+3+1 for half-Str'
     """
-    numbers = {unaccented(name): int(n) for name, n in values.items() if _NUMBER.fullmatch(n)}
+    plain = unaccented(text)
+    named = {key: n for name, n in values.items() if (key := unaccented(name)) in plain}
+    numbers = {name: int(n) for name, n in named.items() if _NUMBER.fullmatch(n)}
     if not numbers or len(text) > LONGEST:
         return text
     names = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
@@ -51,7 +60,7 @@ def expanded(text: str, saved: Sequence[Saved], language: str = "en") -> str:
     >>> expanded("Sword+2 adv; d6", [Saved(1, "sword", "1d20+5")])
     '1d20+5+2 adv "sword"; d6'
     """
-    if not saved or len(text) > LONGEST:
+    if len(text) > LONGEST or not (saved := _found_in(text, saved)):
         return text
     names = _pattern(saved)
     unnamed = re.sub(r"\(\?P<n\d+>", "(?:", names)
