@@ -37,6 +37,7 @@ def recipes(game):
         (ADA, "/roll 2a1p2d1f"),
         (MARA, "/game five-rings"),
         (ADA, "/roll 9k3 vs 20; 5d10!!kh3"),
+        (ADA, "/roll {d8!!, d6!!}kh1; 7d10>=6f1; 3d6[fire] + d4[cold]; 3d{hit, -hit, star, 0}"),
         (BO, "/roll 4d6"),
         (MARA, "/allow Bo"),
     ):

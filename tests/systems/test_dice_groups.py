@@ -1,4 +1,4 @@
-"""The better of several groups, faces that take a success away, and dice with names."""
+"""The better of several groups, faces that take a success away, names, and symbols."""
 
 import re
 
@@ -29,6 +29,12 @@ ROWS = [
         (2, 5),
         "total 5 from “trait” 2 dropped and “wild” 5 on {1d8, 1d6}kh1",
     ),
+    (
+        "3d{Hit, hit star,-hit,} + d{star, 0}",
+        (2, 3, 4, 1),
+        "0 hit, 2 star from hit + star, -hit, 0; star on 3d{hit, hit star, -hit, 0}+1d{star, 0}",
+    ),
+    ("d{-if, name}", (1,), "-1 if from -if on 1d{-if, name}"),
     ("d20+d4 [attack]", (3, 2), "total 5 from 3 and 2 on 1d20+1d4"),
     ("d20[adv]+d4", (3, 9, 2), "total 11 from 3 dropped, 9 and 2 on 2d20kh1+1d4"),
     ("d6[total 20]+d4[*b*]", (3, 2), "total 5 from 3 and 2 on 1d6+1d4"),
@@ -61,6 +67,17 @@ def test_the_rows_in_italian():
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
+        ("d{1, 2, 3}", "list 2 to 20 faces"),
+        ("d{hit}", "list 2 to 20 faces"),
+        ("d{0, 0}", "list 2 to 20 faces"),
+        ("0d{hit, 0}", "from 1 to 200 dice"),
+        ("150d{hit, 0}+51d{hit, 0}", "at most 200 dice"),
+        ("d{a b c, e f g, h i j}", "8 words"),
+        ("d{hit, 0} adv", "take only a label"),
+        ("d{hit, 0}+2", "take only a label"),
+        ("d{hit, 0} vs 2", "take only a label"),
+        ("d{hit, 0} to climb vs 2", "take only a label"),
+        ("d6+d{hit, 0}", "cannot be read"),
         ("{d8, d6}", "which to keep"),
         ("{4d6}kh3", "which to keep"),
         ("{d8, d6", "which to keep"),

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from pbp.systems.dice.recipes import symbol_dice
 from pbp.systems.dice.recipes.recipe import GameRule, Recipe
 from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll
 from pbp.systems.dice.rules.expressions.parser import SIGNED_GAME_ROLL, STARTS, parse
@@ -67,6 +68,7 @@ def pieces(text: str) -> list[str]:
 
 
 def rule_of(recipe: Recipe | None, asked: GameRoll) -> GameRule:
+    recipe = symbol_dice.recipe_of(asked.name) if asked.has_own_faces else recipe
     rule = recipe.rolls.get(asked.name) if recipe else None
     if rule is None or not dict(asked.takes).keys() <= rule.takes.keys():
         raise Malformed("This game has no such roll as “{name}” now.", name=asked.name)

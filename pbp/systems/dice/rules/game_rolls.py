@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from pbp.systems.dice.recipes import reading, rolling, shelf, typed_rolls
+from pbp.systems.dice.recipes import reading, rolling, shelf, symbol_dice, typed_rolls
 from pbp.systems.dice.recipes.recipe import Recipe
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll
@@ -119,8 +119,10 @@ def as_typed(table: Table, roll: Expression) -> str:
 
 def recipe_for(table: Table, roll: Expression) -> Recipe:
     """Give the recipe by which a game's roll can be made, or refuse the roll."""
-    recipe = shelf.recipe_of(table)
     assert roll.game
+    if roll.game.has_own_faces:
+        return symbol_dice.recipe_of(roll.game.name)
+    recipe = shelf.recipe_of(table)
     typed_rolls.rule_of(recipe, roll.game)
     assert recipe
     rolling.taken(recipe, roll.game, table.language)

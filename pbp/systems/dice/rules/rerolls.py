@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pbp.systems.dice.recipes import rolling, shelf
+from pbp.systems.dice.recipes import rolling, shelf, typed_rolls
 from pbp.systems.dice.recipes.recipe import Again
 from pbp.systems.dice.rules import attacks
 from pbp.systems.dice.rules.answering_calls import Planned
@@ -36,12 +36,9 @@ def remember(
     game, roll = play.table.game(Rolls), rolls[0].roll.as_rolled
     game.last_rolls.pop(play.seat, None)
     game.may_reroll = [seat for seat in game.may_reroll if seat != play.seat]
-    recipe = shelf.recipe_of(play.table) if roll.game else None
-    is_fixed = (
-        recipe.rolls[roll.game.name].is_fixed
-        if recipe and roll.game
-        else not any(d.adds_dice for d in roll.dice)
-    )
+    is_fixed = not any(each.adds_dice for each in roll.dice)
+    if roll.game:
+        is_fixed = typed_rolls.rule_of(shelf.recipe_of(play.table), roll.game).is_fixed
     if is_fixed and not (rolls[1:] or outcomes[0].at or outcomes[0].by):
         faces = [face for each in outcomes[0].handfuls for face in each.throws[0]]
         game.last_rolls[play.seat] = LastRoll(serial, play.scene.id, spelled([roll]), faces)
@@ -55,7 +52,7 @@ def choice_of(table: Table, seat: int) -> Choice | None:
     if seat in game.may_reroll:
         return Choice(last, list(range(len(last.faces))), len(last.faces))
     asked = read_back(last.dice)[0].game
-    again: Again | None = recipe.rolls[asked.name].again if recipe and asked else None
+    again: Again | None = typed_rolls.rule_of(recipe, asked).again if asked else None
     if not (recipe and asked and again):
         return None
     takes = rolling.taken(recipe, asked)

@@ -219,7 +219,14 @@ class GameRoll:
     name: str
     takes: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def has_own_faces(self) -> bool:
+        """Whether it is plain dice with words on their faces. Its name then spells them out."""
+        return "{" in self.name
+
     def __str__(self) -> str:
+        if self.has_own_faces:
+            return self.name
         return f"@{self.name}({' '.join(f'{key}={value}' for key, value in self.takes)})"
 
 
@@ -282,7 +289,7 @@ class Expression:
 
     @property
     def has_rivals(self) -> bool:
-        return "{" in self.sum
+        return not self.game and "{" in self.sum
 
     def _named(self, terms: tuple[Term, ...], spell: Callable[[Dice], str]) -> str:
         # A forum would take a name in square brackets for a tag.

@@ -32,6 +32,7 @@ from pbp.systems.dice.rules.expressions.sums import (
     Sum,
     edge_of,
 )
+from pbp.systems.dice.rules.expressions.symbols import SYMBOL_DICE, read_symbol_dice
 from pbp.table import Malformed
 from pbp.table.commands.own_words import MASK, masked
 from pbp.table.versions import DICE_AS_TYPED, LABELS_ONLY, LATEST
@@ -120,6 +121,14 @@ def _expression(parts: Sum, version: int, joint: str) -> Expression:
         scanner.take(SIGNED_GAME_ROLL)
         label = _joined([scanner.words(f"{MASK}*")], joint)
         game = GameRoll(found[1], tuple(re.findall(r"(\w+)=(\S+)", found[2])))
+        return Expression((), label.text, unquoted=label.unquoted, game=game)
+    if version != DICE_AS_TYPED and scanner.sees(SYMBOL_DICE):
+        game = read_symbol_dice(scanner)
+        parts.notes()
+        _label(parts, version)
+        if parts.edges or not scanner.sees(_END):
+            raise scanner.fault(message("dice with words on their faces take only a label"))
+        label = _joined(parts.labels, joint)
         return Expression((), label.text, unquoted=label.unquoted, game=game)
     is_signed = scanner.sees(rf"[-+][-+ ]*{DICE}")
     terms = parts.terms()

@@ -26,7 +26,7 @@ from pbp.table.commands.own_words import MASK
 from pbp.wording.cleaning import MAX_NAME, clean
 
 MOST_ROLLS = 20
-DICE = r"[0-9]* *(?:d *(?:[0-9%]|f\b|\([0-9])|w *[0-9])"
+DICE = r"[0-9]* *(?:d *(?:[0-9%]|f\b|\([0-9])|d\{|w *[0-9])"
 ADVANTAGE = r"(?:adv(?:antage)?|dis(?:adv(?:antage)?)?|s?vantaggio)\b"
 WITH = r"(?:with +|at +|w/ *|con +|in +)"
 TARGET_IN_BRACKETS = r"[(\[] *(?=(?:vs\.? *)?(?:vs|dc|ac|tn|cd|ca)\.? *[0-9]+[a-z ]{0,10}[)\]])"
