@@ -5,6 +5,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy import select
 
@@ -15,8 +16,9 @@ from tests.benchmarks.measuring import new_host
 from tests.forum.conftest import Watched
 from tests.releases.surface import surface
 from tests.support import busy
-from tests.support.game import LOTHAR, Clock, Game
+from tests.support.game import LOTHAR, MARA, Clock, Game
 from tests.support.post import confirm
+from tests.support.site import Browserless
 from tests.support.tavern import tavern
 from tests.support.versions import under_rules
 
@@ -28,10 +30,43 @@ def italian(host):
     return game
 
 
-def two_versions(host):
+def three_versions(host):
     with under_rules(FIRST):
         game = Game(host, "dice")
         game.roll()
+    with under_rules(FIRST + 1):
+        game.roll()
+    return game
+
+
+def fight(host):
+    """With damage that waits to be applied, a condition that runs, and a secret roll."""
+    game = Game(host, "dice")
+    game.say(LOTHAR, "/sheet HP 20/20, AC 16, Stealth +7, Sword d20+15, d8+3")
+    for command in ("/foe Wolf x2 HP 11/11, AC 13", "/init", "/mark Ada prone 2 rounds"):
+        game.say(MARA, command)
+    game.say(LOTHAR, "/attack Wolf 1 with Sword")
+    game.say(MARA, "/hide Stealth for everyone")
+    return game
+
+
+def recipe(host):
+    game = Game(host, "dice", game="year-zero", language="it")
+    game.say(LOTHAR, "/tira riserva 6 abilità 3")
+    game.say(LOTHAR, "/forza")
+    return game
+
+
+def learned(host):
+    game, site = Watched(host, "dice"), Browserless(host)
+    with tavern(host.settings.instance) as board:
+        (host.settings.instance / "engines" / "tavern.toml").unlink()
+        board.ids = iter(range(100, 999))
+        board.post("Gwen", "The door swings shut, and the key turns twice.")
+        board.post("Alice", "Lothar feels along the wall for a loose stone.")
+        board.post("Bob", "Ada listens at the door, and hears nothing at all.")
+        game.watch(board.url())
+        site.submit(site.enter(game, MARA, "/forum"), "Yes, that is right")
     return game
 
 
@@ -42,7 +77,7 @@ def watched(host):
         board.post("Gwen", "The door swings shut.")
         board.post("Alice", "I try the lock.", game.html(game.roll()))
         game.watch(board.url())
-        board.post("Bob", "Roll 90: Ada rolled 1d20 as 20, total 20")
+        board.post("Bob", "▌Roll 90: Ada: total 20 on 1d20")
         game.later()
     return game
 
@@ -53,8 +88,17 @@ def forum_posts(game):
         return sorted(view.session.scalars(of_game))
 
 
+def pack_the_instance(host, file):
+    """As it lies on a disk, since a backup lacks the unopened seals."""
+    host.db.scrub()
+    instance = host.settings.instance
+    with ZipFile(file, "w", ZIP_DEFLATED) as packed:
+        for each in (host.db.file, *sorted((instance / "keys").iterdir())):
+            packed.write(each, each.relative_to(instance))
+
+
 def record(folder, host):
-    stages = (*busy.GAMES, italian, two_versions, watched)
+    stages = (*busy.GAMES, italian, three_versions, fight, recipe, watched, learned)
     games = {stage.__name__.replace("_", "-"): stage(host) for stage in stages}
     keys.rotate_key(host)
     for name, game in games.items():
@@ -70,6 +114,7 @@ def record(folder, host):
         kept |= {"alerts": game.alerts, "forum_posts": forum_posts(game)}
         (folder / f"{name}.json").write_text(json.dumps(kept, indent=1) + "\n")
     backups.back_up(host, folder / "backup.zip")
+    pack_the_instance(host, folder / "instance.zip")
     (folder / "surface.txt").write_text("\n".join(surface(host)) + "\n")
 
 

@@ -37,7 +37,9 @@ def plays_on(release, settings):
 
 
 def test_its_database_opens_in_place(release, settings):
-    shutil.unpack_archive(release / "backup.zip", settings.instance)
+    # The earliest backups were whole instances.
+    packed = next(release.glob("instance.zip"), release / "backup.zip")
+    shutil.unpack_archive(packed, settings.instance)
     plays_on(release, settings)
 
 
