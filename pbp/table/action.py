@@ -52,6 +52,10 @@ class Action(Part):
         """Work out what a page shows of this action before it is made, such as its odds."""
         return None
 
+    def remark(self, table: Table, seat: int) -> str:
+        """Give a message for the move's maker once it is made. It is not signed."""
+        return ""
+
     def leads_to(self) -> "Action | None":
         """Give the draw that this action calls for, so that its size can be checked in advance."""
         return None

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from pbp.table import Refusal
-from tests.support.game import ADA, BO, LOTHAR, MARA
+from pbp.table.commands.script import read_script
+from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.tabletop import Tabletop, dice
 
 
@@ -206,3 +207,141 @@ def test_a_fight_is_played_in_italian():
 def test_the_books_have_no_such_characters(system):
     with pytest.raises(Refusal, match="no command called /init"):
         Tabletop(system).say(MARA, "/init")
+
+
+@pytest.mark.parametrize(("healed", "left"), [(0, 3), (2, 5), (10, 11)])
+def test_a_strike_leaves_what_the_later_changes_alone_would_have(t, healed, left):
+    first = t.table.next_serial
+    t.say(LOTHAR, "/attack Wolf 1 with d8", dice(7))
+    t.say(ADA, "/attack Wolf 1 with d8", dice(8))
+    t.say(MARA, "/damage" + f"\n/hp Wolf 1 +{healed}" * bool(healed))
+    t.say(MARA, f"/strike {first} a slip")
+    assert values(t, "Wolf 1")["HP"] == left
+
+
+@pytest.mark.parametrize(
+    "lines", ["Hit Points: 24/24, Armor Class: 15", "Punti Ferita 24, Classe Armatura 15"]
+)
+def test_health_and_defence_are_known_by_their_full_names(t, lines):
+    t.say(BO, f"/sheet {lines}, Initiative: +2")
+    assert "a miss" in t.say(MARA, "/attack Bo by Wolf 1", dice(10))
+    assert "20 of 24" in t.say(BO, "/hp -4")
+    assert not t.rules.game.sheet_form(t.table, BO, None).not_found
+
+
+def test_a_sheet_tells_what_a_fight_would_not_find(t):
+    t.say(BO, "/sheet Grit 9/9, AC 12")
+    told = str(t.rules.game.sheet_form(t.table, BO, None).not_found)
+    assert "did not find health (“HP”) and initiative (“Init”)" in told
+    assert "no counter of the sheet is named as health" in t.say(ADA, "/hp Bo -2")
+
+
+def test_the_answer_to_a_sheet_tells_unsigned_what_was_not_found(host):
+    game = Game(host, "dice")
+    [notice] = game.say(ADA, "/sheet Grit 9/9, AC 12, Init +1").notices
+    assert "did not find health (“HP”)." in str(notice)
+    assert game.say(MARA, "/foe Wolf Grit 4/4").notices
+    assert not game.say(MARA, "/foe Ogre Club d20+4, 2d8").notices
+    assert not game.say(ADA, "/sheet HP 9/9").notices
+
+
+def test_an_answer_without_the_called_number_says_that_nothing_was_added(t):
+    t.say(MARA, "/call Ada, Bo Dex vs 13")
+    assert "nothing was added" not in t.say(ADA, "/roll")
+    assert "Bo has no “Dex”, so nothing was added" in t.say(BO, "/roll")
+
+
+@pytest.mark.parametrize("typed", ["Init", "Sword", "Init to run", "d20+Init", "d6; Sword"])
+def test_another_value_of_the_sheet_answers_no_call_for_a_named_number(t, typed):
+    t.say(MARA, "/call Lothar Str vs 13")
+    with pytest.raises(Refusal, match="asks for Str, and this is"):
+        t.say(LOTHAR, f"/roll {typed}")
+    assert "not for call" in t.say(LOTHAR, f"/roll {typed} no call")
+    assert "on call" in t.say(LOTHAR, "/roll d20+3")
+    assert "second roll" not in t.say(LOTHAR, f"/roll {typed}")
+    assert "second roll" in t.say(LOTHAR, "/roll Str")
+
+
+@pytest.mark.parametrize("post", ["[[Str]] and [[Sword]]", "[[Sword]] and [[str]]"])
+def test_a_post_answers_a_named_call_with_that_number_and_rolls_the_rest_apart(t, post):
+    t.say(MARA, "/call Lothar Str vs 13")
+    line = t.say(LOTHAR, post)
+    assert "1d20+3, needing 13 or more, on call" in line
+    assert "second roll" not in line + t.say(LOTHAR, "/attack Wolf 1")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "sheet"),
+    [
+        ("Orc Chief Hit Points 30, Armor Class 15", "Orc Chief", ["Hit Points", "Armor Class"]),
+        ("Orco Punti Ferita 15", "Orco", ["Punti Ferita"]),
+        ("Orc Chief Stealth +1", "Orc Chief", ["Stealth"]),
+        ("Orc: Dark Power 3", "Orc", ["Dark Power"]),
+        ('"Orc Chief" Dark Power 3', "Orc Chief", ["Dark Power"]),
+        ("Orc Grit 3", "Orc", ["Grit"]),
+    ],
+)
+def test_a_foes_name_ends_where_its_first_value_begins(t, typed, name, sheet):
+    t.say(MARA, f"/foe {typed}")
+    assert list(values(t, name)) == sheet
+
+
+@pytest.mark.parametrize("names", ["Ada, Bo", "Ada and Bo", "Ada e Bo"])
+def test_several_are_marked_at_once(t, names):
+    t.say(MARA, f"/mark {names} blessed 10 rounds")
+    assert [t.game.characters[each].conditions for each in (ADA, BO)] == [{"blessed": 10}] * 2
+    t.say(MARA, f"/unmark {names} blessed")
+    assert not any(each.conditions for each in t.game.characters.values())
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("/foe Orc Dark Power 3", "Where does the foe's name end"),
+        ("/segna Bo stordito 1 giro", "how long it lasts"),
+        ("/hp Ada, Bo -2", "no character called"),
+        ("/sheet Ada HP -4", "HP is a counter"),
+        ("/sheet Ada Gold 1,25", "“Gold 1,25” cannot be read"),
+        ("/call Ada, Wolf 2 Str vs 13", "/roll Wolf 2 Str vs 13"),
+        ("/attack Ada with d20+5, d6 adv", "go with the roll to hit"),
+        ("/attack Ada with d20+5, d8 vs 5", "go with the roll to hit"),
+        ("/attack Ada by Wolf 1 with Longsword", "no saved roll called “Longsword”"),
+    ],
+)
+def test_what_could_mean_two_things_in_a_fight_is_asked_about(t, typed, why):
+    with pytest.raises(Refusal, match=why):
+        t.say(MARA, typed)
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        ("HP 1,200/1,200, Gold 1,250", "“HP” from 9/9 to 1200/1200, “Gold” 1250"),
+        ("Slots -1, Dex +1", "to +1\ncould not be read, and left out: “Slots -1”"),
+        ("Speed 30 ft.", "“Speed” 30"),
+        ("Wis +1 Cha +2", "“Wis” +1, “Cha” +2"),
+        ("AC 17 (chain, shield)", "from 12 to 17"),
+        ("Dex +1, Wolf 2 AC 1", "left out: “Wolf 2 AC 1”"),
+        ("HP 21 (6d6)", "to 21/21"),
+        ("Longsword +5 to hit, 1d8+3 slashing", "“Longsword” 1d20+5 & 1d8+3"),
+    ],
+)
+def test_pasted_lines_are_read_whole_or_named(t, lines, told):
+    assert t.say(ADA, f"/sheet {lines}").endswith(told)
+
+
+def test_the_narrator_rolls_as_a_foe_in_the_open_or_in_secret(t):
+    assert "\nWolf 2: " in t.say(MARA, "/roll d20+3 by Wolf 2")
+    assert "\nWolf 2, “Init”: " in t.say(MARA, "/roll Init as Wolf 2")
+    assert "“to be seen by Wolf 2”" in t.say(MARA, "/roll d20 to be seen by Wolf 2")
+    [move] = read_script("/hide Wolf 2 Init", t.rules, t.table, [MARA], 0).moves
+    assert move.action.dice == '1d20+2 "Wolf 2, Init"'
+
+
+def test_a_change_names_who_made_it_and_says_when_it_changed_nothing(t):
+    assert t.say(LOTHAR, "/hp Ada -20").startswith("Sheet 7: Lothar: Ada")
+    assert "“HP” stays at 0 of 9" in t.say(LOTHAR, "/hp Ada -1")
+
+
+def test_an_inline_roll_may_end_in_a_note(t):
+    assert "1d20+3" in t.say(ADA, "I push [[d20+3 [str]]] hard.")

@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from pbp.systems.dice.rules import characters, order
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA, NAMES
-from tests.support.tabletop import Tabletop
+from tests.support.tabletop import Tabletop, dice
 
 of = st.sampled_from
 WOLVES = ["Wolf 1", "Wolf 2"]
@@ -58,6 +58,20 @@ class Fighting(RuleBasedStateMachine):
             for serial in sorted(serials, reverse=True):
                 self.t.say(MARA, f"/strike {serial} a slip")
             assert self.health == before
+
+    @rule(name=ANYONE, hits=st.lists(st.integers(1, 8), min_size=2, max_size=3), data=st.data())
+    def striking_one_of_several_hits_leaves_what_the_others_would_have(self, name, hits, data):
+        self.tries(MARA, "/damage none")
+        before, serials = self.health[name], []
+        for hit in hits:
+            serials.append(self.t.table.next_serial)
+            self.t.say(MARA, f"/attack {name} with d8", dice(hit))
+        self.t.say(MARA, "/damage")
+        left = dict(zip(serials, hits, strict=True))
+        for serial in data.draw(st.permutations(serials)):
+            self.t.say(MARA, f"/strike {serial} a slip")
+            del left[serial]
+            assert self.health[name] == max(before - sum(left.values()), 0)
 
     @rule(name=ANYONE, change=of(["/hp {} +3", "/hp {} -6", "/mark {} prone 1 round", "/init {}"]))
     def change_somebody(self, name, change):

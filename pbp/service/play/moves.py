@@ -40,13 +40,15 @@ class MoveResult:
     cut_short: str = ""
     questions: set[str] = field(default_factory=set)
     hid_a_link: bool = False
-    # The addresses that a forum post gives for the next chapter.
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def notices(self) -> list[str]:
         """What the sender must be told of a move that did not go just as it was sent."""
         hidden = message("Your post held a private link, which has been hidden.")
-        return [*filter(None, [self.cut_short]), *([hidden] if self.hid_a_link else [])]
+        return list(
+            filter(None, [self.cut_short, hidden if self.hid_a_link else "", *self.remarks])
+        )
 
 
 def act(
@@ -111,6 +113,7 @@ def once(
             insert(HandledRequest), done | {"key": key_digest, "body": body_digest}
         )
     outcome.receipts, outcome.hid_a_link = sitting.receipts, sitting.hid_a_link
+    outcome.remarks = sitting.remarks
     return outcome
 
 
@@ -154,6 +157,8 @@ def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | Non
             _require_seen(sitting, move, seen)
         _require_room_ahead(sitting, move)
         sitting.play(move, prose)
+        if remark := move.action.remark(sitting.table, move.seat):
+            sitting.remarks.append(remark)
 
 
 def _require_room_ahead(sitting: Sitting, move: Move) -> None:

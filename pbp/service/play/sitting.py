@@ -94,6 +94,7 @@ class Sitting:
         # The member who makes the moves, and so needs no news of them.
         self.mover: str | None = None
         self.hid_a_link = False
+        self.remarks: list[str] = []
         # Entries that the mover knows of, although they came after the last that it says it saw.
         self.known: set[int] = set()
         self._has_prose = False

@@ -10,7 +10,7 @@ from pbp.systems.dice.rules.expressions.parser import STARTS
 from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, WITH
 from pbp.systems.dice.rules.saved_names import after_a_name
 from pbp.systems.dice.rules.state import Rolls
-from pbp.systems.dice.rules.typed_dice import players_numbers
+from pbp.systems.dice.rules.typed_dice import foe_in, players_numbers
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.command_words import pattern_for
@@ -25,8 +25,7 @@ def _read_roll(words: str, table: Table, seat: int) -> dict[str, Any]:
     no_call, words = without(pattern_for("no_call"), words)
     named, words = without(rf"{pattern_for('call')} ?[=#]? ?({arguments.NUMBER})", words)
     call = arguments.number(named[1]) if named else None
-    foes = (each.name for each in characters.everyone(table) if each.name and seat == NARRATOR)
-    foe, words = characters.at_start(words, foes)
+    foe, words = foe_in(words, table, seat)
     asked = {"action": "roll", "dice": words.strip(" ,.;") or None, "call": call}
     return asked | {"no_call": bool(no_call)} | ({"by": foe} if foe else {})
 
@@ -77,6 +76,13 @@ def _read_call(words: str, table: Table, seat: int) -> dict[str, Any]:
     as_a_turn, words = without(pattern_for("as_a_turn"), words)
     if not (parts := _split_call(words, table)):
         raise Malformed("Say who rolls which dice, as in /call Ada d20+2 to spot the trap.")
+    for name in re.split(rf"(?i)[,;]| {pattern_for('and')} ", parts[0]):
+        if foe := foe_in(name.strip(), table, NARRATOR)[0]:
+            raise Malformed(
+                "{name} is a foe, and only players are called. Roll for it: /roll {name} {dice}",
+                name=foe,
+                dice=parts[1][:60],
+            )
     call = {"action": "call", "seats": arguments.seats(parts[0], table), "dice": parts[1]}
     return call | {"reaction": True if reacts else False if as_a_turn else None}
 

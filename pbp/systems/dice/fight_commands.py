@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.dice.rules import characters
+from pbp.systems.dice.rules import characters, sheets
 from pbp.systems.dice.rules.expressions.parser import STARTS
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
@@ -16,8 +16,9 @@ _CHANGE = r"(?P<who>.*?) ?(?P<sign>[-+=–−]) ?(?P<number>[0-9]{1,6})\.?"
 _COPIES = r"(?:^| )\(?(?:[x×] ?([0-9]{1,3})|([0-9]{1,3})[x×])\)?(?=[ ,;:]|$)"
 # A foe's name ends at a mark, or before the word that names its first number or dice.
 _FOE = re.compile(
-    rf"(?i)(.+?)(?: ?[:;,] ?|$| (?=[^\W\d]+:? ?(?:[-+]?[0-9]|{STARTS})))(?P<lines>.*)"
+    rf"(?i)(.+?)(?:(?P<mark> ?[:;,] ?|$)| (?=[^\W\d]+:? ?(?:[-+]?[0-9]|{STARTS})))(?P<lines>.*)"
 )
+_QUOTED_FOE = re.compile(r'["“«]([^"”»]+)["”»][ :;,]*(.*)')
 _LASTING = rf"(?i)[ ,(]+(?:{pattern_for('for')} )?({arguments.NUMBER}) ?{pattern_for('rounds')}\W*$"
 _HOUSE = ("die", "health", "defence", "initiative")
 _WITH, _BY = pattern_for("with"), pattern_for("by")
@@ -47,13 +48,36 @@ def _foe(words: str, table: Table, seat: int) -> dict[str, Any]:
     if copies := re.search(f"(?i){_COPIES}", words):
         before, after = words[: copies.start()], words[copies.end() :].lstrip(" ,;:")
         words = f"{before}; {after}" if before else after
+    typed, lines = _name_and_lines(words, table)
+    name = characters.key_in((each.name for each in characters.everyone(table)), typed)
+    if name and lines and not copies:
+        return {"action": "sheet", "character": name, "lines": lines}
+    count = int(copies[1] or copies[2]) if copies else 1
+    return {"action": "foe", "name": typed, "count": count, "lines": lines}
+
+
+def _name_and_lines(words: str, table: Table) -> tuple[str, str]:
+    """Part a foe's name from its sheet, and ask if the first value's name could begin earlier."""
+    if quoted := _QUOTED_FOE.fullmatch(words):
+        return quoted[1], quoted[2]
     if not (found := _FOE.fullmatch(words)):
         raise Malformed("Give a name, as in /foe Wolf x2 HP 11/11, AC 13, Init +2.")
-    name = characters.key_in((each.name for each in characters.everyone(table)), found[1])
-    if name and found["lines"] and not copies:
-        return {"action": "sheet", "character": name, "lines": found["lines"]}
-    count = int(copies[1] or copies[2]) if copies else 1
-    return {"action": "foe", "name": found[1], "count": count, "lines": found["lines"]}
+    starts = [each.end() for each in re.finditer(r" (?=[^\W\d])", words[: found.end(1) + 2])]
+    if found["mark"] is not None or len(starts) == 1:
+        return found[1], found["lines"]
+    known = {name for role in characters.ROLES for name in characters.names_for(table, role)}
+    known |= {name for each in characters.everyone(table) for name in sheets.written(table, each)}
+    for start in starts:
+        name, rest = characters.at_start(words[start:], known)
+        if name and len(words) - len(rest) > starts[-1]:
+            return words[: start - 1], words[start:]
+    if characters.key_in(characters.by_name(table), found[1]):
+        return found[1], found["lines"]
+    raise Malformed(
+        "Where does the foe's name end? Put a colon after it, as in /foe {name}: {lines}",
+        name=found[1][:60],
+        lines=found["lines"][:60],
+    )
 
 
 def _counter(words: str, table: Table, seat: int) -> dict[str, Any]:
@@ -86,14 +110,28 @@ def _condition(words: str, table: Table) -> dict[str, Any]:
     name, condition = _whose(words.strip(" ."), table)
     first, _, others = masked(condition).partition(" ")
     if not name and others:
-        name, condition = first, condition[len(first) + 1 :]
-    return {"character": name, "condition": condition}
+        name, condition = first.rstrip(","), condition[len(first) + 1 :]
+    names = [name]
+    while name:
+        joint = re.match(rf"(?i)(?:{pattern_for('and')}|&) ", condition)
+        name, rest = _whose(condition[joint.end() if joint else 0 :], table)
+        if joint and not name:
+            name, _, rest = rest.partition(" ")
+        if name:
+            names, condition = [*names, name], rest
+    return {"character": names[0], "others": names[1:], "condition": condition}
 
 
 def _mark(words: str, table: Table, seat: int) -> dict[str, Any]:
     lasting = re.search(_LASTING, masked(words))
     rounds = arguments.number(lasting[1]) if lasting else 0
     marked = _condition(words[: lasting.start() if lasting else None], table)
+    if re.search(r"(?<![^ (])[0-9]+ ?[^\W\d]+\W*$", masked(marked["condition"])):
+        raise Malformed(
+            "Is “{words}” how long it lasts? Give that in rounds, as in /mark Ada prone 2 rounds, "
+            "or put the condition in quotation marks.",
+            words=marked["condition"][:60],
+        )
     return {"action": "mark", "rounds": rounds} | marked
 
 

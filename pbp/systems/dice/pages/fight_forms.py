@@ -56,6 +56,8 @@ class SheetForm:
     conditions: list[str]
     may_change: bool
     attack: AttackForm | None
+    # A message, or empty if the sheet has all that a fight needs.
+    not_found: str
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,7 @@ def sheet_form(table: Table, who: int, side: Side | None) -> SheetForm:
         list(own.conditions),
         may_change=side is not None,
         attack=attack_form(table, own, scene) if side and scene else None,
+        not_found=characters.not_found(table, own),
     )
 
 
@@ -163,8 +166,9 @@ def _narrators(table: Table, group: str) -> Iterator[Offer]:
         yield Offer("order", text, form, group="" if fight else group, about=about)
     if foes := [each.name for each in game.characters.values() if each.name]:
         yield Offer("remove", message("Remove foes"), foes, group=group)
-    roles: tuple[characters.Role, ...] = ("health", "defence", "initiative")
-    house = HouseForm(game.house.die, *(characters.names_for(table, each)[0] for each in roles))
+    house = HouseForm(
+        game.house.die, *(characters.names_for(table, r)[0] for r in characters.ROLES)
+    )
     yield Offer("house", message("The usual die, and the sheets' words"), house, group=group)
 
 

@@ -120,6 +120,7 @@ class CallRoll(DiceAction, NarratorAction):
                 dice=self._dice_of(play.table, seat),
                 rules=play.version,
                 reaction=play.version >= LABELS_ONLY and self._reacts(turn, seat),
+                plus=self.plus,
             )
             for seat in seats
         ]
@@ -213,7 +214,7 @@ class Roll(DiceAction):
 
     def _with_throws(self, play: Play) -> Plan:
         """Plan all in the order given. Only the seat's own rolls at nobody can answer a call."""
-        own = [r for each in self._all if not (each.by or each.at) for r in read_back(each.dice)]
+        own = [(r, e.named) for e in self._all if not (e.by or e.at) for r in read_back(e.dice)]
         made = Plan(())
         if own or not self.throws:
             made = answering_calls.plan(play, own, self.call, no_call=self.no_call)

@@ -5,12 +5,14 @@ Otherwise a player could roll first, and then choose whether it was the answer.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from pbp.messages import one_of
-from pbp.systems.dice.rules import game_rolls
+from pbp.systems.dice.rules import characters, game_rolls
 from pbp.systems.dice.rules.expressions.notation import Dice, Expression
 from pbp.systems.dice.rules.expressions.spelling import spelled
 from pbp.systems.dice.rules.facts import Outcome
+from pbp.systems.dice.rules.fight_facts import NothingAdded
 from pbp.systems.dice.rules.state import Answer, DiceCall, Rolls
 from pbp.table import Play, Refusal
 from pbp.table.actions import calls
@@ -46,7 +48,39 @@ class Plan:
     apart_from: int | None = None
 
 
-def plan(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_call: bool) -> Plan:
+def plan(
+    play: Play, named: Sequence[tuple[Expression, str]], serial: int | None, *, no_call: bool
+) -> Plan:
+    """Match rolls to calls. One that is named after a sheet's value answers no call for another."""
+    rolls, names = [roll for roll, _ in named], [name for _, name in named if name]
+    if no_call or serial is not None or not names:
+        return _by_dice(play, rolls, serial, no_call=no_call)
+    state = play.table.game(Rolls)
+    fitting = [call for call in state.calls if call.seat == play.seat and _fits(call, rolls)]
+    last = state.last_answers.get(play.seat)
+    near = fitting or ([last.call] if last else [])
+    are_near = [
+        not name or any(not call.plus or characters.key_in([name], call.plus) for call in near)
+        for _, name in named
+    ]
+    meant = [call.serial for call in fitting if characters.key_in(names, call.plus)]
+    made = Plan(())
+    if rest := list(compress(rolls, are_near)):
+        made = _by_dice(play, rest, meant[0] if len(meant) == 1 else None, no_call=False)
+    if fitting and made.call is None:
+        raise Refusal(
+            "Call {call} asks for {called}, and this is {name}. Answer it with /roll alone, "
+            "or add “no call”.",
+            call=fitting[0].serial,
+            called=fitting[0].plus,
+            name=names[0],
+        )
+    planned = iter(made.rolls)
+    every = (next(planned) if ok else Planned(r) for r, ok in zip(rolls, are_near, strict=True))
+    return replace(made, rolls=tuple(every))
+
+
+def _by_dice(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_call: bool) -> Plan:
     """Match rolls to the call of this serial, or else to the open one whose dice they have."""
     state = play.table.game(Rolls)
     own = [call for call in state.calls if call.seat == play.seat]
@@ -75,6 +109,10 @@ def settle(play: Play, made: Plan, outcomes: Sequence[Outcome], serial: int) -> 
     if call is None:
         return
     state.calls.remove(call)
+    if call.plus and not characters.value_of(characters.peek(play.table, play.seat), call.plus):
+        first = next(each for each in made.rolls if each.answers)
+        if first.answers and first.roll.sum == first.answers.sum:
+            play.record(NothingAdded(play.table.name(play.seat), call.plus, serial))
     if state.tally and state.tally.call == call.serial:
         state.tally.made[play.seat] = all(e.verdict is not False for e in outcomes if e.answers)
     if made.left:

@@ -23,6 +23,8 @@ class Throw(Part):
     by: OptionalLabel = ""
     at: OptionalLabel = ""
     dice: DiceText
+    # The value of the seat's sheet that the dice stand for, where a call could depend on it.
+    named: OptionalLabel = ""
 
 
 def planned(play: Play, throw: Throw) -> Iterator[Planned]:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from pbp import locales
-from pbp.messages import message
+from pbp.messages import all_of, message
 from pbp.systems.dice.rules.state import Character, Rolls, Saved
 from pbp.table import NARRATOR, Refusal, Scene, Table
 from pbp.table.names import pick, unaccented
-from pbp.wording.default_names import default_name, default_names
+from pbp.wording.default_names import default_names
 
 FIRST_FOE = 1000
 Role = Literal["health", "defence", "initiative"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def value_of(character: Character, typed: str) -> Value | None:
 def names_for(table: Table, role: Role) -> tuple[str, ...]:
     """List what a sheet may call its health, defence or initiative, the game's own word first."""
     own: str = getattr(table.game(Rolls).house, role)
-    return (own,) if own else (default_name(table.language, role), *_usual_names(role))
+    return (own,) if own else (*default_names(table.language, role), *_in_any_language(role))
 
 
 def in_role(table: Table, character: Character, role: Role) -> Value | None:
@@ -106,9 +107,35 @@ def in_role(table: Table, character: Character, role: Role) -> Value | None:
     return next((each for each in found if each and (role != "health" or each.most)), None)
 
 
+def not_found(table: Table, character: Character) -> str:
+    """Say what a fight needs that a written sheet lacks. A foe may keep all but counters secret."""
+    has_counters = any("/" in each for each in character.values.values())
+    sought = ROLES[:has_counters] if character.name else ROLES if character.values else ()
+    saved = [each.name for each in table.game(Rolls).saved_by(character.id)]
+    is_rolled = any(key_in(saved, name) for name in names_for(table, "initiative"))
+    lacking = [
+        role
+        for role in sought
+        if not (in_role(table, character, role) or (role == "initiative" and is_rolled))
+    ]
+    if not lacking:
+        return ""
+    told = {
+        "health": message("health (“{name}”)", name=names_for(table, "health")[0]),
+        "defence": message("defence (“{name}”)", name=names_for(table, "defence")[0]),
+        "initiative": message("initiative (“{name}”)", name=names_for(table, "initiative")[0]),
+    }
+    return message(
+        "On the sheet of {name}, pbp did not find {roles}. If a fight needs that, write it under "
+        "that name, or the narrator can set another, as in /house health Grit.",
+        name=name_of(table, character),
+        roles=all_of([told[role] for role in lacking]),
+    )
+
+
 def is_down(table: Table, character: Character) -> bool:
     health = in_role(table, character, "health") if character.values else None
-    is_marked = any(key_in(_words_for_down(), each) for each in character.conditions)
+    is_marked = any(key_in(_in_any_language("down"), each) for each in character.conditions)
     return is_marked or (health is not None and health.now <= 0)
 
 
@@ -125,10 +152,5 @@ def with_bonus(dice: str, bonus: int) -> str:
 
 
 @cache
-def _usual_names(role: Role) -> tuple[str, ...]:
-    return (*(default_name(code, role) for code in locales.codes()), role)
-
-
-@cache
-def _words_for_down() -> tuple[str, ...]:
-    return tuple(word for code in locales.codes() for word in default_names(code, "down"))
+def _in_any_language(key: str) -> tuple[str, ...]:
+    return tuple(word for code in locales.codes() for word in default_names(code, key))

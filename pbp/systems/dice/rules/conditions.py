@@ -7,24 +7,40 @@ from pydantic import Field
 from pbp.messages import message
 from pbp.systems.dice.rules import characters, order
 from pbp.systems.dice.rules.fight_facts import ConditionsEnded, Ended, Marked
+from pbp.systems.dice.rules.state import Character
 from pbp.table import Action, Play, Refusal
 from pbp.table.fields import Label, OptionalLabel
 from pbp.table.names import pick
 
-MOST_CONDITIONS = 12
+MOST_CONDITIONS, _MOST_MARKED = 12, 20
 
 
-class Mark(Action):
-    """Put a condition on a `character`, or on one's own, for so many `rounds` or until removed."""
+class OnCharacters(Action):
+    """The base of actions about a condition of a `character` and any `others`, or one's own."""
+
+    character: OptionalLabel = ""
+    others: Annotated[list[Label], Field(max_length=_MOST_MARKED)] = []
+    condition: Label
+
+    def _whose(self, play: Play) -> list[Character]:
+        names = self.character, *self.others
+        found = (characters.named_or_own(play.table, name, play.seat) for name in names)
+        return list({each.id: characters.stored(play.table, each) for each in found}.values())
+
+
+class Mark(OnCharacters):
+    """Put a condition on a `character` and any `others`, or one's own, for `rounds` or for good."""
 
     action: Literal["mark"] = "mark"
-    character: OptionalLabel = ""
-    condition: Label
     rounds: Annotated[int, Field(ge=0, le=999)] = 0
 
     def apply(self, play: Play) -> None:
+        for each in self._whose(play):
+            self._mark(play, each)
+        order.keep_up(play)
+
+    def _mark(self, play: Play, marked: Character) -> None:
         table = play.table
-        marked = characters.stored(table, characters.named_or_own(table, self.character, play.seat))
         name = characters.key_in(marked.conditions, self.condition) or self.condition
         marked.conditions[name] = self.rounds
         if len(marked.conditions) > MOST_CONDITIONS:
@@ -33,20 +49,17 @@ class Mark(Action):
         is_late = any(not s.running_turn or marked.id in order.have_gone(table, s) for s in scenes)
         marked.fresh = [each for each in marked.fresh if each != name] + [name] * is_late
         play.record(Marked(characters.name_of(table, marked), name, self.rounds))
-        order.keep_up(play)
 
 
-class Unmark(Action):
-    """Take a condition off a `character`, or off one's own."""
+class Unmark(OnCharacters):
+    """Take a condition off a `character` and any `others`, or off one's own."""
 
     action: Literal["unmark"] = "unmark"
-    character: OptionalLabel = ""
-    condition: Label
 
     def apply(self, play: Play) -> None:
-        marked = characters.named_or_own(play.table, self.character, play.seat)
-        del marked.conditions[name := pick(self.condition, marked.conditions, message("condition"))]
-        play.record(Marked(characters.name_of(play.table, marked), name, 0, is_on=False))
+        for each in self._whose(play):
+            del each.conditions[name := pick(self.condition, each.conditions, message("condition"))]
+            play.record(Marked(characters.name_of(play.table, each), name, 0, is_on=False))
         order.keep_up(play)
 
 

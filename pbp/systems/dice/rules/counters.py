@@ -35,7 +35,13 @@ class ChangeCounter(Action):
         if (self.to is None) == (self.by == 0) or (self.to is not None and value is None):
             raise Refusal("Say by how much it changes, as in /hp -4 or /hp Wolf 2 +5.")
         by = self.to - value.now if value and self.to is not None else self.by
-        play.record(Counted((_changed(table, whose, value, by),)))
+        is_health = value == characters.in_role(table, whose, "health")
+        count = (
+            _dealt(table, Wound(0, whose.id, -by))
+            if is_health
+            else _changed(table, whose, value, by)
+        )
+        play.record(Counted((count,)))
         order.keep_up(play)
 
     def _counter(self, table: Table, whose: Character) -> Value | None:
@@ -51,11 +57,17 @@ def _changed(table: Table, whose: Character, value: Value | None, by: int) -> Co
     name = characters.name_of(table, whose)
     if value is None:
         before, whose.taken = whose.taken, max(whose.taken - by, 0)
-        return Count(name, "", before, whose.taken, None, is_down=False)
-    now = min(max(value.now + by, 0), value.most or 0)
+        has_counters = any("/" in each for each in whose.values.values())
+        return Count(name, "", before, whose.taken, None, False, is_beside_counters=has_counters)
+    now = _bounded(value, value.now + by)
     whose.values[value.name] = f"{now}/{value.most}"
     is_down = now == 0 and characters.is_down(table, whose)
     return Count(name, value.name, value.now, now, value.most, is_down)
+
+
+def _bounded(value: Value | None, level: int) -> int:
+    """Hold a level within its counter. With no counter, it is minus the damage that was taken."""
+    return min(max(level, 0), value.most or 0) if value else min(level, 0)
 
 
 class Blow(Part):
@@ -108,14 +120,22 @@ class ApplyDamage(NarratorAction):
 
 
 def deal(play: Play, wounds: Iterable[Wound]) -> None:
-    game, counts = play.table.game(Rolls), []
-    strikable = {each.serial for each in play.table.drawn}
-    game.applied = [each for each in game.applied if each.serial in strikable]
-    for wound in wounds:
-        counts.append(count := _hurt(play.table, wound.target, wound.amount))
-        game.applied.append(replace(wound, amount=abs(count.after - count.before)))
-    play.record(Damaged(tuple(counts)))
+    play.record(Damaged(tuple(_dealt(play.table, each) for each in wounds)))
     order.keep_up(play)
+
+
+def _dealt(table: Table, wound: Wound) -> Count:
+    """Change somebody's health, and remember it for as long as a strike could need it."""
+    game, count = table.game(Rolls), _hurt(table, wound.target, wound.amount)
+    known = [*game.applied, replace(wound, met=count.before if count.counter else -count.before)]
+    strikable, hurt = {each.serial for each in table.drawn}, set[int]()
+    game.applied = []
+    for place, each in enumerate(known):
+        if each.serial in strikable:
+            hurt.add(each.target)
+        if each.serial in strikable or (each.target in hurt and len(known) - place <= MOST_WAITING):
+            game.applied.append(each)
+    return count
 
 
 def _hurt(table: Table, target: int, amount: int) -> Count:
@@ -124,11 +144,20 @@ def _hurt(table: Table, target: int, amount: int) -> Count:
 
 
 def strike(play: Play, serial: int) -> None:
-    game = play.table.game(Rolls)
-    undone = [each for each in game.applied if each.serial == serial]
+    """Leave each target with the health that they would have had without this roll."""
+    table, game = play.table, play.table.game(Rolls)
     game.wounds = [each for each in game.wounds if each.serial != serial]
-    game.applied = [each for each in game.applied if each.serial != serial]
-    if counts := tuple(_hurt(play.table, each.target, -each.amount) for each in undone):
+    gains = {each.target: 0 for each in game.applied if each.serial == serial}
+    known, game.applied = game.applied, []
+    for each in known:
+        level = each.met + gains.get(each.target, 0)
+        if each.serial != serial:
+            game.applied.append(replace(each, met=level))
+            level -= each.amount
+        if each.target in gains:
+            health = characters.in_role(table, characters.peek(table, each.target), "health")
+            gains[each.target] = _bounded(health, level) - _bounded(health, each.met - each.amount)
+    if counts := tuple(_hurt(table, target, -gain) for target, gain in gains.items()):
         play.record(Damaged(counts, undoes=serial))
         order.keep_up(play)
 

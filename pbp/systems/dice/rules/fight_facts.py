@@ -29,6 +29,16 @@ class SheetWritten(Fact):
 
 
 @dataclass(frozen=True)
+class NothingAdded(Fact):
+    """A call for a named number was answered by somebody whose sheet lacks it."""
+
+    kind, bare = "sheet", ("name",)
+    name: str
+    lacking: str
+    serial: int
+
+
+@dataclass(frozen=True)
 class FoesRemoved(Fact):
     kind, bare = "sheet", ("names",)
     names: tuple[str, ...]
@@ -53,6 +63,8 @@ class Count:
     after: int
     most: int | None
     is_down: bool
+    # Whether the damage is counted apart, though the sheet has counters.
+    is_beside_counters: bool = False
 
     bare = ("name",)
 

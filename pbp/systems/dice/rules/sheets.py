@@ -67,7 +67,12 @@ class Written(Action):
         if not isinstance(lines := fields.get("lines", "" if is_whole else None), str):
             return fields
         old = cls._before(fields, table, seat)
-        typed = typed_sheets.read(lines, old.values, table.language, shelf.recipe_of(table))
+        recipe, die = shelf.recipe_of(table), table.game(Rolls).house.die
+        typed = typed_sheets.read(lines, old.values, table.language, recipe, die)
+        # Beside lines that can be kept, it is only named. Alone, `_write` says what to type.
+        signed = [name for name, each in typed.values.items() if _is_signed(table, old, name, each)]
+        if len(signed) < len(typed.values):
+            typed.unread += [f"{name} {typed.values.pop(name)}" for name in signed]
         if typed.unread and not (typed.values or typed.url):
             raise Malformed(
                 "“{line}” cannot be read. Give a name and then a number or dice, as in "
@@ -99,6 +104,13 @@ class Written(Action):
             before = had.get(name, "")
             if not (given or before):
                 raise Refusal("The sheet has nothing called “{name}”.", name=name)
+            if _is_signed(table, character, name, given):
+                raise Refusal(
+                    "{name} is a counter. Write what it holds, as in {name} 16/20, or change it "
+                    "with /counter {name} {by}.",
+                    name=name,
+                    by=given,
+                )
             if (after := _as_kept(table, name, before, given)) == before:
                 continue
             game.saved = [e for e in game.saved if (e.seat, e.name) != (character.id, name)]
@@ -120,6 +132,13 @@ class Written(Action):
 def written(table: Table, character: Character) -> dict[str, str]:
     """Give all that a sheet has, by name, as it could be typed again."""
     return character.values | {e.name: e.dice for e in table.game(Rolls).saved_by(character.id)}
+
+
+def _is_signed(table: Table, character: Character, name: str, given: str) -> bool:
+    """Whether a counter is given a number with a sign, which could be its value or a change."""
+    old, health = characters.value_of(character, name), characters.names_for(table, "health")
+    is_counter = old.most if old else characters.key_in(health, name)
+    return bool(is_counter and re.fullmatch("[-+][0-9]+", given))
 
 
 def _as_kept(table: Table, name: str, before: str, given: str) -> str:
@@ -164,6 +183,12 @@ class WriteSheet(Written):
         play.record(SheetWritten(names, False, changes, url != character.url, tuple(self.unread)))
         order.keep_up(play)
 
+    def remark(self, table: Table, seat: int) -> str:
+        # One number that changes is no reason to say it again.
+        is_slight = len(self.values) == 1 and "/" not in "".join(self.values.values())
+        whose = characters.named_or_own(table, self.character, seat)
+        return "" if is_slight else characters.not_found(table, whose)
+
 
 class AddFoes(Written, NarratorAction):
     """Add a foe to the scene, or with `count` several alike, which are numbered."""
@@ -183,6 +208,10 @@ class AddFoes(Written, NarratorAction):
             changes = tuple(self._write(table, characters.stored(table, foe)))
         play.record(SheetWritten(names, True, changes, bool(self.url), tuple(self.unread)))
         order.keep_up(play)
+
+    def remark(self, table: Table, seat: int) -> str:
+        newest = characters.FIRST_FOE + table.game(Rolls).foes_made
+        return characters.not_found(table, characters.peek(table, newest))
 
     def _names(self, table: Table) -> tuple[str, ...]:
         taken = {*map(unaccented, characters.by_name(table))}
@@ -246,6 +275,6 @@ class SetHouse(NarratorAction):
         table, game = play.table, play.table.game(Rolls)
         given = self.model_dump(exclude={"action"}, exclude_none=True)
         game.house = House(**vars(game.house) | given)
-        roles: tuple[characters.Role, ...] = ("health", "defence", "initiative")
-        play.record(HouseSet(game.house.die, *(characters.names_for(table, r)[0] for r in roles)))
+        names = (characters.names_for(table, role)[0] for role in characters.ROLES)
+        play.record(HouseSet(game.house.die, *names))
         order.keep_up(play)

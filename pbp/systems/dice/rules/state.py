@@ -18,6 +18,8 @@ class DiceCall(calls.Call):
     rules: int = FIRST
     # A reaction uses up no turn.
     reaction: bool = False
+    # The number of the seat's sheet that was called for, if one was.
+    plus: str = ""
 
     @property
     def rolls(self) -> tuple[Expression, ...]:
@@ -100,6 +102,8 @@ class Wound:
     is_sure: bool = True
     # Its place among those of its roll.
     place: int = 0
+    # Once it is applied: the health that it met, or minus the damage that had been taken.
+    met: int = 0
 
     @property
     def key(self) -> str:
@@ -153,7 +157,8 @@ class Rolls:
     foes_made: int = 0
     # By scene.
     fights: dict[int, Fight] = field(default_factory=dict)
-    # What waits for the narrator, and what was applied from rolls that can still be struck.
+    # What waits for the narrator, and what was applied from rolls that can still be struck,
+    # with the later changes to the same characters' health.
     wounds: list[Wound] = field(default_factory=list)
     applied: list[Wound] = field(default_factory=list)
 

@@ -1,21 +1,30 @@
 """Preparing the dice that somebody typed: expanding saved names, and refusing what is unclear."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
+from pbp.messages import message
 from pbp.systems.dice.recipes import shelf
 from pbp.systems.dice.rules import characters, game_rolls
 from pbp.systems.dice.rules.expressions.notation import GameRoll
-from pbp.systems.dice.rules.expressions.parser import require_unmistakable
+from pbp.systems.dice.rules.expressions.parser import LONGEST, require_unmistakable
 from pbp.systems.dice.rules.expressions.spelling import read_back, spelled, understood
 from pbp.systems.dice.rules.expressions.targets import require_uncertain
 from pbp.systems.dice.rules.saved_names import after_a_name, expanded, with_numbers
 from pbp.systems.dice.rules.state import Rolls
 from pbp.table import NARRATOR, Table
 from pbp.table.actions.secret_rolls import Hide
+from pbp.table.commands.command_words import pattern_for
+from pbp.table.commands.own_words import masked
 from pbp.table.commands.secret_roll_words import require_no_wish_for_secrecy
+from pbp.table.names import pick
 from pbp.table.refusal import Forbidden, Malformed, Refusal, explained
+
+_BY = rf"(?:{pattern_for('by')}|{pattern_for('as')})"
+_BEFORE_A_FOE = rf"(?i)((?:(?!\b(?:to|{pattern_for('for')}) ).)*?)\b{_BY} "
 
 
 def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
@@ -37,6 +46,11 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str,
         raise Malformed("What the roll is for: {cause}", cause=error.args[0]) from None
     for each in set(rolls):
         require_uncertain(each)
+    if fields.get("at") and any(each.edge or each.target for each in rolls[1:]):
+        raise Malformed(
+            "Advantage and a number to beat go with the roll to hit, before the damage, as in "
+            "/attack Wolf with d20+5 adv vs 13, d8+3."
+        )
     return {**fields, "dice": spelled(rolls)}
 
 
@@ -49,10 +63,49 @@ def as_thrown(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str
     if "by" in fields or "at" in fields:
         throws = [{name: fields[name] for name in ("by", "at", "dice") if fields.get(name)}]
         fields = {**{k: v for k, v in fields.items() if k not in ("by", "at")}, "dice": None}
+    elif not throws and (named := _named_throws(fields, table, seat)):
+        throws, fields = named, {**fields, "dice": None}
     if throws and isinstance(throws, list):
         meant = [_throw(each, table, seat) if isinstance(each, dict) else each for each in throws]
         fields = {**fields, "throws": meant}
     return as_meant(fields, table, seat)
+
+
+def _named_throws(fields: Mapping[str, Any], table: Table, seat: int) -> list[dict[str, str]]:
+    """Part dice by the sheet's values that they name, if the seat was called for such a value."""
+    game, typed = table.game(Rolls), fields.get("dice")
+    calls = (*game.calls, *(last.call for last in game.last_answers.values()))
+    called = [call.plus for call in calls if call.seat == seat and call.plus]
+    if not (called and isinstance(typed, str)) or fields.get("call") or fields.get("no_call"):
+        return []
+    names = [each.name for each in characters.rollable(table, characters.peek(table, seat))]
+    cuts = (
+        each.end()
+        for each in re.finditer("[;,\n]", masked(typed[:LONGEST]))
+        if each[0] != "," or characters.at_start(typed[each.end() :].lstrip(), names)[0]
+    )
+    pieces = (typed[at:stop].strip(" ;,\n") for at, stop in pairwise([0, *cuts, len(typed)]))
+    throws = [{"dice": each, "named": _named(each, names, called)} for each in pieces if each]
+    return throws if any(each["named"] for each in throws) else []
+
+
+def _named(dice: str, names: list[str], called: list[str]) -> str:
+    """Give the name with which dice begin, or else one that they add, best the one called for."""
+    lead, *added = (
+        characters.at_start(each.strip(), names)[0] for each in masked(dice[:LONGEST]).split("+")
+    )
+    meant = (name for name in added if characters.key_in(called, name))
+    return lead or next(meant, "") or next(filter(None, added), "")
+
+
+def foe_in(words: str, table: Table, seat: int) -> tuple[str, str]:
+    """Split off the foe as whom the narrator rolls: named first, or after “by” and no purpose."""
+    foes = [each.name for each in characters.everyone(table) if each.name and seat == NARRATOR]
+    foe, rest = characters.at_start(words, foes)
+    if not foe and (by := re.match(_BEFORE_A_FOE, masked(words))):
+        foe, after = characters.at_start(words[by.end() :], foes)
+        rest = f"{words[: by.end(1)]} {after}".strip(" ,.") if foe else words
+    return foe, rest
 
 
 def _as_hidden(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
@@ -60,6 +113,9 @@ def _as_hidden(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[st
     fields = {name: each for name, each in fields.items() if name != "no_call"}
     with explained():
         typed = Hide.model_validate(fields)
+    foe, dice = foe_in(typed.dice or "", table, seat)
+    if foe and not typed.everyone:
+        return {**fields, "dice": _dice_of(characters.called(table, foe).id, dice, table)}
     if not (typed.everyone and typed.dice):
         return as_meant(fields, table, seat)
     if seat != NARRATOR:
@@ -71,22 +127,29 @@ def _as_hidden(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[st
 
 
 def _dice_of(seat: int, typed: str, table: Table) -> str:
-    """Spell dice by a player's sheet, under their name. Lacking the number, they add nothing."""
+    """Spell dice by a character's sheet, under their name. Lacking the number, add nothing."""
     name, rest = characters.at_start(typed, players_numbers(table))
     if name and not characters.value_of(characters.peek(table, seat), name):
         typed = f"{table.game(Rolls).house.die} {rest}"
     rolls = read_back(as_meant({"action": "hide", "dice": typed}, table, seat)["dice"])
-    labels = (", ".join(filter(None, [table.name(seat), each.purpose or name])) for each in rolls)
+    whose = characters.name_of(table, characters.peek(table, seat))
+    labels = (", ".join(filter(None, [whose, each.purpose or name])) for each in rolls)
     return spelled([replace(each, purpose=next(labels)) for each in rolls])
 
 
 def _throw(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str, Any]:
     """Spell out whose dice these are, and at whom. With no dice, take their first saved roll."""
+    if fields.keys() == {"dice", "named"}:
+        return as_meant(fields, table, seat)
     named = {k: characters.called(table, str(fields[k])) for k in ("by", "at") if fields.get(k)}
     who = named["by"].id if "by" in named else seat
     saved = [each.name for each in table.game(Rolls).saved_by(who)]
     if not (dice := fields.get("dice") or (saved[0] if saved else "")):
         raise Malformed("Say which dice, as in /attack Wolf with d20+5, d8+3.")
+    is_a_name = "at" in named and re.fullmatch(r"[^\W\d]{3,}(?: [^\W\d]+)*", str(dice))
+    rollable = characters.rollable(table, characters.peek(table, who))
+    if is_a_name and not shelf.recipe_of(table) and after_a_name(dice, rollable) is None:
+        dice = pick(dice, saved, message("saved roll"))
     if name := characters.at_start(str(dice), saved)[0]:
         # The row names the weapon, unless other words follow.
         dice = f'{dice} "{name}"' if characters.key_in([name], dice) else dice

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from pbp import locales
 from pbp.messages import message
 from pbp.systems.dice.recipes import typed_rolls
 from pbp.systems.dice.recipes.recipe import Recipe
@@ -23,9 +24,17 @@ _NUMBER = r"[-+]? ?[0-9]{1,6}"
 _AMOUNT = (
     rf"[0-9]{{1,6}} ?/ ?[0-9]{{1,6}}|[0-9]{{1,3}} ?\((?P<bonus>[-+] ?[0-9]{{1,3}})\)|{_NUMBER}"
 )
+# A distance's unit, or in brackets a few words or the dice that gave the number.
+_ASIDE = r"(?: ?(?:ft|feet|m)| \((?:[^()0-9]+|[0-9]+d[0-9]+(?: ?[-+] ?[0-9]+)?)\))?"
 _ITEM = re.compile(
     rf"(?i)(?:(?P<labelled>[^:=]+?) ?[:=] ?|(?P<plain>[^\W\d][^\d:=]*?)(?: |(?=[-+]\d)))"
-    rf"(?:(?P<amount>{_AMOUNT})|(?P<dice>{STARTS}.*))"
+    rf"(?:(?P<amount>{_AMOUNT}){_ASIDE}|(?P<dice>{STARTS}.*)"
+    rf"|(?P<to_hit>[-+][0-9]{{1,3}} {pattern_for('to_hit')}\b.*))"
+)
+_THOUSANDS = re.compile(r"(?<![\w,.+-])[0-9]{1,3}(?:,[0-9]{3})+(?!\w|,[0-9])")
+# A row of scores, as in “Wis +1 Cha +2”.
+_SCORE = re.compile(
+    r"[^\W\d]{2,}:? ?(?:[0-9]{1,3} ?\([-+][0-9]+\)|[-+][0-9]+|[0-9]+/[0-9]+)(?: |$)"
 )
 _REMOVED = re.compile(rf"(?i){pattern_for('remove')} (.+)")
 _LINK = re.compile(r"(?i)https?://\S+")
@@ -40,7 +49,11 @@ class TypedSheet:
 
 
 def read(
-    text: str, numbers: dict[str, str], language: str, recipe: Recipe | None = None
+    text: str,
+    numbers: dict[str, str],
+    language: str,
+    recipe: Recipe | None = None,
+    die: str = "1d20",
 ) -> TypedSheet:
     """Read what can be read, and keep the rest apart. `numbers` are the values there already.
 
@@ -50,6 +63,8 @@ def read(
     if len(text) > LONGEST:
         raise Malformed("A sheet's lines have at most {most:,} characters.", most=LONGEST)
     sheet, rolls = TypedSheet(), []
+    if language == locales.ENGLISH:
+        text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
     for item in _items(text):
         found = _ITEM.fullmatch(item)
         if recipe and (own := _game_roll(recipe, item)):
@@ -65,7 +80,7 @@ def read(
         elif found["amount"]:
             sheet.values[name] = (found["bonus"] or found["amount"]).replace(" ", "")
         else:
-            rolls.append((name, found["dice"], item))
+            rolls.append((name, found["dice"] or die + found["to_hit"], item))
     for name, dice, item in rolls:
         try:
             known = numbers | sheet.values
@@ -117,13 +132,17 @@ def require_a_name(name: str) -> str:
 
 
 def _items(text: str) -> Iterator[str]:
-    """Split at line ends, commas, semicolons and bars, but not before a roll's further dice."""
+    """Split at line ends, commas, semicolons and bars, but not in a number or before more dice."""
     for line in text.translate(TYPED).replace("**", "").splitlines():
         line = " ".join(line.split())
         cuts = [
             each.span()
-            for each in re.finditer(rf"(?i)(?:{COMMA}|[;|])(?! ?{STARTS})", masked(line))
+            for each in re.finditer(
+                rf"(?i)(?:(?!(?<=[0-9]),[0-9]|,[^()0-9]*\)){COMMA}|[;|])(?! ?{STARTS})",
+                masked(line),
+            )
         ]
         starts, stops = [0, *(stop for _, stop in cuts)], [*(start for start, _ in cuts), None]
         pieces = (line[start:stop].strip(" .") for start, stop in zip(starts, stops, strict=True))
-        yield from filter(None, (re.sub(r"^[-*•] ", "", each) for each in pieces))
+        for item in filter(None, (re.sub(r"^[-*•] ", "", each) for each in pieces)):
+            yield from [item] if _SCORE.sub("", item) else map(str.strip, _SCORE.findall(item))
