@@ -55,7 +55,7 @@ class Wanderer:
                     if form.fields.get("do") == "noted":
                         continue  # Its note is no part of its move, and may be all that changes.
                     for words, pressed in form.buttons.items():
-                        if "preview" not in pressed:
+                        if "preview" not in pressed and pressed.get("action") not in NOT_THE_RULES:
                             place = f"{words} on {page.request.path} of seat {seat}"
                             found.append((seat, page, self._taken(view, form, pressed, place)))
         return found

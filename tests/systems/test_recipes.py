@@ -244,3 +244,100 @@ def test_any_other_reroll_needs_the_narrators_leave_for_that_roll():
 
 def test_an_explosion_adds_to_its_own_die_before_any_is_kept():
     assert "total 13" in Tabletop("dice").say(ADA, "/roll 2d10!!kh1", dice(10, 9, 3))
+
+
+SHEET = {"Cool": 1, "Fighting": 8, "Hunger": 2, "Strength": 3, "Brawl": 2, "Spot Hidden": 45}
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "meant"),
+    [
+        ("year-zero", "pool 3 base 2 skill 1 gear", "pool 3 skill 2 gear 1"),
+        ("year-zero", "3 base 2 skill", "pool 3 skill 2"),
+        ("year-zero", "3, 2 skill to climb", 'pool 3 skill 2 "to climb"'),
+        ("year-zero", "@pool(attribute=3 skill=1) +1 skill 1", "pool 4 skill 2"),
+        ("savage-worlds", "@trait(die=1d6+2) -1", "trait 1d6+1"),
+        ("savage-worlds", "Fighting -2 TN 6", 'trait 1d8-2 vs 6 "Fighting"'),
+        ("savage-worlds", "trait d8 wild die", "trait 1d8 wild 1"),
+        ("savage-worlds", "trait d8 no wild die", "trait 1d8 extra"),
+        ("five-rings", "@dice(rolled=6 k=3) +5", "dice 6 keep 3 +5"),
+        ("five-rings", "dice 5 , keep 3 , -2 , vs 15", "dice 5 keep 3 -2 vs 15"),
+        ("genesys", "2a 1y 2 setbacks", "pool ability 2 proficiency 1 setback 2"),
+        ("genesys", "a2 d3", "pool ability 2 difficulty 3"),
+        ("vampire-5", "Strength+Brawl Hunger diff 3", 'pool 5 hunger 2 vs 3 "Brawl"'),
+        ("vampire-5", "pool 6 h2", "pool 6 hunger 2"),
+        ("call-of-cthulhu", "Spot Hidden 2 bonus dice", 'check 45 bonus 2 "Spot Hidden"'),
+        ("call-of-cthulhu", "45 Library Use", 'check 45 "Library Use"'),
+        ("dnd-5", "check +3 with advantage to hide", 'check +3 advantage "to hide"'),
+        (
+            "dnd-5",
+            "check adv +3 to climb a wall DC 15",
+            'check +3 advantage vs 15 "to climb a wall"',
+        ),
+        ("dnd-5", "salvezza contro morte svantaggio", "death save disadvantage"),
+        ("pbta", 'move +1 "Cool +2, adv"', 'move +1 "Cool +2, adv"'),
+    ],
+)
+def test_a_roll_is_read_as_its_players_write_it(game, typed, meant):
+    recipe = recipe_from(GAMES[game])
+    roll = typed_rolls.read(recipe, typed, SHEET)
+    assert typed_rolls.typed(recipe, roll.game, "en") + roll.label == meant
+
+
+@pytest.mark.parametrize(
+    ("game", "typed"),
+    [
+        ("year-zero", "pool 3 skill 2 gear"),
+        ("year-zero", "pool 3 skill 2 skill 1"),
+        ("pathfinder-1", "attack +5 threat 19-20 vs 15"),
+        ("pathfinder-1", "attack +5 crit"),
+        ("five-rings", "5k3+1k1"),
+        ("savage-worlds", "trait d8 without wild die"),
+        ("dnd-5", "check +3 no advantage"),
+        ("dnd-5", "check +3+1d4"),
+        ("dnd-5", "check +3 to hide with advantage"),
+        ("call-of-cthulhu", "check 60 two bonus dice"),
+        ("call-of-cthulhu", "60 +1 bonus"),
+        ("call-of-cthulhu", "check 60 hard"),
+        ("ironsworn", "action +2 adds 1"),
+        ("ironsworn", "action progress 7"),
+        ("pbta", "move +1 disadvantage"),
+        ("pbta", "move Act under fire Cool"),
+        ("pbta", "move +1 to act +1"),
+    ],
+)
+def test_whatever_may_have_been_meant_to_count_is_asked_about_in_the_games_words(game, typed):
+    with pytest.raises(Refusal, match="Write it like") as refusal:
+        typed_rolls.read(recipe_from(GAMES[game]), typed, SHEET)
+    assert "d20+5" not in str(refusal.value)
+
+
+def test_a_counter_stands_for_its_present_number():
+    t = playing("call-of-cthulhu")
+    t.say(ADA, "/sheet Sanity 55/99")
+    assert t.say(ADA, "/roll Sanity").endswith("on check 55")
+
+
+def test_plain_dice_keep_their_target_and_take_none_of_a_games():
+    assert "needing 15" in playing("dnd-5").say(ADA, "/roll d20+5 to climb vs 15")
+    with pytest.raises(Refusal, match="would change nothing"):
+        playing("world-of-darkness").say(ADA, "/roll 7d10 diff 8")
+
+
+def heavy(*figures):
+    listed = "\n".join(f'figures.f{"x" * n} = "{each}"' for n, each in enumerate(figures))
+    rule = f'[rolls.r]\ndice = {{ a = "d100", b = "d100" }}\n{listed}\noutcomes.won = "a + b"'
+    answer = '{ typed = "r", faces = [1, 1], outcome = "won" }'
+    return f'id = "h"\nname = "H"\n{rule}\n[known]\nanswers = [{answer}]'
+
+
+def test_a_recipes_work_is_bounded():
+    with pytest.raises(Refusal, match=r"Line 3 .* at most 300 parts"):
+        recipe_from(heavy(*["+".join("a" * 50)] * 4))
+    for figures, has_odds in (
+        (["a"], True),
+        (["both(a, b)"], False),
+        (["+".join("a" * 90)], False),
+    ):
+        recipe = recipe_from(heavy(*figures))
+        assert bool(odds.odds(recipe, recipe.examples[0])) == has_odds

@@ -11,6 +11,9 @@ from pbp.systems.dice.rules import characters, rerolls
 from pbp.systems.dice.rules.state import Rolls
 from pbp.table import Offer, Side, Table
 
+# The recipe that a narrator with none is given to rewrite.
+_SHORTEST = "pbta"
+
 
 @dataclass(frozen=True)
 class TakeField:
@@ -50,9 +53,7 @@ def offers(table: Table, side: Side) -> Iterator[Offer]:
         text = message("Roll dice of roll {serial} again", serial=choice.last.serial)
         yield Offer("reroll", text, RerollForm(faces, choice.most))
     if recipe and side.may_draw_uncalled(table):
-        numbers = [
-            n for n, each in characters.peek(table, side.seat).values.items() if "/" not in each
-        ]
+        numbers = list(characters.peek(table, side.seat).values)
         is_called = any(call.seat == side.seat for call in game.calls)
         for place, rule in enumerate(recipe.rolls.values()):
             form = GameRollForm(
@@ -62,7 +63,7 @@ def offers(table: Table, side: Side) -> Iterator[Offer]:
             yield Offer("game_roll", text, form, leads=not place, about=rule.name)
     if side.is_narrator:
         group = message("Draws")
-        chosen = RecipeForm(recipe.id if recipe else "", game.recipe)
+        chosen = RecipeForm(recipe.id if recipe else "", game.recipe or shelf.built_in()[_SHORTEST])
         yield Offer("recipe", message("The game's own rolls"), chosen, group=group)
         if players := [(seat, table.name(seat)) for seat in sorted(game.last_rolls)]:
             yield Offer("allow", message("Allow a reroll"), players, group=group)

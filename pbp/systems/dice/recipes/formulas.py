@@ -11,6 +11,7 @@ import ast
 import operator
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from pbp.messages import message, one_of
@@ -20,7 +21,7 @@ Values = Mapping[str, Value]
 _Work = Callable[[Values], Value]
 
 LONGEST = 200
-_MOST, _MOST_ITEMS = 999_999, 400
+_MOST, MOST_ITEMS = 999_999, 200
 
 
 def number(value: Value) -> int:
@@ -28,8 +29,10 @@ def number(value: Value) -> int:
 
 
 def _items(*values: Value) -> tuple[int, ...]:
-    found = (item for each in values for item in (each if isinstance(each, tuple) else (each,)))
-    return tuple(found)[:_MOST_ITEMS]
+    found: tuple[int, ...] = ()
+    for each in values:
+        found += each if isinstance(each, tuple) else (each,)
+    return found[:MOST_ITEMS]
 
 
 def _count(dice: Value, least: Value, most: Value = _MOST) -> int:
@@ -96,6 +99,10 @@ class Formula:
         return {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
 
     @property
+    def size(self) -> int:
+        return sum(isinstance(node, ast.expr) for node in ast.walk(self.tree))
+
+    @property
     def picked(self) -> set[str]:
         """The names of which it takes one item by its place."""
         parts = (node.value for node in ast.walk(self.tree) if isinstance(node, ast.Subscript))
@@ -126,8 +133,14 @@ def _compiled(node: ast.expr, known: Collection[str], *, may_loop: bool = True) 
             return operator.itemgetter(name)
         case ast.ListComp(item, [ast.comprehension(ast.Name(die), dice, [])]) if may_loop:
             inner, made = _compiled(dice, known), _compiled(item, {*known, die}, may_loop=False)
-            return lambda v: tuple(number(made({**v, die: face})) for face in _items(inner(v)))
+            return partial(_each, die, inner, made)
     return _joining(node, lambda *parts: [_compiled(e, known, may_loop=may_loop) for e in parts])
+
+
+def _each(die: str, dice: _Work, made: _Work, values: Values) -> Value:
+    """Other groups count as their sums here, so that the work grows only with these dice."""
+    sums = {name: number(each) for name, each in values.items()}
+    return tuple(number(made(sums | {die: face})) for face in _items(dice(values)))
 
 
 def require_among(given: Iterable[str], known: Collection[str]) -> None:

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import combinations_with_replacement, groupby, islice, product
 from math import comb, factorial, prod
 
 from pbp.systems.dice.recipes import rolling, typed_rolls
-from pbp.systems.dice.recipes.formulas import Value, Values, number
+from pbp.systems.dice.recipes.formulas import MOST_ITEMS, Value, Values, number
 from pbp.systems.dice.recipes.recipe import GameRule, Recipe
 from pbp.systems.dice.rules.expressions.notation import MOST_DICE, Dice, GameRoll
 
 _MOST_CASES = 12_000
+# Cases, times the size of a roll's formulas, times the dice that those look at.
+_MOST_WORK = 3_000_000
 Case = tuple[tuple[str, Value], ...]
 
 
@@ -20,6 +22,7 @@ class _TooMany(Exception):
     pass
 
 
+@lru_cache(maxsize=256)
 def odds(recipe: Recipe, asked: GameRoll) -> dict[str | None, Fraction] | None:
     """Give the chance of each outcome, or None if dice explode or there are too many cases."""
     rule, takes = typed_rolls.rule_of(recipe, asked), rolling.taken(recipe, asked)
@@ -41,7 +44,8 @@ def _cases(rule: GameRule, takes: Values) -> dict[Case, Fraction]:
     cases: dict[Case, Fraction] = {
         tuple(dict.fromkeys([*rule.dice, *rule.symbols], 0).items()): Fraction(1)
     }
-    left = _MOST_CASES
+    joins = any("both" in formula.names for formula in rule.formulas)
+    left, size, fallen = _MOST_WORK, max(rule.size, _MOST_WORK // _MOST_CASES // 10), 0
     for name, group in rule.dice.items():
         if used.isdisjoint([name, *(symbol for face in group.faces for symbol in face)]):
             continue
@@ -50,7 +54,8 @@ def _cases(rule: GameRule, takes: Values) -> dict[Case, Fraction]:
         for case, chance in cases.items():
             values = {**takes, **dict(case)}
             for faces, share in falls(rolling.dice_of(group, values)):
-                if (left := left - 1) < 0:
+                fallen = MOST_ITEMS if joins else max(fallen, len(faces))
+                if (left := left - size * (1 + fallen)) < 0:
                     raise _TooMany
                 shown = rolling.shown(name, group, faces, values).items()
                 known = tuple((dict(case) | {k: v for k, v in shown if k in used}).items())

@@ -24,6 +24,7 @@ from pbp.wording.rows import bare
 
 # In bytes, so that it fits in one entry.
 LONGEST = 7000
+_LARGEST = 300
 _LONGEST_WRITTEN_OUT = 2 * LONGEST_FORMULA
 _GROUP = re.compile(r"(?:\{(.+?)\}|(\d*))d(?:\{(.+)\}|(\d+)|(F)|\[(\w+)\])(!{0,2})")
 
@@ -163,6 +164,9 @@ def _rule(source: str, name: str, roll: _Roll, file: _File) -> GameRule:
         )
         if again and not rule.is_fixed:
             raise ValueError(message("dice that explode, or bring others, cannot be rolled again."))
+    if rule.size > _LARGEST:
+        cause = message("a roll's formulas have at most {most} parts in all.", most=_LARGEST)
+        raise _fault(source, place, cause)
     return rule
 
 

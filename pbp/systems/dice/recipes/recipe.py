@@ -70,6 +70,11 @@ class GameRule:
         return [*sizes, *self.figures.values(), *self.outcomes.values()]
 
     @property
+    def size(self) -> int:
+        """Its formulas' names, numbers and signs. With its number of dice, that bounds its work."""
+        return sum(each.size for each in self.formulas)
+
+    @property
     def symbols(self) -> list[str]:
         faces = (face for group in self.dice.values() for face in group.faces)
         return list(dict.fromkeys(symbol for face in faces for symbol in face))

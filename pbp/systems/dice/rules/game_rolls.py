@@ -58,7 +58,7 @@ def spelled_out(table: Table, character: Character, text: str) -> str:
     recipe = shelf.recipe_of(table)
     if recipe is None or len(text) > LONGEST:
         return text
-    numbers = {name: int(each) for name, each in character.values.items() if "/" not in each}
+    numbers = {name: int(each.partition("/")[0]) for name, each in character.values.items()}
     saved = {each.name: each for each in table.game(Rolls).saved_by(character.id)}
     pieces, has_one = [], False
     for piece in typed_rolls.pieces(text):
@@ -89,7 +89,7 @@ def from_its_form(table: Table, fields: Mapping[str, Any]) -> Mapping[str, Any]:
     words = [str(GameRoll(rule.name))]
     for key, value in sorted(given, key=lambda each: each[0] != rule.lead):
         if value and key in (rule.lead, "plus"):
-            words.append(value if key == rule.lead or value[0] in "+-" else f"+{value}")
+            words.append(value if key == rule.lead else f", {'+' * (value[0] not in '+-')}{value}")
         elif value:
             words.append(f", {key.replace('_', ' ')} {'' if rule.takes[key] is False else value}")
     rest = {k: v for k, v in fields.items() if k != "game_roll" and not k.startswith("take_")}
