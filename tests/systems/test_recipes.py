@@ -12,6 +12,7 @@ import pytest
 from pbp.systems.dice.recipes import odds, rolling, shelf, typed_rolls
 from pbp.systems.dice.recipes.formulas import Formula
 from pbp.systems.dice.recipes.reading import recipe_from
+from pbp.systems.dice.rules.typed_dice import as_thrown
 from pbp.table import Refusal
 from tests.support.game import ADA, BO, LOTHAR, MARA
 from tests.support.tabletop import Tabletop, dice
@@ -341,3 +342,57 @@ def test_a_recipes_work_is_bounded():
     ):
         recipe = recipe_from(heavy(*figures))
         assert bool(odds.odds(recipe, recipe.examples[0])) == has_odds
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "call", "rolled"),
+    [
+        ("gurps", "Stealth 12", "Stealth -2", "check 10"),
+        ("dnd-5", "Stealth +7", "Stealth +2 vs 15", "check +9 vs 15"),
+        ("world-of-darkness", "Strength 3, Brawl 2", "Strength+Brawl diff 8", "pool 5 vs 8"),
+        ("call-of-cthulhu", "Sanity 55/99", "Sanity penalty die", "check 55 penalty 1"),
+        ("savage-worlds", "Notice: trait d6+2", "Notice -1", "trait 1d6+1"),
+        ("savage-worlds", "Notice 8", "Notice -2", "trait 1d8-2"),
+        ("genesys", "Gun: pool 2a", "Gun 2 difficulty", "pool ability 2 difficulty 2"),
+    ],
+)
+def test_a_call_adds_its_own_numbers_to_each_players(game, sheet, call, rolled):
+    t = playing(game)
+    t.say(ADA, f"/sheet {sheet}")
+    t.say(MARA, f"/call Ada {call}")
+    line = t.say(ADA, "/roll")
+    assert (f"on {rolled}, on call" in line, len(t.drafts)) == (True, 1)
+
+
+@pytest.mark.parametrize(("call", "other"), [("check vs 15", "d20+7"), ("d20 vs 15", "check +3")])
+def test_nobody_rolls_first_and_chooses_afterwards(call, other):
+    t = playing("dnd-5")
+    t.say(MARA, f"/call Ada {call}")
+    with pytest.raises(Refusal, match="Answer it with that roll"):
+        t.say(ADA, f"/roll {other}")
+    t.say(ADA, f"/roll {other} no call")
+    t.say(ADA, "/roll d8+3")
+    assert len(t.game.calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "words", "rolls"),
+    [
+        ("pbta", "move +1", True),
+        ("five-rings", "5k3", True),
+        ("genesys", "2a1p2d", True),
+        ("dnd-5", "death save", True),
+        ("dnd-5", "check +3 Stealth", True),
+        ("dnd-5", "Attack on the Mill", False),
+        ("dnd-5", "12", False),
+        ("dnd-5", "3 Wishes", False),
+    ],
+)
+def test_a_games_roll_in_a_sentence_rolls_and_a_wikis_link_does_not(game, words, rolls):
+    assert playing(game).say(ADA, f"I go [[{words}]].").startswith("Roll") == rolls
+
+
+def test_a_form_keeps_a_bonus_apart_from_the_number_before_it():
+    t, form = playing("five-rings"), {"take_rolled": "5", "take_k": "3", "take_plus": "2"}
+    fields = as_thrown({"game_roll": "dice", "take_vs": "15", **form}, t.table, ADA)
+    assert fields["dice"] == "@dice(rolled=5 k=3 plus=2 vs=15)"

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from pbp.messages import message
-from pbp.systems.dice.recipes import shelf
+from pbp.systems.dice.recipes import shelf, typed_rolls
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.parser import STARTS
 from pbp.systems.dice.rules.expressions.sums import ADVANTAGE, WITH
 from pbp.systems.dice.rules.saved_names import after_a_name
 from pbp.systems.dice.rules.state import Rolls
-from pbp.systems.dice.rules.typed_dice import foe_in, players_numbers
+from pbp.systems.dice.rules.typed_dice import callable_names, foe_in
 from pbp.table import NARRATOR, Command, Malformed, Table
 from pbp.table.commands import arguments
 from pbp.table.commands.command_words import pattern_for
@@ -48,7 +48,10 @@ def _is_roll(words: str, table: Table, seat: int) -> bool:
     asked = _read_roll(words, table, seat)
     dice = asked["dice"] or ""
     who = characters.called(table, asked["by"]).id if "by" in asked else seat
-    typed = re.match(STARTS, dice, re.IGNORECASE)
+    recipe = shelf.recipe_of(table)
+    typed = re.match(STARTS, dice, re.IGNORECASE) or (
+        recipe and typed_rolls.is_its_own(recipe, dice, characters.peek(table, who).values)
+    )
     return bool(typed or _is_saved(dice, table, who) or _answers_a_call(words, table, seat))
 
 
@@ -60,7 +63,7 @@ def _split_call(words: str, table: Table) -> tuple[str, str] | None:
     for start in re.finditer(r"(?<!\S)\S", unquoted[: found.end() if found else None]):
         before, dice = words[: start.start()], words[start.start() :]
         named = re.fullmatch(rf"{who}(?:\b{_FOR} )?", before)
-        is_number = characters.at_start(dice, {*players_numbers(table), *_games_words(table)})[0]
+        is_number = characters.at_start(dice, {*callable_names(table), *_games_words(table)})[0]
         if named and (is_number or _is_saved(dice, table, NARRATOR)):
             return named[1], dice
     return (words[: found.end(1)], words[found.end() :]) if found else None

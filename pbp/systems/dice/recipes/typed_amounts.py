@@ -77,7 +77,7 @@ class Typing:
 
     def amount(self, *, of_dice: bool, is_one: bool) -> Amount | None:
         """Take a sum, or only its first term."""
-        is_signed, name, terms = bool(self.sees("[-+]")), "", []
+        is_signed, name, terms = bool(self.sees("[-+]")), "", list[int]()
         dice = self.take(_DICE) if of_dice else None
         term = rf" ?(?:(\d{{1,6}})(?!\d|d\d\d?\b)|({self.named}))"
         while not (is_one and terms) and (

@@ -22,6 +22,7 @@ from pbp.table.commands.own_words import MASK, masked
 from pbp.table.names import unaccented
 
 _MOST = 999
+_LED = rf"(?:to|{pattern_for('for')}) |{MASK}"
 
 
 def read(
@@ -52,13 +53,14 @@ def read(
     return Expression((), label or _sheets_name(tokens), game=GameRoll(rule.name, ordered))
 
 
-def is_its_own(recipe: Recipe, text: str) -> bool:
-    """Whether text is surely meant for a game's roll: it has its name, or nothing but its words."""
-    if any(Typing(text, {}).sees(word_for(recipe, name)) for name in recipe.rolls):
-        return True
-    typing = Typing(text, {})
-    tokens = tokens_of(recipe, begun[0], typing) if (begun := _begun(recipe, typing)) else []
-    return len(tokens) > 1 and not typing.rest
+def is_its_own(recipe: Recipe, text: str, names: Iterable[str]) -> bool:
+    """Whether text is surely a game's roll: it begins with a roll's words, and no prose follows."""
+    typing = Typing(text, dict.fromkeys(names, 0))
+    if text.isdecimal() or (begun := _begun(recipe, typing)) is None:
+        return False
+    has_a_name = typing.as_typed != text
+    has_takes = bool(tokens_of(recipe, begun[0], typing))
+    return (has_a_name and has_takes) or bool(typing.sees(rf"$|{_LED}"))
 
 
 def _begun(recipe: Recipe, typing: Typing) -> tuple[GameRule, dict[str, str]] | None:
@@ -86,7 +88,7 @@ def _label(recipe: Recipe, rule: GameRule, words: str, named: str, language: str
     """Read a label, and refuse one with anything that may have been meant to count."""
     words = words.strip(" ,.:")
     plain = unaccented(masked(words))
-    is_led = re.match(rf"(?:to|{pattern_for('for')}) |{MASK}", plain)
+    is_led = re.match(_LED, plain)
     known = [*rule.takes] if is_led else [k for r in recipe.rolls.values() for k in r.takes]
     known += [] if is_led else [*rule.outcomes, *recipe.rolls]
     doubts = rf"(?<!\w)(?!\w\b){_words(recipe, known)}" + (

@@ -79,13 +79,14 @@ def takes_of(
     best = [each for each in readings if each[:2] == min(readings)[:2]]
     if not best or any(each != best[0] for each in best):
         return None
-    takes = dict(saved)
-    for key, value in best[0][2]:
-        is_added = key in takes and (key == rule.lead or rule.takes[key] == 0) and key != "vs"
-        takes[key] = (
-            added(takes[key], value) if is_added and rule.takes[key] is not False else value
-        )
-    return takes
+    return joined(rule, saved, dict(best[0][2]))
+
+
+def joined(rule: GameRule, old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
+    """Join two sets of takes. The lead and counts add up, and any other is replaced."""
+    adding = {k for k, take in rule.takes.items() if take == 0 and take is not False} - {"vs"}
+    both = old.keys() & new.keys() & {rule.lead, *adding}
+    return {**old, **new} | {key: added(old[key], new[key]) for key in both}
 
 
 def _reading(

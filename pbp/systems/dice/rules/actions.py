@@ -9,7 +9,6 @@ from pydantic import Field
 
 from pbp.messages import message
 from pbp.systems.dice.pages.roll_preview import DicePreview, reading
-from pbp.systems.dice.recipes import shelf, typed_rolls
 from pbp.systems.dice.rules import (
     answering_calls,
     attacks,
@@ -89,7 +88,7 @@ class CallRoll(DiceAction, NarratorAction):
     """Call for a roll of plain dice from `seat`, from `seats`, or from the whole cast.
 
     A `reaction` uses up no turn. If that is left out, it is one for those whose go it is not.
-    Each player adds the number of their own sheet that `plus` names.
+    Each player adds the number of their own sheet that `plus` names, or several with `+` between.
     """
 
     action: Literal["call"] = "call"
@@ -135,16 +134,14 @@ class CallRoll(DiceAction, NarratorAction):
         )
 
     def _dice_of(self, table: Table, seat: int) -> str:
-        value = characters.value_of(characters.peek(table, seat), self.plus)
-        if not (value and value.now):
+        if not self.plus:
             return self.dice
-        first, *rest = read_back(self.dice)
+        (first, *rest), names = read_back(self.dice), self.plus.split("+")
         if first.game:
-            rule = typed_rolls.rule_of(shelf.recipe_of(table), first.game)
-            lead = f"1d{max(value.now, 1)}" if rule.takes.get(rule.lead) == "dice" else value.now
-            return spelled([game_rolls.with_takes(first, **{rule.lead: lead}), *rest])
-        bonus = Term(-1 if value.now < 0 else 1, abs(value.now))
-        return spelled([replace(first, terms=(*first.terms, bonus)), *rest])
+            return spelled([game_rolls.by_the_sheet(table, seat, first, names), *rest])
+        values = (characters.value_of(characters.peek(table, seat), name) for name in names)
+        bonuses = (Term(-1 if v.now < 0 else 1, abs(v.now)) for v in values if v and v.now)
+        return spelled([replace(first, terms=(*first.terms, *bonuses)), *rest])
 
     def _reacts(self, turn: Turn | None, seat: int) -> bool:
         return not (turn and seat in turn.now) if self.reaction is None else self.reaction

@@ -60,10 +60,12 @@ def plan(
     last = state.last_answers.get(play.seat)
     near = fitting or ([last.call] if last else [])
     are_near = [
-        not name or any(not call.plus or characters.key_in([name], call.plus) for call in near)
+        not name or any(not call.plus or characters.key_in(call.names, name) for call in near)
         for _, name in named
     ]
-    meant = [call.serial for call in fitting if characters.key_in(names, call.plus)]
+    meant = [
+        call.serial for call in fitting if any(characters.key_in(names, n) for n in call.names)
+    ]
     made = Plan(())
     if rest := list(compress(rolls, are_near)):
         made = _by_dice(play, rest, meant[0] if len(meant) == 1 else None, no_call=False)
@@ -94,6 +96,7 @@ def _by_dice(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_
     if last and serial == last.call.serial and all(call.serial != serial for call in own):
         return Plan(tuple(Planned(each, again=serial) for each in rolls or last.call.rolls))
     if serial is None and rolls and not fitting:
+        _require_none_alike(play, own, rolls)
         return Plan(tuple(_unasked(each, answered) for each in rolls))
     if serial is None and not (rolls or own):
         raise Refusal("Say which dice to roll, such as 2d6+1.")
@@ -103,16 +106,29 @@ def _by_dice(play: Play, rolls: Sequence[Expression], serial: int | None, *, no_
     return _answering(call, rolls or [replace(each, purpose="") for each in call.rolls], answered)
 
 
+def _require_none_alike(play: Play, own: Sequence[DiceCall], rolls: Sequence[Expression]) -> None:
+    """Ask about plain dice while the game's own roll is called for, and the other way round."""
+    for call, called in ((one, each) for one in own for each in one.rolls):
+        if any(game_rolls.could_pass_for(play.table, called, each) for each in rolls):
+            raise Refusal(
+                "Call {call} asks for {dice}. Answer it with that roll, or add “no call”.",
+                call=call.serial,
+                dice=game_rolls.as_typed(play.table, called),
+            )
+
+
 def settle(play: Play, made: Plan, outcomes: Sequence[Outcome], serial: int) -> None:
     """Close as much of the call as this roll has answered. With all of it goes the seat's turn."""
     state, call = play.table.game(Rolls), made.call
     if call is None:
         return
     state.calls.remove(call)
-    if call.plus and not characters.value_of(characters.peek(play.table, play.seat), call.plus):
+    sheet = characters.peek(play.table, play.seat)
+    has = [*sheet.values, *(each.name for each in state.saved_by(play.seat))]
+    for name in (each for each in call.names if not characters.key_in(has, each)):
         first = next(each for each in made.rolls if each.answers)
         if first.answers and first.roll.sum == first.answers.sum:
-            play.record(NothingAdded(play.table.name(play.seat), call.plus, serial))
+            play.record(NothingAdded(play.table.name(play.seat), name, serial))
     if state.tally and state.tally.call == call.serial:
         state.tally.made[play.seat] = all(e.verdict is not False for e in outcomes if e.answers)
     if made.left:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from pbp.systems.dice.recipes import reading, rolling, shelf, symbol_dice, typed_rolls
 from pbp.systems.dice.recipes.recipe import Recipe
+from pbp.systems.dice.recipes.typed_takes import joined
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll
 from pbp.systems.dice.rules.expressions.parser import LONGEST
@@ -106,6 +107,34 @@ def with_takes(roll: Expression, **given: object) -> Expression:
     assert roll.game
     takes = dict(roll.game.takes) | {key: str(value) for key, value in given.items()}
     return replace(roll, game=replace(roll.game, takes=tuple(takes.items())))
+
+
+def by_the_sheet(table: Table, seat: int, called: Expression, names: list[str]) -> Expression:
+    """Add to a called roll the seat's numbers, or its saved roll, of these names."""
+    assert called.game
+    recipe, sheet = shelf.recipe_of(table), characters.peek(table, seat)
+    game, saved = called.game, {each.name: each for each in table.game(Rolls).saved_by(seat)}
+    for name in names:
+        rule, own = typed_rolls.rule_of(recipe, game), dict[str, str]()
+        if rule.lead and (value := characters.value_of(sheet, name)):
+            is_a_die = rule.takes[rule.lead] == "dice"
+            own = {rule.lead: f"1d{max(value.now, 1)}" if is_a_die else str(value.now)}
+        elif (key := characters.key_in(saved, name)) and (
+            kept := read_back(saved[key].dice)[0].game
+        ):
+            rule, own = typed_rolls.rule_of(recipe, kept), dict(kept.takes)
+        game = GameRoll(rule.name, tuple(joined(rule, own, dict(game.takes)).items()))
+    typed_rolls.rule_of(recipe, game)
+    return replace(called, game=game)
+
+
+def could_pass_for(table: Table, called: Expression, roll: Expression) -> bool:
+    """Whether one is a game's own roll, and the other is plain dice of that game's usual kind."""
+    if bool(called.game) == bool(roll.game) or not shelf.recipe_of(table):
+        return False
+    usual = read_back(table.game(Rolls).house.die)[0].dice
+    plain = (*called.dice, *roll.dice)
+    return any(u.sides == d.sides and u.kept in (1, d.kept) for u in usual for d in plain)
 
 
 def as_typed(table: Table, roll: Expression) -> str:

@@ -22,6 +22,11 @@ class DiceCall(calls.Call):
     plus: str = ""
 
     @property
+    def names(self) -> list[str]:
+        """The values of the seat's sheet that it asks for."""
+        return self.plus.split("+") if self.plus else []
+
+    @property
     def rolls(self) -> tuple[Expression, ...]:
         """What is asked for. The first rules took a call that is too long to read: it has none."""
         try:

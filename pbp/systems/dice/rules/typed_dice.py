@@ -75,7 +75,7 @@ def _named_throws(fields: Mapping[str, Any], table: Table, seat: int) -> list[di
     """Part dice by the sheet's values that they name, if the seat was called for such a value."""
     game, typed = table.game(Rolls), fields.get("dice")
     calls = (*game.calls, *(last.call for last in game.last_answers.values()))
-    called = [call.plus for call in calls if call.seat == seat and call.plus]
+    called = [name for call in calls if call.seat == seat for name in call.names]
     if not (called and isinstance(typed, str)) or fields.get("call") or fields.get("no_call"):
         return []
     names = [each.name for each in characters.rollable(table, characters.peek(table, seat))]
@@ -162,11 +162,27 @@ def as_called(fields: Mapping[str, Any], table: Table) -> Mapping[str, Any]:
     typed, game = fields.get("dice"), table.game(Rolls)
     if not isinstance(typed, str) or after_a_name(typed, game.saved_by(NARRATOR)) is not None:
         return fields
-    name, rest = characters.at_start(typed, players_numbers(table))
-    recipe = shelf.recipe_of(table)
-    rule = next(iter(recipe.rolls.values())) if recipe else None
-    usual = GameRoll(rule.name) if rule and rule.lead else game.house.die
-    return {**fields, "dice": f"{usual} {rest}", "plus": name} if name else fields
+    known, names, rest = callable_names(table), list[str](), f"+{typed}"
+    while rest[:1] == "+" and (found := characters.at_start(rest[1:].lstrip(), known))[0]:
+        names, rest = [*names, found[0]], found[1].lstrip()
+    if not names:
+        return fields
+    usual: object = game.house.die
+    if recipe := shelf.recipe_of(table):
+        rule = next(iter(recipe.rolls.values()))
+        is_a_number = characters.key_in(players_numbers(table), names[0])
+        usual = GameRoll(rule.name) if rule.lead or not is_a_number else usual
+    return {**fields, "dice": f"{usual} {rest}", "plus": "+".join(names)}
+
+
+def callable_names(table: Table) -> set[str]:
+    """Name the players' numbers. Under a recipe, their counters and saved rolls count too."""
+    if not shelf.recipe_of(table):
+        return players_numbers(table)
+    seats = [each.number for each in table.players]
+    saved = (each for each in table.game(Rolls).saved if each.seat in seats)
+    values = (name for seat in seats for name in characters.peek(table, seat).values)
+    return {*values, *(each.name for each in saved if each.dice.startswith("@"))}
 
 
 def players_numbers(table: Table) -> set[str]:
