@@ -345,3 +345,7 @@ def test_a_change_names_who_made_it_and_says_when_it_changed_nothing(t):
 
 def test_an_inline_roll_may_end_in_a_note(t):
     assert "1d20+3" in t.say(ADA, "I push [[d20+3 [str]]] hard.")
+
+
+def test_damage_is_never_less_than_none(t):
+    assert "; 0 damage from 3" in t.say(ADA, "/attack Wolf 1 with d20, d4-5", dice(19, 3))

@@ -117,9 +117,7 @@ def settle(
             )
             wounds += [Wound(serial, target.id, 0, is_sure, len(wounds))] if target else []
         if each.at:
-            dealt = (
-                max(each.total, 0) if each.is_damage else each.reading.damage if each.reading else 0
-            )
+            dealt = each.total if each.is_damage else each.reading.damage if each.reading else 0
             wounds[-1] = replace(wounds[-1], amount=wounds[-1].amount + dealt)
     wounds = [each for each in wounds if each.amount]
     at_once = [each for each in wounds if applies and each.is_sure]

@@ -43,6 +43,7 @@ class RollSaved(Fact):
     # None at all if the name was forgotten.
     rolls: tuple[Spelled, ...]
     replaces: bool = False
+    before: tuple[Spelled, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class Outcome:
 
     @property
     def total(self) -> int:
-        return self.result.total
+        return max(self.result.total, 0) if self.is_damage else self.result.total
 
     @property
     def is_one_face(self) -> bool:

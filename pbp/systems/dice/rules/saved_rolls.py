@@ -31,7 +31,8 @@ class SaveRoll(DiceAction):
             raise Refusal("A seat keeps at most {most} rolls. Forget one first.", most=MOST_SAVED)
         rolls.saved = [each for each in rolls.saved if each not in old]
         rolls.saved.append(Saved(play.seat, self.name, self.dice))
-        play.record(RollSaved(self.name, told(play.table, self.dice), replaces=bool(old)))
+        before = told(play.table, old[0].dice) if old else ()
+        play.record(RollSaved(self.name, told(play.table, self.dice), bool(old), before))
 
     def leads_to(self) -> Action:
         with explained():
