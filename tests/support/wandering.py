@@ -16,7 +16,7 @@ WORDS = ("Hunted", "Lamp", "Limp", "Escape", "Sphinx", "Hound", "Ada", "Quick", 
 TYPED = {"dice": ("d20", "2d6+1"), "until": ("2031-07-16",), "link": ("",), "name": WORDS}
 TYPED |= {"lines": ("HP 9/9, AC 12, Axe d20+4, d6", "Dex +2"), "by": ("-3", "+2"), "die": ("2d6",)}
 # The service makes these moves in steps of its own, so the rules alone cannot try them.
-NOT_THE_RULES = ("hide", "show")
+NOT_THE_RULES = ("hide", "show", "recipe")
 TRIES = 200
 
 

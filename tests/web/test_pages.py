@@ -22,6 +22,7 @@ TYPED = {
     "until": "2031-08-01",
     "email": "me@example.org",
     "link": "",
+    "lines": "HP 9/9",
 }
 # What must be chosen or changed in a form before its button has anything to do.
 CHOSEN = {
@@ -80,6 +81,8 @@ def _filled(form, page, button):
         required = re.search(rf'name="{re.escape(name)}" value=""[^>]*required', page.text)
         if values == [""] and (required or name in TYPED or name == "text"):
             fields[name] = [TYPED.get(name, "Something")]
+    if (button, 'name="lines"' in page.text) == ("Import", True):
+        return fields | {"import": ['{"values": {"AC": "12"}}']}
     for name, values in CHOSEN.get((form.fields.get("action"), button), {}).items():
         assert f'name="{name}"' in page.text, (button, name)
         fields[name] = values

@@ -65,7 +65,8 @@ def offers(table: Table, side: Side) -> Iterator[Offer]:
         group = message("Draws")
         chosen = RecipeForm(recipe.id if recipe else "", game.recipe or shelf.built_in()[_SHORTEST])
         yield Offer("recipe", message("The game's own rolls"), chosen, group=group)
-        if players := [(seat, table.name(seat)) for seat in sorted(game.last_rolls)]:
+        seats = (seat for seat in sorted(game.last_rolls) if rerolls.last_of(table, seat))
+        if players := [(seat, table.name(seat)) for seat in seats]:
             yield Offer("allow", message("Allow a reroll"), players, group=group)
 
 

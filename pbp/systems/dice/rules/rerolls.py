@@ -44,10 +44,15 @@ def remember(
         game.last_rolls[play.seat] = LastRoll(serial, play.scene.id, spelled([roll]), faces)
 
 
+def last_of(table: Table, seat: int) -> LastRoll | None:
+    """Give the seat's roll whose dice could be rolled again, unless it is struck or long past."""
+    last = table.game(Rolls).last_rolls.get(seat)
+    return last if last and any(each.serial == last.serial for each in table.drawn) else None
+
+
 def choice_of(table: Table, seat: int) -> Choice | None:
     game, recipe = table.game(Rolls), shelf.recipe_of(table)
-    last = game.last_rolls.get(seat)
-    if last is None or all(each.serial != last.serial for each in table.drawn):
+    if (last := last_of(table, seat)) is None:
         return None
     if seat in game.may_reroll:
         return Choice(last, list(range(len(last.faces))), len(last.faces))
