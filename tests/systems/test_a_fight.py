@@ -349,3 +349,8 @@ def test_an_inline_roll_may_end_in_a_note(t):
 
 def test_damage_is_never_less_than_none(t):
     assert "; 0 damage from 3" in t.say(ADA, "/attack Wolf 1 with d20, d4-5", dice(19, 3))
+
+
+def test_saving_over_a_roll_signs_what_it_was(t):
+    t.say(ADA, "/save Bow d20+1")
+    assert t.say(ADA, "/save bow d20+9").endswith("which is 1d20+9, and was 1d20+1")
