@@ -354,3 +354,9 @@ def test_damage_is_never_less_than_none(t):
 def test_saving_over_a_roll_signs_what_it_was(t):
     t.say(ADA, "/save Bow d20+1")
     assert t.say(ADA, "/save bow d20+9").endswith("which is 1d20+9, and was 1d20+1")
+
+
+def test_a_misspelled_name_in_a_list_is_never_part_of_a_condition(t):
+    with pytest.raises(Refusal, match="Boo"):
+        t.say(MARA, "/mark Ada, Boo blessed")
+    assert "“prone”" in t.say(MARA, "/mark Ada, prone")

@@ -115,7 +115,8 @@ def _condition(words: str, table: Table) -> dict[str, Any]:
     while name:
         joint = re.match(rf"(?i)(?:{pattern_for('and')}|&) ", condition)
         name, rest = _whose(condition[joint.end() if joint else 0 :], table)
-        if joint and not name:
+        is_listed = words.strip(" .").removesuffix(condition).rstrip().endswith(",")
+        if not name and (joint or (is_listed and " " in masked(rest))):
             name, _, rest = rest.partition(" ")
         if name:
             names, condition = [*names, name], rest
