@@ -104,5 +104,6 @@ def test_four_players_fight_three_monsters_for_three_rounds_by_posts_alone(host,
     assert sum(60 - each["values"]["HP"] for each in told) == damage > 0
     assert [pool.get("roll") for pool in pools].count("1d20+9 vs 5 or more") == 21
     assert [each["conditions"] for each in told] == [[]] * 7
-    assert ("in this order" in answers, game.check(answers).complete) == (True, True)
+    assert all(f"Round {number}, in this order" in answers for number in (1, 2, 3))
+    assert game.check(answers).complete
     assert (game.alerts, game.audits()) == ([], True)

@@ -18,6 +18,7 @@ from pbp.service.views.status import next_by_post
 from pbp.service.views.thread_view import ThreadView
 from pbp.settings import Settings
 from pbp.store.models import ForumReply
+from pbp.table import NARRATOR
 
 _MOST = 30
 _LEFT = ForumReply.state.in_(("left", "too long"))
@@ -72,6 +73,8 @@ def reply_text(view: ThreadView, untold: Untold, style: Style, language: Languag
     for seat, remark in untold.remarks:
         first, *listed = remark.split("\n")
         said += [message("{name}: {remark}", name=table.name(seat), remark=first), *listed]
+    if any(each.entry.seat == NARRATOR for each in untold.entries):
+        said += [row for row in _tracker(view, language) if row not in said]
     said += next_by_post(view, untold.time, language)
     rows = style.unsigned_rows(inert(language.word(each)) for each in said)
     results = block([e.receipt for e in untold.entries if e.entry.kind != "post"], style)
@@ -79,6 +82,13 @@ def reply_text(view: ThreadView, untold: Untold, style: Style, language: Languag
     parts = [escape(line, style.markup) for e in untold.stories for line in _story(view, e)]
     parts.append(BREAKS[style.markup].join(filter(None, [results, rows])))
     return ("<br><br>\n" if style.markup == "html" else "\n\n").join(parts)
+
+
+def _tracker(view: ThreadView, language: Language) -> list[str]:
+    """Tell how a fight stands, as the narrator's own block would."""
+    game = view.rules.game
+    is_fighting = any(game.glance_leads(view.table, each) for each in view.table.scenes)
+    return [language.word(row) for row in game.status(view.table)] if is_fighting else []
 
 
 def has_public_address(settings: Settings) -> bool:
