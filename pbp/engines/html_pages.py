@@ -17,7 +17,7 @@ from pbp.engines.page import Page, Post
 from pbp.engines.page_building import PageBuilder
 from pbp.engines.post_bodies import cleaned, drop, fragment, inside
 from pbp.engines.selectors import first
-from pbp.engines.too_deep_markup import pruned
+from pbp.engines.too_deep_markup import passed_over, pruned
 from pbp.markup.safe_html import Tangled, parsed
 
 # XHTML, and a page saved as XML, closes an empty element as <div/>. HTML would leave it open.
@@ -110,7 +110,8 @@ def _page(
         found = _without_blank_twins(found)
         ids = Counter(post.id for post in found if post)
         posts = [each for each in found if each and (not view.id or _has_own_id(each, ids))]
-        if 2 * len(posts) < len(found) - (0 if document else 2):
+        read = sum(not each.is_passed_over for each in posts) if builder.is_guessed else len(posts)
+        if 2 * read < len(found) - (0 if document else 2):
             return None
         for node in nodes:
             node.decompose()
@@ -142,6 +143,15 @@ def _take_in(node: LexborNode, count: int) -> None:
 
 def _post(builder: PageBuilder, node: LexborNode) -> Post | None:
     bodies = inside(node, builder.view.body)
+    if builder.is_guessed:
+        # What was learned as the body may be a template of the players', which quotes have too.
+        quoted, clear = (
+            {e.mem_id for e in inside(node, builder.engine.bodies.quotes)},
+            {node.mem_id},
+        )
+        bodies = [each for each in bodies if _is_clear(each.parent, quoted, clear)]
+        if not bodies and (post := builder.post(node, "")).id and post.author:
+            return passed_over(post)
     if not bodies:
         return None
     body = cleaned(bodies[0], builder.engine.bodies)

@@ -29,11 +29,13 @@ class Post:
     unlinked: bool = False
     # Its body with each box as a quote, if it has blocks that may not be its author's own words.
     boxes_quoted: str = ""
+    # The same, but for a box around the whole story. Empty where the board's markup is all known.
+    doubts_quoted: str = ""
 
     @property
     def sure_body(self) -> str:
-        """Its body, in which whatever is not quoted is surely its author's own."""
-        return self.boxes_quoted or self.body
+        """Its body, in which no markup hints that what is not quoted is somebody else's."""
+        return self.doubts_quoted or self.body
 
     @property
     def is_passed_over(self) -> bool:

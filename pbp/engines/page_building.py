@@ -8,11 +8,12 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborNode
 
 from pbp.engines.addresses import joined, written
+from pbp.engines.boxes import with_boxes
 from pbp.engines.engine import Engine, View
 from pbp.engines.page import Page, Paging, Post
 from pbp.engines.page_addresses import has_id, on_site
 from pbp.engines.pagers import links_in, pager_of
-from pbp.engines.post_bodies import inside, with_boxes_quoted
+from pbp.engines.post_bodies import inside
 from pbp.engines.selectors import Pick, every, first, first_line, numbers, seconds
 from pbp.engines.too_deep_markup import unless_cut
 
@@ -28,6 +29,11 @@ class PageBuilder:
     view: View
     url: str
 
+    @property
+    def is_guessed(self) -> bool:
+        """Whether the description allows for unknown markup, as a learned one does."""
+        return bool(self.engine.bodies.boxes)
+
     def post(self, heading: object, body: str) -> Post:
         """Build a post from its body and its heading, which holds none of the author's words."""
         view = self.view
@@ -42,9 +48,8 @@ class PageBuilder:
             unlinked=is_unlinked,
             time=seconds(first(view.time, heading)),
             url=first(view.link, heading),
-            boxes_quoted=with_boxes_quoted(body, self.engine.bodies),
         )
-        return unless_cut(post)
+        return unless_cut(with_boxes(post, self.engine.bodies.boxes))
 
     def page(self, around: object, posts: Sequence[Post], *, whole: bool) -> Page | None:
         """Build the page, or give None if they do not fit the view, as after a redesign."""

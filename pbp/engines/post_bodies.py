@@ -1,11 +1,12 @@
 """Cutting a post's body down to what its author wrote, and the tree tools that this needs."""
 
 import html
+from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
 from pbp.engines.engine import Bodies
-from pbp.markup.safe_html import Tangled, parsed
+from pbp.markup.safe_html import parsed
 
 # The parser lets no NUL through, so these cannot come from a post.
 _QUOTE_IN, _QUOTE_OUT, _LINK_IN, _LINK_OUT = "\0q", "\0Q", "\0a", "\0A"
@@ -38,11 +39,7 @@ def cleaned(body: LexborNode, rules: Bodies) -> str:
     for preview in reversed(inside(body, rules.previews)):
         links.append(html.escape(_previewed(preview)))
         preview.replace_with(f"{_LINK_IN}{len(links) - 1}{_LINK_OUT}")
-    for quote in inside(body, rules.quotes):
-        quote.insert_before(_QUOTE_IN)
-        quote.insert_after(_QUOTE_OUT)
-    text = (body.inner_html or "").replace(_QUOTE_IN, "<blockquote>")
-    start, *rest = text.replace(_QUOTE_OUT, "</blockquote>").split(_LINK_IN)
+    start, *rest = with_quotes(body, inside(body, rules.quotes)).split(_LINK_IN)
     for piece in rest:
         index, _, after = piece.partition(_LINK_OUT)
         link = links[int(index)]
@@ -50,15 +47,13 @@ def cleaned(body: LexborNode, rules: Bodies) -> str:
     return start.strip()
 
 
-def with_boxes_quoted(body: str, rules: Bodies) -> str:
-    """Give a cleaned body with each of its boxes as a quote, or "" if it has none."""
-    try:
-        if not (rules.boxes and inside(root := fragment(body), rules.boxes)):
-            return ""
-        fragment(quoted := cleaned(root, Bodies(quotes=rules.boxes)))
-    except Tangled:
-        return "<blockquote></blockquote>"  # None of it can be told to be its author's.
-    return quoted
+def with_quotes(body: LexborNode, quotes: Iterable[LexborNode]) -> str:
+    """Give a body's HTML with a plain quote around each of these."""
+    for quote in quotes:
+        quote.insert_before(_QUOTE_IN)
+        quote.insert_after(_QUOTE_OUT)
+    text = (body.inner_html or "").replace(_QUOTE_IN, "<blockquote>")
+    return text.replace(_QUOTE_OUT, "</blockquote>")
 
 
 def _previewed(preview: LexborNode) -> str:

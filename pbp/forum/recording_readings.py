@@ -86,7 +86,8 @@ def record(sitting: Sitting, topic: Topic, reading: TopicReading) -> None:
     elif guess := reading.guess:
         proposals.keep(sitting.session, topic, guess)
         asking: Fault = "unconfirmed" if topic.last_read is None else "redesigned"
-        _failed(sitting, topic, asking if guess.description else "unknown")
+        unlearned: Fault = "large" if guess.is_too_large else "unknown"
+        _failed(sitting, topic, asking if guess.description else unlearned)
     elif isinstance(trouble, Unreadable):
         _failed(sitting, topic, trouble.fault)
     elif trouble and (topic.failures or trouble.until > sitting.now + HOUR):

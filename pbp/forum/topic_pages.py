@@ -97,6 +97,8 @@ class TopicReader:
     own: Engine | None = None
     # The last page that came whole, and that no description fits.
     unknown: guest_requests.Fetched | None = None
+    # The last page on which a learned description found a post and not its story.
+    half_read: guest_requests.Fetched | None = None
     _answers: dict[str, CachedPage] = field(default_factory=dict)
 
     def latest(self) -> Stretch:
@@ -291,6 +293,8 @@ class TopicReader:
             raise Unreadable(page.obstacle or _FAULTS.get(response.status, "down"))
         if page.broken_off:
             raise Unreadable("down")
+        if self.own and page.engine == self.own.name and any(p.is_passed_over for p in page.posts):
+            self.half_read = answer
         return page
 
     def _note(self, page: Page, address: str, number: int = 1) -> None:

@@ -285,6 +285,11 @@ def _fetch_and_split(
             reading.guess = guess_from(host, topic, page)
         elif own and not own.views[0].id:
             reading.trouble = Unreadable("no-ids")
+    elif page := reading.reader.half_read:
+        guess = guess_from(host, topic, page)
+        if guess.has_other_bodies(description):
+            trouble = Unreadable("unknown")
+            return TopicReading(unused, trouble=trouble, description=description, guess=guess)
     return reading
 
 

@@ -2,9 +2,11 @@
 
 import pytest
 
+from pbp.engines.boxes import with_boxes
 from pbp.engines.engine import Engine
 from pbp.engines.learning import outline
-from pbp.engines.learning.lesson import learn
+from pbp.engines.learning.lesson import is_too_large, learn
+from pbp.engines.page import Post
 from pbp.engines.splitting import read_page
 from pbp.markup.parsing import visible
 
@@ -97,9 +99,12 @@ def test_a_quote_with_no_telling_name_is_known_by_its_words():
         "<table><tr><td>Gwen said</td></tr><tr><td id='QUOTE'>{}</td></tr></table>",
         "<table id='inset'><tr><td>Gwen said</td></tr><tr><td>{}</td></tr></table>",
         '<div class="block"><div class="top">Gwen said</div><div class="rest">{}</div></div>',
+        "<fieldset><legend>Gwen said</legend>{}</fieldset>",
+        "<table><tr><td>Gwen said</td></tr><tr><td>{}</td></tr></table>",
+        '<div style="margin:9px">Gwen said<table><tr><td class="alt">{}</td></tr></table></div>',
     ],
 )
-def test_a_quote_is_set_aside_with_its_caption_by_an_id_or_a_class(quote):
+def test_a_quote_is_set_aside_with_its_caption_by_its_name_or_its_shape(quote):
     lesson = learn(page(quote=quote.format(SAID)), URL, [KNOWN])
     assert (lesson.shown[2].quotes, lesson.tells_quotes) == ((f"Gwen said {SAID}",), True)
 
@@ -136,12 +141,34 @@ def test_a_signature_that_is_first_seen_later_is_set_aside():
 
 def test_the_boards_own_paragraphs_are_no_boxes():
     posts = [(*each[:3], f'<p class="line">{KNOWN}</p>' * n) for n, each in enumerate(POSTS, 1)]
+    posts[0] = POSTS[0]
     assert not any(each.boxes_quoted for each in read_later("divs", page(posts=posts), posts))
 
 
+def test_a_template_that_all_posts_have_is_not_taken_for_the_body():
+    posts = [(*each[:3], f'<div class="tpl">{each[3]}</div>') for each in POSTS]
+    later = [(502, "Cyd", 11, "Late!"), (510, "Gwen", 2, '<div class="tpl">In.</div>Sit.')]
+    read = read_later("divs", page(posts=later), posts)
+    assert [each.body for each in read] == [each[3] for each in later]
+
+
+def test_a_body_is_never_taken_from_a_quote():
+    described = learn(page(), URL, [KNOWN]).description.replace('".words"', '".tpl"')
+    own = '<div class="tpl">Mine.</div>'
+    quote = '<div class="quotebox"><div class="tpl">Theirs.</div></div>'
+    later = page(posts=[(502, "Cyd", 11, quote + own), (510, "Gwen", 2, quote + "Well.")])
+    read = read_page(later, url=URL, engines=[Engine.from_toml(described)]).posts
+    assert [(each.body, each.is_passed_over) for each in read] == [("Mine.", False), ("", True)]
+
+
+def test_a_page_is_too_large_by_its_posts_and_not_by_its_paragraphs():
+    assert is_too_large(page(posts=[(n, "Ada", 5, SAID) for n in range(1000, 1260)]))
+    assert not is_too_large(page(posts=[(410, "Ada", 5, f'<p class="line">{SAID}</p>' * 260)]))
+
+
 def test_boxes_too_deep_to_quote_leave_nothing_sure():
-    deep = '<div class="a">' * 600 + "Deep." + "</div>" * 600
-    [post] = read_later("divs", page(posts=[(502, "Cyd", 11, deep + "/roll d6")]))
+    deep = '<div class="a">' * 5000 + "Deep." + "</div>" * 5000
+    post = with_boxes(Post(deep + "/roll d6"), "div[class]")
     assert ("/roll" in post.body, "/roll" in post.sure_body) == (True, False)
 
 

@@ -12,7 +12,7 @@ from pbp.service.members import erasing
 from pbp.service.topics import known_engines, registry
 from pbp.service.topics.learning import guesses
 from pbp.service.topics.watching.pasted_pages import check_posts
-from pbp.store.models import DrawRow, ForumPost, Proposal, Thread
+from pbp.store.models import DrawRow, ForumPost, ForumReply, Order, Proposal, Thread
 from pbp.table import Refusal
 from tests.forum.conftest import Watched
 from tests.support.game import ADA, LOTHAR, MARA
@@ -206,6 +206,107 @@ def test_a_command_in_a_box_of_an_unknown_kind_does_not_run(site, game, board):
     board.post("Bob", body=TABLE.format("/roll d4") + "<div><b>/roll d8</b></div>")
     game.later()
     assert stored(game, DrawRow.seat) == [ADA]
+
+
+def play(game, board, *posts):
+    """Post these, by Alice and Bob in turn, and count the rolls that they make."""
+    before = len(stored(game, DrawRow.seat))
+    for at, body in enumerate(posts):
+        board.post(("Alice", "Bob")[at % 2], body=body)
+    game.later()
+    return len(stored(game, DrawRow.seat)) - before
+
+
+def test_a_command_that_an_earlier_post_has_with_its_story_does_not_run(site, game, board):
+    tap(site, game, YES)
+    for said in ("He kicks the door.<br>/roll d4", "/roll d6", "He swings at it [[d8]]."):
+        assert play(game, board, said, f"<div><b>Alice wrote:</b><br>{said}</div>Ada ducks.") == 1
+    assert play(game, board, "So.", "As he put it<br>…kicks the door.<br>/roll d4") == 0
+    signed = "{}<br>To roll, type<br>/roll d10"
+    play(game, board, signed.format("He waits."))
+    assert play(game, board, signed.format("He waits on.")) == 0
+
+
+def test_the_same_command_below_a_new_story_runs(site, game, board):
+    tap(site, game, YES)
+    stories = ("He lunges at the rat.", "She stamps on its tail.", "He tries once more.")
+    assert play(game, board, *(f"{each}<br>Attack:<br>/roll d20" for each in stories)) == 3
+    play(game, board, *(f"{each}<br>/roll d20<br>/roll d6" for each in stories))
+    assert stored(game, Order.text).count("/roll d20\n/roll d6") == 3
+
+
+def test_an_edit_of_an_earlier_post_takes_no_command_back(site, game, board):
+    tap(site, game, YES)
+    said = "She kicks the door.<br>/roll d4"
+    assert play(game, board, "Hm.", said) == 1
+    board.tales[1][-2].body, board.tales[1][-1].body = said, f"{said}<br>Ouch."
+    assert game.later(25) == []
+
+
+def test_a_box_that_holds_the_whole_post_is_its_writers_own(site, game, board):
+    tap(site, game, YES)
+    lines = '<p class="word">He runs.</p><p class="word">/roll d4</p>'
+    assert play(game, board, lines, '<div style="color:red">She hides.<br>/roll d6</div>') == 2
+    assert play(game, board, "So.", f'<div class="inset">{lines}He said.</div>') == 0
+
+
+@pytest.mark.parametrize(
+    "aside",
+    ["<hr>{}", "<br>------<br>{}", '<span class="x">{}</span>', '<ul class="x"><li>{}</ul>'],
+)
+def test_a_command_that_is_held_back_is_told_of(site, game, board, aside):
+    tap(site, game, YES)
+    assert play(game, board, "He waits." + aside.format("To roll, type<br>/roll d6")) == 0
+    for seat in (LOTHAR, MARA):
+        assert "“/roll d6” did not run" in site.enter(game, seat).text
+    assert play(game, board, "He waits on." + aside.format("To roll, type<br>/roll d6")) == 0
+    assert len(stored(game, ForumReply.remark)) <= 1
+
+
+@pytest.mark.parametrize("is_learnable", [True, False])
+def test_a_post_whose_story_is_not_found_never_vanishes(
+    site, game, board, monkeypatch, is_learnable
+):
+    def lay_out(p):
+        story = f'<div class="text">{p.body}</div>'
+        if p.id == 103:
+            story = p.body if is_learnable else ""
+        wrapped = f'<div class="main"><a href="#top"></a>{story}</div>' if story else ""
+        return f'<div class="msg" id="m{p.id}"><b class="username">{p.author}</b>{wrapped}</div>'
+
+    monkeypatch.setattr(Telling, "__str__", lay_out)
+    game.later()
+    tap(site, game, YES)
+    board.post("Alice", body="He gives up his fine template, and writes plainly from now on.")
+    game.later()
+    if is_learnable:
+        assert "writes plainly" in forum(site, game).text
+        tap(site, game, YES)
+        assert "writes plainly" in " ".join(stored(game, ForumPost.prose))
+    else:
+        assert "nothing in it counts" in forum(site, game).text
+
+
+def test_a_page_of_too_many_posts_is_said_to_be_too_large(site, unwatched, board):
+    board.per_page = 300
+    for _ in range(260):
+        board.post("Alice", "Lothar feels along the wall for a loose stone.")
+    unwatched.watch(board.url())
+    page = forum(site, unwatched).text
+    assert ("too large" in page, "only one so far" in page) == (True, False)
+
+
+@pytest.mark.parametrize("topics", [1, 2])
+def test_a_pasted_page_with_no_address_is_matched_or_said_not_to_be(unwatched, board, topics):
+    game, board.robots = unwatched, "User-agent: *\nDisallow: /"
+    for tale in range(topics):
+        game.watch(board.url(tale + 1))
+    post = '<div id="p{}" class="post"><div class="inner"><div class="postbody"><p class="author">'
+    post += 'by <strong>Alice</strong></p><div class="content">He waits.</div></div></div></div>'
+    page = f"<html><body>{post.format(7)}{post.format(9)}</body></html>"
+    report = check_posts(game.host, page, bytes.fromhex(game.id), game.visitor(MARA))
+    is_told = any("not matched" in each for each in report.notes)
+    assert (len(stored(game, ForumPost.post)), is_told) == ((2, False), (0, True))[topics - 1]
 
 
 def test_a_row_in_a_box_counts_for_its_player_and_blames_nobody(site, game, board):

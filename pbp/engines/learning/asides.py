@@ -13,50 +13,58 @@ _SIGNATURE = re.compile(r"(?i)(?<![a-z])(?:post)?sig(?:nature)?(?![a-z])|signatu
 # So many letters in a row are not written twice by chance.
 _COPIED = 24
 _WORDY_ID = re.compile(r"[A-Za-z][A-Za-z_-]{0,60}")
+_PLAIN_STYLE = re.compile(r"[\w :;.%#-]{1,200}", re.ASCII)
 _BLOCKS = ("div", "p", "table", "td", "dl", "fieldset", "aside", "figure", "section")
 # Editors write a line as a bare `div` or `p`.
 _BOXES = (
     *("table", "dl", "fieldset", "aside", "figure", "section", "footer"),
     *("div[class]", "div[id]", "div[style]", "p[class]", "p[id]"),
+    "[class]:has(br, p, div, li)",
 )
 # For a board on whose page nobody had a signature yet.
-USUAL_SIGNATURE = "div[class|=sig], div[class*=signature]"
+USUAL_SIGNATURE = "[class|=sig], [class*=signature]"
 _LONGEST_CAPTION = 100
 _MOST_LOOKED_AT, _MOST_WRAPPERS = 3000, 8
 
 
-def quotes(outline: Outline, posts: Sequence[Post]) -> list[str]:
+def quotes(outline: Outline, posts: Sequence[Post], body: str) -> list[str]:
     """List the selectors that may be of quotes: by name, or by holding an earlier post's words."""
-    named, copying = Counter[str](), Counter[str]()
+    named, copying, shapes = Counter[str](), Counter[str](), set[str]()
     for post, each in _in_bodies(outline, posts):
         if name := _name_as_a_quote(each):
             is_inner = any(map(_name_as_a_quote, _between(each, post)))
             named.update([] if is_inner else [name])
         elif _is_copied(outline, post, each, posts):
+            if _names(each) == _shape(each) and any(map(_name_as_a_quote, outline.within(each))):
+                continue
             around = _between(each, post)
             if not any(_name_as_a_quote(e) or copying.keys() & _names(e) for e in around):
                 copying[_names(each)[0]] += 1
-    copies = [name for name, _ in copying.most_common() if _is_seldom(outline, name, posts)]
+                shapes.update(_shape(each))
+    # The board's own layout has blocks of the same shapes.
+    scoped = (name if name not in shapes else f"{body} {name}" for name, _ in copying.most_common())
+    copies = [name for name in scoped if _is_seldom(outline, name, posts)]
     both = ", ".join([*named, *copies[:1]])
     return list(dict.fromkeys(filter(None, [both, ", ".join(named), *copies])))
 
 
-def boxes(outline: Outline, posts: Sequence[Post], aside: str) -> str:
+def boxes(outline: Outline, posts: Sequence[Post], aside: str, *, signed: bool) -> str:
     """Give the selector of the blocks that may be a quote or a signature of a kind not yet seen.
 
-    That is every block but those in which this board puts the whole of most stories.
+    That is every block but those in which this board puts the whole of most stories. Unless it
+    is known how posts are `signed`, it is also whatever stands below a rule.
     """
     set_aside = outline.matching(aside)
-    inner = outline.within(posts[0].body)[1:_MOST_WRAPPERS]
+    inner = (each for post in posts for each in outline.within(post.body)[1:_MOST_WRAPPERS])
 
     def holds_stories(name: str) -> bool:
         both = [*set_aside, *outline.matching(name)]
         bodies = (post.body for post in posts if outline.text_without(post.body, set_aside))
         return 2 * sum(not outline.text_without(body, both) for body in bodies) > len(posts)
 
-    names = dict.fromkeys(each.names[0] for each in inner if each.marks)
+    names = dict(Counter(each.names[0] for each in inner if each.marks).most_common(_MOST_WRAPPERS))
     known = "".join(f":not({name})" for name in names if holds_stories(name))
-    return ", ".join(box + known for box in _BOXES)
+    return ", ".join([*(box + known for box in _BOXES), *([] if signed else ["hr"])])
 
 
 def signatures(outline: Outline, posts: Sequence[Post]) -> list[str]:
@@ -86,7 +94,18 @@ def _names(element: Element) -> list[str]:
     """List its marked names. Within a body an id serves as a class does, since boards repeat it."""
     given = element.attributes.get("id", "")
     by_id = [f'{element.names[-1]}[id="{given}"]'] if _WORDY_ID.fullmatch(given) else []
-    return [*element.names[:-1], *by_id]
+    return [*element.names[:-1], *by_id] or _shape(element)
+
+
+def _shape(element: Element) -> list[str]:
+    """Give the selector, if any, of a block that has no name, by its build or its style."""
+    tag, style = element.tag, element.attributes.get("style", "")
+    if tag == "table" and element.children:
+        rows = len(element.children[-1].children)
+        return [f"table:not([class]):has(> tbody > tr:nth-child({rows}):last-child)"]
+    if tag == "div" and _PLAIN_STYLE.fullmatch(style):
+        return [f'div[style="{style}"]']
+    return [tag] if tag in _BLOCKS and tag in _BOXES else []
 
 
 def _name_as_a_quote(element: Element) -> str:
@@ -107,10 +126,13 @@ def _is_copied(outline: Outline, post: Post, element: Element, posts: Sequence[P
     if len(ending) < _COPIED or element.tag not in _BLOCKS:
         return False
     at = outline.text.find(ending, posts[0].body.text_start, post.parts[0].text_start)
-    if not any(each.body.text_start <= at < each.body.text_stop for each in posts):
+    earlier = next(
+        (each for each in posts if each.body.text_start <= at < each.body.text_stop), None
+    )
+    if earlier is None:
         return False
-    source = outline.around(at, at + _COPIED)
-    return not any(_names(element)[0] in _names(each) for each in source.upward())
+    source = filter(earlier.body.holds, outline.around(at, at + _COPIED).upward())
+    return not any(_names(element)[0] in _names(each) for each in source)
 
 
 def _is_seldom(outline: Outline, selector: str, posts: Sequence[Post]) -> bool:

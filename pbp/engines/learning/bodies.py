@@ -72,13 +72,31 @@ def wordiest(outline: Outline) -> list[Element]:
 def splits(outline: Outline, places: Sequence[Element]) -> list[Split]:
     """List the ways to cut the page into posts that have one of these places, the best first."""
     found: dict[tuple[Element, ...], Split] = {}
-    for selector in islice(dict.fromkeys(_selectors(places)), _MOST_SELECTORS):
-        bodies = tuple(outline.outermost_of(outline.matching(selector)))
-        has_place = any(body.holds(place) for body in bodies for place in places)
-        if 1 < len(bodies) <= _MOST_POSTS and has_place and bodies not in found:
+    for selector, bodies in _repeated(outline, places):
+        if len(bodies) <= _MOST_POSTS and bodies not in found:
             posts = _posts(outline, bodies)
             found[bodies] = Split(selector, posts, _score(posts))
     return sorted((each for each in found.values() if each.score), key=lambda each: -each.score)
+
+
+def are_too_many(outline: Outline) -> bool:
+    """Whether the page has more posts, each with a heading, than can be learned from."""
+    many = (each for _, each in _repeated(outline, wordiest(outline)) if len(each) > _MOST_POSTS)
+    return any(
+        2 * sum(len(post.heading) > 2 and post.parts[-1].size > post.body.size for post in posts)
+        > len(posts)
+        for posts in (_posts(outline, each[:_MOST_POSTS]) for each in islice(many, _MOST_PLACES))
+    )
+
+
+def _repeated(
+    outline: Outline, places: Sequence[Element]
+) -> Iterator[tuple[str, tuple[Element, ...]]]:
+    """Yield each selector that finds one of these places and its like, with what it finds."""
+    for selector in islice(dict.fromkeys(_selectors(places)), _MOST_SELECTORS):
+        bodies = tuple(outline.outermost_of(outline.matching(selector)))
+        if bodies[1:] and any(body.holds(place) for body in bodies for place in places):
+            yield selector, bodies
 
 
 def _selectors(places: Sequence[Element]) -> Iterator[str]:
@@ -149,9 +167,28 @@ def _score(posts: Sequence[Post]) -> float:
 
 
 def bodies_for(split: Split, others: Sequence[Split]) -> list[Split]:
-    """List the splits into the same posts, beginning with the smallest body that loses no words."""
+    """List the splits into the same posts, beginning with the fewest words that lose no story."""
     same = [each for each in others if are_alike(each, split)]
-    return sorted(same, key=lambda each: (_cuts_words(each), _extent(each)))
+    ranked = sorted(same, key=lambda each: (_cuts_words(each), _extent(each)))
+    # What all posts have so far may be the players' own template, and the next may lack it.
+    outer = max((each for each in ranked if _only_wraps(each, ranked[0])), key=_extent)
+    return [outer, *(each for each in ranked if each is not outer)]
+
+
+def _only_wraps(outer: Split, inner: Split) -> bool:
+    """Whether one's bodies add no words and no link to the other's, and are known without them."""
+
+    def links_in(element: Element) -> int:
+        return sum(each.tag == "a" for each in element.children)
+
+    def wraps(around: Element, body: Element) -> bool:
+        between = (e for e in islice(body.upward(), 1, _MOST_LEVELS) if around.holds(e))
+        return around.holds(body) and around.size == body.size and not any(map(links_in, between))
+
+    pairs = zip(outer.posts, inner.posts, strict=True)
+    return outer is inner or (
+        ":has(" not in outer.body and all(wraps(a.body, b.body) for a, b in pairs)
+    )
 
 
 def are_alike(one: Split, other: Split) -> bool:

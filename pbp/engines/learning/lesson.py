@@ -77,6 +77,15 @@ def learn(
     return None
 
 
+def is_too_large(html: str) -> bool:
+    """Whether a page has too many posts to be learned, or too much to be parsed."""
+    try:
+        root, parsed = tree_of(html)
+    except Tangled:
+        return True
+    return 2 * len(parsed) < len(html) or bodies.are_too_many(Outline(root))
+
+
 @dataclass(frozen=True)
 class _Way:
     """One way to cut the page into posts, with the bodies that those could have."""
@@ -133,12 +142,12 @@ def _lesson(
     if len(posts) < 2:
         return None
     naming = chosen("author", authors.namings(outline, _sample(posts)) or [authors.Naming((), "")])
-    quotes = chosen("quotes", [*asides.quotes(outline, posts), ""])
+    quotes = chosen("quotes", [*asides.quotes(outline, posts, split.body), ""])
     signatures = asides.signatures(outline, posts)
     signature = chosen("signature", [*signatures, ""])
     remove = signature if signatures else asides.USUAL_SIGNATURE
     aside = ", ".join(filter(None, ["blockquote", quotes, signature]))
-    boxes = asides.boxes(outline, _sample(posts), aside)
+    boxes = asides.boxes(outline, _sample(posts), aside, signed=bool(signature))
     view = {
         "kind": "topic" if way.ids else "print",
         "post": way.frame.selector,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pbp.service.views import unposted_answers
 from pbp.service.views.history import StoredEntry, is_result
 from pbp.service.views.recent_posts import Arrival, since_the_narrator
 from pbp.service.views.thread_view import Item, ThreadView
@@ -33,6 +34,8 @@ class PlayerCard:
     has_had_go: bool
     # Only the first few who are awaited get forms of their own, to keep the page light.
     has_forms: bool
+    # What pbp has to say of commands in their posts that did not run.
+    remarks: list[str]
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,15 @@ def round_of(view: ThreadView, side: Side, scene_id: int | None) -> Round:
     awaited = [seat for seat in table.cast(scene) if view.items_of([seat])][:_MOST_CHASED]
     turn = scene.turn
     went = {s for group in turn.groups for s in group if not turn.awaits(s)} if turn else set()
+    replies = unposted_answers.waiting(view)
     cards = [
         PlayerCard(
-            seat, arrival, view.items_of([seat]), seat in went - side.absent, seat in awaited
+            seat,
+            arrival,
+            view.items_of([seat]),
+            seat in went - side.absent,
+            seat in awaited,
+            list(dict.fromkeys(e.remark for e in replies if e.seat == seat and e.remark)),
         )
         for seat, arrival in since_the_narrator(view, scene).items()
     ]

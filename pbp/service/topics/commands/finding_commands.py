@@ -1,5 +1,7 @@
 """Reading a forum post by its game's commands: which lines to run, and which to give a hint for."""
 
+from collections.abc import Callable, Sequence
+
 from pbp.engines import post_commands
 from pbp.markup.block_words import BAR
 from pbp.messages import Message
@@ -9,15 +11,22 @@ from pbp.table.commands.script import list_words
 from pbp.table.rules import Rules
 
 
-def commands_in(body: str, rules: Rules) -> list[str]:
-    """List a post's commands, each on one line, and among them all that may be an inline roll."""
+def commands_in(
+    body: str, rules: Rules, is_repeated: Callable[[Sequence[str], int], bool] | None = None
+) -> list[str]:
+    """List a post's commands, each on one line, and among them all that may be an inline roll.
+
+    `is_repeated` is given the post's lines and the place of one, and leaves that one out.
+    """
     if "/" not in body and "[" not in body:
         return []
     typed = post_commands.lines_in(body, continued_lines.UNREAD)
     within = inline_rolls.by_line(_story(body))
     found = []
     for at, line in continued_lines.joined(typed, list_words(rules)).items():
-        found += [line] if posted_lines.is_command(line, rules) else within.get(at, [])
+        commands = [line] if posted_lines.is_command(line, rules) else within.get(at, [])
+        if commands and not (is_repeated and is_repeated(typed, at)):
+            found += commands
     return found
 
 

@@ -14,6 +14,7 @@ from pbp.service.topics.alerts.stored_alerts import Cause
 from pbp.service.topics.authors import Authors
 from pbp.service.topics.commands import chapters, finding_commands, replies
 from pbp.service.topics.commands.finding_commands import commands_in
+from pbp.service.topics.commands.repeated_commands import EarlierPosts
 from pbp.service.topics.watching import double_posts
 from pbp.service.topics.watching.stored_posts import ITS_ORDER, on_its_board, words_to_keep
 from pbp.service.views.stored_ledger import receipts_where
@@ -48,11 +49,14 @@ def note(
         if (is_old and not order) or post.cut_short or row.erased or not seats:
             continue
         is_first_sight = row.post not in known
-        text = words_to_keep(session, "\n".join(commands_in(post.sure_body, sitting.rules)))
+        earlier = EarlierPosts(session, topic, row)
+        own = _own_commands(sitting, post, order, earlier)
+        text = words_to_keep(session, "\n".join(own))
         is_changed = text != (order.latest if order else "")
         meant = _meant(sitting, topic, min(seats), row, text) if is_changed else []
         if is_first_sight and not row.own:
             _hint(sitting, topic, min(seats), row, post, meant)
+            _tell_of_held(sitting, min(seats), post, own, earlier)
         if order is None and text:
             # Brackets that are story are kept as `latest`, so that they never pass for an edit.
             order = Order(
@@ -86,6 +90,36 @@ def note(
                 )
                 replies.queue(sitting, topic, min(seats), [], remark, being_read=True)
             order.latest = text
+
+
+def _own_commands(
+    sitting: Sitting, post: Post, order: Order | None, earlier: EarlierPosts
+) -> list[str]:
+    """List a post's commands, but for those that a learned board may be repeating."""
+    lines = commands_in(post.sure_body, sitting.rules)
+    if not (lines and post.doubts_quoted):
+        return lines
+    # An edit of an earlier post must not take back what was noted.
+    noted = order.latest.split("\n") if order else []
+    fresh = commands_in(post.sure_body, sitting.rules, earlier.have)
+    return lines if lines == noted else fresh
+
+
+def _tell_of_held(
+    sitting: Sitting, seat: int, post: Post, own: Sequence[str], earlier: EarlierPosts
+) -> None:
+    """Tell of a command that was held back, unless it is both in a box and a repetition."""
+    if not post.doubts_quoted:
+        return
+    rules = sitting.rules
+    unsure = [*commands_in(post.sure_body, rules), *commands_in(post.body, rules, earlier.have)]
+    if line := next((e for e in unsure if e not in own and _is_known(sitting, seat, e)), ""):
+        remark = message(
+            "“{line}” did not run, since it could be part of a quote or a signature. If you meant "
+            "it, put it first in a new post, outside any box.",
+            line=words_to_keep(sitting.session, line)[:60],
+        )
+        replies.queue(sitting, earlier.topic, seat, [], remark, being_read=True)
 
 
 def _meant(sitting: Sitting, topic: Topic, seat: int, row: ForumPost, text: str) -> list[str]:

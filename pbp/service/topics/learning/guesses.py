@@ -5,8 +5,9 @@ from hashlib import sha256
 from pydantic import BaseModel
 from sqlalchemy import select
 
-from pbp.engines.learning.lesson import Lesson, Part, Shown, learn
+from pbp.engines.learning.lesson import Lesson, Part, Shown, is_too_large, learn
 from pbp.service.host import Host
+from pbp.service.topics.known_engines import learned_engine
 from pbp.service.views.history import receipt_of
 from pbp.store.models import DrawRow, EntryRow, ForumPost, Proposal, Topic
 
@@ -29,6 +30,7 @@ class Guess(BaseModel):
     alternatives: list[Part] = []
     # Whether the narrator's words led to no posts.
     misses_words: bool = False
+    is_too_large: bool = False
 
     @classmethod
     def of(cls, proposal: Proposal) -> "Guess":
@@ -38,6 +40,11 @@ class Guess(BaseModel):
     def key(self) -> str:
         """What an answer names, so that it is never taken for the answer to another guess."""
         return sha256(f"{self.tells_quotes}{self.description}".encode()).hexdigest()[:16]
+
+    def has_other_bodies(self, description: str) -> bool:
+        """Whether it finds the posts, with their stories elsewhere than this description does."""
+        both = (learned_engine(each).views[0].body for each in (self.description, description))
+        return self.has_ids and len(set(both)) > 1
 
 
 def guess_at(host: Host, topic: Topic, html: str, url: str) -> Guess:
@@ -65,6 +72,8 @@ def guess_at(host: Host, topic: Topic, html: str, url: str) -> Guess:
         guess.description, guess.shown = lesson.description, _last_posts(lesson, erased)
         guess.has_ids, guess.tells_quotes = lesson.has_ids, lesson.tells_quotes
         guess.alternatives = [part for part, count in lesson.choices.items() if count > 1]
+    else:
+        guess.is_too_large = is_too_large(html)
     return guess
 
 
@@ -79,7 +88,8 @@ def _is_likely(lesson: Lesson, topic: Topic) -> bool:
 
 def _last_posts(lesson: Lesson, erased: set[str]) -> list[Shown]:
     """Pick the last posts, and the last with a quote, since the narrator vouches for that too."""
-    pairs = zip(reversed(lesson.shown), reversed(lesson.page.posts), strict=False)
+    read = [post for post in lesson.page.posts if not post.is_passed_over]
+    pairs = zip(reversed(lesson.shown), reversed(read), strict=False)
     posts = [shown for shown, post in pairs if post.id not in erased]
     last = posts[:_LAST_POSTS]
     if not any(each.quotes for each in last):

@@ -12,6 +12,8 @@ from pbp.engines.engine import engine_at
 from pbp.engines.learning.lesson import NAME
 from pbp.engines.page import Page
 from pbp.engines.splitting import read_page
+from pbp.markup.decoding import text_of
+from pbp.messages import message
 from pbp.service import quotas
 from pbp.service.credentials import Visitor
 from pbp.service.host import Host
@@ -52,6 +54,8 @@ def check_posts(
         return report
     if not page.engine and page.posts[0].body.lstrip().startswith("<"):
         report.asks = _learn(host, topics, page.posts[0].body, url)
+    elif page.engine == NAME and any(post.is_passed_over for post in page.posts):
+        report.asks = _learn(host, topics, text_of(paste, ""), url, is_half_read=True)
     serials = list(shown_in(report.findings, visitor.thread_id))
     is_ours = bool(thread or serials) and page.view == "topic"
     intake = Intake(_run_of(page))
@@ -71,6 +75,13 @@ def check_posts(
     if sighting and sighting.removed:
         report = checked(host, page, thread, visitor)
     report.ticked = names
+    if is_ours and not (topic_id or page.topic) and _unread(topics):
+        report.notes.append(
+            message(
+                "This page has no address in it, and was not matched to a topic, so its posts are "
+                "not kept. Send it with the bookmark, which gives the address."
+            )
+        )
     return report
 
 
@@ -87,13 +98,21 @@ def _topics_at(host: Host, visitor: Visitor, url: str) -> list[Topic]:
     return [topic for topic in topics if not url or topic.site == registry.site_of(url)]
 
 
-def _learn(host: Host, topics: list[Topic], html: str, url: str) -> bool:
+def _unread(topics: list[Topic]) -> list[Topic]:
+    return [topic for topic in topics if topic.added is not None and not registry.is_read(topic)]
+
+
+def _learn(
+    host: Host, topics: list[Topic], html: str, url: str, *, is_half_read: bool = False
+) -> bool:
     """Guess at a page of the one board that the host cannot read. Say whether that is asked."""
-    unread = [topic for topic in topics if topic.added is not None and not registry.is_read(topic)]
+    unread = _unread(topics)
     if len({topic.site for topic in unread}) != 1:
         return False
     topic = next((each for each in unread if each.url in url), unread[-1])
     guess = guess_at(host, topic, html, url)
+    if is_half_read and not (topic.description and guess.has_other_bodies(topic.description)):
+        return False
     # A single post that is pasted fits no description either.
     if not (guess.has_ids or (not topic.description and "</html>" in html[-5000:].lower())):
         return False
@@ -179,15 +198,14 @@ def _is_address_of(address: str, topic: Topic) -> bool:
 def _only_unread(sitting: Sitting, topics: list[Topic], page: Page) -> Topic | None:
     """Find the one unread topic that a page with no address can belong to."""
     engines = engines_of(sitting.host.settings)
-    fitting = [
-        topic
-        for topic in topics
-        if topic.added is not None
-        and not registry.is_read(topic)
-        and page.engine
-        in (getattr(engine_at(engines, topic.url), "name", ""), topic.description and NAME)
-        and topic.title in ("", page.title[:200])
-    ]
+
+    def engine_of(topic: Topic) -> str:
+        return topic.engine or getattr(engine_at(engines, topic.url), "name", "")
+
+    titled = [topic for topic in _unread(topics) if topic.title in ("", page.title[:200])]
+    fitting = [t for t in titled if page.engine in (engine_of(t), t.description and NAME)]
+    # A board that rewrites its addresses does not show its engine in them.
+    fitting = fitting or [t for t in titled if not (engine_of(t) or t.description)]
     return fitting[0] if len(fitting) == 1 else None
 
 
