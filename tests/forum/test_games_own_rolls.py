@@ -87,3 +87,15 @@ def test_a_secret_roll_is_read_by_the_recipe_that_stood_when_it_was_made(host):
     game.say(MARA, "/game fate")
     assert "a strong hit" in game.do(ADA, "show", of=hidden).entry.line
     assert game.audits()
+
+
+def test_the_dice_to_roll_again_are_ticked_on_the_page(host):
+    game, site = Game(host, "dice", game="vampire-5"), Browserless(host)
+    first = game.roll(ADA, "pool 3 hunger 1")
+    assert not error_on(site.submit(site.enter(game, ADA), "Roll them again", {"places.2": "1"}))
+    again = rolls(game)[-1].facts
+    assert (again["of"], again["action"]["places"], game.audits()) == (
+        first.entry.serial,
+        [1],
+        True,
+    )

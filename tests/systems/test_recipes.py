@@ -226,8 +226,8 @@ def test_a_push_keeps_sixes_and_ones_and_is_made_once():
 def test_a_player_picks_only_dice_that_the_recipe_lets_them():
     t = playing("vampire-5")
     t.say(ADA, "/roll pool 5 hunger 1", dice(2, 3, 4, 5, 1))
-    t.refuses("Name up to 3 dice", ADA, "reroll", faces=[1])
-    t.refuses("Name up to 3 dice", ADA, "reroll", faces=[2, 3, 4, 5])
+    t.refuses("up to 3 dice", ADA, "reroll", faces=[1])
+    t.refuses("up to 3 dice", ADA, "reroll", faces=[2, 3, 4, 5])
     assert "regular 2, 9, 4, 5; hunger 1" in t.say(ADA, "/reroll 3", dice(9))
 
 
@@ -396,3 +396,25 @@ def test_a_form_keeps_a_bonus_apart_from_the_number_before_it():
     t, form = playing("five-rings"), {"take_rolled": "5", "take_k": "3", "take_plus": "2"}
     fields = as_thrown({"game_roll": "dice", "take_vs": "15", **form}, t.table, ADA)
     assert fields["dice"] == "@dice(rolled=5 k=3 plus=2 vs=15)"
+
+
+def test_a_die_to_roll_again_is_known_by_what_it_shows_or_asked_about():
+    t = Tabletop("dice")
+    for typed, faces in (("d6+d8", (3, 3)), ("2dF", (1, 3)), ("2d{hit, 0}", (1, 2))):
+        t.say(ADA, f"/roll {typed}", dice(*faces))
+        t.say(MARA, "/allow Ada")
+        if typed == "d6+d8":
+            t.refuses("several kinds show 3", ADA, "reroll", faces=[3])
+            assert "from 3 and 8" in t.do(ADA, "reroll", dice(8), places=[1])
+        elif typed == "2dF":
+            assert "rolling -1 of roll" in t.say(ADA, "/reroll -1", dice(3))
+        else:
+            t.refuses("from hit, 0", ADA, "reroll", faces=[1])
+            assert "rolling hit of roll" in t.do(ADA, "reroll", places=[0])
+
+
+def test_a_roll_to_hit_with_another_games_die_is_never_taken_for_damage():
+    t = playing("genesys")
+    t.say(MARA, "/foe Wolf HP 9/9, AC 3")
+    t.refuses("not this game's usual die", ADA, "roll", throws=[{"at": "Wolf", "dice": "d20; d8"}])
+    assert "a hit" in t.say(ADA, "/attack Wolf with d20+9 vs 12, d8", dice(9, 1))

@@ -177,7 +177,8 @@ def _house(words: str, table: Table, seat: int) -> dict[str, Any]:
 
 def _reroll(words: str, table: Table, seat: int) -> dict[str, Any]:
     faces = re.split(rf"(?i)[ ,]+(?:{pattern_for('and')} )?", words.strip(" ."))
-    return {"action": "reroll", "faces": [arguments.number(each) for each in faces if each]}
+    numbers = (arguments.number(e.lstrip("-+")) * (-1 if e[0] == "-" else 1) for e in faces if e)
+    return {"action": "reroll", "faces": list(numbers)}
 
 
 def _listing(action: str) -> Callable[[str, Table, int], dict[str, Any]]:

@@ -35,8 +35,8 @@ class GameRollForm:
 
 @dataclass(frozen=True)
 class RerollForm:
-    # The faces to choose from, or none if all that may be are rolled.
-    faces: list[int]
+    # The dice to choose from, or none if all that may be are rolled.
+    dice: list[rerolls.Die]
     most: int
 
 
@@ -49,9 +49,8 @@ class RecipeForm:
 def offers(table: Table, side: Side) -> Iterator[Offer]:
     game, recipe = table.game(Rolls), shelf.recipe_of(table)
     if choice := rerolls.choice_of(table, side.seat):
-        faces = [choice.last.faces[at] for at in choice.places] if choice.most else []
         text = message("Roll dice of roll {serial} again", serial=choice.last.serial)
-        yield Offer("reroll", text, RerollForm(faces, choice.most))
+        yield Offer("reroll", text, RerollForm(choice.dice if choice.most else [], choice.most))
     if recipe and side.may_draw_uncalled(table):
         numbers = list(characters.peek(table, side.seat).values)
         is_called = any(call.seat == side.seat for call in game.calls)

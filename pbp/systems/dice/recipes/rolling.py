@@ -182,13 +182,13 @@ def _groups(
     recipe: Recipe, rule: GameRule, handfuls: Mapping[str, Handful], language: str
 ) -> Iterator[str]:
     for name, handful in handfuls.items():
-        faces = (_face(recipe, rule.dice[name], die.value, language) for die in handful.shown)
+        faces = (face_of(recipe, rule.dice[name], die.value, language) for die in handful.shown)
         word = recipe.word(name, language) if len(handfuls) > 1 else ""
         if handful.shown:
             yield f"{word} {', '.join(faces)}".strip()
 
 
-def _face(recipe: Recipe, group: Group, face: int, language: str) -> str:
+def face_of(recipe: Recipe, group: Group, face: int, language: str) -> str:
     if not group.faces:
         return str(face)
     symbols = group.faces[face - 1] or ("blank",)
@@ -196,5 +196,5 @@ def _face(recipe: Recipe, group: Group, face: int, language: str) -> str:
 
 
 def _most_bytes(recipe: Recipe, group: Group, handful: Handful, language: str) -> int:
-    faces = (_face(recipe, group, n + 1, language) for n in range(len(group.faces)))
+    faces = (face_of(recipe, group, n + 1, language) for n in range(len(group.faces)))
     return len(handful.shown) * max((len(each.encode()) for each in faces), default=1)

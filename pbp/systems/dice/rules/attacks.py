@@ -43,6 +43,12 @@ def planned(play: Play, throw: Throw) -> Iterator[Planned]:
     usual = set(map(kind_of, read_back(table.game(Rolls).house.die)[0].dice))
     if is_to_hit := bool(first.game or first.target or usual <= set(map(kind_of, first.dice))):
         yield Planned(_against(table, first, target), by=by, at=target.id)
+    elif rolls[1:]:
+        raise Refusal(
+            "{dice} is not this game's usual die. If it is to hit, give it a number to beat, as in "
+            "{dice} vs 12. If all is damage, add the dice up with +.",
+            dice=first.sum,
+        )
     for place, each in enumerate(rolls[is_to_hit:], is_to_hit):
         yield Planned(each, by=by, at=target.id, is_damage=True, follows=place > 0)
 

@@ -145,7 +145,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Rolled(Fact):
-    kind, signs, verbatim = "roll", ("pools",), ("pools",)
+    kind, signs, verbatim = "roll", ("pools",), ("pools", "instead_of")
     outcomes: tuple[Outcome, ...]
     goal: str
     call: int | None
@@ -158,7 +158,7 @@ class Rolled(Fact):
     reaction: bool = False
     # The roll whose dice it rolls again, and the faces that they had.
     of: int | None = None
-    instead_of: tuple[int, ...] = ()
+    instead_of: tuple[str, ...] = ()
     # Before version 3 an entry did not list its outcomes.
     lists_outcomes: bool = True
 

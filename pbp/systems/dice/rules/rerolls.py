@@ -1,14 +1,16 @@
 """Rolling chosen dice of a seat's last roll again, once, where the recipe or the narrator says."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from pbp.systems.dice.recipes import rolling, shelf, typed_rolls
 from pbp.systems.dice.recipes.recipe import Again
-from pbp.systems.dice.rules import attacks
+from pbp.systems.dice.rules import attacks, game_rolls
 from pbp.systems.dice.rules.answering_calls import Planned
 from pbp.systems.dice.rules.expressions.spelling import read_back, spelled
 from pbp.systems.dice.rules.facts import Outcome, Rolled
@@ -19,12 +21,24 @@ from pbp.table.fields import Serial
 
 
 @dataclass(frozen=True)
+class Die:
+    """One die of a seat's last roll."""
+
+    place: int
+    # The key of its group in a recipe, and what a person calls that.
+    group: str
+    kind: str
+    value: int
+    # Its number, or its symbols.
+    shows: str
+
+
+@dataclass(frozen=True)
 class Choice:
     """The dice of a seat's last roll that may be rolled again."""
 
     last: LastRoll
-    # Their places among its faces.
-    places: list[int]
+    dice: list[Die]
     # If it is not 0, the player chooses up to so many. Otherwise all are rolled.
     most: int
 
@@ -55,20 +69,35 @@ def choice_of(table: Table, seat: int) -> Choice | None:
     if (last := last_of(table, seat)) is None:
         return None
     if seat in game.may_reroll:
-        return Choice(last, list(range(len(last.faces))), len(last.faces))
+        return Choice(last, _dice_of(table, last), len(last.faces))
     asked = read_back(last.dice)[0].game
     again: Again | None = typed_rolls.rule_of(recipe, asked).again if asked else None
     if not (recipe and asked and again):
         return None
     takes = rolling.taken(recipe, asked)
-    kinds = rolling.kinds(recipe.rolls[asked.name], takes)
-    dice = [(name, kind) for name, kind in kinds.items() for _ in range(kind.count)]
-    places = [
-        at
-        for at, ((name, kind), face) in enumerate(zip(dice, last.faces, strict=True))
-        if name in again.dice and again.dice[name].holds({**takes, "face": kind.value(face)})
+    dice = [
+        die
+        for die in _dice_of(table, last)
+        if die.group in again.dice and again.dice[die.group].holds({**takes, "face": die.value})
     ]
-    return Choice(last, places, again.most) if places else None
+    return Choice(last, dice, again.most) if dice else None
+
+
+def _dice_of(table: Table, last: LastRoll) -> list[Die]:
+    roll, faces = read_back(last.dice)[0], enumerate(last.faces)
+    if roll.game is None:
+        return [
+            Die(at, "", str(dice), dice.value(face), str(dice.value(face)))
+            for dice in roll.dice
+            for at, face in islice(faces, dice.count)
+        ]
+    recipe, language, found = game_rolls.recipe_for(table, roll), table.language, []
+    rule = recipe.rolls[roll.game.name]
+    for name, dice in rolling.kinds(rule, rolling.taken(recipe, roll.game)).items():
+        for at, face in islice(faces, dice.count):
+            shows = rolling.face_of(recipe, rule.dice[name], dice.value(face), language)
+            found.append(Die(at, name, recipe.word(name, language), dice.value(face), shows))
+    return found
 
 
 @dataclass
@@ -90,10 +119,14 @@ class _PartlyKept:
 
 
 class Reroll(Action):
-    """Roll again the dice of the seat's last roll that show these `faces`, or all that may be."""
+    """Roll again the dice of the seat's last roll that show these `faces`, or all that may be.
+
+    Or else name them by their `places` in that roll, from 0.
+    """
 
     action: Literal["reroll"] = "reroll"
     faces: Annotated[list[int], Field(max_length=200)] = []
+    places: Annotated[list[int], Field(max_length=200)] = []
 
     def apply(self, play: Play) -> None:
         game = play.table.game(Rolls)
@@ -103,34 +136,37 @@ class Reroll(Action):
                 "game or the narrator allows it.",
                 name=play.name,
             )
-        last, places = game.last_rolls.pop(play.seat), self._places(choice)
+        last, chosen = game.last_rolls.pop(play.seat), self._chosen(choice)
         game.may_reroll = [seat for seat in game.may_reroll if seat != play.seat]
         play.enter(last.scene)
-        chance = _PartlyKept(play.chance, last.faces, places)
+        chance = _PartlyKept(play.chance, last.faces, [die.place for die in chosen])
         outcome = attacks.outcome_of(play, Planned(read_back(last.dice)[0]), chance, again=True)
         call = game.answered.get(last.serial)
         if call and game.tally and game.tally.call == call.serial:
             game.tally.made[play.seat] = outcome.verdict is not False
-        old = tuple(last.faces[at] for at in sorted(places))
+        old = tuple(die.shows for die in chosen)
         pool = {"for": play.seat, "dice": chance.thrown}
         play.record(Rolled((outcome,), "", None, (), [pool], of=last.serial, instead_of=old))
 
-    def _places(self, choice: Choice) -> list[int]:
+    def _chosen(self, choice: Choice) -> list[Die]:
         if not choice.most:
-            if self.faces:
+            if self.faces or self.places:
                 raise Refusal("In this game all the dice that may be rolled again are. Name none.")
-            return choice.places
-        free, places = list(choice.places), []
-        for face in self.faces:
-            if (at := next((at for at in free if choice.last.faces[at] == face), None)) is not None:
-                places.append(free.pop(free.index(at)))
-        if not 0 < len(places) == len(self.faces) <= choice.most:
+            return choice.dice
+        places = set(self.places)
+        for face, count in Counter(self.faces).items():
+            alike = [die for die in choice.dice if die.shows == str(face)]
+            if len(alike) > count and len({die.kind for die in alike}) > 1:
+                raise Refusal("Dice of several kinds show {face}. Choose yours on Now.", face=face)
+            places |= {die.place for die in alike[:count]}
+        chosen = [die for die in choice.dice if die.place in places]
+        if not 0 < len(chosen) == len(self.faces + self.places) <= choice.most:
             raise Refusal(
-                "Name up to {most} dice by what they show, from {faces}.",
+                "Choose up to {most} dice on Now, or name them by their numbers, from {faces}.",
                 most=choice.most,
-                faces=", ".join(str(choice.last.faces[at]) for at in choice.places),
+                faces=", ".join(die.shows for die in choice.dice),
             )
-        return places
+        return chosen
 
 
 class AllowReroll(NarratorAction):
