@@ -66,7 +66,7 @@ def test_a_hosts_recipe_is_offered_and_its_edits_reach_a_game_only_by_an_entry(h
     game = Game(host, "dice", game="lanterns")
     (folder / "lanterns.toml").write_text(LANTERNS.replace("hit/{n} hits", "spark/{n} sparks"))
     assert " hit" in game.roll(dice="test 3").entry.line
-    assert "changed the recipe" in game.do(MARA, "recipe", game="lanterns").entry.line
+    assert "changed the recipe" in game.say(MARA, "/game lanterns").receipts[0].entry.line
     (folder / "lanterns.toml").unlink()
     assert " spark" in game.roll(dice="test 3").entry.line
     assert game.audits()

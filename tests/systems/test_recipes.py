@@ -265,7 +265,14 @@ SHEET = {"Cool": 1, "Fighting": 8, "Hunger": 2, "Strength": 3, "Brawl": 2, "Spot
         ("five-rings", "dice 5 , keep 3 , -2 , vs 15", "dice 5 keep 3 -2 vs 15"),
         ("genesys", "2a 1y 2 setbacks", "pool ability 2 proficiency 1 setback 2"),
         ("genesys", "a2 d3", "pool ability 2 difficulty 3"),
-        ("vampire-5", "Strength+Brawl Hunger diff 3", 'pool 5 hunger 2 vs 3 "Brawl"'),
+        ("vampire-5", "Strength+Brawl Hunger diff 3", 'pool 5 hunger 2 vs 3 "Strength, Brawl"'),
+        ("savage-worlds", "@trait(die=1d8) vs 6 -2", "trait 1d8-2 vs 6"),
+        (
+            "dnd-5",
+            "check +3 (adv) vs 10+5 Disable Device",
+            'check +3 advantage vs 15 "Disable Device"',
+        ),
+        ("genesys", "2 ability and 2 difficulty", "pool ability 2 difficulty 2"),
         ("vampire-5", "pool 6 h2", "pool 6 hunger 2"),
         ("call-of-cthulhu", "Spot Hidden 2 bonus dice", 'check 45 bonus 2 "Spot Hidden"'),
         ("call-of-cthulhu", "45 Library Use", 'check 45 "Library Use"'),
@@ -292,6 +299,13 @@ def test_a_roll_is_read_as_its_players_write_it(game, typed, meant):
         ("year-zero", "pool 3 skill 2 skill 1"),
         ("pathfinder-1", "attack +5 threat 19-20 vs 15"),
         ("pathfinder-1", "attack +5 crit"),
+        ("year-zero", "@pool(attribute=4 gear=1) -1 gear"),
+        ("year-zero", "pool 3 +2 skill +1 gear"),
+        ("savage-worlds", "trait d8 vs 6 -2"),
+        ("traveller", "check +1 boons"),
+        ("dnd-5", "prova +3 svant."),
+        ("call-of-cthulhu", "prova 60 malus"),
+        ("genesys", "pool 2 ability vs average"),
         ("five-rings", "5k3+1k1"),
         ("savage-worlds", "trait d8 without wild die"),
         ("dnd-5", "check +3 no advantage"),
@@ -360,8 +374,33 @@ def test_a_call_adds_its_own_numbers_to_each_players(game, sheet, call, rolled):
     t = playing(game)
     t.say(ADA, f"/sheet {sheet}")
     t.say(MARA, f"/call Ada {call}")
+    with pytest.raises(Refusal, match="with your change"):
+        t.say(ADA, "/roll +1")
     line = t.say(ADA, "/roll")
     assert (f"on {rolled}, on call" in line, len(t.drafts)) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "answer", "rolled"),
+    [
+        ("dnd-5", "Stealth +7", "Stealth +1", "check +6 vs 9"),
+        ("savage-worlds", "Stealth: trait d8", "Stealth", "trait 1d8-2 vs 9"),
+        ("", "Stealth +7", "Stealth", "1d20+7-2"),
+    ],
+)
+def test_a_calls_modifier_stays_when_its_player_names_the_value(game, sheet, answer, rolled):
+    t = playing(game) if game else Tabletop("dice")
+    t.say(ADA, f"/sheet {sheet}")
+    t.say(MARA, "/call Ada Stealth -2 vs 9")
+    assert f"on {rolled}," in t.say(ADA, f"/roll {answer}")
+
+
+def test_a_saved_rolls_own_number_is_never_replaced_by_an_addition():
+    t = playing("five-rings")
+    t.say(ADA, "/sheet Kenjutsu: dice 6k3")
+    for seat, command in ((ADA, "/roll Kenjutsu +1k1"), (MARA, "/call Ada Kenjutsu +1k1")):
+        with pytest.raises(Refusal, match="Write all of the roll"):
+            t.say(seat, command)
 
 
 @pytest.mark.parametrize(("call", "other"), [("check vs 15", "d20+7"), ("d20 vs 15", "check +3")])

@@ -59,7 +59,7 @@ def start(
     rules = rules_for(new.system)
     if new.game and new.system != "dice":
         raise Malformed("A game's recipe goes with the system “dice”.")
-    recipe = recipes.with_its_text(host.settings, {"action": "recipe", "game": new.game})
+    recipe = recipes.taking(host.settings, new.game) if new.game else None
     rate_limits.count_alone(host, "threads", client)
     code = host.settings.start_code
     if code and not hmac.compare_digest(new.start_code.strip().encode(), code.encode()):
@@ -89,8 +89,8 @@ def start(
             language=new.language,
         )
         sitting.play(Move(opening, NARRATOR), facts={"key": thread.key}, reseal=[NARRATOR])
-        if new.game:
-            sitting.play(Move(rules.read(recipe), NARRATOR))
+        if recipe:
+            sitting.play(Move(recipe, NARRATOR))
         member = _new_member(session, thread.id)
         session.add(Holder(thread_id=thread.id, seat=NARRATOR, member_id=member.id))
         _link(session, token).member_id = member.id

@@ -64,8 +64,7 @@ def act(
 
     With `ask`, a person sent it, and is asked about whatever could mean two things.
     """
-    envelope, fields = Envelope.open(request)
-    action = recipes.with_its_text(host.settings, fields)
+    envelope, action = Envelope.open(request)
 
     def make(sitting: Sitting) -> MoveResult:
         move = envelope.move(sitting.rules, visitor, action, sitting.table, ask=ask)
@@ -152,6 +151,7 @@ def play(sitting: Sitting, move: Move, prose: Attachment | None, seen: int | Non
     elif isinstance(move.action, Show):
         secret_rolls.show(sitting, move, move.action, prose)
     else:
+        move = recipes.with_its_text(sitting.host.settings, move)
         move = deadlines.by_own_clock(sitting.session, sitting.thread.id, move)
         if seen is not None:
             _require_seen(sitting, move, seen)

@@ -102,7 +102,7 @@ def recipe_from(source: str) -> Recipe:
         initiative = understood(dice)[0].sum if dice else "", clean(named)
     words = {
         code: {
-            key: [each if key == "sheet" else bare(clean(each)) for each in given]
+            key: [each if key == "sheet" else bare(clean(each)) for each in given if clean(each)]
             for key, given in table.items()
         }
         for code, table in file.words.items()

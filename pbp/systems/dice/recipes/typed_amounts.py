@@ -19,8 +19,8 @@ class Amount:
     dice: str
     terms: tuple[int, ...]
     is_signed: bool
-    # The last of a sheet's names in it.
-    name: str = ""
+    # The sheet's names in it.
+    names: tuple[str, ...] = ()
 
     def spelled(self, *, as_dice: bool) -> str:
         """Where dice are wanted, a first number with no sign is a die's sides."""
@@ -75,16 +75,16 @@ class Typing:
     def number_called(self, word: str) -> int | None:
         return self._numbers.get(self._names.get(word, ""))
 
-    def amount(self, *, of_dice: bool, is_one: bool) -> Amount | None:
-        """Take a sum, or only its first term."""
-        is_signed, name, terms = bool(self.sees("[-+]")), "", list[int]()
+    def amount(self, *, of_dice: bool, is_one: bool, is_tight: bool) -> Amount | None:
+        """Take a sum, or only its first term, or only the terms that touch."""
+        is_signed, names, terms = bool(self.sees("[-+]")), list[str](), list[int]()
         dice = self.take(_DICE) if of_dice else None
         term = rf" ?(?:(\d{{1,6}})(?!\d|d\d\d?\b)|({self.named}))"
-        while not (is_one and terms) and (
+        while not (terms and (is_one or (is_tight and self.is_after_a_gap))) and (
             found := self.take(("([-+])" if dice or terms else "([-+]?)") + term)
         ):
-            name = self._names[found[3]] if found[3] else name
-            each = int(found[2]) if found[2] else self._numbers[name]
+            names += [self._names[found[3]]] if found[3] else []
+            each = int(found[2]) if found[2] else self._numbers[names[-1]]
             terms.append(-each if found[1] == "-" else each)
         spelled = f"{dice[1] or 1}d{dice[2]}" if dice else ""
-        return Amount(spelled, tuple(terms), is_signed, name) if dice or terms else None
+        return Amount(spelled, tuple(terms), is_signed, tuple(names)) if dice or terms else None

@@ -50,7 +50,9 @@ def read(
     if any(abs(int(each)) > _MOST for each in re.findall(r"\d+", " ".join(takes.values()))):
         raise Malformed("A number in this roll can be {most} at most.", most=_MOST)
     ordered = tuple((key, takes[key]) for key in rule.takes if key in takes)
-    return Expression((), label or _sheets_name(tokens), game=GameRoll(rule.name, ordered))
+    return Expression(
+        (), label or ("" if saved else _sheets_names(tokens)), game=GameRoll(rule.name, ordered)
+    )
 
 
 def is_its_own(recipe: Recipe, text: str, names: Iterable[str]) -> bool:
@@ -80,20 +82,17 @@ def _begun(recipe: Recipe, typing: Typing) -> tuple[GameRule, dict[str, str]] | 
     return (first, {}) if typing.sees(starts) and not typing.sees(STARTS) else None
 
 
-def _sheets_name(tokens: list[Token]) -> str:
-    return next((each.name for each in tokens if isinstance(each, Amount) and each.name), "")
+def _sheets_names(tokens: list[Token]) -> str:
+    return ", ".join(name for each in tokens if isinstance(each, Amount) for name in each.names)
 
 
 def _label(recipe: Recipe, rule: GameRule, words: str, named: str, language: str) -> str:
     """Read a label, and refuse one with anything that may have been meant to count."""
     words = words.strip(" ,.:")
     plain = unaccented(masked(words))
-    is_led = re.match(_LED, plain)
-    known = [*rule.takes] if is_led else [k for r in recipe.rolls.values() for k in r.takes]
-    known += [] if is_led else [*rule.outcomes, *recipe.rolls]
-    doubts = rf"(?<!\w)(?!\w\b){_words(recipe, known)}" + (
-        "" if is_led else rf"|\S*\d\S*|\b{named}"
-    )
+    doubts = rf"(?<!\w)(?!\w\b){_words(recipe, rule.takes)}"
+    if not re.match(_LED, plain):
+        doubts += rf"|\S*\d\S*|\b(?:{named}|{pattern_for('against')}\b|{_akin(recipe, rule)})"
     if not (doubt := re.search(doubts, plain)):
         try:
             roll, *more = understood(f"d20 {words}", language)
@@ -108,6 +107,15 @@ def _label(recipe: Recipe, rule: GameRule, words: str, named: str, language: str
         words=(words[doubt.start() : doubt.end()] if doubt else words)[:40],
         advice=_advice(recipe, rule, language),
     )
+
+
+def _akin(recipe: Recipe, rule: GameRule) -> str:
+    """Make the pattern for any of a recipe's words, also in the plural or cut short."""
+    takes = [key for each in recipe.rolls.values() for key in each.takes if key != each.lead]
+    spelled = (unaccented(each) for key in takes for each in recipe.spellings(key))
+    words = {word for each in spelled for word in each.split() if len(word) > 3}
+    stems = (rf"{re.escape(word[:5])}\w*|{re.escape(word[:4])}\b" for word in sorted(words))
+    return "|".join([*stems, rf"(?!\w\b){_words(recipe, [*takes, *rule.outcomes, *recipe.rolls])}"])
 
 
 def _advice(recipe: Recipe, rule: GameRule, language: str) -> str:

@@ -12,7 +12,10 @@ from itertools import product
 
 from pbp.systems.dice.recipes.recipe import GameRule, Recipe
 from pbp.systems.dice.recipes.typed_amounts import Amount, Typing, added, any_of
+from pbp.table import Malformed
 from pbp.table.commands.command_words import pattern_for
+
+_LINK = rf"(?:{pattern_for('with')}|{pattern_for('and')})"
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ def tokens_of(recipe: Recipe, rule: GameRule, typing: Typing) -> list[Token]:
     tokens: list[Token] = []
     known = "|".join(word_for(recipe, key) for key in rule.takes) or "(?!)"
     while len(tokens) <= 2 * len(rule.takes) + 1:
-        is_parted = typing.take(rf",|(?:{pattern_for('with')}) (?=\d* ?(?:{known}))")
+        is_parted = typing.take(rf"[,)]|(?:\(|{_LINK} )(?=\d* ?(?:{known}))")
         last = None if is_parted or not tokens else tokens[-1]
         if word := _word(recipe, rule, typing):
             tokens.append(word)
@@ -47,7 +50,9 @@ def tokens_of(recipe: Recipe, rule: GameRule, typing: Typing) -> list[Token]:
             break
         of_dice = rule.takes.get(key or rule.lead) == "dice"
         is_a_sum = of_dice or key == "vs" or not (key or "plus" in rule.takes)
-        if not (amount := typing.amount(of_dice=of_dice, is_one=not is_a_sum)):
+        if not (
+            amount := typing.amount(of_dice=of_dice, is_one=not is_a_sum, is_tight=key == "vs")
+        ):
             break
         tokens.append(amount)
     return tokens
@@ -85,6 +90,8 @@ def takes_of(
 def joined(rule: GameRule, old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
     """Join two sets of takes. The lead and counts add up, and any other is replaced."""
     adding = {k for k, take in rule.takes.items() if take == 0 and take is not False} - {"vs"}
+    if any(rule.takes.get(key) == "number" for key in old.keys() & new.keys() - {rule.lead}):
+        raise Malformed("That would replace a number of the saved roll. Write all of the roll.")
     both = old.keys() & new.keys() & {rule.lead, *adding}
     return {**old, **new} | {key: added(old[key], new[key]) for key in both}
 
@@ -107,8 +114,7 @@ def _reading(
                 amount = Amount("", (1,), False)
             elif this.on_the_sheet is not None:
                 amount = Amount("", (this.on_the_sheet,), False)
-            # In “60 +1 bonus” the 1 may be the bonus's.
-            elif key != "vs" and take in (0, 1) and not (before and before.terms[1:]):
+            elif key != "vs" and (take == 1 or (take == 0 and not _may_be_its(before))):
                 amount, bare = Amount("", (1,), False), bare + 1
         elif number_first and _counts(rule, after) and _is_plain(this) and (given or not leads):
             assert isinstance(after, Word)
@@ -127,6 +133,11 @@ def _counts(rule: GameRule, token: Token | None) -> bool:
     if not isinstance(token, Word) or token.key == "vs":
         return False
     return token.key not in _flags(rule) and rule.takes[token.key] != "dice"
+
+
+def _may_be_its(before: Amount | None) -> bool:
+    """Whether a signed number before a word may be meant for it, as in “60 +1 bonus”."""
+    return bool(before and (before.is_signed or before.terms[1:]))
 
 
 def _is_plain(amount: Amount) -> bool:

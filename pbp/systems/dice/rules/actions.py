@@ -20,7 +20,6 @@ from pbp.systems.dice.rules import (
 )
 from pbp.systems.dice.rules.answering_calls import Plan, Planned
 from pbp.systems.dice.rules.attacks import Throw
-from pbp.systems.dice.rules.expressions.notation import Term
 from pbp.systems.dice.rules.expressions.roller import RollResult
 from pbp.systems.dice.rules.expressions.spelling import DiceText, read_back, spelled
 from pbp.systems.dice.rules.facts import DiceCalled, Outcome, Rolled, Spelled, rolls_in
@@ -120,6 +119,7 @@ class CallRoll(DiceAction, NarratorAction):
                 rules=play.version,
                 reaction=play.version >= LABELS_ONLY and self._reacts(turn, seat),
                 plus=self.plus,
+                bonus=game_rolls.bonus_in(play.table, self.dice) if self.plus else 0,
             )
             for seat in seats
         ]
@@ -140,8 +140,9 @@ class CallRoll(DiceAction, NarratorAction):
         if first.game:
             return spelled([game_rolls.by_the_sheet(table, seat, first, names), *rest])
         values = (characters.value_of(characters.peek(table, seat), name) for name in names)
-        bonuses = (Term(-1 if v.now < 0 else 1, abs(v.now)) for v in values if v and v.now)
-        return spelled([replace(first, terms=(*first.terms, *bonuses)), *rest])
+        for value in filter(None, values):
+            first = game_rolls.with_bonus(table, first, value.now)
+        return spelled([first, *rest])
 
     def _reacts(self, turn: Turn | None, seat: int) -> bool:
         return not (turn and seat in turn.now) if self.reaction is None else self.reaction

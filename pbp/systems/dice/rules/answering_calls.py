@@ -66,6 +66,9 @@ def plan(
     meant = [
         call.serial for call in fitting if any(characters.key_in(names, n) for n in call.names)
     ]
+    for call in (each for each in fitting if [each.serial] == meant):
+        at = next(at for at, (_, name) in enumerate(named) if characters.key_in(call.names, name))
+        rolls[at] = game_rolls.with_bonus(play.table, rolls[at], call.bonus)
     made = Plan(())
     if rest := list(compress(rolls, are_near)):
         made = _by_dice(play, rest, meant[0] if len(meant) == 1 else None, no_call=False)

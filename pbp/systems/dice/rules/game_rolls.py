@@ -12,8 +12,8 @@ from pbp.systems.dice.recipes import reading, rolling, shelf, symbol_dice, typed
 from pbp.systems.dice.recipes.recipe import Recipe
 from pbp.systems.dice.recipes.typed_takes import joined
 from pbp.systems.dice.rules import characters
-from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll
-from pbp.systems.dice.rules.expressions.parser import LONGEST
+from pbp.systems.dice.rules.expressions.notation import Expression, GameRoll, Term
+from pbp.systems.dice.rules.expressions.parser import LONGEST, STARTS
 from pbp.systems.dice.rules.expressions.spelling import read_back
 from pbp.systems.dice.rules.fight_facts import RecipeTaken
 from pbp.systems.dice.rules.state import Character, Rolls
@@ -25,23 +25,23 @@ class TakeRecipe(NarratorAction):
 
     action: Literal["recipe"] = "recipe"
     recipe: Annotated[str, Field(max_length=4 * reading.LONGEST)] = ""
+    # The service puts its host's text in the place of this, so that a ledger never has only an id.
+    game: Annotated[str, Field(max_length=60)] = ""
 
     @classmethod
     def understood(
         cls, fields: Mapping[str, Any], table: Table, seat: int, *, ask: bool
     ) -> Mapping[str, Any]:
-        rest = {name: each for name, each in fields.items() if name != "game"}
-        if game := fields.get("game"):
-            return rest | {"recipe": shelf.source_of(str(game), shelf.built_in())}
         text = fields.get("recipe")
-        return rest | {"recipe": _tidied(text)} if isinstance(text, str) else rest
+        return {**fields, "recipe": _tidied(text)} if isinstance(text, str) else fields
 
     def apply(self, play: Play) -> None:
-        game, recipe = play.table.game(Rolls), reading.recipe_from(self.recipe)
-        if game.recipe == self.recipe:
+        source = shelf.source_of(self.game, shelf.built_in()) if self.game else self.recipe
+        game, recipe = play.table.game(Rolls), reading.recipe_from(source)
+        if game.recipe == source:
             raise Refusal("This game has that very recipe already.")
         old = shelf.recipe_of(play.table)
-        game.recipe, game.last_rolls = self.recipe, {}
+        game.recipe, game.last_rolls = source, {}
         if not old or (old.die, old.initiative) != (recipe.die, recipe.initiative):
             dice, name = recipe.initiative
             game.house = replace(game.house, die=recipe.die, initiative=name, initiative_die=dice)
@@ -126,6 +126,38 @@ def by_the_sheet(table: Table, seat: int, called: Expression, names: list[str]) 
         game = GameRoll(rule.name, tuple(joined(rule, own, dict(game.takes)).items()))
     typed_rolls.rule_of(recipe, game)
     return replace(called, game=game)
+
+
+def bonus_in(table: Table, dice: str) -> int:
+    """Give the number that is added to the first of these rolls."""
+    roll = read_back(dice)[0]
+    if roll.game is None:
+        return sum(each.sign * each.amount for each in roll.terms if isinstance(each.amount, int))
+    lead = dict(roll.game.takes).get(typed_rolls.rule_of(shelf.recipe_of(table), roll.game).lead)
+    return int(lead) if lead and "d" not in lead else 0
+
+
+def with_bonus(table: Table, roll: Expression, bonus: int) -> Expression:
+    if not bonus:
+        return roll
+    if roll.game is None:
+        return replace(roll, terms=(*roll.terms, Term(-1 if bonus < 0 else 1, abs(bonus))))
+    rule = typed_rolls.rule_of(shelf.recipe_of(table), roll.game)
+    more = {rule.lead: str(bonus)} if rule.lead else {}
+    return with_takes(roll, **joined(rule, dict(roll.game.takes), more))
+
+
+def require_no_bare_addition(table: Table, seat: int, typed: str) -> None:
+    """Ask whether a lone number adds to what a call has from the sheet, or stands for it."""
+    for call in table.game(Rolls).calls:
+        called = call.rolls[0] if call.seat == seat and call.plus else None
+        if called and called.game and re.match(r" *[-+0-9]", typed) and not re.match(STARTS, typed):
+            raise Refusal(
+                "Call {call} asks for {dice}. Answer it with /roll alone, or write all of that "
+                "roll with your change.",
+                call=call.serial,
+                dice=as_typed(table, called),
+            )
 
 
 def could_pass_for(table: Table, called: Expression, roll: Expression) -> bool:

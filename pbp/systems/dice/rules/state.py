@@ -18,6 +18,8 @@ class DiceCall(calls.Call):
     rules: int = FIRST
     # A reaction uses up no turn.
     reaction: bool = False
+    # What the narrator adds to the values that it names.
+    bonus: int = 0
     # The number of the seat's sheet that was called for, if one was.
     plus: str = ""
 

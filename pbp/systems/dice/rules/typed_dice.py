@@ -36,6 +36,8 @@ def as_meant(fields: Mapping[str, Any], table: Table, seat: int) -> Mapping[str,
     if fields.get("action") != "hide":
         rest = after_a_name(typed, saved)
         require_no_wish_for_secrecy(typed if rest is None else f"d1 {rest}")
+    if fields.get("action") == "roll" and not (fields.get("no_call") or fields.get("at")):
+        game_rolls.require_no_bare_addition(table, seat, typed)
     try:
         dice = game_rolls.spelled_out(table, character, typed)
         dice = expanded(with_numbers(dice, character.values), saved, table.language)
