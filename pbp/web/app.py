@@ -7,7 +7,8 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -42,7 +43,15 @@ MAX_REQUEST = 1024 * 1024
 MAX_CHECK_REQUEST = 6 * MAX_PASTE + MAX_REQUEST
 
 
+class _Sessions(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """A program sends no cookie, and so needs no key read."""
+        return super().open_session(app, request) if request.cookies else self.session_class()
+
+
 class _App(Flask):
+    session_interface = _Sessions()
+
     @property
     def secret_key(self) -> bytes:  # type: ignore[override]
         """The key that signs cookies, read at each use so that `rotate-key` needs no restart."""

@@ -1,4 +1,4 @@
-"""Today's code against the first release, both served at once, and loaded in turns."""
+"""Today's code against the last release, both served at once, and loaded in turns."""
 
 import io
 import json
@@ -18,8 +18,7 @@ from tests.benchmarks.measuring import cpu_seconds, medians, new_host
 from tests.support.game import BASE, Game
 from tests.support.programs import PBP, environment, free_port, postgres, running, wait_for_port
 
-RELEASE = "fa63cca"
-ONLY_THE_RELEASE_NEEDS = ["mail-parser-reply"]
+RELEASE = "b5a3c4a"
 ROOT = Path(__file__).parents[2]
 CLIENTS, SECONDS, ROUNDS = 8, 1, 5
 ROLL = {"action": "roll", "goal": "initiative", "dice": "2d6+1"}
@@ -31,9 +30,6 @@ def sources(folder):
     packed = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
     with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:
         archive.extractall(folder / RELEASE, filter="data")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt"]
-    beside = {"cwd": folder / RELEASE, "check": True, "capture_output": True}
-    subprocess.run([*pip, "--target", ".", *ONLY_THE_RELEASE_NEEDS], **beside)
     return {"release": folder / RELEASE, "today": ROOT}
 
 

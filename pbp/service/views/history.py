@@ -96,7 +96,9 @@ def newest(*where: ColumnElement[bool], last: int) -> Executable:
 
 
 _CHOSEN = newest(EntryRow.serial.in_(bindparam("serials")), last=60)
-_DRAWS_OF = newest(EntryRow.of.in_(bindparam("serials")), IS_DRAW, last=60)
+# What follows an entry comes after it. Saying so keeps the database from reading the whole game.
+FOLLOWS = EntryRow.of.in_(bindparam("serials")) & (EntryRow.serial > bindparam("first"))
+_DRAWS_OF = newest(FOLLOWS, IS_DRAW, last=60)
 
 
 def stored_entries(
@@ -125,6 +127,14 @@ def found_by(
         )
         for row in rows
     ]
+
+
+def following(
+    query: Executable, view: ThreadView, serials: set[int], **given: object
+) -> list[StoredEntry]:
+    """Run a query that has `FOLLOWS`, for these entries."""
+    given |= {"serials": list(serials), "first": min(serials, default=0)}
+    return found_by(query, view.session, view.id, **given) if serials else []
 
 
 def _stored(session: Session, row: Any, *, struck: bool, mended: bool) -> StoredEntry:
@@ -161,7 +171,7 @@ def _families_of(view: ThreadView, stored: list[StoredEntry]) -> set[int]:
     kinds = view.rules.game.posted_with_draw
     serials = {each.entry.serial for each in stored}
     serials |= {each.entry.facts["of"] for each in stored if each.entry.kind in kinds}
-    later = found_by(_DRAWS_OF, view.session, view.id, serials=list(serials))
+    later = following(_DRAWS_OF, view, serials)
     return serials | {each.entry.serial for each in later if each.entry.takes_further}
 
 
@@ -171,7 +181,7 @@ def built_on(view: ThreadView, entry: Entry) -> list[StoredEntry]:
         return []
     family = (
         (EntryRow.serial == root) | (EntryRow.of == root),
-        EntryRow.serial < entry.serial,
+        EntryRow.serial.between(root, entry.serial - 1),
         IS_DRAW,
     )
     found = stored_entries(view.session, view.id, *family, last=20)
@@ -275,7 +285,7 @@ def surroundings_of(
 ) -> Surroundings:
     view = ThreadView(session, thread_id, visitor)
     [one] = chosen(view, [serial])
-    followed = stored_entries(session, thread_id, EntryRow.of == serial, last=20)
+    followed = following(newest(FOLLOWS, last=20), view, {serial})
     further = any(each.entry.takes_further == serial for each in followed)
     before = built_on(view, one.entry)
     if not view.is_open_to_visitor:

@@ -17,6 +17,9 @@ _MOST_ENTRIES = 200
 _MOST_EACH = 6
 _MOST_TICKS = 24
 
+# In entries. It keeps a page's cost flat, however long the game is.
+_LOOKED_BACK = 500
+
 
 @dataclass(frozen=True)
 class Said:
@@ -87,9 +90,9 @@ def narrators_last_word(view: ThreadView, seat: int) -> Said | None:
     """The narrator's latest post in any of this seat's scenes."""
     scenes = [scene.id for scene in view.table.scenes if scene.has(seat)]
     wanted = EntryRow.seat == NARRATOR, EntryRow.scene.in_(scenes), EntryRow.prose != ""
-    found = [
-        _said(each, {}) for each in history.stored_entries(view.session, view.id, *wanted, last=1)
-    ]
+    lately = EntryRow.serial >= view.table.next_serial - _LOOKED_BACK
+    stored = history.stored_entries(view.session, view.id, *wanted, lately, last=1)
+    found = [_said(each, {}) for each in stored]
     found += _on_the_forum(view, NARRATOR, scenes)
     return max(found, key=lambda said: said.time, default=None)
 

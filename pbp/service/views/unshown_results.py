@@ -35,7 +35,7 @@ _DRAWN = history.newest(
     *_LATELY, history.IS_DRAW.where(DrawRow.seat == bindparam("seat")), last=_MOST_DRAWS
 )
 _SPENT = history.newest(
-    EntryRow.of.in_(bindparam("roots")),
+    history.FOLLOWS,
     EntryRow.kind.in_(bindparam("kinds")),
     ~history.IS_DRAW,
     last=60,
@@ -72,7 +72,7 @@ def unshown(view: ThreadView, seat: int, scene: int, before: int) -> list[Stored
     draws = [each for each in draws if each.entry.serial in wanted][-MOST_CARRIED:]
     roots = {each.entry.takes_further or each.entry.serial for each in draws}
     if kinds := view.rules.game.posted_with_draw:
-        rest = history.found_by(_SPENT, view.session, view.id, roots=[*roots], kinds=kinds)
+        rest = history.following(_SPENT, view, roots, kinds=kinds)
         draws = merged(draws, (each for each in rest if seat in each.seats))
     return [replace(each, prose=None) if each.prose else each for each in draws]
 
