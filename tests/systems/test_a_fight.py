@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from pbp.table import Refusal
+from pbp.systems.dice.pages import fight_forms
+from pbp.table import Refusal, Side
 from pbp.table.commands.script import read_script
 from tests.support.game import ADA, BO, LOTHAR, MARA, Game
 from tests.support.tabletop import Tabletop, dice
@@ -360,3 +361,31 @@ def test_a_misspelled_name_in_a_list_is_never_part_of_a_condition(t):
     with pytest.raises(Refusal, match="Boo"):
         t.say(MARA, "/mark Ada, Boo blessed")
     assert "“prone”" in t.say(MARA, "/mark Ada, prone")
+
+
+def test_a_foe_that_has_attacked_is_not_offered_again_and_the_last_ends_their_go(t):
+    def ticked():
+        offered = fight_forms.steps(t.table, t.table.scenes[0], Side(MARA, by_narrator=True))
+        return [
+            e.by for step in offered if step.what == "attacks" for e in step.form if e.is_ticked
+        ]
+
+    t.say(MARA, "/order Wolf 1, Wolf 2, Lothar, Ada, Bo")
+    t.say(MARA, "/attack Ada by Wolf 1")
+    assert (ticked(), waiting(t)[0]) == (["Wolf 2"], [MARA])
+    t.say(MARA, f"/strike {t.drafts[0].serial} a slip")
+    assert ticked() == ["Wolf 1", "Wolf 2"]
+    for name in ("Wolf 2", "Wolf 1"):
+        t.say(MARA, f"/attack Ada by {name}")
+    assert waiting(t) == [[LOTHAR, ADA, BO]]
+    t.say(MARA, "/turn")
+    assert ticked() == ["Wolf 1", "Wolf 2"]
+
+
+def test_a_strike_leaves_health_that_was_written_since(t):
+    t.say(MARA, "/attack Lothar by Wolf 1", dice(19, 4, 4))
+    serial = t.drafts[0].serial
+    t.say(MARA, "/damage")
+    t.say(LOTHAR, "/sheet HP 30/30\n/hp -10")
+    t.say(MARA, f"/strike {serial} a slip")
+    assert values(t, "Lothar")["HP"] == 20

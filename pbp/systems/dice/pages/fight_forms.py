@@ -186,8 +186,10 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
         characters.peek(table, who) for who in dict.fromkeys((*order.foes_up(table, scene), *first))
     ]
     forms = (attack_form(table, foe, scene, at) for at, foe in enumerate(foes[:_MOST_ATTACKING]))
+    fight = table.game(Rolls).fights.get(scene.id)
+    done = fight.attacked.keys() - first if fight else set()
     attacks = [
-        replace(form, is_ticked=bool(form.rolls) and not _will_fall(table, foe))
+        replace(form, is_ticked=bool(form.rolls) and not (foe.id in done or _will_fall(table, foe)))
         for form, foe in zip(forms, foes, strict=False)
         if form
     ]

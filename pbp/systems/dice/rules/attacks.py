@@ -128,8 +128,10 @@ def settle(
     wounds = [each for each in wounds if each.amount]
     at_once = [each for each in wounds if applies and each.is_sure]
     table.game(Rolls).wounds += [each for each in wounds if each not in at_once]
-    up = order.foes_up(table, play.scene)
-    if up and set(up) <= {each.by for each in rolls}:
-        play.excuse(NARRATOR, play.scene)
+    if up := order.foes_up(table, play.scene):
+        attacked = table.game(Rolls).fights[play.scene.id].attacked
+        attacked |= {e.by: serial for e in rolls if e.by and e.by in up and e.at is not None}
+        if any(each.by in up for each in rolls) and set(up) <= {*attacked, *(e.by for e in rolls)}:
+            play.excuse(NARRATOR, play.scene)
     if at_once:
         counters.deal(play, at_once)

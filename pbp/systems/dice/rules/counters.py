@@ -147,6 +147,8 @@ def strike(play: Play, serial: int) -> None:
     """Leave each target with the health that they would have had without this roll."""
     table, game = play.table, play.table.game(Rolls)
     game.wounds = [each for each in game.wounds if each.serial != serial]
+    for fight in game.fights.values():
+        fight.attacked = {foe: roll for foe, roll in fight.attacked.items() if roll != serial}
     gains = {each.target: 0 for each in game.applied if each.serial == serial}
     known, game.applied = game.applied, []
     for each in known:

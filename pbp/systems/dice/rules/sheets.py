@@ -113,6 +113,10 @@ class Written(Action):
                 )
             if (after := _as_kept(table, name, before, given)) == before:
                 continue
+            health = characters.in_role(table, character, "health")
+            if health and health.name == name and after.partition("/")[0] != str(health.now):
+                # Health that is written anew owes nothing to earlier hits, nor to their striking.
+                game.applied = [each for each in game.applied if each.target != character.id]
             game.saved = [e for e in game.saved if (e.seat, e.name) != (character.id, name)]
             if _AMOUNT.fullmatch(after):
                 character.values[name] = after

@@ -96,6 +96,8 @@ class Fight:
     # The serial of the turn that runs by this order, and the foes in each of the narrator's goes.
     turn: int = 0
     goes: list[list[int]] = field(default_factory=list)
+    # The foes that have attacked in that turn, each with its roll.
+    attacked: dict[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
