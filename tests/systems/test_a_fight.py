@@ -378,8 +378,12 @@ def test_a_foe_that_has_attacked_is_not_offered_again_and_the_last_ends_their_go
     for name in ("Wolf 2", "Wolf 1"):
         t.say(MARA, f"/attack Ada by {name}")
     assert waiting(t) == [[LOTHAR, ADA, BO]]
-    t.say(MARA, "/turn")
+    for seat in (LOTHAR, ADA, BO):
+        t.say(seat, "/pass")
     assert ticked() == ["Wolf 1", "Wolf 2"]
+    for command in ("/attack Ada by Wolf 1", "/turn"):
+        t.say(MARA, command)
+        assert ticked() == ["Wolf 2"]
 
 
 def test_a_strike_leaves_health_that_was_written_since(t):

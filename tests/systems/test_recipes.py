@@ -302,6 +302,7 @@ def test_a_roll_is_read_as_its_players_write_it(game, typed, meant):
         ("year-zero", "@pool(attribute=4 gear=1) -1 gear"),
         ("year-zero", "pool 3 +2 skill +1 gear"),
         ("savage-worlds", "trait d8 vs 6 -2"),
+        ("savage-worlds", "trait d8 vs 6-2"),
         ("traveller", "check +1 boons"),
         ("dnd-5", "prova +3 svant."),
         ("call-of-cthulhu", "prova 60 malus"),

@@ -187,7 +187,7 @@ def steps(table: Table, scene: Scene, side: Side) -> Iterator[Step]:
     ]
     forms = (attack_form(table, foe, scene, at) for at, foe in enumerate(foes[:_MOST_ATTACKING]))
     fight = table.game(Rolls).fights.get(scene.id)
-    done = fight.attacked.keys() - first if fight else set()
+    done = (fight.attacked.keys() - first) | fight.early.keys() if fight else set()
     attacks = [
         replace(form, is_ticked=bool(form.rolls) and not (foe.id in done or _will_fall(table, foe)))
         for form, foe in zip(forms, foes, strict=False)

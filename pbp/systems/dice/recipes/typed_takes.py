@@ -125,6 +125,9 @@ def _reading(
             key, amount = rule.lead if leads and not given.keys() - _flags(rule) else "", this
         if not (key and amount) or key in given:
             return None
+        # In “vs 6-2” the 2 may be a penalty, which would then make the roll easier.
+        if key == "vs" and min(amount.terms[1:], default=0) < 0:
+            return None
         given[key], before = amount.spelled(as_dice=rule.takes[key] == "dice"), amount
     return given, bare
 

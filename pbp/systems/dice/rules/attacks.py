@@ -128,10 +128,19 @@ def settle(
     wounds = [each for each in wounds if each.amount]
     at_once = [each for each in wounds if applies and each.is_sure]
     table.game(Rolls).wounds += [each for each in wounds if each not in at_once]
-    if up := order.foes_up(table, play.scene):
-        attacked = table.game(Rolls).fights[play.scene.id].attacked
-        attacked |= {e.by: serial for e in rolls if e.by and e.by in up and e.at is not None}
-        if any(each.by in up for each in rolls) and set(up) <= {*attacked, *(e.by for e in rolls)}:
-            play.excuse(NARRATOR, play.scene)
+    _note_the_foes(play, rolls, serial)
     if at_once:
         counters.deal(play, at_once)
+
+
+def _note_the_foes(play: Play, rolls: Sequence[Planned], serial: int) -> None:
+    if not (found := order.running(play.table, play.scene)):
+        return
+    (fight, turn), up = found, order.foes_up(play.table, play.scene)
+    attacking = {each.by: serial for each in rolls if each.by and each.at is not None}
+    if not turn.waiting:
+        fight.early |= attacking
+    fight.attacked |= {foe: serial for foe in attacking if foe in up}
+    acting = {each.by for each in rolls}
+    if acting & set(up) and set(up) <= acting | fight.attacked.keys():
+        play.excuse(NARRATOR, play.scene)

@@ -149,6 +149,7 @@ def strike(play: Play, serial: int) -> None:
     game.wounds = [each for each in game.wounds if each.serial != serial]
     for fight in game.fights.values():
         fight.attacked = {foe: roll for foe, roll in fight.attacked.items() if roll != serial}
+        fight.early = {foe: roll for foe, roll in fight.early.items() if roll != serial}
     gains = {each.target: 0 for each in game.applied if each.serial == serial}
     known, game.applied = game.applied, []
     for each in known:

@@ -65,7 +65,7 @@ def begin_round(play: Play) -> None:
     fight, turn = table.game(Rolls).fights.get(scene.id), scene.turn
     if fight and turn and turn.groups == next_round(table, scene, play.time):
         found = runs(table, in_order(table, scene), play.time)
-        fight.attacked = {}
+        fight.attacked, fight.early = fight.early, {}
         fight.turn, fight.goes = turn.serial, [run.ids for run in found if run.are_foes]
 
 

@@ -98,6 +98,8 @@ class Fight:
     goes: list[list[int]] = field(default_factory=list)
     # The foes that have attacked in that turn, each with its roll.
     attacked: dict[int, int] = field(default_factory=dict)
+    # The same for attacks after that turn ended, which count for the next.
+    early: dict[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
