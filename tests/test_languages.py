@@ -101,7 +101,9 @@ def test_no_page_has_bare_english(bracketing, stage):
     altered = game.paste(game.roll(), "plain").replace("totale", "totale 1")
     pages.append(site.submit(site.get("/check"), "⟦Check", {"text": altered}))
     pages += [site.get(path) for path in (*paths, "/verifier.html")]
-    assert not (left := bare("\n".join(shown(page.text) for page in pages), game)), "\n".join(left)
+    # A recipe's keys are the same in every language.
+    texts = (re.sub(r'(?s)<textarea name="recipe".*?</textarea>', "", page.text) for page in pages)
+    assert not (left := bare("\n".join(map(shown, texts)), game)), "\n".join(left)
 
 
 @pytest.mark.parametrize("stage", busy.GAMES)
