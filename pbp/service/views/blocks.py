@@ -107,11 +107,10 @@ def round_post(
     told = draws((each for each in with_untold(view, made) if not _is_story(view, each)), style)
     rows = [told, style.unsigned_rows(map(language.word, next_up(view, now)))]
     state = [line for system in view.rules.systems for line in system.status(view.table)]
-    is_fighting = any(view.rules.game.glance_leads(view.table, each) for each in view.table.scenes)
-    if state and (is_fighting or any(each.is_draw for each in made)):
+    if state and (view.is_fighting or any(each.is_draw for each in made)):
         standing = style.unsigned_rows(map(language.word, state))
         is_short = len("".join(rows) + standing) < _LONGEST_ROUND
-        rows[1:1] = [standing] if is_short or (is_fighting and not style.in_chat) else []
+        rows[1:1] = [standing] if is_short or (view.is_fighting and not style.in_chat) else []
     return _joined([*story, BREAKS[style.markup].join(filter(None, rows))], style.markup)
 
 

@@ -56,7 +56,7 @@ def banner(view: ThreadView, now: int) -> Banner:
     notes += [message("Retired: {names}.", names=_few(retired))] if retired else []
     date = message("As of {day}.", day=day(datetime.fromtimestamp(now, UTC).date()))
     game = view.rules.game
-    is_fighting = table.status != "ended" and any(game.glance_leads(table, s) for s in table.scenes)
+    is_fighting = table.status != "ended" and view.is_fighting
     tracker = list(game.status(table)) if is_fighting else []
     return Banner(table.title, headline, notes, date, "late" in standings.values(), tracker)
 

@@ -106,6 +106,10 @@ class ThreadView:
         return self.table.status == "playing" and not self.thread.moved_to
 
     @property
+    def is_fighting(self) -> bool:
+        return any(self.rules.game.glance_leads(self.table, each) for each in self.table.scenes)
+
+    @property
     def is_narrator(self) -> bool:
         return self.visitor is not None and self.visitor.is_narrator
 

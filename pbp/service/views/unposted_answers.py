@@ -73,8 +73,9 @@ def reply_text(view: ThreadView, untold: Untold, style: Style, language: Languag
     for seat, remark in untold.remarks:
         first, *listed = remark.split("\n")
         said += [message("{name}: {remark}", name=table.name(seat), remark=first), *listed]
-    if any(each.entry.seat == NARRATOR for each in untold.entries):
-        said += [row for row in _tracker(view, language) if row not in said]
+    if view.is_fighting and any(each.entry.seat == NARRATOR for each in untold.entries):
+        tracker = map(language.word, view.rules.game.status(table))
+        said += [row for row in tracker if row not in said]
     said += next_by_post(view, untold.time, language)
     rows = style.unsigned_rows(inert(language.word(each)) for each in said)
     results = block([e.receipt for e in untold.entries if e.entry.kind != "post"], style)
@@ -82,13 +83,6 @@ def reply_text(view: ThreadView, untold: Untold, style: Style, language: Languag
     parts = [escape(line, style.markup) for e in untold.stories for line in _story(view, e)]
     parts.append(BREAKS[style.markup].join(filter(None, [results, rows])))
     return ("<br><br>\n" if style.markup == "html" else "\n\n").join(parts)
-
-
-def _tracker(view: ThreadView, language: Language) -> list[str]:
-    """Tell how a fight stands, as the narrator's own block would."""
-    game = view.rules.game
-    is_fighting = any(game.glance_leads(view.table, each) for each in view.table.scenes)
-    return [language.word(row) for row in game.status(view.table)] if is_fighting else []
 
 
 def has_public_address(settings: Settings) -> bool:

@@ -88,7 +88,8 @@ def _sheets_names(tokens: list[Token]) -> str:
 
 def _label(recipe: Recipe, rule: GameRule, words: str, named: str, language: str) -> str:
     """Read a label, and refuse one with anything that may have been meant to count."""
-    words = words.strip(" ,.:")
+    if not (words := words.strip(" ,.:")):
+        return ""
     plain = unaccented(masked(words))
     doubts = rf"(?<!\w)(?!\w\b){_words(recipe, rule.takes)}"
     if not re.match(_LED, plain):

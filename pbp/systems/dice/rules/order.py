@@ -5,6 +5,7 @@ Players who are next to each other are one group, and so are foes: those are a g
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from pbp.systems.dice.rules import characters
 from pbp.systems.dice.rules.state import Character, Fight, Rolls
@@ -131,9 +132,5 @@ def _was_out(character: Character, fight: Fight, turn: Turn) -> bool:
 
 
 def _as_runs(among: Sequence[Character]) -> list[Run]:
-    found: list[Run] = []
-    for each in among:
-        if not found or found[-1].are_foes != bool(each.name):
-            found.append(Run(bool(each.name)))
-        found[-1].ids.append(each.id)
-    return found
+    alike = groupby(among, lambda each: bool(each.name))
+    return [Run(are_foes, [each.id for each in run]) for are_foes, run in alike]
